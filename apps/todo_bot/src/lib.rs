@@ -1,0 +1,1 @@
+//! A self-hosted Telegram assistant with memory, reminders and Notion sync.

@@ -1,0 +1,1 @@
+//! Reminders, tasks, ideas, posts and journal entries.

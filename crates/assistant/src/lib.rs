@@ -1,0 +1,1 @@
+//! A turn of the conversation: commands, buttons, rules, the planner and its tools.

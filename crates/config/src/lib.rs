@@ -1,0 +1,1 @@
+//! Every setting, parsed once, with its default and its meaning.

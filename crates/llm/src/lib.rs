@@ -1,0 +1,1 @@
+//! The OpenAI-compatible endpoint, with deadlines and retries.

@@ -1,0 +1,1 @@
+//! Messages, summaries, preferences, suggestions and the prompt context.

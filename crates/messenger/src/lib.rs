@@ -1,0 +1,1 @@
+//! The inbox, the outbox, and the Telegram and terminal transports.

@@ -1,0 +1,1 @@
+//! Persons, chats, admission, and who may read what.

@@ -1,0 +1,10 @@
+//! Stand-ins for Telegram, OpenAI and Notion, for tests and benchmarks.
+//!
+//! Each listens on loopback only, enforces the real service's rules, and can be told to fail.
+
+pub mod notion;
+pub mod openai;
+mod server;
+pub mod telegram;
+
+pub use server::{Now, eventually, system_time};

@@ -1,0 +1,1 @@
+//! The notion stand-in.

@@ -1,0 +1,1 @@
+//! The openai stand-in.

@@ -1,0 +1,1 @@
+//! Reads time phrases in Russian and English; recurrence; zones.

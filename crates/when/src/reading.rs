@@ -1,0 +1,116 @@
+//! What a message turned out to mean.
+
+use chrono::{DateTime, NaiveDate, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::{Schedule, Zone};
+
+/// When a message was sent, and the zone of its sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub now: DateTime<Utc>,
+    pub zone: Zone,
+}
+
+/// The meaning of a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reading {
+    NotARequest,
+    Request(Request),
+    Ask(Question),
+}
+
+/// A reminder that is ready to store.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// The user's own words; empty for "remind me in 5 minutes" or "about this".
+    pub subject: String,
+    /// One or more: "at 9am and 6pm" is two.
+    pub schedules: Vec<Schedule>,
+    /// The user asked to be reminded until it is done.
+    pub nag: bool,
+}
+
+/// A request that needs one more answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Question {
+    pub subject: String,
+    pub doubt: Doubt,
+    /// Up to four ready answers, for buttons; each is the schedules of a whole request.
+    pub options: Vec<Vec<Schedule>>,
+    pub nag: bool,
+    /// What is known so far, to be completed by a typed answer.
+    pub draft: Draft,
+}
+
+/// Why a request can't be stored as it stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// No time was given, or too vague a one.
+    NoTime,
+    /// There is no such date or time, or the series would never occur.
+    Impossible,
+    Past,
+    AmOrPm,
+    WhichDay,
+    /// These words speak of time, and the grammar couldn't fit them in.
+    Unplaced(String),
+}
+
+/// The understood part of an unfinished request.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub(crate) subject: String,
+    pub(crate) nag: bool,
+}
+
+/// A change to an existing reminder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Correction {
+    Cancel,
+    Move(Schedule),
+    Ask(Question),
+}
+
+/// The day, and perhaps the time, that a text names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Due {
+    pub date: NaiveDate,
+    pub at: Option<DateTime<Utc>>,
+    /// The text without the time words.
+    pub rest: String,
+}
+
+impl Reading {
+    /// `once`, `recurring`, `ask` or `none`.
+    pub fn kind(&self) -> &'static str {
+        let is_series = |schedule| matches!(schedule, &Schedule::Series(_));
+        match self {
+            Self::NotARequest => "none",
+            Self::Ask(_) => "ask",
+            Self::Request(request) if request.schedules.iter().any(is_series) => "recurring",
+            Self::Request(_) => "once",
+        }
+    }
+
+    /// The first `n` instants of a request, over all its schedules.
+    pub fn occurrences(&self, moment: Moment, n: usize) -> Vec<DateTime<Utc>> {
+        let Self::Request(request) = self else { return Vec::new() };
+        let mut all: Vec<_> =
+            request.schedules.iter().flat_map(|one| one.after(moment.now).take(n)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all.truncate(n);
+        all
+    }
+
+    /// What to remind of; empty if this is no request.
+    pub fn subject(&self) -> &str {
+        match self {
+            Self::NotARequest => "",
+            Self::Request(Request { subject, .. }) | Self::Ask(Question { subject, .. }) => subject,
+        }
+    }
+}

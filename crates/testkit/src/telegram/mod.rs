@@ -14,6 +14,8 @@ mod methods;
 mod params;
 mod refusal;
 mod state;
+#[cfg(test)]
+mod tests;
 mod text;
 mod updates;
 mod user;

@@ -1,1 +1,28 @@
 //! Every setting, parsed once, with its default and its meaning.
+//!
+//! `table` lists the settings, `source` gathers their text from the environment and `.env`, and
+//! `read` turns that text into [`Settings`], or into [`Problems`] that name all that is wrong.
+
+mod database_url;
+mod env_file;
+mod language;
+mod load;
+mod machine;
+mod notion;
+mod problems;
+mod read;
+mod settings;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use language::{Language, UnknownLanguage};
+pub use notion::{NoNotionId, NotionDatabase, NotionId};
+pub use problems::Problems;
+pub use settings::{
+    Access, Database, Endpoint, Memory, Model, Notion, Reminders, Settings, Speech, Telegram,
+    TokenLimitField, WorkContext, WorkContextMode,
+};
+pub use value::switch;

@@ -1,0 +1,246 @@
+//! Builds [`Settings`] topic by topic. A topic that turns out to be off is still read whole, so
+//! that every bad value is reported at once.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use chrono::TimeDelta;
+
+use crate::machine::Machine;
+use crate::source::Source;
+use crate::table::*;
+use crate::value::{self, choice, flag, number, or_auto, or_off, period, period_or_off};
+use crate::{
+    Access, Database, Endpoint, Memory, Model, Notion, NotionDatabase, NotionId, Problems,
+    Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,
+    database_url,
+};
+
+const OPENAI_URL: &str = "https://api.openai.com/v1";
+const OPENAI_FALLBACK_MODEL: &str = "gpt-6-luna";
+const OPENAI_SPEECH_MODEL: &str = "gpt-transcribe";
+
+const YEAR_MINUTES: i64 = 365 * 24 * 60;
+const YEAR_SECONDS: i64 = YEAR_MINUTES * 60;
+const CENTURY_DAYS: i64 = 36_500;
+const MAX_COUNT: usize = 100_000;
+
+pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings, Problems> {
+    let source = &mut source;
+    let telegram = telegram(source);
+    let model = model(source);
+    let settings = Settings {
+        telegram,
+        access: Access {
+            owners: source.get(TG_ADMIN_CHAT_IDS, value::chat_ids),
+            allowed: source.get(TG_ALLOWED_USER_IDS, value::chat_ids),
+        },
+        database: database(source, machine),
+        zone: source.optional(TG_TZ, or_auto(value::zone)).flatten().unwrap_or(machine.zone),
+        language: source.optional(TG_LANGUAGE, or_auto(value::language)).flatten(),
+        speech: speech(source, model.as_ref().map(|model| &model.endpoint)),
+        model,
+        memory: memory(source),
+        notion: notion(source),
+        work_context: work_context(source),
+        reminders: reminders(source),
+        warnings: std::mem::take(&mut source.warnings),
+    };
+    let problems = std::mem::take(&mut source.problems);
+    if problems.is_empty() { Ok(settings) } else { Err(Problems(problems)) }
+}
+
+fn telegram(source: &mut Source) -> Option<Telegram> {
+    let (tests, prod) = (TELEGRAM_BOT_TOKEN_TESTS, TELEGRAM_BOT_TOKEN_PROD);
+    let (picked, other) = source.get(
+        TG_BOT_MODE,
+        choice(&[(&["tests", "test"], (tests, prod)), (&["prod", "production"], (prod, tests))]),
+    );
+    let token = source.first_of(&[picked, TELEGRAM_BOT_TOKEN], value::bot_token);
+    if token.is_none() && source.is_set(other) {
+        source.warnings.push(format!(
+            "{} is not used, since TG_BOT_MODE picks {}: change the mode, or set TELEGRAM_BOT_TOKEN",
+            other.name, picked.name
+        ));
+    }
+    let api_url = source.get(TELEGRAM_API_URL, value::telegram_url);
+    let flood_limits = source.get(TG_FLOOD_LIMITS, flag);
+    if !flood_limits && api_url.domain() == Some("api.telegram.org") {
+        source.warnings.push(
+            "TG_FLOOD_LIMITS is off, so Telegram will refuse bursts of messages: turn it on".into(),
+        );
+    }
+    token.map(|(bot_id, token)| Telegram { token, bot_id, api_url, flood_limits })
+}
+
+fn database(source: &mut Source, machine: &Machine) -> Database {
+    let data_dir = source.optional(TG_DATA_DIR, |text| Ok(machine.path(text)));
+    Database {
+        url: source.optional(DATABASE_URL, database_url::parse),
+        data_dir: data_dir.unwrap_or_else(|| machine.data_dir.clone()),
+        pool_size: source.get(PG_POOL_MAX, number(2..=1000)),
+    }
+}
+
+/// OpenAI itself needs a key; any other server may do without.
+fn is_usable(endpoint: &Endpoint) -> bool {
+    endpoint.key.is_some() || !endpoint.is_openai()
+}
+
+/// The model that `setting` names, else OpenAI's own if the server is OpenAI.
+fn model_or_openai(
+    source: &mut Source,
+    setting: Setting,
+    endpoint: &Endpoint,
+    openai_model: &str,
+) -> Option<String> {
+    source
+        .optional(setting, or_off(value::model_name))
+        .unwrap_or_else(|| endpoint.is_openai().then(|| openai_model.to_owned()))
+}
+
+fn model(source: &mut Source) -> Option<Model> {
+    let wanted = source.optional(TG_AI, or_auto(flag)).flatten();
+    let base_url = source.optional(OPENAI_BASE_URL, value::model_url("/chat/completions"));
+    let endpoint = Endpoint {
+        base_url: base_url.unwrap_or_else(|| OPENAI_URL.to_owned()),
+        key: source.optional(OPENAI_API_KEY, value::api_key),
+    };
+    if wanted == Some(true) && !is_usable(&endpoint) {
+        source.warnings.push(
+            "TG_AI is on, but there is no model: set OPENAI_API_KEY or OPENAI_BASE_URL".into(),
+        );
+    }
+    let planner = source.get(TG_AI_MODEL, value::model_name);
+    let mut or_planner =
+        |setting| source.optional(setting, value::model_name).unwrap_or_else(|| planner.clone());
+    let model = Model {
+        summary: or_planner(TG_CHAT_SUMMARY_MODEL),
+        extractor: or_planner(TG_PREF_EXTRACTOR_MODEL),
+        planner,
+        fallback: model_or_openai(source, TG_AI_FALLBACK_MODEL, &endpoint, OPENAI_FALLBACK_MODEL),
+        reasoning_effort: source
+            .optional(TG_AI_REASONING_EFFORT, or_auto(value::lower_case_word))
+            .flatten(),
+        temperature: source.optional(TG_AI_TEMPERATURE, or_auto(value::temperature)).flatten(),
+        token_limit_field: source.get(
+            TG_AI_TOKEN_LIMIT_FIELD,
+            choice(&[
+                (&["auto"], TokenLimitField::Auto),
+                (&["max_tokens"], TokenLimitField::MaxTokens),
+                (&["max_completion_tokens"], TokenLimitField::MaxCompletionTokens),
+                (&["none", "absent", "off"], TokenLimitField::Absent),
+            ]),
+        ),
+        deadline: Duration::from_secs(source.get(TG_AI_DEADLINE_SECONDS, number(1..=3600))),
+        context_tokens: source.get(TG_AI_CONTEXT_TOKENS, number(100..=10_000_000)),
+        endpoint,
+    };
+    (wanted != Some(false) && is_usable(&model.endpoint)).then_some(model)
+}
+
+fn speech(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Speech> {
+    let base_url = source
+        .optional(TG_STT_BASE_URL, value::model_url("/audio/transcriptions"))
+        .or_else(|| model_server.map(|server| server.base_url.clone()))
+        .unwrap_or_else(|| OPENAI_URL.to_owned());
+    // A key goes only to the server that it was given for.
+    let shared_key = || model_server.filter(|server| server.base_url == base_url)?.key.clone();
+    let key = source.optional(TG_STT_API_KEY, value::api_key).or_else(shared_key);
+    let endpoint = Endpoint { base_url, key };
+    let model = model_or_openai(source, TG_STT_MODEL, &endpoint, OPENAI_SPEECH_MODEL);
+    let language = source.optional(TG_STT_LANGUAGE, or_auto(value::language_code)).flatten();
+
+    if source.is_set(TG_STT_BASE_URL) || source.is_set(TG_STT_API_KEY) {
+        if !is_usable(&endpoint) {
+            source
+                .warnings
+                .push("voice is off, since OpenAI needs a key: set TG_STT_API_KEY".into());
+        } else if model.is_none() && !source.is_set(TG_STT_MODEL) {
+            source.warnings.push("voice is off until TG_STT_MODEL names the server's model".into());
+        }
+    }
+    model.filter(|_| is_usable(&endpoint)).map(|model| Speech { endpoint, model, language })
+}
+
+fn interval(source: &mut Source, setting: Setting) -> TimeDelta {
+    source.get(setting, period(TimeDelta::seconds, 1..=YEAR_SECONDS))
+}
+
+fn memory(source: &mut Source) -> Memory {
+    Memory {
+        enabled: source.get(TG_CHAT_MEMORY_ENABLED, flag),
+        last_n: source.get(TG_CHAT_MEMORY_LAST_N, number(0..=MAX_COUNT)),
+        ttl: source.get(TG_CHAT_MEMORY_TTL_DAYS, period_or_off(TimeDelta::days, CENTURY_DAYS)),
+        summary_enabled: source.get(TG_CHAT_SUMMARY_ENABLED, flag),
+        summary_every: interval(source, TG_CHAT_SUMMARY_SECONDS),
+        summary_batch: source.get(TG_CHAT_SUMMARY_BATCH, number(1..=MAX_COUNT)),
+        extractor_enabled: source.get(TG_PREF_EXTRACTOR_ENABLED, flag),
+    }
+}
+
+fn notion(source: &mut Source) -> Option<Notion> {
+    let token = source.optional(NOTION_TOKEN, value::api_key);
+    let base_url = source.get(NOTION_BASE_URL, value::notion_url);
+    let databases = notion_databases(source);
+    let board_chats = source.get(TG_NOTION_CHAT_IDS, value::chat_ids);
+    let full_every = interval(source, TG_MEMORY_SYNC_SECONDS);
+    let poll_every =
+        source.get(TG_MEMORY_POLL_SECONDS, period_or_off(TimeDelta::seconds, YEAR_SECONDS));
+    let push_batch = source.get(TG_MEMORY_PUSH_BATCH, number(1..=MAX_COUNT));
+    let requests_per_minute = source.get(NOTION_REQUESTS_PER_MINUTE, number(1..=u32::MAX));
+    if let (None, Some(database)) = (&token, databases.keys().next()) {
+        let name = database.setting();
+        source.warnings.push(format!("{name} is set, but nothing syncs until NOTION_TOKEN is too"));
+    }
+    Some(Notion {
+        token: token?,
+        base_url,
+        databases,
+        board_chats,
+        full_every,
+        poll_every,
+        push_batch,
+        requests_per_minute,
+    })
+}
+
+fn notion_databases(source: &mut Source) -> BTreeMap<NotionDatabase, NotionId> {
+    let mut databases = BTreeMap::<NotionDatabase, NotionId>::new();
+    for database in NotionDatabase::ALL {
+        let Some(id) = source.optional(database.entry(), value::notion_id) else { continue };
+        if let Some((twin, _)) = databases.iter().find(|(_, other)| **other == id) {
+            source.warnings.push(format!(
+                "{} and {} hold the same id: copy each database's own link",
+                twin.setting(),
+                database.setting()
+            ));
+        }
+        databases.insert(database, id);
+    }
+    databases
+}
+
+fn work_context(source: &mut Source) -> WorkContext {
+    let mode = choice(&[
+        (&["auto"], WorkContextMode::Auto),
+        (&["always"], WorkContextMode::Always),
+        (&["off"], WorkContextMode::Off),
+    ]);
+    WorkContext {
+        enabled: source.get(TG_WORK_CONTEXT_ENABLED, flag),
+        every: interval(source, TG_WORK_CONTEXT_SECONDS),
+        mode: source.get(TG_WORK_CONTEXT_MODE, or_off(mode)).unwrap_or(WorkContextMode::Off),
+        max_age: source
+            .get(TG_WORK_CONTEXT_MAX_AGE_MIN, period(TimeDelta::minutes, 1..=YEAR_MINUTES)),
+    }
+}
+
+fn reminders(source: &mut Source) -> Reminders {
+    let before = period_or_off(TimeDelta::minutes, YEAR_MINUTES);
+    Reminders {
+        daily_at: source.get(TG_REMINDERS_DAILY_AT, value::time),
+        day_before_at: source.get(TG_REMINDERS_DAY_BEFORE_AT, value::time),
+        before: source.get(TG_REMINDERS_BEFORE_MINUTES, before).unwrap_or_default(),
+    }
+}

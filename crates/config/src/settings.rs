@@ -1,0 +1,162 @@
+//! The settings as the rest of the program sees them: typed, checked and grouped by topic.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use chrono::{NaiveTime, TimeDelta};
+use secrecy::SecretString;
+use url::Url;
+use when::Zone;
+
+use crate::{Language, NotionDatabase, NotionId};
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub telegram: Option<Telegram>,
+    pub access: Access,
+    pub database: Database,
+    /// The zone of people who have not set their own.
+    pub zone: Zone,
+    /// `None` follows each person's Telegram language.
+    pub language: Option<Language>,
+    pub model: Option<Model>,
+    pub speech: Option<Speech>,
+    pub memory: Memory,
+    pub notion: Option<Notion>,
+    pub work_context: WorkContext,
+    pub reminders: Reminders,
+    /// Likely mistakes that don't stop the program, each with its remedy.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Telegram {
+    pub token: SecretString,
+    /// The token's public half, before the colon.
+    pub bot_id: i64,
+    pub api_url: Url,
+    pub flood_limits: bool,
+}
+
+/// Telegram ids, in the order given and without repeats.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub owners: Vec<i64>,
+    pub allowed: Vec<i64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Database {
+    /// `None` means the embedded Postgres in `data_dir`.
+    pub url: Option<SecretString>,
+    pub data_dir: PathBuf,
+    pub pool_size: u32,
+}
+
+/// An OpenAI-compatible server.
+#[derive(Clone, Debug)]
+pub struct Endpoint {
+    /// With no trailing slash.
+    pub base_url: String,
+    pub key: Option<SecretString>,
+}
+
+impl Endpoint {
+    /// Whether this is OpenAI itself, regional hosts included, whose model names are known.
+    pub fn is_openai(&self) -> bool {
+        Url::parse(&self.base_url).is_ok_and(|url| is_openai(&url))
+    }
+}
+
+pub(crate) fn is_openai(url: &Url) -> bool {
+    url.domain().is_some_and(|host| host == "api.openai.com" || host.ends_with(".api.openai.com"))
+}
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub endpoint: Endpoint,
+    pub planner: String,
+    pub summary: String,
+    pub extractor: String,
+    /// Takes over when the server no longer knows one of the others.
+    pub fallback: Option<String>,
+    pub reasoning_effort: Option<String>,
+    pub temperature: Option<f32>,
+    pub token_limit_field: TokenLimitField,
+    /// The whole wait for the model in one turn.
+    pub deadline: Duration,
+    pub context_tokens: usize,
+}
+
+/// The request field that limits an answer's length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TokenLimitField {
+    #[default]
+    Auto,
+    MaxTokens,
+    MaxCompletionTokens,
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct Speech {
+    pub endpoint: Endpoint,
+    pub model: String,
+    /// An ISO 639 code; `None` lets the model tell.
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub enabled: bool,
+    pub last_n: usize,
+    /// `None` keeps messages for ever.
+    pub ttl: Option<TimeDelta>,
+    pub summary_enabled: bool,
+    pub summary_every: TimeDelta,
+    pub summary_batch: usize,
+    pub extractor_enabled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Notion {
+    pub token: SecretString,
+    /// With no `/v1` and no trailing slash.
+    pub base_url: String,
+    /// Only the ids given as settings; they override those that `notion setup` remembered.
+    pub databases: BTreeMap<NotionDatabase, NotionId>,
+    /// The chats that the work databases belong to; empty means the first owner's private chat.
+    pub board_chats: Vec<i64>,
+    pub full_every: TimeDelta,
+    /// `None` leaves edits to the full pass.
+    pub poll_every: Option<TimeDelta>,
+    pub push_batch: usize,
+    pub requests_per_minute: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct WorkContext {
+    pub enabled: bool,
+    pub every: TimeDelta,
+    pub mode: WorkContextMode,
+    pub max_age: TimeDelta,
+}
+
+/// Which messages bring the digest of open work to the planner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WorkContextMode {
+    /// Discussion and planning only.
+    Auto,
+    Always,
+    Off,
+}
+
+/// Times are local to each person.
+#[derive(Clone, Debug)]
+pub struct Reminders {
+    pub daily_at: NaiveTime,
+    pub day_before_at: NaiveTime,
+    /// Zero is off.
+    pub before: TimeDelta,
+}

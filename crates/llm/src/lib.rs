@@ -1,1 +1,21 @@
 //! The OpenAI-compatible endpoint, with deadlines and retries.
+//!
+//! Text goes in and comes out as [`sanitize::Clean`]. Every call ends by its deadline, whatever
+//! retries, changes of parameters and change of model it took.
+
+mod answer;
+mod api;
+mod chat;
+mod error;
+mod listing;
+mod message;
+mod parameters;
+mod refusal;
+mod request;
+mod speech;
+
+pub use answer::{Answer, Usage};
+pub use chat::{Llm, Purpose, Switch};
+pub use error::{Error, Flaw};
+pub use message::{Message, Tool, ToolCall};
+pub use speech::{MAX_AUDIO_BYTES, Transcriber, Transcript};

@@ -1,0 +1,182 @@
+//! Chat completions, on a model that exists and with parameters that it takes.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{
+    Answer, Error, Message, Tool,
+    answer::Completion,
+    api::{Api, Budget},
+    listing,
+    parameters::Parameters,
+    request::Request,
+};
+
+/// Picks the model and the output limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Planner,
+    Summary,
+    Extractor,
+}
+
+impl Purpose {
+    pub(crate) fn output_tokens(self) -> u32 {
+        match self {
+            Self::Planner | Self::Summary => 2_000,
+            Self::Extractor => 1_000,
+        }
+    }
+}
+
+/// A model that the server no longer has, and the fallback that took its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Switch {
+    pub retired: String,
+    pub replacement: String,
+}
+
+/// The chat models behind one endpoint. Clones share the connections and what was learned.
+#[derive(Clone)]
+pub struct Llm(Arc<Inner>);
+
+struct Inner {
+    settings: config::Model,
+    api: Api,
+    learned: Mutex<Learned>,
+}
+
+/// What the server's refusals have taught this process.
+#[derive(Default)]
+struct Learned {
+    retired: HashSet<String>,
+    untold: Vec<Switch>,
+    parameters: HashMap<String, Parameters>,
+}
+
+impl Llm {
+    /// Opens nothing until the first call.
+    pub fn new(settings: &config::Model) -> Result<Self, Error> {
+        let api = Api::new(&settings.endpoint)?;
+        Ok(Self(Arc::new(Inner { settings: settings.clone(), api, learned: Mutex::default() })))
+    }
+
+    /// Calls from an answer that was cut off are never returned. A refusal or a cut-off text is an
+    /// answer for the planner and an error for any other purpose.
+    pub async fn chat(
+        &self,
+        purpose: Purpose,
+        messages: &[Message],
+        tools: &[Tool],
+        deadline: Duration,
+    ) -> Result<Answer, Error> {
+        let request = Request { purpose, messages, tools, schema: None };
+        Ok(self.complete(&request, deadline).await?.into_answer(purpose)?)
+    }
+
+    /// Asks for an object that follows `schema`, which is in the same subset as a [`Tool`]'s.
+    /// Its strings are sanitized before they reach `T`.
+    pub async fn structured<T: DeserializeOwned>(
+        &self,
+        purpose: Purpose,
+        messages: &[Message],
+        name: &str,
+        schema: Value,
+        deadline: Duration,
+    ) -> Result<T, Error> {
+        let request = Request { purpose, messages, tools: &[], schema: Some((name, &schema)) };
+        Ok(self.complete(&request, deadline).await?.into_json()?)
+    }
+
+    /// The models replaced since the last take; each is reported once in a process.
+    pub fn take_switches(&self) -> Vec<Switch> {
+        std::mem::take(&mut self.learned().untold)
+    }
+
+    /// Tries the address and the key without spending tokens, and warns of models that are not
+    /// listed or are about to go.
+    pub async fn check(&self) -> Result<Vec<String>, Error> {
+        let Inner { settings, api, .. } = &*self.0;
+        let mut budget = Budget::new(settings.deadline);
+        let list = api.send("", &mut budget, |connection| connection.get("/models")).await?;
+        Ok(listing::warnings(settings, &list))
+    }
+
+    async fn complete(
+        &self,
+        request: &Request<'_>,
+        deadline: Duration,
+    ) -> Result<Completion, Error> {
+        let settings = &self.0.settings;
+        let mut budget = Budget::new(deadline);
+        let model = match request.purpose {
+            Purpose::Planner => &settings.planner,
+            Purpose::Summary => &settings.summary,
+            Purpose::Extractor => &settings.extractor,
+        };
+        let Some(fallback) = settings.fallback.as_ref().filter(|fallback| *fallback != model)
+        else {
+            return self.ask(model, request, &mut budget).await;
+        };
+        if !self.learned().retired.contains(model) {
+            match self.ask(model, request, &mut budget).await {
+                Err(Error::ModelNotFound(_)) => {}
+                outcome => return outcome,
+            }
+        }
+        let outcome = self.ask(fallback, request, &mut budget).await;
+        let mut learned = self.learned();
+        if matches!(outcome, Err(Error::ModelNotFound(_))) {
+            // With both missing, whichever comes back first should be used.
+            learned.retired.remove(model);
+            return Err(Error::ModelNotFound(model.clone()));
+        }
+        if learned.retired.insert(model.clone()) {
+            tracing::warn!(model, fallback, "the model is gone; using the fallback from now on");
+            learned.untold.push(Switch { retired: model.clone(), replacement: fallback.clone() });
+        }
+        outcome
+    }
+
+    /// Asks one model, changing the parameters that it refuses. A change is kept once it has worked.
+    async fn ask(
+        &self,
+        model: &str,
+        request: &Request<'_>,
+        budget: &mut Budget,
+    ) -> Result<Completion, Error> {
+        let Inner { settings, api, .. } = &*self.0;
+        let known = self.learned().parameters.get(model).cloned();
+        let mut parameters = known.unwrap_or_else(|| Parameters::guess(settings, model));
+        let mut adapted = false;
+        loop {
+            let body = &request.body(model, &parameters, settings.endpoint.is_openai());
+            let sent = api.send(model, budget, |connection| async move {
+                connection.client.chat().create_byot(body).await
+            });
+            match sent.await {
+                Ok(answer) => {
+                    if adapted {
+                        self.learned().parameters.insert(model.to_owned(), parameters);
+                    }
+                    return Ok(Completion::read(&answer));
+                }
+                Err(Error::Rejected(why)) if parameters.adapt(&why, request.schema.is_some()) => {
+                    tracing::debug!(model, %why, "changing a refused parameter");
+                    adapted = true;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    fn learned(&self) -> MutexGuard<'_, Learned> {
+        self.0.learned.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,43 @@
+//! Compares the configured models with those that the server lists.
+
+use std::collections::BTreeSet;
+
+use chrono::DateTime;
+use sanitize::Clean;
+use serde_json::Value;
+
+pub(crate) fn warnings(settings: &config::Model, list: &Value) -> Vec<String> {
+    let Some(listed) = list.get("data").unwrap_or(list).as_array() else {
+        return vec!["the server gave no list of models, so their names are unchecked".to_owned()];
+    };
+    let chosen = [&settings.planner, &settings.summary, &settings.extractor];
+    let models: BTreeSet<_> = chosen.into_iter().chain(&settings.fallback).collect();
+    let warning = |model: &String| {
+        let entry = listed.iter().find(|entry| {
+            entry["id"].as_str().is_some_and(|id| short_name(id) == short_name(model))
+        });
+        let trouble = match entry {
+            Some(entry) => format!("shuts down on {}", date(&entry["shutdown_date"])?),
+            None => "is not among the server's models".to_owned(),
+        };
+        let remedy = match &settings.fallback {
+            Some(fallback) if fallback != model => format!("without it `{fallback}` is used"),
+            Some(_) => "choose another TG_AI_FALLBACK_MODEL".to_owned(),
+            None => "choose another model, or set TG_AI_FALLBACK_MODEL".to_owned(),
+        };
+        Some(format!("`{model}` {trouble}; {remedy}"))
+    };
+    models.into_iter().filter_map(warning).collect()
+}
+
+/// Gemini lists `models/NAME` and Ollama `NAME:latest`, and both answer to `NAME`.
+fn short_name(id: &str) -> &str {
+    id.trim_start_matches("models/").trim_end_matches(":latest")
+}
+
+fn date(value: &Value) -> Option<String> {
+    match value {
+        Value::String(date) => Some(Clean::new(date).into_string()),
+        seconds => Some(DateTime::from_timestamp(seconds.as_i64()?, 0)?.date_naive().to_string()),
+    }
+}

@@ -1,0 +1,105 @@
+//! Builds the body of a chat completion, with no field that a compatible server might not know.
+
+use serde_json::{Value, json};
+
+use crate::{
+    Message, Purpose, Tool,
+    parameters::{JsonMode, Parameters},
+};
+
+const REASONING_TOKENS: u32 = 6_000;
+
+/// What is asked, whichever model answers.
+pub(crate) struct Request<'a> {
+    pub(crate) purpose: Purpose,
+    pub(crate) messages: &'a [Message],
+    pub(crate) tools: &'a [Tool],
+    /// The name and the schema of a structured answer.
+    pub(crate) schema: Option<(&'a str, &'a Value)>,
+}
+
+impl Request<'_> {
+    pub(crate) fn body(&self, model: &str, parameters: &Parameters, on_openai: bool) -> Value {
+        let mut body = json!({"model": model, "messages": self.messages});
+        if on_openai {
+            body["store"] = json!(false);
+        }
+        if let Some(effort) = &parameters.effort.value {
+            body["reasoning_effort"] = json!(effort);
+        }
+        if let Some(temperature) = parameters.temperature {
+            // Widening alone would send 0.7 as 0.699999988.
+            body["temperature"] = json!((f64::from(temperature) * 1e4).round() / 1e4);
+        }
+        if let Some(field) = parameters.limit_field.value {
+            let reasoning = if parameters.reasons() { REASONING_TOKENS } else { 0 };
+            body[field] = json!(self.purpose.output_tokens() + reasoning);
+        }
+        if !self.tools.is_empty() {
+            body["tools"] = self.tools.iter().map(|tool| function(tool, on_openai)).collect();
+        }
+        if let Some((name, schema)) = self.schema {
+            ask_for_json(&mut body, parameters.json.value, name, schema);
+        }
+        body
+    }
+}
+
+fn function(tool: &Tool, strict: bool) -> Value {
+    let Tool { name, description, parameters } = tool;
+    let mut function = json!({"name": name, "description": description, "parameters": parameters});
+    if strict {
+        function["strict"] = json!(true);
+    }
+    json!({"type": "function", "function": function})
+}
+
+fn ask_for_json(body: &mut Value, mode: JsonMode, name: &str, schema: &Value) {
+    match mode {
+        JsonMode::Schema => {
+            let schema = json!({"name": name, "strict": true, "schema": schema});
+            body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+            return;
+        }
+        JsonMode::Object => body["response_format"] = json!({"type": "json_object"}),
+        JsonMode::PromptOnly => {}
+    }
+    let Some(messages) = body["messages"].as_array_mut() else { return };
+    let rule = format!("Answer only with one JSON object that follows this JSON Schema: {schema}");
+    // Many chat templates allow one system message, and only at the start.
+    match messages.first_mut().filter(|first| first["role"] == "system") {
+        Some(first) => {
+            let instructions = first["content"].as_str().unwrap_or_default();
+            first["content"] = json!(format!("{instructions}\n\n{rule}"));
+        }
+        None => messages.insert(0, json!({"role": "system", "content": rule})),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openai_itself_gets_strict_tools_and_stores_nothing() {
+        let settings = config::Settings::from_pairs([("OPENAI_API_KEY", "placeholder")]).unwrap();
+        let settings = settings.model.unwrap();
+        let tools = [Tool { name: "add", description: "Adds.", parameters: json!({}) }];
+        let request =
+            Request { purpose: Purpose::Planner, messages: &[], tools: &tools, schema: None };
+        let parameters = Parameters::guess(&settings, &settings.planner);
+
+        let body = request.body(&settings.planner, &parameters, settings.endpoint.is_openai());
+
+        let function =
+            json!({"name": "add", "description": "Adds.", "parameters": {}, "strict": true});
+        let expected = json!({
+            "model": "gpt-4.1-mini",
+            "messages": [],
+            "store": false,
+            "max_completion_tokens": 2000,
+            "tools": [{"type": "function", "function": function}],
+        });
+        assert_eq!(body, expected);
+    }
+}

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::{fault::Fault, items};
 
-/// Looks like a credential on purpose: a client that sanitizes it can't replay it.
-const SIGNATURE: &str = "CiQB0e2Kb7xZ9mPq4TvLw8RnY3sJd6HfA1cUg5oEiN+tXrMzVk/WyBlSaQ2j7DpF0hG==";
+/// Opaque to the client, which must replay it unchanged.
+const SIGNATURE: &str = "b3BhcXVlIHRob3VnaHQgc2lnbmF0dXJl";
 
 const GEMINI_FIELDS: [&str; 11] = [
     "model",

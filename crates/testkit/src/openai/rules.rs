@@ -162,3 +162,69 @@ pub(super) fn check_transcription(form: &Value, dialect: Dialect) -> Result<(), 
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// Why a greeting to gpt-6-luna is refused once these fields are laid over it.
+    fn refusal(dialect: Dialect, mut request: Value) -> String {
+        let fields = request.as_object_mut().unwrap();
+        fields.entry("model").or_insert(json!("gpt-6-luna"));
+        fields.entry("messages").or_insert(json!([{"role": "user", "content": "hi"}]));
+        format!("{:?}", check_chat(&request, dialect).unwrap_err())
+    }
+
+    fn asking() -> Value {
+        let call =
+            json!({"id": "1", "type": "function", "function": {"name": "a", "arguments": "{}"}});
+        json!({"role": "assistant", "tool_calls": [call]})
+    }
+
+    fn result() -> Value {
+        json!({"role": "tool", "tool_call_id": "1", "content": "ok"})
+    }
+
+    #[test]
+    fn refuses_what_openai_refuses() {
+        let tools = |name| json!([{"function": {"name": name, "parameters": {"type": "object"}}}]);
+        for (fields, why) in [
+            (json!({"max_tokens": 1}), "max_completion_tokens"),
+            (json!({"stop": "x"}), "'stop'"),
+            (json!({"temperature": 0.7}), "'temperature'"),
+            (json!({"reasoning_effort": "minimal"}), "'reasoning_effort'"),
+            (json!({"tools": tools("a")}), "Function tools"),
+            (json!({"model": "gpt-4.1", "reasoning_effort": "none"}), "Unrecognized"),
+            (json!({"model": "gpt-4.1", "tools": tools("a.b")}), "pattern"),
+            (json!({"model": "gpt-4.1", "tools": tools("a")}), "Invalid schema"),
+            (json!({"response_format": {"type": "json_object"}}), "the word 'json'"),
+            (json!({"messages": [{"role": "user", "name": "Аня", "content": "hi"}]}), "pattern"),
+            (json!({"messages": [asking()]}), "must be followed"),
+            (json!({"messages": [asking(), result(), result()]}), "must respond"),
+        ] {
+            let refusal = refusal(Dialect::OpenAi, fields);
+            assert!(refusal.contains(why), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn some_servers_want_their_own_fields_back_and_no_others() {
+        for dialect in [Dialect::Gemini, Dialect::DeepSeek, Dialect::OpenRouter] {
+            let refusal = refusal(dialect, json!({"messages": [asking(), result()]}));
+            assert!(refusal.contains("replayed"), "{refusal}");
+        }
+        assert!(refusal(Dialect::Gemini, json!({"store": false})).contains("Unknown name"));
+    }
+
+    #[test]
+    fn only_whisper_on_openai_takes_oga() {
+        let takes = |model, dialect| {
+            let form = json!({"model": model, "file": {"name": "voice.oga", "bytes": 1}});
+            check_transcription(&form, dialect).is_ok()
+        };
+        assert!(takes("whisper-1", Dialect::OpenAi));
+        assert!(!takes("whisper-1", Dialect::Groq) && !takes("gpt-transcribe", Dialect::OpenAi));
+    }
+}

@@ -12,13 +12,13 @@ pub enum Error {
     Unavailable(Clean),
     #[error("the model's account is out of credit or quota; top it up or raise its limit")]
     Quota,
-    #[error("the model's server did not accept the API key; check OPENAI_API_KEY")]
+    #[error("the server did not accept the API key; check OPENAI_API_KEY or TG_STT_API_KEY")]
     Unauthorized,
     /// The named model is unknown or retired, and no fallback could stand in.
     #[error("the server has no model `{0}`; name one that it serves in the model settings")]
     ModelNotFound(String),
     /// Worth repeating with less history.
-    #[error("the prompt is too long for the model; lower the context budget")]
+    #[error("the prompt is too long for the model; lower TG_AI_CONTEXT_TOKENS")]
     ContextTooLong,
     /// Repeating the same request won't help.
     #[error("the model's server refused the request ({0}); check the model settings")]

@@ -5,9 +5,13 @@
 //! own. Nothing is judged by entropy alone, so ids, hashes and links survive.
 
 mod clean;
+mod looks;
 #[cfg(feature = "sqlx")]
 mod postgres;
 mod rules;
+#[cfg(test)]
+mod tests;
+mod text;
 
 use std::ops::Range;
 

@@ -1,6 +1,15 @@
 //! The rules. Each makes one pass over the text and reports the byte ranges to mask.
 
+mod assignments;
+mod cards;
+mod names;
 mod own;
+mod pem;
+mod phrases;
+mod tokens;
+mod urls;
+mod vendors;
+mod vocabulary;
 
 use std::ops::Range;
 
@@ -8,7 +17,20 @@ pub use own::register_secret;
 
 type Spans = Vec<Range<usize>>;
 
-const RULES: [fn(&str, &mut Spans); 1] = [own::find];
+const RULES: &[fn(&str, &mut Spans)] = &[
+    own::find,
+    pem::find,
+    vendors::find,
+    tokens::find_telegram,
+    tokens::find_jwt,
+    tokens::find_http,
+    cards::find,
+    urls::find_passwords,
+    urls::find_parameters,
+    assignments::find,
+    assignments::find_commands,
+    phrases::find,
+];
 
 /// Where the secrets are, in order, with ranges that overlap or touch joined into one.
 pub(crate) fn find(text: &str) -> Spans {
@@ -26,4 +48,18 @@ pub(crate) fn find(text: &str) -> Spans {
         joins
     });
     spans
+}
+
+/// Every rule's examples, as patterns for `tests::fake` with the secret between `⟦` and `⟧`.
+#[cfg(test)]
+pub(crate) fn examples() -> impl Iterator<Item = String> {
+    let listed = [
+        pem::EXAMPLES,
+        tokens::EXAMPLES,
+        cards::EXAMPLES,
+        urls::EXAMPLES,
+        assignments::EXAMPLES,
+        phrases::EXAMPLES,
+    ];
+    listed.concat().into_iter().map(str::to_owned).chain(vendors::examples())
 }

@@ -1,0 +1,81 @@
+//! The Russian and English words that tell "my password is X" from "my password is wrong".
+
+use crate::text::Words;
+
+pub(super) const PASSWORD: Words = Words(
+    "password passwd pwd pw passcode passphrase пароль пароля паролем пароли парольчик пасс parol",
+);
+pub(super) const PIN: Words = Words("pin pincode пин пинкод пинкода cvv cvc cvv2 cvc2 цвв свв puk");
+pub(super) const TOKEN: Words = Words("token secret apikey токен токена секрет");
+/// Everyday words: only a value that looks generated makes them a label.
+pub(super) const KEY: Words = Words("key ключ");
+/// A password in "login bob pass hunter2", but more often a verb or a ticket.
+pub(super) const PASS: &str = "pass";
+/// Before "key", these make it a token.
+pub(super) const KEY_KINDS: Words =
+    Words("api апи secret секретный access license licence лицензионный");
+
+/// The codes of doors are what people ask to have remembered, and are left alone.
+pub(super) const DOORS: Words = Words(
+    "door doors gate intercom entrance building garage домофон* двер* подъезд* калитк* ворот* шлагбаум*",
+);
+
+/// Before the label, these show that the talk is about a password that is not being told.
+pub(super) const ACTIONS: Words = Words(
+    "change* changing reset* update* rotate renew forgot* forget lost recover ask check send find \
+     what whats wrong invalid incorrect смени* поменя* меня* измени* обнови* сброс* забы* потеря* \
+     восстанов* спроси* узна* провер* отправ* придума* найти какой неверн* неправильн*",
+);
+
+/// The value comes next.
+pub(super) const COPULAS: Words = Words("is was it's its это будет был");
+/// The value may come next ("change it to X"), or what the password opens ("password to the safe").
+pub(super) const TOWARDS: Words = Words("to на");
+/// What the password opens comes next.
+pub(super) const OWNERS: Words = Words("for of on from от для к ко у из");
+/// A place comes next, or in a reminder a time.
+pub(super) const PLACES: Words = Words("in at в во");
+/// A word before one of these ends its clause.
+pub(super) const CONJUNCTIONS: Words =
+    Words("and but please thanks и а но пожалуйста спасибо запомни");
+/// These change nothing.
+pub(super) const FILLERS: Words = Words(
+    "code number now just still simply actually set changed код теперь такой вот просто новый сейчас там",
+);
+/// The number after one of these is not a secret.
+pub(super) const NUMBERED: Words = Words(
+    "room flat apartment office error port year windows ticket issue january february march april \
+     may june july august september october november december комнат* квартир* кабинет* офис* \
+     ошибк* порт* январ* феврал* март* апрел* мая июн* июл* август* сентябр* октябр* ноябр* декабр*",
+);
+/// After these the sentence has moved on.
+pub(super) const TURNS: Words = Words(
+    "and but or so if when because please thanks not by before after until every with about \
+     today tomorrow tonight yesterday next this that again manager reset policy limit count usage length field expire* \
+     must should has have will can doesn't isn't и а но или если когда чтобы пожалуйста спасибо не \
+     до после через кажд* по с со за при сегодня завтра послезавтра вчера утром днем вечером \
+     должен истек* состоит",
+);
+/// What is said of a password, in the place where the password itself could stand.
+pub(super) const REMARKS: Words = Words(
+    "a an the my your our his her their it i you we he she they there here what where which how \
+     too very also only always never no none same different wrong right correct incorrect invalid \
+     valid bad good fine ok okay weak strong long short old new easy hard simple complex secure \
+     insecure safe unsafe secret private public empty blank missing unknown lost gone forgotten \
+     stolen written hidden known ready done important urgent optional mandatory necessary temporary \
+     case case-sensitive mine yours below above inside somewhere under enough better best awful terrible \
+     broken due overdue unique random sent shown see use enter remind 1password bitwarden keepass \
+     lastpass gmail google yandex apple icloud telegram github steam instagram facebook windows \
+     netflix outlook notion mon tue wed thu fri sat sun monday tuesday wednesday thursday friday \
+     saturday sunday я ты он она мы вы они его ее их мой твой наш тот та то как где что какой нет \
+     да все уже еще тут здесь под см очень слишком важн* срочн* неверн* неправильн* верн* правильн* \
+     стар* прежн* слаб* сложн* прост* длинн* коротк* надежн* пуст* обязател* неизвест* секрет тайна \
+     забы* запис* измен* смен* сохран* сброш* сброс* введ* спрос* напомн* нуж* надо готов* сделан* \
+     выполн* удал* скрыт* пн вт ср чт пт сб вс понедельник вторник среда четверг пятница суббота \
+     воскресенье",
+);
+/// Digits as a transcript spells them.
+pub(super) const DIGITS: Words = Words(
+    "zero oh one two three four five six seven eight nine ноль нуль один два три четыре пять шесть \
+     семь восемь девять",
+);

@@ -20,7 +20,8 @@ impl EnvFile {
         let mut file = Self::default();
         let mut lines = (1..).zip(text.lines().map(str::trim)).peekable();
         while let Some((number, line)) = lines.next() {
-            if line.is_empty() || is_comment(line) {
+            let is_heading = line.starts_with('[') && line.ends_with(']');
+            if line.is_empty() || is_comment(line) || is_heading {
                 continue;
             }
             let Some((name, rest)) = assignment(line) else {

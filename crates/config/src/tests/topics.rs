@@ -1,0 +1,67 @@
+//! Defaults, and settings that depend on one another.
+
+use chrono::TimeDelta;
+use secrecy::ExposeSecret;
+
+use super::{problems, read};
+
+#[test]
+fn with_no_settings_the_services_are_off_and_memory_is_on() {
+    let settings = read("");
+    assert!(settings.telegram.is_none() && settings.model.is_none());
+    assert!(settings.speech.is_none() && settings.notion.is_none());
+    assert!(settings.database.url.is_none() && settings.warnings.is_empty());
+    assert!(settings.memory.enabled);
+    assert_eq!((settings.memory.last_n, settings.memory.ttl), (50, Some(TimeDelta::days(30))));
+    assert_eq!(settings.reminders.daily_at.to_string(), "09:00:00");
+}
+
+#[test]
+fn zero_turns_a_period_off() {
+    let settings = read(
+        "NOTION_TOKEN=n|TG_MEMORY_POLL_SECONDS=0|TG_CHAT_MEMORY_TTL_DAYS=00|TG_REMINDERS_BEFORE_MINUTES=off",
+    );
+    assert_eq!((settings.notion.unwrap().poll_every, settings.memory.ttl), (None, None));
+    assert!(settings.reminders.before.is_zero());
+    assert!(problems("TG_CHAT_SUMMARY_SECONDS=0").contains("from 1 to"));
+}
+
+#[test]
+fn openais_models_are_assumed_only_on_openai() {
+    let openai = read("OPENAI_API_KEY=k|OPENAI_BASE_URL=https://API.openai.com/");
+    let model = openai.model.unwrap();
+    assert_eq!(model.endpoint.base_url, "https://api.openai.com/v1");
+    assert_eq!(model.fallback.unwrap(), "gpt-6-luna");
+    assert_eq!(openai.speech.unwrap().model, "gpt-transcribe");
+
+    let local = read("OPENAI_BASE_URL=http://localhost:11434/v1/chat/completions");
+    let model = local.model.unwrap();
+    assert_eq!(model.endpoint.base_url, "http://localhost:11434/v1");
+    assert!(model.fallback.is_none() && local.speech.is_none());
+}
+
+#[test]
+fn the_model_and_voice_can_be_switched_off() {
+    let settings = read("OPENAI_API_KEY=k|TG_AI=Выкл");
+    assert!(settings.model.is_none() && settings.speech.is_none());
+    let settings = read("OPENAI_API_KEY=k|TG_STT_MODEL=off|TG_AI_FALLBACK_MODEL=none");
+    assert!(settings.model.unwrap().fallback.is_none() && settings.speech.is_none());
+}
+
+#[test]
+fn the_models_key_never_goes_to_another_speech_server() {
+    for (pairs, expected) in [
+        ("", Some("model")),
+        ("TG_STT_BASE_URL=https://api.openai.com/v1/", Some("model")),
+        ("TG_STT_BASE_URL=http://localhost:9000/v1", None),
+        ("TG_STT_BASE_URL=http://localhost:9000/v1|TG_STT_API_KEY=own", Some("own")),
+    ] {
+        let speech = read(&format!("OPENAI_API_KEY=model|TG_STT_MODEL=m|{pairs}")).speech.unwrap();
+        assert_eq!(speech.endpoint.key.as_ref().map(ExposeSecret::expose_secret), expected);
+    }
+}
+
+#[test]
+fn a_problem_uses_the_name_that_was_given() {
+    assert!(problems("POSTGRES_URL=mysql://db/bot").contains("POSTGRES_URL must look like"));
+}

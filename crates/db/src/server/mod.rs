@@ -1,0 +1,110 @@
+//! The Postgres server: the one that `DATABASE_URL` names, or a private one in the data folder.
+
+mod account;
+mod binaries;
+mod cluster;
+mod embedded;
+mod error;
+mod external;
+mod folder;
+mod pool;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use secrecy::SecretString;
+use sqlx::PgPool;
+use sqlx::postgres::PgConnectOptions;
+
+use self::embedded::Embedded;
+pub use self::error::ServerError;
+#[cfg(any(test, feature = "testing"))]
+pub(crate) use self::{
+    cluster::Cluster,
+    pool::{connect, lazy_pool, migrate, migrator},
+};
+
+/// How often [`Server::keep_alive`] looks at the embedded server.
+const WATCH_INTERVAL: Duration = Duration::from_secs(2);
+/// The pause after a failed restart, so that a full disk doesn't flood the log.
+const RESTART_BACKOFF: Duration = Duration::from_secs(15);
+
+/// A Postgres server that this process may use for as long as the value lives.
+pub struct Server {
+    options: PgConnectOptions,
+    description: String,
+    embedded: Option<Arc<Embedded>>,
+}
+
+impl Server {
+    /// Uses the server at `url`, or without one starts or joins a private server in `data_dir`.
+    pub async fn open(url: Option<&SecretString>, data_dir: &Path) -> Result<Self, ServerError> {
+        if let Some(url) = url {
+            let options = external::parse_url(url)?;
+            let description = external::describe(&options);
+            return Ok(Self { options, description, embedded: None });
+        }
+        let data_dir = data_dir.to_owned();
+        let embedded = blocking(move || Embedded::join(&data_dir)).await?;
+        Ok(Self {
+            options: embedded.cluster().connect_options(),
+            description: format!("embedded Postgres in {}", embedded.cluster().path().display()),
+            embedded: Some(Arc::new(embedded)),
+        })
+    }
+
+    /// Checks the database, brings its schema up to date, and opens up to `size` connections to it.
+    pub async fn pool(&self, size: u32) -> Result<PgPool, ServerError> {
+        pool::check(&self.options, &self.description).await?;
+        let pool = pool::lazy_pool(&self.options, size);
+        if let Err(error) = pool::migrate(&pool).await {
+            // A failed migration leaves its lock on a pooled connection.
+            pool.close().await;
+            return Err(error);
+        }
+        Ok(pool)
+    }
+
+    /// Says which server this is, without any secret.
+    pub fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    /// Restarts the embedded server whenever it dies. Never returns.
+    pub async fn keep_alive(&self) {
+        let Some(embedded) = &self.embedded else { return std::future::pending().await };
+        loop {
+            tokio::time::sleep(WATCH_INTERVAL).await;
+            embedded.cluster().trim_log();
+            if embedded.cluster().has_processes() {
+                continue;
+            }
+            let embedded = Arc::clone(embedded);
+            if let Err(error) = blocking(move || embedded.revive()).await {
+                tracing::error!(%error, "could not restart the embedded Postgres");
+                tokio::time::sleep(RESTART_BACKOFF).await;
+            }
+        }
+    }
+
+    /// Stops the embedded server, unless another process still uses it. Dropping does the same,
+    /// but blocks the thread meanwhile.
+    pub async fn close(&self) {
+        if let Some(embedded) = self.embedded.clone() {
+            blocking(move || embedded.leave()).await;
+        }
+    }
+}
+
+/// Runs work that waits on files and processes off the async threads.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // Cancelled: the runtime is shutting down and is about to drop this task too.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

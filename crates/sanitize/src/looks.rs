@@ -4,11 +4,12 @@ use crate::MASK;
 use crate::text::{Words, fold, is_alnum, is_url_safe};
 
 /// What follows the digits in `10am`, `25th`, `30min` or `5-го`.
-const UNITS: Words = Words(
+pub(crate) const UNITS: Words = Words(
     "am pm st nd rd th h hr hrs hour* m min* s sec* d day* week* month* year* digit* char* bit* x k \
      ч час* м мин* сек* д дн* нед* мес* г год* го е й я х ти числ* знач* символ* р руб*",
 );
-const NO_VALUE: Words = Words("true false null none nil undefined yes no on off changeme todo tbd");
+const NO_VALUE: Words =
+    Words("true false null none nil undefined yes no on off changeme todo tbd value");
 
 /// The mask, or what documentation writes in a secret's place.
 pub(crate) fn placeholder(value: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::names::{self, Secrecy};
+use super::vocabulary::REMARKS;
 use super::{Spans, urls};
 use crate::looks;
 use crate::text::{ahead, bare_word, behind, is_space, leading, quotation, trailing, word_until};
@@ -106,8 +107,15 @@ fn assigned_secret(text: &str, sign: usize) -> Option<Range<usize>> {
     let opens_structure =
         value.starts_with(['{', '[', '<']) && (is_colon || !looks::password(value));
     let is_empty = gap > 0 && is_next_variable(value);
-    (!opens_structure && !is_empty && target.holds_secret(value))
+    let is_remark = is_colon && is_remark(value, ahead(text, start + value.len()));
+    (!opens_structure && !is_empty && !is_remark && target.holds_secret(value))
         .then(|| start..start + target.bare_value(&text[start..]).len())
+}
+
+/// As in "NOTION_TOKEN: not set" or "NOTION_TOKEN: missing".
+fn is_remark(word: &str, rest: &str) -> bool {
+    let goes_on = rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    word.chars().all(char::is_lowercase) && (goes_on || word != "secret" && REMARKS.has(word))
 }
 
 /// As `DEBUG=1` is in `API_KEY= DEBUG=1`.

@@ -26,6 +26,7 @@ const RULES: &[fn(&str, &mut Spans)] = &[
     tokens::find_http,
     cards::find,
     urls::find_passwords,
+    urls::find_curl_logins,
     urls::find_parameters,
     assignments::find,
     assignments::find_commands,

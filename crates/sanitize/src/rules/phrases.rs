@@ -33,6 +33,15 @@ enum Label {
     Key,
 }
 
+impl Label {
+    fn named(word: &str) -> Option<Self> {
+        [(PASSWORD, Self::Password), (PIN, Self::Pin), (TOKEN, Self::Token), (KEY, Self::Key)]
+            .into_iter()
+            .find_map(|(names, label)| names.has(word).then_some(label))
+            .or((word == PASS).then_some(Self::Pass))
+    }
+}
+
 /// What stands just before a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lead {
@@ -92,15 +101,7 @@ impl<'a> Phrase<'a> {
             return None;
         }
         let name = fold(&text[word.clone()]);
-        let label = [
-            (PASSWORD, Label::Password),
-            (PIN, Label::Pin),
-            (TOKEN, Label::Token),
-            (KEY, Label::Key),
-        ]
-        .into_iter()
-        .find_map(|(names, label)| names.has(&name).then_some(label))
-        .or((name == PASS).then_some(Label::Pass))?;
+        let label = Label::named(&name)?;
         // Markdown's emphasis and the second half of «пин-код» belong to the label.
         let suffix = leading(ahead(text, word.end), |c| c.is_alphabetic() || c == '-' || c == '*');
         let is_compound = FILLERS.has(&fold(suffix.trim_matches(['-', '*']).trim_end_matches('а')));
@@ -109,6 +110,7 @@ impl<'a> Phrase<'a> {
         let before = behind(text, word.start);
         let is_apart = text[at..].starts_with(|c: char| c.is_whitespace() || ":,—–".contains(c))
             || text[at..].starts_with("- ")
+            || text[at..].starts_with("'s ")
             || label == Label::Pin && text[at..].starts_with(['-', '=']);
         if !is_apart || before.ends_with(['/', ':']) && !before.contains(' ') {
             return None;
@@ -224,6 +226,8 @@ impl<'a> Phrase<'a> {
         let is_announced = matches!(self.lead, Lead::Copula | Lead::Colon);
         match word.folded.as_str() {
             _ if word.tail.contains(['.', '?', ';']) || word.text.ends_with('!') => None,
+            // The same label again takes over from here.
+            word if Label::named(leading(word, char::is_alphanumeric)) == Some(self.label) => None,
             word if COPULAS.has(word) => Some(Lead::Copula),
             word if FILLERS.has(word) => Some(self.lead),
             word if TOWARDS.has(word) => Some(Lead::Towards),
@@ -285,10 +289,11 @@ impl<'a> Phrase<'a> {
         last_words(behind(self.text, self.at)).take(4).any(|earlier| earlier == word)
     }
 
-    /// A year or a time in "change the password on …", rather than a password of digits.
+    /// A year in "change the password on …" or in «на 2027 год», rather than a password of digits.
     fn is_quantity(&self, word: &Word) -> bool {
         let is_year = word.text.len() == 4 && word.text.starts_with("20");
-        is_year && self.is_topic && self.lead != Lead::Colon
+        let has_unit = || self.word_after(word).is_some_and(|next| looks::UNITS.has(&next.folded));
+        is_year && self.lead != Lead::Colon && (self.is_topic || has_unit())
     }
 
     /// Whether a word that could be any word is the password, going by where it stands.

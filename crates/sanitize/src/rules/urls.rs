@@ -60,6 +60,24 @@ fn password(link: &str, is_web: bool) -> Option<Range<usize>> {
     (!looks::placeholder(&link[start..end])).then_some(start..end)
 }
 
+/// `curl -u user:password`, which is how a link's credentials are often pasted.
+pub(super) fn find_curl_logins(text: &str, spans: &mut Spans) {
+    for option in [" -u ", " --user "] {
+        for (at, _) in
+            text.match_indices(option).filter(|(at, _)| behind(text, *at).contains("curl"))
+        {
+            let login = leading(&text[at + option.len()..], |c| !c.is_whitespace());
+            let Some((user, password)) = login.trim_end_matches(['"', '\'']).split_once(':') else {
+                continue;
+            };
+            let start = at + option.len() + user.len() + 1;
+            if !looks::placeholder(password) {
+                spans.push(start..start + password.len());
+            }
+        }
+    }
+}
+
 pub(super) fn find_parameters(text: &str, spans: &mut Spans) {
     let is_in_value = |c: char| c.is_alphanumeric() || "-_.~%+/=:@!$*".contains(c);
     let mut read = 0;

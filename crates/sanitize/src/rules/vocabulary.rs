@@ -28,7 +28,7 @@ pub(super) const ACTIONS: Words = Words(
 );
 
 /// The value comes next.
-pub(super) const COPULAS: Words = Words("is was it's its это будет был");
+pub(super) const COPULAS: Words = Words("is 's was it's its это будет был");
 /// The value may come next ("change it to X"), or what the password opens ("password to the safe").
 pub(super) const TOWARDS: Words = Words("to на");
 /// What the password opens comes next.
@@ -51,7 +51,7 @@ pub(super) const NUMBERED: Words = Words(
 /// After these the sentence has moved on.
 pub(super) const TURNS: Words = Words(
     "and but or so if when because please thanks not by before after until every with about \
-     today tomorrow tonight yesterday next this that again manager reset policy limit count usage length field expire* \
+     today tomorrow tonight yesterday next this that again manager reset policy authentication limit count usage length field expire* \
      must should has have will can doesn't isn't и а но или если когда чтобы пожалуйста спасибо не \
      до после через кажд* по с со за при сегодня завтра послезавтра вчера утром днем вечером \
      должен истек* состоит",
@@ -69,7 +69,7 @@ pub(super) const REMARKS: Words = Words(
      netflix outlook notion mon tue wed thu fri sat sun monday tuesday wednesday thursday friday \
      saturday sunday я ты он она мы вы они его ее их мой твой наш тот та то как где что какой нет \
      да все уже еще тут здесь под см очень слишком важн* срочн* неверн* неправильн* верн* правильн* \
-     стар* прежн* слаб* сложн* прост* длинн* коротк* надежн* пуст* обязател* неизвест* секрет тайна \
+     стар* прежн* слаб* сложн* прост* длинн* коротк* надежн* пуст* обязател* неизвест* секрет* тайна \
      забы* запис* измен* смен* сохран* сброш* сброс* введ* спрос* напомн* нуж* надо готов* сделан* \
      выполн* удал* скрыт* пн вт ср чт пт сб вс понедельник вторник среда четверг пятница суббота \
      воскресенье",

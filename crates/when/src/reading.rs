@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Schedule, Zone};
+use crate::{Schedule, Zone, spec::Piece};
 
 /// When a message was sent, and the zone of its sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,7 @@ pub enum Doubt {
 pub struct Draft {
     pub(crate) subject: String,
     pub(crate) nag: bool,
+    pub(crate) pieces: Vec<Piece>,
 }
 
 /// A change to an existing reminder.

@@ -1,0 +1,150 @@
+//! Reads a whole message as a request for a reminder.
+
+mod choose;
+pub(crate) mod runs;
+pub(crate) mod subject;
+mod verb;
+
+use std::ops::Range;
+
+use self::{runs::touches, subject::words};
+use crate::{
+    Doubt, Draft, Moment, Question, Reading, Request,
+    grammar::{self, Cursor},
+    lexicon::{Sense, Verb},
+    resolve::{self, Resolved, Unsure, resolve},
+    spec::{Day, Dial, Piece, Slot},
+    token::{Token, tokenize},
+};
+
+/// A message that names more times than this is a timetable, and no single reminder.
+pub(crate) const MAX_MENTIONS: usize = 40;
+
+/// Reads `text` as a request for a reminder, sent at `moment`.
+pub fn read(text: &str, moment: Moment) -> Reading {
+    let tokens = tokenize(text);
+    let Some(asking) = verb::find(&tokens) else { return Reading::NotARequest };
+    let nagging = nagging(&tokens);
+    let mut mentions = grammar::mentions(&tokens, &asking.tokens);
+    let overflow = mentions.get(MAX_MENTIONS).map(|mention| mention.tokens.clone());
+    mentions.truncate(MAX_MENTIONS);
+    let choice = choose::choose(&tokens, mentions, &asking, !nagging.is_empty());
+
+    let verb = &asking.tokens;
+    let beside_verb = |used: &Range<usize>| {
+        touches(&tokens, verb.end..used.start) || touches(&tokens, used.end..verb.start)
+    };
+    let after_verb = choice
+        .used
+        .iter()
+        .find(|used| touches(&tokens, verb.end..used.start))
+        .map_or(verb.end, |used| used.end);
+    let mut taken = [&choice.used[..], &nagging].concat();
+    taken.extend((asking.verb != Verb::Wake).then(|| verb.clone()));
+    let unplaced = overflow.or(choice.unplaced);
+    let stretches = subject::subject(&tokens, &taken);
+    let telling = |at: &usize| {
+        !Cursor::new(&tokens, *at).sees(&[Sense::Pronoun, Sense::Me, Sense::For])
+            && !tokens[*at].is_mark()
+    };
+    let subject_words = stretches.iter().cloned().flatten().filter(telling).count();
+    let led_by_time =
+        choice.used.iter().any(|used| used.end <= verb.start && touches(&tokens, 0..used.start));
+    let is_request = match asking.verb {
+        Verb::Tell => {
+            let mut c = Cursor::new(&tokens, after_verb);
+            c.mark(",");
+            let says_what_to_do = c.sees(&[Sense::InOrderTo, Sense::That])
+                || c.peek().is_some_and(Token::is_infinitive);
+            !choice.used.is_empty()
+                && (says_what_to_do
+                    || choice.used.iter().any(beside_verb)
+                        && !c.sees_noun()
+                        && !c.sees(&[Sense::AskWord, Sense::Article, Sense::The]))
+        }
+        Verb::Noun => {
+            (led_by_time || touches(&tokens, 0..verb.start))
+                && (!choice.used.is_empty()
+                    || Cursor::new(&tokens, verb.end).mark(":").is_some()
+                    || Cursor::new(&tokens, verb.end).sees(&[Sense::InOrderTo, Sense::About]))
+        }
+        _ => true,
+    };
+    if !is_request
+        || (!led_by_time
+            && verb::asks_to_recall(&tokens, verb.end, !choice.used.is_empty(), subject_words))
+    {
+        return Reading::NotARequest;
+    }
+
+    let mut resolved = resolve(&choice.pieces, moment);
+    if let Some(unplaced) = &unplaced {
+        resolved = Err(Unsure::among(
+            Doubt::Unplaced(words(text, &tokens, std::slice::from_ref(unplaced))),
+            resolve::options(resolved),
+        ));
+    } else if let Some(day) = choice.rival_day {
+        let on_that_day = resolve(&[&choice.pieces[..], &[day]].concat(), moment);
+        if on_that_day.as_ref().ok() != resolved.as_ref().ok() {
+            resolved = Err(Unsure::among(
+                Doubt::WhichDay,
+                [resolve::options(resolved), resolve::options(on_that_day)].concat(),
+            ));
+        }
+    }
+    let draft = Draft {
+        subject: words(text, &tokens, &stretches),
+        nag: !nagging.is_empty(),
+        pieces: choice.pieces,
+    };
+    conclude(draft, resolved, &words(text, &tokens, &choice.used), moment)
+}
+
+/// Where the message asks to be nagged.
+fn nagging(tokens: &[Token]) -> Vec<Range<usize>> {
+    let phrase = |at| {
+        let mut c = Cursor::new(tokens, at);
+        c.eat(Sense::Nag).then_some(at..c.at)
+    };
+    (0..tokens.len()).filter_map(phrase).take(MAX_MENTIONS).collect()
+}
+
+/// The request, or the question to ask about it. `time_words` are what the pieces came from.
+pub(crate) fn conclude(
+    mut draft: Draft,
+    resolved: Resolved,
+    time_words: &str,
+    moment: Moment,
+) -> Reading {
+    let Unsure { mut doubt, mut options } = match resolved {
+        Ok(schedules) => {
+            return Reading::Request(Request { subject: draft.subject, schedules, nag: draft.nag });
+        }
+        Err(unsure) => unsure,
+    };
+    let misfit = doubt == Doubt::Unplaced(String::new());
+    if misfit {
+        doubt = Doubt::Unplaced(time_words.to_owned());
+    }
+    // The draft keeps only what an answer can build on, with "tomorrow" pinned to its date.
+    let today = moment.today();
+    draft.pieces.retain_mut(|piece| match piece {
+        _ if piece.is_past() || (misfit && !matches!(piece.slot(), Slot::Day | Slot::Repeat)) => {
+            false
+        }
+        Piece::Clock(clock) => clock.dial != Dial::Broken,
+        Piece::Day(day) => {
+            resolve::date(*day, today).filter(|date| *date >= today).is_some_and(|date| {
+                if matches!(day, Day::Offset(_)) {
+                    *day = Day::Exact(date);
+                }
+                true
+            })
+        }
+        _ => true,
+    });
+    if options.is_empty() {
+        options = resolve::suggestions(&draft.pieces, moment);
+    }
+    Reading::Ask(Question { subject: draft.subject.clone(), doubt, options, nag: draft.nag, draft })
+}

@@ -1,0 +1,295 @@
+//! Decides which times in a request are its schedule, and which belong to the subject.
+
+use std::ops::Range;
+
+use super::{
+    runs::{Run, conflicts, runs, touches},
+    verb::{Asking, phrase_before},
+};
+use crate::{
+    grammar::{Cursor, Hold, Mention, take},
+    lexicon::{Sense, Verb},
+    spec::{Day, Piece, Slot, Unit, Which, fills},
+    token::{Kind, Token},
+};
+
+#[derive(Default)]
+pub(super) struct Choice {
+    pub pieces: Vec<Piece>,
+    /// The tokens that the pieces came from.
+    pub used: Vec<Range<usize>>,
+    /// Words about time that found no place.
+    pub unplaced: Option<Range<usize>>,
+    /// A day that may be the reminder's or only the subject's.
+    pub rival_day: Option<Piece>,
+}
+
+pub(super) fn choose(
+    tokens: &[Token],
+    mentions: Vec<Mention>,
+    asking: &Asking,
+    nag: bool,
+) -> Choice {
+    let verb = &asking.tokens;
+    let mut runs = runs(tokens, bounds_in_context(tokens, mentions, asking, nag), verb.end);
+    let follows_verb = |run: &Run| touches(tokens, verb.end..run.tokens.start);
+    let leads = |run: &Run| {
+        follows_verb(run)
+            || (touches(tokens, run.tokens.end..verb.start) && touches(tokens, 0..run.tokens.start))
+    };
+    runs.retain(|run| run.hold != Hold::Faint);
+    runs.sort_by_key(|run| (!follows_verb(run), !leads(run), run.hold != Hold::Firm));
+    let first_with = |senses: &[Sense]| {
+        let mut c = Cursor::new(
+            tokens,
+            runs.first().filter(|run| follows_verb(run)).map_or(verb.end, |run| run.tokens.end),
+        );
+        while c.eat_mark() {}
+        (c.eat_any(senses) && !c.sees(&[Sense::Need])).then_some(c.at)
+    };
+    let (statement, topic) = (first_with(&[Sense::That]), first_with(&[Sense::About]));
+    let has_lead = runs.first().is_some_and(leads);
+
+    let mut choice = Choice::default();
+    for run in &runs {
+        let known = &choice.pieces;
+        let awaits_anchor = fills(known, &[Slot::Shift]) && !fills(known, &[Slot::Day]);
+        let is_addition =
+            phrase_before(tokens, run.tokens.start, &[Sense::And]).filter(|_| !known.is_empty());
+        let day = run.pieces.iter().copied().find(|piece| piece.slot() == Slot::Day);
+        let only_time_known = !known.is_empty()
+            && !fills(known, &[Slot::Day, Slot::Delay, Slot::Repeat, Slot::Shift]);
+        let is_within = |from: Option<usize>| {
+            has_lead && from.is_some_and(|from| run.tokens.start >= from) && !awaits_anchor
+        };
+        let explains = fills(&run.pieces, &[Slot::Shift])
+            && !leads(run)
+            && !fills(&run.pieces, &[Slot::Day, Slot::Clock]);
+        if let Some(joint) =
+            is_addition.filter(|_| run.hold == Hold::Firm && conflicts(known, &run.pieces))
+        {
+            // "and at 6pm" adds a time, where "and at 6pm to cook" is a second reminder.
+            if touches(tokens, run.tokens.end..tokens.len()) {
+                choice.pieces.push(Piece::And);
+                choice.take(&Run { tokens: joint..run.tokens.end, ..run.clone() });
+            } else {
+                choice.unplaced = Some(run.tokens.clone());
+            }
+        } else if known.is_empty() && run.hold == Hold::Aside {
+            let is_for = Cursor::new(tokens, run.tokens.start).sees(&[Sense::For]);
+            if !is_for || matches!(asking.verb, Verb::Set | Verb::Noun) {
+                choice.take(run);
+            }
+        } else if (run.hold == Hold::Aside && !awaits_anchor)
+            || is_within(statement)
+            || (!known.is_empty() && run.pieces.iter().any(Piece::is_past))
+        {
+            continue;
+        } else if conflicts(known, &run.pieces) {
+            if !has_lead
+                && run.hold == Hold::Firm
+                && !runs.first().is_some_and(|first| {
+                    touches(tokens, 0..first.tokens.start) || follows_verb(first)
+                })
+            {
+                choice.unplaced = Some(run.tokens.clone());
+            } else if only_time_known && run.tokens.end <= verb.start {
+                choice.rival_day = day;
+            }
+        } else if run.hold == Hold::Doubtful
+            || (explains
+                && Cursor::new(tokens, run.tokens.end)
+                    .peek()
+                    .is_some_and(|next| next.kind == Kind::Word))
+        {
+            choice.unplaced = Some(run.tokens.clone());
+        } else if only_time_known
+            && day.is_some()
+            && is_within(topic)
+            && !fills(&run.pieces, &[Slot::Repeat])
+        {
+            choice.rival_day = day;
+        } else {
+            choice.take(run);
+        }
+    }
+    if asking.verb == Verb::Habitual && !nag {
+        make_habit(&mut choice.pieces);
+    }
+    choice.unplaced = choice.unplaced.take().or_else(|| choice.stray_words(tokens, verb));
+    choice
+}
+
+/// Without repetition, "until Friday" is a deadline and "for 20 minutes" part of the subject.
+fn bounds_in_context(
+    tokens: &[Token],
+    mut mentions: Vec<Mention>,
+    asking: &Asking,
+    nag: bool,
+) -> Vec<Mention> {
+    let firm = || {
+        mentions
+            .iter()
+            .filter(|mention| mention.hold != Hold::Faint)
+            .flat_map(|mention| &mention.pieces)
+    };
+    let repeats =
+        firm().any(|piece| piece.slot() == Slot::Repeat) || (asking.verb == Verb::Habitual && !nag);
+    let is_interval = firm().any(Piece::is_interval);
+    let has_clock = firm().any(|piece| matches!(piece.slot(), Slot::Clock | Slot::Part));
+    let mut chain_end = asking.tokens.end;
+    mentions.retain_mut(|mention| {
+        let after_verb = touches(tokens, asking.tokens.end..mention.tokens.start);
+        let leads = touches(tokens, chain_end..mention.tokens.start)
+            || touches(tokens, 0..mention.tokens.start);
+        if leads && mention.tokens.start >= chain_end {
+            chain_end = mention.tokens.end;
+        }
+        let daily = Piece::Every(1, Unit::Day);
+        (mention.pieces, mention.hold) = match mention.pieces[..] {
+            [Piece::Lasting(span)]
+                if after_verb && !repeats && matches!(asking.verb, Verb::Set | Verb::Noun) =>
+            {
+                (vec![Piece::Delay(span)], Hold::Firm)
+            }
+            [Piece::Lasting(span)] if !span.has_days() => return is_interval,
+            [lasting @ Piece::Lasting(_)] if !repeats && leads && has_clock => {
+                (vec![daily, lasting], Hold::Firm)
+            }
+            [start @ Piece::Start(_), until] if !repeats && leads => {
+                (vec![daily, start, until], Hold::Firm)
+            }
+            [Piece::Start(day)] if !repeats && leads => (vec![Piece::Day(day)], Hold::Firm),
+            [Piece::Until(day)] if !repeats => (vec![Piece::Day(day)], Hold::Aside),
+            [Piece::UntilClock(clock)] if !is_interval => (vec![Piece::Clock(clock)], Hold::Aside),
+            [Piece::StartClock(_), ..] if !is_interval => return leads,
+            [Piece::Lasting(_) | Piece::Count(_) | Piece::Start(_) | Piece::Except(_), ..] => {
+                return repeats;
+            }
+            _ => return true,
+        };
+        true
+    });
+    mentions
+}
+
+impl Choice {
+    fn take(&mut self, run: &Run) {
+        self.pieces.extend(&run.pieces);
+        self.used.push(run.tokens.clone());
+    }
+
+    /// A word about time that touches the schedule or the verb, and may change what they mean.
+    fn stray_words(&self, tokens: &[Token], verb: &Range<usize>) -> Option<Range<usize>> {
+        let has = |slots: &[Slot]| fills(&self.pieces, slots);
+        let exact = has(&[Slot::Clock])
+            || self.pieces.iter().any(|piece| piece.is_elapsed_delay() || piece.is_interval());
+        let is_free = |at: &usize| {
+            *at < tokens.len()
+                && !verb.contains(at)
+                && !self.used.iter().any(|used| used.contains(at))
+        };
+        let found = |at: usize, senses: &[Sense]| {
+            let mut c = Cursor::new(tokens, at);
+            c.eat_any(senses).then_some(at..c.at)
+        };
+        let after = |end: usize| {
+            let at = (end..tokens.len()).find(|at| !tokens[*at].is_mark()).filter(is_free)?;
+            let c = Cursor::new(tokens, at);
+            let with_next = |words: usize| at..(at + words).min(tokens.len());
+            let is_timely = |c: &mut Cursor| {
+                c.take(|sense| {
+                    matches!(
+                        sense,
+                        Sense::Unit(_) | Sense::Month(_) | Sense::Weekday(_) | Sense::DayOffset(_)
+                    )
+                    .then_some(())
+                })
+            };
+            let names_zone = (1..=2).find(|words| {
+                !c.sees(&[Sense::InOrderTo, Sense::About, Sense::That, Sense::Need, Sense::Pronoun])
+                    && has(&[Slot::Clock])
+                    && tokens[at].text != "it's"
+                    && found(at + words, &[Sense::TimeWord]).is_some()
+            });
+            let counts =
+                matches!(tokens[at].kind, Kind::Number(_)) || c.foresees(|c| take!(c, Cardinal));
+            let joins_number = c.foresees(|c| {
+                c.eat_any(&[Sense::In, Sense::At, Sense::Until, Sense::Starting])
+                    .then(|| c.digits().filter(|_| !c.sees(&[Sense::Counted])))?
+            });
+            found(at, &[Sense::ZoneName, Sense::Or, Sense::Every, Sense::Starting])
+                .or_else(|| names_zone.map(|words| with_next(words + 1)))
+                .or_else(|| {
+                    found(at, &[Sense::Except, Sense::Until, Sense::During])
+                        .filter(|_| {
+                            has(&[Slot::Repeat])
+                                && !c.sees(&[Sense::For, Sense::OnEach, Sense::Without, Sense::But])
+                        })
+                        .map(|_| with_next(3))
+                })
+                .or_else(|| found(at, &[Sense::Vague]).filter(|_| !exact && !has(&[Slot::Part])))
+                .or_else(|| {
+                    found(at, &[Sense::Before, Sense::After])
+                        .filter(|_| {
+                            !exact
+                                && !has(&[Slot::Part, Slot::Shift])
+                                && !c.sees(&[Sense::On, Sense::From])
+                        })
+                        .map(|_| with_next(2))
+                })
+                .or_else(|| (joins_number && !exact).then(|| with_next(3)))
+                .or_else(|| {
+                    (counts && !exact && !c.in_russian() && end != verb.end).then(|| with_next(1))
+                })
+                .or_else(|| {
+                    (end != verb.end
+                        && tokens[at].text.chars().count() > 4
+                        && !exact
+                        && c.foresees(is_timely)
+                        && !c.sees(&[Sense::Unit(Unit::Day)]))
+                    .then(|| with_next(1))
+                })
+        };
+        let before = |start: usize| {
+            let senses = [
+                Sense::Or,
+                Sense::Not,
+                Sense::Except,
+                Sense::Every,
+                Sense::Before,
+                Sense::Past,
+                Sense::ZoneName,
+            ];
+            phrase_before(tokens, start, &senses).filter(is_free).map(|at| at..start + 1)
+        };
+        let anywhere = (0..tokens.len()).filter(is_free).find_map(|at| {
+            let zone = found(at, &[Sense::ZoneName]).filter(|zone| {
+                has(&[Slot::Clock]) && zone.end == tokens.len() && tokens[at].text.len() > 2
+            });
+            zone.or_else(|| {
+                found(at, &[Sense::Occasion])
+                    .filter(|_| !has(&[Slot::Day, Slot::Delay, Slot::Repeat]))
+            })
+        });
+        let touching =
+            self.used.iter().find_map(|used| after(used.end).or_else(|| before(used.start)));
+        touching.or_else(|| after(verb.end)).or(anywhere).filter(|_| !self.pieces.is_empty())
+    }
+}
+
+/// «Напоминай в пятницу» means every Friday, and «напоминай через день» every other day.
+fn make_habit(pieces: &mut Vec<Piece>) {
+    if let Some(delay) =
+        pieces.iter_mut().find(|piece| **piece == Piece::Delay(crate::spec::Span::days(1)))
+    {
+        *delay = Piece::Every(2, Unit::Day);
+    }
+    let happens_once = |piece: &Piece| match piece {
+        Piece::Day(day) => !matches!(day, Day::Weekday(_, Which::Coming(1)) | Day::Date(_, None)),
+        _ => matches!(piece.slot(), Slot::Delay | Slot::Repeat),
+    };
+    if !pieces.is_empty() && !pieces.iter().any(happens_once) {
+        pieces.insert(0, Piece::Repeats);
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds the words that ask for a reminder, and tells them from talk about reminders.
+
+use std::ops::Range;
+
+use crate::{
+    grammar::{Cursor, take},
+    lexicon::{Sense, Verb},
+    token::{Kind, Token},
+};
+
+/// The longest set phrase that can stand before the verb, in tokens.
+const LONGEST_PHRASE: usize = 6;
+
+pub(super) struct Asking {
+    pub verb: Verb,
+    /// The verb with its courtesies: "could you please remind me".
+    pub tokens: Range<usize>,
+}
+
+/// The request's verb, unless it is denied, asked about or meant for somebody else.
+pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
+    let candidates = (0..tokens.len()).filter_map(|at| {
+        let mut c = Cursor::new(tokens, at);
+        take!(c, Verb).map(|verb| Asking { verb, tokens: at..c.at })
+    });
+    // In "tell me to set an alarm" the first wins, and in "don't forget to remind me" the plainest.
+    let rank = |asking: &Asking| match asking.verb {
+        Verb::Remind | Verb::Habitual if !is_about_forgetting(&tokens[asking.tokens.clone()]) => 0,
+        Verb::Noun => 2,
+        _ => 1,
+    };
+    let Asking { verb, tokens: found } = candidates.min_by_key(rank)?;
+    let mut start = found.start;
+    loop {
+        let (polite, denied) = (
+            phrase_before(tokens, start, &[Sense::Courtesy, Sense::Thanks, Sense::Filler]),
+            phrase_before(tokens, start, &[Sense::Denial]),
+        );
+        match polite {
+            _ if denied.is_some_and(|denied| polite.is_none_or(|polite| denied < polite)) => {
+                return None;
+            }
+            Some(earlier) => start = earlier,
+            None => break,
+        }
+    }
+    let mut c = Cursor::new(tokens, found.end);
+    let mut names_me =
+        tokens[found.clone()].iter().any(|word| ["me", "us", "i"].contains(&&*word.text));
+    if c.sees(&[Sense::Somebody]) && !names_me {
+        return None;
+    }
+    while c.sees(&[Sense::Me, Sense::Thanks]) {
+        names_me |= c.sees(&[Sense::Me]);
+        c.eat_any(&[Sense::Me, Sense::Thanks]);
+    }
+    // "remind Anna"
+    let names_other = tokens[found.end - 1].text == "remind" && !names_me && c.sees_noun();
+    let mut head = Cursor::new(tokens, 0);
+    while head.eat_mark() || head.eat(Sense::Filler) {}
+    let is_question = head.at < start
+        && head.sees(&[Sense::AskWord])
+        && !head.sees(&[Sense::Vague])
+        && !tokens[..start].iter().any(|token| matches!(token.kind, Kind::Mark(',' | '?' | '.')));
+    (!names_other && !is_question).then_some(Asking { verb, tokens: start..c.at })
+}
+
+fn is_about_forgetting(words: &[Token]) -> bool {
+    words.iter().any(|word| {
+        word.text.starts_with("забы") || word.text.starts_with("забу") || word.text == "forget"
+    })
+}
+
+/// Where the longest phrase with one of `senses` that ends just before `end` begins.
+pub(crate) fn phrase_before(tokens: &[Token], end: usize, senses: &[Sense]) -> Option<usize> {
+    (end.saturating_sub(LONGEST_PHRASE)..end).find(|at| {
+        tokens[*at]
+            .senses
+            .iter()
+            .any(|(sense, length)| at + length == end && senses.contains(sense))
+    })
+}
+
+/// «Напомни, что я говорил» asks to recall something. `timed` is whether a time was found.
+pub(super) fn asks_to_recall(
+    tokens: &[Token],
+    after_verb: usize,
+    timed: bool,
+    subject_words: usize,
+) -> bool {
+    let mut c = Cursor::new(tokens, after_verb);
+    while c.eat_mark()
+        || (!c.sees(&[Sense::AskWord]) && c.eat_any(&[Sense::Thanks, Sense::Filler, Sense::Me]))
+    {
+    }
+    if c.sees(&[Sense::Vague]) {
+        return false;
+    }
+    if c.sees(&[Sense::AskWord]) {
+        return true;
+    }
+    if c.peek().is_none_or(|word| word.text != "что") {
+        return !timed
+            && (c.sees(&[Sense::Fact])
+                || (c.peek().is_some_and(|word| word.text == "of")
+                    && c.eat(Sense::About)
+                    && c.sees(&[Sense::Fact, Sense::The])));
+    }
+    let clause = &tokens[c.at + 1..];
+    let has =
+        |wanted| clause.iter().any(|token| token.senses.iter().any(|(sense, _)| *sense == wanted));
+    let in_past = clause.iter().take(4).any(|word| {
+        ["ал", "ил", "ел", "ала", "ила", "ела", "али", "или", "ели", "было"]
+            .iter()
+            .any(|end| word.text.ends_with(end))
+    });
+    let ends_asking = clause.last().is_some_and(|mark| mark.kind == Kind::Mark('?'));
+    ends_asking
+        || subject_words == 0
+        || if has(Sense::Need) { !timed && subject_words < 2 } else { in_past || !timed }
+}

@@ -159,6 +159,8 @@ pub(crate) enum Sense {
     Vague,
     /// "on her birthday": a day that we don't know.
     Occasion,
+    /// "second to last": changes the day beside it in a way that we don't follow.
+    Qualifier,
     ZoneName,
     /// The "time" of "London time".
     TimeWord,

@@ -185,6 +185,7 @@ fn hour(c: &mut Cursor) -> Option<u32> {
 
 /// "9:30", "15.30", "15h30", «18-30», "0730".
 fn written(c: &mut Cursor) -> Option<(Clock, Look)> {
+    let is_iso = c.follows_iso_date();
     let (first, width) = c.digits()?;
     let two_digits = |(value, width)| (width == 2).then_some(value);
     let (hour, minute, look) = if matches!(width, 3 | 4) {
@@ -221,7 +222,7 @@ fn written(c: &mut Cursor) -> Option<(Clock, Look)> {
     let padded = width % 2 == 0 && hour < 10;
     let dial = match () {
         () if minute > 59 || second > 59 || (hour == 24 && minute > 0) => Dial::Broken,
-        () if padded || c.in_russian() => Dial::TwentyFour,
+        () if padded || is_iso || c.in_russian() => Dial::TwentyFour,
         () => Dial::Twelve,
     };
     (dial != Dial::Broken

@@ -58,6 +58,17 @@ impl<'a> Cursor<'a> {
             .any(Token::is_russian)
     }
 
+    /// Whether "2027-03-05" or "2027-03-05T" ends here.
+    pub(crate) fn follows_iso_date(&self) -> bool {
+        let before = &self.tokens[..self.at];
+        let date = if self.previous().is_some_and(|word| word.text == "t") {
+            &before[..self.at - 1]
+        } else {
+            before
+        };
+        matches!(date, [.., year, a, _, b, _] if year.text.len() == 4 && a.text == "-" && b.text == "-")
+    }
+
     /// Runs `parse`, and steps back if it fails.
     pub(crate) fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;

@@ -105,6 +105,9 @@ fn weekday(c: &mut Cursor) -> Option<(Day, Hold)> {
 
 /// "2027-03-05", "25.12", "25.12.27", "1/28".
 fn numeric(c: &mut Cursor) -> Option<(Day, Hold)> {
+    let follows_day = c.previous().is_some_and(|word| {
+        word.senses.iter().any(|(sense, _)| matches!(sense, Sense::DayOffset(_)))
+    });
     let (first, first_width) = c.digits()?;
     let separator =
         c.peek().map(|mark| mark.text.as_str()).filter(|mark| [".", "/", "-"].contains(mark))?;
@@ -141,6 +144,8 @@ fn numeric(c: &mut Cursor) -> Option<(Day, Hold)> {
         && (1..=39).contains(&day)
         && (first, second, separator) != (24, 7, "/");
     let hold = match separator {
+        // «завтра 10.10» is a time.
+        "." if follows_day && first < 24 && second % 5 == 0 => return None,
         "." if second_width == 2 && first_width == 2 => Hold::Firm,
         "." if second_width == 2 => Hold::Loose,
         "/" if !c.foresees(|c| take!(c, Unit)) => Hold::Loose,

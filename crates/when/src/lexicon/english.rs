@@ -192,6 +192,7 @@ pub(super) const ENTRIES: Entries = &[
     (Occasion, "on {my|her|his|their|our} {birthday|anniversary|day off}, on {payday|easter|thanksgiving}, on {mother's|mothers|father's|fathers} day"),
     (ZoneName, "utc, gmt, est, edt, et, cst, cdt, ct, mst, mdt, pst, pdt, pt, cet, cest, eet, bst, ist, jst, aest, aedt, msk, eastern, pacific, central, z, \
         {their|his|her} time"),
+    (Qualifier, "to last, -to-last, last day, closest, penultimate, on the hour"),
     (TimeWord, "time, timezone"),
     (Or, "or"),
 

@@ -152,6 +152,16 @@ fn bounds_in_context(
             {
                 (vec![Piece::Delay(span)], Hold::Firm)
             }
+            // «неделю каждый день», «10 дней»
+            [Piece::Delay(span)]
+                if repeats
+                    && span.has_days()
+                    && mention.hold == Hold::Faint
+                    && (leads || mention.tokens.len() > 1)
+                    && Cursor::new(tokens, mention.tokens.start).in_russian() =>
+            {
+                (vec![Piece::Lasting(span)], Hold::Loose)
+            }
             [Piece::Lasting(span)] if !span.has_days() => return is_interval,
             [lasting @ Piece::Lasting(_)] if !repeats && leads && has_clock => {
                 (vec![daily, lasting], Hold::Firm)
@@ -218,42 +228,46 @@ impl Choice {
                 c.eat_any(&[Sense::In, Sense::At, Sense::Until, Sense::Starting])
                     .then(|| c.digits().filter(|_| !c.sees(&[Sense::Counted])))?
             });
-            found(at, &[Sense::ZoneName, Sense::Or, Sense::Every, Sense::Starting])
-                .or_else(|| names_zone.map(|words| with_next(words + 1)))
-                .or_else(|| {
-                    found(at, &[Sense::Except, Sense::Until, Sense::During])
-                        .filter(|_| {
-                            has(&[Slot::Repeat])
-                                && !c.sees(&[Sense::For, Sense::OnEach, Sense::Without, Sense::But])
-                        })
-                        .map(|_| with_next(3))
-                })
-                .or_else(|| found(at, &[Sense::Vague]).filter(|_| !exact && !has(&[Slot::Part])))
-                .or_else(|| {
-                    found(at, &[Sense::Before, Sense::After])
-                        .filter(|_| {
-                            !exact
-                                && !has(&[Slot::Part, Slot::Shift])
-                                && !c.sees(&[Sense::On, Sense::From])
-                        })
-                        .map(|_| with_next(2))
-                })
-                .or_else(|| (joins_number && !exact).then(|| with_next(3)))
-                .or_else(|| {
-                    (counts && !exact && !c.in_russian() && end != verb.end).then(|| with_next(1))
-                })
-                .or_else(|| {
-                    (end != verb.end
-                        && tokens[at].text.chars().count() > 4
-                        && !exact
-                        && c.foresees(is_timely)
-                        && !c.sees(&[Sense::Unit(Unit::Day)]))
-                    .then(|| with_next(1))
-                })
+            found(
+                at,
+                &[Sense::ZoneName, Sense::Qualifier, Sense::Or, Sense::Every, Sense::Starting],
+            )
+            .or_else(|| names_zone.map(|words| with_next(words + 1)))
+            .or_else(|| {
+                found(at, &[Sense::Except, Sense::Until, Sense::During])
+                    .filter(|_| {
+                        has(&[Slot::Repeat])
+                            && !c.sees(&[Sense::For, Sense::OnEach, Sense::Without, Sense::But])
+                    })
+                    .map(|_| with_next(3))
+            })
+            .or_else(|| found(at, &[Sense::Vague]).filter(|_| !exact && !has(&[Slot::Part])))
+            .or_else(|| {
+                found(at, &[Sense::Before, Sense::After])
+                    .filter(|_| {
+                        !exact
+                            && !has(&[Slot::Part, Slot::Shift])
+                            && !c.sees(&[Sense::On, Sense::From])
+                    })
+                    .map(|_| with_next(2))
+            })
+            .or_else(|| (joins_number && !exact).then(|| with_next(3)))
+            .or_else(|| {
+                (counts && !exact && !c.in_russian() && end != verb.end).then(|| with_next(1))
+            })
+            .or_else(|| {
+                (end != verb.end
+                    && tokens[at].text.chars().count() > 4
+                    && !exact
+                    && c.foresees(is_timely)
+                    && !c.sees(&[Sense::Unit(Unit::Day)]))
+                .then(|| with_next(1))
+            })
         };
         let before = |start: usize| {
             let senses = [
                 Sense::Or,
+                Sense::Qualifier,
                 Sense::Not,
                 Sense::Except,
                 Sense::Every,

@@ -157,6 +157,9 @@ impl Outline {
             .first()
             .filter(|(_, month)| month.is_some())
             .and_then(|(day, month)| date(Day::Date(*day, *month), today));
+        // February 29 with no year falls on the 28th until a leap year comes.
+        let first_year =
+            first_date.filter(|_| matches!(self.dates[0].1, Some(Month::Named(_, Some(_)))));
         Some(match (self.every, days.is_empty(), self.dates.is_empty()) {
             (_, true, _) if !self.weekdays.is_empty() => return None,
             (None | Some((1, Unit::Day)), false, true) => {
@@ -169,7 +172,7 @@ impl Outline {
             (None, _, true) => (vec![Rule::Daily { every: 1 }], None),
             (None, _, false) => (if first_date.is_some() { yearly(1)? } else { monthly(1) }, None),
             (Some((every, Unit::Month)), _, false) => (monthly(every), first_date),
-            (Some((every, Unit::Year)), _, false) => (yearly(every)?, first_date),
+            (Some((every, Unit::Year)), _, false) => (yearly(every)?, first_year),
             (_, _, false) => return None,
             (Some((every, Unit::Week)), ..) => {
                 (vec![Rule::Weekly { every, days: vec![origin.weekday()] }], None)
@@ -239,6 +242,10 @@ impl Outline {
         start: Option<NaiveDate>,
         moment: Moment,
     ) -> Option<Schedule> {
+        // A time shifted into the day before would need other days.
+        if !matches!(rule, Rule::Daily { .. }) && times.iter().any(|time| *time < 0) {
+            return None;
+        }
         // Friday's midnight is the start of Saturday.
         if let Rule::Weekly { days, .. } = &mut rule
             && times.iter().all(|time| *time >= DAY)

@@ -1,0 +1,116 @@
+use when::{Correction, Reading, answer, correct, find_due, is_cancellation, read, read_time};
+
+use crate::{check, moment, outcome, show};
+
+#[test]
+fn an_answer_completes_its_question_and_swallows_nothing_else() {
+    let cases = [
+        ("remind me to call", "tomorrow at 5pm", "01-14 17:00"),
+        ("remind me to call", "20 min", "01-13 10:40"),
+        ("remind me tomorrow at 7 to call", "pm", "01-14 19:00"),
+        ("remind me tomorrow at 7 to call", "am", "01-14 07:00"),
+        ("напомни завтра в 7 позвонить", "вечера", "01-14 19:00"),
+        ("напомни завтра в 7 позвонить", "в 19", "01-14 19:00"),
+        ("remind me next week at 5pm to call", "friday", "01-22 17:00"),
+        ("remind me yesterday at 5pm to call", "tomorrow", "01-14 17:00"),
+        ("remind me tomorrow at 25:70 to call", "3pm", "01-14 15:00"),
+        ("remind me every day at 7 to call", "evening", "01-13 19:00, 01-14 19:00, 01-15 19:00"),
+        ("remind me to call", "at 7", "AmOrPm"),
+        ("remind me to call", "what's the weather tomorrow", "none"),
+        ("напомни позвонить", "завтра еду в Тверь", "none"),
+        ("remind me to call", "ok", "none"),
+    ];
+    check(cases.map(|(request, reply, wanted)| {
+        let Reading::Ask(question) = read(request, moment()) else { panic!("{request}") };
+        assert!((1..=4).contains(&question.options.len()), "{request}");
+        let stored =
+            serde_json::from_value(serde_json::to_value(&question.draft).unwrap()).unwrap();
+        let reading = answer(&stored, reply, moment());
+        assert!(reading.as_ref().is_none_or(|reading| reading.subject() == question.subject));
+        (reply, outcome(reading.as_ref()), wanted)
+    }));
+}
+
+#[test]
+fn bare_times() {
+    let cases = [
+        ("20 min", "01-13 10:40"),
+        ("2 часа", "01-13 12:20"),
+        ("на полчаса", "01-13 10:50"),
+        ("через час", "01-13 11:20"),
+        ("tomorrow", "01-14 09:00"),
+        ("до понедельника", "01-18 09:00"),
+        ("2027-03-05T07:30:00", "03-05 07:30"),
+        ("2027-03-05T10:00", "03-05 10:00"),
+        ("2027-03-05 12:00", "03-05 12:00"),
+        ("2026-03-05T10:00", "Past"),
+        ("20", "none"),
+        ("tomorrow call mom", "none"),
+        ("", "none"),
+    ];
+    check(cases.map(|(text, wanted)| (text, outcome(read_time(text, moment()).as_ref()), wanted)));
+}
+
+#[test]
+fn corrections_keep_what_they_do_not_restate() {
+    let (once, series) = ("tomorrow at 9am", "every monday at 7pm");
+    let cases = [
+        (once, "нет, в 10", "01-14 10:00"),
+        (once, "не завтра, а в пятницу", "01-15 09:00"),
+        (once, "лучше в 11", "01-14 11:00"),
+        (once, "перенеси на субботу", "01-16 09:00"),
+        (once, "перенеси с 9 на 11", "01-14 11:00"),
+        (once, "перенеси на 3 часа дня", "01-14 15:00"),
+        (once, "на час позже", "01-14 10:00"),
+        (once, "нет, вечером", "01-14 19:00"),
+        (once, "no, 10am", "01-14 10:00"),
+        (once, "actually make it friday", "01-15 09:00"),
+        (once, "friday, not tomorrow", "01-15 09:00"),
+        (once, "30 minutes earlier", "01-14 08:30"),
+        (once, "no, in 2 hours", "01-13 12:20"),
+        (once, "no, today", "Past"),
+        (series, "move it to 6", "01-18 18:00, 01-25 18:00"),
+        (series, "no, tuesday", "01-19 19:00, 01-26 19:00"),
+        (series, "на полчаса раньше", "01-18 18:30, 01-25 18:30"),
+        (once, "cancel that", "cancel"),
+        (once, "отмени", "cancel"),
+        (once, "в 10", "none"),
+        (once, "no", "none"),
+        (once, "no, I work tomorrow", "none"),
+    ];
+    check(cases.map(|(old, text, wanted)| {
+        let Some(Reading::Request(old)) = read_time(old, moment()) else { panic!("{old}") };
+        let got = match correct(&old.schedules[0], text, moment()) {
+            Some(Correction::Cancel) => "cancel".to_owned(),
+            Some(Correction::Move(new)) => show(new.after(moment().now).take(2)),
+            Some(Correction::Ask(question)) => outcome(Some(&Reading::Ask(question))),
+            None => outcome(None),
+        };
+        (text, got, wanted)
+    }));
+    assert!(is_cancellation("Ой, не надо!") && !is_cancellation("cancel my gym membership"));
+}
+
+#[test]
+fn due_dates() {
+    let cases = [
+        ("buy milk by friday", "2027-01-15 [] buy milk"),
+        ("сдать отчёт до 15 января", "2027-01-15 [] сдать отчёт"),
+        ("завтра в 15:00 врач", "2027-01-14 [01-14 15:00] врач"),
+        ("dentist tomorrow at 3", "2027-01-14 [01-14 15:00] dentist"),
+        ("call mom today", "2027-01-13 [] call mom"),
+        (
+            "Вчера был педсовет. Собрание 20 января. Начало в 18:00",
+            "2027-01-20 [01-20 18:00] Вчера был педсовет. Собрание Начало",
+        ),
+        ("Экскурсия 20 января, концерт 25 января", "none"),
+        ("buy 2 apples", "none"),
+        ("read Friday's notes", "none"),
+        ("gym every monday", "none"),
+    ];
+    check(cases.map(|(text, wanted)| {
+        let due = find_due(text, moment())
+            .map(|due| format!("{} [{}] {}", due.date, show(due.at), due.rest));
+        (text, due.unwrap_or_else(|| "none".to_owned()), wanted)
+    }));
+}

@@ -43,7 +43,11 @@ impl<J: Job> Lease<J> {
     }
 
     /// Commits the job's last step, and has it run `again` at that time, if any.
-    pub async fn finish(&self, mut tx: Tx, again: Option<DateTime<Utc>>) -> anyhow::Result<Finished> {
+    pub async fn finish(
+        &self,
+        mut tx: Tx,
+        again: Option<DateTime<Utc>>,
+    ) -> anyhow::Result<Finished> {
         let asked_again = self.fence(&mut tx).await?;
         let statement = match again.into_iter().chain(asked_again).min() {
             None => sqlx::query(J::QUEUE.sql("DELETE FROM {queue} WHERE kind = $1 AND key = $2"))
@@ -91,9 +95,9 @@ impl<J: Job> Lease<J> {
 
     /// Locks the job's row until `tx` ends, and tells when the job was asked for again, if it was.
     async fn fence(&self, tx: &mut Tx) -> anyhow::Result<Option<DateTime<Utc>>> {
-        let row: Option<Option<DateTime<Utc>>> = sqlx::query_scalar(
-            J::QUEUE.sql("SELECT rerun_at FROM {queue} WHERE kind = $1 AND key = $2 AND lease = $3 FOR UPDATE"),
-        )
+        let row: Option<Option<DateTime<Utc>>> = sqlx::query_scalar(J::QUEUE.sql(
+            "SELECT rerun_at FROM {queue} WHERE kind = $1 AND key = $2 AND lease = $3 FOR UPDATE",
+        ))
         .bind(J::KIND)
         .bind(&self.hold.key)
         .bind(self.hold.token)
@@ -115,9 +119,9 @@ impl Hold {
     async fn keep(&self) -> LeaseLost {
         loop {
             tokio::time::sleep(RENEW_EVERY).await;
-            let renewed = sqlx::query(
-                self.queue.sql("UPDATE {queue} SET next_run_at = $4 WHERE kind = $1 AND key = $2 AND lease = $3"),
-            )
+            let renewed = sqlx::query(self.queue.sql(
+                "UPDATE {queue} SET next_run_at = $4 WHERE kind = $1 AND key = $2 AND lease = $3",
+            ))
             .bind(self.kind)
             .bind(&self.key)
             .bind(self.token)
@@ -131,7 +135,13 @@ impl Hold {
         }
     }
 
-    pub(super) async fn let_go(&self, at: DateTime<Utc>, attempt: i32, error: Option<&str>, dead: bool) -> Result<()> {
+    pub(super) async fn let_go(
+        &self,
+        at: DateTime<Utc>,
+        attempt: i32,
+        error: Option<&str>,
+        dead: bool,
+    ) -> Result<()> {
         sqlx::query(self.queue.sql(
             "UPDATE {queue} SET next_run_at = $4, lease = NULL, attempt = $5, last_error = coalesce($6, last_error),
                                 dead = $7 AND rerun_at IS NULL, rerun_at = NULL

@@ -111,7 +111,11 @@ impl Tx {
 
 impl Db {
     /// Leases up to `limit` due jobs, oldest first; with `only_key`, that job alone.
-    pub async fn claim<J: Job>(&self, limit: usize, only_key: Option<&str>) -> Result<Vec<Lease<J>>> {
+    pub async fn claim<J: Job>(
+        &self,
+        limit: usize,
+        only_key: Option<&str>,
+    ) -> Result<Vec<Lease<J>>> {
         let now = self.now();
         let token = fastrand::i64(..);
         let rows: Vec<(String, String, i32)> = sqlx::query_as(J::QUEUE.sql(
@@ -139,7 +143,9 @@ impl Db {
             let hold = lease::Hold { db: self.clone(), queue: J::QUEUE, kind: J::KIND, key, token };
             match serde_json::from_str(&payload) {
                 Ok(job) => leases.push(Lease::new(job, attempt, hold)),
-                Err(_) => hold.let_go(now, attempt, Some("its payload is unreadable"), true).await?,
+                Err(_) => {
+                    hold.let_go(now, attempt, Some("its payload is unreadable"), true).await?
+                }
             }
         }
         Ok(leases)

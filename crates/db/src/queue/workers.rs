@@ -43,10 +43,15 @@ trait Handler: Send + Sync {
         stop: &'a CancellationToken,
     ) -> BoxFuture<'a, Result<Vec<BoxFuture<'static, ()>>>>;
 
-    fn next_due<'a>(&self, db: &'a Db, only_key: Option<&'a str>) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>>;
+    fn next_due<'a>(
+        &self,
+        db: &'a Db,
+        only_key: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>>;
 }
 
-type Work<J> = Arc<dyn Fn(Arc<Lease<J>>) -> BoxFuture<'static, anyhow::Result<Finished>> + Send + Sync>;
+type Work<J> =
+    Arc<dyn Fn(Arc<Lease<J>>) -> BoxFuture<'static, anyhow::Result<Finished>> + Send + Sync>;
 
 impl<J: Job> Handler for Work<J> {
     fn claim<'a>(
@@ -65,12 +70,21 @@ impl<J: Job> Handler for Work<J> {
         })
     }
 
-    fn next_due<'a>(&self, db: &'a Db, only_key: Option<&'a str>) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>> {
+    fn next_due<'a>(
+        &self,
+        db: &'a Db,
+        only_key: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>> {
         Box::pin(db.next_due::<J>(only_key))
     }
 }
 
-async fn run_until_stopped<J: Job>(db: Db, lease: Arc<Lease<J>>, work: Work<J>, stop: CancellationToken) {
+async fn run_until_stopped<J: Job>(
+    db: Db,
+    lease: Arc<Lease<J>>,
+    work: Work<J>,
+    stop: CancellationToken,
+) {
     let out_of_time = async {
         stop.cancelled().await;
         tokio::time::sleep(GRACE).await;
@@ -98,7 +112,14 @@ impl Workers {
         let state = state.clone();
         let work: Work<J> = Arc::new(move |lease| Box::pin(work(state.clone(), lease)));
         let (handler, wake) = (Box::new(work), Notify::new());
-        self.lanes.push(Lane { queue: J::QUEUE, kind: J::KIND, only_key: None, width, wake, handler });
+        self.lanes.push(Lane {
+            queue: J::QUEUE,
+            kind: J::KIND,
+            only_key: None,
+            width,
+            wake,
+            handler,
+        });
     }
 
     /// Like [`Self::serve`], for one job of its kind and no other.
@@ -124,7 +145,10 @@ impl Workers {
         let mut worked = true;
         while std::mem::take(&mut worked) && !stop.is_cancelled() {
             for lane in &self.lanes {
-                let jobs = lane.handler.claim(&self.db, lane.width, lane.only_key.as_deref(), stop).await?;
+                let jobs = lane
+                    .handler
+                    .claim(&self.db, lane.width, lane.only_key.as_deref(), stop)
+                    .await?;
                 worked |= !join_all(jobs).await.is_empty();
             }
         }
@@ -165,7 +189,10 @@ impl Workers {
     async fn pass_on_notifications(&self) -> Result<()> {
         // The listener keeps its connection for good, so it must not take one of the pool's.
         let options = self.db.pool.connect_options().as_ref().clone();
-        let own = sqlx::postgres::PgPoolOptions::new().max_connections(1).max_lifetime(None).idle_timeout(None);
+        let own = sqlx::postgres::PgPoolOptions::new()
+            .max_connections(1)
+            .max_lifetime(None)
+            .idle_timeout(None);
         let mut listener = PgListener::connect_with(&own.connect_lazy_with(options)).await?;
         listener.listen(CHANNEL).await?;
         self.lanes.iter().for_each(|lane| lane.wake.notify_one());
@@ -187,7 +214,9 @@ impl Lane {
             let pause = async {
                 match next_look {
                     Ok(Some(due)) if due <= db.now() => tokio::time::sleep(PAUSE_WHEN_LOCKED).await,
-                    Ok(Some(due)) => drop(tokio::time::timeout(SLOW_POLL, db.clock.sleep_until(due)).await),
+                    Ok(Some(due)) => {
+                        drop(tokio::time::timeout(SLOW_POLL, db.clock.sleep_until(due)).await)
+                    }
                     Ok(None) => tokio::time::sleep(SLOW_POLL).await,
                     Err(error) => {
                         tracing::debug!(kind = self.kind, "can't look for jobs: {error}");

@@ -1,0 +1,102 @@
+//! One-time links. Only a hash of each code is stored.
+
+use chrono::TimeDelta;
+use db::{Result, Tx};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Audience, ChatId, SpaceId,
+    admission::{Access, admit},
+};
+
+pub const VALID_FOR: TimeDelta = TimeDelta::days(7);
+const CODE_PREFIX: &str = "join";
+const CODE_BYTES: usize = 16;
+
+db::id!(InvitationId);
+
+pub struct Joined {
+    pub person: Audience,
+    /// `None` when the owner's link was used.
+    pub invited_by: Option<SpaceId>,
+}
+
+pub async fn create(tx: &mut Tx, by: &Audience) -> Result<InvitationId> {
+    insert(tx, Some(by.space())).await
+}
+
+/// A code that makes its bearer the owner, unless an owner can already use Telegram.
+pub async fn owner_code(tx: &mut Tx) -> Result<Option<String>> {
+    if Audience::owners(tx).await?.iter().any(Audience::may_use_telegram) {
+        sqlx::query("DELETE FROM invitations WHERE invited_by IS NULL").execute(&mut **tx).await?;
+        return Ok(None);
+    }
+    let invitation = insert(tx, None).await?;
+    mint_code(tx, invitation).await.map(Some)
+}
+
+/// A new code for the invitation, to be shown at once and kept nowhere.
+pub async fn mint_code(tx: &mut Tx, invitation: InvitationId) -> Result<String> {
+    let mut random = [0; CODE_BYTES];
+    getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
+    let code = format!("{CODE_PREFIX}{}", hex::encode(random));
+    sqlx::query("INSERT INTO invitation_codes SELECT $1, id FROM invitations WHERE id = $2")
+        .bind(hash(&code))
+        .bind(invitation)
+        .execute(&mut **tx)
+        .await?;
+    Ok(code)
+}
+
+/// Where `text` holds something shaped like a code, such as a link pasted back into the chat.
+pub fn find_code(text: &str) -> Option<&str> {
+    text.match_indices(CODE_PREFIX).find_map(|(start, _)| {
+        let code = text.get(start..start + CODE_PREFIX.len() + 2 * CODE_BYTES)?;
+        code.bytes().skip(CODE_PREFIX.len()).all(|byte| byte.is_ascii_hexdigit()).then_some(code)
+    })
+}
+
+/// Spends the code on `user`. `None` means that it is wrong, used or out of date.
+pub async fn redeem(tx: &mut Tx, code: &str, user: ChatId) -> Result<Option<Joined>> {
+    // An owner who taps the link that they are about to pass on must not use it up.
+    let is_in = Audience::find(tx, user).await?.is_some_and(|person| person.may_use_telegram());
+    let spent: Option<Option<SpaceId>> = sqlx::query_scalar(
+        "DELETE FROM invitations USING invitation_codes
+         WHERE code_hash = $1 AND id = invitation_id AND expires_at > $2 AND (invited_by IS NULL OR NOT $3)
+         RETURNING invited_by",
+    )
+    .bind(hash(code))
+    .bind(tx.now())
+    .bind(is_in)
+    .fetch_optional(&mut **tx)
+    .await?;
+    let Some(invited_by) = spent else { return Ok(None) };
+    if invited_by.is_none() {
+        // Each start printed a link of its own, and there is only one owner to be made.
+        sqlx::query("DELETE FROM invitations WHERE invited_by IS NULL").execute(&mut **tx).await?;
+    }
+    let person = admit(tx, user, Access::Invitation, invited_by.is_none()).await?;
+    Ok(Some(Joined { person, invited_by }))
+}
+
+pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
+    sqlx::query("DELETE FROM invitations WHERE expires_at <= $1")
+        .bind(tx.now())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+async fn insert(tx: &mut Tx, invited_by: Option<SpaceId>) -> Result<InvitationId> {
+    sqlx::query_scalar(
+        "INSERT INTO invitations (invited_by, expires_at) VALUES ($1, $2) RETURNING id",
+    )
+    .bind(invited_by)
+    .bind(tx.now() + VALID_FOR)
+    .fetch_one(&mut **tx)
+    .await
+}
+
+fn hash(code: &str) -> String {
+    hex::encode(Sha256::digest(code))
+}

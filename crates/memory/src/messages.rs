@@ -1,0 +1,174 @@
+//! The log of a chat. Nothing is written to it or read from it while the chat's memory is off.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use db::{Result, Tx};
+use people::Audience;
+use sanitize::Clean;
+use when::Zone;
+
+use crate::{one_line, preferences::Standing};
+
+const MAX_LINE_CHARS: usize = 1500;
+const CLEANUP_BATCH: u32 = 2000;
+
+db::id!(MessageId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+}
+
+pub struct NewMessage<'a> {
+    pub role: Role,
+    pub text: &'a Clean,
+    pub forwarded: bool,
+    pub tg_message_id: Option<i32>,
+    pub sent_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Message {
+    pub id: MessageId,
+    pub role: Role,
+    pub text: Clean,
+    pub forwarded: bool,
+    pub created_at: DateTime<Utc>,
+}
+
+impl Message {
+    /// As the model sees it.
+    pub fn line(&self, zone: Zone) -> String {
+        let speaker = match (self.role, self.forwarded) {
+            (Role::Assistant, _) => "assistant",
+            (Role::User, false) => "user",
+            (Role::User, true) => "user (forwarded)",
+        };
+        let time = zone.local(self.created_at).format("%Y-%m-%d %H:%M");
+        format!("[{time}] {speaker}: {}", one_line(&self.text, MAX_LINE_CHARS))
+    }
+}
+
+/// Also puts the chat in line for its next summary. `None` means that memory is off.
+pub async fn log(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    message: NewMessage<'_>,
+) -> Result<Option<MessageId>> {
+    if !standing.chat_memory {
+        return Ok(None);
+    }
+    sqlx::query_scalar(
+        "WITH in_line AS (
+             INSERT INTO chat_summaries (space_id, waiting_since) VALUES ($1, $7)
+             ON CONFLICT (space_id) DO UPDATE SET waiting_since = $7 WHERE chat_summaries.waiting_since IS NULL)
+         INSERT INTO chat_messages (space_id, role, text, forwarded, tg_message_id, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
+    )
+    .bind(audience.space())
+    .bind(message.role)
+    .bind(message.text)
+    .bind(message.forwarded)
+    .bind(message.tg_message_id)
+    .bind(message.sent_at)
+    .bind(tx.now())
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// Puts the edited text of a user's message in place of the old.
+pub async fn amend(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    tg_message_id: i32,
+    text: &Clean,
+) -> Result<()> {
+    sqlx::query(
+        "UPDATE chat_messages SET text = $3 WHERE space_id = $1 AND tg_message_id = $2 AND $4",
+    )
+    .bind(audience.space())
+    .bind(tg_message_id)
+    .bind(text)
+    .bind(standing.chat_memory)
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+/// The last `count` messages older than `before`, oldest first.
+pub(crate) async fn recent(
+    tx: &mut Tx,
+    audience: &Audience,
+    count: usize,
+    before: Option<MessageId>,
+) -> Result<Vec<Message>> {
+    let mut messages: Vec<Message> = sqlx::query_as(
+        "SELECT id, role, text, forwarded, created_at FROM chat_messages
+         WHERE space_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
+    )
+    .bind(audience.space())
+    .bind(before.unwrap_or(MessageId(i64::MAX)))
+    .bind(i64::try_from(count).unwrap_or(i64::MAX))
+    .fetch_all(&mut **tx)
+    .await?;
+    messages.reverse();
+    Ok(messages)
+}
+
+/// The first `count` messages newer than `after`, oldest first.
+pub(crate) async fn since(
+    tx: &mut Tx,
+    audience: &Audience,
+    after: MessageId,
+    count: u32,
+) -> Result<Vec<Message>> {
+    sqlx::query_as(
+        "SELECT id, role, text, forwarded, created_at FROM chat_messages
+         WHERE space_id = $1 AND id > $2 ORDER BY id LIMIT $3",
+    )
+    .bind(audience.space())
+    .bind(after)
+    .bind(i64::from(count))
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// The messages older than `before` that best match any word of `query`, best first.
+pub async fn search(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    query: &Clean,
+    before: Option<MessageId>,
+) -> Result<Vec<Message>> {
+    if !standing.chat_memory {
+        return Ok(Vec::new());
+    }
+    sqlx::query_as(
+        "SELECT id, role, text, forwarded, created_at
+         FROM chat_messages, CAST(replace(plainto_tsquery('russian', left($2, 1000))::text, ' & ', ' | ') AS tsquery) query
+         WHERE space_id = $1 AND id < $3 AND words @@ query AND text NOT LIKE '/%'
+         ORDER BY ts_rank(words, query) DESC, id DESC LIMIT 10",
+    )
+    .bind(audience.space())
+    .bind(query)
+    .bind(before.unwrap_or(MessageId(i64::MAX)))
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// Deletes one batch of messages older than `ttl`, and tells whether more may be left.
+pub async fn delete_expired(tx: &mut Tx, ttl: TimeDelta) -> Result<bool> {
+    let deleted = sqlx::query(
+        "DELETE FROM chat_messages
+         WHERE ctid = ANY (ARRAY(SELECT ctid FROM chat_messages WHERE created_at < $1 LIMIT $2))",
+    )
+    .bind(tx.now() - ttl)
+    .bind(i64::from(CLEANUP_BATCH))
+    .execute(&mut **tx)
+    .await?;
+    Ok(deleted.rows_affected() == u64::from(CLEANUP_BATCH))
+}

@@ -1,0 +1,137 @@
+//! How a chat wants the assistant to behave. Preferences stand until changed and never fade.
+
+mod entry;
+pub mod mirror;
+mod standing;
+
+use chrono::{DateTime, Utc};
+use db::{
+    Result, Tx,
+    queue::{Job, Queue},
+};
+pub use entry::{Category, Entry, Invalid, Key, Scope};
+use people::{Audience, SpaceId};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+pub use standing::{Known, Standing};
+
+use crate::one_line;
+
+db::id!(PreferenceId);
+
+#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+pub struct Preference {
+    pub id: PreferenceId,
+    #[sqlx(flatten)]
+    pub entry: Entry,
+    pub updated_at: DateTime<Utc>,
+}
+
+/// Brings a preference's Notion page into line with Postgres, which may mean trashing it.
+#[derive(Serialize, Deserialize)]
+pub struct PushPreference {
+    pub space: SpaceId,
+    pub id: PreferenceId,
+}
+
+impl Job for PushPreference {
+    const KIND: &'static str = "pref_page_upsert";
+    const QUEUE: Queue = Queue::NotionSync;
+
+    fn key(&self) -> String {
+        self.id.to_string()
+    }
+}
+
+/// A preference that code obeys has changed, here or in Notion.
+#[derive(Serialize, Deserialize)]
+pub struct StandingChanged(pub SpaceId);
+
+impl Job for StandingChanged {
+    const KIND: &'static str = "standing_changed";
+
+    fn key(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Preference>> {
+    sqlx::query_as(
+        "SELECT * FROM preferences WHERE space_id = $1 AND NOT removed ORDER BY pref_key, scope",
+    )
+    .bind(audience.space())
+    .fetch_all(&mut **tx)
+    .await
+}
+
+pub async fn get(tx: &mut Tx, audience: &Audience, id: PreferenceId) -> Result<Option<Preference>> {
+    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND id = $2 AND NOT removed")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// With no `scope`, the global preference goes before the project's.
+pub async fn find(
+    tx: &mut Tx,
+    audience: &Audience,
+    key: &Key,
+    scope: Option<Scope>,
+) -> Result<Option<Preference>> {
+    sqlx::query_as(
+        "SELECT * FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = coalesce($3, scope) AND NOT removed
+         ORDER BY scope LIMIT 1",
+    )
+    .bind(audience.space())
+    .bind(key)
+    .bind(scope)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// Whether the chat has ever saved a preference, even one since removed.
+pub async fn any_ever_saved(tx: &mut Tx, audience: &Audience) -> Result<bool> {
+    sqlx::query_scalar("SELECT EXISTS (SELECT FROM preferences WHERE space_id = $1)")
+        .bind(audience.space())
+        .fetch_one(&mut **tx)
+        .await
+}
+
+/// Saves the preference and queues its push to Notion.
+pub async fn set(tx: &mut Tx, audience: &Audience, entry: &Entry) -> Result<Preference> {
+    let saved = mirror::upsert(tx, audience, entry, mirror::Source::Postgres).await?;
+    tx.enqueue(&PushPreference { space: audience.space(), id: saved.id }).await?;
+    Ok(saved)
+}
+
+/// Restores the default and queues the trashing of the Notion page. Returns what was removed.
+pub async fn remove(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: PreferenceId,
+) -> Result<Option<Preference>> {
+    let removed = mirror::erase(tx, audience, id, mirror::Source::Postgres).await?;
+    if removed.is_some() {
+        tx.enqueue(&PushPreference { space: audience.space(), id }).await?;
+    }
+    Ok(removed)
+}
+
+/// One line for each active preference, the latest changes first if not all fit in `most` lines.
+pub async fn summary(tx: &mut Tx, audience: &Audience, most: usize) -> Result<Vec<Clean>> {
+    let preferences: Vec<Preference> = sqlx::query_as(
+        "SELECT * FROM (SELECT * FROM preferences WHERE space_id = $1 AND active AND NOT removed
+                        ORDER BY updated_at DESC, id DESC LIMIT $2) latest
+         ORDER BY pref_key, scope",
+    )
+    .bind(audience.space())
+    .bind(i64::try_from(most).unwrap_or(i64::MAX))
+    .fetch_all(&mut **tx)
+    .await?;
+    let line = |Preference { entry, .. }: Preference| {
+        let scope = if entry.scope == Scope::Project { " (project)" } else { "" };
+        Clean::new(format!("{}{scope}: {}", entry.key, one_line(&entry.value_human, 1000)))
+    };
+    Ok(preferences.into_iter().map(line).collect())
+}

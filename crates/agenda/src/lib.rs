@@ -1,1 +1,28 @@
 //! Reminders, tasks, ideas, posts and journal entries.
+
+pub mod daily;
+pub mod items;
+pub mod occurrences;
+pub mod reminders;
+pub mod work_context;
+
+use db::queue::Job;
+use people::SpaceId;
+use serde::{Deserialize, Serialize};
+
+/// Sends a chat whatever has fallen due, and sleeps until the next thing does.
+///
+/// One job serves the whole chat, so that what was missed can come as one message. Waking it
+/// early is harmless: it works everything out from the stored rows.
+#[derive(Serialize, Deserialize)]
+pub struct Alarm(pub SpaceId);
+
+impl Job for Alarm {
+    const KIND: &'static str = "alarm";
+    const MAX_ATTEMPTS: Option<i32> = None;
+    const MAX_BACKOFF: chrono::TimeDelta = chrono::TimeDelta::seconds(30);
+
+    fn key(&self) -> String {
+        self.0.to_string()
+    }
+}

@@ -40,6 +40,8 @@ CREATE TABLE outbox (
     not_before  timestamptz NOT NULL,
     -- What the message concerns, such as 'reminder:12'.
     about       text[] NOT NULL,
+    -- The data of its buttons, which the terminal presses by number.
+    buttons     text[] NOT NULL,
     -- The user's message that this one answers, and this one's own id once it is sent.
     answers     integer,
     message_id  integer,

@@ -1,0 +1,78 @@
+//! Writes that queue no push, for changes that come from Notion.
+
+use db::{Result, Tx};
+use people::Audience;
+use sqlx::{Postgres, postgres::PgArguments, query::QueryAs, types::Json};
+
+use super::{Due, Fields, Item, ItemId, Kind};
+use crate::Alarm;
+
+type Write<'a> = QueryAs<'a, Postgres, Item, PgArguments>;
+
+pub async fn insert(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) -> Result<Item> {
+    let insert = sqlx::query_as(
+        "INSERT INTO items (kind, space_id, title, stage, priority, tags, due_on, due_at, details, secret, updated_at, noticed_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11) RETURNING *",
+    );
+    write(tx, audience, insert.bind(kind), fields).await
+}
+
+/// Brings a removed item back, too.
+pub async fn replace(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: ItemId,
+    fields: &Fields,
+) -> Result<Item> {
+    let update = sqlx::query_as(
+        "UPDATE items SET title = $3, stage = $4, priority = $5, tags = $6, due_on = $7, due_at = $8, details = $9,
+             secret = $10, updated_at = $11, removed = false,
+             noticed_until = CASE WHEN due_at = $8 AND stage IN ('open', 'started') THEN noticed_until ELSE $11 END
+         WHERE id = $1 AND space_id = $2 RETURNING *",
+    );
+    write(tx, audience, update.bind(id), fields).await
+}
+
+/// Leaves a tombstone.
+pub async fn erase(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<()> {
+    sqlx::query(
+        "UPDATE items SET removed = true, title = '', tags = '{}', details = '{}', due_on = NULL, due_at = NULL, updated_at = $3
+         WHERE space_id = $1 AND id = $2",
+    )
+    .bind(audience.space())
+    .bind(id)
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+async fn write(
+    tx: &mut Tx,
+    audience: &Audience,
+    statement: Write<'_>,
+    fields: &Fields,
+) -> Result<Item> {
+    let (due_on, due_at) = match fields.due {
+        Some(Due::On(date)) => (Some(date), None),
+        Some(Due::At(instant)) => (None, Some(instant)),
+        None => (None, None),
+    };
+    let item = statement
+        .bind(audience.space())
+        .bind(&fields.title)
+        .bind(fields.stage)
+        .bind(fields.priority)
+        .bind(&fields.tags)
+        .bind(due_on)
+        .bind(due_at)
+        .bind(Json(&fields.details))
+        .bind(fields.secret)
+        .bind(tx.now())
+        .fetch_one(&mut **tx)
+        .await?;
+    if matches!(item.kind, Kind::Task | Kind::Post) && !fields.stage.is_finished() {
+        tx.enqueue(&Alarm(audience.space())).await?;
+    }
+    Ok(item)
+}

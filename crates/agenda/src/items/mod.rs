@@ -1,0 +1,73 @@
+//! Tasks, ideas, social posts and journal entries.
+
+mod fields;
+mod lists;
+pub mod mirror;
+pub mod notices;
+
+use db::{
+    Result, Tx,
+    queue::{Job, Queue},
+};
+pub use fields::{Detail, Due, Fields, Kind, Priority, Stage};
+pub use lists::{Filter, count, list};
+use people::{Audience, SpaceId};
+use serde::{Deserialize, Serialize};
+
+db::id!(ItemId);
+
+#[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
+pub struct Item {
+    pub id: ItemId,
+    pub kind: Kind,
+    #[sqlx(flatten)]
+    pub fields: Fields,
+}
+
+/// Brings an item's Notion page into line with Postgres, which may mean trashing it.
+#[derive(Serialize, Deserialize)]
+pub struct PushItem {
+    pub space: SpaceId,
+    pub kind: Kind,
+    pub id: ItemId,
+}
+
+impl Job for PushItem {
+    const KIND: &'static str = "item_page_upsert";
+    const QUEUE: Queue = Queue::NotionSync;
+
+    fn key(&self) -> String {
+        self.id.to_string()
+    }
+}
+
+pub async fn get(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Item>> {
+    sqlx::query_as("SELECT * FROM items WHERE space_id = $1 AND id = $2 AND NOT removed")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn add(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) -> Result<Item> {
+    let item = mirror::insert(tx, audience, kind, fields).await?;
+    push(tx, audience, &item).await?;
+    Ok(item)
+}
+
+pub async fn update(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()> {
+    mirror::replace(tx, audience, item.id, &item.fields).await?;
+    push(tx, audience, item).await
+}
+
+/// Returns what was removed.
+pub async fn remove(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Item>> {
+    let Some(item) = get(tx, audience, id).await? else { return Ok(None) };
+    mirror::erase(tx, audience, id).await?;
+    push(tx, audience, &item).await?;
+    Ok(Some(item))
+}
+
+async fn push(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()> {
+    tx.enqueue(&PushItem { space: audience.space(), kind: item.kind, id: item.id }).await
+}

@@ -1,0 +1,244 @@
+//! Reminders: what to say, and when next.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use db::{Result, Tx};
+use people::Audience;
+use sanitize::Clean;
+use serde_json::Value;
+use sqlx::types::Json;
+use when::{Schedule, Zone};
+
+use crate::Alarm;
+
+/// How long a reminder's history is kept after it is over.
+const KEEP_HISTORY: TimeDelta = TimeDelta::days(30);
+
+db::id!(ReminderId);
+
+#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+pub struct Reminder {
+    pub id: ReminderId,
+    pub subject: Clean,
+    #[sqlx(json)]
+    pub schedules: Vec<Schedule>,
+    /// `None` once the last occurrence has come.
+    pub next_at: Option<DateTime<Utc>>,
+    pub paused: bool,
+    pub nag: bool,
+    /// Whatever the chat wants back when the reminder is due.
+    pub origin: Value,
+}
+
+impl Reminder {
+    pub fn is_series(&self) -> bool {
+        self.schedules.iter().any(|schedule| matches!(schedule, Schedule::Series(_)))
+    }
+
+    pub fn next_after(&self, instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        next_after(&self.schedules, instant)
+    }
+
+    /// Whether a series of it keeps the wall clock of a zone other than `zone`.
+    pub fn is_away_from(&self, zone: Zone) -> bool {
+        self.schedules.iter().any(|schedule| match schedule {
+            Schedule::Series(series) => series.follows_wall_clock() && series.zone() != zone,
+            Schedule::Once(_) => false,
+        })
+    }
+
+    /// Gives its series the same wall-clock times in `zone`. One-off times keep their instant.
+    pub fn move_to(&mut self, zone: Zone, now: DateTime<Utc>) {
+        for schedule in &mut self.schedules {
+            if let Schedule::Series(series) = schedule {
+                *series = series.in_zone(zone);
+            }
+        }
+        self.next_at = self.next_after(now);
+    }
+}
+
+fn next_after(schedules: &[Schedule], instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    schedules.iter().filter_map(|schedule| schedule.next_after(instant)).min()
+}
+
+pub struct NewReminder {
+    pub subject: Clean,
+    pub schedules: Vec<Schedule>,
+    pub nag: bool,
+    pub origin: Value,
+    /// An occurrence between then and now is late, not skipped.
+    pub asked_at: DateTime<Utc>,
+}
+
+pub async fn add(tx: &mut Tx, audience: &Audience, new: NewReminder) -> Result<Reminder> {
+    let reminder = sqlx::query_as(
+        "INSERT INTO reminders (space_id, subject, schedules, next_at, nag, origin, updated_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
+    )
+    .bind(audience.space())
+    .bind(&new.subject)
+    .bind(Json(&new.schedules))
+    .bind(next_after(&new.schedules, new.asked_at))
+    .bind(new.nag)
+    .bind(&new.origin)
+    .bind(tx.now())
+    .fetch_one(&mut **tx)
+    .await?;
+    arm(tx, audience, &reminder).await?;
+    Ok(reminder)
+}
+
+pub async fn save(tx: &mut Tx, audience: &Audience, reminder: &Reminder) -> Result<()> {
+    sqlx::query(
+        "UPDATE reminders SET subject = $3, schedules = $4, next_at = $5, paused = $6, nag = $7, origin = $8, updated_at = $9
+         WHERE space_id = $1 AND id = $2",
+    )
+    .bind(audience.space())
+    .bind(reminder.id)
+    .bind(&reminder.subject)
+    .bind(Json(&reminder.schedules))
+    .bind(reminder.next_at)
+    .bind(reminder.paused)
+    .bind(reminder.nag)
+    .bind(&reminder.origin)
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
+    arm(tx, audience, reminder).await
+}
+
+async fn arm(tx: &mut Tx, audience: &Audience, reminder: &Reminder) -> Result<()> {
+    match reminder.next_at {
+        Some(at) if !reminder.paused => tx.enqueue_at(&Alarm(audience.space()), at).await,
+        _ => Ok(()),
+    }
+}
+
+pub async fn get(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Option<Reminder>> {
+    sqlx::query_as("SELECT * FROM reminders WHERE space_id = $1 AND id = $2")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// Returns what was deleted. Its snoozes and nags go with it.
+pub async fn delete(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Option<Reminder>> {
+    sqlx::query_as("DELETE FROM reminders WHERE space_id = $1 AND id = $2 RETURNING *")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Upcoming {
+    #[sqlx(flatten)]
+    pub reminder: Reminder,
+    /// Its next occurrence, or an earlier snooze or nag.
+    pub comes_at: DateTime<Utc>,
+    /// How many there are on all pages.
+    pub total: i64,
+}
+
+/// Those that will come again, soonest first and paused ones last.
+pub async fn upcoming(
+    tx: &mut Tx,
+    audience: &Audience,
+    skip: u32,
+    take: u32,
+) -> Result<Vec<Upcoming>> {
+    sqlx::query_as(
+        "SELECT reminders.*, least(next_at, again_at) AS comes_at, count(*) OVER () AS total
+         FROM reminders LEFT JOIN (SELECT reminder_id AS id, min(again_at) AS again_at FROM occurrences
+                                   WHERE space_id = $1 AND again_at IS NOT NULL GROUP BY 1) again USING (id)
+         WHERE space_id = $1 AND least(next_at, again_at) IS NOT NULL ORDER BY paused, comes_at, id OFFSET $2 LIMIT $3",
+    )
+    .bind(audience.space())
+    .bind(i64::from(skip))
+    .bind(i64::from(take))
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// Those whose next occurrence is at or before `by`, soonest first.
+pub async fn due(tx: &mut Tx, audience: &Audience, by: DateTime<Utc>) -> Result<Vec<Reminder>> {
+    sqlx::query_as("SELECT * FROM reminders WHERE space_id = $1 AND next_at <= $2 AND NOT paused ORDER BY next_at, id")
+        .bind(audience.space())
+        .bind(by)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// The next occurrence, snooze or nag of the chat.
+pub async fn next_due(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<Utc>>> {
+    sqlx::query_scalar(
+        "SELECT least((SELECT min(next_at) FROM reminders WHERE space_id = $1 AND NOT paused),
+                      (SELECT min(again_at) FROM occurrences WHERE space_id = $1))",
+    )
+    .bind(audience.space())
+    .fetch_one(&mut **tx)
+    .await
+}
+
+/// The most recently touched reminder, among those whose subject has these `words` if any are given.
+pub async fn latest(
+    tx: &mut Tx,
+    audience: &Audience,
+    words: Option<&Clean>,
+) -> Result<Option<Reminder>> {
+    sqlx::query_as(
+        "SELECT * FROM reminders WHERE space_id = $1 AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
+             OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
+         ORDER BY updated_at DESC, id DESC LIMIT 1",
+    )
+    .bind(audience.space())
+    .bind(words)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// The live series that keep another zone's wall clock.
+pub async fn away_from(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<Vec<Reminder>> {
+    let series: Vec<Reminder> = sqlx::query_as(
+        "SELECT * FROM reminders WHERE space_id = $1 AND next_at IS NOT NULL AND schedules @? '$[*].series' ORDER BY id",
+    )
+    .bind(audience.space())
+    .fetch_all(&mut **tx)
+    .await?;
+    Ok(series.into_iter().filter(|reminder| reminder.is_away_from(zone)).collect())
+}
+
+/// Notes the chat's zone, and tells whether it differs from the one noted before, or else from `default`.
+pub async fn zone_has_changed(
+    tx: &mut Tx,
+    audience: &Audience,
+    zone: Zone,
+    default: Zone,
+) -> Result<bool> {
+    let before: Option<String> = sqlx::query_scalar(
+        "WITH noted AS (INSERT INTO series_zones VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET zone = $2)
+         SELECT zone FROM series_zones WHERE space_id = $1",
+    )
+    .bind(audience.space())
+    .bind(zone.to_string())
+    .fetch_optional(&mut **tx)
+    .await?;
+    Ok(before.unwrap_or_else(|| default.to_string()) != zone.to_string())
+}
+
+pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
+    let before = tx.now() - KEEP_HISTORY;
+    sqlx::query("DELETE FROM occurrences WHERE again_at IS NULL AND due_at < $1")
+        .bind(before)
+        .execute(&mut **tx)
+        .await?;
+    sqlx::query(
+        "DELETE FROM reminders WHERE next_at IS NULL AND updated_at < $1 AND NOT EXISTS (
+             SELECT FROM occurrences WHERE space_id = reminders.space_id AND reminder_id = reminders.id)",
+    )
+    .bind(before)
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! What a person did, sanitized and free of any transport's wire format.
+
+use chrono::{DateTime, Utc};
+use people::invitations;
+use sanitize::{Clean, MASK, Sanitized, sanitize};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Message(Incoming),
+    Edit(Incoming),
+    Press { message_id: i32, data: Clean },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Incoming {
+    /// Lines typed in the terminal have none.
+    pub id: Option<i32>,
+    pub sent_at: DateTime<Utc>,
+    /// The text or the caption, which may be empty.
+    pub text: Clean,
+    pub masked: bool,
+    pub media: Option<Media>,
+    /// When the original was sent, if this is a forward.
+    pub forwarded_from: Option<DateTime<Utc>>,
+    pub quoted: Option<Quoted>,
+    pub(crate) album: Option<Clean>,
+    /// Long enough to be one piece of a paste that Telegram split.
+    pub(crate) may_be_cut: bool,
+}
+
+/// The message that another replies to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Quoted {
+    pub id: i32,
+    pub text: Clean,
+    pub media: Option<Media>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Media {
+    pub kind: MediaKind,
+    /// Empty for what isn't a file.
+    pub file_id: String,
+    pub file_name: Option<Clean>,
+    pub bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MediaKind {
+    Photo,
+    Document,
+    Video,
+    Audio,
+    Voice,
+    VideoNote,
+    Sticker,
+    /// A location, a contact, a poll, or something newer than this code.
+    Other,
+}
+
+impl MediaKind {
+    pub fn is_speech(self) -> bool {
+        matches!(self, Self::Audio | Self::Voice | Self::VideoNote)
+    }
+
+    /// Stands for the file in the chat's log.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Photo => "[photo]",
+            Self::Document => "[file]",
+            Self::Video => "[video]",
+            Self::Audio | Self::Voice | Self::VideoNote => "[voice]",
+            Self::Sticker => "[sticker]",
+            Self::Other => "[attachment]",
+        }
+    }
+}
+
+impl Incoming {
+    pub(crate) fn typed(text: &str, sent_at: DateTime<Utc>) -> Self {
+        let Sanitized { text, masked } = at_the_door(text);
+        let masked = masked > 0;
+        Self {
+            id: None,
+            sent_at,
+            text,
+            masked,
+            media: None,
+            forwarded_from: None,
+            quoted: None,
+            album: None,
+            may_be_cut: false,
+        }
+    }
+}
+
+/// Masks secrets, and quietly our own invitation codes too.
+pub(crate) fn at_the_door(text: &str) -> Sanitized {
+    let mut rest = text.trim_start_matches('\u{feff}').trim();
+    let mut kept = String::new();
+    while let Some((before, after)) =
+        invitations::find_code(rest).and_then(|code| rest.split_once(code))
+    {
+        kept.extend([before, MASK]);
+        rest = after;
+    }
+    sanitize(&(kept + rest))
+}

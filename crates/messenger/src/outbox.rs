@@ -1,0 +1,246 @@
+//! What the bot has to say, kept until it has been said.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use db::{Result, Tx, queue::Job};
+use people::{Audience, SpaceId, invitations::InvitationId};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+
+use crate::{Formatted, Media, Transport};
+
+/// Telegram's 4,096, less room for an invitation's link.
+const LONGEST_TEXT: usize = 4000;
+const LONGEST_CAPTION: usize = 1024;
+const MOST_ATTEMPTS_KEPT: i32 = 20;
+const KEEP_RECORDS: TimeDelta = TimeDelta::days(30);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: Clean,
+    /// At most 64 bytes.
+    pub data: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outgoing {
+    pub text: Formatted,
+    /// Row by row.
+    pub buttons: Vec<Vec<Button>>,
+    pub silent: bool,
+    /// Goes ahead of whatever else waits.
+    pub urgent: bool,
+    pub media: Option<Media>,
+    pub reply_to: Option<i32>,
+    /// The bot's own message that this one takes the place of.
+    pub replaces: Option<i32>,
+    /// Its link is added at the moment of sending, so that the code is never stored.
+    pub invitation: Option<InvitationId>,
+    /// What the message concerns, to be found again by [`topics_of`] and [`attempts`].
+    pub about: Vec<String>,
+}
+
+pub struct Envelope {
+    pub transport: Transport,
+    pub not_before: DateTime<Utc>,
+    /// The user's message that this one answers.
+    pub answers: Option<i32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attempt {
+    pub at: DateTime<Utc>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Delivered,
+    FloodLimit,
+    Blocked,
+    /// No answer, so it may or may not have arrived, and is sent again.
+    NoAnswer,
+    /// For good.
+    Refused(Clean),
+}
+
+/// Sends a chat's waiting messages to Telegram, in order.
+#[derive(Serialize, Deserialize)]
+pub struct Send(pub(crate) SpaceId);
+
+impl Job for Send {
+    const KIND: &'static str = "send";
+    const MAX_ATTEMPTS: Option<i32> = None;
+    const MAX_BACKOFF: TimeDelta = TimeDelta::seconds(30);
+
+    fn key(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+/// Prints a chat's waiting messages in its terminal.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Print(pub(crate) SpaceId);
+
+impl Job for Print {
+    const KIND: &'static str = "print";
+
+    fn key(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+pub async fn queue(
+    tx: &mut Tx,
+    to: &Audience,
+    envelope: &Envelope,
+    message: &Outgoing,
+) -> Result<()> {
+    for part in parts(message) {
+        let buttons: Vec<_> =
+            part.buttons.iter().flatten().map(|button| button.data.as_str()).collect();
+        sqlx::query(
+            "INSERT INTO outbox (space_id, transport, part, urgent, not_before, about, buttons, answers, queued_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        )
+        .bind(to.space())
+        .bind(envelope.transport)
+        .bind(Json(&part))
+        .bind(message.urgent)
+        .bind(envelope.not_before)
+        .bind(&message.about)
+        .bind(buttons)
+        .bind(envelope.answers)
+        .bind(tx.now())
+        .execute(&mut **tx)
+        .await?;
+    }
+    match envelope.transport {
+        Transport::Terminal => tx.enqueue_at(&Print(to.space()), envelope.not_before).await,
+        Transport::Telegram if message.urgent => tx.enqueue_first(&Send(to.space())).await,
+        Transport::Telegram => tx.enqueue_at(&Send(to.space()), envelope.not_before).await,
+    }
+}
+
+/// The first part carries the file and the reference to another message; the last, the buttons and the link.
+fn parts(message: &Outgoing) -> Vec<Outgoing> {
+    let texts =
+        message.text.split(if message.media.is_some() { LONGEST_CAPTION } else { LONGEST_TEXT });
+    let mut parts: Vec<_> = texts
+        .into_iter()
+        .map(|text| Outgoing { text, silent: message.silent, ..Outgoing::default() })
+        .collect();
+    if let Some(first) = parts.first_mut() {
+        (first.media, first.reply_to, first.replaces) =
+            (message.media.clone(), message.reply_to, message.replaces);
+    }
+    if let Some(last) = parts.last_mut() {
+        (last.buttons, last.invitation) = (message.buttons.clone(), message.invitation);
+    }
+    parts
+}
+
+/// What the bot's Telegram message with this id was about, or else its answer to the user's message with it.
+pub async fn topics_of(tx: &mut Tx, audience: &Audience, message_id: i32) -> Result<Vec<String>> {
+    let about = sqlx::query_scalar(
+        "SELECT about FROM outbox
+         WHERE space_id = $1 AND about <> '{}' AND transport = 'telegram' AND $2 IN (message_id, answers)
+         ORDER BY id DESC LIMIT 1",
+    )
+    .bind(audience.space())
+    .bind(message_id)
+    .fetch_optional(&mut **tx)
+    .await?;
+    Ok(about.unwrap_or_default())
+}
+
+/// What the bot last spoke of, if it did so after `since`.
+pub async fn last_topics(
+    tx: &mut Tx,
+    audience: &Audience,
+    since: DateTime<Utc>,
+) -> Result<Vec<String>> {
+    let about = sqlx::query_scalar(
+        "SELECT about FROM outbox WHERE space_id = $1 AND about <> '{}' AND not_before BETWEEN $2 AND $3
+         ORDER BY id DESC LIMIT 1",
+    )
+    .bind(audience.space())
+    .bind(since)
+    .bind(tx.now())
+    .fetch_optional(&mut **tx)
+    .await?;
+    Ok(about.unwrap_or_default())
+}
+
+/// Each attempt to deliver a message that nobody asked for and that was about `topic`, oldest first.
+pub async fn attempts(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<Vec<Attempt>> {
+    let lists: Vec<Json<Vec<Attempt>>> = sqlx::query_scalar(
+        "SELECT attempts FROM outbox WHERE space_id = $1 AND about <> '{}' AND urgent AND $2 = ANY (about) ORDER BY id",
+    )
+    .bind(audience.space())
+    .bind(topic)
+    .fetch_all(&mut **tx)
+    .await?;
+    Ok(lists.into_iter().flat_map(|Json(attempts)| attempts).collect())
+}
+
+/// What is still unsent by then goes too: it was for someone who has blocked the bot for a month.
+pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
+    sqlx::query(
+        "DELETE FROM outbox USING chats
+         WHERE queued_at < $1 AND chats.space_id = outbox.space_id AND (part IS NULL OR blocked OR transport = 'terminal')",
+    )
+    .bind(tx.now() - KEEP_RECORDS)
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+#[derive(sqlx::FromRow)]
+pub(crate) struct Queued {
+    pub(crate) id: i64,
+    #[sqlx(json)]
+    pub(crate) part: Outgoing,
+    pub(crate) not_before: DateTime<Utc>,
+}
+
+/// The part to send next: the first that is due, or else the one that will be due first.
+pub(crate) async fn next(
+    tx: &mut Tx,
+    space: SpaceId,
+    transport: Transport,
+) -> Result<Option<Queued>> {
+    sqlx::query_as(
+        "SELECT id, part, not_before FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
+         ORDER BY greatest(not_before, $3), urgent DESC, id LIMIT 1",
+    )
+    .bind(space)
+    .bind(transport)
+    .bind(tx.now())
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// Notes an attempt, and drops the text if there is to be no other.
+pub(crate) async fn record(
+    tx: &mut Tx,
+    id: i64,
+    outcome: Outcome,
+    message_id: Option<i32>,
+) -> Result<()> {
+    let is_final = matches!(outcome, Outcome::Delivered | Outcome::Refused(_));
+    sqlx::query(
+        "UPDATE outbox SET part = CASE WHEN NOT $2 THEN part END, message_id = $3, attempts = (attempts - $5) || $4
+         WHERE id = $1",
+    )
+    .bind(id)
+    .bind(is_final)
+    .bind(message_id)
+    .bind(Json([Attempt { at: tx.now(), outcome }]))
+    .bind(MOST_ATTEMPTS_KEPT - 1)
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}

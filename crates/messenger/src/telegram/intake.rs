@@ -1,0 +1,261 @@
+//! Takes updates from Telegram into the inbox. An update is confirmed only after it is committed there.
+
+use std::{collections::HashSet, time::Duration};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use db::{Db, Tx, queue::Job};
+use people::{Audience, ChatId, SpaceId, invitations, presence};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use teloxide::{
+    requests::{JsonRequest, Payload, Requester},
+    types::CallbackQueryId,
+};
+
+use super::{
+    Error, Telegram, recipient,
+    update::{Update, User},
+};
+use crate::{Event, inbox, outbox};
+
+const LONG_POLL_SECONDS: u32 = 50;
+const TELEGRAM_KEEPS_UPDATES: TimeDelta = TimeDelta::hours(24);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// Strangers are remembered in memory alone, and only so many.
+const MOST_STRANGERS: usize = 10_000;
+
+/// Someone came in by a link.
+#[derive(Serialize, Deserialize)]
+pub struct Joined {
+    pub person: SpaceId,
+    pub invited_by: Option<SpaceId>,
+}
+
+impl Job for Joined {
+    const KIND: &'static str = "joined";
+
+    fn key(&self) -> String {
+        self.person.to_string()
+    }
+}
+
+/// Messages sent in this period expired at Telegram before the bot could take them.
+#[derive(Serialize, Deserialize)]
+pub struct Outage {
+    pub from: DateTime<Utc>,
+    pub to: DateTime<Utc>,
+}
+
+impl Job for Outage {
+    const KIND: &'static str = "outage";
+
+    fn key(&self) -> String {
+        self.from.timestamp().to_string()
+    }
+}
+
+#[derive(Serialize)]
+struct GetUpdates {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<i64>,
+    timeout: u32,
+    allowed_updates: [&'static str; 4],
+}
+
+impl Payload for GetUpdates {
+    type Output = Vec<Value>;
+    const NAME: &'static str = "getUpdates";
+}
+
+/// Words the answer to a stranger, from their id and language code.
+type Refusal = dyn Fn(ChatId, Option<&str>) -> String + Send + Sync;
+
+pub struct Intake {
+    db: Db,
+    telegram: Telegram,
+    refusal: Box<Refusal>,
+    refused: HashSet<ChatId>,
+}
+
+impl Intake {
+    pub fn new(
+        db: Db,
+        telegram: Telegram,
+        refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
+    ) -> Self {
+        Self { db, telegram, refusal: Box::new(refusal), refused: HashSet::new() }
+    }
+
+    /// Polls until dropped. Nothing is lost by dropping it at any point.
+    pub async fn run(mut self) {
+        let mut offset = None;
+        let mut pause = Duration::ZERO;
+        // The first poll doesn't wait, so that an outage is noticed at once.
+        let mut timeout = 0;
+        loop {
+            match self.poll(offset, timeout).await {
+                // From this batch alone: after a quiet week Telegram's ids may start lower.
+                Ok(next) => (offset, pause, timeout) = (next, Duration::ZERO, LONG_POLL_SECONDS),
+                Err(error) => {
+                    pause = match error.downcast_ref() {
+                        Some(Error::Wait(asked)) => *asked,
+                        _ => (pause * 2).clamp(Duration::from_millis(250), LONGEST_PAUSE),
+                    };
+                    tracing::warn!("can't take updates, and will try again: {error}");
+                    tokio::time::sleep(pause).await;
+                }
+            }
+        }
+    }
+
+    /// Returns the offset that confirms what was stored.
+    async fn poll(&mut self, offset: Option<i64>, timeout: u32) -> anyhow::Result<Option<i64>> {
+        let allowed_updates = ["message", "edited_message", "callback_query", "my_chat_member"];
+        let request = JsonRequest::new(
+            self.telegram.bot.clone(),
+            GetUpdates { offset, timeout, allowed_updates },
+        );
+        let batch = match request.await.map_err(Error::from) {
+            Err(Error::Conflict(cause)) if cause.contains("webhook") => {
+                tracing::info!("removing the bot's webhook, which keeps it from polling");
+                self.telegram.bot.delete_webhook().await.map_err(Error::from)?;
+                return Ok(offset);
+            }
+            answer => answer?,
+        };
+        let read = |raw| {
+            Update::deserialize(raw)
+                .inspect_err(|_| tracing::warn!("skipping an unreadable update"))
+                .ok()
+        };
+        let updates: Vec<Update> = batch.iter().filter_map(read).collect();
+        for press in updates.iter().filter_map(|update| update.callback_query.as_ref()) {
+            tokio::spawn(
+                self.telegram
+                    .bot
+                    .answer_callback_query(CallbackQueryId(press.id.clone()))
+                    .into_future(),
+            );
+        }
+
+        if let Err(error) = self.store(&updates).await {
+            anyhow::ensure!(is_bad_data(&error), error);
+            for update in &updates {
+                match self.store(std::slice::from_ref(update)).await {
+                    Err(error) if is_bad_data(&error) => {
+                        tracing::warn!("skipping an update that can't be stored")
+                    }
+                    stored => stored?,
+                }
+            }
+        }
+        Ok(batch
+            .iter()
+            .filter_map(|raw| raw["update_id"].as_i64())
+            .max()
+            .map(|id| id.saturating_add(1)))
+    }
+
+    async fn store(&mut self, updates: &[Update]) -> db::Result<()> {
+        let mut tx = self.db.begin().await?;
+        self.note_poll(&mut tx).await?;
+        let mut strangers = Vec::new();
+        for update in updates {
+            strangers.extend(self.admit(&mut tx, update).await?);
+        }
+        tx.commit().await?;
+        strangers.into_iter().for_each(|stranger| self.refuse(stranger));
+        Ok(())
+    }
+
+    /// Returns the sender of a message that was turned away.
+    async fn admit<'a>(&self, tx: &mut Tx, update: &'a Update) -> db::Result<Option<&'a User>> {
+        let Some(user) = private_sender(update) else { return Ok(None) };
+        let chat = ChatId(user.id);
+        if let Some(code) =
+            update.message.as_ref().and_then(|message| invitations::find_code(&message.text))
+            && let Some(joined) = invitations::redeem(tx, code, chat).await?
+        {
+            tx.enqueue(&Joined { person: joined.person.space(), invited_by: joined.invited_by })
+                .await?;
+        }
+        let Some(person) = Audience::find(tx, chat).await?.filter(Audience::may_use_telegram)
+        else {
+            return Ok(update.message.as_ref().map(|_| user));
+        };
+
+        if update
+            .my_chat_member
+            .as_ref()
+            .is_some_and(|change| change.new_chat_member.status == "kicked")
+        {
+            presence::set_blocked(tx, &person, true).await?;
+            return Ok(None);
+        }
+        presence::heard_from_telegram(tx, &person, &user.first_name, user.language_code.as_deref())
+            .await?;
+        if !person.is_reachable() {
+            tx.enqueue(&agenda::Alarm(person.space())).await?;
+            tx.enqueue(&outbox::Send(person.space())).await?;
+        }
+        if let Some(event) = event(update) {
+            inbox::accept(tx, &person, Some((self.telegram.bot_id, update.update_id)), &event)
+                .await?;
+        }
+        Ok(None)
+    }
+
+    /// Straight to Telegram, since the outbox would store something of theirs.
+    fn refuse(&mut self, stranger: &User) {
+        let chat = ChatId(stranger.id);
+        if self.refused.len() < MOST_STRANGERS && self.refused.insert(chat) {
+            let text = (self.refusal)(chat, stranger.language_code.as_deref());
+            tokio::spawn(self.telegram.bot.send_message(recipient(chat), text).into_future());
+        }
+    }
+
+    async fn note_poll(&self, tx: &mut Tx) -> db::Result<()> {
+        let previous: Option<DateTime<Utc>> = sqlx::query_scalar(
+            "WITH noted AS (INSERT INTO telegram_polls VALUES ($1, $2) ON CONFLICT (bot_id) DO UPDATE SET polled_at = $2)
+             SELECT polled_at FROM telegram_polls WHERE bot_id = $1",
+        )
+        .bind(self.telegram.bot_id)
+        .bind(tx.now())
+        .fetch_optional(&mut **tx)
+        .await?;
+        let to = tx.now() - TELEGRAM_KEEPS_UPDATES;
+        match previous {
+            Some(from) if from < to => tx.enqueue(&Outage { from, to }).await,
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Only a private chat has the id of the person who writes in it.
+fn private_sender(update: &Update) -> Option<&User> {
+    let message = update.message.as_ref().or(update.edited_message.as_ref());
+    let (user, chat) = message
+        .and_then(|message| Some((message.from.as_ref()?, &message.chat)))
+        .or_else(|| update.callback_query.as_ref().map(|press| (&press.from, &press.message.chat)))
+        .or_else(|| update.my_chat_member.as_ref().map(|change| (&change.from, &change.chat)))?;
+    (user.id == chat.id).then_some(user)
+}
+
+fn event(update: &Update) -> Option<Event> {
+    match update {
+        Update { message: Some(message), .. } => message.incoming().map(Event::Message),
+        Update { edited_message: Some(message), .. } => message.incoming().map(Event::Edit),
+        Update { callback_query: Some(press), .. } => {
+            Some(Event::Press { message_id: press.message.message_id, data: press.data.clone() })
+        }
+        _ => None,
+    }
+}
+
+/// SQLSTATE class 22: no retry will make Postgres take it.
+fn is_bad_data(error: &sqlx::Error) -> bool {
+    error
+        .as_database_error()
+        .and_then(|error| error.code())
+        .is_some_and(|code| code.starts_with("22"))
+}

@@ -1,0 +1,144 @@
+//! Telegram as a transport.
+
+mod intake;
+mod pace;
+mod sender;
+mod update;
+
+use std::time::Duration;
+
+pub use intake::{Intake, Joined, Outage};
+use people::ChatId;
+use sanitize::Clean;
+use secrecy::ExposeSecret;
+pub use sender::Sender;
+use teloxide::{
+    ApiError, Bot, RequestError,
+    net::Download,
+    payloads::SetMyCommandsSetters,
+    requests::Requester,
+    types::{BotCommand, ChatAction, FileId},
+};
+
+use crate::Media;
+
+/// The most that Telegram lets a bot download.
+pub const LARGEST_DOWNLOAD_BYTES: u64 = 20 << 20;
+/// Above a long poll and a slow download.
+const LONGEST_REQUEST: Duration = Duration::from_secs(70);
+/// Telegram shows "typing" for five seconds.
+const TYPING_EVERY: Duration = Duration::from_secs(4);
+
+/// Sorted by what the caller does next.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Telegram refuses the bot's token: check TELEGRAM_BOT_TOKEN against @BotFather")]
+    Unauthorized,
+    #[error("Telegram asks to wait {} s", .0.as_secs())]
+    Wait(Duration),
+    #[error("the person has blocked the bot, or never started it")]
+    Blocked,
+    #[error("another program takes this bot's updates: stop it, or give each its own token ({0})")]
+    Conflict(Clean),
+    #[error("Telegram refused the request: {0}")]
+    Refused(Clean),
+    #[error("Telegram doesn't answer: {0}")]
+    NoAnswer(Clean),
+}
+
+impl From<RequestError> for Error {
+    fn from(error: RequestError) -> Self {
+        match error {
+            RequestError::RetryAfter(seconds) => Self::Wait(seconds.duration()),
+            RequestError::Api(ApiError::InvalidToken) => Self::Unauthorized,
+            RequestError::Api(ApiError::ChatNotFound) => Self::Blocked,
+            RequestError::Api(error) => {
+                // teloxide drops the status, and some of the texts that it knows are stale.
+                let text =
+                    if let ApiError::Unknown(text) = error { text } else { error.to_string() };
+                match text.split([':', ' ']).next().unwrap_or_default() {
+                    "Unauthorized" => Self::Unauthorized,
+                    "Forbidden" => Self::Blocked,
+                    "Conflict" => Self::Conflict(Clean::new(text)),
+                    _ if text.starts_with("Bad Request") || text.starts_with("Request Entity") => {
+                        Self::Refused(Clean::new(text))
+                    }
+                    _ => Self::NoAnswer(Clean::new(text)),
+                }
+            }
+            // The unreadable body may hold people's messages.
+            RequestError::InvalidJson { .. } => {
+                Self::NoAnswer(Clean::new("the answer was not the Bot API's"))
+            }
+            other => Self::NoAnswer(Clean::new(other.to_string())),
+        }
+    }
+}
+
+/// Not `Debug`: teloxide's would print the token.
+#[derive(Clone)]
+pub struct Telegram {
+    bot: Bot,
+    bot_id: i64,
+    flood_limits: bool,
+}
+
+impl Telegram {
+    pub fn new(settings: &config::Telegram) -> anyhow::Result<Self> {
+        let client = teloxide::net::default_reqwest_settings().timeout(LONGEST_REQUEST).build()?;
+        let bot = Bot::with_client(settings.token.expose_secret(), client)
+            .set_api_url(settings.api_url.clone());
+        Ok(Self { bot, bot_id: settings.bot_id, flood_limits: settings.flood_limits })
+    }
+
+    pub async fn username(&self) -> Result<String, Error> {
+        Ok(self.bot.get_me().await?.user.username.unwrap_or_default())
+    }
+
+    /// The link that starts the bot with this code.
+    pub fn link(username: &str, code: &str) -> String {
+        format!("https://t.me/{username}?start={code}")
+    }
+
+    /// Sets the menu for one language, or with `None` for all others.
+    pub async fn set_menu(
+        &self,
+        language_code: Option<&str>,
+        commands: Vec<(&str, String)>,
+    ) -> Result<(), Error> {
+        let request = self
+            .bot
+            .set_my_commands(commands.into_iter().map(|(name, what)| BotCommand::new(name, what)));
+        request.language_code(language_code.unwrap_or_default()).await?;
+        Ok(())
+    }
+
+    /// Shows "typing" in the chat for as long as `work` takes.
+    pub async fn while_typing<T>(&self, chat: ChatId, work: impl Future<Output = T>) -> T {
+        let bot = self.bot.clone();
+        // On a task of its own, so that even the quickest answer doesn't cut the request off.
+        let show = || {
+            tokio::spawn(bot.send_chat_action(recipient(chat), ChatAction::Typing).into_future())
+        };
+        tokio::pin!(work);
+        loop {
+            show();
+            if let Ok(done) = tokio::time::timeout(TYPING_EVERY, &mut work).await {
+                return done;
+            }
+        }
+    }
+
+    /// The file's bytes, and Telegram's own name for it.
+    pub async fn download(&self, media: &Media) -> Result<(Vec<u8>, String), Error> {
+        let file = self.bot.get_file(FileId(media.file_id.clone())).await?;
+        let mut bytes = Vec::new();
+        let downloaded = self.bot.download_file(&file.path, &mut bytes).await;
+        downloaded.map_err(|error| Error::NoAnswer(Clean::new(error.to_string())))?;
+        Ok((bytes, file.path))
+    }
+}
+
+fn recipient(chat: ChatId) -> teloxide::types::ChatId {
+    teloxide::types::ChatId(chat.0)
+}

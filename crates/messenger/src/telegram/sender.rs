@@ -1,0 +1,237 @@
+//! Empties the outbox into Telegram: in order within a chat, and inside the flood limits.
+
+use std::{sync::Arc, time::Duration};
+
+use db::{
+    Db,
+    queue::{Finished, Lease, Workers},
+};
+use people::{Audience, ChatId, invitations, presence};
+use sanitize::Clean;
+use teloxide::{
+    requests::{HasPayload, Requester},
+    types::{
+        FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, LinkPreviewOptions,
+        MessageEntity, MessageEntityKind, MessageId, ReplyParameters,
+    },
+};
+
+use super::{Error, Telegram, pace::Pace, recipient};
+use crate::{
+    Formatted, Media, MediaKind, Transport,
+    formatted::{Span, Style},
+    outbox::{self, Outcome, Outgoing, Send},
+};
+
+const CHATS_AT_ONCE: usize = 8;
+const LONGEST_SEND: Duration = Duration::from_secs(20);
+/// A preview would have Telegram fetch any address that the model was talked into writing.
+const NO_PREVIEW: LinkPreviewOptions = LinkPreviewOptions {
+    is_disabled: true,
+    url: None,
+    prefer_small_media: false,
+    prefer_large_media: false,
+    show_above_text: false,
+};
+
+#[derive(Clone)]
+pub struct Sender {
+    pub db: Db,
+    pub telegram: Telegram,
+}
+
+impl Sender {
+    pub fn serve(&self, workers: &mut Workers) {
+        workers.serve(CHATS_AT_ONCE, self, Self::send_waiting);
+    }
+
+    async fn send_waiting(self, lease: Arc<Lease<Send>>) -> anyhow::Result<Finished> {
+        let (space, pace) = (lease.job.0, Pace::of_chat(lease.job.0));
+        let mut tx = self.db.begin().await?;
+        let to = Audience::of(&mut tx, space).await?;
+        loop {
+            let Some(next) = outbox::next(&mut tx, space, Transport::Telegram).await? else {
+                return lease.finish(tx, None).await;
+            };
+            if !to.may_use_telegram() {
+                outbox::record(
+                    &mut tx,
+                    next.id,
+                    Outcome::Refused(Clean::new("the person was removed")),
+                    None,
+                )
+                .await?;
+                continue;
+            }
+            let wait = pace
+                .busy_until(&mut tx)
+                .await?
+                .max(Some(next.not_before))
+                .filter(|at| *at > tx.now());
+            if wait.is_some() {
+                return lease.finish(tx, wait).await;
+            }
+            let mut slot = tx.now();
+            if self.telegram.flood_limits {
+                slot = Pace::WHOLE_BOT.book(&mut tx).await?.max(pace.book(&mut tx).await?);
+            }
+            let code = match next.part.invitation {
+                Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
+                None => None,
+            };
+            // Unfenced: that a part was delivered stays true whoever holds the lease now.
+            tx.commit().await?;
+
+            self.db.clock().sleep_until(slot).await;
+            let sending = self.telegram.deliver(to.chat_id(), next.part, code);
+            let sent = tokio::time::timeout(LONGEST_SEND, sending).await;
+
+            tx = self.db.begin().await?;
+            match sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))
+            {
+                Ok(message_id) => {
+                    outbox::record(&mut tx, next.id, Outcome::Delivered, Some(message_id)).await?
+                }
+                Err(Error::Refused(cause)) => {
+                    tracing::error!(%space, "a message is given up: {cause}");
+                    outbox::record(&mut tx, next.id, Outcome::Refused(cause), None).await?;
+                }
+                Err(Error::Wait(asked)) => {
+                    let until = tx.now() + asked;
+                    outbox::record(&mut tx, next.id, Outcome::FloodLimit, None).await?;
+                    pace.hold_until(&mut tx, until).await?;
+                }
+                // The rest waits, and the person's return wakes this job.
+                Err(Error::Blocked) => {
+                    outbox::record(&mut tx, next.id, Outcome::Blocked, None).await?;
+                    presence::set_blocked(&mut tx, &to, true).await?;
+                    return lease.finish(tx, None).await;
+                }
+                Err(error) => {
+                    outbox::record(&mut tx, next.id, Outcome::NoAnswer, None).await?;
+                    tx.commit().await?;
+                    return Err(error.into());
+                }
+            }
+        }
+    }
+}
+
+/// Fills in what all the methods that send have in common, and sends.
+macro_rules! send {
+    ($request:expr, $part:expr $(, $field:ident = $value:expr)*) => {{
+        let mut request = $request;
+        let payload = request.payload_mut();
+        payload.disable_notification = $part.silent.then_some(true);
+        payload.reply_parameters = $part.reply_to.map(|id| ReplyParameters::new(MessageId(id)).allow_sending_without_reply());
+        payload.reply_markup = keyboard($part).map(Into::into);
+        $(payload.$field = Some($value);)*
+        Ok(request.await?.id.0)
+    }};
+}
+
+impl Telegram {
+    /// Tries ever plainer forms until Telegram takes one, and returns the message's id.
+    async fn deliver(
+        &self,
+        chat: ChatId,
+        mut part: Outgoing,
+        code: Option<String>,
+    ) -> Result<i32, Error> {
+        let mut text = part.text.text().to_owned();
+        if let Some(code) = code {
+            text = format!("{text}\n{}", Self::link(&self.username().await?, &code));
+        }
+        if let Some(id) = part.replaces {
+            match self.edit(chat, id, &part).await {
+                Err(Error::Refused(cause)) if !cause.contains("not modified") => {}
+                Ok(()) | Err(Error::Refused(_)) => return Ok(id),
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some(media) = part.media.take() {
+            match self.send_file(chat, &media, &part).await {
+                Err(Error::Refused(_)) => {}
+                sent => return sent,
+            }
+        }
+        match self.send_text(chat, &text, entities(&part.text), &part).await {
+            Err(Error::Refused(_)) if !part.text.spans().is_empty() => {
+                self.send_text(chat, &text, Vec::new(), &part).await
+            }
+            sent => sent,
+        }
+    }
+
+    async fn send_text(
+        &self,
+        chat: ChatId,
+        text: &str,
+        styles: Vec<MessageEntity>,
+        part: &Outgoing,
+    ) -> Result<i32, Error> {
+        send!(
+            self.bot.send_message(recipient(chat), text),
+            part,
+            entities = styles,
+            link_preview_options = NO_PREVIEW
+        )
+    }
+
+    async fn send_file(&self, chat: ChatId, media: &Media, part: &Outgoing) -> Result<i32, Error> {
+        let (chat, text) = (recipient(chat), part.text.text().to_owned());
+        let file = InputFile::file_id(FileId(media.file_id.clone()));
+        match media.kind {
+            MediaKind::Photo => send!(self.bot.send_photo(chat, file), part, caption = text),
+            MediaKind::Document => send!(self.bot.send_document(chat, file), part, caption = text),
+            MediaKind::Video => send!(self.bot.send_video(chat, file), part, caption = text),
+            MediaKind::Audio => send!(self.bot.send_audio(chat, file), part, caption = text),
+            MediaKind::Voice => send!(self.bot.send_voice(chat, file), part, caption = text),
+            MediaKind::VideoNote | MediaKind::Sticker | MediaKind::Other => {
+                Err(Error::Refused(Clean::new("this kind takes no caption")))
+            }
+        }
+    }
+
+    /// Edits the text, or else the caption.
+    async fn edit(&self, chat: ChatId, id: i32, part: &Outgoing) -> Result<(), Error> {
+        let mut request =
+            self.bot.edit_message_text(recipient(chat), MessageId(id), part.text.text());
+        request.entities = Some(entities(&part.text));
+        request.link_preview_options = Some(NO_PREVIEW);
+        request.reply_markup = keyboard(part);
+        match request.await.map_err(Error::from) {
+            Err(Error::Refused(cause)) if cause.contains("no text") => {}
+            edited => return edited.map(drop),
+        }
+        let mut request = self.bot.edit_message_caption(recipient(chat), MessageId(id));
+        request.caption = Some(part.text.text().to_owned());
+        request.reply_markup = keyboard(part);
+        Ok(request.await.map(drop)?)
+    }
+}
+
+fn keyboard(part: &Outgoing) -> Option<InlineKeyboardMarkup> {
+    let button = |button: &outbox::Button| {
+        InlineKeyboardButton::callback(button.label.as_str(), &button.data)
+    };
+    let rows = part.buttons.iter().filter(|row| !row.is_empty()).map(|row| row.iter().map(button));
+    Some(InlineKeyboardMarkup::new(rows)).filter(|keyboard| !keyboard.inline_keyboard.is_empty())
+}
+
+fn entities(formatted: &Formatted) -> Vec<MessageEntity> {
+    let units = |range| formatted.text().get(range).map(|text: &str| text.encode_utf16().count());
+    let entity = |Span { range, style }: &Span| {
+        let kind = match style {
+            Style::Bold => MessageEntityKind::Bold,
+            Style::Italic => MessageEntityKind::Italic,
+            Style::Strikethrough => MessageEntityKind::Strikethrough,
+            Style::Code => MessageEntityKind::Code,
+            Style::CodeBlock { language } => MessageEntityKind::Pre { language: language.clone() },
+            Style::Quote => MessageEntityKind::Blockquote,
+            Style::Link { url } => MessageEntityKind::TextLink { url: url.parse().ok()? },
+        };
+        Some(MessageEntity { kind, offset: units(0..range.start)?, length: units(range.clone())? })
+    };
+    formatted.spans().iter().filter_map(entity).collect()
+}

@@ -26,6 +26,7 @@ pub struct Page {
     pub created_at: DateTime<Utc>,
     /// Cut down to the minute, so two edits can share it.
     pub edited_at: DateTime<Utc>,
+    pub created_by: Option<UserId>,
     /// The last editor only: someone else may have edited just before.
     pub edited_by: Option<UserId>,
     pub properties: BTreeMap<ColumnId, Property>,
@@ -84,6 +85,7 @@ pub(crate) struct WirePage {
     is_archived: Option<bool>,
     created_time: Option<DateTime<Utc>>,
     last_edited_time: Option<DateTime<Utc>>,
+    created_by: Option<User>,
     last_edited_by: Option<User>,
     properties: Option<BTreeMap<String, WireProperty>>,
 }
@@ -133,6 +135,7 @@ impl TryFrom<WirePage> for Page {
             is_archived: wire.is_archived.unwrap_or_default(),
             created_at,
             edited_at,
+            created_by: wire.created_by.map(|user| user.id),
             edited_by: wire.last_edited_by.map(|user| user.id),
             properties: properties.into_iter().map(|(name, wire)| wire.read(&name)).collect(),
         })

@@ -1,1 +1,36 @@
 //! Two-way sync with Notion.
+//!
+//! `plan` decides, field by field, which side's value stands, and `mapping` says what the fields of
+//! each database are. `absorb` takes a page into Postgres and `draft` works out what to write back;
+//! `row` and `create` wrap the two in requests to Notion. `pull` finds the rows that need them.
+
+mod absorb;
+mod cell;
+mod chat;
+mod create;
+mod databases;
+mod doctor;
+mod draft;
+mod engine;
+mod jobs;
+mod layout;
+mod links;
+mod mapping;
+mod notes;
+mod notices;
+mod pass;
+mod plan;
+mod pull;
+mod row;
+mod session;
+mod setup;
+mod status;
+
+pub use doctor::Finding;
+pub use engine::Engine;
+pub use jobs::chat_changed;
+pub use notes::Problem;
+pub use notices::{Event, Notice};
+pub use pass::{Report, request_pass};
+pub use setup::SetupReport;
+pub use status::{Progress, Status, status};

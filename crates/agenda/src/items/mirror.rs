@@ -9,6 +9,33 @@ use crate::Alarm;
 
 type Write<'a> = QueryAs<'a, Postgres, Item, PgArguments>;
 
+/// An item or its tombstone.
+#[derive(sqlx::FromRow)]
+pub struct Stored {
+    #[sqlx(flatten)]
+    pub item: Item,
+    pub removed: bool,
+}
+
+pub async fn get_any(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Stored>> {
+    sqlx::query_as("SELECT * FROM items WHERE space_id = $1 AND id = $2")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// The items of this kind that may go to Notion.
+pub async fn shared_ids(tx: &mut Tx, audience: &Audience, kind: Kind) -> Result<Vec<ItemId>> {
+    sqlx::query_scalar(
+        "SELECT id FROM items WHERE space_id = $1 AND kind = $2 AND NOT removed AND NOT secret ORDER BY id",
+    )
+    .bind(audience.space())
+    .bind(kind)
+    .fetch_all(&mut **tx)
+    .await
+}
+
 pub async fn insert(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) -> Result<Item> {
     let insert = sqlx::query_as(
         "INSERT INTO items (kind, space_id, title, stage, priority, tags, due_on, due_at, details, secret, updated_at, noticed_until)

@@ -3,7 +3,7 @@
 use db::{Result, Tx};
 use people::Audience;
 
-use super::{Entry, Key, Known, Preference, PreferenceId, StandingChanged, get};
+use super::{Entry, Key, Known, Preference, PreferenceId, Scope, StandingChanged, get};
 
 /// The side that made the last change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -11,6 +11,44 @@ use super::{Entry, Key, Known, Preference, PreferenceId, StandingChanged, get};
 pub enum Source {
     Postgres,
     Notion,
+}
+
+/// A preference or its tombstone.
+#[derive(sqlx::FromRow)]
+pub struct Stored {
+    #[sqlx(flatten)]
+    pub preference: Preference,
+    pub source: Source,
+    pub removed: bool,
+}
+
+pub async fn get_any(tx: &mut Tx, audience: &Audience, id: PreferenceId) -> Result<Option<Stored>> {
+    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND id = $2")
+        .bind(audience.space())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn find_any(
+    tx: &mut Tx,
+    audience: &Audience,
+    key: &Key,
+    scope: Scope,
+) -> Result<Option<Stored>> {
+    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = $3")
+        .bind(audience.space())
+        .bind(key)
+        .bind(scope)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn ids(tx: &mut Tx, audience: &Audience) -> Result<Vec<PreferenceId>> {
+    sqlx::query_scalar("SELECT id FROM preferences WHERE space_id = $1 AND NOT removed ORDER BY id")
+        .bind(audience.space())
+        .fetch_all(&mut **tx)
+        .await
 }
 
 /// Creates the preference with this key and scope, or replaces it, or brings it back.

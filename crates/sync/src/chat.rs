@@ -1,0 +1,133 @@
+//! Whose a row is, and whether that chat's records belong in Notion.
+
+use config::{Language, NotionDatabase, Settings};
+use db::{Result, Tx};
+use memory::preferences::Standing;
+use people::{Audience, ChatId, SpaceId};
+
+use crate::{
+    mapping::{self, Record},
+    notes::Obstacle,
+};
+
+/// A chat, as one database sees it.
+#[derive(Clone)]
+pub(crate) struct Chat {
+    pub audience: Audience,
+    pub standing: Standing,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Takes,
+    /// By `notion_sync_enabled`, which takes the chat's rows out of Notion.
+    Declines,
+    /// The board is other chats', and its rows stay with it.
+    HasNone,
+}
+
+impl Chat {
+    pub(crate) async fn of(
+        tx: &mut Tx,
+        settings: &Settings,
+        database: NotionDatabase,
+        space: SpaceId,
+    ) -> Result<Self> {
+        let audience = Audience::of(tx, space).await?;
+        Self::new(tx, settings, database, audience).await
+    }
+
+    /// For a transaction that may change the chat's data.
+    pub(crate) async fn lock(
+        tx: &mut Tx,
+        settings: &Settings,
+        database: NotionDatabase,
+        space: SpaceId,
+    ) -> Result<Self> {
+        let audience = Audience::lock(tx, space).await?;
+        Self::new(tx, settings, database, audience).await
+    }
+
+    pub(crate) async fn new(
+        tx: &mut Tx,
+        settings: &Settings,
+        database: NotionDatabase,
+        audience: Audience,
+    ) -> Result<Self> {
+        let standing = Standing::of(tx, &audience, settings).await?;
+        let part = match mapping::is_board(database) {
+            true if !board_chats(tx, settings).await?.contains(&audience.chat_id()) => {
+                Part::HasNone
+            }
+            false if !standing.notion_sync => Part::Declines,
+            _ => Part::Takes,
+        };
+        Ok(Self { audience, standing, part })
+    }
+
+    pub(crate) fn space(&self) -> SpaceId {
+        self.audience.space()
+    }
+
+    /// Whether the record is to be kept out of Notion, though it lives on in Postgres.
+    pub(crate) fn withholds(&self, record: &Record) -> bool {
+        self.part != Part::Takes || record.content.is_secret()
+    }
+
+    pub(crate) fn shares(&self, record: &Record) -> bool {
+        !record.removed && !self.withholds(record)
+    }
+}
+
+/// The chat that a row belongs to, by its ChatId cell, its ExternalId, or the default.
+pub(crate) async fn owner(
+    tx: &mut Tx,
+    settings: &Settings,
+    database: NotionDatabase,
+    chat_cell: &str,
+    external_id: &str,
+) -> Result<std::result::Result<SpaceId, Obstacle>> {
+    let everyone = Audience::everyone(tx).await?;
+    let typed = match chat_cell.replace(char::is_whitespace, "").replace('−', "-").parse() {
+        Ok(id) => Some(ChatId(id)),
+        Err(_) if chat_cell.is_empty() => None,
+        Err(_) => return Ok(Err(Obstacle::UnknownChat)),
+    };
+    let named = mapping::chat_in(external_id);
+    let chat = if mapping::is_board(database) {
+        let board = board_chats(tx, settings).await?;
+        if typed.is_some_and(|chat| !board.contains(&chat)) {
+            return Ok(Err(Obstacle::NotOnBoard));
+        }
+        typed.or(named.filter(|chat| board.contains(chat))).or(board.first().copied())
+    } else {
+        typed.or(named).or(everyone.first().filter(|_| everyone.len() == 1).map(Audience::chat_id))
+    };
+    let Some(chat) = chat else { return Ok(Err(Obstacle::NoChat)) };
+    Ok(everyone
+        .iter()
+        .find(|known| known.chat_id() == chat)
+        .map(Audience::space)
+        .ok_or(Obstacle::UnknownChat))
+}
+
+/// The language of notes on rows that are nobody's.
+pub(crate) async fn house_language(tx: &mut Tx, settings: &Settings) -> Result<Language> {
+    match Audience::owners(tx).await?.first() {
+        Some(owner) => Ok(Standing::of(tx, owner, settings).await?.language),
+        None => Ok(settings.language.unwrap_or_default()),
+    }
+}
+
+async fn board_chats(tx: &mut Tx, settings: &Settings) -> Result<Vec<ChatId>> {
+    let listed =
+        settings.notion.as_ref().map(|notion| notion.board_chats.as_slice()).unwrap_or_default();
+    match (listed, settings.access.owners.first()) {
+        ([], Some(&owner)) => Ok(vec![ChatId(owner)]),
+        ([], None) => {
+            Ok(Audience::owners(tx).await?.iter().take(1).map(Audience::chat_id).collect())
+        }
+        _ => Ok(listed.iter().copied().map(ChatId).collect()),
+    }
+}

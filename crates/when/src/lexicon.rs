@@ -4,6 +4,7 @@
 //! admits a word's slips too: a letter dropped, doubled, or swapped with its neighbour.
 
 mod english;
+pub(crate) mod notes;
 mod russian;
 
 use std::{cmp::Reverse, collections::HashMap, sync::LazyLock};

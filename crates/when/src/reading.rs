@@ -84,6 +84,16 @@ pub struct Due {
     pub rest: String,
 }
 
+impl Question {
+    /// The same question about another subject, which its answer then carries too.
+    #[must_use]
+    pub fn about(self, subject: impl Into<String>, nag: bool) -> Self {
+        let subject = subject.into();
+        let draft = Draft { subject: subject.clone(), nag, ..self.draft };
+        Self { subject, nag, draft, ..self }
+    }
+}
+
 impl Reading {
     /// `once`, `recurring`, `ask` or `none`.
     pub fn kind(&self) -> &'static str {

@@ -1,13 +1,14 @@
 //! Reads a whole message as a request for a reminder.
 
 mod choose;
+mod note;
 pub(crate) mod runs;
 pub(crate) mod subject;
 mod verb;
 
 use std::ops::Range;
 
-use self::{runs::touches, subject::words};
+use self::{runs::touches, subject::words, verb::Asking};
 use crate::{
     Doubt, Draft, Moment, Question, Reading, Request,
     grammar::{self, Cursor},
@@ -23,9 +24,14 @@ pub(crate) const MAX_MENTIONS: usize = 40;
 /// Reads `text` as a request for a reminder, sent at `moment`.
 pub fn read(text: &str, moment: Moment) -> Reading {
     let tokens = tokenize(text);
-    let Some(asking) = verb::find(&tokens) else { return Reading::NotARequest };
+    let found = verb::find(&tokens);
+    let is_verbless = found.is_none();
+    let asking = found.unwrap_or(Asking { verb: Verb::Remind, tokens: 0..0 });
     let nagging = nagging(&tokens);
     let mut mentions = grammar::mentions(&tokens, &asking.tokens);
+    if is_verbless && !mentions.iter().any(note::is_plain_time) {
+        return Reading::NotARequest;
+    }
     let overflow = mentions.get(MAX_MENTIONS).map(|mention| mention.tokens.clone());
     mentions.truncate(MAX_MENTIONS);
     let choice = choose::choose(&tokens, mentions, &asking, !nagging.is_empty());
@@ -51,6 +57,7 @@ pub fn read(text: &str, moment: Moment) -> Reading {
     let led_by_time =
         choice.used.iter().any(|used| used.end <= verb.start && touches(&tokens, 0..used.start));
     let is_request = match asking.verb {
+        _ if is_verbless => note::is_note(&tokens, &stretches, &choice.used, &choice.pieces),
         Verb::Tell => {
             let mut c = Cursor::new(&tokens, after_verb);
             c.mark(",");
@@ -72,6 +79,7 @@ pub fn read(text: &str, moment: Moment) -> Reading {
     };
     if !is_request
         || (!led_by_time
+            && !is_verbless
             && verb::asks_to_recall(&tokens, verb.end, !choice.used.is_empty(), subject_words))
     {
         return Reading::NotARequest;
@@ -91,6 +99,9 @@ pub fn read(text: &str, moment: Moment) -> Reading {
                 [resolve::options(resolved), resolve::options(on_that_day)].concat(),
             ));
         }
+    }
+    if is_verbless && resolved.as_ref().is_err_and(|unsure| unsure.doubt != Doubt::AmOrPm) {
+        return Reading::NotARequest;
     }
     let draft = Draft {
         subject: words(text, &tokens, &stretches),

@@ -103,7 +103,8 @@ pub(super) fn bare(c: &mut Cursor) -> Option<Found> {
     let from = c.at;
     c.mark("+");
     let is_half = c.foresees(|c| take!(c, HalfOf));
-    let stands_alone = c.sees(&[Sense::Unit(Unit::Hour)]) || c.peek()?.text == "неделю";
+    let stands_alone =
+        c.sees(&[Sense::Unit(Unit::Hour)]) || matches!(&*c.peek()?.text, "неделю" | "месяц");
     let span = span(c)?;
     let is_measured = c.at > from + 1 || is_half || stands_alone;
     (is_measured && !c.sees_noun()).then(|| Found::held(Hold::Faint, [Piece::Delay(span)]))?

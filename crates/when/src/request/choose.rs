@@ -9,7 +9,7 @@ use super::{
 use crate::{
     grammar::{Cursor, Hold, Mention, take},
     lexicon::{Sense, Verb},
-    spec::{Day, Piece, Slot, Unit, Which, fills},
+    spec::{Day, Piece, Slot, Span, Unit, Which, fills},
     token::{Kind, Token},
 };
 
@@ -137,6 +137,10 @@ fn bounds_in_context(
         firm().any(|piece| piece.slot() == Slot::Repeat) || (asking.verb == Verb::Habitual && !nag);
     let is_interval = firm().any(Piece::is_interval);
     let has_clock = firm().any(|piece| matches!(piece.slot(), Slot::Clock | Slot::Part));
+    let is_daily = !firm().any(|piece| match piece {
+        Piece::Every(_, unit) => Span::of(1000, *unit).has_days() && *unit != Unit::Day,
+        _ => piece.slot() == Slot::Day,
+    });
     let mut chain_end = asking.tokens.end;
     mentions.retain_mut(|mention| {
         let after_verb = touches(tokens, asking.tokens.end..mention.tokens.start);
@@ -152,12 +156,12 @@ fn bounds_in_context(
             {
                 (vec![Piece::Delay(span)], Hold::Firm)
             }
-            // «неделю каждый день», «10 дней»
+            // «неделю каждый день», «10 дней», «пить неделю», but not «по средам планировать неделю»
             [Piece::Delay(span)]
                 if repeats
                     && span.has_days()
                     && mention.hold == Hold::Faint
-                    && (leads || mention.tokens.len() > 1)
+                    && (leads || is_daily || mention.tokens.len() > 1)
                     && Cursor::new(tokens, mention.tokens.start).in_russian() =>
             {
                 (vec![Piece::Lasting(span)], Hold::Loose)
@@ -294,9 +298,7 @@ impl Choice {
 
 /// «Напоминай в пятницу» means every Friday, and «напоминай через день» every other day.
 fn make_habit(pieces: &mut Vec<Piece>) {
-    if let Some(delay) =
-        pieces.iter_mut().find(|piece| **piece == Piece::Delay(crate::spec::Span::days(1)))
-    {
+    if let Some(delay) = pieces.iter_mut().find(|piece| **piece == Piece::Delay(Span::days(1))) {
         *delay = Piece::Every(2, Unit::Day);
     }
     let happens_once = |piece: &Piece| match piece {

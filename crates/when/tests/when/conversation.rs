@@ -32,6 +32,14 @@ fn an_answer_completes_its_question_and_swallows_nothing_else() {
 }
 
 #[test]
+fn an_answer_carries_the_subject_that_its_question_was_given() {
+    let Some(Reading::Ask(question)) = read_time("tomorrow at 7", moment()) else { panic!() };
+    let question = question.about("call the bank", true);
+    let Some(Reading::Request(request)) = answer(&question.draft, "pm", moment()) else { panic!() };
+    assert_eq!((&*request.subject, request.nag), ("call the bank", true));
+}
+
+#[test]
 fn bare_times() {
     let cases = [
         ("20 min", "01-13 10:40"),
@@ -72,6 +80,22 @@ fn corrections_keep_what_they_do_not_restate() {
         (series, "move it to 6", "01-18 18:00, 01-25 18:00"),
         (series, "no, tuesday", "01-19 19:00, 01-26 19:00"),
         (series, "на полчаса раньше", "01-18 18:30, 01-25 18:30"),
+        (once, "move it to завтра в 18:30", "01-14 18:30"),
+        (once, "move it to в пятницу вечером", "01-15 19:00"),
+        (once, "move it to через 2 часа", "01-13 12:20"),
+        (once, "move it to 5 марта", "03-05 09:00"),
+        (once, "move it to in 3 days", "01-16 09:00"),
+        (once, "move it to every friday at 6pm", "01-15 18:00, 01-22 18:00"),
+        (once, "move it to по будням в 8:30", "01-14 08:30, 01-15 08:30"),
+        (once, "move it to каждые 2 часа", "01-13 12:20, 01-13 14:20"),
+        (once, "move it to 2027-03-08", "03-08 09:00"),
+        (once, "move it to 2027-03-08T19:30", "03-08 19:30"),
+        (once, "move it to 2027-03-08 10:30", "03-08 10:30"),
+        (series, "move it to каждый день в 8 утра", "01-14 08:00, 01-15 08:00"),
+        (series, "move it to every friday", "01-15 19:00, 01-22 19:00"),
+        (series, "move it to по вторникам", "01-19 19:00, 01-26 19:00"),
+        (series, "move it to 2027-03-08T09:30", "Unplaced"),
+        ("every day at 7pm", "move it to every friday", "01-15 19:00, 01-22 19:00"),
         (once, "cancel that", "cancel"),
         (once, "отмени", "cancel"),
         (once, "в 10", "none"),
@@ -104,6 +128,10 @@ fn due_dates() {
             "2027-01-20 [01-20 18:00] Вчера был педсовет. Собрание Начало",
         ),
         ("Экскурсия 20 января, концерт 25 января", "none"),
+        ("2027-03-08", "2027-03-08 [] "),
+        ("2027-03-08T09:30", "2027-03-08 [03-08 09:30] "),
+        ("2027-03-08 09:30", "2027-03-08 [03-08 09:30] "),
+        ("2027-03-08T07:15:00", "2027-03-08 [03-08 07:15] "),
         ("buy 2 apples", "none"),
         ("read Friday's notes", "none"),
         ("gym every monday", "none"),

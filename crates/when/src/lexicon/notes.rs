@@ -1,0 +1,117 @@
+//! Words that show whether a message with no request verb is a note or talk.
+//!
+//! They have no senses, since the grammar takes a word with none for a possible noun.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use crate::token::Token;
+
+type Words = LazyLock<HashSet<&'static str>>;
+
+/// Persons, auxiliaries, greetings, and what one asks an assistant for.
+static TALK: Words = LazyLock::new(|| {
+    set("i im ive id ill me we weve were us you youre youve youll your u ur ya he he's she she's \
+        they theyre theyll it's its that's thats there's theres let's lets \
+        is isnt are arent am was wasnt be been has hasnt had have havent does doesnt did didnt dont \
+        will wont would can cant cannot could should might gonna wanna never usually always already \
+        if because since maybe probably hopefully yes yeah yep sure ok okay thanks thank thx bye \
+        hi hello good great fine nice cool happy lol haha ugh wow brb cya ttyl omw \
+        weather forecast temperature rain sunrise sunset traffic news horoscope convert translate \
+        explain summarize summarise suggest recommend ideas task tasks todo digest reminders \
+        snooze postpone reschedule timezone quiet \
+        я мы ты вы он она они оно меня мне нас нам тебя тебе вас вам него нее них это что чего \
+        был была было были буду будем будет будут будешь уже обычно всегда никогда если потому \
+        может наверное вроде кажется ли да ага угу ок окей ладно хорошо отлично норм нормально \
+        давай давайте спасибо спс привет пока добрый доброе доброй спокойной удачи \
+        погода погоду погоде прогноз температура дождь закат рассвет пробки новости гороскоп \
+        задача задачу задачи дайджест сводка сводку напоминания пояс тихие")
+});
+
+/// What makes a sentence of a few nouns.
+static PREDICATES: Words = LazyLock::new(|| {
+    set(
+        "closes opens starts begins ends finishes leaves arrives departs lands comes goes gets runs \
+        works sounds suits seems looks happens expires airs plays returns wakes sleeps eats says \
+        takes makes needs wants likes means kicks moves stops lasts costs rings barks cries \
+        visits calls meets flies drops resets equals sucks hurts open close \
+        met went came got left saw woke slept ate ran took made said told sent paid bought began \
+        done gone found lost fell felt broke won rang \
+        see talk speak catch busy free available ready away off here there late asleep awake online \
+        still only same too very really just again perfect deal \
+        show list find search give add create delete remove plan schedule write play make set \
+        занят занята заняты свободен свободна свободны готов готова готово закрыт закрыта закрыто \
+        открыт открыта открыто дома тут здесь там месте можно нельзя удобно только тоже очень опять \
+        снова все всем встречи связи есть идем едем пойдем поедем ждем могу хочу ждет начнет \
+        сможет придем приедем летим сидим спим выходим",
+    )
+});
+
+/// "home in 20 min" and "the match at 8pm" answer a question, where "drive home at 6pm" doesn't.
+static OPENERS: Words = LazyLock::new(|| {
+    set("the a an this that these those it my our his her their every everyone nobody nothing \
+        something anything home back out up in on at from until till and but or so now time eta \
+        мой моя мои наш наша наши у а но и до с от время сейчас")
+});
+
+static ERRANDS: Words = LazyLock::new(|| {
+    set("call phone ring email text buy order pay renew return submit send post mail file sign \
+        book confirm take pick collect fetch grab bring pack drop put move change replace charge \
+        water feed walk wash clean empty defrost cook bake boil flip turn switch unplug lock \
+        check drink stretch meditate exercise practice practise study review finish print \
+        refill transfer backup visit wish congratulate vacuum mow weigh measure log leave go get")
+});
+
+/// They end like verbs.
+static NOUNS: Words = LazyLock::new(|| {
+    set("meeting training swimming shopping cleaning boxing running cycling climbing dancing \
+        skating parking recycling washing ironing briefing planning tutoring grooming stretching \
+        reading wedding viewing screening coaching boarding morning evening spring thing bed med \
+        red shed seed feed ted fred ahmed \
+        зал спортзал вокзал канал журнал филиал сериал финал материал персонал отдел мила михаил \
+        павел кирилл даниил кредит визит депозит аудит кроссфит чай май трамвай николай \
+        воду еду посуду меню интервью ревью мать дочь ночь кровать печать память сеть часть путь")
+});
+
+/// The endings of Russian verbs in the present, the past and the imperative.
+const FINITE_ENDINGS: &str = "ает яет еет ует оет ьет дет ит ают яют уют дут ят тся ешь ишь аем яем уем \
+    аю яю ду жу сь лся мся ал ил ыл ел ял ул ала ила ела яла ула али или ели яли ули шла шли ай уй йте ите ьте";
+
+fn set(words: &'static str) -> HashSet<&'static str> {
+    words.split_whitespace().collect()
+}
+
+/// Whether the word has no place in any note.
+pub(crate) fn is_talk(word: &str) -> bool {
+    TALK.contains(word)
+}
+
+/// Whether a subject that begins with this word is something to do.
+pub(crate) fn is_errand(first: &Token) -> bool {
+    let word = &*first.text;
+    ERRANDS.contains(word)
+        || (first.is_infinitive()
+            && first.senses.is_empty()
+            && !["ость", "ости"].iter().any(|end| word.ends_with(end))
+            && !NOUNS.contains(word)
+            && !PREDICATES.contains(word))
+}
+
+/// Whether the words name a thing and say nothing about it.
+pub(crate) fn is_label(words: &[&Token]) -> bool {
+    let is_verb = |word: &str| {
+        let mut endings = FINITE_ENDINGS.split_whitespace().chain(["ed", "ing"]);
+        PREDICATES.contains(word)
+            || (!NOUNS.contains(word) && endings.any(|end| word.ends_with(end)))
+    };
+    words.first().is_some_and(|first| !opens_sentence(&first.text))
+        && !words.iter().any(|word| is_verb(&word.text))
+}
+
+/// At the head, «позвоню», «составь» and «найди» are verbs, though «таблетку» and «таблетки» aren't.
+fn opens_sentence(word: &str) -> bool {
+    let ends = |endings: &[&str]| endings.iter().any(|end| word.ends_with(end));
+    OPENERS.contains(word)
+        || (ends(&["у", "ю", "вь", "рь", "нь", "ди", "жи", "ши", "ни", "ри", "си", "чи", "ви"])
+            && !ends(&["ку", "арь", "ень", "такси"])
+            && !NOUNS.contains(word))
+}

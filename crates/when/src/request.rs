@@ -14,7 +14,7 @@ use crate::{
     grammar::{self, Cursor},
     lexicon::{Sense, Verb},
     resolve::{self, Resolved, Unsure, resolve},
-    spec::{Day, Dial, Piece, Slot},
+    spec::{Day, Dial, Piece, Slot, fills},
     token::{Token, tokenize},
 };
 
@@ -75,7 +75,7 @@ pub fn read(text: &str, moment: Moment) -> Reading {
                     || Cursor::new(&tokens, verb.end).mark(":").is_some()
                     || Cursor::new(&tokens, verb.end).sees(&[Sense::InOrderTo, Sense::About]))
         }
-        _ => true,
+        _ => fills(&choice.pieces, &[Slot::Clock]) || !verb::shares_news(&tokens, verb),
     };
     if !is_request
         || (!led_by_time

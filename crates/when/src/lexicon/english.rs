@@ -24,11 +24,12 @@ pub(super) const ENTRIES: Entries = &[
         {ping|nudge|poke|buzz|bug|nag|pester|prompt|alert|notify} {me|us}, keep {reminding|nagging|bugging|pinging} me, \
         {dont|do not|never} let {me|us} forget, {dont|do not} forget, {make sure|so} i {dont forget|do not forget|remember}, \
         help me {remember|not forget|not to forget}, i {mustnt|must not|cant|shouldnt} forget, reminding me, \
-        {give|send|shoot} me a {nudge|ping|shout|heads up|heads-up|poke|buzz}, {i need to|need to|must|gotta|i have to} remember to"),
+        {give me|give us|gimme|gimmie|giz|send me|send us|shoot me|drop me} a {|quick |little }{nudge|ping|shout|heads up|heads-up|poke|buzz|prod|bell|holler|yell}, \
+        {prod|holler at|yell at|shout at|hassle|chase|badger} me, jog my memory, {dont|do not} lemme forget, {i need to|need to|must|gotta|i have to} remember to"),
     (Verb(V::Set), "{set|set up|setup|add|create|make|put|put in|schedule|need|want|id like|get|have} {a |an |another |a new |}{reminder|remider|remainder|alarm|timer|alert}, \
-        {set|give|send|make} me {a|an} {reminder|alarm}, new reminder"),
+        {set me|give me|give us|gimme|send me|make me|shoot me|drop me|pop in|stick in} {a|an} {reminder|alarm}, new reminder"),
     (Verb(V::Noun), "~reminder, {a|quick} reminder, timer, alarm, note to self, remember to"),
-    (Verb(V::Tell), "{tell|text|message|msg|dm|warn|ask|call} me, let me know, hit me up, send me a {message|text|note}"),
+    (Verb(V::Tell), "{tell|text|message|msg|dm|warn|ask|call} me, {let me|lemme|let us} know, lmk, hmu, hit me up, send me a {message|text|note}"),
     (Verb(V::Wake), "wake {me|us}{| up}"),
     (Nag, "{until|till|til} {i|ive|i have} {do|did|done|finish|finished|confirm|complete|completed|respond|reply|answer}{| it| that| so}, \
         {until|till|til} {it's |its |it is |im |i am |i say |i mark it |i mark it as |i press |i tap |}done, keep {reminding|nagging|bugging|pinging}{| me}, \
@@ -37,11 +38,12 @@ pub(super) const ENTRIES: Entries = &[
         {be sure|make sure|remember|dont forget|do not forget} to, make sure you, {can|could|may} i, do me a {favor|favour}, i, and, also, then, but, so, just, lets"),
     (Filler, "hey, hi, hello, yo, ok, okay, so, oh, um, umm, uh, er, hmm, well, bot, assistant, siri, alexa, buddy, mate, dude, there, btw, \
         also, just, kindly, maybe, like, yeah, yes, again, actually, alright, one more thing, good {morning|evening|afternoon} bot, quickly"),
-    (Thanks, "~please, pls, plz, plse, thanks{| a lot| so much}, thank {you|u}, thx, ty, tia, cheers, {will|would|can|could} you, if you can, ok, okay, lol"),
+    (Thanks, "~please, pls, plz, plse, thanks{| a lot| so much}, thank {you|u}, thx, ty, tia, ta, cheers{| mate}, {will|would|can|could} you, if you can, ok, okay, lol"),
     (Denial, "dont{| ever| you| bother to| need to| need you to| want you to| have to}, do not{| need to}, never, not{| to}, stop, no need to, no longer, \
         {did|didnt|didnt even|have|havent} {you|u|i}, didnt, did not, {forgot|failed|supposed|used|going|promised|him|her|them} to, {thanks|thank you|thx} for, \
         {cancel|delete|remove|edit|change|move|show|list|snooze|skip|pause}{| the| my| that| this| all}, \
-        {they|these|those|things|songs|people|who|she will|he will|you always|you really|you kind of|ill|i will}"),
+        {they|these|those|things|songs|people|who|she will|he will|you always|you really|you kind of|ill|i will}, \
+        {he|she|they} {will|would|can|could|should|did|might}, hed, shed, theyd, hell, shell, theyll"),
     (Me, "me, us, myself, mee, em, m"),
     (Somebody, "him, her, them, everyone, everybody, my {wife|husband|mom|mum|dad|son|daughter|partner}"),
     (AskWord, "what, what's, whats, how, where, where's, who, who's, whose, when, when's, which, why, whether"),

@@ -8,12 +8,13 @@ use crate::token::Token;
 
 type Words = LazyLock<HashSet<&'static str>>;
 
-/// Persons, auxiliaries, greetings, and what one asks an assistant for.
+/// Persons, verbs that only state, greetings, and what one asks an assistant for.
 static TALK: Words = LazyLock::new(|| {
     set("i im ive id ill me we weve were us you youre youve youll your u ur ya he he's she she's \
         they theyre theyll it's its that's thats there's theres let's lets \
         is isnt are arent am was wasnt be been has hasnt had have havent does doesnt did didnt dont \
         will wont would can cant cannot could should might gonna wanna never usually always already \
+        closes opens starts begins ends finishes arrives departs comes goes gets seems happens expires \
         if because since maybe probably hopefully yes yeah yep sure ok okay thanks thank thx bye \
         hi hello good great fine nice cool happy lol haha ugh wow brb cya ttyl omw \
         weather forecast temperature rain sunrise sunset traffic news horoscope convert translate \
@@ -21,35 +22,34 @@ static TALK: Words = LazyLock::new(|| {
         snooze postpone reschedule timezone quiet \
         я мы ты вы он она они оно меня мне нас нам тебя тебе вас вам него нее них это что чего \
         был была было были буду будем будет будут будешь уже обычно всегда никогда если потому \
+        можно нельзя удобно лень неохота хочется придется получится \
         может наверное вроде кажется ли да ага угу ок окей ладно хорошо отлично норм нормально \
         давай давайте спасибо спс привет пока добрый доброе доброй спокойной удачи \
-        погода погоду погоде прогноз температура дождь закат рассвет пробки новости гороскоп \
+        погода погоду погоде прогноз температура дождь закат рассвет пробки курс новости гороскоп \
         задача задачу задачи дайджест сводка сводку напоминания пояс тихие")
 });
 
 /// What makes a sentence of a few nouns.
 static PREDICATES: Words = LazyLock::new(|| {
-    set(
-        "closes opens starts begins ends finishes leaves arrives departs lands comes goes gets runs \
-        works sounds suits seems looks happens expires airs plays returns wakes sleeps eats says \
+    set("leaves lands runs works sounds suits looks airs plays returns wakes sleeps eats says \
         takes makes needs wants likes means kicks moves stops lasts costs rings barks cries \
         visits calls meets flies drops resets equals sucks hurts open close \
         met went came got left saw woke slept ate ran took made said told sent paid bought began \
         done gone found lost fell felt broke won rang \
-        see talk speak catch busy free available ready away off here there late asleep awake online \
+        see talk speak catch busy free available ready away here there late asleep awake online \
         still only same too very really just again perfect deal \
-        show list find search give add create delete remove plan schedule write play make set \
+        show list find search give add create delete remove cancel skip pause plan plans schedule write play make set \
         занят занята заняты свободен свободна свободны готов готова готово закрыт закрыта закрыто \
-        открыт открыта открыто дома тут здесь там месте можно нельзя удобно только тоже очень опять \
+        открыт открыта открыто дома тут здесь там месте только тоже очень опять \
         снова все всем встречи связи есть идем едем пойдем поедем ждем могу хочу ждет начнет \
-        сможет придем приедем летим сидим спим выходим",
-    )
+        отменен отменена отменено перенесен перенесена перенесено назначен назначена назначено \
+        сможет придем приедем летим сидим спим выходим")
 });
 
 /// "home in 20 min" and "the match at 8pm" answer a question, where "drive home at 6pm" doesn't.
 static OPENERS: Words = LazyLock::new(|| {
     set("the a an this that these those it my our his her their every everyone nobody nothing \
-        something anything home back out up in on at from until till and but or so now time eta \
+        something anything home back off out up in on at from until till and but or so now time eta \
         мой моя мои наш наша наши у а но и до с от время сейчас")
 });
 

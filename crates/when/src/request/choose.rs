@@ -105,7 +105,7 @@ pub(super) fn choose(
             choice.unplaced = Some(run.tokens.clone());
         } else if only_time_known
             && day.is_some()
-            && is_within(topic)
+            && (is_within(topic) || (has_lead && is_buried_weekday(tokens, run)))
             && !fills(&run.pieces, &[Slot::Repeat])
         {
             choice.rival_day = day;
@@ -118,6 +118,13 @@ pub(super) fn choose(
     }
     choice.unplaced = choice.unplaced.take().or_else(|| choice.stray_words(tokens, verb));
     choice
+}
+
+/// In "at 1pm to pay Tuesday for the tickets" the weekday may be a name or the subject's own day.
+fn is_buried_weekday(tokens: &[Token], run: &Run) -> bool {
+    run.tokens.len() == 1
+        && matches!(run.pieces[..], [Piece::Day(Day::Weekday(..))])
+        && !touches(tokens, run.tokens.end..tokens.len())
 }
 
 /// Without repetition, "until Friday" is a deadline and "for 20 minutes" part of the subject.

@@ -33,7 +33,9 @@ pub(super) fn is_note(
     let written = || subject.iter().cloned().flatten().map(|at| &tokens[at]);
     let words: Vec<_> = written().filter(|token| token.kind == Kind::Word).collect();
     let (Some(first), Some(last)) = (words.first(), subject.last()) else { return false };
-    let is_errand = notes::is_errand(first);
+    // "change of plans" and a lone "review" are nouns.
+    let has_object = words.get(1).is_some_and(|second| second.text != "of");
+    let is_errand = notes::is_errand(first) && (has_object || first.is_russian());
     let is_talk = |at: usize| {
         let c = Cursor::new(tokens, at);
         tokens[at].kind == Kind::Mark('?')

@@ -54,8 +54,16 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         names_me |= c.sees(&[Sense::Me]);
         c.eat_any(&[Sense::Me, Sense::Thanks]);
     }
-    // "remind Anna"
-    let names_other = tokens[found.end - 1].text == "remind" && !names_me && c.sees_noun();
+    // "remind Anna", "remind the kids"
+    let names_other = tokens[found.end - 1].text == "remind"
+        && !names_me
+        && (c.sees_noun()
+            || c.foresees(|c| {
+                let owned =
+                    matches!(&*c.peek()?.text, "the" | "my" | "our" | "your" | "his" | "their");
+                c.at += 1;
+                (owned && c.sees_noun()).then_some(())
+            }));
     let mut head = Cursor::new(tokens, 0);
     while head.eat_mark() || head.eat(Sense::Filler) {}
     let is_question = head.at < start
@@ -63,6 +71,23 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         && !head.sees(&[Sense::Vague])
         && !tokens[..start].iter().any(|token| matches!(token.kind, Kind::Mark(',' | '?' | '.')));
     (!names_other && !is_question).then_some(Asking { verb, tokens: start..c.at })
+}
+
+/// "Don't forget we have guests on Sunday" shares news, where "don't forget to call" asks.
+pub(super) fn shares_news(tokens: &[Token], verb: &Range<usize>) -> bool {
+    let mut c = Cursor::new(tokens, verb.end);
+    c.mark(",");
+    let opens_clause = c.peek().is_some_and(|word| {
+        [
+            "that", "we", "were", "i", "im", "you", "it's", "they", "he", "she", "there's", "что",
+            "мы", "у",
+        ]
+        .contains(&&*word.text)
+    });
+    let words = &tokens[verb.clone()];
+    let is_about_me = words.iter().any(|word| ["me", "lemme", "us", "i"].contains(&&*word.text));
+    let is_order = |word: &Token| word.text == "forget" || word.text.starts_with("забудь");
+    opens_clause && !c.sees(&[Sense::Need]) && !is_about_me && words.last().is_some_and(is_order)
 }
 
 fn is_about_forgetting(words: &[Token]) -> bool {

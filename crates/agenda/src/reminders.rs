@@ -181,20 +181,23 @@ pub async fn next_due(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTim
     .await
 }
 
-/// The most recently touched reminder, among those whose subject has these `words` if any are given.
-pub async fn latest(
+/// The two most recently touched reminders, among those whose subject has these `words` if any are given.
+pub async fn named(
     tx: &mut Tx,
     audience: &Audience,
     words: Option<&Clean>,
-) -> Result<Option<Reminder>> {
+    only_upcoming: bool,
+) -> Result<Vec<Reminder>> {
     sqlx::query_as(
-        "SELECT * FROM reminders WHERE space_id = $1 AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
-             OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
-         ORDER BY updated_at DESC, id DESC LIMIT 1",
+        "SELECT * FROM reminders WHERE space_id = $1 AND (next_at IS NOT NULL OR NOT $3)
+             AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
+                  OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
+         ORDER BY updated_at DESC, id DESC LIMIT 2",
     )
     .bind(audience.space())
     .bind(words)
-    .fetch_optional(&mut **tx)
+    .bind(only_upcoming)
+    .fetch_all(&mut **tx)
     .await
 }
 

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use config::Settings;
 use db::{
     Db, Result, Tx,
-    queue::{Finished, Job, Lease},
+    queue::{Job, Lease},
 };
 use llm::{Llm, Purpose};
 use people::{Audience, SpaceId};
@@ -47,7 +47,7 @@ pub struct Summarizer {
 }
 
 impl Summarizer {
-    pub async fn tick(&self, lease: &Lease<SummaryTick>) -> anyhow::Result<Finished> {
+    pub async fn tick(&self, lease: &Lease<SummaryTick>) -> anyhow::Result<()> {
         let mut tx = self.db.begin().await?;
         let chats: Vec<SpaceId> = sqlx::query_scalar(
             "SELECT space_id FROM chat_summaries WHERE waiting_since IS NOT NULL
@@ -61,9 +61,7 @@ impl Summarizer {
         for space in chats {
             self.summarize(space, lease).await?;
         }
-        let tx = self.db.begin().await?;
-        let next = tx.now() + self.settings.memory.summary_every;
-        lease.finish(tx, Some(next)).await
+        Ok(())
     }
 
     async fn summarize(&self, space: SpaceId, lease: &Lease<SummaryTick>) -> anyhow::Result<()> {

@@ -101,6 +101,12 @@ impl Detail {
             Kind::Journal => &[Self::Mood, Self::Energy, Self::Type, Self::Context],
         }
     }
+
+    /// Mood and energy run from 1 to 5; the rest are free text.
+    pub fn accepts(self, value: &str) -> bool {
+        !matches!(self, Self::Mood | Self::Energy)
+            || value.parse().is_ok_and(|level: u8| (1..=5).contains(&level))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,6 +120,11 @@ pub struct Fields {
     pub details: BTreeMap<Detail, Clean>,
     /// Never goes to Notion.
     pub secret: bool,
+}
+
+impl Fields {
+    /// As many as a Notion cell takes.
+    pub const MOST_TAGS: usize = 100;
 }
 
 impl FromRow<'_, PgRow> for Fields {

@@ -19,6 +19,8 @@ pub struct Filter<'a> {
     pub due_through: Option<NaiveDate>,
     /// Only what has no due date and was never sorted under a tag other than Inbox.
     pub unsorted: bool,
+    /// Only what has no time of day.
+    pub untimed: bool,
     pub zone: Zone,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Filter<'a> {
             due_from: None,
             due_through: None,
             unsorted: false,
+            untimed: false,
             zone,
         }
     }
@@ -51,7 +54,8 @@ macro_rules! filtered {
                     OR to_tsvector('russian', text) @@ plainto_tsquery('russian', $4))
                AND ($5::date IS NULL OR due_on >= $5 OR due_at >= $6)
                AND ($7::date IS NULL OR due_on < $7 OR due_at < $8)
-               AND (NOT $9 OR due_on IS NULL AND due_at IS NULL AND (tags = '{}' OR 'inbox' ILIKE ANY (tags))) ",
+               AND (NOT $9 OR due_on IS NULL AND due_at IS NULL AND (tags = '{}' OR 'inbox' ILIKE ANY (tags)))
+               AND (NOT $10 OR due_at IS NULL) ",
             $order
         ))
         .bind($audience.space())
@@ -63,6 +67,7 @@ macro_rules! filtered {
         .bind(after)
         .bind(after.map(|day| $filter.start_of(day)))
         .bind($filter.unsorted)
+        .bind($filter.untimed)
     }};
 }
 
@@ -78,9 +83,9 @@ pub async fn list(
         sqlx::query_as,
         "SELECT items.*",
         "ORDER BY stage IN ('done', 'cancelled'), CASE WHEN kind = 'journal' THEN -id END,
-                  coalesce(due_at, (due_on + time '23:59:59') AT TIME ZONE 'UTC' - make_interval(secs => $10)),
+                  coalesce(due_at, (due_on + time '23:59:59') AT TIME ZONE 'UTC' - make_interval(secs => $11)),
                   array_position('{high,medium,NULL,low}'::text[], priority), id
-         OFFSET $11 LIMIT $12",
+         OFFSET $12 LIMIT $13",
         audience,
         filter
     )

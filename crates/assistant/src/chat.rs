@@ -1,0 +1,128 @@
+//! One chat, locked for one transaction: what every feature works on.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, NaiveDate, Utc};
+use config::Settings;
+use db::{Result, Tx};
+use memory::{
+    messages::{self, NewMessage, Role},
+    preferences::Standing,
+};
+use messenger::{
+    Transport,
+    outbox::{self, Envelope},
+};
+use people::{Audience, SpaceId};
+use sanitize::Clean;
+use when::Moment;
+
+use crate::{
+    Assistant,
+    reply::Reply,
+    texts::{Calendar, Texts},
+};
+
+pub(crate) struct Chat {
+    pub(crate) tx: Tx,
+    pub(crate) audience: Audience,
+    pub(crate) standing: Standing,
+    pub(crate) settings: Arc<Settings>,
+    /// When the message being answered was sent: "in ten minutes" counts from then.
+    pub(crate) sent_at: DateTime<Utc>,
+    /// The user's message that the answer belongs to, so that editing it can find what it made.
+    pub(crate) answering: Option<i32>,
+}
+
+impl Chat {
+    pub(crate) async fn open(assistant: &Assistant, space: SpaceId) -> Result<Self> {
+        Self::within(assistant.db.begin().await?, assistant, space).await
+    }
+
+    pub(crate) async fn within(mut tx: Tx, assistant: &Assistant, space: SpaceId) -> Result<Self> {
+        let audience = Audience::lock(&mut tx, space).await?;
+        let standing = Standing::of(&mut tx, &audience, &assistant.settings).await?;
+        Ok(Self {
+            sent_at: tx.now(),
+            tx,
+            audience,
+            standing,
+            settings: assistant.settings.clone(),
+            answering: None,
+        })
+    }
+
+    /// After a change of preferences, so that the rest of the turn obeys it.
+    pub(crate) async fn reload_standing(&mut self) -> Result<()> {
+        self.standing = Standing::of(&mut self.tx, &self.audience, &self.settings).await?;
+        Ok(())
+    }
+
+    pub(crate) fn now(&self) -> DateTime<Utc> {
+        self.tx.now()
+    }
+
+    pub(crate) fn today(&self) -> NaiveDate {
+        self.standing.zone.local(self.now()).date()
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        Moment { now: self.sent_at, zone: self.standing.zone }
+    }
+
+    pub(crate) fn texts(&self) -> Texts {
+        Texts(self.standing.language)
+    }
+
+    pub(crate) fn calendar(&self) -> Calendar {
+        Calendar { texts: self.texts(), zone: self.standing.zone, today: self.today() }
+    }
+
+    /// A line for confirmations, until the person has chosen a zone.
+    pub(crate) fn assumed_zone(&self) -> Option<String> {
+        (!self.standing.zone_is_chosen).then(|| self.texts().zone_assumed(self.standing.zone))
+    }
+
+    /// `instant`, or the end of the quiet hours that it falls in.
+    pub(crate) fn outside_quiet_hours(&self, instant: DateTime<Utc>) -> DateTime<Utc> {
+        self.standing
+            .quiet_hours
+            .and_then(|quiet| quiet.end_if_inside(instant, self.standing.zone))
+            .unwrap_or(instant)
+    }
+
+    /// Answers by the way that the request came.
+    pub(crate) async fn answer(&mut self, transport: Transport, reply: Reply) -> Result<()> {
+        self.post(Envelope { transport, not_before: self.now(), answers: self.answering }, reply)
+            .await
+    }
+
+    /// Says at once what the person is waiting for.
+    pub(crate) async fn say(&mut self, reply: Reply) -> Result<()> {
+        self.answer(Transport::to(&self.audience), reply).await
+    }
+
+    /// Says what nobody asked for, once quiet hours are over.
+    pub(crate) async fn mention(&mut self, reply: Reply) -> Result<()> {
+        let not_before = self.outside_quiet_hours(self.now());
+        self.post(
+            Envelope { transport: Transport::to(&self.audience), not_before, answers: None },
+            reply,
+        )
+        .await
+    }
+
+    async fn post(&mut self, envelope: Envelope, Reply(message): Reply) -> Result<()> {
+        outbox::queue(&mut self.tx, &self.audience, &envelope, &message).await?;
+        let text = Clean::new(message.text.text());
+        let logged = NewMessage {
+            role: Role::Assistant,
+            text: &text,
+            forwarded: false,
+            tg_message_id: None,
+            sent_at: self.now(),
+        };
+        messages::log(&mut self.tx, &self.audience, &self.standing, logged).await?;
+        Ok(())
+    }
+}

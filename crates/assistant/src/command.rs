@@ -1,0 +1,237 @@
+//! Commands, and the plain words that do the same.
+
+use agenda::items::Kind;
+use memory::Words;
+
+use crate::press::View;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    Start,
+    Help,
+    Status,
+    Context,
+    Sync,
+    Invite,
+    People,
+    Prefs,
+    Set,
+    Unset,
+    Zone,
+    Reminders,
+    Why,
+    Notices(bool),
+    Add(Kind),
+    List,
+    Show(View),
+    Find,
+    Done,
+    Edit,
+    Delete,
+    Unknown,
+}
+
+const fn list(kind: Kind) -> Command {
+    Command::Show(View::List(kind, 0))
+}
+
+const NAMES: [(&str, Command); 29] = [
+    ("start", Command::Start),
+    ("help", Command::Help),
+    ("status", Command::Status),
+    ("context", Command::Context),
+    ("sync", Command::Sync),
+    ("invite", Command::Invite),
+    ("people", Command::People),
+    ("prefs", Command::Prefs),
+    ("set", Command::Set),
+    ("unset", Command::Unset),
+    ("tz", Command::Zone),
+    ("reminders", Command::Reminders),
+    ("why", Command::Why),
+    ("reminders_on", Command::Notices(true)),
+    ("reminders_off", Command::Notices(false)),
+    ("addtask", Command::Add(Kind::Task)),
+    ("idea", Command::Add(Kind::Idea)),
+    ("post", Command::Add(Kind::Post)),
+    ("journal", Command::Add(Kind::Journal)),
+    ("list", Command::List),
+    ("tasks", Command::List),
+    ("ideas", list(Kind::Idea)),
+    ("posts", list(Kind::Post)),
+    ("today", Command::Show(View::Today)),
+    ("week", Command::Show(View::Week)),
+    ("find", Command::Find),
+    ("done", Command::Done),
+    ("edit", Command::Edit),
+    ("delete", Command::Delete),
+];
+
+/// Whole messages.
+const PHRASES: [(&str, Command); 12] = [
+    ("help|what can you do|помощь|справка|что ты умеешь", Command::Help),
+    ("status|статус", Command::Status),
+    ("sync|sync notion|sync now|синхронизируй", Command::Sync),
+    ("preferences|settings|настройки|предпочтения", Command::Prefs),
+    (
+        "reminders|what reminders do i have|напоминания|какие у меня напоминания|список напоминаний",
+        Command::Reminders,
+    ),
+    (
+        "tasks|todo list|to do list|task list|задачи|дела|список задач|список дел|какие у меня задачи",
+        Command::List,
+    ),
+    ("ideas|идеи", list(Kind::Idea)),
+    ("posts|посты", list(Kind::Post)),
+    ("journal|дневник", list(Kind::Journal)),
+    (
+        "whats today|whats on today|what is on today|what do i have today|whats due today|todays tasks|tasks for today|\
+         что сегодня|что на сегодня|что у меня сегодня|что у меня на сегодня|задачи на сегодня|дела на сегодня",
+        Command::Show(View::Today),
+    ),
+    (
+        "whats on tomorrow|what do i have tomorrow|tasks for tomorrow|\
+         что завтра|что на завтра|что у меня завтра|что у меня на завтра|задачи на завтра|дела на завтра",
+        Command::Show(View::Tomorrow),
+    ),
+    (
+        "whats on this week|what do i have this week|что на неделе|что на этой неделе|дела на неделю",
+        Command::Show(View::Week),
+    ),
+];
+const FILLERS: [&str; 12] = [
+    "please",
+    "what are",
+    "show",
+    "list",
+    "me",
+    "all",
+    "my",
+    "пожалуйста",
+    "покажи",
+    "мне",
+    "все",
+    "мои",
+];
+
+/// The starts of messages whose rest is the argument. One that ends in a colon needs it typed.
+const OPENINGS: [(&str, Command); 9] = [
+    (
+        "add a new task|add a task|add task|new task|create a task|create task|add a todo|add todo|add to my list|\
+         add to my tasks|add to my todo list|task:|todo|to do:|to-do:|добавь задачу|добавить задачу|создай задачу|\
+         создать задачу|запиши задачу|поставь задачу|заведи задачу|новая задача|добавь в задачи|запиши в задачи|\
+         добавь в список дел|добавь в дела|задача:|дело:",
+        Command::Add(Kind::Task),
+    ),
+    (
+        "add an idea|add idea|new idea|idea:|добавь идею|запиши идею|новая идея|идея:",
+        Command::Add(Kind::Idea),
+    ),
+    (
+        "add a post|add post|new post:|post:|добавь пост|запланируй пост|новый пост:|пост:",
+        Command::Add(Kind::Post),
+    ),
+    (
+        "add to my journal|journal:|запиши в дневник|добавь в дневник|в дневник:|дневник:",
+        Command::Add(Kind::Journal),
+    ),
+    (
+        "complete task|finish task|close task|закрой задачу|заверши задачу|выполни задачу",
+        Command::Done,
+    ),
+    (
+        "delete the task|delete task|remove the task|remove task|удали задачу|удалить задачу",
+        Command::Delete,
+    ),
+    ("edit task|change task|измени задачу|изменить задачу", Command::Edit),
+    ("find task|найди задачу|найди идею", Command::Find),
+    (
+        "set my timezone to|set my time zone to|set timezone to|timezone:|часовой пояс:|поставь часовой пояс",
+        Command::Zone,
+    ),
+];
+
+impl Command {
+    /// `/name@bot arguments`. A path such as `/etc/hosts` is no command.
+    pub(crate) fn parse(text: &str) -> Option<(Self, &str)> {
+        let text = text.strip_prefix('/')?;
+        let (head, arguments) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let name = head.split('@').next()?.to_lowercase();
+        if !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return None;
+        }
+        let known = NAMES.iter().find(|(known, _)| *known == name);
+        Some((known.map_or(Self::Unknown, |(_, command)| *command), arguments.trim()))
+    }
+
+    pub(crate) fn in_plain_words(text: &str) -> Option<(Self, &str)> {
+        let bare = FILLERS.iter().fold(text, |rest, filler| after(rest, filler).unwrap_or(rest));
+        let words = Words::of(bare);
+        if let Some((_, command)) = PHRASES.iter().find(|(phrases, _)| words.are(phrases)) {
+            return Some((*command, ""));
+        }
+        let text = after(text, "please|пожалуйста").unwrap_or(text);
+        OPENINGS.iter().find_map(|(openings, command)| Some((*command, after(text, openings)?)))
+    }
+
+    /// The command nearest to a mistyped one.
+    pub(crate) fn nearest(text: &str) -> Option<&'static str> {
+        let typed: String =
+            text.chars().skip(1).take_while(|c| !c.is_whitespace()).take(32).collect();
+        let distance = |name: &&str| strsim::damerau_levenshtein(name, &typed.to_lowercase());
+        NAMES.iter().map(|(name, _)| *name).filter(|name| distance(name) <= 2).min_by_key(distance)
+    }
+}
+
+/// The rest of `text` after the first of the `openings` that it starts with, in any letter case.
+pub(crate) fn after<'a>(text: &'a str, openings: &str) -> Option<&'a str> {
+    openings.split('|').find_map(|opening| {
+        let rest = opening.split(' ').try_fold(text, |rest, word| {
+            let rest = rest.trim_start();
+            let end =
+                rest.char_indices().nth(word.chars().count()).map_or(rest.len(), |(at, _)| at);
+            let ends_here = word.ends_with(':') || !rest[end..].starts_with(char::is_alphanumeric);
+            (ends_here && rest[..end].to_lowercase().replace('ё', "е") == word)
+                .then(|| &rest[end..])
+        })?;
+        Some(
+            rest.trim_start_matches(|c: char| {
+                c.is_whitespace() || matches!(c, ':' | ',' | '—' | '–')
+            }),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_are_read_as_typed() {
+        assert_eq!(
+            Command::parse("/SET@aide_bot\n tone  short "),
+            Some((Command::Set, "tone  short"))
+        );
+        assert_eq!(Command::parse("/lsit"), Some((Command::Unknown, "")));
+        assert_eq!(Command::nearest("/lsit"), Some("list"));
+        assert_eq!(Command::parse("/etc/hosts is where?"), None);
+    }
+
+    #[test]
+    fn plain_words_stand_for_commands() {
+        let task = Command::Add(Kind::Task);
+        let cases = [
+            ("Show me my tasks!", Some((Command::List, ""))),
+            ("Покажи мои напоминания", Some((Command::Reminders, ""))),
+            ("What’s on today?", Some((Command::Show(View::Today), ""))),
+            ("ДОБАВЬ  ЗАДАЧУ: купить хлеб", Some((task, "купить хлеб"))),
+            ("todo call Bob", Some((task, "call Bob"))),
+            ("задача не из простых", None),
+            ("todos are boring", None),
+            ("my tasks are too many", None),
+        ];
+        for (text, meaning) in cases {
+            assert_eq!(Command::in_plain_words(text), meaning, "{text}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Inviting people and removing them. Only an owner may.
+
+use db::Result;
+use people::{Audience, ChatId, admission, invitations};
+
+use crate::{chat::Chat, press::Press, reply::Reply};
+
+/// Telegram allows 100 buttons.
+const MOST_BUTTONS: usize = 90;
+
+pub(crate) async fn invite(chat: &mut Chat) -> Result<Reply> {
+    let t = chat.texts();
+    if !chat.audience.is_owner() {
+        return Ok(Reply::new(t.owners_only()));
+    }
+    if chat.audience.is_in_terminal() {
+        return Ok(Reply::new(t.invite_from_telegram()));
+    }
+    let mut reply = Reply::new(t.invitation(invitations::VALID_FOR.num_days()));
+    reply.0.invitation = Some(invitations::create(&mut chat.tx, &chat.audience).await?);
+    Ok(reply)
+}
+
+pub(crate) async fn list(chat: &mut Chat) -> Result<Reply> {
+    let t = chat.texts();
+    if !chat.audience.is_owner() {
+        return Ok(Reply::new(t.owners_only()));
+    }
+    let everyone = Audience::everyone(&mut chat.tx).await?;
+    let line = |person: &Audience| {
+        format!("• {}", if person.is_owner() { t.owner(name(person)) } else { name(person) })
+    };
+    let guests = everyone.iter().rev().filter(|person| !person.is_owner()).take(MOST_BUTTONS);
+    let buttons =
+        guests.map(|guest| [(t.remove_person(name(guest)), Press::Remove(guest.chat_id()))]);
+    Ok(Reply::lines([t.people()].into_iter().chain(everyone.iter().map(line))).rows(buttons))
+}
+
+pub(crate) async fn remove(chat: &mut Chat, person: ChatId) -> Result<Reply> {
+    let removed = admission::remove(&mut chat.tx, &chat.audience, person).await?;
+    Ok(Reply::lines(removed.map(|person| chat.texts().person_removed(name(&person))))
+        .then(list(chat).await?))
+}
+
+pub(crate) fn name(person: &Audience) -> String {
+    format!("{} ({})", memory::one_line(person.name(), 64), person.chat_id())
+        .trim_start()
+        .to_owned()
+}

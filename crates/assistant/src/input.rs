@@ -1,0 +1,108 @@
+//! The messages of one turn, as one request.
+
+use chrono::{DateTime, Utc};
+use db::Result;
+use memory::messages::{self, MessageId, NewMessage, Role};
+use messenger::{Incoming, Media, Quoted};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{chat::Chat, reply::Reply, texts::Texts};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub(crate) id: Option<i32>,
+    pub(crate) sent_at: DateTime<Utc>,
+    /// The person's own words, which alone may be taken as a request.
+    pub(crate) text: Clean,
+    pub(crate) media: Option<Media>,
+    pub(crate) quoted: Option<Quoted>,
+    pub(crate) forwards: Vec<Incoming>,
+    pub(crate) masked: bool,
+    /// What was made of speech, to be shown back.
+    pub(crate) heard: Option<Clean>,
+}
+
+/// The first row that a turn wrote to the chat's log, and the one with the person's own words.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Logged {
+    pub(crate) first: Option<MessageId>,
+    pub(crate) own: Option<MessageId>,
+}
+
+impl Input {
+    pub(crate) fn new(messages: Vec<Incoming>) -> Option<Self> {
+        let first = messages.first()?;
+        let (id, sent_at) = (first.id, first.sent_at);
+        let masked = messages.iter().any(|message| message.masked);
+        let is_speech = |message: &&Incoming| {
+            message.media.as_ref().is_some_and(|media| media.kind.is_speech())
+        };
+        let heard =
+            Some(joined(messages.iter().filter(is_speech))).filter(|heard| !heard.is_empty());
+        let (forwards, own): (Vec<_>, Vec<_>) =
+            messages.into_iter().partition(|one| one.forwarded_from.is_some());
+        Some(Self {
+            id,
+            sent_at,
+            text: joined(own.iter()),
+            media: own.iter().find_map(|message| message.media.clone()),
+            quoted: own.iter().find_map(|message| message.quoted.clone()),
+            forwards,
+            masked,
+            heard,
+        })
+    }
+
+    pub(crate) fn forwarded_text(&self) -> Clean {
+        joined(self.forwards.iter())
+    }
+
+    pub(crate) async fn log(&self, chat: &mut Chat) -> Result<Logged> {
+        let mut logged = Logged::default();
+        if !self.text.is_empty() || self.media.is_some() {
+            logged.own =
+                self.log_one(chat, &self.text, self.media.as_ref(), self.id, false).await?;
+            logged.first = logged.own;
+        }
+        for forward in &self.forwards {
+            let row =
+                self.log_one(chat, &forward.text, forward.media.as_ref(), forward.id, true).await?;
+            logged.first = logged.first.or(row);
+        }
+        Ok(logged)
+    }
+
+    async fn log_one(
+        &self,
+        chat: &mut Chat,
+        text: &Clean,
+        media: Option<&Media>,
+        tg_message_id: Option<i32>,
+        forwarded: bool,
+    ) -> Result<Option<MessageId>> {
+        let text = &labelled(text, media);
+        let message =
+            NewMessage { role: Role::User, text, forwarded, tg_message_id, sent_at: self.sent_at };
+        messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await
+    }
+
+    /// What goes ahead of any answer: what was heard, and that a secret was masked.
+    pub(crate) fn preface(&self, t: Texts) -> Reply {
+        let heard = self.heard.as_ref().map(|heard| format!("🎤 {heard}"));
+        Reply::lines(heard.into_iter().chain(self.masked.then(|| t.masked())))
+    }
+}
+
+/// The text, after a word for the file that it came with. A transcript stands for its recording.
+pub(crate) fn labelled(text: &Clean, media: Option<&Media>) -> Clean {
+    match media.filter(|media| text.is_empty() || !media.kind.is_speech()) {
+        Some(media) => Clean::new(format!("{} {text}", media.kind.label()).trim_end()),
+        None => text.clone(),
+    }
+}
+
+fn joined<'a>(messages: impl Iterator<Item = &'a Incoming>) -> Clean {
+    let texts = messages.map(|message| message.text.as_str()).filter(|text| !text.is_empty());
+    Clean::new(texts.collect::<Vec<_>>().join("\n"))
+}

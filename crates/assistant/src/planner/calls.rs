@@ -1,0 +1,158 @@
+//! The model's tool calls as types.
+
+use agenda::{
+    items::{Detail, Fields, ItemId, Kind, Priority, Stage},
+    reminders::ReminderId,
+};
+use llm::{Tool, ToolCall};
+use memory::preferences::{Category, Scope};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use when::Moment;
+
+use crate::items::read_due;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Call {
+    PreferencesList {},
+    HistorySearch {
+        query: Clean,
+    },
+    RemindersList {},
+    ItemsList {
+        kind: Kind,
+        words: Option<Clean>,
+        include_finished: Option<bool>,
+    },
+    PreferenceSet {
+        key: Clean,
+        value: Clean,
+        category: Option<Category>,
+        scope: Option<Scope>,
+    },
+    PreferenceRemove {
+        key: Clean,
+    },
+    ReminderAdd {
+        subject: Clean,
+        when: Clean,
+        nag: Option<bool>,
+    },
+    ReminderChange(ReminderChange),
+    ItemAdd {
+        kind: Kind,
+        #[serde(flatten)]
+        patch: Patch,
+    },
+    ItemChange {
+        id: ItemId,
+        #[serde(flatten)]
+        patch: Patch,
+    },
+    ItemDelete {
+        id: ItemId,
+    },
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct ReminderChange {
+    pub(super) id: ReminderId,
+    pub(super) action: Action,
+    pub(super) when: Option<Clean>,
+    pub(super) subject: Option<Clean>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Action {
+    Move,
+    Rename,
+    Pause,
+    Resume,
+    Skip,
+    Done,
+    Snooze,
+    Delete,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Patch {
+    title: Option<Clean>,
+    stage: Option<Stage>,
+    due: Option<Clean>,
+    priority: Option<Priority>,
+    tags: Option<Vec<Clean>>,
+    details: Option<Vec<NamedDetail>>,
+    secret: Option<bool>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct NamedDetail {
+    name: Detail,
+    value: Clean,
+}
+
+impl Call {
+    /// The error is for the model.
+    pub(super) fn read(request: &ToolCall, offered: &[Tool]) -> Result<Self, String> {
+        if !offered.iter().any(|tool| tool.name == request.name) {
+            return Err("there is no such tool".to_owned());
+        }
+        let arguments: Value = request.arguments()?;
+        serde_json::from_value(json!({ request.name.as_str(): arguments }))
+            .map_err(|error| error.to_string())
+    }
+
+    /// Whether, if it went through, something will come at a time.
+    pub(super) fn sets_a_time(&self) -> bool {
+        match self {
+            Self::ReminderAdd { .. } => true,
+            Self::ReminderChange(change) => {
+                !matches!(change.action, Action::Pause | Action::Done | Action::Delete)
+            }
+            Self::ItemAdd { patch, .. } | Self::ItemChange { patch, .. } => patch.due.is_some(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn changes_what_exists(&self) -> bool {
+        matches!(self, Self::ReminderChange(_) | Self::ItemChange { .. })
+    }
+}
+
+impl Patch {
+    /// The error is for the model.
+    pub(super) fn apply(
+        self,
+        mut fields: Fields,
+        kind: Kind,
+        moment: Moment,
+    ) -> Result<Fields, &'static str> {
+        fields.title = self.title.filter(|title| !title.trim().is_empty()).unwrap_or(fields.title);
+        fields.stage = self.stage.unwrap_or(fields.stage);
+        fields.priority = self.priority.or(fields.priority);
+        fields.tags = self.tags.unwrap_or(fields.tags);
+        fields.tags.truncate(Fields::MOST_TAGS);
+        // Only the person may let a secret out.
+        fields.secret |= self.secret.unwrap_or_default();
+        match self.due.as_deref().map(str::trim) {
+            None | Some("") => {}
+            Some("none") => fields.due = None,
+            Some(due) => {
+                fields.due =
+                    Some(read_due(due, moment).ok_or("`due` is not a clear day or time to come")?)
+            }
+        }
+        for NamedDetail { name, value } in self.details.unwrap_or_default() {
+            if !Detail::of(kind).contains(&name) || !name.accepts(&value) {
+                return Err(
+                    "a detail doesn't suit this kind of item, or its value is out of range",
+                );
+            }
+            fields.details.insert(name, value);
+        }
+        if fields.title.is_empty() { Err("a title is needed") } else { Ok(fields) }
+    }
+}

@@ -1,0 +1,150 @@
+//! The model's turn: a bounded loop of tool calls, each step of which commits its effects with its checkpoint.
+
+mod calls;
+mod promises;
+mod prompt;
+mod schema;
+mod tools;
+
+use anyhow::Result;
+use llm::{Answer, Message, Purpose};
+use messenger::Formatted;
+pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use self::{calls::Call, tools::Outcome};
+use crate::{
+    chat::Chat,
+    input::{Input, Logged},
+    reply::{Reply, Topic},
+    suggestions,
+    turn::Turn,
+};
+
+const MOST_STEPS: u32 = 6;
+const MOST_CALLS_IN_STEP: usize = 12;
+const SMALLEST_BUDGET: usize = 400;
+
+/// All that a restart needs to go on with the turn and repeat no tool.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Progress {
+    input: Input,
+    logged: Logged,
+    steps: u32,
+    /// The model's calls and their results so far.
+    exchange: Vec<Message>,
+    /// The calls that the person will hear of, so that one made twice acts once.
+    applied: Vec<Call>,
+    /// Written by code, and sent whatever the model does next.
+    confirmations: Vec<Reply>,
+    stored_a_time: bool,
+}
+
+impl Progress {
+    pub(crate) fn new(input: Input, logged: Logged) -> Self {
+        let (exchange, applied, confirmations) = Default::default();
+        Self { input, logged, steps: 0, exchange, applied, confirmations, stored_a_time: false }
+    }
+
+    pub(crate) fn into_confirmations(self) -> Vec<Reply> {
+        self.confirmations
+    }
+}
+
+pub(crate) async fn converse(
+    turn: &Turn<'_>,
+    mut chat: Chat,
+    mut progress: Progress,
+) -> Result<Chat> {
+    let (assistant, space, id) = (turn.assistant, chat.audience.space(), chat.audience.chat_id());
+    // The model may have been taken out of the settings since the turn began.
+    let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings.model.as_ref()) else {
+        let last_words = Reply::new(chat.texts().not_understood());
+        turn.answer_all(&mut chat, progress.confirmations, last_words).await?;
+        return Ok(chat);
+    };
+    let deadline = Instant::now() + model.deadline;
+    let tools = schema::offered(&progress.input);
+    let mut budget = model.context_tokens;
+    let mut opening = prompt::opening(&mut chat, &progress, budget).await?;
+
+    let last_words = loop {
+        turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
+        turn.lease.commit(chat.tx).await?;
+        let messages = [opening.as_slice(), &progress.exchange].concat();
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        let answer =
+            turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
+        assistant.report_model_switches().await?;
+
+        chat = Chat::open(assistant, space).await?;
+        (chat.sent_at, chat.answering) = (progress.input.sent_at, progress.input.id);
+        match answer {
+            Ok(answer) if answer.calls.is_empty() => break spoken(&chat, &progress, &answer.text),
+            Ok(_) if progress.steps >= MOST_STEPS => {
+                break Reply::new(chat.texts().too_many_steps());
+            }
+            Ok(answer) => take_step(&mut chat, &mut progress, answer, &tools).await?,
+            Err(llm::Error::ContextTooLong) if budget > SMALLEST_BUDGET => {
+                budget /= 2;
+                opening = prompt::opening(&mut chat, &progress, budget).await?;
+            }
+            // With nothing to add to a confirmation, some models say nothing.
+            Err(llm::Error::Unusable(llm::Flaw::Empty)) if !progress.confirmations.is_empty() => {
+                break Reply::default();
+            }
+            Err(error) => {
+                tracing::warn!("the planner gave no answer: {error}");
+                break Reply::new(chat.texts().model_failed(&error));
+            }
+        }
+    };
+
+    if !progress.applied.iter().any(|call| matches!(call, Call::PreferenceSet { .. })) {
+        suggestions::consider(&mut chat, &progress.input, progress.logged).await?;
+    }
+    let first =
+        [progress.input.preface(chat.texts())].into_iter().chain(progress.confirmations).collect();
+    turn.answer_all(&mut chat, first, last_words.about(Topic::Talk)).await?;
+    Ok(chat)
+}
+
+async fn take_step(
+    chat: &mut Chat,
+    progress: &mut Progress,
+    answer: Answer,
+    offered: &[llm::Tool],
+) -> db::Result<()> {
+    progress.steps += 1;
+    progress.exchange.push(answer.message);
+    for (index, request) in answer.calls.iter().enumerate() {
+        let result = match Call::read(request, offered) {
+            _ if index >= MOST_CALLS_IN_STEP => "Not run: too many calls at once.".to_owned(),
+            Err(problem) => format!("Error: {problem}"),
+            Ok(call) if progress.applied.contains(&call) => "Already done in this turn.".to_owned(),
+            Ok(call) => match tools::run(chat, call.clone(), progress).await? {
+                Outcome::Told(text) => text,
+                Outcome::Shown(shown) => {
+                    let result = format!(
+                        "The person is being shown this; don't repeat it:\n{}",
+                        shown.0.text.text()
+                    );
+                    progress.stored_a_time |= call.sets_a_time() && shown.confirms_something();
+                    progress.confirmations.push(shown);
+                    progress.applied.push(call);
+                    result
+                }
+            },
+        };
+        progress.exchange.push(Message::tool_result(request, Clean::new(result)));
+    }
+    Ok(())
+}
+
+fn spoken(chat: &Chat, progress: &Progress, text: &Clean) -> Reply {
+    let is_empty_promise = !progress.stored_a_time && promises::promises_a_reminder(text);
+    Reply::formatted(Formatted::from_markdown(text))
+        .then_maybe(is_empty_promise.then(|| Reply::new(chat.texts().nothing_was_stored())))
+}

@@ -1,0 +1,146 @@
+//! The planner's tools as the model sees them. None takes a chat or a user: code decides whose data is meant.
+
+use agenda::items::{Detail, Kind};
+use llm::Tool;
+use memory::preferences::{Category, Known, Scope};
+use serde_json::{Map, Value, json};
+
+use crate::input::Input;
+
+const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or \"every Monday at 9:00\", or a local \
+    date and time such as 2027-03-08T09:30.";
+
+type Field = (&'static str, Value);
+
+/// Forwarded words alone are someone else's, and may change nothing.
+pub(super) fn offered(input: &Input) -> Vec<Tool> {
+    let mut tools = reading();
+    if !input.text.is_empty() {
+        tools.extend(writing());
+    }
+    tools
+}
+
+fn reading() -> Vec<Tool> {
+    let item_filter = [
+        ("kind", one_of(Kind::ALL)),
+        ("words", optional(text("Only items with these words."))),
+        ("include_finished", flag("Also those that are done.")),
+    ];
+    vec![
+        tool("preferences_list", "Lists the person's preferences, inactive ones too.", []),
+        tool(
+            "history_search",
+            "Searches earlier messages of this chat.",
+            [("query", text("A few distinctive words."))],
+        ),
+        tool("reminders_list", "Lists the coming reminders with their ids.", []),
+        tool(
+            "items_list",
+            "Lists or finds tasks, ideas, posts or journal entries, with their ids.",
+            item_filter,
+        ),
+    ]
+}
+
+fn writing() -> Vec<Tool> {
+    let id = || ("id", json!({"type": "integer"}));
+    let known =
+        Known::ALL.map(|known| format!("{} ({})", known.key(), known.examples())).join(", ");
+    let preference = [
+        ("key", text(&format!("English snake_case. Code obeys these: {known}."))),
+        ("value", text("Short, in the person's language.")),
+        ("category", one_of(Category::ALL)),
+        ("scope", one_of(Scope::ALL)),
+    ];
+    let reminder = [
+        ("subject", text("What to remind of, in the person's own words.")),
+        ("when", text(WHEN)),
+        ("nag", flag("Repeat until it is marked done; only if asked.")),
+    ];
+    let reminder_change = [
+        id(),
+        (
+            "action",
+            one_of(["move", "rename", "pause", "resume", "skip", "done", "snooze", "delete"]),
+        ),
+        ("when", optional(text(WHEN))),
+        ("subject", optional(text("The new subject, for `rename`."))),
+    ];
+    let stage = ("stage", optional(one_of(["open", "started", "done", "cancelled"])));
+    vec![
+        tool(
+            "preference_set",
+            "Saves a lasting preference that the person asked to save.",
+            preference,
+        ),
+        tool(
+            "preference_remove",
+            "Asks the person to confirm removing a preference.",
+            [("key", text("Its key."))],
+        ),
+        tool("reminder_add", "Sets a one-off or repeating reminder.", reminder),
+        tool(
+            "reminder_change",
+            "Changes a reminder. `done` and `snooze` act on the time that it last came; `skip` on its next. \
+             `delete` asks the person to confirm.",
+            reminder_change,
+        ),
+        tool(
+            "item_add",
+            "Adds a task, an idea, a social post or a journal entry.",
+            item([("kind", one_of(Kind::ALL))]),
+        ),
+        tool(
+            "item_change",
+            "Changes or finishes an item; null leaves a field as it is.",
+            item([id(), stage]),
+        ),
+        tool("item_delete", "Asks the person to confirm deleting an item.", [id()]),
+    ]
+}
+
+fn item(own: impl IntoIterator<Item = Field>) -> impl Iterator<Item = Field> {
+    let names: Vec<_> = Kind::ALL.into_iter().flat_map(Detail::of).collect();
+    let detail = object([("name", one_of(names)), ("value", text("Mood and energy are 1 to 5."))]);
+    own.into_iter().chain([
+        ("title", optional(text("In the person's own words."))),
+        ("due", optional(text("The person's own time words, or a local date or date and time; \"none\" clears it."))),
+        ("priority", optional(one_of(["high", "medium", "low"]))),
+        ("tags", optional(json!({"type": "array", "items": {"type": "string"}}))),
+        ("details", optional(json!({"type": "array", "items": detail}))),
+        ("secret", optional(flag("Keep it out of Notion."))),
+    ])
+}
+
+fn tool(
+    name: &'static str,
+    description: &'static str,
+    fields: impl IntoIterator<Item = Field>,
+) -> Tool {
+    Tool { name, description, parameters: object(fields) }
+}
+
+/// In OpenAI's strict subset: every field is required, and an optional one may be null.
+fn object(fields: impl IntoIterator<Item = Field>) -> Value {
+    let properties: Map<_, _> =
+        fields.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
+    let required: Vec<_> = properties.keys().collect();
+    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
+}
+
+fn text(description: &str) -> Value {
+    json!({"type": "string", "description": description})
+}
+
+fn flag(description: &str) -> Value {
+    json!({"type": "boolean", "description": description})
+}
+
+fn one_of(values: impl serde::Serialize) -> Value {
+    json!({"type": "string", "enum": values})
+}
+
+fn optional(schema: Value) -> Value {
+    json!({"anyOf": [schema, {"type": "null"}]})
+}

@@ -1,0 +1,223 @@
+//! What the planner's tools do. They go through the same code as commands and buttons.
+
+use agenda::{
+    items::{Fields, Filter, ItemId},
+    occurrences,
+    reminders::Upcoming,
+};
+use db::Result;
+use memory::{
+    delimited, messages, one_line,
+    preferences::{Entry, Key},
+};
+use when::Reading;
+
+use super::{
+    Progress,
+    calls::{Action, Call, Patch, ReminderChange},
+};
+use crate::{
+    chat::Chat,
+    items, preferences,
+    press::{OnItem, OnOccurrence, OnPreference, OnReminder, Press},
+    reminders::{self, Change, Goal, Origin},
+    reply::Reply,
+};
+
+const MOST_LISTED: u32 = 50;
+/// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
+const MOST_CHANGES: usize = 3;
+
+pub(super) enum Outcome {
+    /// For the model alone: what it asked to read, or why nothing was done.
+    Told(String),
+    /// For the person: a confirmation or a question.
+    Shown(Reply),
+}
+
+pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Result<Outcome> {
+    let is_bulk =
+        progress.applied.iter().filter(|call| call.changes_what_exists()).count() >= MOST_CHANGES;
+    Ok(match call {
+        Call::PreferencesList {} => {
+            let all = memory::preferences::list(&mut chat.tx, &chat.audience).await?;
+            listing(all.iter().take(200).map(|one| preferences::describe(chat, &one.entry, 500)))
+        }
+        Call::HistorySearch { query } => {
+            let before = progress.logged.first;
+            let found =
+                messages::search(&mut chat.tx, &chat.audience, &chat.standing, &query, before)
+                    .await?;
+            listing(found.iter().map(|message| message.line(chat.standing.zone)))
+        }
+        Call::RemindersList {} => {
+            let coming =
+                agenda::reminders::upcoming(&mut chat.tx, &chat.audience, 0, MOST_LISTED).await?;
+            listing(coming.iter().map(|Upcoming { reminder, .. }| {
+                format!(
+                    "id {}: {}",
+                    reminder.id,
+                    one_line(&reminders::describe(chat, reminder), 400)
+                )
+            }))
+        }
+        Call::ItemsList { kind, words, include_finished } => {
+            let (kinds, with_finished) = ([kind], include_finished.unwrap_or_default());
+            let filter = Filter {
+                words: words.as_ref(),
+                with_finished,
+                ..Filter::open(&kinds, chat.standing.zone)
+            };
+            let found =
+                agenda::items::list(&mut chat.tx, &chat.audience, filter, 0, MOST_LISTED).await?;
+            listing(found.iter().map(|item| format!("id {}", items::line(chat, item))))
+        }
+        Call::PreferenceSet { key, value, category, scope } => {
+            let (scope, category) = (scope.unwrap_or_default(), category.unwrap_or_default());
+            match key.parse().and_then(|key| Entry::new(scope, key, category, &value)) {
+                Ok(entry) => Outcome::Shown(preferences::save(chat, &entry).await?),
+                Err(invalid) => refused(invalid),
+            }
+        }
+        Call::PreferenceRemove { key } => remove_preference(chat, &key).await?,
+        Call::ReminderAdd { subject, when, nag } => {
+            let (subject, nag) = (subject.into_string(), nag.unwrap_or_default());
+            let reading = match when::read_time(&when, chat.moment()) {
+                Some(Reading::Request(request)) => {
+                    Reading::Request(when::Request { subject, nag, ..request })
+                }
+                Some(Reading::Ask(question)) => {
+                    Reading::Ask(when::Question { subject, nag, ..question })
+                }
+                _ => return Ok(unclear_time()),
+            };
+            Outcome::Shown(
+                reminders::pursue(chat, &Goal::New(Origin::of(&progress.input)), reading).await?,
+            )
+        }
+        Call::ReminderChange(change) => change_reminder(chat, change, is_bulk).await?,
+        Call::ItemAdd { kind, patch } => {
+            match patch.apply(Fields::default(), kind, chat.moment()) {
+                Ok(fields) => Outcome::Shown(items::add(chat, kind, fields).await?),
+                Err(problem) => refused(problem),
+            }
+        }
+        Call::ItemChange { id, patch } => change_item(chat, id, patch, is_bulk).await?,
+        Call::ItemDelete { id } => match agenda::items::get(&mut chat.tx, &chat.audience, id)
+            .await?
+        {
+            Some(item) => {
+                confirm_deletion(chat, items::line(chat, &item), Press::Item(id, OnItem::Delete))
+            }
+            None => refused("no such item"),
+        },
+    })
+}
+
+async fn remove_preference(chat: &mut Chat, key: &str) -> Result<Outcome> {
+    let found = match key.parse::<Key>() {
+        Ok(key) => memory::preferences::find(&mut chat.tx, &chat.audience, &key, None).await?,
+        Err(_) => None,
+    };
+    Ok(found.map_or(refused("no such preference"), |found| {
+        confirm_deletion(
+            chat,
+            preferences::describe(chat, &found.entry, 300),
+            Press::Pref(found.id, OnPreference::Remove),
+        )
+    }))
+}
+
+async fn change_item(chat: &mut Chat, id: ItemId, patch: Patch, is_bulk: bool) -> Result<Outcome> {
+    let Some(item) = agenda::items::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(refused("no such item"));
+    };
+    Ok(match patch.apply(item.fields.clone(), item.kind, chat.moment()) {
+        Ok(_) if is_bulk => {
+            left_to_the_person(chat, &item.fields.title, Press::Item(id, OnItem::Show))
+        }
+        Ok(fields) => Outcome::Shown(items::save(chat, &item, fields).await?),
+        Err(problem) => refused(problem),
+    })
+}
+
+async fn change_reminder(
+    chat: &mut Chat,
+    wanted: ReminderChange,
+    is_bulk: bool,
+) -> Result<Outcome> {
+    let ReminderChange { id, action, when, subject } = wanted;
+    let Some(reminder) = agenda::reminders::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(refused("no such reminder"));
+    };
+    let last_time =
+        occurrences::latest(&mut chat.tx, &chat.audience, id, 1).await?.pop().map(|last| last.id);
+    let change = match (action, last_time, subject) {
+        (Action::Delete, ..) => {
+            let described = reminders::describe(chat, &reminder);
+            return Ok(confirm_deletion(chat, described, Press::Reminder(id, OnReminder::Delete)));
+        }
+        _ if is_bulk => {
+            return Ok(left_to_the_person(
+                chat,
+                &reminder.subject,
+                Press::Reminder(id, OnReminder::Show),
+            ));
+        }
+        (Action::Move, ..) => return retime(chat, Goal::Move(id), &when.unwrap_or_default()).await,
+        (Action::Snooze, Some(last), _) => {
+            return retime(chat, Goal::Snooze(last), &when.unwrap_or_default()).await;
+        }
+        (Action::Done, Some(last), _) => {
+            return Ok(Outcome::Shown(
+                reminders::on_occurrence(chat, last, OnOccurrence::Done).await?.unwrap_or_default(),
+            ));
+        }
+        (Action::Done | Action::Snooze, None, _) => {
+            return Ok(refused("it has not come yet; use skip, move or delete"));
+        }
+        (Action::Rename, _, None) => return Ok(refused("a subject is needed")),
+        (Action::Rename, _, Some(subject)) => Change::Rename(subject),
+        (Action::Skip, ..) => Change::Skip,
+        (Action::Pause | Action::Resume, ..) => Change::Paused(action == Action::Pause),
+    };
+    reminders::change(chat, id, change).await.map(Outcome::Shown)
+}
+
+async fn retime(chat: &mut Chat, goal: Goal, time: &str) -> Result<Outcome> {
+    match reminders::read_new_time(chat, &goal, time).await? {
+        Some(reading) => reminders::pursue(chat, &goal, reading).await.map(Outcome::Shown),
+        None => Ok(unclear_time()),
+    }
+}
+
+fn confirm_deletion(chat: &Chat, what: String, delete: Press) -> Outcome {
+    let t = chat.texts();
+    Outcome::Shown(
+        Reply::new(t.confirm_deletion(what)).row([(t.delete(), delete), (t.keep(), Press::Keep)]),
+    )
+}
+
+fn left_to_the_person(chat: &Chat, what: &str, show: Press) -> Outcome {
+    let t = chat.texts();
+    Outcome::Shown(Reply::new(t.too_many_changes(one_line(what, 120))).row([(t.change(), show)]))
+}
+
+fn listing(lines: impl Iterator<Item = String>) -> Outcome {
+    let lines: Vec<_> = lines.collect();
+    Outcome::Told(if lines.is_empty() {
+        "Nothing found.".to_owned()
+    } else {
+        delimited("found", &lines.join("\n"))
+    })
+}
+
+fn unclear_time() -> Outcome {
+    refused(
+        "`when` was not understood; pass a local date and time such as 2027-03-08T09:30, or ask the person",
+    )
+}
+
+fn refused(problem: impl std::fmt::Display) -> Outcome {
+    Outcome::Told(format!("Error, nothing was changed: {problem}."))
+}

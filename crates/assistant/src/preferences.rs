@@ -1,0 +1,193 @@
+//! Seeing, setting and removing preferences.
+
+use db::Result;
+use memory::{
+    one_line,
+    preferences::{self, Category, Entry, Invalid, Key, Known, Preference, PreferenceId, Scope},
+};
+use sanitize::Clean;
+
+use crate::{
+    chat::Chat,
+    onboarding,
+    press::{OnPreference, Press},
+    reminders,
+    reply::{Page, Reply},
+};
+
+const LONGEST_LISTED_VALUE: usize = 200;
+
+pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
+    let (t, all) = (chat.texts(), preferences::list(&mut chat.tx, &chat.audience).await?);
+    if all.is_empty() {
+        return Ok(Reply::new(t.no_preferences()));
+    }
+    let page = Page::of(page, all.len());
+    let shown = || all.iter().skip(page.skip() as usize).take(Page::SIZE as usize);
+    let line = |one: &Preference| format!("• {}", describe(chat, &one.entry, LONGEST_LISTED_VALUE));
+    let buttons = |one: &Preference| {
+        [
+            (one.entry.key.to_string(), Press::Pref(one.id, OnPreference::Show)),
+            (t.remove(), Press::Pref(one.id, OnPreference::Remove)),
+        ]
+    };
+    let lines = [page.heading(t.preferences())].into_iter().chain(shown().map(line));
+    Ok(Reply::lines(lines).rows(shown().map(buttons)).row(page.arrows(Press::Prefs)))
+}
+
+pub(crate) fn describe(chat: &Chat, entry: &Entry, longest_value: usize) -> String {
+    let t = chat.texts();
+    let marks = [
+        (entry.scope == Scope::Project).then(|| t.project_scope()),
+        (!entry.active).then(|| t.inactive()),
+    ];
+    let marks: String = marks.into_iter().flatten().map(|mark| format!(" ({mark})")).collect();
+    format!("{} — {}{marks}", entry.key, one_line(&entry.value_human, longest_value))
+}
+
+pub(crate) async fn act(chat: &mut Chat, id: PreferenceId, action: OnPreference) -> Result<Reply> {
+    let Some(Preference { mut entry, .. }) =
+        preferences::get(&mut chat.tx, &chat.audience, id).await?
+    else {
+        return list(chat, 0).await;
+    };
+    match action {
+        OnPreference::Remove => return remove(chat, id).await,
+        OnPreference::Active(active) => {
+            entry.active = active;
+            preferences::set(&mut chat.tx, &chat.audience, &entry).await?;
+            chat.reload_standing().await?;
+        }
+        OnPreference::Show => {}
+    }
+    let t = chat.texts();
+    let toggle = if entry.active { t.switch_off() } else { t.switch_on() };
+    Ok(Reply::new(describe(chat, &entry, 3000)).row([
+        (toggle, Press::Pref(id, OnPreference::Active(!entry.active))),
+        (t.remove(), Press::Pref(id, OnPreference::Remove)),
+        (t.back(), Press::Prefs(0)),
+    ]))
+}
+
+/// `KEY VALUE`, `KEY=VALUE` or `KEY: VALUE`, with `project:` before the key for that scope.
+pub(crate) async fn set_typed(chat: &mut Chat, arguments: &str) -> Result<Reply> {
+    let (scope, arguments) = scoped(arguments);
+    let Some((key, value)) = key_and_value(arguments) else {
+        return Ok(Reply::new(chat.texts().set_usage()));
+    };
+    let key: Key = match key.parse() {
+        Ok(key) => key,
+        Err(invalid) => return Ok(Reply::new(chat.texts().invalid_preference(&invalid))),
+    };
+    if Known::of(&key) == Some(Known::Timezone) && scope.is_none() {
+        return onboarding::set_zone_typed(chat, value).await;
+    }
+    set_value(chat, scope, key, value).await
+}
+
+fn key_and_value(text: &str) -> Option<(&str, &str)> {
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, '=' | ':' | '—');
+    // The known keys of two words may be typed with a space.
+    let second_gap = text.match_indices(is_separator).map(|(at, _)| at).nth(1);
+    let is_known = |end: &usize| text[..*end].parse().is_ok_and(|key| Known::of(&key).is_some());
+    let quoted =
+        text.strip_prefix(['"', '«', '“']).and_then(|rest| rest.split_once(['"', '»', '”']));
+    let (key, value) = quoted
+        .or(second_gap.filter(is_known).map(|end| text.split_at(end)))
+        .or(text.split_once(is_separator))?;
+    Some((key, value.trim_start_matches(is_separator))).filter(|(_, value)| !value.is_empty())
+}
+
+fn scoped(text: &str) -> (Option<Scope>, &str) {
+    let prefixed = |scope: Scope| {
+        Some((Some(scope), crate::command::after(text, &format!("{}:", scope.name()))?))
+    };
+    Scope::ALL.into_iter().find_map(prefixed).unwrap_or((None, text))
+}
+
+pub(crate) async fn switch(chat: &mut Chat, known: Known, on: bool) -> Result<Reply> {
+    set_known(chat, known, if on { "on" } else { "off" }).await
+}
+
+pub(crate) async fn set_known(chat: &mut Chat, known: Known, value: &str) -> Result<Reply> {
+    set_value(chat, Some(Scope::Global), known.into(), value).await
+}
+
+/// A preference that exists keeps its category, and its scope unless another is named.
+async fn set_value(chat: &mut Chat, scope: Option<Scope>, key: Key, value: &str) -> Result<Reply> {
+    let old = preferences::find(&mut chat.tx, &chat.audience, &key, scope).await?;
+    let (scope, category) = old.map_or((scope.unwrap_or_default(), Category::Other), |old| {
+        (old.entry.scope, old.entry.category)
+    });
+    match Entry::new(scope, key, category, &Clean::new(value)) {
+        Ok(entry) => save(chat, &entry).await,
+        Err(invalid) => Ok(Reply::new(chat.texts().invalid_preference(&invalid))),
+    }
+}
+
+/// Saves it, and says so from the stored row, with whatever follows from it.
+pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
+    let is_first = !preferences::any_ever_saved(&mut chat.tx, &chat.audience).await?;
+    let saved = preferences::set(&mut chat.tx, &chat.audience, entry).await?.entry;
+    chat.reload_standing().await?;
+
+    let (t, standing) = (chat.texts(), &chat.standing);
+    let consequence = match Known::of(&saved.key) {
+        Some(Known::Timezone) => Some(t.local_time_is(chat.calendar().time(chat.now()))),
+        Some(Known::ChatMemoryEnabled) if !standing.chat_memory => Some(t.memory_is_off()),
+        Some(Known::NotionSyncEnabled) if !standing.notion_sync => Some(t.notion_is_off()),
+        Some(Known::RemindersEnabled) if standing.task_notices => Some(t.notices_are_on()),
+        Some(Known::RemindersEnabled) => Some(t.notices_are_off()),
+        _ => None,
+    };
+    let goes_to_notion = chat.settings.notion.is_some() && standing.notion_sync;
+    let warning = (is_first && goes_to_notion && !chat.audience.is_owner()).then(|| {
+        Reply::new(t.visible_in_notion()).row([(t.keep_out_of_notion(), Press::StayOutOfNotion)])
+    });
+    let confirmation =
+        Reply::lines([t.saved(describe(chat, &saved, 1000))].into_iter().chain(consequence));
+    Ok(confirmation.then_maybe(reminders::offer_to_move_series(chat).await?).then_maybe(warning))
+}
+
+pub(crate) async fn unset_typed(chat: &mut Chat, arguments: &str) -> Result<Reply> {
+    let (scope, key) = scoped(arguments);
+    let Ok::<Key, Invalid>(key) = key.parse() else {
+        return Ok(Reply::new(chat.texts().unset_usage()));
+    };
+    match preferences::find(&mut chat.tx, &chat.audience, &key, scope).await? {
+        Some(found) => remove(chat, found.id).await,
+        None => Ok(Reply::new(chat.texts().no_such_preference(key))),
+    }
+}
+
+async fn remove(chat: &mut Chat, id: PreferenceId) -> Result<Reply> {
+    let removed = preferences::remove(&mut chat.tx, &chat.audience, id).await?;
+    chat.reload_standing().await?;
+    let lines = removed.map(|removed| chat.texts().removed(describe(chat, &removed.entry, 1000)));
+    Ok(Reply::lines(lines).then_maybe(reminders::offer_to_move_series(chat).await?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::key_and_value;
+
+    #[test]
+    fn a_key_is_told_from_its_value() {
+        let cases = [
+            ("tone short and dry", Some(("tone", "short and dry"))),
+            ("tone = short", Some(("tone", "short"))),
+            ("daily_digest_at: 08:30", Some(("daily_digest_at", "08:30"))),
+            ("quiet hours 22:00-08:00", Some(("quiet hours", "22:00-08:00"))),
+            ("«любимый чай» улун", Some(("любимый чай", "улун"))),
+            ("tone", None),
+            ("tone =", None),
+        ];
+        for (text, parts) in cases {
+            assert_eq!(
+                key_and_value(text).map(|(key, value)| (key.trim_end_matches([':', ' ']), value)),
+                parts,
+                "{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! What the assistant has asked and not yet been told. A message that is no answer passes on untouched.
+
+use agenda::items::Kind;
+use chrono::TimeDelta;
+use db::{Result, Tx};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::types::Json;
+use when::Reading;
+
+use crate::{
+    chat::Chat,
+    items, onboarding,
+    press::Press,
+    reminders::{self, Goal},
+    reply::{Reply, Topic},
+};
+
+/// After this, only a button or a reply to the question answers it.
+const FRESH_FOR: TimeDelta = TimeDelta::hours(1);
+const KEEP_FOR: TimeDelta = TimeDelta::days(2);
+
+db::id!(QuestionId);
+
+/// Stored, so the names never change.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Pending {
+    /// A request that lacked something.
+    When {
+        question: Box<when::Question>,
+        goal: Goal,
+        answering: Option<i32>,
+    },
+    /// A new time for something that exists.
+    Time(Goal),
+    Title(Kind),
+    Zone {
+        then_quiet_hours: bool,
+    },
+    QuietHours,
+}
+
+pub(crate) struct Question {
+    id: QuestionId,
+    pending: Pending,
+}
+
+/// Puts the question with a button for each of the ready answers, and one that dismisses it.
+pub(crate) async fn ask(
+    chat: &mut Chat,
+    pending: Pending,
+    text: String,
+    answers: Vec<String>,
+) -> Result<Reply> {
+    let id = sqlx::query_scalar(
+        "WITH stale AS (UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh)
+         INSERT INTO questions (space_id, pending, is_fresh, asked_at) VALUES ($1, $2, true, $3) RETURNING id",
+    )
+    .bind(chat.audience.space())
+    .bind(Json(&pending))
+    .bind(chat.now())
+    .fetch_one(&mut *chat.tx)
+    .await?;
+    let dismissal = match pending {
+        Pending::Zone { .. } | Pending::QuietHours => chat.texts().skip(),
+        _ => chat.texts().cancel(),
+    };
+    let answers = answers
+        .into_iter()
+        .enumerate()
+        .map(|(index, label)| [(label, Press::Answer(id, Some(index)))]);
+    Ok(Reply::new(text)
+        .rows(answers)
+        .row([(dismissal, Press::Answer(id, None))])
+        .about(Topic::Question(id)))
+}
+
+/// The question that this message may answer. No later message will be taken for its answer.
+pub(crate) async fn take_fresh(chat: &mut Chat) -> Result<Option<Question>> {
+    let row: Option<(QuestionId, Option<Value>, bool)> = sqlx::query_as(
+        "UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh RETURNING id, pending, asked_at > $2",
+    )
+    .bind(chat.audience.space())
+    .bind(chat.sent_at - FRESH_FOR)
+    .fetch_optional(&mut *chat.tx)
+    .await?;
+    Ok(row.and_then(|(id, pending, is_recent)| read(id, pending.filter(|_| is_recent))))
+}
+
+pub(crate) async fn get(chat: &mut Chat, id: QuestionId) -> Result<Option<Question>> {
+    Ok(read(id, stored(chat, id).await?.flatten()))
+}
+
+/// `Some(None)` for a question that was already answered.
+async fn stored(chat: &mut Chat, id: QuestionId) -> Result<Option<Option<Value>>> {
+    sqlx::query_scalar("SELECT pending FROM questions WHERE space_id = $1 AND id = $2")
+        .bind(chat.audience.space())
+        .bind(id)
+        .fetch_optional(&mut *chat.tx)
+        .await
+}
+
+fn read(id: QuestionId, pending: Option<Value>) -> Option<Question> {
+    Some(Question { id, pending: serde_json::from_value(pending?).ok()? })
+}
+
+pub(crate) async fn close(chat: &mut Chat, id: QuestionId) -> Result<()> {
+    sqlx::query(
+        "UPDATE questions SET pending = NULL, is_fresh = false WHERE space_id = $1 AND id = $2",
+    )
+    .bind(chat.audience.space())
+    .bind(id)
+    .execute(&mut *chat.tx)
+    .await?;
+    Ok(())
+}
+
+pub(crate) async fn answer_pressed(
+    chat: &mut Chat,
+    id: QuestionId,
+    choice: Option<usize>,
+) -> Result<Option<Reply>> {
+    let Some(stored) = stored(chat, id).await? else {
+        return Ok(Some(Reply::new(chat.texts().question_expired())));
+    };
+    let Some(Question { pending, .. }) = read(id, stored) else { return Ok(None) };
+    close(chat, id).await?;
+    Ok(Some(choose(chat, &pending, choice).await?))
+}
+
+async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Result<Reply> {
+    match (pending, choice) {
+        (Pending::When { question, goal, answering }, Some(index))
+            if index < question.options.len() =>
+        {
+            chat.answering = *answering;
+            let (subject, schedules) = (question.subject.clone(), question.options[index].clone());
+            reminders::pursue(
+                chat,
+                goal,
+                Reading::Request(when::Request { subject, schedules, nag: question.nag }),
+            )
+            .await
+        }
+        (Pending::Zone { then_quiet_hours }, _) => {
+            let zone = choice.map(|_| chat.standing.zone);
+            onboarding::take_zone(chat, zone, *then_quiet_hours).await
+        }
+        (Pending::QuietHours, _) => {
+            let hours = choice.and_then(|index| onboarding::USUAL_QUIET_HOURS.get(index).copied());
+            onboarding::take_quiet_hours(chat, hours).await
+        }
+        // What was being snoozed or moved gets its buttons back.
+        (Pending::Time(goal), _) => reminders::show_goal(chat, goal).await,
+        _ => Ok(Reply::new(chat.texts().cancelled())),
+    }
+}
+
+pub(crate) async fn answer_typed(
+    chat: &mut Chat,
+    question: &Question,
+    text: &str,
+) -> Result<Option<Reply>> {
+    let is_dismissal = memory::Words::of(text).are("skip|no|нет|пропустить|пропусти")
+        || when::is_cancellation(text);
+    let moment = chat.moment();
+    let reply = match &question.pending {
+        pending if is_dismissal => choose(chat, pending, None).await?,
+        Pending::When { question, goal, answering } => {
+            let Some(reading) = when::answer(&question.draft, text, moment) else {
+                return Ok(None);
+            };
+            chat.answering = answering.or(chat.answering);
+            reminders::pursue(chat, goal, reading).await?
+        }
+        // A task may be given a day and no time.
+        Pending::Time(Goal::ItemDue(id)) => {
+            let Some(due) = items::read_due(text, moment) else { return Ok(None) };
+            items::set_due(chat, *id, due).await?
+        }
+        Pending::Time(goal) => {
+            let Some(reading) = reminders::read_new_time(chat, goal, text).await? else {
+                return Ok(None);
+            };
+            reminders::pursue(chat, goal, reading).await?
+        }
+        Pending::Zone { then_quiet_hours } => {
+            let Ok(zone) = onboarding::read_zone(text, moment.now) else { return Ok(None) };
+            onboarding::take_zone(chat, Some(zone), *then_quiet_hours).await?
+        }
+        Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {
+            onboarding::take_quiet_hours(chat, Some(text)).await?
+        }
+        Pending::QuietHours | Pending::Title(_) => return Ok(None),
+    };
+    close(chat, question.id).await?;
+    Ok(Some(reply))
+}
+
+/// Any words may be a title, so this is tried only after every other rule.
+pub(crate) async fn answer_with_any_words(
+    chat: &mut Chat,
+    question: &Question,
+    text: &str,
+) -> Result<Option<Reply>> {
+    let (Pending::Title(kind), false) = (&question.pending, text.ends_with('?')) else {
+        return Ok(None);
+    };
+    close(chat, question.id).await?;
+    items::add_typed(chat, *kind, text).await.map(Some)
+}
+
+pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
+    sqlx::query("DELETE FROM questions WHERE asked_at < $1")
+        .bind(tx.now() - KEEP_FOR)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! How reminders are shown. Every word comes from the stored row.
+
+use agenda::{
+    occurrences::NAG_EVERY,
+    reminders::{self, Reminder, Upcoming},
+};
+use db::Result;
+use memory::one_line;
+use when::Schedule;
+
+use crate::{
+    chat::Chat,
+    press::{OnReminder, Press},
+    reply::{Page, Reply, Topic},
+};
+
+pub(super) fn subject(chat: &Chat, reminder: &Reminder) -> String {
+    if reminder.subject.is_empty() {
+        chat.texts().no_subject()
+    } else {
+        reminder.subject.to_string()
+    }
+}
+
+/// When it comes next, and the rule of each series.
+pub(super) fn timing(chat: &Chat, reminder: &Reminder) -> Vec<String> {
+    let calendar = chat.calendar();
+    let next = reminder.next_at.filter(|_| reminder.is_series());
+    let schedules = reminder.schedules.iter().filter_map(|schedule| match schedule {
+        Schedule::Once(at) => (next != Some(*at)).then(|| calendar.long(*at)),
+        Schedule::Series(series) => Some(format!("🔁 {}", calendar.series(series))),
+    });
+    next.map(|at| calendar.long(at)).into_iter().chain(schedules).collect()
+}
+
+pub(crate) fn describe(chat: &Chat, reminder: &Reminder) -> String {
+    let t = chat.texts();
+    let mut lines = vec![subject(chat, reminder)];
+    lines.extend(timing(chat, reminder));
+    lines.extend(reminder.nag.then(|| t.will_nag(NAG_EVERY.num_minutes())));
+    lines.extend(reminder.paused.then(|| t.is_paused()));
+    lines.join("\n")
+}
+
+/// `text`, with every button that applies to the reminder.
+pub(super) fn card(chat: &Chat, reminder: &Reminder, text: String) -> Reply {
+    let t = chat.texts();
+    let button = |label, action| (label, Press::Reminder(reminder.id, action));
+    let skippable = reminder.next_at.filter(|_| reminder.is_series() && !reminder.paused);
+    let pause = if reminder.paused { t.resume() } else { t.pause() };
+    let timing = [
+        Some(button(t.move_it(), OnReminder::Move)),
+        skippable.map(|at| button(t.skip_next(), OnReminder::Skip(at.timestamp()))),
+        reminder.next_at.map(|_| button(pause, OnReminder::Paused(!reminder.paused))),
+    ];
+    Reply::new(text)
+        .row(timing.into_iter().flatten())
+        .row([
+            button(
+                if reminder.nag { t.stop_nagging() } else { t.nag() },
+                OnReminder::Nag(!reminder.nag),
+            ),
+            button(t.history(), OnReminder::Why),
+            button(t.delete(), OnReminder::Delete),
+        ])
+        .row([(t.to_list(), Press::Reminders(0))])
+        .about(Topic::Reminder(reminder.id))
+}
+
+pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    let Some(Upcoming { total, .. }) =
+        reminders::upcoming(&mut chat.tx, &chat.audience, 0, 1).await?.pop()
+    else {
+        return Ok(Reply::new(t.no_reminders()));
+    };
+    let page = Page::of(page, total);
+    let mut lines = vec![page.heading(t.reminders())];
+    let mut buttons = Vec::new();
+    let shown = reminders::upcoming(&mut chat.tx, &chat.audience, page.skip(), Page::SIZE).await?;
+    for (number, Upcoming { reminder, comes_at, .. }) in (page.skip() + 1..).zip(shown) {
+        let when = if reminder.paused { t.is_paused() } else { calendar.short(comes_at) };
+        let subject = one_line(&subject(chat, &reminder), 100);
+        lines.push(format!("{number}. {subject} — {when}"));
+        lines.extend(reminder.schedules.iter().filter_map(|schedule| match schedule {
+            Schedule::Series(series) => Some(format!("    🔁 {}", calendar.series(series))),
+            Schedule::Once(_) => None,
+        }));
+        buttons.push([(
+            format!("{number}. {subject}"),
+            Press::Reminder(reminder.id, OnReminder::Show),
+        )]);
+    }
+    Ok(Reply::lines(lines).rows(buttons).row(page.arrows(Press::Reminders)))
+}

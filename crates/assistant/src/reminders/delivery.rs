@@ -1,0 +1,226 @@
+//! A reminder or a timed task as it arrives, and what its buttons do.
+
+use agenda::{
+    items::{self, Due, Item, Stage},
+    occurrences::{self, Happened, Occurrence, OccurrenceId, Of},
+    reminders::{self, Reminder},
+};
+use chrono::{DateTime, Days, TimeDelta, Utc};
+use db::Result;
+use memory::one_line;
+
+use super::{Goal, Origin, cards};
+use crate::{
+    chat::Chat,
+    press::{OnOccurrence, Press},
+    questions::{self, Pending},
+    reply::{Reply, Topic},
+};
+
+const MOST_LISTED: usize = 20;
+
+/// What an occurrence is an occurrence of.
+pub(crate) enum Subject {
+    Reminder(Reminder),
+    Item(Item),
+}
+
+impl Subject {
+    pub(crate) async fn of(chat: &mut Chat, occurrence: &Occurrence) -> Result<Option<Self>> {
+        Ok(match occurrence.of() {
+            Of::Reminder(id) => {
+                reminders::get(&mut chat.tx, &chat.audience, id).await?.map(Self::Reminder)
+            }
+            Of::Item(id) => items::get(&mut chat.tx, &chat.audience, id).await?.map(Self::Item),
+        })
+    }
+
+    /// False once a task was finished or moved, here or in Notion, or a reminder's nagging was switched off.
+    pub(crate) fn still_stands(&self, occurrence: &Occurrence) -> bool {
+        match self {
+            Self::Reminder(reminder) => occurrence.snoozed || reminder.nag,
+            Self::Item(Item { fields, .. }) => {
+                !fields.stage.is_finished() && fields.due == Some(Due::At(occurrence.due_at))
+            }
+        }
+    }
+
+    pub(crate) fn nags(&self) -> bool {
+        matches!(self, Self::Reminder(reminder) if reminder.nag)
+    }
+
+    fn words(&self, chat: &Chat) -> String {
+        match self {
+            Self::Reminder(reminder) => cards::subject(chat, reminder),
+            Self::Item(item) => item.fields.title.to_string(),
+        }
+    }
+
+    fn origin(&self) -> Origin {
+        match self {
+            Self::Reminder(reminder) => Origin::stored_in(reminder),
+            Self::Item(_) => Origin::default(),
+        }
+    }
+}
+
+pub(crate) fn due_message(
+    chat: &Chat,
+    occurrence: &Occurrence,
+    subject: &Subject,
+    is_late: bool,
+) -> Reply {
+    let t = chat.texts();
+    let button = |label, action| (label, Press::Due(occurrence.id, action));
+    let late = is_late.then(|| t.was_due(original_time(chat, occurrence)));
+    let mut reply = Reply::lines([format!("⏰ {}", subject.words(chat))].into_iter().chain(late))
+        .row([button(t.done(), OnOccurrence::Done)])
+        .row([
+            button(t.in_ten_minutes(), OnOccurrence::Minutes(10)),
+            button(t.in_an_hour(), OnOccurrence::Minutes(60)),
+        ])
+        .row([
+            button(t.until_tomorrow(), OnOccurrence::Tomorrow),
+            button(t.other_time(), OnOccurrence::OtherTime),
+        ])
+        .about(Topic::Occurrence(occurrence.id));
+    let Origin { message, file, .. } = subject.origin();
+    (reply.0.reply_to, reply.0.media) = (message, file);
+    reply
+}
+
+fn original_time(chat: &Chat, occurrence: &Occurrence) -> String {
+    let time = chat.calendar().short(occurrence.due_at);
+    match missed(occurrence) {
+        Some(times @ 2..) => chat.texts().and_since(time, times - 1),
+        _ => time,
+    }
+}
+
+fn missed(occurrence: &Occurrence) -> Option<usize> {
+    occurrence.history.iter().find_map(|step| match step.what {
+        Happened::Missed { times } => Some(times),
+        _ => None,
+    })
+}
+
+/// Several occurrences in one message, as they stand now.
+pub(crate) async fn catch_up(chat: &mut Chat, list: OccurrenceId) -> Result<Reply> {
+    let t = chat.texts();
+    let mut all = occurrences::in_catch_up(&mut chat.tx, &chat.audience, list).await?;
+    let open = all.iter().filter(|occurrence| !occurrence.done).count();
+    if all.len() > MOST_LISTED {
+        all.sort_by_key(|occurrence| occurrence.done);
+    }
+    let mut lines =
+        vec![if all.iter().any(|one| missed(one).is_some()) { t.missed() } else { t.due_now() }];
+    let mut rows = Vec::new();
+    for (index, occurrence) in all.iter().enumerate() {
+        let Some(subject) = Subject::of(chat, occurrence).await? else { continue };
+        let words = one_line(&subject.words(chat), 120);
+        let mark = if occurrence.done { "✅" } else { "•" };
+        // Every one is listed, however many messages that takes; buttons move up as others are ticked.
+        lines.push(format!("{mark} {words} — {}", original_time(chat, occurrence)));
+        if index < MOST_LISTED && !occurrence.done {
+            let press = |action| Press::Due(occurrence.id, action);
+            let more = if subject.origin().message.is_some() { "📎" } else { "⋯" };
+            rows.push([
+                (t.done_with(&words), press(OnOccurrence::Tick)),
+                (more.to_owned(), press(OnOccurrence::Show)),
+            ]);
+        }
+    }
+    let tick_all = all
+        .first()
+        .filter(|_| open > 1)
+        .map(|any| (t.all_done(), Press::Due(any.id, OnOccurrence::TickAll)));
+    // "Done" in words couldn't say which is meant, so none of them is the first topic.
+    let reply = Reply::lines(lines).rows(rows).row(tick_all).about(Topic::Talk);
+    Ok(all.iter().fold(reply, |reply, occurrence| reply.about(Topic::Occurrence(occurrence.id))))
+}
+
+pub(crate) async fn on_occurrence(
+    chat: &mut Chat,
+    id: OccurrenceId,
+    action: OnOccurrence,
+) -> Result<Option<Reply>> {
+    let t = chat.texts();
+    let Some((mut occurrence, subject)) = load(chat, id).await? else {
+        return Ok(Some(Reply::new(t.reminder_gone())));
+    };
+    let reply = match (action, occurrence.catch_up) {
+        (OnOccurrence::Tick | OnOccurrence::TickAll, Some(list)) => {
+            let listed = occurrences::in_catch_up(&mut chat.tx, &chat.audience, list).await?;
+            for mut one in
+                listed.into_iter().filter(|one| one.id == id || action == OnOccurrence::TickAll)
+            {
+                finish(chat, &mut one).await?;
+            }
+            catch_up(chat, list).await?
+        }
+        (OnOccurrence::Done | OnOccurrence::Tick | OnOccurrence::TickAll, _) => {
+            finish(chat, &mut occurrence).await?;
+            Reply::new(format!("✅ {}", subject.words(chat))).about(Topic::Talk)
+        }
+        // In a message of its own: the list stays, and a file can't be added to it.
+        (OnOccurrence::Show, Some(_)) => {
+            chat.say(due_message(chat, &occurrence, &subject, true)).await?;
+            return Ok(None);
+        }
+        (OnOccurrence::Show, None) => due_message(chat, &occurrence, &subject, false),
+        (OnOccurrence::Minutes(minutes), _) => {
+            snooze(chat, id, chat.now() + TimeDelta::minutes(minutes.into())).await?
+        }
+        (OnOccurrence::Tomorrow, _) => {
+            let zone = chat.standing.zone;
+            let same_time =
+                (chat.today() + Days::new(1)).and_time(zone.local(occurrence.due_at).time());
+            snooze(chat, id, zone.instant(same_time)).await?
+        }
+        (OnOccurrence::OtherTime, _) => {
+            let text = format!("⏰ {}\n\n{}", subject.words(chat), t.type_snooze_time());
+            questions::ask(chat, Pending::Time(Goal::Snooze(id)), text, Vec::new()).await?
+        }
+    };
+    Ok(Some(reply))
+}
+
+async fn load(chat: &mut Chat, id: OccurrenceId) -> Result<Option<(Occurrence, Subject)>> {
+    let Some(occurrence) = occurrences::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(None);
+    };
+    Ok(Subject::of(chat, &occurrence).await?.map(|subject| (occurrence, subject)))
+}
+
+async fn finish(chat: &mut Chat, occurrence: &mut Occurrence) -> Result<()> {
+    if occurrence.done {
+        return Ok(());
+    }
+    occurrence.note(chat.now(), Happened::Done);
+    occurrences::save(&mut chat.tx, &chat.audience, occurrence).await?;
+    if let Some(Subject::Item(mut item)) = Subject::of(chat, occurrence).await? {
+        item.fields.stage = Stage::Done;
+        items::update(&mut chat.tx, &chat.audience, &item).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn snooze(
+    chat: &mut Chat,
+    id: OccurrenceId,
+    until: DateTime<Utc>,
+) -> Result<Reply> {
+    let t = chat.texts();
+    let Some((mut occurrence, subject)) = load(chat, id).await? else {
+        return Ok(Reply::new(t.reminder_gone()));
+    };
+    occurrence.note(chat.now(), Happened::SnoozedUntil(until));
+    // A nag leaves older copies of the message behind, with their buttons.
+    if occurrence.done || !subject.still_stands(&occurrence) {
+        return Ok(Reply::new(t.already_settled(subject.words(chat))));
+    }
+    occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;
+    Ok(Reply::new(t.snoozed(subject.words(chat), chat.calendar().long(until)))
+        .row([(t.done(), Press::Due(id, OnOccurrence::Done))])
+        .about(Topic::Occurrence(id)))
+}

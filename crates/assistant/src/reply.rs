@@ -1,0 +1,142 @@
+//! What the assistant says, with its buttons and what it concerns.
+
+use agenda::{items::ItemId, occurrences::OccurrenceId, reminders::ReminderId};
+use messenger::{
+    Formatted,
+    outbox::{Button, Outgoing},
+};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{press::Press, questions::QuestionId};
+
+const LONGEST_LABEL: usize = 40;
+
+/// What a message concerns, so that a reply or a correction finds it. Stored, so the names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    Reminder(ReminderId),
+    Occurrence(OccurrenceId),
+    Item(ItemId),
+    Question(QuestionId),
+    /// Free talk, after which "no, at 10" is no longer about the last reminder.
+    Talk,
+}
+
+impl Topic {
+    pub(crate) fn tag(self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    pub(crate) fn first_of(tags: &[String]) -> Option<Self> {
+        tags.first().and_then(|tag| serde_json::from_str(tag).ok())
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Reply(pub(crate) Outgoing);
+
+impl Reply {
+    pub(crate) fn new(text: impl AsRef<str>) -> Self {
+        Self::formatted(Formatted::plain(Clean::new(text)))
+    }
+
+    pub(crate) fn lines(lines: impl IntoIterator<Item = String>) -> Self {
+        Self::new(lines.into_iter().collect::<Vec<_>>().join("\n"))
+    }
+
+    pub(crate) fn formatted(text: Formatted) -> Self {
+        Self(Outgoing { text, ..Outgoing::default() })
+    }
+
+    pub(crate) fn row(mut self, buttons: impl IntoIterator<Item = (String, Press)>) -> Self {
+        let button = |(label, press): (String, Press)| Button {
+            label: Clean::new(memory::one_line(&label, LONGEST_LABEL)),
+            data: press.data(),
+        };
+        let row: Vec<_> = buttons.into_iter().map(button).collect();
+        self.0.buttons.extend((!row.is_empty()).then_some(row));
+        self
+    }
+
+    pub(crate) fn rows<R: IntoIterator<Item = (String, Press)>>(
+        self,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        rows.into_iter().fold(self, Self::row)
+    }
+
+    pub(crate) fn about(mut self, topic: Topic) -> Self {
+        self.0.about.push(topic.tag());
+        self
+    }
+
+    pub(crate) fn urgent(mut self) -> Self {
+        self.0.urgent = true;
+        self
+    }
+
+    /// One message made of both.
+    pub(crate) fn then(mut self, Self(next): Self) -> Self {
+        self.0.text.append(next.text);
+        self.0.buttons.extend(next.buttons);
+        self.0.about.extend(next.about);
+        self.0.invitation = self.0.invitation.or(next.invitation);
+        self
+    }
+
+    pub(crate) fn then_maybe(self, next: Option<Self>) -> Self {
+        next.into_iter().fold(self, Self::then)
+    }
+
+    /// As against asking, or explaining why not.
+    pub(crate) fn confirms_something(&self) -> bool {
+        matches!(
+            Topic::first_of(&self.0.about),
+            Some(Topic::Reminder(_) | Topic::Occurrence(_) | Topic::Item(_))
+        )
+    }
+
+    pub(crate) fn has_buttons(&self) -> bool {
+        !self.0.buttons.is_empty()
+    }
+}
+
+/// One page of a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Page {
+    number: u32,
+    count: u32,
+}
+
+impl Page {
+    pub(crate) const SIZE: u32 = 8;
+
+    /// The page numbered `wanted` from 0, or the last one if the list has shrunk.
+    pub(crate) fn of(wanted: u32, total: impl TryInto<u32>) -> Self {
+        let count = total.try_into().unwrap_or(u32::MAX).div_ceil(Self::SIZE).max(1);
+        Self { number: wanted.min(count - 1), count }
+    }
+
+    pub(crate) fn number(self) -> u32 {
+        self.number
+    }
+
+    pub(crate) fn skip(self) -> u32 {
+        self.number * Self::SIZE
+    }
+
+    pub(crate) fn heading(self, title: String) -> String {
+        if self.count > 1 { format!("{title} ({}/{})", self.number + 1, self.count) } else { title }
+    }
+
+    pub(crate) fn arrows(
+        self,
+        open: impl Fn(u32) -> Press,
+    ) -> impl Iterator<Item = (String, Press)> {
+        let back = self.number.checked_sub(1).map(|number| ("◀".to_owned(), open(number)));
+        let on = (self.number + 1 < self.count).then(|| ("▶".to_owned(), open(self.number + 1)));
+        back.into_iter().chain(on)
+    }
+}

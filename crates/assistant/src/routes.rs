@@ -1,0 +1,141 @@
+//! Which feature a message or a press is for. None of this needs a model.
+
+use chrono::TimeDelta;
+use db::Result;
+use memory::preferences::Known;
+use messenger::outbox;
+
+use crate::{
+    chat::Chat,
+    command::Command,
+    guests,
+    input::Input,
+    items, onboarding, preferences,
+    press::Press,
+    questions, reminders,
+    reply::{Reply, Topic},
+    status, suggestions,
+};
+
+/// How long "it" goes on meaning what was last spoken of.
+const TOPIC_LASTS: TimeDelta = TimeDelta::hours(12);
+
+/// `None` leaves the message to the planner.
+pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
+    let fresh = questions::take_fresh(chat).await?;
+    let text = input.text.as_str();
+    if let Some((name, arguments)) = Command::parse(text) {
+        return command(chat, input, name, arguments).await.map(Some);
+    }
+    if text.is_empty() {
+        let offer = reminders::offer_for_forward(chat, input).await?;
+        let has_no_words = input.forwarded_text().is_empty();
+        return Ok(offer.or_else(|| has_no_words.then(|| Reply::new(chat.texts().only_text()))));
+    }
+
+    let topic = topic(chat, input).await?;
+    let question = match topic {
+        Some(Topic::Question(id)) if input.quoted.is_some() => questions::get(chat, id).await?,
+        _ => fresh,
+    };
+    if let Some(question) = &question
+        && let Some(reply) = questions::answer_typed(chat, question, text).await?
+    {
+        return Ok(Some(reply));
+    }
+    if let Some(topic) = topic
+        && let Some(reply) = reminders::follow_up(chat, topic, input).await?
+    {
+        return Ok(Some(reply));
+    }
+    if let Some((name, arguments)) = Command::in_plain_words(text) {
+        return command(chat, input, name, arguments).await.map(Some);
+    }
+    if let Some(reply) = reminders::requested(chat, input).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = reminders::change_by_name(chat, text).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = items::reported_done(chat, text).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(question) = &question
+        && let Some(reply) = questions::answer_with_any_words(chat, question, text).await?
+    {
+        return Ok(Some(reply));
+    }
+    // With a model, the comment on a forward may be a question about it.
+    if chat.settings.model.is_none() {
+        reminders::offer_for_forward(chat, input).await
+    } else {
+        Ok(None)
+    }
+}
+
+/// What the message replies to, or else what was last spoken of.
+async fn topic(chat: &mut Chat, input: &Input) -> Result<Option<Topic>> {
+    let since = chat.sent_at - TOPIC_LASTS;
+    let tags = match &input.quoted {
+        Some(quoted) => outbox::topics_of(&mut chat.tx, &chat.audience, quoted.id).await?,
+        None => outbox::last_topics(&mut chat.tx, &chat.audience, since).await?,
+    };
+    Ok(Topic::first_of(&tags))
+}
+
+async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str) -> Result<Reply> {
+    match name {
+        Command::Start => onboarding::start(chat).await,
+        Command::Help => Ok(status::help(chat)),
+        Command::Status => status::show(chat).await,
+        Command::Context => status::context(chat, arguments).await,
+        Command::Sync => status::sync(chat).await,
+        Command::Invite => guests::invite(chat).await,
+        Command::People => guests::list(chat).await,
+        Command::Prefs => preferences::list(chat, 0).await,
+        Command::Set => preferences::set_typed(chat, arguments).await,
+        Command::Unset => preferences::unset_typed(chat, arguments).await,
+        Command::Zone => onboarding::set_zone_typed(chat, arguments).await,
+        Command::Reminders => reminders::list(chat, 0).await,
+        Command::Why => {
+            let topic = if input.quoted.is_some() { topic(chat, input).await? } else { None };
+            reminders::why_typed(chat, topic, arguments).await
+        }
+        Command::Notices(on) => preferences::switch(chat, Known::RemindersEnabled, on).await,
+        Command::Add(kind) => items::add_typed(chat, kind, arguments).await,
+        Command::List => items::list_typed(chat, arguments).await,
+        Command::Show(view) => items::show(chat, view).await,
+        Command::Find => items::find(chat, arguments).await,
+        Command::Done | Command::Edit | Command::Delete => {
+            let replied_to = if input.quoted.is_some() { topic(chat, input).await? } else { None };
+            items::change_typed(chat, name, replied_to, arguments).await
+        }
+        Command::Unknown => Ok(Reply::new(match Command::nearest(&input.text) {
+            Some(nearest) => chat.texts().did_you_mean(nearest),
+            None => chat.texts().unknown_command(),
+        })),
+    }
+}
+
+/// `None` for a press that has nothing left to do.
+pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>> {
+    let reply = match press {
+        Press::Save(id, accepted) => return suggestions::decide(chat, id, accepted).await,
+        Press::Answer(id, choice) => return questions::answer_pressed(chat, id, choice).await,
+        Press::Due(id, action) => return reminders::on_occurrence(chat, id, action).await,
+        Press::Prefs(page) => preferences::list(chat, page).await?,
+        Press::Pref(id, action) => preferences::act(chat, id, action).await?,
+        Press::StayOutOfNotion => {
+            preferences::switch(chat, Known::NotionSyncEnabled, false).await?
+        }
+        Press::Remove(person) => guests::remove(chat, person).await?,
+        Press::MoveSeries(moved) => reminders::move_series(chat, moved).await?,
+        Press::Reminders(page) => reminders::list(chat, page).await?,
+        Press::Reminder(id, action) => reminders::act(chat, id, action).await?,
+        Press::View(view) => items::show(chat, view).await?,
+        Press::Tick(id, view) => items::tick(chat, id, view).await?,
+        Press::Item(id, action) => items::act(chat, id, action).await?,
+        Press::Keep => Reply::new(chat.texts().kept()),
+    };
+    Ok(Some(reply))
+}

@@ -1,0 +1,76 @@
+//! Notion, as the chat hears of it.
+
+use sync::{Event, Problem};
+
+use super::Texts;
+
+texts! {
+    notion_would_add() =>
+        "Notion isn't connected. With it (NOTION_TOKEN, then `todo_bot notion setup`) you could see and edit \
+         preferences, tasks, ideas, posts and the journal there.",
+        "Notion не подключён. С ним (NOTION_TOKEN, затем `todo_bot notion setup`) предпочтения, задачи, идеи, \
+         посты и дневник можно было бы смотреть и править там.";
+    notion_not_connected() => "Notion: not connected", "Notion: не подключён";
+    notion_needs_setup() =>
+        "Notion: no database yet; run `todo_bot notion setup PAGE_LINK`",
+        "Notion: баз ещё нет; выполните `todo_bot notion setup ССЫЛКА`";
+    notion_figures(last, waiting, dead) =>
+        "Notion: last sync {last}; queue: {waiting} waiting, {dead} refused",
+        "Notion: последняя синхронизация — {last}; в очереди {waiting}, отклонено {dead}";
+    notion_progress(rows) => "Reading Notion, rows so far: {rows}", "Читаю Notion, строк прочитано: {rows}";
+    never() => "never", "не было";
+    syncing() => "Syncing with Notion…", "Синхронизирую с Notion…";
+    synced(pulled, pushed) =>
+        "Synced with Notion. Changed here: {pulled}; there: {pushed}.",
+        "Синхронизировано с Notion. Изменений здесь: {pulled}, там: {pushed}.";
+    sync_failed(cause) =>
+        "I couldn't sync with Notion, and will keep trying: {cause}",
+        "Синхронизация с Notion не удалась, я буду пробовать снова: {cause}";
+    sync_blocked(cause) => "Sync with Notion is waiting for you: {cause}", "Синхронизация с Notion ждёт вашего вмешательства: {cause}";
+    notion_won(what, value) =>
+        "\"{what}\" was also changed in Notion, so that value stands: {value}",
+        "«{what}» изменили и в Notion, поэтому действует значение оттуда: {value}";
+    notion_removed(what) =>
+        "\"{what}\" was removed in Notion, so it is gone here too.",
+        "«{what}» удалили в Notion, поэтому удалено и здесь.";
+    unusable(what, value, problem) =>
+        "I can't use \"{value}\" for \"{what}\" in Notion: {problem}. What was in force before still is.",
+        "Не могу использовать «{value}» для «{what}» из Notion: {problem}. Действует то же, что и раньше.";
+    value_is_empty() => "it is empty", "значение пустое";
+    value_is_too_long() => "it is too long", "значение слишком длинное";
+    takes_such_as(examples) => "it takes a value such as {examples}", "нужно значение вроде {examples}";
+    more_rows() =>
+        "The same goes for more rows in Notion; see their SyncNote column.",
+        "То же касается и других строк в Notion; смотрите столбец SyncNote.";
+    visible_in_notion() =>
+        "Your preferences are copied to the owner's Notion, where whoever can open that database sees them.",
+        "Ваши предпочтения копируются в Notion владельца, и их видит каждый, кому открыта эта база.";
+    keep_out_of_notion() => "Keep mine out of Notion", "Не копировать в Notion";
+    notion_is_off() =>
+        "Your preferences no longer go to Notion, and those already there are being moved to its trash.",
+        "Ваши предпочтения больше не попадают в Notion, а уже скопированные отправляются там в корзину.";
+}
+
+impl Texts {
+    pub(crate) fn sync_event(self, event: &Event) -> String {
+        match event {
+            Event::NotionWon { what, value: Some(value) } => self.notion_won(what, value),
+            Event::NotionWon { what, value: None } => self.notion_removed(what),
+            Event::Unusable { what, value, problem } => {
+                self.unusable(what, value, self.problem(problem))
+            }
+            Event::MoreRows => self.more_rows(),
+            Event::PassFinished { pulled, pushed } => self.synced(pulled, pushed),
+            Event::PassFailed { cause } => self.sync_failed(cause),
+            Event::Blocked { cause } => self.sync_blocked(cause),
+        }
+    }
+
+    fn problem(self, problem: &Problem) -> String {
+        match problem {
+            Problem::Empty => self.value_is_empty(),
+            Problem::TooLong => self.value_is_too_long(),
+            Problem::NotUnderstood { examples } => self.takes_such_as(examples),
+        }
+    }
+}

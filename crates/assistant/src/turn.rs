@@ -1,0 +1,199 @@
+//! From the inbox to the outbox: one turn at a time for each chat.
+
+use std::{panic::AssertUnwindSafe, sync::Arc};
+
+use anyhow::{Result, anyhow};
+use config::Language;
+use db::queue::{Finished, Lease, LeaseLost};
+use futures::FutureExt;
+use memory::messages;
+use messenger::{
+    Event, Incoming, Transport,
+    inbox::{self, Next, TakeTurns, Ticket, Waiting},
+};
+use people::presence;
+
+use crate::{
+    Assistant,
+    chat::Chat,
+    input::{Input, labelled},
+    planner::{self, Progress},
+    press::Press,
+    reminders,
+    reply::Reply,
+    routes, voice,
+};
+
+/// A message that fails so many times is given up, so that those behind it get their turn.
+pub(crate) const MOST_FAILURES: i32 = 3;
+
+/// What a turn needs in order to let go of its transaction for a network call, and go on after it.
+pub(crate) struct Turn<'a> {
+    pub(crate) assistant: &'a Assistant,
+    pub(crate) lease: &'a Lease<TakeTurns>,
+    pub(crate) ticket: &'a Ticket,
+    pub(crate) transport: Transport,
+    pub(crate) failures: i32,
+}
+
+pub(crate) async fn take_turns(
+    assistant: Assistant,
+    lease: Arc<Lease<TakeTurns>>,
+) -> Result<Finished> {
+    loop {
+        let mut chat = Chat::open(&assistant, lease.job.0).await?;
+        let Waiting { ticket, transport, events, checkpoint, failures, is_last } =
+            match inbox::next(&mut chat.tx, &chat.audience).await? {
+                Next::Nothing => return lease.finish(chat.tx, None).await,
+                Next::WaitUntil(settled) => return lease.finish(chat.tx, Some(settled)).await,
+                Next::Turn(waiting) => waiting,
+            };
+        let turn =
+            Turn { assistant: &assistant, lease: &lease, ticket: &ticket, transport, failures };
+        let progress = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
+        let outcome = AssertUnwindSafe(turn.take(chat, events, progress)).catch_unwind().await;
+        let mut chat = match outcome.unwrap_or_else(|_| Err(anyhow!("the turn panicked"))) {
+            Ok(chat) => chat,
+            Err(error) if error.is::<LeaseLost>() => return Err(error),
+            Err(error) => {
+                let mut tx = assistant.db.begin().await?;
+                ticket.count_failure(&mut tx).await?;
+                lease.commit(tx).await?;
+                return Err(error);
+            }
+        };
+        ticket.close(&mut chat.tx).await?;
+        if is_last {
+            return lease.finish(chat.tx, None).await;
+        }
+        lease.commit(chat.tx).await?;
+    }
+}
+
+impl Turn<'_> {
+    /// Returns the chat with the turn's last transaction still open.
+    async fn take(
+        &self,
+        mut chat: Chat,
+        events: Vec<Event>,
+        progress: Option<Progress>,
+    ) -> Result<Chat> {
+        if self.failures >= MOST_FAILURES || events.is_empty() {
+            let apology = Reply::new(chat.texts().turn_failed());
+            let done = progress.map(Progress::into_confirmations).unwrap_or_default();
+            self.answer_all(&mut chat, done, apology).await?;
+            return Ok(chat);
+        }
+        if let Some(progress) = progress {
+            return planner::converse(self, chat, progress).await;
+        }
+        let mut messages = Vec::new();
+        for event in events {
+            match event {
+                Event::Message(message) => messages.push(message),
+                Event::Edit(message) => self.take_edit(&mut chat, message).await?,
+                Event::Press { message_id, data } => {
+                    self.take_press(&mut chat, message_id, &data).await?
+                }
+            }
+        }
+        self.take_messages(chat, messages).await
+    }
+
+    async fn take_messages(&self, mut chat: Chat, mut messages: Vec<Incoming>) -> Result<Chat> {
+        let mut deaf = None;
+        if messages.iter().any(voice::is_speech) {
+            let id = chat.audience.chat_id();
+            self.lease.commit(chat.tx).await?;
+            deaf = self.while_typing(id, voice::transcribe(self, &mut messages)).await?;
+            chat = Chat::open(self.assistant, self.lease.job.0).await?;
+        }
+        let Some(input) = Input::new(messages) else { return Ok(chat) };
+        (chat.sent_at, chat.answering) = (input.sent_at, input.id);
+        follow_language(&mut chat, &input.text).await?;
+        let logged = input.log(&mut chat).await?;
+
+        let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
+            Some(cause) => Reply::new(cause.explain(chat.texts())),
+            None => match routes::message(&mut chat, &input).await? {
+                Some(reply) => reply,
+                None if self.assistant.llm.is_some() => {
+                    return planner::converse(self, chat, Progress::new(input, logged)).await;
+                }
+                None => Reply::new(chat.texts().not_understood()),
+            },
+        };
+        let reply = input.preface(chat.texts()).then(reply);
+        chat.answer(self.transport, reply).await?;
+        Ok(chat)
+    }
+
+    async fn take_edit(&self, chat: &mut Chat, message: Incoming) -> Result<()> {
+        let (Some(id), false) = (message.id, voice::is_speech(&message)) else { return Ok(()) };
+        let text = labelled(&message.text, message.media.as_ref());
+        messages::amend(&mut chat.tx, &chat.audience, &chat.standing, id, &text).await?;
+        let Some(input) = Input::new(vec![message]) else { return Ok(()) };
+        (chat.sent_at, chat.answering) = (input.sent_at, input.id);
+        let changed = reminders::follow_edit(chat, &input, id).await?;
+        if changed.is_some() || input.masked {
+            let reply = input.preface(chat.texts()).then_maybe(changed);
+            chat.answer(self.transport, reply).await?;
+        }
+        Ok(())
+    }
+
+    async fn take_press(&self, chat: &mut Chat, message_id: i32, data: &str) -> Result<()> {
+        let Some(press) = Press::parse(data) else { return Ok(()) };
+        if let Some(mut reply) = routes::press(chat, press).await? {
+            reply.0.replaces = Some(message_id);
+            chat.answer(self.transport, reply).await?;
+        }
+        Ok(())
+    }
+
+    /// Sends as few messages as will do: a press rewrites its whole message, so two sets of buttons need two.
+    pub(crate) async fn answer_all(
+        &self,
+        chat: &mut Chat,
+        first: Vec<Reply>,
+        last: Reply,
+    ) -> db::Result<()> {
+        let mut message = Reply::default();
+        for next in first.into_iter().chain([last]) {
+            if message.has_buttons() && next.has_buttons() {
+                chat.answer(self.transport, std::mem::take(&mut message)).await?;
+            }
+            message = message.then(next);
+        }
+        chat.answer(self.transport, message).await
+    }
+
+    pub(crate) async fn while_typing<T>(
+        &self,
+        chat: people::ChatId,
+        work: impl Future<Output = T>,
+    ) -> T {
+        match (&self.assistant.telegram, self.transport) {
+            (Some(telegram), Transport::Telegram) => telegram.while_typing(chat, work).await,
+            _ => work.await,
+        }
+    }
+}
+
+/// Someone known only from the terminal is answered in the language that they last wrote in.
+async fn follow_language(chat: &mut Chat, text: &str) -> db::Result<()> {
+    let words = text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic));
+    let (russian, other): (Vec<_>, Vec<_>) =
+        words.partition(|word| word.contains(|c| matches!(c, 'А'..='я')));
+    let language = match (russian.len(), other.len()) {
+        (1.., _) if russian.len() >= other.len() => Language::Russian,
+        (0, 2..) if !text.starts_with('/') => Language::English,
+        _ => return Ok(()),
+    };
+    if !chat.audience.may_use_telegram() && chat.audience.language_code() != Some(language.code()) {
+        presence::writes_in(&mut chat.tx, &chat.audience, language.code()).await?;
+        chat.audience = people::Audience::of(&mut chat.tx, chat.audience.space()).await?;
+        chat.reload_standing().await?;
+    }
+    Ok(())
+}

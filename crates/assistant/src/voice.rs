@@ -1,0 +1,95 @@
+//! Speech becomes text, and from there on is treated like any other.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use llm::Transcript;
+use messenger::{
+    Incoming, Media,
+    telegram::{self, LARGEST_DOWNLOAD_BYTES},
+};
+use sanitize::{Clean, Sanitized};
+
+use crate::{
+    texts::Texts,
+    turn::{MOST_FAILURES, Turn},
+};
+
+const DEADLINE: Duration = Duration::from_secs(60);
+
+/// Why nothing was heard.
+#[derive(Clone, Copy)]
+pub(crate) enum Deaf {
+    NoModel,
+    TooBig,
+    Silence,
+    Failed,
+}
+
+impl Deaf {
+    pub(crate) fn explain(self, t: Texts) -> String {
+        match self {
+            Self::NoModel => t.voice_needs_model(),
+            Self::TooBig => t.voice_too_big(LARGEST_DOWNLOAD_BYTES >> 20),
+            Self::Silence => t.voice_silent(),
+            Self::Failed => t.voice_failed(),
+        }
+    }
+}
+
+pub(crate) fn is_speech(message: &Incoming) -> bool {
+    message.media.as_ref().is_some_and(|media| media.kind.is_speech())
+}
+
+/// Adds each recording's words to its message. An error has the whole turn tried again.
+pub(crate) async fn transcribe(turn: &Turn<'_>, messages: &mut [Incoming]) -> Result<Option<Deaf>> {
+    let mut deaf = None;
+    for message in messages {
+        let Some(recording) = message.media.as_ref().filter(|media| media.kind.is_speech()) else {
+            continue;
+        };
+        match listen(turn, recording).await {
+            Ok(Ok(Sanitized { text, masked })) => {
+                message.text = Clean::new(format!("{}\n{text}", message.text).trim());
+                message.masked |= masked > 0;
+            }
+            Ok(Err(cause)) => deaf = Some(cause),
+            Err(error) if turn.failures + 1 < MOST_FAILURES => return Err(error),
+            Err(error) => {
+                tracing::warn!("a recording is given up: {error}");
+                deaf = Some(Deaf::Failed);
+            }
+        }
+    }
+    Ok(deaf)
+}
+
+/// The outer error is one that may pass.
+async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, Deaf>> {
+    let (Some(transcriber), Some(telegram)) =
+        (&turn.assistant.transcriber, &turn.assistant.telegram)
+    else {
+        return Ok(Err(Deaf::NoModel));
+    };
+    if recording.bytes.is_some_and(|bytes| bytes > LARGEST_DOWNLOAD_BYTES) {
+        return Ok(Err(Deaf::TooBig));
+    }
+    let (audio, path) = match telegram.download(recording).await {
+        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
+            return Ok(Err(Deaf::TooBig));
+        }
+        downloaded => downloaded?,
+    };
+    match transcriber
+        .transcribe(audio, recording.file_name.as_deref().unwrap_or(&path), DEADLINE)
+        .await
+    {
+        Ok(Transcript::Speech(words)) => Ok(Ok(words)),
+        Ok(Transcript::Silence) => Ok(Err(Deaf::Silence)),
+        Err(error) if error.is_transient() => Err(error.into()),
+        Err(error) => {
+            tracing::warn!("a recording can't be transcribed: {error}");
+            Ok(Err(Deaf::Failed))
+        }
+    }
+}

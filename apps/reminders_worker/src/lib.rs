@@ -1,1 +1,9 @@
-//! The background jobs.
+//! The background jobs, and the life of a process that runs them.
+
+mod logging;
+mod process;
+mod schedule;
+
+pub use logging::log_to_stderr;
+pub use process::{Process, exit_code};
+pub use schedule::{Start, serve};

@@ -1,1 +1,91 @@
-//! A self-hosted Telegram assistant with memory, reminders and Notion sync.
+//! The Telegram bot, put together.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use assistant::Assistant;
+use config::Language;
+use db::queue::Workers;
+use messenger::telegram::{self, Intake, Sender, Telegram};
+use people::{admission, invitations};
+use reminders_worker::Start;
+use tokio_util::sync::CancellationToken;
+
+const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
+
+pub struct Bot {
+    assistant: Assistant,
+    telegram: Telegram,
+    workers: Workers,
+}
+
+impl Bot {
+    pub async fn new(assistant: Assistant, with_worker: bool) -> Result<Self> {
+        let telegram = assistant
+            .telegram()
+            .context("TELEGRAM_BOT_TOKEN is not set; get one from @BotFather")?
+            .clone();
+        let (db, access) = (assistant.db(), &assistant.settings().access);
+        // Only here: a worker or a terminal may well be started without these settings.
+        let mut tx = db.begin().await?;
+        admission::dismiss_unlisted(&mut tx, &access.owners, &access.allowed).await?;
+        tx.commit().await?;
+
+        let mut workers = Workers::new(db.clone());
+        assistant.serve_turns(&mut workers, None);
+        if with_worker {
+            reminders_worker::serve(&assistant, &mut workers, Start::OnSchedule).await?;
+        } else {
+            Sender { db: db.clone(), telegram: telegram.clone() }.serve(&mut workers);
+        }
+        Ok(Self { assistant, telegram, workers })
+    }
+
+    /// Runs until `stop`, or until Telegram refuses the token at the start.
+    pub async fn run(&self, stop: &CancellationToken) -> Result<()> {
+        let assistant = self.assistant.clone();
+        let refusal = move |stranger, language: Option<&str>| assistant.refusal(stranger, language);
+        let intake = Intake::new(self.assistant.db().clone(), self.telegram.clone(), refusal);
+        let greeting = async {
+            let greeted = stop.run_until_cancelled(self.greet()).await.unwrap_or(Ok(()));
+            greeted.inspect_err(|_| stop.cancel())
+        };
+        tokio::join!(greeting, stop.run_until_cancelled(intake.run()), self.workers.run(stop)).0
+    }
+
+    /// Whether nothing that this bot does is due or under way.
+    pub async fn is_idle(&self) -> Result<bool> {
+        Ok(self.workers.is_idle().await?)
+    }
+
+    /// Prints the owner's link if one is needed, and sets the menu.
+    async fn greet(&self) -> Result<()> {
+        let username = loop {
+            match self.telegram.username().await {
+                Ok(username) => break username,
+                Err(error @ telegram::Error::Unauthorized) => return Err(error.into()),
+                Err(_) => tokio::time::sleep(RETRY_GREETING_AFTER).await,
+            }
+        };
+        tracing::info!("serving @{username}");
+        let mut tx = self.assistant.db().begin().await?;
+        let code = invitations::owner_code(&mut tx).await?;
+        tx.commit().await?;
+        if let Some(code) = code {
+            println!(
+                "Open this link to become the bot's owner. It works once:\n{}",
+                Telegram::link(&username, &code)
+            );
+        }
+
+        let chosen = self.assistant.settings().language;
+        for (code, language) in [(None, Language::English), (Some("ru"), Language::Russian)] {
+            if let Err(error) =
+                self.telegram.set_menu(code, Assistant::menu(chosen.unwrap_or(language))).await
+            {
+                tracing::warn!("the menu stays as it was: {error}");
+            }
+        }
+        Ok(())
+    }
+}

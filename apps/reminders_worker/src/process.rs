@@ -1,0 +1,73 @@
+//! Starting up and stopping cleanly, the same way in both binaries.
+
+use std::{process::ExitCode, sync::Arc};
+
+use anyhow::Result;
+use assistant::Assistant;
+use config::Settings;
+use db::{Clock, Db, Server};
+use people::admission;
+use sanitize::Clean;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+pub struct Process {
+    pub assistant: Assistant,
+    /// Cancelled by SIGTERM or Ctrl-C.
+    pub stop: CancellationToken,
+    /// Where the database is, for people to read.
+    pub database: String,
+}
+
+impl Process {
+    /// Starts or joins Postgres, migrates it, does `work`, and lets go of Postgres however that ends.
+    pub async fn run<T>(
+        settings: Settings,
+        work: impl AsyncFnOnce(Self) -> Result<T>,
+    ) -> Result<T> {
+        // Two TLS providers are linked in, so one must be chosen. An error means that it already was.
+        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        let stop = stop_on_signals()?;
+        let server =
+            Server::open(settings.database.url.as_ref(), &settings.database.data_dir).await?;
+        let life = async {
+            let db = Db::new(server.pool(settings.database.pool_size).await?, Clock::system());
+            let mut tx = db.begin().await?;
+            admission::admit_listed(&mut tx, &settings.access.owners, &settings.access.allowed)
+                .await?;
+            tx.commit().await?;
+            work(Self {
+                assistant: Assistant::new(db, Arc::new(settings))?,
+                stop,
+                database: server.describe(),
+            })
+            .await
+        };
+        let outcome = tokio::select! {
+            outcome = life => outcome,
+            () = server.keep_alive() => Err(anyhow::anyhow!("Postgres is no longer watched over")),
+        };
+        server.close().await;
+        outcome
+    }
+}
+
+fn stop_on_signals() -> Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut signals, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            stop.cancel();
+        });
+    }
+    Ok(stop)
+}
+
+/// Prints the error, if any, for a person to read.
+pub fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        eprintln!("{}", Clean::new(format!("{error:#}")));
+        ExitCode::FAILURE
+    })
+}

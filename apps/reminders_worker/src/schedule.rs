@@ -1,0 +1,130 @@
+//! Which jobs a worker does, and how often. They are independent: none waits for another.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use assistant::Assistant;
+use chrono::TimeDelta;
+use db::queue::{Finished, Job, Lease, Workers};
+use memory::{
+    messages,
+    preferences::Standing,
+    suggestions,
+    summaries::{Summarizer, SummaryTick},
+};
+use messenger::{inbox, outbox, telegram::Sender};
+use people::{Audience, invitations};
+use serde::{Deserialize, Serialize};
+use sync::Engine;
+
+const CLEANUP_EVERY: TimeDelta = TimeDelta::hours(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    OnSchedule,
+    /// Each job is due now, whenever it last ran.
+    AllNow,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cleanup;
+
+impl Job for Cleanup {
+    const KIND: &'static str = "cleanup";
+    const MAX_ATTEMPTS: Option<i32> = None;
+}
+
+#[derive(Serialize, Deserialize)]
+struct WorkContextTick;
+
+impl Job for WorkContextTick {
+    const KIND: &'static str = "work_context_tick";
+    const MAX_ATTEMPTS: Option<i32> = None;
+}
+
+/// Adds the worker's jobs to `workers`, and makes sure that the periodic ones are queued.
+pub async fn serve(assistant: &Assistant, workers: &mut Workers, start: Start) -> Result<()> {
+    let (db, settings) = (assistant.db(), assistant.settings());
+    let mut tx = db.begin().await?;
+    if let Some(engine) = Engine::new(db.clone(), settings.clone())? {
+        engine.serve(workers);
+        engine.schedule(&mut tx).await?;
+    }
+    assistant.serve_jobs(workers);
+    if let Some(telegram) = assistant.telegram() {
+        Sender { db: db.clone(), telegram: telegram.clone() }.serve(workers);
+    }
+    if let Some((llm, model)) = assistant.llm().zip(settings.model.as_ref())
+        && settings.memory.enabled
+        && settings.memory.summary_enabled
+    {
+        let summarizer = Summarizer {
+            db: db.clone(),
+            settings: settings.clone(),
+            llm: llm.clone(),
+            budget: model.context_tokens,
+        };
+        workers.serve(1, &(assistant.clone(), summarizer), summarize);
+        // A model call for each start would be waste.
+        let wait =
+            if start == Start::AllNow { TimeDelta::zero() } else { settings.memory.summary_every };
+        tx.enqueue_at(&SummaryTick, db.now() + wait).await?;
+    }
+    if settings.work_context.enabled {
+        workers.serve(1, assistant, refresh_work_context);
+        tx.enqueue(&WorkContextTick).await?;
+    }
+    workers.serve(1, assistant, clean_up);
+    tx.enqueue(&Cleanup).await?;
+    Ok(tx.commit().await?)
+}
+
+async fn summarize(
+    (assistant, summarizer): (Assistant, Summarizer),
+    lease: Arc<Lease<SummaryTick>>,
+) -> Result<Finished> {
+    summarizer.tick(&lease).await?;
+    assistant.report_model_switches().await?;
+    again_after(&assistant, &lease, assistant.settings().memory.summary_every).await
+}
+
+async fn refresh_work_context(
+    assistant: Assistant,
+    lease: Arc<Lease<WorkContextTick>>,
+) -> Result<Finished> {
+    let everyone = Audience::everyone(&mut assistant.db().begin().await?).await?;
+    for audience in everyone {
+        let mut tx = assistant.db().begin().await?;
+        let zone = Standing::of(&mut tx, &audience, assistant.settings()).await?.zone;
+        agenda::work_context::refresh(&mut tx, &audience, zone).await?;
+        lease.commit(tx).await?;
+    }
+    again_after(&assistant, &lease, assistant.settings().work_context.every).await
+}
+
+async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Finished> {
+    let mut tx = assistant.db().begin().await?;
+    if let Some(ttl) = assistant.settings().memory.ttl {
+        while messages::delete_expired(&mut tx, ttl).await? {
+            lease.commit(tx).await?;
+            tx = assistant.db().begin().await?;
+        }
+        suggestions::delete_expired(&mut tx, ttl).await?;
+    }
+    inbox::delete_expired(&mut tx).await?;
+    outbox::delete_expired(&mut tx).await?;
+    invitations::delete_expired(&mut tx).await?;
+    agenda::reminders::delete_expired(&mut tx).await?;
+    assistant::delete_expired_questions(&mut tx).await?;
+    lease.commit(tx).await?;
+    again_after(&assistant, &lease, CLEANUP_EVERY).await
+}
+
+async fn again_after<J: Job>(
+    assistant: &Assistant,
+    lease: &Lease<J>,
+    period: TimeDelta,
+) -> Result<Finished> {
+    let db = assistant.db();
+    lease.finish(db.begin().await?, Some(db.now() + period)).await
+}

@@ -1,0 +1,129 @@
+//! `todo_bot doctor`: checks each setting and service, and says how to mend it.
+
+use std::{fmt::Display, process::ExitCode};
+
+use anyhow::Result;
+use assistant::Assistant;
+use config::Settings;
+use db::queue::Queue;
+use llm::Llm;
+use messenger::telegram::Telegram;
+use people::Audience;
+use reminders_worker::Process;
+use sanitize::Clean;
+use sync::Engine;
+
+#[derive(Default)]
+struct Report {
+    has_problems: bool,
+}
+
+impl Report {
+    fn ok(&self, finding: impl Display) {
+        line("ok", finding);
+    }
+
+    /// Something optional that is off, or that will need attention.
+    fn note(&self, finding: impl Display) {
+        line("note", finding);
+    }
+
+    fn problem(&mut self, finding: impl Display) {
+        self.has_problems = true;
+        line("PROBLEM", finding);
+    }
+}
+
+fn line(verdict: &str, finding: impl Display) {
+    println!("{verdict:<8}{}", Clean::new(finding.to_string()));
+}
+
+pub(crate) async fn run() -> ExitCode {
+    let mut report = Report::default();
+    match Settings::load() {
+        Err(problems) => problems.iter().for_each(|problem| report.problem(problem)),
+        Ok(settings) => {
+            report.ok(format_args!("Settings; the default time zone is {}", settings.zone));
+            settings.warnings.iter().for_each(|warning| report.note(warning));
+            let in_database = async |Process { assistant, database, .. }| {
+                report.ok(format_args!("Postgres: {database}"));
+                check_database(&mut report, &assistant).await
+            };
+            if let Err(error) = Process::run(settings.clone(), in_database).await {
+                report.problem(format_args!("Postgres: {error:#}"));
+            }
+            check_telegram(&mut report, &settings).await;
+            check_model(&mut report, &settings).await;
+        }
+    }
+    if report.has_problems { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Notion too, since the ids of its databases are kept in ours.
+async fn check_database(report: &mut Report, assistant: &Assistant) -> Result<()> {
+    let mut tx = assistant.db().begin().await?;
+    if assistant.telegram().is_some()
+        && !Audience::owners(&mut tx).await?.iter().any(Audience::may_use_telegram)
+    {
+        report
+            .note("No owner yet: `todo_bot run` prints a one-time link, or set TG_ADMIN_CHAT_IDS");
+    }
+    for jobs in tx.backlog(Queue::Jobs).await?.into_iter().filter(|jobs| jobs.dead > 0) {
+        report.note(format_args!(
+            "Jobs given up: {} of kind {}: {}",
+            jobs.dead,
+            jobs.kind,
+            jobs.last_error.unwrap_or_default()
+        ));
+    }
+    tx.commit().await?;
+
+    match Engine::new(assistant.db().clone(), assistant.settings().clone()) {
+        Err(error) => report.problem(format_args!("Notion: {error:#}")),
+        Ok(None) => report.note(
+            "Notion is off. NOTION_TOKEN and `todo_bot notion setup PAGE_LINK` would let you see and edit \
+             preferences, tasks, ideas, posts and the journal there",
+        ),
+        Ok(Some(engine)) => {
+            for finding in engine.check().await {
+                if finding.ok { report.ok(finding.text) } else { report.problem(finding.text) }
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn check_telegram(report: &mut Report, settings: &Settings) {
+    let Some(settings) = &settings.telegram else {
+        return report.note("Telegram is off, so only the terminal chat works. Get TELEGRAM_BOT_TOKEN from @BotFather");
+    };
+    match async { anyhow::Ok(Telegram::new(settings)?.username().await?) }.await {
+        Ok(username) => report.ok(format_args!("Telegram: @{username}")),
+        Err(error) => report.problem(error),
+    }
+}
+
+async fn check_model(report: &mut Report, settings: &Settings) {
+    match &settings.model {
+        None => report.note(
+            "The model is off. OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, would add free conversation, \
+             preference suggestions and chat summaries",
+        ),
+        Some(model) => match async { Llm::new(model)?.check().await }.await {
+            Ok(warnings) => {
+                report.ok(format_args!("Model: {}", model.planner));
+                warnings.iter().for_each(|warning| report.note(warning));
+            }
+            Err(error) => report.problem(format_args!("Model: {error}")),
+        },
+    }
+    match &settings.speech {
+        Some(speech) => report.note(format_args!(
+            "Voice notes go to {}; only sending one can check that",
+            speech.model
+        )),
+        None => report.note(
+            "Voice notes are off. They need OPENAI_API_KEY, or TG_STT_MODEL on another server",
+        ),
+    }
+}

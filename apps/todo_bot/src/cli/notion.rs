@@ -1,0 +1,42 @@
+//! `todo_bot notion setup` and `todo_bot notion sync`.
+
+use anyhow::{Context, Result};
+use config::{NotionId, Settings};
+use reminders_worker::{Process, log_to_stderr};
+use sync::Engine;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Create the six databases under a page, or complete those that are there. It removes nothing.
+    Setup {
+        /// A link to a page that is shared with your Notion connection.
+        page_link: NotionId,
+    },
+    /// Run one full sync now.
+    Sync,
+}
+
+pub(crate) async fn run(settings: Settings, command: Command) -> Result<()> {
+    log_to_stderr("warn");
+    Process::run(settings, async |Process { assistant, stop, .. }| {
+        let engine = Engine::new(assistant.db().clone(), assistant.settings().clone())?.context(
+            "NOTION_TOKEN is not set; create a connection in Notion and put its token in .env",
+        )?;
+        let report = async {
+            anyhow::Ok(match command {
+                Command::Setup { page_link } => engine.setup(page_link).await?.to_string(),
+                Command::Sync => {
+                    engine.sync_now(|progress| eprintln!("{progress}")).await?.to_string()
+                }
+            })
+        };
+        println!(
+            "{}",
+            stop.run_until_cancelled(report)
+                .await
+                .context("stopped early; it is safe to run again")??
+        );
+        Ok(())
+    })
+    .await
+}

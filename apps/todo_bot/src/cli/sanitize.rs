@@ -1,0 +1,10 @@
+//! `todo_bot sanitize`.
+
+use std::io::{self, Write};
+
+use sanitize::Clean;
+
+/// The input is read whole, since a private key spans lines.
+pub(crate) fn run() -> io::Result<()> {
+    io::stdout().write_all(Clean::new(super::read_input()?).as_bytes())
+}

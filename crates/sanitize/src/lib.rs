@@ -12,6 +12,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod text;
+mod words;
 
 use std::ops::Range;
 

@@ -1,15 +1,16 @@
 //! What a value looks like. A look only ever confirms a prefix or a label; alone it masks nothing.
 
 use crate::MASK;
-use crate::text::{Words, fold, is_alnum, is_url_safe};
+use crate::text::{fold, is_alnum, is_url_safe};
+use crate::words::Words;
 
 /// What follows the digits in `10am`, `25th`, `30min` or `5-го`.
-pub(crate) const UNITS: Words = Words(
+pub(crate) const UNITS: Words = Words::new(
     "am pm st nd rd th h hr hrs hour* m min* s sec* d day* week* month* year* digit* char* bit* x k \
      ч час* м мин* сек* д дн* нед* мес* г год* го е й я х ти числ* знач* символ* р руб*",
 );
 const NO_VALUE: Words =
-    Words("true false null none nil undefined yes no on off changeme todo tbd value");
+    Words::new("true false null none nil undefined yes no on off changeme todo tbd value");
 
 /// The mask, or what documentation writes in a secret's place.
 pub(crate) fn placeholder(value: &str) -> bool {

@@ -29,11 +29,28 @@ pub(crate) fn trailing(text: &str, belongs: impl Fn(char) -> bool) -> &str {
 
 /// The words of `text` in lower case, nearest to its end first.
 pub(crate) fn last_words(text: &str) -> impl Iterator<Item = String> {
-    text.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(fold)
+    text.rsplit(|c| !is_in_word(c)).filter(|word| !word.is_empty()).map(fold)
 }
 
+/// In lower case, and with `е` for `ё`.
 pub(crate) fn fold(word: &str) -> String {
-    word.to_lowercase().replace('ё', "е")
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(word.len());
+    for c in word.chars() {
+        match c {
+            'ё' | 'Ё' => folded.push('е'),
+            'а'..='я' => folded.push(c),
+            _ => folded.extend(c.to_lowercase()),
+        }
+    }
+    folded
+}
+
+/// A letter or a digit of any script. Russian is spared the search of Unicode's tables.
+pub(crate) fn is_in_word(c: char) -> bool {
+    matches!(c, 'А'..='я') || c.is_alphanumeric()
 }
 
 /// Whether `at` follows no Latin letter or digit, but for those of an escape (`\n`, `%20`).
@@ -108,17 +125,4 @@ pub(crate) fn word_until<'a>(text: &'a str, stops: &[char]) -> &'a str {
             }
     });
     &text[..end.map_or(text.len(), |(at, _)| at)]
-}
-
-/// Lower-case words separated by spaces; one that ends in `*` stands for all that start with it.
-#[derive(Clone, Copy)]
-pub(crate) struct Words(pub(crate) &'static str);
-
-impl Words {
-    pub(crate) fn has(self, word: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|entry| match entry.strip_suffix('*') {
-            Some(stem) => word.starts_with(stem),
-            None => word == entry,
-        })
-    }
 }

@@ -1,7 +1,8 @@
 //! Payment card numbers. One random number in ten passes Luhn, so the surroundings count too.
 
 use super::Spans;
-use crate::text::{Words, ahead, behind, is_space, last_words, leading, starts_word};
+use crate::text::{ahead, behind, is_space, last_words, leading, starts_word};
+use crate::words::Words;
 
 #[cfg(test)]
 pub(super) const EXAMPLES: &[&str] = &[
@@ -12,8 +13,9 @@ pub(super) const EXAMPLES: &[&str] = &[
     "№ ⟦{spaced_card:18}⟧",
 ];
 
-const CARD_LABELS: Words = Words("card* visa mastercard amex maestro mir карт* мир виза сбер*");
-const OTHER_LABELS: Words = Words(
+const CARD_LABELS: Words =
+    Words::new("card* visa mastercard amex maestro mir карт* мир виза сбер*");
+const OTHER_LABELS: Words = Words::new(
     "parcel* package* track* shipment* order* invoice* ticket* barcode* ean isbn imei serial iban \
      phone* tel call whatsapp id timestamp посылк* трек* отправлени* заказ* накладн* билет* \
      штрих* артикул* серийн* тел телефон* позвони* огрн* полис* договор*",

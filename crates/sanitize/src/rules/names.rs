@@ -1,18 +1,20 @@
 //! Which names of variables, fields and preferences hold secrets.
 
 use super::vocabulary::DOORS;
-use crate::text::{Words, fold};
+use crate::text::fold;
+use crate::words::Words;
 
-const PASSWORDS: Words = Words("password passwd pwd passphrase pgpassword пароль cvv cvc");
-const TOKENS: Words = Words("token secret apikey apitoken authtoken secretkey privatekey токен");
+const PASSWORDS: Words = Words::new("password passwd pwd passphrase pgpassword пароль cvv cvc");
+const TOKENS: Words =
+    Words::new("token secret apikey apitoken authtoken secretkey privatekey токен");
 /// Everyday words, which name a secret only after a qualifier.
-const EVERYDAY: Words = Words("key pass pin ключ пин");
-const QUALIFIERS: Words = Words(
+const EVERYDAY: Words = Words::new("key pass pin ключ пин");
+const QUALIFIERS: Words = Words::new(
     "api secret private access auth app client master license licence encryption signing ssh \
      admin root user db database smtp mail email ftp wifi vpn proxy redis openai card bank sim апи",
 );
 /// With one of these, the name is about a secret, or about a key of another kind.
-const ABOUT: Words = Words(
+const ABOUT: Words = Words::new(
     "public pub publishable primary foreign sort max min length len size ttl limit count file path \
      dir url uri id name type field hint manager policy enabled required expiry expires santa",
 );

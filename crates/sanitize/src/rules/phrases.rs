@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::Spans;
 use super::vocabulary::*;
 use crate::looks;
-use crate::text::{ahead, bare_word, behind, fold, is_space, last_words, leading, quotation};
+use crate::text::{
+    ahead, bare_word, behind, fold, is_in_word, is_space, last_words, leading, quotation,
+};
 
 #[cfg(test)]
 pub(super) const EXAMPLES: &[&str] = &[
@@ -23,6 +25,8 @@ pub(super) const EXAMPLES: &[&str] = &[
 /// The most words between a label and its value.
 const MAX_WORDS: usize = 8;
 const LONGEST_LABEL_BYTES: usize = 18;
+/// So many more labels with no space among them are a list of names, and no value.
+const LABELS_IN_LIST: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Label {
@@ -35,10 +39,13 @@ enum Label {
 
 impl Label {
     fn named(word: &str) -> Option<Self> {
-        [(PASSWORD, Self::Password), (PIN, Self::Pin), (TOKEN, Self::Token), (KEY, Self::Key)]
-            .into_iter()
-            .find_map(|(names, label)| names.has(word).then_some(label))
-            .or((word == PASS).then_some(Self::Pass))
+        match word {
+            PASS => Some(Self::Pass),
+            _ if PASSWORD.has(word) => Some(Self::Password),
+            _ if PIN.has(word) => Some(Self::Pin),
+            _ if TOKEN.has(word) => Some(Self::Token),
+            _ => KEY.has(word).then_some(Self::Key),
+        }
     }
 }
 
@@ -60,12 +67,12 @@ enum Lead {
 
 pub(super) fn find(text: &str, spans: &mut Spans) {
     let mut at = 0;
-    while let Some(gap) = text[at..].find(char::is_alphanumeric) {
+    while let Some(gap) = text[at..].find(is_in_word) {
         let start = at + gap;
         // The `n` of an escaped line break is no part of the word.
         let start =
             start + usize::from(text[..start].ends_with('\\') && text[start..].starts_with('n'));
-        at = start + leading(&text[start..], char::is_alphanumeric).len();
+        at = start + leading(&text[start..], is_in_word).len();
         if let Some(value) = Phrase::at(text, start..at).and_then(Phrase::value) {
             at = value.end;
             spans.push(value);
@@ -101,7 +108,7 @@ impl<'a> Phrase<'a> {
             return None;
         }
         let name = fold(&text[word.clone()]);
-        let label = Label::named(&name)?;
+        let label = Label::named(&name).filter(|_| !opens_list(ahead(text, word.end)))?;
         // Markdown's emphasis and the second half of «пин-код» belong to the label.
         let suffix = leading(ahead(text, word.end), |c| c.is_alphabetic() || c == '-' || c == '*');
         let is_compound = FILLERS.has(&fold(suffix.trim_matches(['-', '*']).trim_end_matches('а')));
@@ -356,6 +363,14 @@ impl<'a> Phrase<'a> {
         }
         (count >= needed).then_some(first.span.start..end)
     }
+}
+
+/// Reading on from each label of such a list would go over the same long word again and again.
+fn opens_list(text: &str) -> bool {
+    let pieces = text.split_inclusive(|c| !is_in_word(c));
+    let glued = pieces.take_while(|piece| !piece.ends_with(char::is_whitespace));
+    let mut labels = glued.filter_map(|piece| Label::named(&fold(leading(piece, is_in_word))));
+    labels.nth(LABELS_IN_LIST - 1).is_some()
 }
 
 /// Drops a sentence's punctuation, but not `!`, which passwords often end with.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::Spans;
 use super::names::{self, Secrecy};
 use crate::looks;
-use crate::text::{Words, ahead, behind, fold, is_url_safe, leading, trailing};
+use crate::text::{ahead, behind, fold, is_url_safe, leading, trailing};
+use crate::words::Words;
 
 #[cfg(test)]
 pub(super) const EXAMPLES: &[&str] = &[
@@ -22,7 +23,7 @@ pub(super) const EXAMPLES: &[&str] = &[
 
 /// Parameters that are secret in a link, though not as names elsewhere.
 const PARAMETERS: Words =
-    Words("sig signature x-amz-signature x-goog-signature auth jwt sessionid");
+    Words::new("sig signature x-amz-signature x-goog-signature auth jwt sessionid");
 
 fn is_in_link(c: char) -> bool {
     !c.is_whitespace() && c != '"'

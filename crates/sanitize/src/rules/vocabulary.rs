@@ -1,55 +1,56 @@
 //! The Russian and English words that tell "my password is X" from "my password is wrong".
 
-use crate::text::Words;
+use crate::words::Words;
 
-pub(super) const PASSWORD: Words = Words(
+pub(super) const PASSWORD: Words = Words::new(
     "password passwd pwd pw passcode passphrase пароль пароля паролем пароли парольчик пасс parol",
 );
-pub(super) const PIN: Words = Words("pin pincode пин пинкод пинкода cvv cvc cvv2 cvc2 цвв свв puk");
-pub(super) const TOKEN: Words = Words("token secret apikey токен токена секрет");
+pub(super) const PIN: Words =
+    Words::new("pin pincode пин пинкод пинкода cvv cvc cvv2 cvc2 цвв свв puk");
+pub(super) const TOKEN: Words = Words::new("token secret apikey токен токена секрет");
 /// Everyday words: only a value that looks generated makes them a label.
-pub(super) const KEY: Words = Words("key ключ");
+pub(super) const KEY: Words = Words::new("key ключ");
 /// A password in "login bob pass hunter2", but more often a verb or a ticket.
 pub(super) const PASS: &str = "pass";
 /// Before "key", these make it a token.
 pub(super) const KEY_KINDS: Words =
-    Words("api апи secret секретный access license licence лицензионный");
+    Words::new("api апи secret секретный access license licence лицензионный");
 
 /// The codes of doors are what people ask to have remembered, and are left alone.
-pub(super) const DOORS: Words = Words(
+pub(super) const DOORS: Words = Words::new(
     "door doors gate intercom entrance building garage домофон* двер* подъезд* калитк* ворот* шлагбаум*",
 );
 
 /// Before the label, these show that the talk is about a password that is not being told.
-pub(super) const ACTIONS: Words = Words(
+pub(super) const ACTIONS: Words = Words::new(
     "change* changing reset* update* rotate renew forgot* forget lost recover ask check send find \
      what whats wrong invalid incorrect смени* поменя* меня* измени* обнови* сброс* забы* потеря* \
      восстанов* спроси* узна* провер* отправ* придума* найти какой неверн* неправильн*",
 );
 
 /// The value comes next.
-pub(super) const COPULAS: Words = Words("is 's was it's its это будет был");
+pub(super) const COPULAS: Words = Words::new("is 's was it's its это будет был");
 /// The value may come next ("change it to X"), or what the password opens ("password to the safe").
-pub(super) const TOWARDS: Words = Words("to на");
+pub(super) const TOWARDS: Words = Words::new("to на");
 /// What the password opens comes next.
-pub(super) const OWNERS: Words = Words("for of on from от для к ко у из");
+pub(super) const OWNERS: Words = Words::new("for of on from от для к ко у из");
 /// A place comes next, or in a reminder a time.
-pub(super) const PLACES: Words = Words("in at в во");
+pub(super) const PLACES: Words = Words::new("in at в во");
 /// A word before one of these ends its clause.
 pub(super) const CONJUNCTIONS: Words =
-    Words("and but please thanks и а но пожалуйста спасибо запомни");
+    Words::new("and but please thanks и а но пожалуйста спасибо запомни");
 /// These change nothing.
-pub(super) const FILLERS: Words = Words(
+pub(super) const FILLERS: Words = Words::new(
     "code number now just still simply actually set changed код теперь такой вот просто новый сейчас там",
 );
 /// The number after one of these is not a secret.
-pub(super) const NUMBERED: Words = Words(
+pub(super) const NUMBERED: Words = Words::new(
     "room flat apartment office error port year windows ticket issue january february march april \
      may june july august september october november december комнат* квартир* кабинет* офис* \
      ошибк* порт* январ* феврал* март* апрел* мая июн* июл* август* сентябр* октябр* ноябр* декабр*",
 );
 /// After these the sentence has moved on.
-pub(super) const TURNS: Words = Words(
+pub(super) const TURNS: Words = Words::new(
     "and but or so if when because please thanks not by before after until every with about \
      today tomorrow tonight yesterday next this that again manager reset policy authentication limit count usage length field expire* \
      must should has have will can doesn't isn't и а но или если когда чтобы пожалуйста спасибо не \
@@ -57,7 +58,7 @@ pub(super) const TURNS: Words = Words(
      должен истек* состоит",
 );
 /// What is said of a password, in the place where the password itself could stand.
-pub(super) const REMARKS: Words = Words(
+pub(super) const REMARKS: Words = Words::new(
     "a an the my your our his her their it i you we he she they there here what where which how \
      too very also only always never no none same different wrong right correct incorrect invalid \
      valid bad good fine ok okay weak strong long short old new easy hard simple complex secure \
@@ -75,7 +76,7 @@ pub(super) const REMARKS: Words = Words(
      воскресенье",
 );
 /// Digits as a transcript spells them.
-pub(super) const DIGITS: Words = Words(
+pub(super) const DIGITS: Words = Words::new(
     "zero oh one two three four five six seven eight nine ноль нуль один два три четыре пять шесть \
      семь восемь девять",
 );

@@ -1,0 +1,47 @@
+//! What Linux says of the machine and of its processes.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+pub(crate) fn describe() -> Result<String> {
+    let model = field("/proc/cpuinfo", "model name");
+    let load = fs::read_to_string("/proc/loadavg")?;
+    Ok(format!(
+        "{}, {} cores, {} GiB, Linux {}; load {} at the start",
+        model.as_deref().unwrap_or(std::env::consts::ARCH),
+        std::thread::available_parallelism()?,
+        bytes("/proc/meminfo", "MemTotal")?.div_ceil(1 << 30),
+        fs::read_to_string("/proc/sys/kernel/osrelease")?.trim(),
+        load.split(' ').next().unwrap_or_default(),
+    ))
+}
+
+pub(crate) fn resident_bytes(pid: i32) -> Result<u64> {
+    bytes(&format!("/proc/{pid}/status"), "VmRSS")
+}
+
+/// The memory of a process and its children, with each shared page counted once.
+pub(crate) fn family_bytes(head: i32) -> Result<u64> {
+    let pids =
+        fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let children = pids.filter(|&pid| parent(pid).is_ok_and(|parent| parent == head));
+    let share = |pid: i32| bytes(&format!("/proc/{pid}/smaps_rollup"), "Pss");
+    // A child may end between the two looks.
+    Ok(share(head)? + children.filter_map(|pid| share(pid).ok()).sum::<u64>())
+}
+
+pub(crate) fn parent(pid: i32) -> Result<i32> {
+    Ok(field(&format!("/proc/{pid}/status"), "PPid")?.parse()?)
+}
+
+fn bytes(path: &str, name: &str) -> Result<u64> {
+    Ok(field(path, name)?.trim_end_matches(" kB").parse::<u64>()? * 1024)
+}
+
+fn field(path: &str, name: &str) -> Result<String> {
+    let text = fs::read_to_string(path).with_context(|| format!("can't read {path}"))?;
+    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+    let found = fields.find(|(key, _)| key.trim() == name);
+    Ok(found.with_context(|| format!("{path} has no {name}"))?.1.trim().to_owned())
+}

@@ -1,0 +1,69 @@
+//! The product's figures, taken from the real binary and a durable Postgres. See docs/figures.md.
+
+mod machine;
+mod reminders;
+mod report;
+mod rig;
+mod talk;
+mod turns;
+
+use anyhow::{Context, Result};
+use clap::{Parser, ValueEnum};
+
+use crate::report::Figure;
+
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure; by default, everything.
+    names: Vec<Name>,
+    /// Divide the sizes by this, to try the benchmark itself out.
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    shrink: u32,
+    /// Cargo passes this to every benchmark.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Name {
+    /// Turns, and the idle memory before and after them.
+    Turns,
+    /// How late reminders come, with few and with many pending.
+    Lateness,
+    /// Many reminders due at one instant.
+    Burst,
+    /// A reminder in flight when its worker is killed.
+    Takeover,
+}
+
+impl Name {
+    async fn measure(self, shrink: u32) -> Result<Vec<Figure>> {
+        match self {
+            Self::Turns => turns::measure(10_000 / shrink, 500 / shrink).await,
+            Self::Lateness => {
+                let few = reminders::lateness(100_000 / shrink, 1000 / shrink).await?;
+                let many = reminders::lateness(1_000_000 / shrink, 1000 / shrink).await?;
+                Ok(few.into_iter().chain(many).collect())
+            }
+            Self::Burst => reminders::burst(1000 / shrink).await,
+            Self::Takeover => reminders::takeover().await,
+        }
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let Arguments { names, shrink, bench } = Arguments::parse();
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !bench {
+        return Ok(());
+    }
+    println!("{}", machine::describe()?);
+    println!("Telegram, the model and Notion are stand-ins on loopback.\n");
+    report::print_header();
+    for &name in if names.is_empty() { Name::value_variants() } else { &names } {
+        let figures = name.measure(shrink).await.with_context(|| format!("{name:?} is invalid"))?;
+        figures.iter().for_each(Figure::print);
+    }
+    Ok(())
+}

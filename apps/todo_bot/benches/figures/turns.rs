@@ -1,0 +1,135 @@
+//! How long a turn takes in a long chat, and how much memory the idle bot holds.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use chrono::{TimeDelta, Utc};
+use fastrand::Rng;
+use memory::{
+    messages::{self, NewMessage, Role},
+    preferences::Standing,
+};
+use sanitize::Clean;
+use testkit::{
+    notion::Notion,
+    openai::{Kind, OpenAi, Reply},
+    telegram::User,
+};
+use tokio::time::sleep;
+
+use crate::{
+    machine, reminders,
+    report::{Figure, percentile},
+    rig::{Person, Rig},
+    talk,
+};
+
+/// Lets the bot finish with one turn, as it would while a person reads the reply.
+const BETWEEN_TURNS: Duration = Duration::from_millis(15);
+const UNTIL_IDLE: Duration = Duration::from_secs(5);
+const SUBJECT: &str = "renew the passport";
+
+pub(crate) async fn measure(history: u32, turns: u32) -> Result<Vec<Figure>> {
+    let mut rig = Rig::start().await?;
+    let (model, notion) = (OpenAi::start().await, Notion::start(testkit::system_time()).await);
+    connect(&mut rig, &model, &notion);
+    let person = rig.admit(1).await?.pop().context("nobody was admitted")?;
+    let mut rng = Rng::with_seed(1);
+    fill_chat(&rig, &person, history, &mut rng).await?;
+    rig.age().await?;
+    let postgres = rig.disconnect().await?;
+
+    let bot = rig.run_bot().await?;
+    sleep(UNTIL_IDLE).await;
+    ensure!(notion.reads() > 0, "the bot never read Notion");
+    let fresh = machine::resident_bytes(bot.pid)?;
+
+    let (mut planned, mut commanded) = (Vec::new(), Vec::new());
+    for turn in 0..turns {
+        let answer = format!("{} #{turn}", talk::answer(&mut rng));
+        model.script(Kind::Planner, Reply::text(&answer));
+        planned.push(take_turn(&person.user, &talk::question(&mut rng), &answer).await?);
+    }
+    for _ in 0..turns {
+        commanded.push(take_turn(&person.user, "/reminders", SUBJECT).await?);
+    }
+    sleep(UNTIL_IDLE).await;
+    let (used, server) = (machine::resident_bytes(bot.pid)?, machine::family_bytes(postgres)?);
+    bot.stop().await?;
+
+    check_prompts(&model, planned.len(), rig.settings()?.memory.last_n)?;
+    ensure!(rig.telegram.unread().is_empty(), "the bot sent more than its replies");
+    let planner = format!("planner turn, {history} messages in the chat");
+    Ok(vec![
+        Figure::millis(format!("{planner}, p50"), percentile(&mut planned, 50)).at_most(20.0),
+        Figure::millis(format!("{planner}, p99"), percentile(&mut planned, 99)),
+        Figure::millis("command turn, p50", percentile(&mut commanded, 50)),
+        Figure::millis("command turn, p99", percentile(&mut commanded, 99)),
+        Figure::megabytes("idle bot after its start", fresh).at_most(25.0),
+        Figure::megabytes("idle bot after the turns", used).at_most(25.0),
+        Figure::megabytes("Postgres after the turns", server),
+    ])
+}
+
+fn connect(rig: &mut Rig, model: &OpenAi, notion: &Notion) {
+    rig.set("TG_FLOOD_LIMITS", "off");
+    rig.set("OPENAI_BASE_URL", model.base_url());
+    rig.set("OPENAI_API_KEY", model.key());
+    rig.set("NOTION_BASE_URL", notion.url());
+    rig.set("NOTION_TOKEN", notion.token());
+    for (setting, database) in [
+        ("NOTION_PREFERENCES_DB_ID", notion.add_preferences_database()),
+        ("NOTION_PREFERENCE_PROFILES_DB_ID", notion.add_profiles_database()),
+        ("NOTION_TASKS_DB_ID", notion.add_tasks_database()),
+        ("NOTION_IDEAS_DB_ID", notion.add_ideas_database()),
+        ("NOTION_SOCIAL_DB_ID", notion.add_social_database()),
+        ("NOTION_JOURNAL_DB_ID", notion.add_journal_database()),
+    ] {
+        rig.set(setting, database.id());
+    }
+}
+
+/// A message a minute up to now, and one reminder for `/reminders` to list.
+async fn fill_chat(rig: &Rig, person: &Person, history: u32, rng: &mut Rng) -> Result<()> {
+    let mut tx = rig.db.begin().await?;
+    let (now, audience) = (tx.now(), &person.audience);
+    let standing = Standing::of(&mut tx, audience, &rig.settings()?).await?;
+    for age in (0..history).rev() {
+        let (role, text) = match age % 2 {
+            0 => (Role::Assistant, talk::answer(rng)),
+            _ => (Role::User, talk::question(rng)),
+        };
+        let message = NewMessage {
+            role,
+            text: &Clean::new(text),
+            forwarded: false,
+            tg_message_id: None,
+            sent_at: now - TimeDelta::minutes(age.into()),
+        };
+        let logged = messages::log(&mut tx, audience, &standing, message).await?;
+        ensure!(logged.is_some(), "the chat's memory is off");
+    }
+    reminders::add(&mut tx, person, SUBJECT, now + TimeDelta::days(30)).await?;
+    Ok(tx.commit().await?)
+}
+
+async fn take_turn(user: &User, text: &str, expected: &str) -> Result<TimeDelta> {
+    sleep(BETWEEN_TURNS).await;
+    let sent_at = Utc::now();
+    user.say(text);
+    let reply = user.next_event().await;
+    ensure!(reply.text.contains(expected), "{text:?} was answered with {:?}", reply.text);
+    Ok(reply.at - sent_at)
+}
+
+fn check_prompts(model: &OpenAi, turns: usize, recent: usize) -> Result<()> {
+    let prompts = model.requests(Kind::Planner);
+    ensure!(prompts.len() == turns, "{} model calls for {turns} turns", prompts.len());
+    ensure!(model.unscripted() == 0, "the bot asked the model for something else");
+    for prompt in prompts {
+        let text = prompt["messages"].to_string();
+        let lines = text.matches("] user: ").count() + text.matches("] assistant: ").count();
+        ensure!(lines >= recent, "a prompt held {lines} of the last {recent} messages");
+    }
+    Ok(())
+}

@@ -121,6 +121,8 @@ impl Chat {
             forwarded: false,
             tg_message_id: None,
             sent_at: self.now(),
+            searchable: true,
+            speaker: None,
         };
         messages::log(&mut self.tx, &self.audience, &self.standing, logged).await?;
         Ok(())

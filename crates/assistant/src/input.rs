@@ -82,8 +82,15 @@ impl Input {
         forwarded: bool,
     ) -> Result<Option<MessageId>> {
         let text = &labelled(text, media);
-        let message =
-            NewMessage { role: Role::User, text, forwarded, tg_message_id, sent_at: self.sent_at };
+        let message = NewMessage {
+            role: Role::User,
+            text,
+            forwarded,
+            tg_message_id,
+            sent_at: self.sent_at,
+            searchable: true,
+            speaker: None,
+        };
         messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await
     }
 

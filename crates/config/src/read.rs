@@ -11,14 +11,13 @@ use crate::source::Source;
 use crate::table::*;
 use crate::value::{self, choice, flag, number, or_auto, or_off, period, period_or_off};
 use crate::{
-    Access, Database, Endpoint, Memory, Model, Notion, NotionDatabase, NotionId, Problems,
-    Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,
+    Access, Database, Embedding, Endpoint, Facts, Memory, Model, Notion, NotionDatabase, NotionId,
+    Problems, Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,
     database_url,
 };
 
 const OPENAI_URL: &str = "https://api.openai.com/v1";
 const OPENAI_FALLBACK_MODEL: &str = "gpt-6-luna";
-const OPENAI_SPEECH_MODEL: &str = "gpt-transcribe";
 
 const YEAR_MINUTES: i64 = 365 * 24 * 60;
 const YEAR_SECONDS: i64 = YEAR_MINUTES * 60;
@@ -39,8 +38,10 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         zone: source.optional(TG_TZ, or_auto(value::zone)).flatten().unwrap_or(machine.zone),
         language: source.optional(TG_LANGUAGE, or_auto(value::language)).flatten(),
         speech: speech(source, model.as_ref().map(|model| &model.endpoint)),
+        embedding: embedding(source, model.as_ref().map(|model| &model.endpoint)),
         model,
         memory: memory(source),
+        facts: facts(source),
         notion: notion(source),
         work_context: work_context(source),
         reminders: reminders(source),
@@ -139,28 +140,71 @@ fn model(source: &mut Source) -> Option<Model> {
     (wanted != Some(false) && is_usable(&model.endpoint)).then_some(model)
 }
 
-fn speech(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Speech> {
-    let base_url = source
-        .optional(TG_STT_BASE_URL, value::model_url("/audio/transcriptions"))
-        .or_else(|| model_server.map(|server| server.base_url.clone()))
-        .unwrap_or_else(|| OPENAI_URL.to_owned());
-    // A key goes only to the server that it was given for.
-    let shared_key = || model_server.filter(|server| server.base_url == base_url)?.key.clone();
-    let key = source.optional(TG_STT_API_KEY, value::api_key).or_else(shared_key);
-    let endpoint = Endpoint { base_url, key };
-    let model = model_or_openai(source, TG_STT_MODEL, &endpoint, OPENAI_SPEECH_MODEL);
-    let language = source.optional(TG_STT_LANGUAGE, or_auto(value::language_code)).flatten();
+/// A use of a model that may have a server of its own.
+struct Service {
+    name: &'static str,
+    route: &'static str,
+    openai_model: &'static str,
+    model: Setting,
+    base_url: Setting,
+    key: Setting,
+}
 
-    if source.is_set(TG_STT_BASE_URL) || source.is_set(TG_STT_API_KEY) {
-        if !is_usable(&endpoint) {
-            source
-                .warnings
-                .push("voice is off, since OpenAI needs a key: set TG_STT_API_KEY".into());
-        } else if model.is_none() && !source.is_set(TG_STT_MODEL) {
-            source.warnings.push("voice is off until TG_STT_MODEL names the server's model".into());
+impl Service {
+    /// The server and its model, if the service is on.
+    fn read(
+        &self,
+        source: &mut Source,
+        model_server: Option<&Endpoint>,
+    ) -> Option<(Endpoint, String)> {
+        let base_url = source
+            .optional(self.base_url, value::model_url(self.route))
+            .or_else(|| model_server.map(|server| server.base_url.clone()))
+            .unwrap_or_else(|| OPENAI_URL.to_owned());
+        // A key goes only to the server that it was given for.
+        let shared_key = || model_server.filter(|server| server.base_url == base_url)?.key.clone();
+        let key = source.optional(self.key, value::api_key).or_else(shared_key);
+        let endpoint = Endpoint { base_url, key };
+        let model = model_or_openai(source, self.model, &endpoint, self.openai_model);
+
+        if source.is_set(self.base_url) || source.is_set(self.key) {
+            let (name, key, setting) = (self.name, self.key.name, self.model.name);
+            if !is_usable(&endpoint) {
+                source.warnings.push(format!("{name} is off, since OpenAI needs a key: set {key}"));
+            } else if model.is_none() && !source.is_set(self.model) {
+                source
+                    .warnings
+                    .push(format!("{name} is off until {setting} names the server's model"));
+            }
         }
+        model.filter(|_| is_usable(&endpoint)).map(|model| (endpoint, model))
     }
-    model.filter(|_| is_usable(&endpoint)).map(|model| Speech { endpoint, model, language })
+}
+
+fn speech(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Speech> {
+    let service = Service {
+        name: "voice",
+        route: "/audio/transcriptions",
+        openai_model: "gpt-transcribe",
+        model: TG_STT_MODEL,
+        base_url: TG_STT_BASE_URL,
+        key: TG_STT_API_KEY,
+    };
+    let found = service.read(source, model_server);
+    let language = source.optional(TG_STT_LANGUAGE, or_auto(value::language_code)).flatten();
+    found.map(|(endpoint, model)| Speech { endpoint, model, language })
+}
+
+fn embedding(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Embedding> {
+    let service = Service {
+        name: "search by meaning",
+        route: "/embeddings",
+        openai_model: "text-embedding-3-small",
+        model: TG_EMBEDDING_MODEL,
+        base_url: TG_EMBEDDING_BASE_URL,
+        key: TG_EMBEDDING_API_KEY,
+    };
+    service.read(source, model_server).map(|(endpoint, model)| Embedding { endpoint, model })
 }
 
 fn interval(source: &mut Source, setting: Setting) -> TimeDelta {
@@ -176,6 +220,17 @@ fn memory(source: &mut Source) -> Memory {
         summary_every: interval(source, TG_CHAT_SUMMARY_SECONDS),
         summary_batch: source.get(TG_CHAT_SUMMARY_BATCH, number(1..=MAX_COUNT)),
         extractor_enabled: source.get(TG_PREF_EXTRACTOR_ENABLED, flag),
+    }
+}
+
+fn facts(source: &mut Source) -> Facts {
+    Facts {
+        extraction_enabled: source.get(TG_FACT_EXTRACTOR_ENABLED, flag),
+        active_limit: source.get(TG_FACTS_ACTIVE_LIMIT, number(0..=MAX_COUNT)),
+        archive_weight: source.get(TG_FACTS_ARCHIVE_WEIGHT, value::fraction),
+        idle: source.get(TG_FACTS_IDLE_DAYS, period(TimeDelta::days, 1..=CENTURY_DAYS)),
+        low_significance: source.get(TG_FACTS_LOW_SIGNIFICANCE, value::fraction),
+        consolidate_at: source.get(TG_CONSOLIDATION_AT, value::time),
     }
 }
 

@@ -22,7 +22,9 @@ pub struct Settings {
     pub language: Option<Language>,
     pub model: Option<Model>,
     pub speech: Option<Speech>,
+    pub embedding: Option<Embedding>,
     pub memory: Memory,
+    pub facts: Facts,
     pub notion: Option<Notion>,
     pub work_context: WorkContext,
     pub reminders: Reminders,
@@ -108,6 +110,12 @@ pub struct Speech {
 }
 
 #[derive(Clone, Debug)]
+pub struct Embedding {
+    pub endpoint: Endpoint,
+    pub model: String,
+}
+
+#[derive(Clone, Debug)]
 pub struct Memory {
     pub enabled: bool,
     pub last_n: usize,
@@ -117,6 +125,20 @@ pub struct Memory {
     pub summary_every: TimeDelta,
     pub summary_batch: usize,
     pub extractor_enabled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub extraction_enabled: bool,
+    /// The most facts that the planner is offered unasked.
+    pub active_limit: usize,
+    /// A lighter fact goes to the archive.
+    pub archive_weight: f32,
+    /// A fact unused for so long goes to the archive, if its significance is low.
+    pub idle: TimeDelta,
+    pub low_significance: f32,
+    /// In UTC.
+    pub consolidate_at: NaiveTime,
 }
 
 #[derive(Clone, Debug)]

@@ -129,6 +129,29 @@ settings! {
         /// Offer to save the preferences that come up in talk.
         TG_PREF_EXTRACTOR_ENABLED = "true";
     }
+    "Search by meaning (optional)" {
+        /// The embedding model; off to search by words alone. A change re-indexes in the background.
+        /// Empty: text-embedding-3-small on OpenAI itself, words alone elsewhere.
+        TG_EMBEDDING_MODEL = "";
+        /// A separate server for embeddings. Empty: the model's server.
+        TG_EMBEDDING_BASE_URL = "";
+        /// The key for embeddings. Empty: OPENAI_API_KEY, but only on the model's own server.
+        TG_EMBEDDING_API_KEY = "";
+    }
+    "Facts" {
+        /// Learn facts from what people say. /remember works either way.
+        TG_FACT_EXTRACTOR_ENABLED = "true";
+        /// The most facts that the planner is offered unasked; search reaches the rest.
+        TG_FACTS_ACTIVE_LIMIT = "50";
+        /// A fact whose weight has faded below this, from 0 to 1, goes to the archive.
+        TG_FACTS_ARCHIVE_WEIGHT = "0.1";
+        /// Days without use after which a fact of low significance goes to the archive.
+        TG_FACTS_IDLE_DAYS = "7";
+        /// The significance, from 0 to 1, that counts as low.
+        TG_FACTS_LOW_SIGNIFICANCE = "0.3";
+        /// When the nightly consolidation of memory runs, in UTC.
+        TG_CONSOLIDATION_AT = "02:00";
+    }
     "Notion (optional)" {
         /// The integration's token. With it, `todo_bot notion setup PAGE_LINK` creates the databases
         /// and remembers their ids; the six settings below override those.

@@ -146,6 +146,13 @@ pub(crate) fn temperature(text: &str) -> Parsed<f32> {
         .ok_or_else(|| "must be a number from 0 to 2, such as 0.3".to_owned())
 }
 
+pub(crate) fn fraction(text: &str) -> Parsed<f32> {
+    let number = text.replace(',', ".").parse().ok();
+    number
+        .filter(|number| (0.0..=1.0).contains(number))
+        .ok_or_else(|| "must be a number from 0 to 1, such as 0.3".to_owned())
+}
+
 pub(crate) fn time(text: &str) -> Parsed<NaiveTime> {
     when::time_of_day(text).ok_or_else(|| "must be a time of day, such as 09:00".to_owned())
 }

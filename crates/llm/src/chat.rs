@@ -24,12 +24,14 @@ pub enum Purpose {
     Planner,
     Summary,
     Extractor,
+    Facts,
+    DayNote,
 }
 
 impl Purpose {
     pub(crate) fn output_tokens(self) -> u32 {
         match self {
-            Self::Planner | Self::Summary => 2_000,
+            Self::Planner | Self::Summary | Self::Facts | Self::DayNote => 2_000,
             Self::Extractor => 1_000,
         }
     }
@@ -117,8 +119,8 @@ impl Llm {
         let mut budget = Budget::new(deadline);
         let model = match request.purpose {
             Purpose::Planner => &settings.planner,
-            Purpose::Summary => &settings.summary,
-            Purpose::Extractor => &settings.extractor,
+            Purpose::Summary | Purpose::DayNote => &settings.summary,
+            Purpose::Extractor | Purpose::Facts => &settings.extractor,
         };
         let Some(fallback) = settings.fallback.as_ref().filter(|fallback| *fallback != model)
         else {

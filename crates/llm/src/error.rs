@@ -12,7 +12,9 @@ pub enum Error {
     Unavailable(Clean),
     #[error("the model's account is out of credit or quota; top it up or raise its limit")]
     Quota,
-    #[error("the server did not accept the API key; check OPENAI_API_KEY or TG_STT_API_KEY")]
+    #[error(
+        "the server did not accept the API key; check OPENAI_API_KEY, TG_STT_API_KEY or TG_EMBEDDING_API_KEY"
+    )]
     Unauthorized,
     /// The named model is unknown or retired, and no fallback could stand in.
     #[error("the server has no model `{0}`; name one that it serves in the model settings")]

@@ -6,6 +6,7 @@
 mod answer;
 mod api;
 mod chat;
+mod embedding;
 mod error;
 mod listing;
 mod message;
@@ -16,6 +17,7 @@ mod speech;
 
 pub use answer::{Answer, Usage};
 pub use chat::{Llm, Purpose, Switch};
+pub use embedding::Embedder;
 pub use error::{Error, Flaw};
 pub use message::{Message, Tool, ToolCall};
 pub use speech::{MAX_AUDIO_BYTES, Transcriber, Transcript};

@@ -5,6 +5,7 @@ mod cues;
 pub mod messages;
 pub mod preferences;
 mod prompt;
+pub mod recall;
 pub mod suggestions;
 pub mod summaries;
 

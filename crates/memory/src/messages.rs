@@ -6,9 +6,14 @@ use people::Audience;
 use sanitize::Clean;
 use when::Zone;
 
-use crate::{one_line, preferences::Standing};
+use crate::{
+    one_line,
+    preferences::Standing,
+    recall::{self, Source},
+};
 
 const MAX_LINE_CHARS: usize = 1500;
+const MAX_NAME_CHARS: usize = 64;
 const CLEANUP_BATCH: u32 = 2000;
 
 db::id!(MessageId);
@@ -26,12 +31,17 @@ pub struct NewMessage<'a> {
     pub forwarded: bool,
     pub tg_message_id: Option<i32>,
     pub sent_at: DateTime<Utc>,
+    /// False for the bot's echoes of memory. A command is never searchable.
+    pub searchable: bool,
+    /// `None` in a private chat.
+    pub speaker: Option<&'a Clean>,
 }
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Message {
     pub id: MessageId,
     pub role: Role,
+    pub speaker: Option<Clean>,
     pub text: Clean,
     pub forwarded: bool,
     pub created_at: DateTime<Utc>,
@@ -40,17 +50,21 @@ pub struct Message {
 impl Message {
     /// As the model sees it.
     pub fn line(&self, zone: Zone) -> String {
-        let speaker = match (self.role, self.forwarded) {
+        let role = match (self.role, self.forwarded) {
             (Role::Assistant, _) => "assistant",
             (Role::User, false) => "user",
             (Role::User, true) => "user (forwarded)",
+        };
+        let speaker = match &self.speaker {
+            Some(name) => format!("{role} {}", one_line(name, MAX_NAME_CHARS)),
+            None => role.to_owned(),
         };
         let time = zone.local(self.created_at).format("%Y-%m-%d %H:%M");
         format!("[{time}] {speaker}: {}", one_line(&self.text, MAX_LINE_CHARS))
     }
 }
 
-/// Also puts the chat in line for its next summary. `None` means that memory is off.
+/// Also indexes the message and puts the chat in line for its next summary. `None` means that memory is off.
 pub async fn log(
     tx: &mut Tx,
     audience: &Audience,
@@ -60,12 +74,14 @@ pub async fn log(
     if !standing.chat_memory {
         return Ok(None);
     }
-    sqlx::query_scalar(
+    let searchable =
+        message.searchable && !(message.role == Role::User && is_command(message.text));
+    let id = sqlx::query_scalar(
         "WITH in_line AS (
              INSERT INTO chat_summaries (space_id, waiting_since) VALUES ($1, $7)
              ON CONFLICT (space_id) DO UPDATE SET waiting_since = $7 WHERE chat_summaries.waiting_since IS NULL)
-         INSERT INTO chat_messages (space_id, role, text, forwarded, tg_message_id, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
+         INSERT INTO chat_messages (space_id, role, text, forwarded, tg_message_id, created_at, speaker, searchable)
+         VALUES ($1, $2, $3, $4, $5, $6, $8, $9) RETURNING id",
     )
     .bind(audience.space())
     .bind(message.role)
@@ -74,8 +90,18 @@ pub async fn log(
     .bind(message.tg_message_id)
     .bind(message.sent_at)
     .bind(tx.now())
-    .fetch_optional(&mut **tx)
-    .await
+    .bind(message.speaker)
+    .bind(searchable)
+    .fetch_one(&mut **tx)
+    .await?;
+    if searchable {
+        recall::index(tx, audience, Source::Message(id), message.text, message.sent_at).await?;
+    }
+    Ok(Some(id))
+}
+
+fn is_command(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with('/')
 }
 
 /// Puts the edited text of a user's message in place of the old.
@@ -86,16 +112,44 @@ pub async fn amend(
     tg_message_id: i32,
     text: &Clean,
 ) -> Result<()> {
-    sqlx::query(
-        "UPDATE chat_messages SET text = $3 WHERE space_id = $1 AND tg_message_id = $2 AND $4",
+    let amended: Vec<(MessageId, bool, DateTime<Utc>)> = sqlx::query_as(
+        "UPDATE chat_messages SET text = $3, searchable = searchable AND NOT $5
+         WHERE space_id = $1 AND tg_message_id = $2 AND $4 RETURNING id, searchable, created_at",
     )
     .bind(audience.space())
     .bind(tg_message_id)
     .bind(text)
     .bind(standing.chat_memory)
-    .execute(&mut **tx)
+    .bind(is_command(text))
+    .fetch_all(&mut **tx)
     .await?;
+    for (id, _, at) in amended.into_iter().filter(|(_, searchable, _)| *searchable) {
+        recall::index(tx, audience, Source::Message(id), text, at).await?;
+    }
     Ok(())
+}
+
+/// Has the TTL spare a message. `None` means that it is not in the log.
+pub async fn keep(
+    tx: &mut Tx,
+    audience: &Audience,
+    tg_message_id: i32,
+) -> Result<Option<MessageId>> {
+    sqlx::query_scalar(
+        "UPDATE chat_messages SET kept = true WHERE space_id = $1 AND tg_message_id = $2 RETURNING id",
+    )
+    .bind(audience.space())
+    .bind(tg_message_id)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// How far back the log goes, kept messages aside.
+pub async fn oldest(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<Utc>>> {
+    sqlx::query_scalar("SELECT min(created_at) FROM chat_messages WHERE space_id = $1 AND NOT kept")
+        .bind(audience.space())
+        .fetch_one(&mut **tx)
+        .await
 }
 
 /// The last `count` messages older than `before`, oldest first.
@@ -106,7 +160,7 @@ pub(crate) async fn recent(
     before: Option<MessageId>,
 ) -> Result<Vec<Message>> {
     let mut messages: Vec<Message> = sqlx::query_as(
-        "SELECT id, role, text, forwarded, created_at FROM chat_messages
+        "SELECT id, role, speaker, text, forwarded, created_at FROM chat_messages
          WHERE space_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
     )
     .bind(audience.space())
@@ -126,7 +180,7 @@ pub(crate) async fn since(
     count: u32,
 ) -> Result<Vec<Message>> {
     sqlx::query_as(
-        "SELECT id, role, text, forwarded, created_at FROM chat_messages
+        "SELECT id, role, speaker, text, forwarded, created_at FROM chat_messages
          WHERE space_id = $1 AND id > $2 ORDER BY id LIMIT $3",
     )
     .bind(audience.space())
@@ -148,10 +202,10 @@ pub async fn search(
         return Ok(Vec::new());
     }
     sqlx::query_as(
-        "SELECT id, role, text, forwarded, created_at
+        "SELECT id, role, speaker, text, forwarded, created_at
          FROM chat_messages, CAST(replace(plainto_tsquery('russian', left($2, 1000))::text, ' & ', ' | ') AS tsquery) query
-         WHERE space_id = $1 AND id < $3 AND words @@ query AND text NOT LIKE '/%'
-         ORDER BY ts_rank(words, query) DESC, id DESC LIMIT 10",
+         WHERE space_id = $1 AND id < $3 AND searchable AND to_tsvector('russian', text) @@ query
+         ORDER BY ts_rank(to_tsvector('russian', text), query) DESC, id DESC LIMIT 10",
     )
     .bind(audience.space())
     .bind(query)
@@ -160,11 +214,11 @@ pub async fn search(
     .await
 }
 
-/// Deletes one batch of messages older than `ttl`, and tells whether more may be left.
+/// Deletes one batch of unkept messages older than `ttl`, and tells whether more may be left.
 pub async fn delete_expired(tx: &mut Tx, ttl: TimeDelta) -> Result<bool> {
     let deleted = sqlx::query(
         "DELETE FROM chat_messages
-         WHERE ctid = ANY (ARRAY(SELECT ctid FROM chat_messages WHERE created_at < $1 LIMIT $2))",
+         WHERE ctid = ANY (ARRAY(SELECT ctid FROM chat_messages WHERE created_at < $1 AND NOT kept LIMIT $2))",
     )
     .bind(tx.now() - ttl)
     .bind(i64::from(CLEANUP_BATCH))

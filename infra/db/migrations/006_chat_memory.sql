@@ -7,12 +7,16 @@ CREATE TABLE chat_messages (
     forwarded     boolean NOT NULL DEFAULT false,
     tg_message_id integer,
     created_at    timestamptz NOT NULL,
-    -- The Russian configuration stems English too.
-    words         tsvector NOT NULL GENERATED ALWAYS AS (to_tsvector('russian', left(text, 100000))) STORED,
+    -- Who said it, where the role doesn't tell.
+    speaker       text,
+    -- False for commands and for the bot's echoes of memory.
+    searchable    boolean NOT NULL DEFAULT true,
+    -- Spared by the TTL.
+    kept          boolean NOT NULL DEFAULT false,
     PRIMARY KEY (space_id, id)
 );
-CREATE INDEX chat_messages_by_age ON chat_messages (created_at);
-CREATE INDEX chat_messages_by_word ON chat_messages USING gin (words);
+CREATE INDEX chat_messages_by_age ON chat_messages (created_at) WHERE NOT kept;
+CREATE INDEX chat_messages_by_telegram_id ON chat_messages (space_id, tg_message_id) WHERE tg_message_id IS NOT NULL;
 
 CREATE TABLE chat_summaries (
     space_id        bigint PRIMARY KEY REFERENCES spaces ON DELETE CASCADE,

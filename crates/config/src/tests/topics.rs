@@ -62,6 +62,36 @@ fn the_models_key_never_goes_to_another_speech_server() {
 }
 
 #[test]
+fn embeddings_are_on_by_default_only_on_openai_and_keep_its_key_there() {
+    let local = "TG_EMBEDDING_BASE_URL=http://localhost:9000/v1/embeddings";
+    for (pairs, expected) in [
+        (String::new(), Some(("text-embedding-3-small", Some("model")))),
+        ("TG_EMBEDDING_MODEL=Off".into(), None),
+        ("TG_AI=off".into(), None),
+        ("OPENAI_BASE_URL=http://localhost:11434/v1".into(), None),
+        (local.into(), None),
+        (format!("{local}|TG_EMBEDDING_MODEL=m"), Some(("m", None))),
+        (
+            format!("{local}|TG_EMBEDDING_MODEL=m|TG_EMBEDDING_API_KEY=own"),
+            Some(("m", Some("own"))),
+        ),
+    ] {
+        let embedding = read(&format!("OPENAI_API_KEY=model|{pairs}")).embedding;
+        let found = embedding.as_ref().map(|embedding| {
+            (&*embedding.model, embedding.endpoint.key.as_ref().map(ExposeSecret::expose_secret))
+        });
+        assert_eq!(found, expected, "{pairs}");
+    }
+    assert!(read(local).warnings[0].contains("TG_EMBEDDING_MODEL"));
+}
+
+#[test]
+fn a_weight_is_a_fraction_with_a_point_or_a_comma() {
+    assert_eq!(read("TG_FACTS_ARCHIVE_WEIGHT=0,25").facts.archive_weight, 0.25);
+    assert!(problems("TG_FACTS_LOW_SIGNIFICANCE=30").contains("from 0 to 1"));
+}
+
+#[test]
 fn a_problem_uses_the_name_that_was_given() {
     assert!(problems("POSTGRES_URL=mysql://db/bot").contains("POSTGRES_URL must look like"));
 }

@@ -45,6 +45,8 @@ pub enum Kind {
     Plain,
     /// Recorded as its form fields, with `file` as `{"name": …, "bytes": …}`.
     Transcription,
+    /// Answered with vectors unless something else is scripted.
+    Embedding,
 }
 
 /// The running stand-in. It stops when dropped.
@@ -92,7 +94,7 @@ impl OpenAi {
     /// Every request of this kind so far, refused ones and repeated attempts included.
     pub fn requests(&self, kind: Kind) -> Vec<Value> {
         let state = self.shared.lock();
-        let of_kind = state.requests.iter().filter(|(recorded, _)| *recorded == Some(kind));
+        let of_kind = state.requests.iter().filter(|(recorded, _)| *recorded == kind);
         of_kind.map(|(_, body)| body.clone()).collect()
     }
 
@@ -109,6 +111,13 @@ impl OpenAi {
     /// Adds a model. One whose name holds `luna` follows the rules of `gpt-6-luna`.
     pub fn add_model(&self, model: &str) {
         self.shared.lock().models.insert(model.to_owned());
+    }
+
+    /// From now on these lower-case words are embedded alike, as a real model would do with a
+    /// word and its translation.
+    pub fn synonyms(&self, words: &[&str]) {
+        let alike = words.iter().map(|word| ((*word).to_owned(), words[0].to_owned()));
+        self.shared.lock().synonyms.extend(alike);
     }
 
     /// Refuses longer prompts, counting four bytes as a token. The default is a million.
@@ -131,8 +140,8 @@ struct State {
     context_tokens: usize,
     scripts: HashMap<Kind, VecDeque<Reply>>,
     responders: HashMap<Kind, Responder>,
-    /// Embedding requests have no kind.
-    requests: Vec<(Option<Kind>, Value)>,
+    synonyms: HashMap<String, String>,
+    requests: Vec<(Kind, Value)>,
     unscripted: usize,
 }
 
@@ -150,6 +159,9 @@ impl Shared {
             return Some(reply);
         }
         let responder = state.responders.get(&kind).cloned();
+        if kind == Kind::Embedding && responder.is_none() {
+            return Some(Reply::Vectors);
+        }
         state.unscripted += usize::from(responder.is_none());
         // A responder may call back into the stand-in.
         drop(state);

@@ -10,6 +10,8 @@ pub enum Reply {
     Text(String),
     /// Tool calls as names and argument strings, which need not be valid.
     Calls { text: Option<String>, calls: Vec<(String, String)> },
+    /// The embeddings of the request's texts.
+    Vectors,
     /// A 200 with `message.refusal` and no content.
     Refusal(String),
     /// Text, possibly empty, that ends with `finish_reason: "length"`.

@@ -37,7 +37,7 @@ async fn chat(
         let state = shared.lock();
         (state.dialect, state.context_tokens)
     };
-    let checked = admit(&shared, &headers, Some(kind), &request)
+    let checked = admit(&shared, &headers, kind, &request)
         .and_then(|()| rules::check_chat(&request, dialect));
     if let Err(fault) = checked {
         return fault.render(dialect);
@@ -62,7 +62,7 @@ async fn transcribe(
         };
     }
     let dialect = shared.lock().dialect;
-    let checked = admit(&shared, &headers, Some(Kind::Transcription), &form)
+    let checked = admit(&shared, &headers, Kind::Transcription, &form)
         .and_then(|()| rules::check_transcription(&form, dialect));
     Ok(match checked {
         Ok(()) => play(&shared, Kind::Transcription, &form, dialect).await,
@@ -75,9 +75,12 @@ async fn embed(
     headers: HeaderMap,
     Json(request): Json<Value>,
 ) -> Response {
-    match admit(&shared, &headers, None, &request).and_then(|()| embeddings::answer(&request)) {
-        Ok(body) => Json(body).into_response(),
-        Err(fault) => fault.render(shared.lock().dialect),
+    let dialect = shared.lock().dialect;
+    match admit(&shared, &headers, Kind::Embedding, &request)
+        .and_then(|()| embeddings::check(&request))
+    {
+        Ok(()) => play(&shared, Kind::Embedding, &request, dialect).await,
+        Err(fault) => fault.render(dialect),
     }
 }
 
@@ -119,12 +122,7 @@ fn kind_of(request: &Value) -> Kind {
 }
 
 /// Records the request, then checks its key and its model.
-fn admit(
-    shared: &Shared,
-    headers: &HeaderMap,
-    kind: Option<Kind>,
-    request: &Value,
-) -> Result<(), Fault> {
+fn admit(shared: &Shared, headers: &HeaderMap, kind: Kind, request: &Value) -> Result<(), Fault> {
     let mut state = shared.lock();
     state.requests.push((kind, request.clone()));
     check_key(&state, headers)?;
@@ -133,7 +131,8 @@ fn admit(
         return Err(Fault::no_model(state.dialect, model));
     }
     let is_speech = model.contains("whisper") || model.contains("transcribe");
-    if is_speech != (kind == Some(Kind::Transcription)) || model.contains("embed") != kind.is_none()
+    if is_speech != (kind == Kind::Transcription)
+        || model.contains("embed") != (kind == Kind::Embedding)
     {
         return Err(Fault::invalid(format!("{model} is not supported on this endpoint.")));
     }
@@ -174,6 +173,10 @@ async fn play(shared: &Shared, kind: Kind, request: &Value, dialect: Dialect) ->
             Reply::Calls { text, calls } => {
                 let calls: Vec<_> = calls.iter().map(|(name, args)| call(name, args)).collect();
                 break json!({"content": text, "refusal": null, "tool_calls": calls});
+            }
+            Reply::Vectors => {
+                let synonyms = shared.lock().synonyms.clone();
+                return Json(embeddings::answer(request, &synonyms)).into_response();
             }
             Reply::Quota => return Fault::quota(dialect).render(dialect),
             Reply::SpendLimit => return Fault::spend_limit().render(dialect),

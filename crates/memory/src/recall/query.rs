@@ -1,0 +1,116 @@
+//! What is asked, worked out before any transaction opens.
+
+use std::collections::HashSet;
+
+use sanitize::Clean;
+
+use super::vectors::Meaning;
+
+/// Of a longer text, only the start is searched for.
+pub(super) const MAX_CHARS: usize = 2000;
+
+/// Words that name no subject, beyond the stop words that Postgres knows.
+const SMALL_TALK: &str = "hi hello hey hiya yo bye goodbye thanks thank thx ty please pls ok okay k \
+    yes yeah yep yup nope sure lol haha hmm oh wow sorry welcome alright would could might also \
+    привет приветик здравствуй здравствуйте хай пока спасибо спс благодарю пожалуйста плиз ок окей \
+    ага угу неа ладно ясно понятно понял поняла ха хаха ой извини прости это \
+    какой какая какое какие какого каком какую каких сколько почему мои мое моего моей моих моем";
+
+/// Words that are small talk when there is nothing else: "good morning", but not "morning run".
+const PLEASANTRIES: &str = "good great nice cool fine awesome perfect morning afternoon evening night \
+    day got much lot see later going \
+    добрый доброе доброй утро день вечер ночи спокойной большое огромное отлично супер класс круто \
+    здорово дела свидания";
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub(super) text: Clean,
+    /// In order and without repeats. Empty when the text is only small talk.
+    pub(super) words: Vec<Word>,
+    pub(super) meaning: Option<Meaning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Word {
+    /// In lower case, with е for ё.
+    pub(super) text: String,
+    pub(super) capitalized: bool,
+}
+
+impl Query {
+    /// A search by words alone.
+    pub fn words(text: &Clean) -> Self {
+        let text = text.truncated(MAX_CHARS);
+        let mut seen = HashSet::new();
+        let words = split(&text)
+            .map(|word| Word {
+                text: fold(word),
+                capitalized: word.starts_with(char::is_uppercase),
+            })
+            .filter(|word| !is_among(SMALL_TALK, &word.text) && seen.insert(word.text.clone()))
+            .collect();
+        Self { words, text, meaning: None }.unless_small_talk()
+    }
+
+    /// Whether the embedder answered in time.
+    pub fn has_meaning(&self) -> bool {
+        self.meaning.is_some()
+    }
+
+    fn unless_small_talk(mut self) -> Self {
+        const GLUE: &str = "a i it is are you u so very how how's what's up that that's the all \
+            и а ну да нет как до тебе вам у тебя все очень хорошо";
+        let is_empty =
+            |word: &Word| is_among(PLEASANTRIES, &word.text) || is_among(GLUE, &word.text);
+        if self.words.iter().all(is_empty) {
+            self.words.clear();
+        }
+        self
+    }
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// Apostrophes, accents and soft hyphens stay inside their words.
+pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+    let is_inner = |c| matches!(c, '\'' | '’' | '\u{ad}' | '\u{300}'..='\u{36f}');
+    text.split(move |c: char| !c.is_alphanumeric() && !is_inner(c))
+        .map(|word| word.trim_matches(['\'', '’']))
+        .filter(|word| !word.is_empty())
+}
+
+pub(super) fn fold(word: &str) -> String {
+    word.to_lowercase().replace('ё', "е").replace('’', "'")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<String> {
+        Query::words(&Clean::new(text)).words.into_iter().map(|word| word.text).collect()
+    }
+
+    #[test]
+    fn small_talk_has_no_words() {
+        for text in [
+            "Hi!",
+            "thanks a lot",
+            "Good morning",
+            "Спасибо большое!",
+            "привет, как дела?",
+            "👍",
+            "",
+        ] {
+            assert_eq!(words(text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_subject_survives_the_small_talk_around_it() {
+        assert_eq!(words("Hi! Morning run, RUN"), ["morning", "run"]);
+        assert_eq!(words("\u{feff}спасибо, «Ёлка» O’Neil's"), ["елка", "o'neil's"]);
+    }
+}

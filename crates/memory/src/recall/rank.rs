@@ -1,0 +1,271 @@
+//! Orders candidates. Pure: everything that it weighs is handed to it.
+//!
+//! An entry's own relevance is its words plus its meaning. It then gains from its neighbours and
+//! from the best match in its sitting, and is scaled by who said it and when. Age only breaks ties.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    ops::Range,
+};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use sanitize::Clean;
+
+use super::{
+    Hit, Source,
+    entries::{END_OF_MESSAGES, Place},
+    query::{fold, split},
+    terms::{Form, Likeness, Terms},
+};
+use crate::{
+    Words,
+    messages::{Message, Role},
+};
+
+/// How many of the best places are read with their neighbours, unless more hits are asked for.
+const SEEDS: usize = 80;
+/// A pause this long ends a sitting.
+const PAUSE: TimeDelta = TimeDelta::hours(1);
+
+const RELATED_WORD: f32 = 0.5;
+const TYPO: f32 = 0.7;
+/// BM25's b, against a text of `USUAL_STEMS`.
+const LENGTH_PENALTY: f32 = 0.3;
+const USUAL_STEMS: f32 = 14.0;
+/// The worth of one deviation of closeness, where the best match by words is worth 1.
+const MEANING: f32 = 0.2;
+/// So many deviations make a match with no word in common.
+const CLOSE: f32 = 2.0;
+/// The share that an entry gains of the one so many places away.
+const NEIGHBOURS: [(Place, f32); 4] = [(-2, 0.2), (-1, 0.2), (1, 0.2), (2, 0.1)];
+/// In place of the share of the previous message, when that asks a question.
+const ANSWER: f32 = 0.5;
+const SITTING: f32 = 0.4;
+/// Notes and facts have no neighbours to gain from, and are what was worth writing down.
+const DISTILLED: f32 = 1.8;
+const NAMED_SPEAKER: f32 = 1.8;
+/// The bot mostly repeats what it was told.
+const ASSISTANT: f32 = 0.8;
+const IN_PERIOD: f32 = 2.5;
+const AFTER_PERIOD: f32 = 2.0;
+/// What a date alone is worth.
+const DATE: f32 = 0.15;
+const TELLS_TIME: f32 = 1.4;
+/// The exponent of length: a longer message has more to tell.
+const SUBSTANCE: f32 = 0.15;
+
+const ASKS_WHEN: &str = "when|how long|what date|what day|когда|как давно|какого числа|во сколько";
+const TIME_WORDS: &str = "yesterday|today|tomorrow|tonight|ago|last|next|recently|since|week*|month*|year*|\
+    monday|tuesday|wednesday|thursday|friday|saturday|sunday|вчера|позавчера|сегодня|завтра|послезавтра|\
+    назад|недавно|прошл*|следующ*|недел*|месяц*|год*|лет|выходн*|понедельник*|вторник*|среду|четверг*|\
+    пятниц*|суббот*|воскресень*";
+
+/// What is known of the query.
+pub(super) struct Clues {
+    terms: Terms,
+    period: Option<Range<DateTime<Utc>>>,
+    told_within: TimeDelta,
+    asks_when: bool,
+}
+
+pub(super) struct Candidate {
+    pub(super) place: Place,
+    pub(super) source: Source,
+    pub(super) text: Clean,
+    pub(super) at: DateTime<Utc>,
+    /// Parted by spaces.
+    pub(super) stems: String,
+    /// In deviations above the chat's usual cosine.
+    pub(super) closeness: Option<f32>,
+    pub(super) role: Option<Role>,
+    pub(super) speaker: Option<Clean>,
+    pub(super) forwarded: bool,
+}
+
+impl Clues {
+    pub(super) fn new(
+        text: &str,
+        terms: Terms,
+        period: Option<Range<DateTime<Utc>>>,
+        told_within: TimeDelta,
+    ) -> Self {
+        Self { terms, period, told_within, asks_when: Words::of(text).contain(ASKS_WHEN) }
+    }
+
+    /// BM25, with each word counted once.
+    fn word_score(&self, candidate: &Candidate) -> f32 {
+        let stems: Vec<&str> = candidate.stems.split(' ').collect();
+        let has = |form: &&Form| {
+            stems.contains(&form.stem.as_str())
+                && (form.likeness != Likeness::TypoOfName || has_name(&candidate.text, &form.stem))
+        };
+        let best_forms = self
+            .terms
+            .terms
+            .iter()
+            .map(|term| term.forms.iter().filter(has).map(worth).fold(0.0, f32::max));
+        let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * stems.len() as f32 / USUAL_STEMS;
+        best_forms.sum::<f32>() * 2.2 / (1.0 + 1.2 * length)
+    }
+
+    fn date_factor(&self, at: DateTime<Utc>) -> Option<f32> {
+        let period = self.period.as_ref()?;
+        let just_after = (period.end..period.end + self.told_within).contains(&at);
+        period.contains(&at).then_some(IN_PERIOD).or(just_after.then_some(AFTER_PERIOD))
+    }
+
+    /// How likely such an entry is to be wanted, whatever it is about.
+    fn prior(&self, candidate: &Candidate) -> f32 {
+        let stems = || candidate.stems.split(' ');
+        let is_named = stems().any(|stem| self.terms.speakers.iter().any(|name| name == stem));
+        let tells_time = self.asks_when && Words::of(&candidate.text).contain(TIME_WORDS);
+        let factors = [
+            (is_named, NAMED_SPEAKER),
+            (tells_time, TELLS_TIME),
+            (candidate.role == Some(Role::Assistant), ASSISTANT),
+        ];
+        let substance = match candidate.source {
+            Source::Message(_) => (stems().count() as f32 / USUAL_STEMS).min(3.0).powf(SUBSTANCE),
+            Source::DayNote(_) | Source::Fact(_) => DISTILLED,
+        };
+        let factor: f32 =
+            factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
+        factor * substance * self.date_factor(candidate.at).unwrap_or(1.0)
+    }
+}
+
+fn worth(form: &Form) -> f32 {
+    form.rarity
+        * match form.likeness {
+            Likeness::Same => 1.0,
+            Likeness::Related => RELATED_WORD,
+            Likeness::Typo | Likeness::TypoOfName => TYPO,
+        }
+}
+
+fn has_name(text: &str, stem: &str) -> bool {
+    // An English stem may end in a letter that the word lacks: "mari" for "Mary".
+    let start = stem.strip_suffix('i').unwrap_or(stem);
+    split(text).any(|word| word.starts_with(char::is_uppercase) && fold(word).starts_with(start))
+}
+
+fn meaning_score(closeness: f32) -> f32 {
+    MEANING * closeness.max(0.0)
+}
+
+/// The places worth reading: a rough ranking from the index alone, and the neighbours of its best.
+pub(super) fn shortlist(
+    clues: &Clues,
+    near: &[(Place, f32)],
+    dated: &[Place],
+    limit: usize,
+) -> BTreeSet<Place> {
+    let mut scores = HashMap::<Place, f32>::new();
+    for term in &clues.terms.terms {
+        let mut found: Vec<(Place, f32)> = term
+            .forms
+            .iter()
+            .flat_map(|form| form.places.iter().map(|place| (*place, worth(form))))
+            .collect();
+        found.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        found.dedup_by_key(|(place, _)| *place);
+        found.into_iter().for_each(|(place, worth)| *scores.entry(place).or_default() += worth);
+    }
+    let best = scores.values().copied().fold(f32::MIN_POSITIVE, f32::max);
+    scores.values_mut().for_each(|score| *score /= best);
+    for (place, closeness) in near {
+        *scores.entry(*place).or_default() += meaning_score(*closeness);
+    }
+
+    let dated: HashSet<&Place> = dated.iter().collect();
+    let scaled = |(place, score): (Place, f32)| {
+        let distilled = if place >= END_OF_MESSAGES { DISTILLED } else { 1.0 };
+        (place, score * distilled * if dated.contains(&place) { IN_PERIOD } else { 1.0 })
+    };
+    let mut ranked: Vec<_> = scores.into_iter().map(scaled).collect();
+    ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+    let with_neighbours = |(place, _): (Place, f32)| match place < END_OF_MESSAGES {
+        true => place - 2..=place + 2,
+        false => place..=place,
+    };
+    ranked.into_iter().take(SEEDS.max(limit)).flat_map(with_neighbours).collect()
+}
+
+struct Scored {
+    candidate: Candidate,
+    by_words: bool,
+    /// By words or by meaning.
+    matches: bool,
+    own: f32,
+}
+
+/// The best `limit` of those that match, lie in the named period or stand next to a match.
+pub(super) fn rank(clues: &Clues, mut candidates: Vec<Candidate>, limit: usize) -> Vec<Hit> {
+    candidates.sort_by_key(|candidate| candidate.place);
+    let words: Vec<f32> = candidates.iter().map(|candidate| clues.word_score(candidate)).collect();
+    let best = words.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let score = |(candidate, words): (Candidate, f32)| {
+        let closeness = candidate.closeness.unwrap_or(0.0);
+        let own = words / best + meaning_score(closeness);
+        Scored { candidate, by_words: words > 0.0, matches: words > 0.0 || closeness >= CLOSE, own }
+    };
+    let scored: Vec<Scored> = candidates.into_iter().zip(words).map(score).collect();
+
+    let same_sitting = |a: &Scored, b: &Scored| {
+        b.candidate.place < END_OF_MESSAGES && (b.candidate.at - a.candidate.at).abs() < PAUSE
+    };
+    let mut ranked: Vec<_> =
+        scored.chunk_by(same_sitting).flat_map(|sitting| weigh(clues, sitting)).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.candidate.place.cmp(&a.0.candidate.place)));
+    ranked.into_iter().take(limit).map(|(entry, score)| hit(clues, entry, score)).collect()
+}
+
+fn weigh<'a>(clues: &'a Clues, sitting: &'a [Scored]) -> impl Iterator<Item = (&'a Scored, f32)> {
+    let best = sitting.iter().map(|entry| entry.own).fold(0.0, f32::max);
+    sitting.iter().filter_map(move |entry| {
+        let (mut score, mut beside_match) = (entry.own + SITTING * best, false);
+        for (offset, share) in NEIGHBOURS {
+            let place = entry.candidate.place + offset;
+            let Ok(at) = sitting.binary_search_by_key(&place, |other| other.candidate.place) else {
+                continue;
+            };
+            let other = &sitting[at];
+            let is_answer = offset == -1 && other.candidate.text.contains('?');
+            score += other.own * if is_answer { ANSWER } else { share };
+            beside_match |= other.matches;
+        }
+        let is_dated = clues.date_factor(entry.candidate.at).is_some();
+        score += if is_dated { DATE } else { 0.0 };
+        (entry.matches || beside_match || is_in_period(clues, entry))
+            .then(|| (entry, score * clues.prior(&entry.candidate)))
+    })
+}
+
+fn is_in_period(clues: &Clues, entry: &Scored) -> bool {
+    clues.period.as_ref().is_some_and(|period| period.contains(&entry.candidate.at))
+}
+
+fn hit(clues: &Clues, entry: &Scored, score: f32) -> Hit {
+    let Candidate { source, text, at, role, speaker, forwarded, .. } = &entry.candidate;
+    let message = match (*source, *role) {
+        (Source::Message(id), Some(role)) => Some(Message {
+            id,
+            role,
+            speaker: speaker.clone(),
+            text: text.clone(),
+            forwarded: *forwarded,
+            created_at: *at,
+        }),
+        _ => None,
+    };
+    let is_neighbour = !entry.matches && !is_in_period(clues, entry);
+    Hit {
+        source: *source,
+        text: text.clone(),
+        at: *at,
+        score,
+        by_words: entry.by_words,
+        is_neighbour,
+        message,
+    }
+}

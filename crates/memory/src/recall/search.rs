@@ -1,0 +1,163 @@
+//! Gathers a query's candidates from the index, and has them ranked.
+
+use std::ops::Range;
+
+use chrono::{DateTime, NaiveTime, TimeDelta, Utc};
+use db::{Result, Tx};
+use people::Audience;
+use sanitize::Clean;
+
+use super::{
+    Query, Source,
+    entries::{Place, Scope},
+    period,
+    rank::{self, Candidate, Clues},
+    terms,
+    vectors::{self, Background, Meaning},
+};
+use crate::{
+    messages::{Message, MessageId, Role},
+    preferences::Standing,
+};
+
+/// People tell of a day for some time after it.
+const TOLD_WITHIN: TimeDelta = TimeDelta::days(7);
+/// The most entries of a named period that are considered for their date alone.
+const MAX_DATED: usize = 100;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Leaves out this message and later ones.
+    pub before: Option<MessageId>,
+    pub limit: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub source: Source,
+    pub text: Clean,
+    pub at: DateTime<Utc>,
+    /// Orders the hits of one search, and means nothing between searches.
+    pub score: f32,
+    /// Whether it has a word of the query. Otherwise it is here for its meaning or its date, or as
+    /// the neighbour of a match: an answer seldom repeats the words of its question.
+    pub by_words: bool,
+    /// Whether it is here only as a neighbour. A model wants these; a list for a person may not.
+    pub is_neighbour: bool,
+    pub message: Option<Message>,
+}
+
+/// Best first. Small talk finds nothing, and neither does a chat whose memory is off.
+pub async fn search(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    query: &Query,
+    options: Options,
+) -> Result<Vec<Hit>> {
+    if !standing.chat_memory || query.words.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scope = Scope::of(tx, audience, options.before).await?;
+    let Some(terms) = terms::look_up(tx, &scope, &query.words).await? else {
+        return Ok(Vec::new());
+    };
+    let midnight = |day: chrono::NaiveDate| standing.zone.instant(day.and_time(NaiveTime::MIN));
+    let period = period::named(&query.text, standing.zone.local(tx.now()).date())
+        .map(|days| midnight(days.start)..midnight(days.end));
+    let dated = match &period {
+        Some(period) => dated(tx, &scope, period).await?,
+        None => Vec::new(),
+    };
+    let (meaning, near) = match &query.meaning {
+        Some(meaning) => {
+            let background = vectors::background(tx, &scope, meaning).await?;
+            let mut near = vectors::nearest(tx, &scope, meaning).await?;
+            near.iter_mut().for_each(|(_, cosine)| *cosine = background.closeness(*cosine));
+            (Some((meaning, background)), near)
+        }
+        None => (None, Vec::new()),
+    };
+
+    let clues = Clues::new(&query.text, terms, period, TOLD_WITHIN);
+    let mut places = rank::shortlist(&clues, &near, &dated, options.limit);
+    places.extend(dated.iter().step_by(dated.len().div_ceil(MAX_DATED).max(1)));
+    places.retain(|place| scope.holds(*place));
+    let candidates = candidates(tx, &scope, &Vec::from_iter(places), meaning).await?;
+    Ok(rank::rank(&clues, candidates, options.limit))
+}
+
+/// The entries of a period and of the days just after it, earliest first.
+async fn dated(tx: &mut Tx, scope: &Scope, period: &Range<DateTime<Utc>>) -> Result<Vec<Place>> {
+    sqlx::query_scalar(
+        "SELECT ARRAY(SELECT place FROM recall_entries WHERE space_id = $1 AND at >= $2 AND at < $3
+                      ORDER BY at LIMIT 10000)",
+    )
+    .bind(scope.space)
+    .bind(period.start)
+    .bind(period.end + TOLD_WITHIN)
+    .fetch_one(&mut **tx)
+    .await
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    place: Place,
+    at: DateTime<Utc>,
+    message_id: Option<MessageId>,
+    day_note_id: Option<i64>,
+    fact_id: Option<i64>,
+    words: String,
+    text: Clean,
+    role: Option<Role>,
+    speaker: Option<Clean>,
+    forwarded: Option<bool>,
+    vector: Option<Vec<u8>>,
+}
+
+/// In the order of `places`.
+async fn candidates(
+    tx: &mut Tx,
+    scope: &Scope,
+    places: &[Place],
+    meaning: Option<(&Meaning, Background)>,
+) -> Result<Vec<Candidate>> {
+    // Each LIMIT keeps its lookup by key, whatever the planner believes of the chat's size.
+    let rows: Vec<Row> = sqlx::query_as(
+        "SELECT place, at, message_id, day_note_id, fact_id, array_to_string(words, ' ') AS words,
+                coalesce(entry.text, message.text) AS text, role, speaker, forwarded,
+                CASE WHEN $3::bigint IS NOT NULL THEN
+                    (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $3) END AS vector
+         FROM unnest($2::bigint[]) AS wanted
+         JOIN LATERAL (SELECT * FROM recall_entries WHERE space_id = $1 AND place = wanted LIMIT 1) AS entry ON true
+         LEFT JOIN LATERAL (SELECT * FROM chat_messages WHERE space_id = $1 AND id = message_id LIMIT 1) AS message ON true",
+    )
+    .bind(scope.space)
+    .bind(places)
+    .bind(meaning.map(|(meaning, _)| meaning.model))
+    .fetch_all(&mut **tx)
+    .await?;
+    Ok(rows.into_iter().filter_map(|row| row.into_candidate(meaning)).collect())
+}
+
+impl Row {
+    fn into_candidate(self, meaning: Option<(&Meaning, Background)>) -> Option<Candidate> {
+        let source = (self.message_id.map(Source::Message))
+            .or(self.day_note_id.map(Source::DayNote))
+            .or(self.fact_id.map(Source::Fact))?;
+        let closeness = meaning.zip(self.vector).and_then(|((meaning, background), vector)| {
+            Some(background.closeness(meaning.cosine(&vector)?))
+        });
+        Some(Candidate {
+            place: self.place,
+            source,
+            text: self.text,
+            at: self.at,
+            stems: self.words,
+            closeness,
+            role: self.role,
+            speaker: self.speaker,
+            forwarded: self.forwarded.unwrap_or_default(),
+        })
+    }
+}

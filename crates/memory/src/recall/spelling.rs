@@ -1,0 +1,92 @@
+//! Other ways to write a word: slips of the finger, and forms that the stemmer leaves apart.
+
+use std::ops::RangeInclusive;
+
+/// Shorter words have too many real neighbours, and longer ones too many variants.
+const TYPO_LETTERS: RangeInclusive<usize> = 4..=20;
+/// The shortest stem that counts as the root of a longer one.
+pub(super) const ROOT_LETTERS: usize = 4;
+/// The longest ending that a related stem may add.
+pub(super) const ENDING_LETTERS: usize = 4;
+
+/// Each group is one word.
+const IRREGULAR: &str = "go went gone|buy bought|bring brought|think thought|teach taught|catch caught|\
+    take took taken|make made|get got gotten|give gave given|see saw seen|meet met|find found|run ran|\
+    win won|write wrote written|eat ate eaten|drink drank|drive drove driven|fly flew flown|pay paid|\
+    sell sold|send sent|spend spent|lose lost|leave left|feel felt|keep kept|begin began begun|\
+    break broke broken|build built|choose chose chosen|come came|draw drew drawn|grow grew grown|\
+    hear heard|hold held|know knew known|lend lent|ride rode|say said|tell told|sing sang|sleep slept|\
+    speak spoke|swim swam|wear wore|forget forgot|child children kid|person people|tooth teeth|\
+    foot feet|wife wives|woman women|man men|mom mum mother|dad father|\
+    дочь дочка дочери дочке дочки дочку дочерью дочкой дочек|мать мама матери маме мамы маму мамой|\
+    отец папа отца отцу отцом папе папы папу папой|ребенок ребенка ребенку ребенком дети детей детям детьми|\
+    друг друга другу другом друзья друзей друзьям друзьями|человек люди людей|сын сына сыну сыновья|\
+    день дня дней|пес пса псу|живу живет живем живут жить жил жила|ехать еду ездил ездила ездили";
+
+/// The forms of `word` that share no stem with it.
+pub(super) fn irregular_forms(word: &str) -> &'static str {
+    let has_word = |group: &&str| {
+        group.split(' ').any(|form| form == word || word.strip_suffix('s') == Some(form))
+    };
+    IRREGULAR.split('|').find(has_word).unwrap_or_default()
+}
+
+/// The stems that `stem` may have grown from: "mentor" for "mentorship".
+pub(super) fn roots(stem: &str) -> impl Iterator<Item = &str> {
+    let letters = if stem.chars().all(char::is_alphabetic) { stem.chars().count() } else { 0 };
+    let lengths = letters.saturating_sub(ENDING_LETTERS).max(ROOT_LETTERS)..letters;
+    stem.char_indices()
+        .enumerate()
+        .filter(move |(n, _)| lengths.contains(n))
+        .map(|(_, (end, _))| &stem[..end])
+}
+
+/// Every word that is one letter added, dropped, changed or swapped away, parted by spaces.
+pub(super) fn slips(word: &str) -> Option<String> {
+    let letters: Vec<char> = word.strip_suffix("'s").unwrap_or(word).chars().collect();
+    let alphabet =
+        ['a'..='z', 'а'..='я'].into_iter().find(|abc| letters.iter().all(|c| abc.contains(c)))?;
+    if !TYPO_LETTERS.contains(&letters.len()) {
+        return None;
+    }
+    let mut slips = String::new();
+    let mut add = |head: &[char], middle: &[char], tail: &[char]| {
+        slips.extend(head.iter().chain(middle).chain(tail).chain(&[' ']));
+    };
+    for at in 0..=letters.len() {
+        let (head, tail) = letters.split_at(at);
+        alphabet.clone().for_each(|letter| add(head, &[letter], tail));
+        if let [_, rest @ ..] = tail {
+            add(head, &[], rest);
+            alphabet.clone().for_each(|letter| add(head, &[letter], rest));
+        }
+        if let [first, second, rest @ ..] = tail {
+            add(head, &[*second, *first], rest);
+        }
+    }
+    Some(slips)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_cover_each_kind_of_typo() {
+        for (typed, meant) in [
+            ("jonh", "john"),
+            ("karoline's", "caroline"),
+            ("екатрина", "екатерина"),
+            ("олегг", "олег"),
+        ] {
+            assert!(slips(typed).unwrap().split(' ').any(|slip| slip == meant), "{typed}");
+        }
+        assert_eq!([slips("cat"), slips("2023"), slips("b2b2b")], [None, None, None]);
+    }
+
+    #[test]
+    fn roots_are_long_enough_and_never_numbers() {
+        assert_eq!(roots("аллерг").collect::<Vec<_>>(), ["алле", "аллер"]);
+        assert_eq!(roots("cart").chain(roots("123456")).count(), 0);
+    }
+}

@@ -11,6 +11,7 @@ use sqlx::types::Json;
 use crate::{
     Event, Notice,
     layout::{KnownColumns, Layout},
+    links::Links,
     mapping::title,
 };
 
@@ -130,7 +131,7 @@ pub(crate) async fn polled(
     started: DateTime<Utc>,
 ) -> Result<()> {
     sqlx::query(
-        "UPDATE notion_databases SET polled_at = greatest(polled_at, $2), error = NULL, blocked = false WHERE name = $1",
+        "UPDATE notion_databases SET polled_at = greatest(polled_at, $2), error = NULL WHERE name = $1",
     )
     .bind(title(database))
     .bind(started)
@@ -144,7 +145,7 @@ pub(crate) async fn synced(
     database: NotionDatabase,
     warning: Option<&Clean>,
 ) -> Result<()> {
-    sqlx::query("UPDATE notion_databases SET synced_at = $2, warning = $3, rows_read = NULL WHERE name = $1")
+    sqlx::query("UPDATE notion_databases SET synced_at = $2, warning = $3, rows_read = NULL, blocked = false WHERE name = $1")
         .bind(title(database))
         .bind(tx.now())
         .bind(warning)
@@ -160,6 +161,7 @@ pub(crate) async fn failed(
     error: &anyhow::Error,
 ) -> Result<Clean> {
     let cause = Clean::new(format!("{}: {error:#}", title(database)));
+    Links::lock(tx).await?;
     let told_already: bool = sqlx::query_scalar(
         "WITH before AS (SELECT bool_or(blocked) AS blocked FROM notion_databases WHERE configured OR remembered IS NOT NULL)
          UPDATE notion_databases SET error = $2, blocked = blocked OR $3, rows_read = NULL WHERE name = $1

@@ -65,7 +65,11 @@ impl Engine {
     /// Registers the sync's lanes: pulls, then pushes, then profiles.
     pub fn serve(&self, workers: &mut Workers) {
         workers.serve(1, self, pass::run);
-        workers.serve(NotionDatabase::ALL.len(), self, pull::poll);
+        workers.serve(
+            self.notion().push_batch.clamp(1, NotionDatabase::ALL.len()),
+            self,
+            pull::poll,
+        );
         jobs::serve_rows(self, workers);
     }
 

@@ -99,7 +99,7 @@ pub(crate) async fn poll(engine: Engine, lease: Arc<Lease<Poll>>) -> anyhow::Res
     match polled {
         Ok(complete) => {
             databases::polled(&mut tx, database, started).await?;
-            if stored.blocked || !complete {
+            if !complete {
                 request_pass(&mut tx, None).await?;
             } else if stored.error.is_some() {
                 jobs::hasten(&mut tx).await?;
@@ -116,8 +116,9 @@ pub(crate) async fn poll(engine: Engine, lease: Arc<Lease<Poll>>) -> anyhow::Res
 }
 
 impl Session<'_> {
-    /// False if more was edited than one query gives.
+    /// False if it takes a full pass to catch up.
     async fn poll(&mut self, stored: &Stored) -> anyhow::Result<bool> {
+        let is_new = stored.polled_at.is_none() || stored.source() != Some(self.layout.source());
         let filter = [Filter::EditedSince(stored.polled_at.unwrap_or(self.now()) - OVERLAP)];
         let (mut cursor, mut client, mut allowance) = (None, self.client.clone(), ROWS_PER_POLL);
         loop {
@@ -130,7 +131,8 @@ impl Session<'_> {
             self.queue(behind).await?;
             self.work_off(news, &mut allowance).await?;
             if batch.next.is_none() {
-                return Ok(!batch.incomplete);
+                // A database that has only just been shared has never been listed.
+                return Ok(!(batch.incomplete || (stored.blocked && is_new)));
             }
             // A mass edit must not use up the pushes' share of the budget.
             (cursor, client) = (batch.next, self.engine.client().clone());
@@ -253,8 +255,12 @@ impl Session<'_> {
                 None => Chat::of(&mut tx, self.engine.settings(), database, linked.space).await?,
             };
             let record = mapping::load(&mut tx, database, &chat.audience, linked.id).await?;
+            let has_new_id = link.external_id.as_deref().and_then(mapping::chat_in)
+                != Some(chat.audience.chat_id());
             let outcome = Outcome { chat: Some(chat), record, ..Outcome::default() };
-            if self.needs_write(&mut tx, page, link, &outcome).await? {
+            if has_new_id {
+                changed.push(page);
+            } else if self.needs_write(&mut tx, page, link, &outcome).await? {
                 chores.push(Chore { target: Target::Page(page.id), reason: Reason::Behind });
             }
             chats.extend(outcome.chat.map(|chat| (linked.space, chat)));

@@ -70,16 +70,21 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new().fallback(serve).layer(DefaultBodyLimit::disable()).with_state(shared)
 }
 
-async fn serve(
+pub(super) fn parse(shared: &Shared, method: &Method, uri: &Uri, bytes: &[u8]) -> Request {
+    let body: Value = serde_json::from_slice(bytes).unwrap_or_default();
+    let (call, id) = route(method, uri.path(), &body);
+    Request { call, id: id.and_then(dashed), body, at: (shared.now)() }
+}
+
+pub(super) async fn serve(
     extract::State(shared): extract::State<Arc<Shared>>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
     bytes: Bytes,
 ) -> Response {
-    let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-    let (call, id) = route(&method, uri.path(), &body);
-    let request = Request { call, id: id.and_then(dashed), body, at: (shared.now)() };
+    let request = parse(&shared, &method, &uri, &bytes);
+    let call = request.call;
     let hook = shared.lock().traffic.hook.clone();
     let hooked = hook.and_then(|hook| hook(&request));
 

@@ -6,6 +6,7 @@
 mod api;
 mod database;
 mod faults;
+mod gate;
 mod http;
 mod layouts;
 mod model;
@@ -20,6 +21,7 @@ use chrono::TimeDelta;
 pub use self::{
     database::Database,
     faults::{Call, Fault, Request},
+    gate::{Gate, Held, Served},
     model::Run,
     row::Row,
 };

@@ -1,0 +1,10 @@
+//! The real engine between real Postgres and the Notion stand-in.
+
+mod boards;
+mod careless_edits;
+mod measures;
+mod outages;
+mod preferences;
+mod setup;
+mod simulation;
+mod world;

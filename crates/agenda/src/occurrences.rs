@@ -65,6 +65,17 @@ impl Occurrence {
         }
     }
 
+    pub fn last_came_at(&self) -> DateTime<Utc> {
+        match self.history.last() {
+            Some(&Step { what: Happened::SnoozedUntil(until), .. })
+                if self.again_at != Some(until) =>
+            {
+                until
+            }
+            last => last.map_or(self.due_at, |step| step.at),
+        }
+    }
+
     pub fn note(&mut self, at: DateTime<Utc>, what: Happened) {
         match what {
             Happened::Missed { .. } => {}

@@ -48,12 +48,26 @@ impl Reminder {
 
     /// Gives its series the same wall-clock times in `zone`. One-off times keep their instant.
     pub fn move_to(&mut self, zone: Zone, now: DateTime<Utc>) {
+        const MOMENT: TimeDelta = TimeDelta::seconds(1);
+        let from = self.next_at.map_or(now, |next| next - MOMENT);
+        let mut earliest = None;
         for schedule in &mut self.schedules {
-            if let Schedule::Series(series) = schedule {
+            let coming = schedule.next_after(from);
+            if let Schedule::Series(series) = schedule
+                && series.follows_wall_clock()
+            {
+                // From the occurrence that was next anyway: flying west must not bring this morning's pills again.
+                let same_hour = coming.map(|at| zone.instant(series.zone().local(at)));
                 *series = series.in_zone(zone);
+                earliest = earliest
+                    .into_iter()
+                    .chain(same_hour.and_then(|at| schedule.next_after(now.max(at - MOMENT))))
+                    .min();
+            } else {
+                earliest = earliest.into_iter().chain(coming).min();
             }
         }
-        self.next_at = self.next_after(now);
+        self.next_at = earliest;
     }
 }
 

@@ -86,9 +86,7 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
                 Some(Reading::Request(request)) => {
                     Reading::Request(when::Request { subject, nag, ..request })
                 }
-                Some(Reading::Ask(question)) => {
-                    Reading::Ask(when::Question { subject, nag, ..question })
-                }
+                Some(Reading::Ask(question)) => Reading::Ask(question.about(subject, nag)),
                 _ => return Ok(unclear_time()),
             };
             Outcome::Shown(

@@ -90,8 +90,7 @@ async fn snooze_time(chat: &mut Chat, id: OccurrenceId, input: &Input) -> Result
         return Ok(when::read_time(if time.is_empty() { "10 min" } else { time }, moment));
     }
     let occurrence = occurrences::get(&mut chat.tx, &chat.audience, id).await?;
-    let came_at = occurrence
-        .map(|occurrence| occurrence.history.last().map_or(occurrence.due_at, |step| step.at));
+    let came_at = occurrence.map(|occurrence| occurrence.last_came_at());
     let has_file = input.media.as_ref().is_some_and(|media| !media.kind.is_speech());
     let is_stale = input.quoted.is_none() && came_at.is_none_or(|at| moment.now - at > JUST_NOW);
     if has_file || !input.forwards.is_empty() || is_stale {

@@ -1,0 +1,246 @@
+//! The real binaries, on the real clock and their own embedded Postgres.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use nix::{sys::signal, unistd::Pid};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use testkit::{
+    eventually,
+    notion::Notion,
+    openai::{Gate, Kind, OpenAi, Reply},
+    system_time,
+    telegram::Telegram,
+};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    process::{Child, Command},
+};
+
+use crate::{
+    preferences::finds,
+    world::{Text, fake_key, prompt},
+};
+
+/// An empty folder to run in, with a relative data folder inside.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn write_env(&self, text: &str) {
+        std::fs::write(self.0.path().join(".env"), text).unwrap();
+    }
+
+    fn command(&self, binary: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(binary);
+        command.args(arguments).current_dir(self.0.path()).env_clear().kill_on_drop(true);
+        command.envs(
+            ["PATH", "HOME"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
+        );
+        command
+            .env("TG_DATA_DIR", "my data")
+            .env("TZ", "UTC")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        command
+    }
+
+    fn bot(&self, arguments: &[&str]) -> Child {
+        self.command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), arguments).spawn().unwrap()
+    }
+
+    /// Whether it succeeded, and all that it printed.
+    async fn run(&self, arguments: &[&str], input: &str) -> (bool, String) {
+        let mut command = self.command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), arguments);
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
+        let output = child.wait_with_output().await.unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
+    async fn succeed(&self, arguments: &[&str], input: &str) -> String {
+        let (succeeded, output) = self.run(arguments, input).await;
+        assert!(succeeded, "{output}");
+        output
+    }
+
+    fn postmaster(&self) -> Option<Pid> {
+        let pid_file =
+            std::fs::read_to_string(self.0.path().join("my data/postgres/data/postmaster.pid"))
+                .ok()?;
+        Some(Pid::from_raw(pid_file.lines().next()?.parse().ok()?))
+    }
+}
+
+impl Drop for Home {
+    /// After a failed test, its killed binaries leave their Postgres behind.
+    fn drop(&mut self) {
+        if let Some(postmaster) = self.postmaster() {
+            let _ = signal::kill(postmaster, signal::SIGQUIT);
+        }
+    }
+}
+
+/// Cargo builds it for the worker's own test, which `cargo test --workspace` includes.
+fn worker() -> PathBuf {
+    let path = Path::new(env!("CARGO_BIN_EXE_todo_bot")).with_file_name("reminders_worker");
+    assert!(path.exists(), "run the tests with ./test, which builds reminders_worker too");
+    path
+}
+
+async fn stop(mut child: Child, with: signal::Signal) {
+    signal::kill(Pid::from_raw(child.id().unwrap().try_into().unwrap()), with).unwrap();
+    assert!(child.wait().await.unwrap().success());
+}
+
+#[tokio::test]
+async fn the_whole_story_on_both_binaries() {
+    let (telegram, model) = (Telegram::start(system_time()).await, OpenAi::start().await);
+    let (notion, home) = (Notion::start(system_time()).await, Home::new());
+    home.write_env(&format!(
+        "\u{feff}export TELEGRAM_BOT_TOKEN=\"{}\"\r\nTELEGRAM_API_URL = {}\r\nOPENAI_API_KEY='{}'\r\nOPENAI_BASE_URL={}\r\n\
+         NOTION_TOKEN={}\r\nNOTION_BASE_URL={}/v1/\r\nTG_MEMORY_POLL_SECONDS=1\r\nNOTION_REQUESTS_PER_MINUTE=100000\r\n\
+         TG_FLOOD_LIMITS=no\r\n",
+        telegram.token(),
+        telegram.url(),
+        model.key(),
+        model.base_url(),
+        notion.token(),
+        notion.url(),
+    ));
+    model.respond(Kind::Plain, |_| Reply::text("Ann keeps bees."));
+    model.respond(Kind::Planner, |request| {
+        Reply::text(if prompt(request).contains("tone: pirate") { "Arr!" } else { "Noted." })
+    });
+    home.succeed(&["notion", "setup", &notion.link(&notion.add_page("Home"))], "")
+        .await
+        .has("Preference Profiles");
+    home.succeed(&["chat"], "/addtask made in the terminal\n").await;
+    home.succeed(&["doctor"], "")
+        .await
+        .has("Telegram: @")
+        .has("No owner yet")
+        .lacks(&telegram.token());
+
+    // The first owner comes by the printed link, and finds what they did in the terminal.
+    let mut bot = home.bot(&["run", "--no-worker"]);
+    let worker_process = home.command(&worker(), &[]).spawn().unwrap();
+    let mut printed = BufReader::new(bot.stdout.take().unwrap()).lines();
+    printed.next_line().await.unwrap().unwrap().has("owner");
+    let link = printed.next_line().await.unwrap().unwrap();
+    let ann = telegram.user(7, "Ann", "en");
+    ann.say(&format!("/start {}", link.rsplit_once('=').unwrap().1));
+    ann.next_event().await.has("Hello");
+    ann.say("/list");
+    ann.next_event().await.has("made in the terminal");
+
+    let key = fake_key();
+    model.script(Kind::Structured, finds("tone", "brief", 0.9));
+    ann.say(&format!("I prefer brief answers. My key is {key}"));
+    ann.next_event().await.has("I masked").has("Noted.");
+    ann.press(ann.next_event().await.has("tone — brief").message_id, "Save");
+    ann.next_event().await.has("Saved");
+
+    let (preferences, profiles) =
+        (notion.database("Preferences").unwrap(), notion.database("Preference Profiles").unwrap());
+    let row =
+        eventually("the push", async || preferences.find("ExternalId", "pref:7:global:tone")).await;
+    row.set("ValueHuman", "pirate");
+    eventually("the pull", async || {
+        profiles
+            .find("ExternalId", "profile:7")
+            .filter(|row| row.get("Summary").to_string().contains("pirate"))
+    })
+    .await;
+
+    // A turn in flight at a kill -9 is finished after the restart.
+    let gate = Gate::new();
+    model.script(
+        Kind::Planner,
+        Reply::call("item_add", json!({"kind": "task", "title": "buy rum"})),
+    );
+    model.script(Kind::Planner, Reply::text("lost").held(&gate));
+    ann.say("we are out of rum");
+    gate.reached().await;
+    bot.kill().await.unwrap();
+    let bot = home.bot(&["run", "--no-worker"]);
+    ann.next_event().await.has("Task 2 added: buy rum\n\nArr!");
+
+    stop(worker_process, signal::SIGTERM).await;
+    assert!(home.command(&worker(), &["--once"]).status().await.unwrap().success());
+    ann.say("/context");
+    ann.next_event().await.has("Ann keeps bees.");
+    assert_eq!(notion.database("Tasks").unwrap().rows().len(), 2);
+    model.all_text().lacks(&key);
+
+    stop(bot, signal::SIGINT).await;
+    assert_eq!(home.postmaster(), None, "the last one out stops Postgres");
+    assert!(telegram.unread().is_empty());
+}
+
+#[tokio::test]
+async fn with_no_settings_the_terminal_chat_works_and_remembers() {
+    let home = Home::new();
+    home.succeed(&[], "\u{feff}/tz Tokyo\r\nнапомни завтра в 7 купить хлеб\r\n#2\r\n#9\r\nremind me in 1 second to blink\n")
+        .await
+        .has("TELEGRAM_BOT_TOKEN")
+        .has("[#2 завтра, 19:00]")
+        .has("Напомню: купить хлеб")
+        .has("no button #9")
+        .has("I'll remind you: blink");
+
+    let mut chat = home.bot(&["chat"]);
+    let mut lines = BufReader::new(chat.stdout.take().unwrap()).lines();
+    chat.stdin.as_mut().unwrap().write_all(b"remind me in 1 second to wink\n").await.unwrap();
+    while lines.next_line().await.unwrap().unwrap() != "⏰ wink" {}
+    stop(chat, signal::SIGTERM).await;
+    home.succeed(&["chat"], "#1\n/reminders\n").await.has("✅ wink").has("купить хлеб");
+    home.succeed(&["chat", "--user", "55"], "/reminders\n").await.has("No reminders");
+}
+
+#[tokio::test]
+async fn bad_settings_are_all_named_and_no_secret_is_shown() {
+    let home = Home::new();
+    home.write_env("TELEGRAM_BOT_TOKEN=hush-hush\nTG_TZ=Mosow\nTG_CHAT_MEMORY_LAST_N=many\n");
+    for command in ["run", "doctor"] {
+        let (succeeded, output) = home.run(&[command], "").await;
+        assert!(!succeeded);
+        output
+            .has("TELEGRAM_BOT_TOKEN")
+            .has("TG_TZ")
+            .has("TG_CHAT_MEMORY_LAST_N")
+            .lacks("hush-hush");
+    }
+}
+
+#[tokio::test]
+async fn parse_and_sanitize_need_no_database() {
+    let home = Home::new();
+    let phrase = json!({"text": "every day at 2:30am remind me to look", "now": "2027-03-26T12:00:00+01:00", "tz": "Europe/Berlin"});
+    let (succeeded, output) =
+        home.run(&["parse"], &format!("\u{feff}{phrase}\r\n\r\nnonsense\n")).await;
+    let lines: Vec<Value> =
+        output.lines().take(2).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let occurrences =
+        ["2027-03-27T02:30:00+01:00", "2027-03-28T03:30:00+02:00", "2027-03-29T02:30:00+02:00"];
+    assert_eq!(
+        lines[0],
+        json!({"kind": "recurring", "occurrences": occurrences, "subject": "look"})
+    );
+    assert!(!succeeded && lines[1]["error"].as_str().unwrap().starts_with("line 3"));
+
+    assert_eq!(
+        home.succeed(&["sanitize"], &format!("a {}\r\nb", fake_key())).await,
+        "a [REDACTED]\r\nb"
+    );
+    assert_eq!(std::fs::read_dir(home.0.path()).unwrap().count(), 0);
+}

@@ -1,0 +1,134 @@
+use chrono::TimeDelta;
+use testkit::telegram::Fault;
+
+use crate::world::{Text, World, at, labels};
+
+#[tokio::test]
+async fn snoozing_or_finishing_one_occurrence_leaves_the_series_alone() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remind me every monday at 11am to water the fern").await;
+    world.advance_to("01-18 11:00").await;
+    for (button, again) in [
+        ("Snooze 10 min", "01-18 11:10"),
+        ("Snooze 1 h", "01-18 12:10"),
+        ("Tomorrow", "01-19 11:00"),
+    ] {
+        ann.tap(&ann.hears().await.has("⏰ water the fern"), button).await.has("Snoozed until");
+        world.advance_to(again).await;
+    }
+    ann.tap(&ann.hears().await, "Other time…").await;
+    ann.ask("20 min").await.has("Tuesday, 19 January, 11:20");
+    world.advance_to("01-19 11:20").await;
+    ann.hears().await;
+    ann.ask("remind me again at 5pm").await.has("Snoozed until Tuesday, 19 January, 17:00");
+    ann.ask("done").await.has("✅ water the fern");
+    world.advance_to("01-25 11:00").await;
+    assert_eq!(ann.hears().await.text, "⏰ water the fern");
+}
+
+#[tokio::test]
+async fn nags_wait_out_quiet_hours_and_stop_at_done_or_the_cap() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/set quiet_hours 22-7").await;
+    ann.ask("remind me at 11pm to lock up until I do it").await.has("until it is done");
+    world.advance_to("01-13 23:00").await;
+    let first = ann.hears().await.has("lock up");
+    world.advance_to("01-14 06:59").await;
+    ann.hears_nothing().await;
+    world.advance_to("01-14 07:00").await;
+    let nag = ann.hears().await.has("lock up");
+    ann.tap(&first, "Done").await;
+    ann.tap(&nag, "Snooze 10 min").await.has("already finished");
+
+    ann.ask("remind me in 15 minutes to stretch, nag me until it's done").await;
+    for _ in 0..12 {
+        world.advance(TimeDelta::minutes(15)).await;
+    }
+    assert_eq!(ann.hears_all().await.len(), 1 + 8);
+}
+
+#[tokio::test]
+async fn after_downtime_one_message_lists_what_was_missed() {
+    let mut world = World::plain().await;
+    for request in [
+        "remind me at 11am to call Bob",
+        "remind me every 2 hours to drink",
+        "/addtask send the form at 3pm",
+    ] {
+        world.ann().ask(request).await;
+    }
+    world.stop().await;
+    world.clock.advance(at("01-13 16:30") - world.clock.now());
+    world.start().await;
+
+    let ann = world.ann();
+    let missed = ann
+        .hears()
+        .await
+        .has("call Bob — today, 11:00")
+        .has("drink — today, 12:00 (and 2 more since)")
+        .has("send the form — today, 15:00");
+    let missed = ann.tap(&missed, "Done: call Bob").await.has("✅ call Bob").has("• drink");
+    assert!(!labels(&missed).contains(&"Done: call Bob"));
+    assert!(ann.tap(&missed, "All done").await.buttons.is_empty());
+    ann.ask("/list").await.has("No open tasks");
+    world.advance_to("01-13 18:00").await;
+    assert_eq!(ann.hears().await.text, "⏰ drink");
+}
+
+#[tokio::test]
+async fn a_blocked_bot_pauses_that_chat_and_resumes() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remind me every hour to blink").await;
+    ann.block();
+    for _ in 0..3 {
+        world.advance(TimeDelta::hours(1)).await;
+    }
+    assert_eq!(world.telegram.requests("sendMessage").len(), 1);
+    ann.unblock();
+    ann.hears().await.has("blink").has("11:00 (and 2 more since)");
+    world.advance(TimeDelta::hours(1)).await;
+    assert_eq!(ann.hears().await.text, "⏰ blink");
+}
+
+#[tokio::test]
+async fn why_tells_each_attempt_and_a_send_of_unknown_fate_is_repeated() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remind me at 11am to call Bob").await;
+    ann.ask("/why").await.has("not fallen due");
+    world
+        .telegram
+        .fail("sendMessage", Fault::Error(403, "Forbidden: bot was blocked by the user".into()));
+    world.telegram.fail("sendMessage", Fault::DeliverThenDrop);
+    world.advance_to("01-13 11:00").await;
+    world.advance_to("01-13 11:05").await;
+    ann.unblock();
+    world.advance(TimeDelta::seconds(2)).await;
+    let heard = ann.hears_all().await;
+    assert_eq!(heard.iter().filter(|sent| sent.text == "⏰ call Bob").count(), 2);
+    ann.tap(&heard[1], "Done").await;
+
+    ann.ask("/why bob").await.has(
+        "Due Wednesday, 13 January, 11:00\n• 11:00:00 — not delivered: the bot was blocked\n\
+         • 11:05:00 — Telegram didn't answer; trying again\n• 11:05:02 — delivered\n• 11:05:02 — you marked it done",
+    );
+}
+
+#[tokio::test]
+async fn a_reminder_in_flight_at_a_crash_is_still_delivered() {
+    let mut world = World::plain().await;
+    world.ann().ask("remind me in a minute to jump").await;
+    world.telegram.fail("sendMessage", Fault::Hang);
+    world.clock.advance(TimeDelta::minutes(1));
+    testkit::eventually("the send", async || {
+        world.telegram.requests("sendMessage").get(1).cloned()
+    })
+    .await;
+    world.crash().await;
+    world.start().await;
+    world.ann().hears().await.has("⏰ jump");
+}

@@ -1,0 +1,18 @@
+//! Conversations with the real code, on real Postgres, against stand-ins for the three services.
+//!
+//! The stand-in model is scripted, so these show plumbing and never the quality of answers.
+#![allow(clippy::unwrap_used)]
+
+mod admission;
+mod binaries;
+mod chat_memory;
+mod corrections;
+mod delivery;
+mod failures;
+mod notion;
+mod planner;
+mod preferences;
+mod reminders;
+mod tasks;
+mod voice;
+mod world;

@@ -1,0 +1,127 @@
+//! What the chat sees of the sync. The engine's own tests are in its crate.
+
+use chrono::TimeDelta;
+use serde_json::json;
+use testkit::notion::Database;
+
+use crate::world::{Text, World};
+
+const POLL: TimeDelta = TimeDelta::seconds(30);
+
+async fn set_up() -> World {
+    let mut world = World::new().await;
+    let page = world.connect_model().connect_notion().notion.add_page("Home");
+    let engine = sync::Engine::new(world.db.clone(), world.settings()).unwrap().unwrap();
+    engine.setup(page.parse().unwrap()).await.unwrap();
+    world.start().await;
+    world
+}
+
+fn database(world: &World, title: &str) -> Database {
+    world.notion.database(title).unwrap()
+}
+
+#[tokio::test]
+async fn a_change_is_pushed_at_once_and_an_edit_changes_the_next_reply() {
+    let world = set_up().await;
+    let ann = world.ann();
+    ann.ask("/set tone dry").await;
+    let row = database(&world, "Preferences").find("ExternalId", "pref:7:global:tone").unwrap();
+    row.set("ValueHuman", "like a pirate");
+    world.advance(POLL).await;
+    ann.ask("hello").await;
+    world.last_prompt().has("tone: like a pirate");
+    database(&world, "Preference Profiles")
+        .find("ExternalId", "profile:7")
+        .unwrap()
+        .get("Summary")
+        .to_string()
+        .has("pirate");
+
+    row.set("Active", false);
+    ann.say("/sync");
+    ann.hears_all().await.pop().unwrap().has("Changed here: 1");
+    ann.ask("/context").await.lacks("<preferences>");
+    ann.ask("/unset tone").await;
+    assert!(row.in_trash());
+}
+
+#[tokio::test]
+async fn with_notion_down_the_chat_works_and_the_queue_drains_later() {
+    let world = set_up().await;
+    let ann = world.ann();
+    ann.ask("/set tone dry").await;
+    world.notion.go_down();
+    ann.ask("/set tone warm").await.has("Saved");
+    ann.ask("/addtask milk").await.has("added");
+    ann.ask("/status").await.has("2 waiting").has("⚠");
+    let row = database(&world, "Preferences").find("Key", "tone").unwrap();
+    row.set("ValueHuman", "formal");
+
+    world.notion.heal();
+    world.advance(TimeDelta::minutes(6)).await;
+    ann.hears().await.has("\"tone\" was also changed in Notion, so that value stands: formal");
+    assert!(database(&world, "Tasks").find("Name", "milk").is_some());
+    ann.ask("/status").await.has("queue: 0 waiting").lacks("⚠");
+}
+
+#[tokio::test]
+async fn a_zone_edited_in_notion_is_checked_and_offers_to_move_series() {
+    let world = set_up().await;
+    let ann = world.ann();
+    ann.ask("/tz Berlin").await;
+    ann.ask("remind me every day at 8am to take pills").await;
+    let row = database(&world, "Preferences").find("Key", "timezone").unwrap();
+    row.set("ValueHuman", "Mosow");
+    world.advance(POLL).await;
+    ann.hears().await.has("can't use \"Mosow\"");
+    world.advance(POLL).await;
+    ann.ask("/status").await.has("Europe/Berlin");
+
+    row.set("ValueHuman", "Moscow");
+    world.advance(POLL).await;
+    ann.hears().await.has("Europe/Moscow").has("take pills");
+}
+
+#[tokio::test]
+async fn a_due_date_moved_in_notion_moves_its_notices_and_done_stops_them() {
+    let world = set_up().await;
+    let (ann, tasks) = (world.ann(), database(&world, "Tasks"));
+    ann.ask("/addtask dentist at 1pm").await;
+    ann.ask("/addtask plumber at 2pm").await;
+    tasks.find("Name", "dentist").unwrap().set("Due Date", "2027-01-13T17:00:00Z");
+    tasks.find("Name", "plumber").unwrap().set("Status", "Done");
+    for day in 1..=9 {
+        tasks.add_row([
+            ("Name", json!("old")),
+            ("Due Date", json!(format!("2026-12-0{day}T10:00:00Z"))),
+        ]);
+    }
+    for time in ["01-13 10:01", "01-13 12:00", "01-13 13:00", "01-13 14:00", "01-13 15:59"] {
+        world.advance_to(time).await;
+    }
+    ann.hears_nothing().await;
+    world.advance_to("01-13 16:00").await;
+    ann.hears().await.has("Coming up").has("dentist");
+    world.advance_to("01-13 17:00").await;
+    ann.tap(&ann.hears().await, "Done").await;
+    assert_eq!(tasks.find("Name", "dentist").unwrap().get("Status"), "Done");
+}
+
+#[tokio::test]
+async fn a_guest_is_told_who_sees_preferences_and_keeps_off_the_boards() {
+    let world = set_up().await;
+    let boris = world.boris();
+    world.ann().ask("/set tone dry").await.lacks("Notion");
+    world.ann().ask("/addtask surprise party !secret").await.has("Kept out of Notion");
+    boris.ask("/addtask своё").await;
+    let warning = boris.ask("/set чай улун").await.has("Notion владельца");
+    boris.ask("/set кофе нет").await.lacks("Notion");
+    assert_eq!(database(&world, "Preferences").rows().len(), 3);
+
+    boris.tap(&warning, "Не копировать в Notion").await;
+    assert_eq!(database(&world, "Preferences").rows().len(), 1);
+    assert_eq!(database(&world, "Preference Profiles").rows().len(), 1);
+    assert!(database(&world, "Tasks").all_rows().is_empty());
+    boris.ask("/prefs").await.has("улун");
+}

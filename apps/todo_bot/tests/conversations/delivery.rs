@@ -105,6 +105,7 @@ async fn why_tells_each_attempt_and_a_send_of_unknown_fate_is_repeated() {
         .fail("sendMessage", Fault::Error(403, "Forbidden: bot was blocked by the user".into()));
     world.telegram.fail("sendMessage", Fault::DeliverThenDrop);
     world.advance_to("01-13 11:00").await;
+    ann.block();
     world.advance_to("01-13 11:05").await;
     ann.unblock();
     world.advance(TimeDelta::seconds(2)).await;

@@ -240,9 +240,12 @@ impl Absorb<'_> {
         content: &Content,
         remote: &Remote,
     ) -> Result<()> {
-        let record = self.save(&chat, over, content).await?;
-        let values = record.content.values(&chat);
-        self.link.base = Base::default();
+        // Of two cells for one value, the one edited since the base counts, and the other follows.
+        let base = std::mem::take(&mut self.link.base);
+        let (shown, content) =
+            (content.values(&chat), content.with(remote, &base.edited(remote)).0);
+        let record = self.save(&chat, over, &content).await?;
+        let values = content.values(&chat);
         for spec in self.layout.specs() {
             let (Some(value), Some(cell)) = (values.get(spec.field), remote.get(spec.field)) else {
                 continue;
@@ -250,7 +253,15 @@ impl Absorb<'_> {
             // With no base, a blank cell gets the record's value.
             if spec.role != Role::FilledIn || !cell::is_blank(&cell.value) || cell::has_mask(value)
             {
-                self.link.base.agree(spec.field, value, cell, None);
+                let follows = spec.role == Role::FilledIn
+                    && base.has_remote(spec.field, &cell.value)
+                    && !cell::has_mask(value);
+                self.link.base.agree(
+                    spec.field,
+                    if follows { &shown[spec.field] } else { value },
+                    cell,
+                    None,
+                );
             }
         }
         self.bind(chat, record).await
@@ -266,7 +277,8 @@ impl Absorb<'_> {
             else {
                 return self.bind(chat, record).await;
             };
-            let (what, value) = content.describe(mapping::headline(database), &chat);
+            let (what, value) =
+                content.with(remote, &pulled).0.describe(mapping::headline(database), &chat);
             notices::notion_won(self.tx, chat.space(), &what, Some(&value)).await?;
             return self.insert(chat, Some(&record), &content, remote).await;
         }

@@ -4,7 +4,7 @@
 //! that we have no name for, a masked secret and an unusable value all stay as they are in Notion,
 //! and nothing moves until one side differs from what it held itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use notion::{ColumnId, Value};
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,14 @@ impl Base {
     /// Whether any field that was ever agreed on has changed in Postgres since.
     pub(crate) fn is_outdated(&self, local: &Local) -> bool {
         local.iter().any(|(field, value)| self.has(field) && self.is_behind(field, value))
+    }
+
+    /// The fields whose cells differ from what they were known to hold.
+    pub(crate) fn edited(&self, remote: &Remote) -> BTreeSet<Field> {
+        let edited = remote
+            .iter()
+            .filter(|(field, cell)| self.has(field) && !self.has_remote(field, &cell.value));
+        edited.map(|(field, _)| *field).collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -322,3 +322,18 @@ async fn a_mass_edit_does_not_flood_the_chat_or_cost_a_read_for_each_row() {
     assert!(told.len() == 6 && told.contains(&Event::MoreRows), "{told:?}");
     assert!(rows.iter().all(|row| note(row).contains("empty")));
 }
+
+#[tokio::test]
+async fn an_edit_of_the_json_alone_survives_an_unset_and_a_rename() {
+    let world = World::new().await;
+    let row = world.synced("tone", "dry").await;
+    row.set("ValueJson", "warm");
+    world.unset(ANN, "tone").await;
+    world.drain().await;
+    assert_eq!(world.stored(ANN).await, ["tone=warm"]);
+    row.set("ValueJson", "curt");
+    row.set("Key", "voice");
+    world.poll().await;
+    assert_eq!(world.stored(ANN).await, ["voice=curt"]);
+    assert_eq!(row.get("ValueHuman"), "curt");
+}

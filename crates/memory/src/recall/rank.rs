@@ -26,24 +26,26 @@ use crate::{
 const SEEDS: usize = 80;
 /// A pause this long ends a sitting.
 const PAUSE: TimeDelta = TimeDelta::hours(1);
+/// People tell of a day for some time after it.
+pub(super) const TOLD_WITHIN: TimeDelta = TimeDelta::days(7);
 
 const RELATED_WORD: f32 = 0.5;
 const TYPO: f32 = 0.7;
 /// BM25's b, against a text of `USUAL_STEMS`.
-const LENGTH_PENALTY: f32 = 0.3;
+const LENGTH_PENALTY: f32 = 0.5;
 const USUAL_STEMS: f32 = 14.0;
 /// The worth of one deviation of closeness, where the best match by words is worth 1.
-const MEANING: f32 = 0.2;
+const MEANING: f32 = 0.25;
 /// So many deviations make a match with no word in common.
 const CLOSE: f32 = 2.0;
 /// The share that an entry gains of the one so many places away.
-const NEIGHBOURS: [(Place, f32); 4] = [(-2, 0.2), (-1, 0.2), (1, 0.2), (2, 0.1)];
+const NEIGHBOURS: [(Place, f32); 4] = [(-2, 0.25), (-1, 0.1), (1, 0.25), (2, 0.1)];
 /// In place of the share of the previous message, when that asks a question.
 const ANSWER: f32 = 0.5;
-const SITTING: f32 = 0.4;
+const SITTING: f32 = 0.6;
 /// Notes and facts have no neighbours to gain from, and are what was worth writing down.
 const DISTILLED: f32 = 1.8;
-const NAMED_SPEAKER: f32 = 1.8;
+const NAMED_SPEAKER: f32 = 2.0;
 /// The bot mostly repeats what it was told.
 const ASSISTANT: f32 = 0.8;
 const IN_PERIOD: f32 = 2.5;
@@ -51,8 +53,8 @@ const AFTER_PERIOD: f32 = 2.0;
 /// What a date alone is worth.
 const DATE: f32 = 0.15;
 const TELLS_TIME: f32 = 1.4;
-/// The exponent of length: a longer message has more to tell.
-const SUBSTANCE: f32 = 0.15;
+/// An earlier question is not an answer.
+const QUESTION: f32 = 0.85;
 
 const ASKS_WHEN: &str = "when|how long|what date|what day|когда|как давно|какого числа|во сколько";
 const TIME_WORDS: &str = "yesterday|today|tomorrow|tonight|ago|last|next|recently|since|week*|month*|year*|\
@@ -64,7 +66,6 @@ const TIME_WORDS: &str = "yesterday|today|tomorrow|tonight|ago|last|next|recentl
 pub(super) struct Clues {
     terms: Terms,
     period: Option<Range<DateTime<Utc>>>,
-    told_within: TimeDelta,
     asks_when: bool,
 }
 
@@ -83,13 +84,8 @@ pub(super) struct Candidate {
 }
 
 impl Clues {
-    pub(super) fn new(
-        text: &str,
-        terms: Terms,
-        period: Option<Range<DateTime<Utc>>>,
-        told_within: TimeDelta,
-    ) -> Self {
-        Self { terms, period, told_within, asks_when: Words::of(text).contain(ASKS_WHEN) }
+    pub(super) fn new(text: &str, terms: Terms, period: Option<Range<DateTime<Utc>>>) -> Self {
+        Self { terms, period, asks_when: Words::of(text).contain(ASKS_WHEN) }
     }
 
     /// BM25, with each word counted once.
@@ -110,27 +106,27 @@ impl Clues {
 
     fn date_factor(&self, at: DateTime<Utc>) -> Option<f32> {
         let period = self.period.as_ref()?;
-        let just_after = (period.end..period.end + self.told_within).contains(&at);
+        let just_after = (period.end..period.end + TOLD_WITHIN).contains(&at);
         period.contains(&at).then_some(IN_PERIOD).or(just_after.then_some(AFTER_PERIOD))
     }
 
     /// How likely such an entry is to be wanted, whatever it is about.
     fn prior(&self, candidate: &Candidate) -> f32 {
-        let stems = || candidate.stems.split(' ');
-        let is_named = stems().any(|stem| self.terms.speakers.iter().any(|name| name == stem));
+        let is_named = candidate
+            .stems
+            .split(' ')
+            .any(|stem| self.terms.speakers.iter().any(|name| name == stem));
         let tells_time = self.asks_when && Words::of(&candidate.text).contain(TIME_WORDS);
         let factors = [
             (is_named, NAMED_SPEAKER),
             (tells_time, TELLS_TIME),
             (candidate.role == Some(Role::Assistant), ASSISTANT),
+            (candidate.text.trim_end().ends_with('?'), QUESTION),
+            (candidate.place >= END_OF_MESSAGES, DISTILLED),
         ];
-        let substance = match candidate.source {
-            Source::Message(_) => (stems().count() as f32 / USUAL_STEMS).min(3.0).powf(SUBSTANCE),
-            Source::DayNote(_) | Source::Fact(_) => DISTILLED,
-        };
         let factor: f32 =
             factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
-        factor * substance * self.date_factor(candidate.at).unwrap_or(1.0)
+        factor * self.date_factor(candidate.at).unwrap_or(1.0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveTime, Utc};
 use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
@@ -11,7 +11,7 @@ use super::{
     Query, Source,
     entries::{Place, Scope},
     period,
-    rank::{self, Candidate, Clues},
+    rank::{self, Candidate, Clues, TOLD_WITHIN},
     terms,
     vectors::{self, Background, Meaning},
 };
@@ -20,8 +20,6 @@ use crate::{
     preferences::Standing,
 };
 
-/// People tell of a day for some time after it.
-const TOLD_WITHIN: TimeDelta = TimeDelta::days(7);
 /// The most entries of a named period that are considered for their date alone.
 const MAX_DATED: usize = 100;
 
@@ -79,7 +77,7 @@ pub async fn search(
         None => (None, Vec::new()),
     };
 
-    let clues = Clues::new(&query.text, terms, period, TOLD_WITHIN);
+    let clues = Clues::new(&query.text, terms, period);
     let mut places = rank::shortlist(&clues, &near, &dated, options.limit);
     places.extend(dated.iter().step_by(dated.len().div_ceil(MAX_DATED).max(1)));
     places.retain(|place| scope.holds(*place));

@@ -1,0 +1,48 @@
+//! Measures recall through the real store, on an embedded Postgres with the product's settings.
+//! docs/recall.md says how to run it.
+
+mod corpus;
+mod one_bit;
+mod quality;
+mod speed;
+mod store;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use self::store::Store;
+
+/// The ranking was tuned on so many of LoCoMo's conversations, and on no others.
+const TUNED_ON: usize = 3;
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let scratch = tempfile::tempdir()?;
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => {
+            let store = Store::open(scratch.path()).await?;
+            quality::report(&store, "own set", &[corpus::own()?]).await
+        }
+        [locomo, "--speed", folder] => {
+            let conversations = corpus::locomo(Path::new(locomo))?;
+            speed::report(&Store::open(Path::new(folder)).await?, &conversations).await
+        }
+        [locomo] | [locomo, "--tuning"] => {
+            let conversations = corpus::locomo(Path::new(locomo))?;
+            let (tuning, held_out) = conversations.split_at(TUNED_ON.min(conversations.len()));
+            let store = Store::open(scratch.path()).await?;
+            quality::report(&store, "tuning", tuning).await?;
+            if arguments.len() == 1 {
+                quality::report(&store, "held out", held_out).await?;
+                one_bit::report(&store, &conversations).await?;
+            }
+            Ok(())
+        }
+        _ => bail!(
+            "usage: cargo bench -p memory --bench recall -- [LOCOMO_JSON [--tuning | --speed FOLDER]]"
+        ),
+    }
+}

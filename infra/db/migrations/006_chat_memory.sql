@@ -16,6 +16,7 @@ CREATE TABLE chat_messages (
     PRIMARY KEY (space_id, id)
 );
 CREATE INDEX chat_messages_by_age ON chat_messages (created_at) WHERE NOT kept;
+CREATE INDEX chat_messages_by_chat_and_age ON chat_messages (space_id, created_at) WHERE NOT kept;
 CREATE INDEX chat_messages_by_telegram_id ON chat_messages (space_id, tg_message_id) WHERE tg_message_id IS NOT NULL;
 
 CREATE TABLE chat_summaries (

@@ -23,12 +23,14 @@ CREATE TABLE recall_entries (
     -- Stems; those of the speaker's name start with @.
     words       text[] NOT NULL,
     PRIMARY KEY (space_id, place),
-    UNIQUE (space_id, message_id),
     FOREIGN KEY (space_id, message_id) REFERENCES chat_messages ON DELETE CASCADE,
     CHECK (num_nonnulls(message_id, day_note_id, fact_id) = 1)
 );
-CREATE INDEX recall_entries_by_time ON recall_entries (space_id, at);
-CREATE INDEX recall_entries_by_model ON recall_entries (space_id, model, place);
+-- Each condition keeps its index to the queries on that column. Otherwise, in a chat that the
+-- statistics don't know yet, the planner would take any of them for a lookup by place.
+CREATE UNIQUE INDEX recall_entries_by_message ON recall_entries (space_id, message_id) WHERE message_id IS NOT NULL;
+CREATE INDEX recall_entries_by_time ON recall_entries (space_id, at) WHERE at IS NOT NULL;
+CREATE INDEX recall_entries_by_model ON recall_entries (space_id, model, place) WHERE model IS NOT NULL;
 
 -- The inverted index, kept by the trigger below. It is also the vocabulary and the statistics.
 CREATE TABLE recall_postings (

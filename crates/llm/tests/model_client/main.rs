@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod answers;
+mod embeddings;
 mod failures;
 mod models;
 mod speech;

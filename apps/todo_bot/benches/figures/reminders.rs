@@ -80,6 +80,7 @@ pub(crate) async fn takeover() -> Result<Vec<Figure>> {
     eventually("the send to hang", async || (sends() == 1).then_some(())).await;
 
     // Started only now, so that there is no doubt which of the two holds the reminder.
+    // Both poll until the kill, which may draw a warning.
     let heir = rig.run_bot().await?;
     ensure!(rig.telegram.unread().is_empty(), "the reminder came before the kill");
     let killed_at = Utc::now();

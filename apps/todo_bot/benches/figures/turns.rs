@@ -105,6 +105,8 @@ async fn fill_chat(rig: &Rig, person: &Person, history: u32, rng: &mut Rng) -> R
             forwarded: false,
             tg_message_id: None,
             sent_at: now - TimeDelta::minutes(age.into()),
+            searchable: true,
+            speaker: None,
         };
         let logged = messages::log(&mut tx, audience, &standing, message).await?;
         ensure!(logged.is_some(), "the chat's memory is off");

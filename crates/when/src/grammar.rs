@@ -26,7 +26,8 @@ use crate::{
 const MAX_LIST: usize = 12;
 
 /// Of two matches of one length, the earlier here wins.
-const PARSERS: [fn(&mut Cursor) -> Option<Found>; 15] = [
+const PARSERS: [fn(&mut Cursor) -> Option<Found>; 17] = [
+    delay::same_time,
     delay::delay,
     repeat::every,
     repeat::frequency,
@@ -40,6 +41,7 @@ const PARSERS: [fn(&mut Cursor) -> Option<Found>; 15] = [
     repeat::start,
     repeat::until,
     repeat::extent,
+    repeat::nights,
     repeat::aside,
     delay::bare,
 ];

@@ -31,6 +31,8 @@ pub(crate) enum Sense {
     Thanks,
     /// "don't", "did you": before the verb, it is no request.
     Denial,
+    /// "no need": denies the verb from anywhere in its clause.
+    Needless,
     Me,
     /// "him": the request is for somebody else.
     Somebody,
@@ -120,6 +122,8 @@ pub(crate) enum Sense {
     /// «без»
     Without,
     FromNow,
+    /// "at this time"
+    SameTime,
     Ago,
     More,
     Before,
@@ -162,6 +166,8 @@ pub(crate) enum Sense {
     Occasion,
     /// "second to last": changes the day beside it in a way that we don't follow.
     Qualifier,
+    /// "on odd days": wherever it stands, the rest of the schedule can't be trusted.
+    Unsupported,
     ZoneName,
     /// The "time" of "London time".
     TimeWord,

@@ -29,8 +29,11 @@ pub fn read(text: &str, moment: Moment) -> Reading {
     let asking = found.unwrap_or(Asking { verb: Verb::Remind, tokens: 0..0 });
     let nagging = nagging(&tokens);
     let mut mentions = grammar::mentions(&tokens, &asking.tokens);
-    if is_verbless && !mentions.iter().any(note::is_plain_time) {
-        return Reading::NotARequest;
+    if is_verbless {
+        note::start_timer(&tokens, &mut mentions);
+        if !mentions.iter().any(note::is_plain_time) {
+            return Reading::NotARequest;
+        }
     }
     let overflow = mentions.get(MAX_MENTIONS).map(|mention| mention.tokens.clone());
     mentions.truncate(MAX_MENTIONS);

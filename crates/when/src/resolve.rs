@@ -166,6 +166,7 @@ fn once(pieces: &[Piece], moment: Moment) -> Resolved {
     if fills(pieces, &[Slot::Start, Slot::End, Slot::Hours, Slot::Except])
         || count(Slot::Delay) > 1
         || count(Slot::Shift) > 1
+        || pieces.windows(2).any(|pair| matches!(pair, [Piece::And, Piece::Shift(_)]))
     {
         return Err(Unsure::misfit());
     }

@@ -313,6 +313,7 @@ pub(super) fn part(c: &mut Cursor) -> Option<Found> {
     }
     // "the morning of the 5th"
     let leads_day = c.attempt(|c| {
+        (!c.sees(&[Sense::Eve])).then_some(())?;
         c.eat(Sense::On);
         c.need(Sense::The)?;
         take!(c, PartNoun).filter(|_| c.eat(Sense::Of) && c.foresees(super::day::day))

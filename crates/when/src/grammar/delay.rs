@@ -47,6 +47,17 @@ pub(super) fn delay(c: &mut Cursor) -> Option<Found> {
     Found::firm([Piece::Delay(span)])
 }
 
+/// "this time tomorrow", "same time next week", «через месяц в это же время».
+pub(super) fn same_time(c: &mut Cursor) -> Option<Found> {
+    let leads = c.eat(Sense::SameTime);
+    let ahead = match take!(c, DayOffset) {
+        Some(days) => Span::days(days),
+        None if c.eat(Sense::Next) => Span::of(1000, take!(c, Unit)?),
+        None => c.need(Sense::In).and_then(|()| span(c))?,
+    };
+    (leads || c.eat(Sense::SameTime)).then(|| Found::firm([Piece::Delay(ahead)]))?
+}
+
 fn ends_here(c: &Cursor) -> bool {
     c.is_done()
         || c.sees(&[Sense::InOrderTo, Sense::About, Sense::Thanks])

@@ -48,6 +48,12 @@ pub(super) fn amount(c: &mut Cursor) -> Option<i64> {
         return Some(amount);
     }
     let whole = i64::from(cardinal(c)?) * 1000;
+    if !c.in_russian()
+        && whole < 1_000_000
+        && let Some((units, _)) = c.attempt(|c| c.group(",").filter(|(_, digits)| *digits == 3))
+    {
+        return Some((whole + i64::from(units)) * 1000);
+    }
     if let Some((fraction, digits)) = c.group(".,") {
         return Some(whole + i64::from(fraction) * 1000 / 10_i64.pow(digits.try_into().ok()?));
     }

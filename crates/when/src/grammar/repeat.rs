@@ -34,7 +34,7 @@ pub(super) fn every(c: &mut Cursor) -> Option<Found> {
             return Some(vec![Piece::Every(nth, Unit::Day), Piece::Part(part)]);
         }
         // "Every second Tuesday" skips a week, unless it is "of the month".
-        let days = weekdays(c, true).filter(|_| nth == 2 && !sees_month(c))?;
+        let days = weekdays(c, false).filter(|_| nth == 2 && !sees_month(c))?;
         Some(repeating(Piece::Every(2, Unit::Week), &days))
     });
     let dates = |c: &mut Cursor| {
@@ -188,6 +188,8 @@ pub(super) fn range(c: &mut Cursor) -> Option<Found> {
     let dates = c.attempt(|c| {
         let first = day(c)
             .map_or_else(|| ordinal(c).or_else(|| cardinal(c)).map(Err), |day| Some(Ok(day)))?;
+        // In «с 10 января по пн и ср» the weekdays are a habit, and no end.
+        (!c.sees(&[Sense::OnEach]) || !c.foresees(on_weekdays)).then_some(())?;
         joint(c)?;
         let date = |day, month| Day::Date(MonthDay::Day(day), month);
         let (first, last) = match (first, day(c)) {
@@ -206,7 +208,17 @@ pub(super) fn range(c: &mut Cursor) -> Option<Found> {
         };
         Some([Piece::Start(first), Piece::Until(last)])
     });
-    if let Some(dates) = dates {
+    let months = |c: &mut Cursor| {
+        let first = take!(c, Month).filter(|_| introduced)?;
+        joint(c)?;
+        let date = |day, month| Day::Date(day, Some(Month::Named(month, None)));
+        let last = take!(c, Month).filter(|_| !c.foresees(Cursor::digits))?;
+        Some([
+            Piece::Start(date(MonthDay::Day(1), first)),
+            Piece::Until(date(MonthDay::Last, last)),
+        ])
+    };
+    if let Some(dates) = dates.or_else(|| c.attempt(months)) {
         return Found::firm(dates);
     }
     // The first hour is read alone, or "from 10 to 6" would begin at 5:50.
@@ -304,6 +316,18 @@ pub(super) fn extent(c: &mut Cursor) -> Option<Found> {
     // «на 3 часа дня» is a time.
     ((during || in_a_row || in_all) && !c.foresees(|c| take!(c, Meridiem)))
         .then(|| Found::firm([Piece::Lasting(span)]))?
+}
+
+/// "for 2 nights", «три вечера подряд»: so many days, at that part of each.
+pub(super) fn nights(c: &mut Cursor) -> Option<Found> {
+    let could_be_time = c.sees(&[Sense::For]);
+    let during = c.eat(Sense::During);
+    let days = cardinal(c)?;
+    let plural = take!(c, Parts);
+    let part = plural.or_else(|| take!(c, PartNoun))?;
+    // «на 2 ночи» may be two o'clock.
+    (c.eat(Sense::InARow) || (during && (plural.is_some() || !could_be_time)))
+        .then(|| Found::firm([Piece::Lasting(Span::days(days.into())), Piece::Part(part)]))?
 }
 
 /// Words that belong to a schedule and add nothing to it.

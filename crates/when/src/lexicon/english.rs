@@ -39,11 +39,13 @@ pub(super) const ENTRIES: Entries = &[
     (Filler, "hey, hi, hello, yo, ok, okay, so, oh, um, umm, uh, er, hmm, well, bot, assistant, siri, alexa, buddy, mate, dude, there, btw, \
         also, just, kindly, maybe, like, yeah, yes, again, actually, alright, one more thing, good {morning|evening|afternoon} bot, quickly"),
     (Thanks, "~please, pls, plz, plse, thanks{| a lot| so much}, thank {you|u}, thx, ty, tia, ta, cheers{| mate}, {will|would|can|could} you, if you can, ok, okay, lol"),
-    (Denial, "dont{| ever| you| bother to| need to| need you to| want you to| have to}, do not{| need to}, never, not{| to}, stop, no need to, no longer, \
+    (Denial, "dont{| ever| you| bother to| need to| need you to| want you to| have to}, do not{| need to}, never, not{| to}, stop, quit, no need to, no longer, \
         {did|didnt|didnt even|have|havent} {you|u|i}, didnt, did not, {forgot|failed|supposed|used|going|promised|him|her|them} to, {thanks|thank you|thx} for, \
         {cancel|delete|remove|edit|change|move|show|list|snooze|skip|pause}{| the| my| that| this| all}, \
         {they|these|those|things|songs|people|who|she will|he will|you always|you really|you kind of|ill|i will}, \
         {he|she|they} {will|would|can|could|should|did|might}, hed, shed, theyd, hell, shell, theyll"),
+    (Needless, "no {need|point|reason|use}, neednt, need not, shouldnt, should not, not necessary, \
+        {dont|do not} {bother|have to|need|think|want you}, didnt {ask|want|need}, never asked"),
     (Me, "me, us, myself, mee, em, m"),
     (Somebody, "him, her, them, everyone, everybody, my {wife|husband|mom|mum|dad|son|daughter|partner}"),
     (AskWord, "what, what's, whats, how, where, where's, who, who's, whose, when, when's, which, why, whether"),
@@ -159,11 +161,12 @@ pub(super) const ENTRIES: Entries = &[
     (Past, "past, after"),
     (ToHour, "to, till, til, before, of"),
     (FromNow, "from {now|right now|today}, later, hence, {' |}time"),
+    (SameTime, "{at |}{this|the same|same|this same} time"),
     (Ago, "ago"),
     (More, "more"),
     (Before, "before{|hand}, prior{| to}, ahead{| of}, in advance{| of}, early, earlier"),
     (After, "after, from, on"),
-    (Eve, "{the|on the} {day|eve} {before|of}, day before"),
+    (Eve, "{the|on the} {day|eve} before, {the|on the} eve of, day before"),
     (This, "this, {this |the |}{coming|upcoming}, the current"),
     (Next, "{the |}next, nxt, the following"),
     (AfterNext, "after next"),
@@ -194,7 +197,8 @@ pub(super) const ENTRIES: Entries = &[
     (Occasion, "on {my|her|his|their|our} {birthday|anniversary|day off}, on {payday|easter|thanksgiving}, on {mother's|mothers|father's|fathers} day"),
     (ZoneName, "utc, gmt, est, edt, et, cst, cdt, ct, mst, mdt, pst, pdt, pt, cet, cest, eet, bst, ist, jst, aest, aedt, msk, eastern, pacific, central, z, \
         {their|his|her} time"),
-    (Qualifier, "to last, -to-last, last day, closest, penultimate, on the hour"),
+    (Qualifier, "to last, -to-last, last day, closest, penultimate, on the hour, any day, {no|not} {earlier|sooner} than"),
+    (Unsupported, "{odd|even}{| numbered|-numbered} {days|dates|weeks}, on {2|3|4|5|two|three|four|five}{| days| nights} off"),
     (TimeWord, "time, timezone"),
     (Or, "or"),
 

@@ -16,7 +16,7 @@ static TALK: Words = LazyLock::new(|| {
         will wont would can cant cannot could should might gonna wanna never usually always already \
         closes opens starts begins ends finishes arrives departs comes goes gets seems happens expires \
         if because since maybe probably hopefully yes yeah yep sure ok okay thanks thank thx bye \
-        hi hello good great fine nice cool happy lol haha ugh wow brb cya ttyl omw \
+        hi hello good great fine nice cool happy lol haha ugh wow brb cya ttyl omw fyi sorry \
         weather forecast temperature rain sunrise sunset traffic news horoscope convert translate \
         explain summarize summarise suggest recommend ideas task tasks todo digest reminders \
         snooze postpone reschedule timezone quiet \
@@ -24,7 +24,7 @@ static TALK: Words = LazyLock::new(|| {
         был была было были буду будем будет будут будешь уже обычно всегда никогда если потому \
         можно нельзя удобно лень неохота хочется придется получится \
         может наверное вроде кажется ли да ага угу ок окей ладно хорошо отлично норм нормально \
-        давай давайте спасибо спс привет пока добрый доброе доброй спокойной удачи \
+        никаких ужас кошмар жаль увы ура давай давайте спасибо спс привет пока добрый доброе доброй спокойной удачи \
         погода погоду погоде прогноз температура дождь закат рассвет пробки курс новости гороскоп \
         задача задачу задачи дайджест сводка сводку напоминания пояс тихие")
 });
@@ -37,19 +37,36 @@ static PREDICATES: Words = LazyLock::new(|| {
         met went came got left saw woke slept ate ran took made said told sent paid bought began \
         done gone found lost fell felt broke won rang \
         see talk speak catch busy free available ready away here there late asleep awake online \
-        still only same too very really just again perfect deal \
+        still only same too very really just again perfect deal best recipe \
         show list find search give add create delete remove cancel skip pause plan plans schedule write play make set \
         занят занята заняты свободен свободна свободны готов готова готово закрыт закрыта закрыто \
         открыт открыта открыто дома тут здесь там месте только тоже очень опять \
         снова все всем встречи связи есть идем едем пойдем поедем ждем могу хочу ждет начнет \
         отменен отменена отменено перенесен перенесена перенесено назначен назначена назначено \
-        сможет придем приедем летим сидим спим выходим")
+        сможет придем приедем летим сидим спим выходим \
+        берет берут орет орут живет живут зовет везет несет пишет пишут печет поют пьют \
+        привез увез отвез принес унес")
+});
+
+/// What people and things do by habit. With an "s", or after a plural, these make a sentence.
+static HABITS: Words = LazyLock::new(|| {
+    set("teach drive nap swim prefer shut boil cook bake ride jog commute live stay sing \
+        dance study studie attend rise reopen restart reboot renew charge ship deliver serve \
+        arrive leave come go start finish end sleep wake eat work play watch feed bring \
+        pick collect love hate enjoy")
+});
+
+/// After a word that could be an errand, these show it to be a noun.
+static OUTCOMES: Words = LazyLock::new(|| {
+    set("ended arrived died started finished stopped moved cancelled canceled shipped delivered \
+        failed dropped confirmed came went took left rang broke sent done")
 });
 
 /// "home in 20 min" and "the match at 8pm" answer a question, where "drive home at 6pm" doesn't.
 static OPENERS: Words = LazyLock::new(|| {
     set("the a an this that these those it my our his her their every everyone nobody nothing \
         something anything home back off out up in on at from until till and but or so now time eta \
+        trains flights buses \
         мой моя мои наш наша наши у а но и до с от время сейчас")
 });
 
@@ -58,7 +75,8 @@ static ERRANDS: Words = LazyLock::new(|| {
         book confirm take pick collect fetch grab bring pack drop put move change replace charge \
         water feed walk wash clean empty defrost cook bake boil flip turn switch unplug lock \
         check drink stretch meditate exercise practice practise study review finish print \
-        refill transfer backup visit wish congratulate vacuum mow weigh measure log leave go get")
+        refill transfer backup visit wish congratulate vacuum mow weigh measure log leave go get \
+        pop nip swing hang thaw preheat stir drain mop tidy")
 });
 
 /// They end like verbs.
@@ -96,6 +114,33 @@ pub(crate) fn is_errand(first: &Token) -> bool {
             && !PREDICATES.contains(word))
 }
 
+/// Whether two words that begin like an errand only remark on something: "order arrived".
+pub(crate) fn is_remark(first: &str, second: &str) -> bool {
+    OUTCOMES.contains(second)
+        || is_habit(second)
+        || matches!(
+            (first, second),
+            ("go", "live" | "ahead" | "on") | ("take", "care") | ("get", "well" | "lost")
+        )
+}
+
+/// Whether the word names what one cancels with a company.
+pub(crate) fn is_subscription(word: &str) -> bool {
+    ["subscription", "trial", "membership", "подписк", "автоплатеж", "автопродлен", "абонемент"]
+        .iter()
+        .any(|stem| word.starts_with(stem))
+}
+
+/// Whether the words take something off the heat.
+pub(crate) fn ends_cooking(words: &[Token]) -> bool {
+    let has = |any: &[&str]| words.iter().any(|word| any.contains(&&*word.text));
+    has(&["out", "off"]) && has(&["oven", "stove", "hob", "grill", "heat", "fryer", "boil"])
+}
+
+fn is_habit(word: &str) -> bool {
+    ["s", "es"].iter().filter_map(|end| word.strip_suffix(end)).any(|stem| HABITS.contains(stem))
+}
+
 /// Whether the words name a thing and say nothing about it.
 pub(crate) fn is_label(words: &[&Token]) -> bool {
     let is_verb = |word: &str| {
@@ -103,7 +148,16 @@ pub(crate) fn is_label(words: &[&Token]) -> bool {
         PREDICATES.contains(word)
             || (!NOUNS.contains(word) && endings.any(|end| word.ends_with(end)))
     };
+    let agrees = |pair: &[&Token]| {
+        let is_plural =
+            ["kids", "children", "parents", "boys", "girls", "twins", "neighbours", "neighbors"]
+                .contains(&&*pair[0].text);
+        is_habit(&pair[1].text) || (is_plural && HABITS.contains(&*pair[1].text))
+    };
     words.first().is_some_and(|first| !opens_sentence(&first.text))
+        && words.iter().any(|word| word.text.chars().count() > 1)
+        && !words.windows(2).any(agrees)
+        && !matches!(words, [first, second] if is_remark(&first.text, &second.text))
         && !words.iter().any(|word| is_verb(&word.text))
 }
 

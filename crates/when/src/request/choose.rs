@@ -148,6 +148,7 @@ fn bounds_in_context(
         Piece::Every(_, unit) => Span::of(1000, *unit).has_days() && *unit != Unit::Day,
         _ => piece.slot() == Slot::Day,
     });
+    let parts = firm().filter(|piece| piece.slot() == Slot::Part).count();
     let mut chain_end = asking.tokens.end;
     mentions.retain_mut(|mention| {
         let after_verb = touches(tokens, asking.tokens.end..mention.tokens.start);
@@ -173,6 +174,15 @@ fn bounds_in_context(
             {
                 (vec![Piece::Lasting(span)], Hold::Loose)
             }
+            [lasting @ Piece::Lasting(_), part @ Piece::Part(_)] if leads => {
+                let implied = [(!repeats).then_some(daily), (parts == 1).then_some(part)];
+                (implied.into_iter().flatten().chain([lasting]).collect(), Hold::Firm)
+            }
+            // Further off, "for 2 nights" may be a hotel's.
+            [lasting @ Piece::Lasting(_), Piece::Part(_)] if repeats && is_daily => {
+                (vec![lasting], Hold::Firm)
+            }
+            [Piece::Lasting(_), Piece::Part(_)] => return false,
             [Piece::Lasting(span)] if !span.has_days() => return is_interval,
             [lasting @ Piece::Lasting(_)] if !repeats && leads && has_clock => {
                 (vec![daily, lasting], Hold::Firm)
@@ -239,10 +249,19 @@ impl Choice {
                 c.eat_any(&[Sense::In, Sense::At, Sense::Until, Sense::Starting])
                     .then(|| c.digits().filter(|_| !c.sees(&[Sense::Counted])))?
             });
+            // "every hour at half past"
+            let names_minute = self.pieces.iter().any(Piece::is_interval)
+                && c.foresees(|c| {
+                    c.need(Sense::At)?;
+                    c.mark(":");
+                    (c.sees(&[Sense::Half, Sense::Quarter]) || c.digits().is_some()).then_some(())
+                });
             found(
                 at,
                 &[Sense::ZoneName, Sense::Qualifier, Sense::Or, Sense::Every, Sense::Starting],
             )
+            .or_else(|| found(at, &[Sense::SameTime]).filter(|_| !exact && !has(&[Slot::Delay])))
+            .or_else(|| names_minute.then(|| with_next(3)))
             .or_else(|| names_zone.map(|words| with_next(words + 1)))
             .or_else(|| {
                 found(at, &[Sense::Except, Sense::Until, Sense::During])
@@ -268,7 +287,7 @@ impl Choice {
             })
             .or_else(|| {
                 (end != verb.end
-                    && tokens[at].text.chars().count() > 4
+                    && tokens[at].text.chars().count() > 3
                     && !exact
                     && c.foresees(is_timely)
                     && !c.sees(&[Sense::Unit(Unit::Day)]))
@@ -299,7 +318,24 @@ impl Choice {
         });
         let touching =
             self.used.iter().find_map(|used| after(used.end).or_else(|| before(used.start)));
-        touching.or_else(|| after(verb.end)).or(anywhere).filter(|_| !self.pieces.is_empty())
+        // «два через два» is a rota, but «в два через два дня» is not.
+        let unsupported = (0..tokens.len())
+            .filter_map(|at| found(at, &[Sense::Unsupported]))
+            .find(|words| !Cursor::new(tokens, words.end).foresees(|c| take!(c, Unit)));
+        // "at 5pm and again 10 minutes later" doesn't count from now, and the first number of
+        // "15 and 5 minutes before" is no hour.
+        let shares_unit = |c: &mut Cursor| {
+            c.digits()?;
+            c.need(Sense::And)?;
+            c.digits()?;
+            take!(c, Unit).filter(|unit| *unit == Unit::Minute)
+        };
+        let chained = self.used.iter().filter(|_| has(&[Slot::Joint])).find(|used| {
+            tokens[used.end - 1].text == "later"
+                || Cursor::new(tokens, used.start).foresees(shares_unit)
+        });
+        let stray = touching.or_else(|| after(verb.end)).or(anywhere).or(unsupported);
+        stray.or(chained.cloned()).filter(|_| !self.pieces.is_empty())
     }
 }
 

@@ -23,6 +23,21 @@ pub(super) fn is_plain_time(mention: &Mention) -> bool {
         && !fills(&mention.pieces, &[Slot::Start, Slot::End, Slot::Hours])
 }
 
+/// Takes a bare length for a delay in "10 min, drain the pasta" and "pie out of the oven 20 min".
+/// Elsewhere it says how long something lasts.
+pub(super) fn start_timer(tokens: &[Token], mentions: &mut [Mention]) {
+    let [Mention { tokens: length, pieces, hold: hold @ Hold::Faint }] = mentions else { return };
+    let mut rest = Cursor::new(tokens, length.end);
+    let is_timer = if length.start == 0 {
+        rest.mark(",:-").is_some() && rest.peek().is_some_and(notes::is_errand)
+    } else {
+        rest.is_done() && notes::ends_cooking(&tokens[..length.start])
+    };
+    if is_timer && pieces.iter().all(Piece::is_elapsed_delay) {
+        *hold = Hold::Firm;
+    }
+}
+
 /// Whether `subject` and the time in `used`, which gave `pieces`, make a note.
 pub(super) fn is_note(
     tokens: &[Token],
@@ -33,9 +48,14 @@ pub(super) fn is_note(
     let written = || subject.iter().cloned().flatten().map(|at| &tokens[at]);
     let words: Vec<_> = written().filter(|token| token.kind == Kind::Word).collect();
     let (Some(first), Some(last)) = (words.first(), subject.last()) else { return false };
-    // "change of plans" and a lone "review" are nouns.
-    let has_object = words.get(1).is_some_and(|second| second.text != "of");
-    let is_errand = notes::is_errand(first) && (has_object || first.is_russian());
+    // "cancel the dentist tomorrow" is about a reminder, and "May 4: cancel the gym" is one.
+    let is_headed = used
+        .iter()
+        .any(|used| used.start == 0 && Cursor::new(tokens, used.end).mark(":-").is_some());
+    let cancels = Cursor::new(tokens, subject[0].start).sees(&[Sense::Cancel])
+        && (first.is_infinitive() || first.text == "cancel")
+        && words.len() > 1
+        && (is_headed || words.iter().any(|word| notes::is_subscription(&word.text)));
     let is_talk = |at: usize| {
         let c = Cursor::new(tokens, at);
         tokens[at].kind == Kind::Mark('?')
@@ -50,11 +70,29 @@ pub(super) fn is_note(
     if dangles || words.len() > MAX_ERRAND_WORDS || untimed.any(is_talk) {
         return false;
     }
-    is_errand
+    // A label may bring an errand along: "school trip, pack a hat".
+    let is_break = |token: &&Token| matches!(token.kind, Kind::Mark(',' | ';' | '!' | '='));
+    let head = written().take_while(|token| !is_break(token));
+    let (label, rest) = words.split_at(head.filter(|token| token.kind == Kind::Word).count());
+    cancels
+        || is_errand(&words)
         || (is_appointment(pieces)
-            && words.len() <= MAX_LABEL_WORDS
-            && !written().any(|token| matches!(token.kind, Kind::Mark(',' | ';' | '!' | '=')))
-            && notes::is_label(&words))
+            && label.len() <= MAX_LABEL_WORDS
+            && (is_errand(rest) || !written().any(|token| is_break(&token)))
+            && notes::is_label(label))
+}
+
+fn is_errand(words: &[&Token]) -> bool {
+    match words {
+        [first, ..] if first.is_russian() => notes::is_errand(first),
+        // "change of plans", "call ended" and a lone "review" begin with nouns.
+        [first, second, rest @ ..] => {
+            notes::is_errand(first)
+                && second.text != "of"
+                && !(rest.is_empty() && notes::is_remark(&first.text, &second.text))
+        }
+        _ => false,
+    }
 }
 
 /// An errand may name just a day, but "exam tomorrow" and "rain every day" are news.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    grammar::{Cursor, take},
+    grammar::{Cursor, mention, take},
     lexicon::{Sense, Verb},
     token::{Kind, Token},
 };
@@ -30,6 +30,9 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         _ => 1,
     };
     let Asking { verb, tokens: found } = candidates.min_by_key(rank)?;
+    if is_waved_off(tokens, &found) {
+        return None;
+    }
     let mut start = found.start;
     loop {
         let (polite, denied) = (
@@ -71,6 +74,39 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         && !head.sees(&[Sense::Vague])
         && !tokens[..start].iter().any(|token| matches!(token.kind, Kind::Mark(',' | '?' | '.')));
     (!names_other && !is_question).then_some(Asking { verb, tokens: start..c.at })
+}
+
+/// Whether the verb's clause calls it needless: «не надо завтра напоминать», «напоминать не надо».
+fn is_waved_off(tokens: &[Token], verb: &Range<usize>) -> bool {
+    let ends_clause = |at: usize| {
+        let token = &tokens[at];
+        let is_in_number = tokens
+            .get(at + 1)
+            .is_some_and(|next| next.glued && matches!(next.kind, Kind::Number(_)));
+        (token.is_mark() && !is_in_number)
+            || ["but", "so", "and", "just", "а", "но", "и", "что", "просто", "лучше"]
+                .contains(&&*token.text)
+    };
+    let needless = |at: usize| {
+        let mut c = Cursor::new(tokens, at);
+        c.eat(Sense::Needless).then_some(c.at)
+    };
+    let word = &tokens[verb.start];
+    // An order stands on its own, as in "no need to hurry remind me at 5".
+    let is_governed = word.is_infinitive()
+        || word.text == "reminding"
+        || tokens[..verb.start].last().is_some_and(|before| before.text == "to");
+    let governs = |end: usize| {
+        is_governed
+            || end == verb.start
+            || mention(tokens, end).is_some_and(|time| time.tokens.end == verb.start)
+                && tokens[end - 1].text == "to"
+    };
+    let is_in_clause = |at: &usize| !ends_clause(*at) && !tokens[*at].is_infinitive();
+    let before = (0..verb.start).rev().take_while(is_in_clause);
+    let after = (verb.end..tokens.len()).take_while(|at| word.is_infinitive() && is_in_clause(at));
+    before.filter_map(needless).any(governs)
+        || after.filter_map(needless).any(|end| end == tokens.len() || ends_clause(end))
 }
 
 /// "Don't forget we have guests on Sunday" shares news, where "don't forget to call" asks.

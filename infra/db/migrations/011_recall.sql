@@ -44,14 +44,39 @@ CREATE TABLE recall_vectors (
     space_id bigint NOT NULL,
     place    bigint NOT NULL,
     model    bigint NOT NULL,
-    -- The sign of each dimension.
-    code     bit varying NOT NULL,
     -- One signed byte for each dimension.
     vector   bytea NOT NULL,
-    -- The scan for near codes reads this index alone.
-    PRIMARY KEY (space_id, place) INCLUDE (model, code),
+    PRIMARY KEY (space_id, place),
     FOREIGN KEY (space_id, place) REFERENCES recall_entries ON DELETE CASCADE
-) WITH (autovacuum_vacuum_insert_scale_factor = 0.02);
+);
+
+-- The signs of those vectors, one bit for each dimension. A search reads them all, and Postgres
+-- charges by the row, so 32 places share one.
+CREATE TABLE recall_codes (
+    space_id bigint NOT NULL,
+    block    bigint NOT NULL,
+    model    bigint NOT NULL,
+    -- The bytes in one code.
+    width    integer NOT NULL,
+    places   bigint[] NOT NULL,
+    -- End to end, in the order of `places`.
+    codes    bytea NOT NULL,
+    PRIMARY KEY (space_id, block, model, width)
+);
+ALTER TABLE recall_codes ALTER places SET STORAGE MAIN, ALTER codes SET STORAGE MAIN;
+
+CREATE FUNCTION recall_block(place bigint) RETURNS bigint LANGUAGE sql IMMUTABLE RETURN place / 32;
+
+CREATE FUNCTION recall_follow_vector() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    UPDATE recall_codes SET
+        codes = overlay(codes PLACING '' FROM (array_position(places, OLD.place) - 1) * width + 1 FOR width),
+        places = array_remove(places, OLD.place)
+    WHERE space_id = OLD.space_id AND block = recall_block(OLD.place) AND OLD.place = ANY (places);
+    DELETE FROM recall_codes WHERE space_id = OLD.space_id AND block = recall_block(OLD.place) AND places = '{}';
+    RETURN NULL;
+END $$;
+CREATE TRIGGER removed AFTER DELETE ON recall_vectors FOR EACH ROW EXECUTE FUNCTION recall_follow_vector();
 
 -- Has its one row while the workers have an embedder; without it, no embedding is queued.
 CREATE TABLE recall_embedder (

@@ -28,7 +28,7 @@ pub(crate) async fn report(store: &Store, conversations: &[Conversation]) -> Res
             turn.iter().zip(question).filter(|(x, y)| (**x > 0.0) == (**y > 0.0)).count() as f32
         };
         let mut shortlist = best_first(&turns, same_signs);
-        shortlist.truncate(usize::try_from(SHORTLIST)?);
+        shortlist.truncate(SHORTLIST);
         for (kept, cut) in kept.iter_mut().zip(CUTS) {
             *kept += exact.iter().take(cut).filter(|turn| shortlist.contains(turn)).count();
         }

@@ -32,12 +32,16 @@ pub(crate) async fn report(
         for &mode in store.modes() {
             for question in &conversation.questions {
                 let query = store.query(mode, &question.text).await?;
-                let hits = store.search(&chat, &query, LIMIT).await?;
-                let found: Vec<&Turn> = hits
-                    .into_iter()
-                    .map(|hit| turns[&hit.message.map(|message| message.id)])
-                    .collect();
-                let recalls = [3, 10, 50, fitting(&found)].map(|cut| recall(question, &found, cut));
+                let search = async |limit| {
+                    let hits = store.search(&chat, &query, limit).await?.into_iter();
+                    anyhow::Ok(Vec::from_iter(
+                        hits.map(|hit| turns[&hit.message.map(|message| message.id)]),
+                    ))
+                };
+                // A higher limit has more candidates read, so the short cuts get their own search.
+                let (few, many) = (search(10).await?, search(LIMIT).await?);
+                let cuts = [(&few, 3), (&few, 10), (&many, 50), (&many, fitting(&many))];
+                let recalls = cuts.map(|(found, cut)| recall(question, found, cut));
                 rows.entry(format!("{mode:?} {}", question.group)).or_default().push(recalls);
             }
         }

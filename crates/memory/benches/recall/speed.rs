@@ -79,7 +79,7 @@ async fn fill(store: &Store, chat: &Chat, turns: &[&Turn], size: i64) -> Result<
 async fn storage(store: &Store) -> Result<()> {
     let sizes: Vec<(String, i64)> = sqlx::query_as(
         "SELECT name, pg_total_relation_size(name) / $1
-         FROM unnest(ARRAY['chat_messages', 'recall_entries', 'recall_postings', 'recall_vectors']) AS name",
+         FROM unnest(ARRAY['chat_messages', 'recall_entries', 'recall_postings', 'recall_vectors', 'recall_codes']) AS name",
     )
     .bind(SIZES.iter().sum::<i64>())
     .fetch_all(&mut *store.db.begin().await?)

@@ -251,7 +251,7 @@ async fn drop_other_lengths(
     sqlx::query(
         "UPDATE recall_entries SET model = 0, revision = DEFAULT
          WHERE space_id = $1 AND model = $2 AND $3 <> (
-             SELECT length(code) FROM recall_vectors WHERE space_id = $1 AND model = $2 ORDER BY place DESC LIMIT 1)",
+             SELECT length(vector) FROM recall_vectors WHERE space_id = $1 AND model = $2 ORDER BY place DESC LIMIT 1)",
     )
     .bind(space)
     .bind(model)
@@ -269,23 +269,26 @@ async fn store(
     batch: &[Pending],
     vectors: &[Option<Vec<f32>>],
 ) -> Result<()> {
-    sqlx::query(
+    let unchanged: Vec<Place> = sqlx::query_scalar(
         "WITH unchanged AS MATERIALIZED (
-             SELECT made.* FROM unnest($3::bigint[], $4::bigint[], $5::text[], $6::bytea[]) AS made (place, revision, code, vector),
+             SELECT made.place FROM unnest($3::bigint[], $4::bigint[]) AS made (place, revision),
              LATERAL (SELECT FROM recall_entries WHERE space_id = $1 AND place = made.place AND revision = made.revision
                       FOR NO KEY UPDATE SKIP LOCKED) AS entry),
-         seen AS (
-             UPDATE recall_entries SET model = $2 WHERE space_id = $1 AND place = ANY (ARRAY(SELECT place FROM unchanged)))
-         INSERT INTO recall_vectors SELECT $1, place, $2, code::varbit, vector FROM unchanged WHERE code IS NOT NULL
-         ON CONFLICT (space_id, place) DO UPDATE SET model = $2, code = excluded.code, vector = excluded.vector",
+         replaced AS (
+             DELETE FROM recall_vectors WHERE space_id = $1 AND place = ANY (ARRAY(SELECT place FROM unchanged)))
+         UPDATE recall_entries SET model = $2 WHERE space_id = $1 AND place = ANY (ARRAY(SELECT place FROM unchanged))
+         RETURNING place",
     )
     .bind(space)
     .bind(model)
     .bind(batch.iter().map(|entry| entry.place).collect::<Vec<_>>())
     .bind(batch.iter().map(|entry| entry.revision).collect::<Vec<_>>())
-    .bind(vectors.iter().map(|vector| vector.as_deref().map(vectors::code)).collect::<Vec<_>>())
-    .bind(vectors.iter().map(|vector| vector.as_deref().map(vectors::bytes)).collect::<Vec<_>>())
-    .execute(&mut **tx)
-    .await
-    .map(drop)
+    .fetch_all(&mut **tx)
+    .await?;
+    let made = batch
+        .iter()
+        .zip(vectors)
+        .filter_map(|(entry, vector)| Some((entry.place, vector.as_deref()?)));
+    let made: Vec<_> = made.filter(|(place, _)| unchanged.contains(place)).collect();
+    vectors::insert(tx, space, model, &made).await
 }

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// How many of the best places are read with their neighbours, unless more hits are asked for.
-const SEEDS: usize = 80;
+const SEEDS: usize = 40;
 /// A pause this long ends a sitting.
 const PAUSE: TimeDelta = TimeDelta::hours(1);
 /// People tell of a day for some time after it.

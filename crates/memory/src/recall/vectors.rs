@@ -1,11 +1,15 @@
 //! Vectors on stock Postgres: one bit a dimension to scan, and one byte a dimension to rescore.
 
+use std::{cmp::Reverse, collections::BinaryHeap};
+
 use db::{Result, Tx};
+use futures::TryStreamExt;
+use people::SpaceId;
 
 use super::entries::{END_OF_MESSAGES, Place, Scope};
 
 /// How many of the nearest codes are rescored.
-pub const SHORTLIST: i64 = 200;
+pub const SHORTLIST: usize = 200;
 /// How many entries, spread over the chat, show what an unrelated text scores.
 const SAMPLE: i64 = 96;
 /// What unrelated texts score with common models; it speaks for a chat too short to tell.
@@ -42,15 +46,54 @@ impl Meaning {
     }
 }
 
-/// The signs, as Postgres reads a bit string.
-pub(super) fn code(vector: &[f32]) -> String {
-    vector.iter().map(|x| if *x > 0.0 { '1' } else { '0' }).collect()
+/// The signs, eight to a byte.
+fn code(vector: &[f32]) -> Vec<u8> {
+    vector
+        .chunks(8)
+        .map(|eight| eight.iter().fold(0, |byte, x| byte << 1 | u8::from(*x > 0.0)))
+        .collect()
+}
+
+/// In how many bits two codes of one length differ.
+fn distance(a: &[u8], b: &[u8]) -> u32 {
+    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks(), b.as_chunks());
+    let words = a_words
+        .iter()
+        .zip(b_words)
+        .map(|(a, b)| (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).count_ones());
+    words.chain(a_rest.iter().zip(b_rest).map(|(a, b)| (a ^ b).count_ones())).sum()
 }
 
 /// A cosine ignores length, so the scale is not kept.
-pub(super) fn bytes(vector: &[f32]) -> Vec<u8> {
+fn bytes(vector: &[f32]) -> Vec<u8> {
     let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
     vector.iter().map(|x| ((x / largest * 127.0).round() as i8).cast_unsigned()).collect()
+}
+
+/// For places that have no vector. A trigger takes a code away with its vector.
+pub(super) async fn insert(
+    tx: &mut Tx,
+    space: SpaceId,
+    model: ModelId,
+    made: &[(Place, &[f32])],
+) -> Result<()> {
+    sqlx::query(
+        "WITH made AS (SELECT * FROM unnest($3::bigint[], $4::bytea[], $5::bytea[]) AS made (place, code, vector)),
+         stored AS (INSERT INTO recall_vectors SELECT $1, place, $2, vector FROM made)
+         INSERT INTO recall_codes AS packed (space_id, model, block, width, places, codes)
+         SELECT $1, $2, recall_block(place), length(code), array_agg(place ORDER BY place), string_agg(code, '' ORDER BY place)
+         FROM made GROUP BY recall_block(place), length(code)
+         ON CONFLICT (space_id, block, model, width) DO UPDATE SET
+             places = packed.places || excluded.places, codes = packed.codes || excluded.codes",
+    )
+    .bind(space)
+    .bind(model)
+    .bind(made.iter().map(|(place, _)| *place).collect::<Vec<_>>())
+    .bind(made.iter().map(|(_, vector)| code(vector)).collect::<Vec<_>>())
+    .bind(made.iter().map(|(_, vector)| bytes(vector)).collect::<Vec<_>>())
+    .execute(&mut **tx)
+    .await
+    .map(drop)
 }
 
 /// How a query scores against the chat at large. Models differ too much for a fixed threshold.
@@ -113,22 +156,46 @@ pub(super) async fn nearest(
     scope: &Scope,
     meaning: &Meaning,
 ) -> Result<Vec<(Place, f32)>> {
+    let shortlist = shortlist(tx, scope, meaning).await?;
     let rows: Vec<(Place, Vec<u8>)> = sqlx::query_as(
-        "SELECT place, (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = near.place)
-         FROM (SELECT place FROM recall_vectors
-               WHERE space_id = $1 AND model = $2 AND (place <= $4 OR place >= $5) AND length(code) = $7
-               ORDER BY bit_count(code # (SELECT $3::text::varbit)), place DESC LIMIT $6) AS near",
+        "SELECT wanted, vector FROM unnest($3::bigint[]) AS wanted, LATERAL (
+             SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $2 LIMIT 1) AS found",
     )
     .bind(scope.space)
     .bind(meaning.model)
-    .bind(code(&meaning.vector))
-    .bind(scope.last_message)
-    .bind(END_OF_MESSAGES)
-    .bind(SHORTLIST)
-    .bind(meaning.vector.len() as i32)
+    .bind(shortlist)
     .fetch_all(&mut **tx)
     .await?;
     Ok(rows.iter().filter_map(|(place, vector)| Some((*place, meaning.cosine(vector)?))).collect())
+}
+
+/// Streams the chat's codes, so that a long chat takes no more memory than a short one.
+async fn shortlist(tx: &mut Tx, scope: &Scope, meaning: &Meaning) -> Result<Vec<Place>> {
+    let asked = code(&meaning.vector);
+    let mut blocks = sqlx::query_as::<_, (Vec<Place>, Vec<u8>)>(
+        "SELECT places, codes FROM recall_codes WHERE space_id = $1 AND model = $2 AND width = $3",
+    )
+    .bind(scope.space)
+    .bind(meaning.model)
+    .bind(asked.len() as i32)
+    .fetch(&mut **tx);
+    let mut nearest = BinaryHeap::with_capacity(SHORTLIST);
+    while let Some((places, codes)) = blocks.try_next().await? {
+        let visible = places
+            .into_iter()
+            .zip(codes.chunks_exact(asked.len()))
+            .filter(|(place, _)| scope.holds(*place));
+        for entry in visible.map(|(place, code)| (distance(code, &asked), Reverse(place))) {
+            if nearest.len() < SHORTLIST {
+                nearest.push(entry);
+            } else if let Some(mut farthest) =
+                nearest.peek_mut().filter(|farthest| entry < **farthest)
+            {
+                *farthest = entry;
+            }
+        }
+    }
+    Ok(nearest.into_iter().map(|(_, Reverse(place))| place).collect())
 }
 
 #[cfg(test)]
@@ -145,6 +212,13 @@ mod tests {
         assert!((asked.cosine(&bytes(&stored.vector)).unwrap() - exact).abs() < 0.002);
         assert_eq!(asked.cosine(&bytes(&[0.0; 384])), Some(0.0));
         assert_eq!(asked.cosine(&[1, 2]), None);
+    }
+
+    #[test]
+    fn the_distance_counts_differing_signs_at_any_length() {
+        let mut other = [1.0; 75];
+        (other[0], other[63], other[74]) = (-1.0, 0.0, -0.1);
+        assert_eq!(distance(&code(&[0.5; 75]), &code(&other)), 3);
     }
 
     #[test]

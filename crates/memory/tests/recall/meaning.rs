@@ -52,7 +52,10 @@ async fn a_new_model_catches_up_and_never_meets_the_old_ones_vectors() {
         assert_eq!(chat.find("собака").await, ["dog barks"]);
     }
     chat.restart(MODEL).await;
-    assert_eq!((chat.count("recall_vectors").await, chat.count("jobs").await), (3, 0));
+    assert_eq!(
+        (chat.count("recall_codes, unnest(places)").await, chat.count("jobs").await),
+        (3, 0)
+    );
 }
 
 #[tokio::test]
@@ -65,7 +68,7 @@ async fn vectors_of_another_size_under_the_same_name_are_made_anew() {
     assert_eq!(chat.find("dog").await, ["dog barks"]);
     chat.say(&["rent paid"]).await;
     chat.work().await;
-    assert_eq!(chat.count("recall_vectors WHERE length(code) = 1536").await, 2);
+    assert_eq!(chat.count("recall_vectors WHERE length(vector) = 1536").await, 2);
 }
 
 #[tokio::test]

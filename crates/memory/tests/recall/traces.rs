@@ -63,8 +63,21 @@ async fn a_deleted_or_edited_message_leaves_no_trace() {
             }
             assert_eq!(tables_with(&chat, "zebra").await, NOTHING, "{statement}");
             assert_eq!(chat.count("recall_vectors").await, 0, "{statement}");
+            assert_eq!(chat.count("recall_codes").await, 0, "{statement}");
         }
     }
+}
+
+#[tokio::test]
+async fn a_deleted_code_is_cut_out_from_among_the_others() {
+    let chat = Chat::start(MODEL).await;
+    let never_said = chat.another().await;
+    chat.say(&["dog barks", "a zebra", "train late"]).await;
+    never_said.say(&["dog barks", "train late"]).await;
+    chat.work().await;
+    chat.sql("DELETE FROM chat_messages WHERE text = 'a zebra'").await;
+    assert_eq!(chat.count("recall_codes WHERE cardinality(places) = 2").await, 2);
+    assert_eq!(chat.count("(SELECT DISTINCT codes FROM recall_codes) AS alike").await, 1);
 }
 
 #[tokio::test]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use assistant::Assistant;
+use assistant::{Assistant, Consolidate};
 use chrono::TimeDelta;
 use db::queue::{Finished, Job, Lease, Workers};
 use memory::{
-    messages,
+    actions, messages,
     preferences::Standing,
     suggestions,
-    summaries::{Summarizer, SummaryTick},
+    summaries::{SummarizeNow, Summarizer, SummaryTick},
 };
 use messenger::{inbox, outbox, telegram::Sender};
 use people::{Audience, invitations};
@@ -64,12 +64,17 @@ pub async fn serve(assistant: &Assistant, workers: &mut Workers, start: Start) -
             llm: llm.clone(),
             budget: model.context_tokens,
         };
+        workers.serve(2, &summarizer, summarize_burst);
         workers.serve(1, &(assistant.clone(), summarizer), summarize);
         // A model call for each start would be waste.
         let wait =
             if start == Start::AllNow { TimeDelta::zero() } else { settings.memory.summary_every };
         tx.enqueue_at(&SummaryTick, db.now() + wait).await?;
     }
+    assistant.recall().serve(workers);
+    assistant.recall().schedule(&mut tx).await?;
+    let night = Consolidate::next_after(db.now(), settings.facts.consolidate_at);
+    tx.enqueue_at(&Consolidate, if start == Start::AllNow { db.now() } else { night }).await?;
     if settings.work_context.enabled {
         workers.serve(1, assistant, refresh_work_context);
         tx.enqueue(&WorkContextTick).await?;
@@ -86,6 +91,14 @@ async fn summarize(
     summarizer.tick(&lease).await?;
     assistant.report_model_switches().await?;
     again_after(&assistant, &lease, assistant.settings().memory.summary_every).await
+}
+
+async fn summarize_burst(
+    summarizer: Summarizer,
+    lease: Arc<Lease<SummarizeNow>>,
+) -> Result<Finished> {
+    while summarizer.summarize(lease.job.0, &lease).await? {}
+    lease.finish(summarizer.db.begin().await?, None).await
 }
 
 async fn refresh_work_context(
@@ -111,6 +124,7 @@ async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Fi
         }
         suggestions::delete_expired(&mut tx, ttl).await?;
     }
+    actions::delete_expired(&mut tx).await?;
     inbox::delete_expired(&mut tx).await?;
     outbox::delete_expired(&mut tx).await?;
     invitations::delete_expired(&mut tx).await?;

@@ -244,6 +244,19 @@ pub async fn zone_has_changed(
     Ok(before.unwrap_or_else(|| default.to_string()) != zone.to_string())
 }
 
+/// The id of each reminder that has changed after `since`, and when it last did.
+pub async fn changes_since(
+    tx: &mut Tx,
+    audience: &Audience,
+    since: DateTime<Utc>,
+) -> Result<Vec<(i64, DateTime<Utc>)>> {
+    sqlx::query_as("SELECT id, updated_at FROM reminders WHERE space_id = $1 AND updated_at > $2")
+        .bind(audience.space())
+        .bind(since)
+        .fetch_all(&mut **tx)
+        .await
+}
+
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
     let before = tx.now() - KEEP_HISTORY;
     sqlx::query("DELETE FROM occurrences WHERE again_at IS NULL AND due_at < $1")

@@ -22,6 +22,7 @@ use crate::{
     press::View,
     reminders::{Subject, catch_up, due_message},
 };
+use memory::actions::{Object, Verb};
 
 /// Later than this, a reminder counts as missed.
 const LATE: TimeDelta = TimeDelta::minutes(2);
@@ -127,6 +128,9 @@ async fn items_due(chat: &mut Chat, due: &mut Vec<Due>) -> Result<Wake> {
     }
     if chat.standing.task_notices && !ahead.is_empty() {
         chat.say(advance_notice(chat, &ahead)).await?;
+        for item in &ahead {
+            chat.did(Verb::Sent, Object::Item, item.id.0, &item.fields.title).await?;
+        }
     }
     Ok(wakes.into_iter().min())
 }
@@ -142,6 +146,7 @@ async fn announce(chat: &mut Chat, due: Vec<Due>) -> Result<()> {
             let nags = subject.nags() && occurrence.nags < MOST_NAGS;
             occurrence.again_at = nags.then(|| chat.outside_quiet_hours(chat.now() + NAG_EVERY));
             (occurrence.snoozed, occurrence.catch_up) = (false, list);
+            subject.log(chat, Verb::Sent).await?;
             occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;
             if list.is_none() {
                 chat.say(due_message(chat, &occurrence, &subject, is_late).urgent()).await?;
@@ -169,8 +174,9 @@ async fn daily_notices(chat: &mut Chat) -> Result<Wake> {
         let (is_due, plan) = daily::advance(&mut chat.tx, &chat.audience, notice, slot).await?;
         wakes.extend(plan.next_at);
         if is_due && let Some(mut message) = daily_notice(chat, view).await? {
-            message.0.silent = notice == Notice::Digest && chat.standing.digest_is_silent;
+            message.message.silent = notice == Notice::Digest && chat.standing.digest_is_silent;
             chat.say(message).await?;
+            chat.did(Verb::Sent, Object::Digest, 0, "").await?;
         }
     }
     Ok(wakes.into_iter().min())

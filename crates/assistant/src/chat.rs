@@ -6,8 +6,11 @@ use chrono::{DateTime, NaiveDate, Utc};
 use config::Settings;
 use db::{Result, Tx};
 use memory::{
-    messages::{self, NewMessage, Role},
+    actions::{self, Action, Object, Verb},
+    messages::{self, MessageId, NewMessage, Role},
     preferences::Standing,
+    recall::Query,
+    summaries,
 };
 use messenger::{
     Transport,
@@ -19,7 +22,7 @@ use when::Moment;
 
 use crate::{
     Assistant,
-    reply::Reply,
+    reply::{Reply, Trace},
     texts::{Calendar, Texts},
 };
 
@@ -32,11 +35,21 @@ pub(crate) struct Chat {
     pub(crate) sent_at: DateTime<Utc>,
     /// The user's message that the answer belongs to, so that editing it can find what it made.
     pub(crate) answering: Option<i32>,
+    /// That message's row in the log: the source of whatever is made from it.
+    pub(crate) logged: Option<MessageId>,
+    pub(crate) queries: Vec<Query>,
 }
 
 impl Chat {
     pub(crate) async fn open(assistant: &Assistant, space: SpaceId) -> Result<Self> {
         Self::within(assistant.db.begin().await?, assistant, space).await
+    }
+
+    /// For a job that comes back from the model. `None` if what it read may no longer be used:
+    /// something was forgotten meanwhile, or memory was switched off.
+    pub(crate) async fn reopen(assistant: &Assistant, before: &Audience) -> Result<Option<Self>> {
+        let chat = Self::open(assistant, before.space()).await?;
+        Ok((chat.audience.epoch() == before.epoch() && chat.standing.chat_memory).then_some(chat))
     }
 
     pub(crate) async fn within(mut tx: Tx, assistant: &Assistant, space: SpaceId) -> Result<Self> {
@@ -49,6 +62,8 @@ impl Chat {
             standing,
             settings: assistant.settings.clone(),
             answering: None,
+            logged: None,
+            queries: Vec::new(),
         })
     }
 
@@ -112,19 +127,41 @@ impl Chat {
         .await
     }
 
-    async fn post(&mut self, envelope: Envelope, Reply(message): Reply) -> Result<()> {
+    /// Writes to the action log, in the transaction of the effect itself.
+    pub(crate) async fn did(
+        &mut self,
+        verb: Verb,
+        object: Object,
+        object_id: i64,
+        words: &str,
+    ) -> Result<()> {
+        let action = Action { verb, object, object_id, words: Clean::new(words) };
+        actions::log(&mut self.tx, &self.audience, &self.standing, action).await
+    }
+
+    /// With its meaning, if that was fetched before the transaction began.
+    pub(crate) fn query_for(&self, text: &str) -> Query {
+        let fetched = self.queries.iter().find(|query| query.text().as_str() == text);
+        fetched.cloned().unwrap_or_else(|| Query::words(&Clean::new(text)))
+    }
+
+    async fn post(&mut self, envelope: Envelope, Reply { message, trace }: Reply) -> Result<()> {
         outbox::queue(&mut self.tx, &self.audience, &envelope, &message).await?;
-        let text = Clean::new(message.text.text());
+        let text = match trace {
+            Trace::None => return Ok(()),
+            Trace::Heading => message.text.text().lines().next().unwrap_or_default(),
+            Trace::Logged | Trace::Searchable => message.text.text(),
+        };
         let logged = NewMessage {
             role: Role::Assistant,
-            text: &text,
+            text: &Clean::new(text),
             forwarded: false,
             tg_message_id: None,
             sent_at: self.now(),
-            searchable: true,
+            searchable: trace == Trace::Searchable,
             speaker: None,
         };
         messages::log(&mut self.tx, &self.audience, &self.standing, logged).await?;
-        Ok(())
+        summaries::keep_up(&mut self.tx, &self.audience, &self.standing, &self.settings).await
     }
 }

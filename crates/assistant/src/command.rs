@@ -28,6 +28,11 @@ pub(crate) enum Command {
     Done,
     Edit,
     Delete,
+    Remember,
+    Memory,
+    Search,
+    Forget,
+    Stats,
     Unknown,
 }
 
@@ -35,7 +40,12 @@ const fn list(kind: Kind) -> Command {
     Command::Show(View::List(kind, 0))
 }
 
-const NAMES: [(&str, Command); 29] = [
+const NAMES: &[(&str, Command)] = &[
+    ("remember", Command::Remember),
+    ("memory", Command::Memory),
+    ("search", Command::Search),
+    ("forget", Command::Forget),
+    ("stats", Command::Stats),
     ("start", Command::Start),
     ("help", Command::Help),
     ("status", Command::Status),
@@ -68,7 +78,13 @@ const NAMES: [(&str, Command); 29] = [
 ];
 
 /// Whole messages.
-const PHRASES: [(&str, Command); 12] = [
+const PHRASES: &[(&str, Command)] = &[
+    ("remember|remember this|remember that|remember it", Command::Remember),
+    (
+        "memory|what do you remember|what do you remember about me|what do you know about me|\
+         память|что ты помнишь|что ты обо мне помнишь|что ты помнишь обо мне|что ты обо мне знаешь|что ты знаешь обо мне",
+        Command::Memory,
+    ),
     ("help|what can you do|помощь|справка|что ты умеешь", Command::Help),
     ("status|статус", Command::Status),
     ("sync|sync notion|sync now|синхронизируй", Command::Sync),
@@ -114,17 +130,28 @@ const FILLERS: [&str; 12] = [
     "мои",
 ];
 
+const POLITE: &str = "please|пожалуйста";
+
 /// The starts of messages whose rest is the argument. One that ends in a colon needs it typed.
-const OPENINGS: [(&str, Command); 9] = [
+const OPENINGS: &[(&str, Command)] = &[
     (
-        "add a new task|add a task|add task|new task|create a task|create task|add a todo|add todo|add to my list|\
-         add to my tasks|add to my todo list|task:|todo|to do:|to-do:|добавь задачу|добавить задачу|создай задачу|\
-         создать задачу|запиши задачу|поставь задачу|заведи задачу|новая задача|добавь в задачи|запиши в задачи|\
+        "forget everything about|forget all about|forget about|forget that|забудь все про|забудь все о|забудь про|\
+         забудь об|забудь о|забудь что|забудь, что",
+        Command::Forget,
+    ),
+    (
+        "search my messages for|search memory for|найди в памяти|поищи в памяти|найди в переписке",
+        Command::Search,
+    ),
+    (
+        "add a new task|add a task|add task|new task:|create a task|create task|add a todo|add todo|add to my list|\
+         add to my tasks|add to my todo list|task:|todo:|to do:|to-do:|добавь задачу|добавить задачу|создай задачу|\
+         создать задачу|запиши задачу|поставь задачу|заведи задачу|новая задача:|добавь в задачи|запиши в задачи|\
          добавь в список дел|добавь в дела|задача:|дело:",
         Command::Add(Kind::Task),
     ),
     (
-        "add an idea|add idea|new idea|idea:|добавь идею|запиши идею|новая идея|идея:",
+        "add an idea|add idea|new idea:|idea:|добавь идею|запиши идею|новая идея:|идея:",
         Command::Add(Kind::Idea),
     ),
     (
@@ -164,13 +191,27 @@ impl Command {
         Some((known.map_or(Self::Unknown, |(_, command)| *command), arguments.trim()))
     }
 
+    /// Typed as a command or in plain words.
+    pub(crate) fn either_way(text: &str) -> Option<(Self, &str)> {
+        Self::parse(text).or_else(|| Self::in_plain_words(text))
+    }
+
     pub(crate) fn in_plain_words(text: &str) -> Option<(Self, &str)> {
         let bare = FILLERS.iter().fold(text, |rest, filler| after(rest, filler).unwrap_or(rest));
         let words = Words::of(bare);
         if let Some((_, command)) = PHRASES.iter().find(|(phrases, _)| words.are(phrases)) {
             return Some((*command, ""));
         }
-        let text = after(text, "please|пожалуйста").unwrap_or(text);
+        let text = after(text, POLITE).unwrap_or(text);
+        if text.ends_with('?') {
+            return None;
+        }
+        if let Some(rest) = after(text, "remember|запомни|запомните")
+            && after(rest, "to|when|what|how|where|who|why").is_none()
+        {
+            let rest = after(rest, POLITE).unwrap_or(rest);
+            return Some((Self::Remember, after(rest, "that|что").unwrap_or(rest)));
+        }
         OPENINGS.iter().find_map(|(openings, command)| Some((*command, after(text, openings)?)))
     }
 
@@ -225,7 +266,18 @@ mod tests {
             ("Покажи мои напоминания", Some((Command::Reminders, ""))),
             ("What’s on today?", Some((Command::Show(View::Today), ""))),
             ("ДОБАВЬ  ЗАДАЧУ: купить хлеб", Some((task, "купить хлеб"))),
-            ("todo call Bob", Some((task, "call Bob"))),
+            ("todo: call Bob", Some((task, "call Bob"))),
+            (
+                "Запомни, пожалуйста, что у Маши аллергия",
+                Some((Command::Remember, "у Маши аллергия")),
+            ),
+            (
+                "remember that I take the 8:15 train",
+                Some((Command::Remember, "I take the 8:15 train")),
+            ),
+            ("remember to call Bob tomorrow", None),
+            ("Remember our trip?", None),
+            ("New task force was announced", None),
             ("задача не из простых", None),
             ("todos are boring", None),
             ("my tasks are too many", None),

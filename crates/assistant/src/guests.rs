@@ -4,6 +4,7 @@ use db::Result;
 use people::{Audience, ChatId, admission, invitations};
 
 use crate::{chat::Chat, press::Press, reply::Reply};
+use memory::actions::{Object, Verb};
 
 /// Telegram allows 100 buttons.
 const MOST_BUTTONS: usize = 90;
@@ -17,7 +18,8 @@ pub(crate) async fn invite(chat: &mut Chat) -> Result<Reply> {
         return Ok(Reply::new(t.invite_from_telegram()));
     }
     let mut reply = Reply::new(t.invitation(invitations::VALID_FOR.num_days()));
-    reply.0.invitation = Some(invitations::create(&mut chat.tx, &chat.audience).await?);
+    reply.message.invitation = Some(invitations::create(&mut chat.tx, &chat.audience).await?);
+    chat.did(Verb::Added, Object::Person, 0, "").await?;
     Ok(reply)
 }
 
@@ -38,6 +40,9 @@ pub(crate) async fn list(chat: &mut Chat) -> Result<Reply> {
 
 pub(crate) async fn remove(chat: &mut Chat, person: ChatId) -> Result<Reply> {
     let removed = admission::remove(&mut chat.tx, &chat.audience, person).await?;
+    if let Some(removed) = &removed {
+        chat.did(Verb::Deleted, Object::Person, person.0, &name(removed)).await?;
+    }
     Ok(Reply::lines(removed.map(|person| chat.texts().person_removed(name(&person))))
         .then(list(chat).await?))
 }

@@ -7,7 +7,7 @@ use messenger::{Incoming, Media, Quoted};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::{chat::Chat, reply::Reply, texts::Texts};
+use crate::{chat::Chat, command::Command, reply::Reply, texts::Texts};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Input {
@@ -60,6 +60,9 @@ impl Input {
 
     pub(crate) async fn log(&self, chat: &mut Chat) -> Result<Logged> {
         let mut logged = Logged::default();
+        if matches!(Command::either_way(&self.text), Some((Command::Forget, _))) {
+            return Ok(logged);
+        }
         if !self.text.is_empty() || self.media.is_some() {
             logged.own =
                 self.log_one(chat, &self.text, self.media.as_ref(), self.id, false).await?;
@@ -88,7 +91,7 @@ impl Input {
             forwarded,
             tg_message_id,
             sent_at: self.sent_at,
-            searchable: true,
+            searchable: forwarded || Command::in_plain_words(&self.text).is_none(),
             speaker: None,
         };
         messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await

@@ -6,6 +6,7 @@ mod command;
 mod guests;
 mod input;
 mod items;
+mod memories;
 mod notices;
 mod onboarding;
 mod planner;
@@ -26,6 +27,8 @@ use std::sync::Arc;
 use config::{Language, Settings};
 use db::{Db, queue::Workers};
 use llm::{Llm, Transcriber};
+pub use memories::Consolidate;
+use memory::recall::Recall;
 use messenger::{inbox::TakeTurns, telegram::Telegram};
 use people::{ChatId, SpaceId};
 pub use questions::delete_expired as delete_expired_questions;
@@ -43,6 +46,7 @@ pub struct Assistant {
     telegram: Option<Telegram>,
     llm: Option<Llm>,
     transcriber: Option<Transcriber>,
+    recall: Recall,
 }
 
 impl Assistant {
@@ -51,6 +55,7 @@ impl Assistant {
             telegram: settings.telegram.as_ref().map(Telegram::new).transpose()?,
             llm: settings.model.as_ref().map(Llm::new).transpose()?,
             transcriber: settings.speech.as_ref().map(Transcriber::new).transpose()?,
+            recall: Recall::new(db.clone(), settings.clone())?,
             db,
             settings,
         })
@@ -72,6 +77,10 @@ impl Assistant {
         self.llm.as_ref()
     }
 
+    pub fn recall(&self) -> &Recall {
+        &self.recall
+    }
+
     /// Answers every chat, or `only` one.
     pub fn serve_turns(&self, workers: &mut Workers, only: Option<SpaceId>) {
         match only {
@@ -83,7 +92,12 @@ impl Assistant {
     /// The background jobs that speak to people.
     pub fn serve_jobs(&self, workers: &mut Workers) {
         workers.serve(ALARMS_AT_ONCE, self, alarm::ring);
-        workers.serve(2, self, suggestions::extract);
+        workers.serve(1, self, memories::start_consolidation);
+        workers.serve(2, self, memories::consolidate_chat);
+        if self.llm.is_some() {
+            workers.serve(2, self, suggestions::extract);
+            workers.serve(2, self, memories::extract_facts);
+        }
         workers.serve(1, self, notices::standing_changed);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);

@@ -14,6 +14,7 @@ use crate::{
     reminders,
     reply::{Page, Reply},
 };
+use memory::actions::{Object, Verb};
 
 const LONGEST_LISTED_VALUE: usize = 200;
 
@@ -55,8 +56,7 @@ pub(crate) async fn act(chat: &mut Chat, id: PreferenceId, action: OnPreference)
         OnPreference::Remove => return remove(chat, id).await,
         OnPreference::Active(active) => {
             entry.active = active;
-            preferences::set(&mut chat.tx, &chat.audience, &entry).await?;
-            chat.reload_standing().await?;
+            store(chat, &entry).await?;
         }
         OnPreference::Show => {}
     }
@@ -128,8 +128,7 @@ async fn set_value(chat: &mut Chat, scope: Option<Scope>, key: Key, value: &str)
 /// Saves it, and says so from the stored row, with whatever follows from it.
 pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
     let is_first = !preferences::any_ever_saved(&mut chat.tx, &chat.audience).await?;
-    let saved = preferences::set(&mut chat.tx, &chat.audience, entry).await?.entry;
-    chat.reload_standing().await?;
+    let saved = store(chat, entry).await?;
 
     let (t, standing) = (chat.texts(), &chat.standing);
     let consequence = match Known::of(&saved.key) {
@@ -149,6 +148,14 @@ pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
     Ok(confirmation.then_maybe(reminders::offer_to_move_series(chat).await?).then_maybe(warning))
 }
 
+async fn store(chat: &mut Chat, entry: &Entry) -> Result<Entry> {
+    let Preference { id, entry, .. } =
+        preferences::set(&mut chat.tx, &chat.audience, entry).await?;
+    chat.reload_standing().await?;
+    chat.did(Verb::Changed, Object::Preference, id.0, &describe(chat, &entry, 150)).await?;
+    Ok(entry)
+}
+
 pub(crate) async fn unset_typed(chat: &mut Chat, arguments: &str) -> Result<Reply> {
     let (scope, key) = scoped(arguments);
     let Ok::<Key, Invalid>(key) = key.parse() else {
@@ -162,6 +169,9 @@ pub(crate) async fn unset_typed(chat: &mut Chat, arguments: &str) -> Result<Repl
 
 async fn remove(chat: &mut Chat, id: PreferenceId) -> Result<Reply> {
     let removed = preferences::remove(&mut chat.tx, &chat.audience, id).await?;
+    if let Some(removed) = &removed {
+        chat.did(Verb::Deleted, Object::Preference, id.0, removed.entry.key.as_str()).await?;
+    }
     chat.reload_standing().await?;
     let lines = removed.map(|removed| chat.texts().removed(describe(chat, &removed.entry, 1000)));
     Ok(Reply::lines(lines).then_maybe(reminders::offer_to_move_series(chat).await?))

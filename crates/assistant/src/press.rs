@@ -7,11 +7,11 @@ use agenda::{
     occurrences::OccurrenceId,
     reminders::ReminderId,
 };
-use memory::{preferences::PreferenceId, suggestions::SuggestionId};
+use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
 use people::ChatId;
 use serde::{Deserialize, Serialize};
 
-use crate::questions::QuestionId;
+use crate::{memories::Shelf, questions::QuestionId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +33,18 @@ pub(crate) enum Press {
     Item(ItemId, OnItem),
     /// Leaves what the model wanted deleted as it is.
     Keep,
+    Facts(Shelf, u32),
+    Fact(FactId, OnFact),
+    DeleteNote(NoteId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnFact {
+    Undo,
+    Correct,
+    Pin(bool),
+    Forget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,6 +122,10 @@ mod tests {
     fn the_longest_data_fits_telegram_and_survives_the_sanitizer() {
         let id = 999_999_999_999;
         for press in [
+            Press::Facts(
+                Shelf(false, Some(memory::facts::Kind::Family), [100, 100], [1_095_000; 2]),
+                9999,
+            ),
             Press::Reminder(ReminderId(id), OnReminder::Skip(99_999_999_999)),
             Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),

@@ -3,6 +3,8 @@
 use agenda::items::Kind;
 use chrono::TimeDelta;
 use db::{Result, Tx};
+use memory::facts::FactId;
+use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::types::Json;
@@ -10,7 +12,7 @@ use when::Reading;
 
 use crate::{
     chat::Chat,
-    items, onboarding,
+    items, memories, onboarding,
     press::Press,
     reminders::{self, Goal},
     reply::{Reply, Topic},
@@ -39,6 +41,9 @@ pub(crate) enum Pending {
         then_quiet_hours: bool,
     },
     QuietHours,
+    /// The right wording of a fact.
+    Fact(FactId),
+    Forget(Clean),
 }
 
 pub(crate) struct Question {
@@ -151,6 +156,7 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             let hours = choice.and_then(|index| onboarding::USUAL_QUIET_HOURS.get(index).copied());
             onboarding::take_quiet_hours(chat, hours).await
         }
+        (Pending::Forget(phrase), Some(_)) => memories::forget(chat, phrase).await,
         // What was being snoozed or moved gets its buttons back.
         (Pending::Time(goal), _) => reminders::show_goal(chat, goal).await,
         _ => Ok(Reply::new(chat.texts().cancelled())),
@@ -192,7 +198,15 @@ pub(crate) async fn answer_typed(
         Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {
             onboarding::take_quiet_hours(chat, Some(text)).await?
         }
-        Pending::QuietHours | Pending::Title(_) => return Ok(None),
+        Pending::Fact(id)
+            if !text.ends_with('?')
+                && !memory::Words::of(text).contain("remind*|напомн*|напоминай") =>
+        {
+            memories::correct(chat, *id, text).await?
+        }
+        Pending::QuietHours | Pending::Title(_) | Pending::Fact(_) | Pending::Forget(_) => {
+            return Ok(None);
+        }
     };
     close(chat, question.id).await?;
     Ok(Some(reply))
@@ -209,6 +223,17 @@ pub(crate) async fn answer_with_any_words(
     };
     close(chat, question.id).await?;
     items::add_typed(chat, *kind, text).await.map(Some)
+}
+
+pub(crate) async fn drop_mentioning(chat: &mut Chat, stems: &[String]) -> Result<()> {
+    sqlx::query(
+        "UPDATE questions SET pending = NULL WHERE space_id = $1 AND mentions(pending::text, $2)",
+    )
+    .bind(chat.audience.space())
+    .bind(stems)
+    .execute(&mut *chat.tx)
+    .await?;
+    Ok(())
 }
 
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {

@@ -35,7 +35,23 @@ impl Topic {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Reply(pub(crate) Outgoing);
+pub(crate) struct Reply {
+    pub(crate) message: Outgoing,
+    pub(crate) trace: Trace,
+}
+
+/// What the chat's log keeps of a reply. Of two that are joined, the later here wins.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Trace {
+    /// What code writes only repeats stored rows, so search has no use for it.
+    #[default]
+    Logged,
+    Searchable,
+    /// Its first line alone, where the rest is a copy of memory that would outlive the original.
+    Heading,
+    None,
+}
 
 impl Reply {
     pub(crate) fn new(text: impl AsRef<str>) -> Self {
@@ -47,7 +63,7 @@ impl Reply {
     }
 
     pub(crate) fn formatted(text: Formatted) -> Self {
-        Self(Outgoing { text, ..Outgoing::default() })
+        Self { message: Outgoing { text, ..Outgoing::default() }, trace: Trace::default() }
     }
 
     pub(crate) fn row(mut self, buttons: impl IntoIterator<Item = (String, Press)>) -> Self {
@@ -56,7 +72,7 @@ impl Reply {
             data: press.data(),
         };
         let row: Vec<_> = buttons.into_iter().map(button).collect();
-        self.0.buttons.extend((!row.is_empty()).then_some(row));
+        self.message.buttons.extend((!row.is_empty()).then_some(row));
         self
     }
 
@@ -68,21 +84,26 @@ impl Reply {
     }
 
     pub(crate) fn about(mut self, topic: Topic) -> Self {
-        self.0.about.push(topic.tag());
+        self.message.about.push(topic.tag());
         self
     }
 
+    pub(crate) fn leaving(self, trace: Trace) -> Self {
+        Self { trace, ..self }
+    }
+
     pub(crate) fn urgent(mut self) -> Self {
-        self.0.urgent = true;
+        self.message.urgent = true;
         self
     }
 
     /// One message made of both.
-    pub(crate) fn then(mut self, Self(next): Self) -> Self {
-        self.0.text.append(next.text);
-        self.0.buttons.extend(next.buttons);
-        self.0.about.extend(next.about);
-        self.0.invitation = self.0.invitation.or(next.invitation);
+    pub(crate) fn then(mut self, Self { message: next, trace }: Self) -> Self {
+        self.trace = self.trace.max(trace);
+        self.message.text.append(next.text);
+        self.message.buttons.extend(next.buttons);
+        self.message.about.extend(next.about);
+        self.message.invitation = self.message.invitation.or(next.invitation);
         self
     }
 
@@ -93,13 +114,13 @@ impl Reply {
     /// As against asking, or explaining why not.
     pub(crate) fn confirms_something(&self) -> bool {
         matches!(
-            Topic::first_of(&self.0.about),
+            Topic::first_of(&self.message.about),
             Some(Topic::Reminder(_) | Topic::Occurrence(_) | Topic::Item(_))
         )
     }
 
     pub(crate) fn has_buttons(&self) -> bool {
-        !self.0.buttons.is_empty()
+        !self.message.buttons.is_empty()
     }
 }
 

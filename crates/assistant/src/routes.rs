@@ -10,7 +10,7 @@ use crate::{
     command::Command,
     guests,
     input::Input,
-    items, onboarding, preferences,
+    items, memories, onboarding, preferences,
     press::Press,
     questions, reminders,
     reply::{Reply, Topic},
@@ -24,7 +24,9 @@ const TOPIC_LASTS: TimeDelta = TimeDelta::hours(12);
 pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
     let fresh = questions::take_fresh(chat).await?;
     let text = input.text.as_str();
-    if let Some((name, arguments)) = Command::parse(text) {
+    // A request to forget was not logged, so nothing else may take it for its own.
+    let forgetting = Command::in_plain_words(text).filter(|(name, _)| *name == Command::Forget);
+    if let Some((name, arguments)) = Command::parse(text).or(forgetting) {
         return command(chat, input, name, arguments).await.map(Some);
     }
     if text.is_empty() {
@@ -50,6 +52,9 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     }
     if let Some((name, arguments)) = Command::in_plain_words(text) {
         return command(chat, input, name, arguments).await.map(Some);
+    }
+    if let Some(reply) = memories::asked_about_a_day(chat, text).await? {
+        return Ok(Some(reply));
     }
     if let Some(reply) = reminders::requested(chat, input).await? {
         return Ok(Some(reply));
@@ -110,6 +115,11 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
             let replied_to = if input.quoted.is_some() { topic(chat, input).await? } else { None };
             items::change_typed(chat, name, replied_to, arguments).await
         }
+        Command::Remember => memories::remember_typed(chat, input, arguments).await,
+        Command::Memory => memories::list_typed(chat, arguments).await,
+        Command::Search => memories::search(chat, arguments).await,
+        Command::Forget => memories::preview(chat, arguments).await,
+        Command::Stats => memories::stats(chat).await,
         Command::Unknown => Ok(Reply::new(match Command::nearest(&input.text) {
             Some(nearest) => chat.texts().did_you_mean(nearest),
             None => chat.texts().unknown_command(),
@@ -123,6 +133,9 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
         Press::Save(id, accepted) => return suggestions::decide(chat, id, accepted).await,
         Press::Answer(id, choice) => return questions::answer_pressed(chat, id, choice).await,
         Press::Due(id, action) => return reminders::on_occurrence(chat, id, action).await,
+        Press::Fact(id, action) => return memories::act(chat, id, action).await,
+        Press::Facts(shelf, page) => memories::list(chat, shelf, page).await?,
+        Press::DeleteNote(id) => memories::delete_note(chat, id).await?,
         Press::Prefs(page) => preferences::list(chat, page).await?,
         Press::Pref(id, action) => preferences::act(chat, id, action).await?,
         Press::StayOutOfNotion => {

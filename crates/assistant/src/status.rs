@@ -2,7 +2,11 @@
 
 use db::{Result, queue::Queue};
 
-use crate::{chat::Chat, planner, reply::Reply};
+use crate::{
+    chat::Chat,
+    planner,
+    reply::{Reply, Trace},
+};
 
 pub(crate) fn help(chat: &Chat) -> Reply {
     let (t, settings) = (chat.texts(), &chat.settings);
@@ -57,7 +61,9 @@ pub(crate) async fn context(chat: &mut Chat, text: &str) -> Result<Reply> {
         .as_ref()
         .map_or(planner::BUDGET_WITHOUT_MODEL, |model| model.context_tokens);
     let context = planner::context(chat, text, budget, None).await?;
-    Ok(Reply::new(chat.texts().context_heading()).then(Reply::new(context)))
+    Ok(Reply::new(chat.texts().context_heading())
+        .then(Reply::new(context.text))
+        .leaving(Trace::Heading))
 }
 
 pub(crate) async fn sync(chat: &mut Chat) -> Result<Reply> {

@@ -5,24 +5,16 @@ use std::sync::Arc;
 use db::queue::{Finished, Lease};
 use memory::suggestions::{self, Extract, Extraction, SuggestionId, may_state_preference};
 
-use crate::{
-    Assistant,
-    chat::Chat,
-    input::{Input, Logged},
-    preferences,
-    press::Press,
-    reply::Reply,
-};
+use crate::{Assistant, chat::Chat, preferences, press::Press, reply::Reply};
 
 /// A late offer would make no sense, so a model that stays down costs the suggestion.
 const MOST_ATTEMPTS: i32 = 3;
 
 /// Has the extractor read the message after the turn, if it looks worth it.
-pub(crate) async fn consider(chat: &mut Chat, input: &Input, logged: Logged) -> db::Result<()> {
-    match logged.own {
-        Some(message)
-            if chat.settings.memory.extractor_enabled && may_state_preference(&input.text) =>
-        {
+pub(crate) async fn consider(chat: &mut Chat, text: &str) -> db::Result<()> {
+    let is_wanted = chat.settings.memory.extractor_enabled && chat.settings.model.is_some();
+    match chat.logged {
+        Some(message) if is_wanted && may_state_preference(text) => {
             chat.tx.enqueue(&Extract { space: chat.audience.space(), message }).await
         }
         _ => Ok(()),
@@ -55,8 +47,10 @@ pub(crate) async fn extract(
     };
     assistant.report_model_switches().await?;
 
-    let mut chat = Chat::open(&assistant, space).await?;
-    for entry in if chat.standing.chat_memory { found } else { Vec::new() } {
+    let Some(mut chat) = Chat::reopen(&assistant, &chat.audience).await? else {
+        return lease.finish(assistant.db.begin().await?, None).await;
+    };
+    for entry in found {
         if let Some(id) = suggestions::offer(&mut chat.tx, &chat.audience, &entry, message).await? {
             let t = chat.texts();
             let buttons =

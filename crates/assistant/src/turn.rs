@@ -5,17 +5,19 @@ use std::{panic::AssertUnwindSafe, sync::Arc};
 use anyhow::{Result, anyhow};
 use config::Language;
 use db::queue::{Finished, Lease, LeaseLost};
-use futures::FutureExt;
+use futures::{FutureExt, future::join_all};
 use memory::messages;
 use messenger::{
     Event, Incoming, Transport,
     inbox::{self, Next, TakeTurns, Ticket, Waiting},
 };
 use people::presence;
+use sanitize::Clean;
 
 use crate::{
     Assistant,
     chat::Chat,
+    command::Command,
     input::{Input, labelled},
     planner::{self, Progress},
     press::Press,
@@ -85,7 +87,7 @@ impl Turn<'_> {
             return Ok(chat);
         }
         if let Some(progress) = progress {
-            return planner::converse(self, chat, progress).await;
+            return planner::begin(self, chat, progress).await;
         }
         let mut messages = Vec::new();
         for event in events {
@@ -109,16 +111,20 @@ impl Turn<'_> {
             chat = Chat::open(self.assistant, self.lease.job.0).await?;
         }
         let Some(input) = Input::new(messages) else { return Ok(chat) };
+        if let Some((Command::Search, words)) = Command::either_way(&input.text) {
+            chat = self.with_meaning_of(chat, [Clean::new(words)]).await?;
+        }
         (chat.sent_at, chat.answering) = (input.sent_at, input.id);
         follow_language(&mut chat, &input.text).await?;
         let logged = input.log(&mut chat).await?;
+        chat.logged = logged.own;
 
         let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
             Some(cause) => Reply::new(cause.explain(chat.texts())),
             None => match routes::message(&mut chat, &input).await? {
                 Some(reply) => reply,
                 None if self.assistant.llm.is_some() => {
-                    return planner::converse(self, chat, Progress::new(input, logged)).await;
+                    return planner::begin(self, chat, Progress::new(input, logged)).await;
                 }
                 None => Reply::new(chat.texts().not_understood()),
             },
@@ -145,7 +151,7 @@ impl Turn<'_> {
     async fn take_press(&self, chat: &mut Chat, message_id: i32, data: &str) -> Result<()> {
         let Some(press) = Press::parse(data) else { return Ok(()) };
         if let Some(mut reply) = routes::press(chat, press).await? {
-            reply.0.replaces = Some(message_id);
+            reply.message.replaces = Some(message_id);
             chat.answer(self.transport, reply).await?;
         }
         Ok(())
@@ -166,6 +172,21 @@ impl Turn<'_> {
             message = message.then(next);
         }
         chat.answer(self.transport, message).await
+    }
+
+    /// Has these searches embedded, which means committing what the chat has done so far.
+    pub(crate) async fn with_meaning_of(
+        &self,
+        chat: Chat,
+        texts: impl IntoIterator<Item = Clean>,
+    ) -> Result<Chat> {
+        let (recall, texts) = (&self.assistant.recall, Vec::from_iter(texts));
+        if !recall.has_embedder() || !chat.standing.chat_memory || texts.is_empty() {
+            return Ok(chat);
+        }
+        self.lease.commit(chat.tx).await?;
+        let queries = join_all(texts.iter().map(|text| recall.query(text))).await;
+        Ok(Chat { queries, ..Chat::open(self.assistant, self.lease.job.0).await? })
     }
 
     pub(crate) async fn while_typing<T>(

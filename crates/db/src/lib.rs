@@ -1,6 +1,7 @@
 //! Postgres: the pool, the embedded server, migrations, queues and the clock.
 
 mod clock;
+mod forgetting;
 mod ids;
 pub mod queue;
 mod server;

@@ -10,6 +10,25 @@ impl Words {
         Self(words.fold(" ".to_owned(), |all, word| all + word + " "))
     }
 
+    /// Parted by single spaces.
+    pub(crate) fn as_str(&self) -> &str {
+        self.0.trim()
+    }
+
+    pub(crate) fn each(&self) -> impl Iterator<Item = &str> {
+        self.0.split_whitespace()
+    }
+
+    /// The words that follow the opening cue.
+    pub(crate) fn after(&self, cues: &str) -> Option<&str> {
+        patterns(cues).find_map(|cue| self.0.strip_prefix(&cue)).map(str::trim)
+    }
+
+    /// The words that precede `part`, if it has any and they all stand here in a row.
+    pub(crate) fn before(&self, part: &Self) -> Option<&str> {
+        self.0.split_once(&part.0).filter(|_| !part.as_str().is_empty()).map(|(before, _)| before)
+    }
+
     /// `cues` are phrases parted by `|`, in lower case and without apostrophes. They match whole
     /// words, but a final `*` stands for any ending.
     pub fn contain(&self, cues: &str) -> bool {

@@ -1,13 +1,21 @@
 //! Messages, summaries, preferences, suggestions and the prompt context.
 
+pub mod actions;
 pub mod context;
+pub mod continuity;
 mod cues;
+pub mod day_notes;
+pub mod facts;
+pub mod forgetting;
 pub mod messages;
+pub mod notes;
 pub mod preferences;
+mod progress;
 mod prompt;
 pub mod recall;
+pub mod recollection;
 pub mod suggestions;
 pub mod summaries;
 
 pub use cues::Words;
-pub use prompt::{delimited, one_line};
+pub use prompt::{delimited, one_line, strict_object};

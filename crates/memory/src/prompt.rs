@@ -1,5 +1,10 @@
 //! Putting people's text into a prompt so that it stays data.
 
+use serde_json::{Map, Value, json};
+use when::Zone;
+
+use crate::messages::Message;
+
 /// `text` on one line, so that it can't pose as several messages, and cut to `max_chars`.
 pub fn one_line(text: &str, max_chars: usize) -> String {
     let mut line = String::new();
@@ -15,6 +20,25 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
 /// `text` between tags that it can't close.
 pub fn delimited(tag: &str, text: &str) -> String {
     format!("<{tag}>\n{}\n</{tag}>", text.replace("</", "<\u{2215}"))
+}
+
+/// An object's schema in OpenAI's strict subset: every field is required, and an optional one may be null.
+pub fn strict_object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let (required, schemas): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+    let properties: Map<_, _> =
+        required.iter().map(|name| (*name).to_owned()).zip(schemas).collect();
+    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
+}
+
+/// The lines of as many leading messages as fit in `budget` tokens, and of one at least.
+pub(crate) fn fitting(messages: &[Message], zone: Zone, budget: usize) -> Vec<String> {
+    let mut spent = 0;
+    let fits = |line: &String| {
+        let before = spent;
+        spent += tokens(line);
+        before == 0 || spent <= budget
+    };
+    messages.iter().map(|message| message.line(zone)).take_while(fits).collect()
 }
 
 /// A cautious guess that needs no tokenizer: a third of a token for each byte, which is more than

@@ -186,6 +186,16 @@ pub async fn attempts(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<V
     Ok(lists.into_iter().flat_map(|Json(attempts)| attempts).collect())
 }
 
+/// Takes back the unsent messages that have all these stems, due reminders aside.
+pub async fn withdraw_mentioning(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<()> {
+    sqlx::query("DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND NOT urgent AND mentions(part #>> '{text,text}', $2)")
+        .bind(audience.space())
+        .bind(stems)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// What is still unsent by then goes too: it was for someone who has blocked the bot for a month.
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
     sqlx::query(

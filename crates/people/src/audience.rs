@@ -8,7 +8,7 @@ use crate::{ChatId, SpaceId, admission::Access};
 macro_rules! select {
     ($rest:literal) => {
         sqlx::query_as(concat!(
-            "SELECT chats.space_id AS space, chat_id, name, language_code, is_owner, access, blocked,
+            "SELECT chats.space_id AS space, person_id AS person, epoch, chat_id, name, language_code, is_owner, access, blocked,
                     coalesce(terminal_until > $1, false) AS terminal_is_open
              FROM chats JOIN persons ON persons.space_id = person_id JOIN spaces ON spaces.id = chats.space_id ",
             $rest
@@ -21,6 +21,8 @@ macro_rules! select {
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Audience {
     space: SpaceId,
+    person: SpaceId,
+    epoch: i64,
     chat_id: ChatId,
     name: Clean,
     language_code: Option<String>,
@@ -62,8 +64,19 @@ impl Audience {
         select!("WHERE is_owner ORDER BY spaces.id").bind(tx.now()).fetch_all(&mut **tx).await
     }
 
+    /// The chat's own space.
     pub fn space(&self) -> SpaceId {
         self.space
+    }
+
+    /// The space of the person in it.
+    pub fn person(&self) -> SpaceId {
+        self.person
+    }
+
+    /// Changes whenever something is forgotten. Work that began under another epoch must be dropped.
+    pub fn epoch(&self) -> i64 {
+        self.epoch
     }
 
     pub fn chat_id(&self) -> ChatId {
@@ -100,4 +113,12 @@ impl Audience {
     pub(crate) fn access(&self) -> Access {
         self.access
     }
+}
+
+pub async fn raise_epoch(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("UPDATE spaces SET epoch = epoch + 1 WHERE id = $1")
+        .bind(audience.space)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
 }

@@ -5,7 +5,7 @@ mod audience;
 pub mod invitations;
 pub mod presence;
 
-pub use audience::Audience;
+pub use audience::{Audience, raise_epoch};
 
 db::id! {
     /// The inner key of everything that a chat or a person owns.

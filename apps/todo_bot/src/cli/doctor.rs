@@ -6,7 +6,7 @@ use anyhow::Result;
 use assistant::Assistant;
 use config::Settings;
 use db::queue::Queue;
-use llm::Llm;
+use llm::{Embedder, Llm};
 use messenger::telegram::Telegram;
 use people::Audience;
 use reminders_worker::Process;
@@ -115,6 +115,13 @@ async fn check_model(report: &mut Report, settings: &Settings) {
                 warnings.iter().for_each(|warning| report.note(warning));
             }
             Err(error) => report.problem(format_args!("Model: {error}")),
+        },
+    }
+    match &settings.embedding {
+        None => report.note("Search goes by words alone. TG_EMBEDDING_MODEL would add search by meaning, across languages"),
+        Some(embedding) => match async { Embedder::new(embedding)?.check().await }.await {
+            Ok(dimensions) => report.ok(format_args!("Embeddings: {}, {dimensions} dimensions", embedding.model)),
+            Err(error) => report.problem(format_args!("Embeddings: {error}")),
         },
     }
     match &settings.speech {

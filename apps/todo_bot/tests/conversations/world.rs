@@ -89,7 +89,8 @@ impl World {
     pub(crate) fn connect_model(&mut self) -> &mut Self {
         self.model.respond(Kind::Planner, |_| Reply::text("OK"));
         self.model.respond(Kind::Plain, |_| Reply::text("They talked."));
-        self.model.respond(Kind::Structured, |_| Reply::json(json!({"preferences": []})));
+        self.model
+            .respond(Kind::Structured, |_| Reply::json(json!({"preferences": [], "facts": []})));
         let (url, key) = (self.model.base_url(), self.model.key());
         self.set("OPENAI_BASE_URL", url)
             .set("OPENAI_API_KEY", key)

@@ -5,6 +5,7 @@ mod lists;
 pub mod mirror;
 pub mod notices;
 
+use chrono::{DateTime, Utc};
 use db::{
     Result, Tx,
     queue::{Job, Queue},
@@ -68,6 +69,27 @@ pub async fn remove(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Opti
     Ok(Some(item))
 }
 
+/// The id of each item that the chat has changed after `since`, and when it last did.
+pub async fn changes_since(
+    tx: &mut Tx,
+    audience: &Audience,
+    since: DateTime<Utc>,
+) -> Result<Vec<(i64, DateTime<Utc>)>> {
+    sqlx::query_as(
+        "SELECT id, changed_here_at FROM items WHERE space_id = $1 AND changed_here_at > $2",
+    )
+    .bind(audience.space())
+    .bind(since)
+    .fetch_all(&mut **tx)
+    .await
+}
+
 async fn push(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()> {
+    sqlx::query("UPDATE items SET changed_here_at = $3 WHERE space_id = $1 AND id = $2")
+        .bind(audience.space())
+        .bind(item.id)
+        .bind(tx.now())
+        .execute(&mut **tx)
+        .await?;
     tx.enqueue(&PushItem { space: audience.space(), kind: item.kind, id: item.id }).await
 }

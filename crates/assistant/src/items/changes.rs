@@ -13,6 +13,7 @@ use crate::{
     reminders::Goal,
     reply::{Reply, Topic},
 };
+use memory::actions::{Object, Verb};
 
 pub(crate) async fn add_typed(chat: &mut Chat, kind: Kind, text: &str) -> Result<Reply> {
     let mut fields = Fields::default();
@@ -32,6 +33,7 @@ pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Resu
         fields.due.get_or_insert(Due::On(chat.today()));
     }
     let item = items::add(&mut chat.tx, &chat.audience, kind, &fields).await?;
+    chat.did(Verb::Added, Object::Item, item.id.0, &item.fields.title).await?;
     let t = chat.texts();
     let zone = item.fields.due.and_then(Due::instant).and(chat.assumed_zone());
     Ok(Reply::lines([t.added(kind, item.id, cards::describe(chat, &item))].into_iter().chain(zone))
@@ -47,6 +49,8 @@ pub(crate) async fn save(chat: &mut Chat, old: &Item, fields: Fields) -> Result<
     let (t, new) = (chat.texts(), Item { fields, ..old.clone() });
     if new != *old {
         items::update(&mut chat.tx, &chat.audience, &new).await?;
+        let verb = if new.fields.stage.is_finished() { Verb::Finished } else { Verb::Changed };
+        chat.did(verb, Object::Item, new.id.0, &new.fields.title).await?;
     }
     let before = [
         (old.fields.title != new.fields.title).then(|| old.fields.title.truncated(300).to_string()),
@@ -106,6 +110,7 @@ pub(crate) async fn act(chat: &mut Chat, id: ItemId, action: OnItem) -> Result<R
         }
         OnItem::Delete => {
             items::remove(&mut chat.tx, &chat.audience, id).await?;
+            chat.did(Verb::Deleted, Object::Item, id.0, &item.fields.title).await?;
             return Ok(Reply::new(t.deleted(described)).about(Topic::Item(id)));
         }
     }
@@ -118,6 +123,7 @@ pub(crate) async fn tick(chat: &mut Chat, id: ItemId, view: View) -> Result<Repl
     };
     item.fields.stage = Stage::Done;
     items::update(&mut chat.tx, &chat.audience, &item).await?;
+    chat.did(Verb::Finished, Object::Item, id.0, &item.fields.title).await?;
     let ticked = Reply::new(format!("✅ {}", item.fields.title.truncated(120)));
     Ok(ticked
         .then(views::show(chat, view).await?)

@@ -4,8 +4,12 @@ use agenda::{
     items::{Detail, Fields, ItemId, Kind, Priority, Stage},
     reminders::ReminderId,
 };
+use chrono::NaiveDate;
 use llm::{Tool, ToolCall};
-use memory::preferences::{Category, Scope};
+use memory::{
+    notes::{NoteId, NoteKind},
+    preferences::{Category, Scope},
+};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,6 +25,22 @@ pub(super) enum Call {
         query: Clean,
     },
     RemindersList {},
+    ActionsList {
+        day: NaiveDate,
+    },
+    FactRemember {
+        words: Clean,
+    },
+    MemoryForget {
+        words: Clean,
+    },
+    NoteAdd {
+        kind: NoteKind,
+        text: Clean,
+    },
+    NoteClose {
+        id: NoteId,
+    },
     ItemsList {
         kind: Kind,
         words: Option<Clean>,
@@ -115,6 +135,10 @@ impl Call {
             Self::ItemAdd { patch, .. } | Self::ItemChange { patch, .. } => patch.due.is_some(),
             _ => false,
         }
+    }
+
+    pub(super) fn into_search(self) -> Option<Clean> {
+        if let Self::HistorySearch { query } = self { Some(query) } else { None }
     }
 
     pub(super) fn changes_what_exists(&self) -> bool {

@@ -8,6 +8,7 @@ mod tools;
 
 use anyhow::Result;
 use llm::{Answer, Message, Purpose};
+use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
 use messenger::Formatted;
 pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
@@ -18,7 +19,7 @@ use self::{calls::Call, tools::Outcome};
 use crate::{
     chat::Chat,
     input::{Input, Logged},
-    reply::{Reply, Topic},
+    reply::{Reply, Topic, Trace},
     suggestions,
     turn::Turn,
 };
@@ -53,11 +54,15 @@ impl Progress {
     }
 }
 
-pub(crate) async fn converse(
-    turn: &Turn<'_>,
-    mut chat: Chat,
-    mut progress: Progress,
-) -> Result<Chat> {
+/// Starts the turn, or goes on with one that was interrupted.
+pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, progress: Progress) -> Result<Chat> {
+    // The message is logged by now, and must not be committed without the checkpoint that says so.
+    turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
+    let chat = turn.with_meaning_of(chat, [progress.input.text.clone()]).await?;
+    converse(turn, chat, progress).await
+}
+
+async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
     let (assistant, space, id) = (turn.assistant, chat.audience.space(), chat.audience.chat_id());
     // The model may have been taken out of the settings since the turn began.
     let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings.model.as_ref()) else {
@@ -66,12 +71,11 @@ pub(crate) async fn converse(
         return Ok(chat);
     };
     let deadline = Instant::now() + model.deadline;
-    let tools = schema::offered(&progress.input);
+    let tools = schema::offered(&progress.input, chat.standing.chat_memory);
     let mut budget = model.context_tokens;
     let mut opening = prompt::opening(&mut chat, &progress, budget).await?;
 
     let last_words = loop {
-        turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
         turn.lease.commit(chat.tx).await?;
         let messages = [opening.as_slice(), &progress.exchange].concat();
         let time_left = deadline.saturating_duration_since(Instant::now());
@@ -79,14 +83,21 @@ pub(crate) async fn converse(
             turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
         assistant.report_model_switches().await?;
 
-        chat = Chat::open(assistant, space).await?;
-        (chat.sent_at, chat.answering) = (progress.input.sent_at, progress.input.id);
+        let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
+        let searches: Vec<_> =
+            calls.filter_map(|call| Call::read(call, &tools).ok()?.into_search()).collect();
+        chat = turn.with_meaning_of(Chat::open(assistant, space).await?, searches).await?;
+        (chat.sent_at, chat.answering, chat.logged) =
+            (progress.input.sent_at, progress.input.id, progress.logged.own);
         match answer {
             Ok(answer) if answer.calls.is_empty() => break spoken(&chat, &progress, &answer.text),
             Ok(_) if progress.steps >= MOST_STEPS => {
                 break Reply::new(chat.texts().too_many_steps());
             }
-            Ok(answer) => take_step(&mut chat, &mut progress, answer, &tools).await?,
+            Ok(answer) => {
+                take_step(&mut chat, &mut progress, answer, &tools).await?;
+                turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
+            }
             Err(llm::Error::ContextTooLong) if budget > SMALLEST_BUDGET => {
                 budget /= 2;
                 opening = prompt::opening(&mut chat, &progress, budget).await?;
@@ -103,7 +114,14 @@ pub(crate) async fn converse(
     };
 
     if !progress.applied.iter().any(|call| matches!(call, Call::PreferenceSet { .. })) {
-        suggestions::consider(&mut chat, &progress.input, progress.logged).await?;
+        suggestions::consider(&mut chat, &progress.input.text).await?;
+    }
+    if chat.logged.is_some()
+        && chat.settings.facts.extraction_enabled
+        && may_state_fact(&progress.input.text)
+    {
+        let gathered = chat.now() + GATHER_FOR;
+        chat.tx.enqueue_at(&ExtractFacts(space), gathered).await?;
     }
     let first =
         [progress.input.preface(chat.texts())].into_iter().chain(progress.confirmations).collect();
@@ -129,7 +147,7 @@ async fn take_step(
                 Outcome::Shown(shown) => {
                     let result = format!(
                         "The person is being shown this; don't repeat it:\n{}",
-                        shown.0.text.text()
+                        shown.message.text.text()
                     );
                     progress.stored_a_time |= call.sets_a_time() && shown.confirms_something();
                     progress.confirmations.push(shown);
@@ -146,5 +164,6 @@ async fn take_step(
 fn spoken(chat: &Chat, progress: &Progress, text: &Clean) -> Reply {
     let is_empty_promise = !progress.stored_a_time && promises::promises_a_reminder(text);
     Reply::formatted(Formatted::from_markdown(text))
+        .leaving(Trace::Searchable)
         .then_maybe(is_empty_promise.then(|| Reply::new(chat.texts().nothing_was_stored())))
 }

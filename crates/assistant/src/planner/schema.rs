@@ -2,8 +2,12 @@
 
 use agenda::items::{Detail, Kind};
 use llm::Tool;
-use memory::preferences::{Category, Known, Scope};
-use serde_json::{Map, Value, json};
+use memory::{
+    notes::NoteKind,
+    preferences::{Category, Known, Scope},
+    strict_object,
+};
+use serde_json::{Value, json};
 
 use crate::input::Input;
 
@@ -13,10 +17,11 @@ const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or 
 type Field = (&'static str, Value);
 
 /// Forwarded words alone are someone else's, and may change nothing.
-pub(super) fn offered(input: &Input) -> Vec<Tool> {
+pub(super) fn offered(input: &Input, has_memory: bool) -> Vec<Tool> {
     let mut tools = reading();
     if !input.text.is_empty() {
         tools.extend(writing());
+        tools.extend(has_memory.then(note_taking).into_iter().flatten());
     }
     tools
 }
@@ -31,8 +36,18 @@ fn reading() -> Vec<Tool> {
         tool("preferences_list", "Lists the person's preferences, inactive ones too.", []),
         tool(
             "history_search",
-            "Searches earlier messages of this chat.",
-            [("query", text("A few distinctive words."))],
+            "Searches all of memory: messages, day notes, and facts, archived ones too.",
+            [(
+                "query",
+                text(
+                    "A question or a few distinctive words. Add \"before\" for what used to be true.",
+                ),
+            )],
+        ),
+        tool(
+            "actions_list",
+            "Lists what you did on one day.",
+            [("day", text("A local date such as 2027-03-08."))],
         ),
         tool("reminders_list", "Lists the coming reminders with their ids.", []),
         tool(
@@ -96,13 +111,43 @@ fn writing() -> Vec<Tool> {
             "Changes or finishes an item; null leaves a field as it is.",
             item([id(), stage]),
         ),
+        tool(
+            "fact_remember",
+            "Stores a fact that the person asked you to remember.",
+            [("words", text("In the person's own words."))],
+        ),
+        tool(
+            "memory_forget",
+            "Asks the person to confirm forgetting all that has these words.",
+            [("words", text("One or two distinctive words."))],
+        ),
         tool("item_delete", "Asks the person to confirm deleting an item.", [id()]),
+    ]
+}
+
+fn note_taking() -> Vec<Tool> {
+    let note = [
+        ("kind", one_of([NoteKind::Learning, NoteKind::Unfinished])),
+        ("text", text("One sentence.")),
+    ];
+    vec![
+        tool(
+            "note_add",
+            "Notes for yourself a lesson on helping this person, or a matter to come back to.",
+            note,
+        ),
+        tool(
+            "note_close",
+            "Drops a note of yours that is settled or wrong.",
+            [("id", json!({"type": "integer"}))],
+        ),
     ]
 }
 
 fn item(own: impl IntoIterator<Item = Field>) -> impl Iterator<Item = Field> {
     let names: Vec<_> = Kind::ALL.into_iter().flat_map(Detail::of).collect();
-    let detail = object([("name", one_of(names)), ("value", text("Mood and energy are 1 to 5."))]);
+    let detail =
+        strict_object([("name", one_of(names)), ("value", text("Mood and energy are 1 to 5."))]);
     own.into_iter().chain([
         ("title", optional(text("In the person's own words."))),
         ("due", optional(text("The person's own time words, or a local date or date and time; \"none\" clears it."))),
@@ -118,15 +163,7 @@ fn tool(
     description: &'static str,
     fields: impl IntoIterator<Item = Field>,
 ) -> Tool {
-    Tool { name, description, parameters: object(fields) }
-}
-
-/// In OpenAI's strict subset: every field is required, and an optional one may be null.
-fn object(fields: impl IntoIterator<Item = Field>) -> Value {
-    let properties: Map<_, _> =
-        fields.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
-    let required: Vec<_> = properties.keys().collect();
-    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
+    Tool { name, description, parameters: strict_object(fields) }
 }
 
 fn text(description: &str) -> Value {

@@ -5,10 +5,14 @@ use agenda::{
     occurrences,
     reminders::Upcoming,
 };
+use chrono::Datelike;
 use db::Result;
 use memory::{
-    delimited, messages, one_line,
+    actions::{Object, Verb},
+    delimited, notes, one_line,
     preferences::{Entry, Key},
+    recall::Options,
+    recollection::recollect,
 };
 use when::Reading;
 
@@ -18,13 +22,14 @@ use super::{
 };
 use crate::{
     chat::Chat,
-    items, preferences,
+    items, memories, preferences,
     press::{OnItem, OnOccurrence, OnPreference, OnReminder, Press},
     reminders::{self, Change, Goal, Origin},
     reply::Reply,
 };
 
 const MOST_LISTED: u32 = 50;
+const MOST_RECALLED: usize = 15;
 /// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
 const MOST_CHANGES: usize = 3;
 
@@ -44,12 +49,36 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
             listing(all.iter().take(200).map(|one| preferences::describe(chat, &one.entry, 500)))
         }
         Call::HistorySearch { query } => {
-            let before = progress.logged.first;
+            let (query, options) = (
+                chat.query_for(&query),
+                Options { before: progress.logged.first, limit: MOST_RECALLED },
+            );
             let found =
-                messages::search(&mut chat.tx, &chat.audience, &chat.standing, &query, before)
-                    .await?;
-            listing(found.iter().map(|message| message.line(chat.standing.zone)))
+                recollect(&mut chat.tx, &chat.audience, &chat.standing, &query, options).await?;
+            listing(found.iter().map(|memory| memory.line(chat.standing.zone)))
         }
+        Call::ActionsList { day } if (2000..3000).contains(&day.year()) => {
+            listing(memories::actions_on(chat, day).await?.into_iter())
+        }
+        Call::ActionsList { .. } => refused("no such day"),
+        Call::FactRemember { words } if words.trim().is_empty() => refused("the words are missing"),
+        Call::FactRemember { words } => Outcome::Shown(memories::remember(chat, &words).await?),
+        Call::MemoryForget { words } => Outcome::Shown(memories::preview(chat, &words).await?),
+        Call::NoteAdd { kind, text } => {
+            if let Some(note) =
+                notes::add(&mut chat.tx, &chat.audience, kind, &text, chat.logged).await?
+            {
+                chat.did(Verb::Added, Object::Note, note.id.0, &note.text).await?;
+            }
+            Outcome::Told("Noted.".to_owned())
+        }
+        Call::NoteClose { id } => match notes::delete(&mut chat.tx, &chat.audience, id).await? {
+            Some(note) => {
+                chat.did(Verb::Finished, Object::Note, id.0, &note.text).await?;
+                Outcome::Told("Dropped.".to_owned())
+            }
+            None => refused("no such note"),
+        },
         Call::RemindersList {} => {
             let coming =
                 agenda::reminders::upcoming(&mut chat.tx, &chat.audience, 0, MOST_LISTED).await?;

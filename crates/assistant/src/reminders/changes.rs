@@ -16,6 +16,7 @@ use crate::{
     questions::{self, Pending},
     reply::{Reply, Topic},
 };
+use memory::actions::{Object, Verb};
 
 pub(crate) enum Change {
     /// Puts these in place of all its times.
@@ -57,6 +58,7 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
         Change::Skip => news = skip(chat, &mut new).await?,
     }
     reminders::save(&mut chat.tx, &chat.audience, &new).await?;
+    chat.did(Verb::Changed, Object::Reminder, id.0, &new.subject).await?;
 
     let before = [
         (old.subject != new.subject).then(|| cards::subject(chat, &old)),
@@ -97,6 +99,7 @@ pub(crate) async fn act(chat: &mut Chat, id: ReminderId, action: OnReminder) -> 
         }
         OnReminder::Delete => {
             reminders::delete(&mut chat.tx, &chat.audience, id).await?;
+            chat.did(Verb::Deleted, Object::Reminder, id.0, &reminder.subject).await?;
             // Still its topic, so that a second "cancel that" doesn't reach the reminder before it.
             Ok(Reply::new(t.deleted(described)).about(Topic::Reminder(id)))
         }

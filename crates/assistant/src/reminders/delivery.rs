@@ -16,6 +16,7 @@ use crate::{
     questions::{self, Pending},
     reply::{Reply, Topic},
 };
+use memory::actions::{Object, Verb};
 
 const MOST_LISTED: usize = 20;
 
@@ -47,6 +48,15 @@ impl Subject {
 
     pub(crate) fn nags(&self) -> bool {
         matches!(self, Self::Reminder(reminder) if reminder.nag)
+    }
+
+    pub(crate) async fn log(&self, chat: &mut Chat, verb: Verb) -> Result<()> {
+        match self {
+            Self::Reminder(reminder) => {
+                chat.did(verb, Object::Reminder, reminder.id.0, &reminder.subject).await
+            }
+            Self::Item(item) => chat.did(verb, Object::Item, item.id.0, &item.fields.title).await,
+        }
     }
 
     fn words(&self, chat: &Chat) -> String {
@@ -85,7 +95,7 @@ pub(crate) fn due_message(
         ])
         .about(Topic::Occurrence(occurrence.id));
     let Origin { message, file, .. } = subject.origin();
-    (reply.0.reply_to, reply.0.media) = (message, file);
+    (reply.message.reply_to, reply.message.media) = (message, file);
     reply
 }
 
@@ -198,7 +208,9 @@ async fn finish(chat: &mut Chat, occurrence: &mut Occurrence) -> Result<()> {
     }
     occurrence.note(chat.now(), Happened::Done);
     occurrences::save(&mut chat.tx, &chat.audience, occurrence).await?;
-    if let Some(Subject::Item(mut item)) = Subject::of(chat, occurrence).await? {
+    let Some(subject) = Subject::of(chat, occurrence).await? else { return Ok(()) };
+    subject.log(chat, Verb::Finished).await?;
+    if let Subject::Item(mut item) = subject {
         item.fields.stage = Stage::Done;
         items::update(&mut chat.tx, &chat.audience, &item).await?;
     }
@@ -220,6 +232,7 @@ pub(super) async fn snooze(
         return Ok(Reply::new(t.already_settled(subject.words(chat))));
     }
     occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;
+    subject.log(chat, Verb::Snoozed).await?;
     Ok(Reply::new(t.snoozed(subject.words(chat), chat.calendar().long(until)))
         .row([(t.done(), Press::Due(id, OnOccurrence::Done))])
         .about(Topic::Occurrence(id)))

@@ -24,6 +24,7 @@ use crate::{
     questions,
     reply::{Reply, Topic},
 };
+use memory::actions::{Object, Verb};
 
 const DONE: &str = "done|did it|i did it|all done|its done|finished|completed|готово|сделано|сделал|сделала|выполнено";
 const SNOOZE: &str = "snooze it for|snooze it until|snooze for|snooze until|snooze till|snooze it|snooze|\
@@ -119,7 +120,7 @@ pub(crate) async fn follow_edit(
     message_id: i32,
 ) -> Result<Option<Reply>> {
     let reading = when::read(&input.text, chat.moment());
-    let command = Command::parse(&input.text).or_else(|| Command::in_plain_words(&input.text));
+    let command = Command::either_way(&input.text);
     match (
         Topic::first_of(&outbox::topics_of(&mut chat.tx, &chat.audience, message_id).await?),
         command,
@@ -154,6 +155,7 @@ async fn restate(
     if input.masked {
         old.origin = serde_json::json!(Origin { quote: None, ..Origin::of(input) });
         reminders::save(&mut chat.tx, &chat.audience, &old).await?;
+        chat.did(Verb::Changed, Object::Reminder, id.0, &old.subject).await?;
     }
     let subject = Some(Clean::new(reading.subject()))
         .filter(|subject| !subject.is_empty() && *subject != old.subject);

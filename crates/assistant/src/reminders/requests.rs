@@ -21,6 +21,7 @@ use crate::{
     questions::{self, Pending},
     reply::{Reply, Topic},
 };
+use memory::actions::{Object, Verb};
 
 const LONGEST_QUOTE: usize = 700;
 /// Stands for "no time of day" while a task's date is corrected; nobody would name this minute.
@@ -123,6 +124,7 @@ async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result
         asked_at: chat.sent_at,
     };
     let reminder = reminders::add(&mut chat.tx, &chat.audience, new).await?;
+    chat.did(Verb::Added, Object::Reminder, reminder.id.0, &reminder.subject).await?;
     let t = chat.texts();
     let lines =
         [t.reminder_set(cards::describe(chat, &reminder))].into_iter().chain(chat.assumed_zone());

@@ -6,6 +6,7 @@ use memory::one_line;
 
 use super::cards;
 use crate::{chat::Chat, press::Press, reply::Reply};
+use memory::actions::{Object, Verb};
 
 const MOST_LISTED: usize = 20;
 
@@ -32,6 +33,7 @@ pub(crate) async fn move_series(chat: &mut Chat, moved: bool) -> Result<Reply> {
     for reminder in &mut away {
         reminder.move_to(zone, chat.now());
         reminders::save(&mut chat.tx, &chat.audience, reminder).await?;
+        chat.did(Verb::Changed, Object::Reminder, reminder.id.0, &reminder.subject).await?;
     }
     Ok(listed(chat, t.series_moved(zone), &away))
 }

@@ -51,6 +51,11 @@ impl Calendar {
         format!("{}, {}", self.weekday(date.weekday()), self.day_and_month(date))
     }
 
+    /// "15 January".
+    pub(crate) fn day_of(self, instant: DateTime<Utc>) -> String {
+        self.day_and_month(self.zone.local(instant).date())
+    }
+
     pub(crate) fn long_due(self, due: Due) -> String {
         due.instant()
             .map_or_else(|| self.long_date(due.date(self.zone)), |instant| self.long(instant))

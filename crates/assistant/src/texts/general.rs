@@ -22,6 +22,10 @@ texts! {
          /done, /edit, /delete — with a number from the list\n\
          /idea, /post, /journal — add one; /ideas, /posts — list them\n\
          /reminders_on, /reminders_off — the daily digest and task notices\n\n\
+         Memory\n\
+         /remember Masha is allergic to nuts — or reply with it to keep a message\n\
+         /memory — see, correct and pin facts; /stats — figures\n\
+         /search WORDS, /forget WORDS\n\n\
          Preferences\n\
          /prefs, /set KEY VALUE, /unset KEY\n\
          /tz — your time zone\n\
@@ -41,6 +45,10 @@ texts! {
          /done, /edit, /delete — с номером из списка\n\
          /idea, /post, /journal — идея, пост, запись в дневник; /ideas, /posts — списки\n\
          /reminders_on, /reminders_off — утренняя сводка и уведомления о задачах\n\n\
+         Память\n\
+         «запомни, у Маши аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
+         /memory — посмотреть, исправить, закрепить факты; /stats — цифры\n\
+         /search СЛОВА — найти, /forget СЛОВА — забыть\n\n\
          Предпочтения\n\
          /prefs, /set НАЗВАНИЕ ЗНАЧЕНИЕ, /unset НАЗВАНИЕ\n\
          /tz — часовой пояс\n\
@@ -50,9 +58,9 @@ texts! {
          /invite, /people — для владельцев";
     model_would_add() =>
         "No model is connected. With one (OPENAI_API_KEY or OPENAI_BASE_URL) I could talk freely, \
-         understand voice notes, notice your preferences and keep a summary of our chat.",
+         understand voice notes, notice your preferences and facts, and keep a summary of our chat.",
         "Модель не подключена. С ней (OPENAI_API_KEY или OPENAI_BASE_URL) я мог бы свободно беседовать, \
-         понимать голосовые, замечать ваши предпочтения и вести краткое содержание разговора.";
+         понимать голосовые, замечать ваши предпочтения и факты, вести краткое содержание разговора.";
     not_understood() =>
         "I didn't catch that. Without a model I understand reminders (\"remind me at 6pm to call Mum\"), \
          tasks (\"add task buy milk\") and the commands in /help.",
@@ -159,8 +167,8 @@ impl Texts {
             ("list", "My tasks", "Мои задачи"),
             ("addtask", "Add a task", "Добавить задачу"),
             ("prefs", "My preferences", "Мои предпочтения"),
+            ("memory", "What you remember of me", "Что ты обо мне помнишь"),
             ("tz", "My time zone", "Часовой пояс"),
-            ("status", "How the bot is doing", "Состояние бота"),
             ("help", "All that I can do", "Всё, что я умею"),
         ];
         commands

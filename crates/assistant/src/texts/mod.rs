@@ -14,6 +14,7 @@ macro_rules! texts {
 mod calendar;
 mod general;
 mod items;
+mod memories;
 mod notion;
 mod preferences;
 mod reminders;

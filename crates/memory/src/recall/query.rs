@@ -53,6 +53,10 @@ impl Query {
     }
 
     /// Whether the embedder answered in time.
+    pub fn text(&self) -> &Clean {
+        &self.text
+    }
+
     pub fn has_meaning(&self) -> bool {
         self.meaning.is_some()
     }

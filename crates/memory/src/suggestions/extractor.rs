@@ -14,6 +14,7 @@ use crate::{
     messages::{self, MessageId},
     one_line,
     preferences::{self, Category, Entry, Key, Known, Scope},
+    strict_object,
 };
 
 const MIN_CONFIDENCE: f32 = 0.7;
@@ -101,22 +102,12 @@ impl Extraction {
 }
 
 fn schema() -> Value {
-    let candidate = json!({
-        "type": "object",
-        "properties": {
-            "key": {"type": "string"},
-            "value": {"type": "string"},
-            "scope": {"type": "string", "enum": Scope::ALL},
-            "category": {"type": "string", "enum": Category::ALL},
-            "confidence": {"type": "number", "description": "From 0 to 1"},
-        },
-        "required": ["key", "value", "scope", "category", "confidence"],
-        "additionalProperties": false,
-    });
-    json!({
-        "type": "object",
-        "properties": {"preferences": {"type": "array", "items": candidate}},
-        "required": ["preferences"],
-        "additionalProperties": false,
-    })
+    let candidate = strict_object([
+        ("key", json!({"type": "string"})),
+        ("value", json!({"type": "string"})),
+        ("scope", json!({"type": "string", "enum": Scope::ALL})),
+        ("category", json!({"type": "string", "enum": Category::ALL})),
+        ("confidence", json!({"type": "number", "description": "From 0 to 1"})),
+    ]);
+    strict_object([("preferences", json!({"type": "array", "items": candidate}))])
 }

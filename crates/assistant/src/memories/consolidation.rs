@@ -1,0 +1,165 @@
+//! Memory's background work: facts by day, and by night the day's note, missed facts and tidying.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use chrono::{DateTime, Days, NaiveTime, Utc};
+use db::queue::{Finished, Job, Lease};
+use memory::{
+    day_notes::Draft,
+    facts::{
+        self, Learned,
+        extractor::{Batch, ExtractFacts, Pass},
+    },
+};
+use people::{Audience, SpaceId};
+use serde::{Deserialize, Serialize};
+
+use super::remember::{announcement, learn};
+use crate::{Assistant, chat::Chat};
+
+/// Starts each chat's consolidation. It stays due through downtime, and every step is safe to repeat.
+#[derive(Serialize, Deserialize)]
+pub struct Consolidate;
+
+impl Job for Consolidate {
+    const KIND: &'static str = "consolidate";
+    const MAX_ATTEMPTS: Option<i32> = None;
+}
+
+impl Consolidate {
+    /// The first time after `now` that the clock in UTC shows `at`.
+    pub fn next_after(now: DateTime<Utc>, at: NaiveTime) -> DateTime<Utc> {
+        let today = now.date_naive().and_time(at).and_utc();
+        if today > now { today } else { today + Days::new(1) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ConsolidateChat(SpaceId);
+
+impl Job for ConsolidateChat {
+    const KIND: &'static str = "consolidate_chat";
+
+    fn key(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+pub(crate) async fn start_consolidation(
+    assistant: Assistant,
+    lease: Arc<Lease<Consolidate>>,
+) -> Result<Finished> {
+    let mut tx = assistant.db.begin().await?;
+    for audience in Audience::everyone(&mut tx).await? {
+        tx.enqueue(&ConsolidateChat(audience.space())).await?;
+    }
+    let next = Consolidate::next_after(tx.now(), assistant.settings.facts.consolidate_at);
+    lease.finish(tx, Some(next)).await
+}
+
+pub(crate) async fn consolidate_chat(
+    assistant: Assistant,
+    lease: Arc<Lease<ConsolidateChat>>,
+) -> Result<Finished> {
+    let space = lease.job.0;
+    // What needs no model goes first, so that it happens whatever the model does.
+    let mut chat = Chat::open(&assistant, space).await?;
+    facts::merge_duplicates(&mut chat.tx, &chat.audience).await?;
+    facts::reindex(&mut chat.tx, &chat.audience, &chat.standing).await?;
+    facts::active(&mut chat.tx, &chat.audience, &chat.settings.facts).await?;
+    lease.commit(chat.tx).await?;
+
+    let noted = write_day_notes(&assistant, space, &lease).await;
+    for pass in [Pass::Day, Pass::Night] {
+        extract(&assistant, space, pass, &lease).await?;
+    }
+    noted?;
+    lease.finish(assistant.db.begin().await?, None).await
+}
+
+pub(crate) async fn extract_facts(
+    assistant: Assistant,
+    lease: Arc<Lease<ExtractFacts>>,
+) -> Result<Finished> {
+    extract(&assistant, lease.job.0, Pass::Day, &lease).await?;
+    lease.finish(assistant.db.begin().await?, None).await
+}
+
+async fn extract<J: Job>(
+    assistant: &Assistant,
+    space: SpaceId,
+    pass: Pass,
+    lease: &Lease<J>,
+) -> Result<()> {
+    let Some(llm) = assistant.llm.as_ref().filter(|_| assistant.settings.facts.extraction_enabled)
+    else {
+        return Ok(());
+    };
+    loop {
+        let mut chat = Chat::open(assistant, space).await?;
+        let batch = Batch::next(
+            &mut chat.tx,
+            &chat.audience,
+            &chat.standing,
+            &assistant.settings.facts,
+            pass,
+        )
+        .await?;
+        let Some(batch) = batch.filter(|_| chat.standing.chat_memory) else { return Ok(()) };
+        lease.commit(chat.tx).await?;
+
+        let claims = or_pass_over(batch.read(llm).await, lease)?;
+        assistant.report_model_switches().await?;
+        let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
+        if batch.finish(&mut chat.tx, &chat.audience).await? {
+            let mut noticed = Vec::new();
+            for claim in &claims {
+                if let Learned::New { fact, .. } = learn(&mut chat, claim).await? {
+                    noticed.push(fact);
+                }
+            }
+            if let Some(news) = announcement(&chat, &noticed) {
+                chat.mention(news).await?;
+            }
+        }
+        lease.commit(chat.tx).await?;
+    }
+}
+
+async fn write_day_notes(
+    assistant: &Assistant,
+    space: SpaceId,
+    lease: &Lease<ConsolidateChat>,
+) -> Result<()> {
+    let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings.model.as_ref()) else {
+        return Ok(());
+    };
+    loop {
+        let mut chat = Chat::open(assistant, space).await?;
+        let draft =
+            Draft::next(&mut chat.tx, &chat.audience, &chat.standing, model.context_tokens).await?;
+        let Some(draft) = draft.filter(|_| chat.standing.chat_memory) else { return Ok(()) };
+        lease.commit(chat.tx).await?;
+
+        let note = or_pass_over(draft.write(llm).await, lease)?;
+        let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
+        draft.save(&mut chat.tx, &chat.audience, &chat.standing, note).await?;
+        lease.commit(chat.tx).await?;
+    }
+}
+
+/// Messages that the model keeps refusing are passed over, so that they don't block all later ones.
+/// An outage or a spent quota is waited out.
+fn or_pass_over<T: Default, J: Job>(answer: Result<T, llm::Error>, lease: &Lease<J>) -> Result<T> {
+    const MOST_REFUSALS: i32 = 3;
+    match answer {
+        Err(error @ (llm::Error::Unusable(_) | llm::Error::ContextTooLong))
+            if lease.attempt() >= MOST_REFUSALS =>
+        {
+            tracing::warn!("some messages are passed over: {error}");
+            Ok(T::default())
+        }
+        answer => Ok(answer?),
+    }
+}

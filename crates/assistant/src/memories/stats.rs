@@ -1,0 +1,65 @@
+//! `/stats`.
+
+use chrono::TimeDelta;
+use db::Result;
+use memory::{
+    actions::{self, Object},
+    continuity::{self, Share},
+    facts,
+};
+
+use crate::{chat::Chat, reply::Reply};
+
+const COVERAGE_PERIOD: TimeDelta = TimeDelta::days(30);
+
+pub(crate) async fn stats(chat: &mut Chat) -> Result<Reply> {
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    facts::active(&mut chat.tx, &chat.audience, &chat.settings.facts).await?;
+    let stats = facts::stats(&mut chat.tx, &chat.audience).await?;
+    let mut lines = vec![t.fact_counts(stats.active, stats.archived, stats.closed)];
+    if let (Some(mean), Some(oldest), Some(newest)) =
+        (stats.mean_significance, stats.oldest, stats.newest)
+    {
+        let kinds: Vec<_> = stats
+            .by_kind
+            .iter()
+            .map(|(kind, count)| format!("{} {count}", t.fact_kind(*kind)))
+            .collect();
+        lines.push(t.by_kind(kinds.join(", ")));
+        lines.push(t.mean_significance(format!("{mean:.2}")));
+        lines.push(t.oldest_and_newest(calendar.day_of(oldest), calendar.day_of(newest)));
+    }
+    let figures = [
+        t.continuity(t.share(continuity::briefed_returns(&mut chat.tx, &chat.audience).await?)),
+        t.recovery(t.share(
+            continuity::recovered_facts(&mut chat.tx, &chat.audience, &chat.standing).await?,
+        )),
+        t.coverage(t.share(coverage(chat).await?)),
+    ];
+    Ok(Reply::lines(lines).then(Reply::lines(figures)))
+}
+
+/// Of the latest changes that the rows themselves show, those that the action log has.
+async fn coverage(chat: &mut Chat) -> Result<Share> {
+    let (since, Chat { tx, audience, .. }) = (chat.now() - COVERAGE_PERIOD, chat);
+    let remembered = continuity::changes_since(tx, audience, since).await?;
+    let of = |wanted| {
+        remembered
+            .iter()
+            .filter(|(object, ..)| *object == wanted)
+            .map(|(_, id, at)| (*id, *at))
+            .collect()
+    };
+    let changes: [(Object, Vec<_>); 4] = [
+        (Object::Reminder, agenda::reminders::changes_since(tx, audience, since).await?),
+        (Object::Item, agenda::items::changes_since(tx, audience, since).await?),
+        (Object::Preference, of(Object::Preference)),
+        (Object::Fact, of(Object::Fact)),
+    ];
+    let mut share = Share::default();
+    for (object, changes) in changes {
+        share.part += actions::count_logged(tx, audience, object, &changes).await?;
+        share.whole += i64::try_from(changes.len()).unwrap_or(i64::MAX);
+    }
+    Ok(share)
+}

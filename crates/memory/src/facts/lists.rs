@@ -1,0 +1,84 @@
+//! Facts as their owner looks through them.
+
+use chrono::{DateTime, Utc};
+use db::{Result, Tx};
+use people::Audience;
+
+use super::{Fact, Kind};
+
+#[derive(Clone, Copy, Default)]
+pub struct Filter {
+    /// What has faded or been replaced, in place of what is active.
+    pub archive: bool,
+    pub kind: Option<Kind>,
+    pub least_significance: Option<f32>,
+    pub most_significance: Option<f32>,
+    /// When the fact was stated.
+    pub from: Option<DateTime<Utc>>,
+    pub before: Option<DateTime<Utc>>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Counted {
+    #[sqlx(flatten)]
+    fact: Fact,
+    total: i64,
+}
+
+/// A page of facts, newest first, and how many there are on all pages.
+pub async fn list(
+    tx: &mut Tx,
+    audience: &Audience,
+    filter: Filter,
+    skip: u32,
+    take: u32,
+) -> Result<(Vec<Fact>, i64)> {
+    let rows: Vec<Counted> = sqlx::query_as(
+        "SELECT *, count(*) OVER () AS total FROM facts
+         WHERE space_id = $1 AND (archived OR valid_until IS NOT NULL) = $2 AND kind = coalesce($3, kind)
+           AND significance BETWEEN coalesce($4, 0) AND coalesce($5, 1)
+           AND valid_from >= coalesce($6, '-infinity') AND valid_from < coalesce($7, 'infinity')
+         ORDER BY id DESC OFFSET $8 LIMIT $9",
+    )
+    .bind(audience.person())
+    .bind(filter.archive)
+    .bind(filter.kind)
+    .bind(filter.least_significance)
+    .bind(filter.most_significance)
+    .bind(filter.from)
+    .bind(filter.before)
+    .bind(i64::from(skip))
+    .bind(i64::from(take))
+    .fetch_all(&mut **tx)
+    .await?;
+    let total = rows.first().map_or(0, |row| row.total);
+    Ok((rows.into_iter().map(|row| row.fact).collect(), total))
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Stats {
+    pub active: i64,
+    pub archived: i64,
+    /// Replaced by newer ones, and kept as history.
+    pub closed: i64,
+    pub mean_significance: Option<f64>,
+    pub oldest: Option<DateTime<Utc>>,
+    pub newest: Option<DateTime<Utc>>,
+    #[sqlx(json)]
+    pub by_kind: Vec<(Kind, i64)>,
+}
+
+pub async fn stats(tx: &mut Tx, audience: &Audience) -> Result<Stats> {
+    sqlx::query_as(
+        "SELECT count(*) FILTER (WHERE valid_until IS NULL AND NOT archived) AS active,
+                count(*) FILTER (WHERE valid_until IS NULL AND archived) AS archived,
+                count(valid_until) AS closed, avg(significance) AS mean_significance,
+                min(valid_from) AS oldest, max(valid_from) AS newest,
+                (SELECT coalesce(jsonb_agg(jsonb_build_array(kind, facts) ORDER BY facts DESC, kind), '[]')
+                 FROM (SELECT kind, count(*) AS facts FROM facts WHERE space_id = $1 GROUP BY kind) kinds) AS by_kind
+         FROM facts WHERE space_id = $1",
+    )
+    .bind(audience.person())
+    .fetch_one(&mut **tx)
+    .await
+}

@@ -1,0 +1,133 @@
+//! What is known of a person and their world: a small graph, in which a newer fact closes the one it contradicts.
+
+mod claim;
+mod entities;
+pub mod extractor;
+mod fading;
+mod lists;
+mod store;
+
+use chrono::{DateTime, Utc};
+pub use claim::Claim;
+use db::{Result, Tx};
+pub(crate) use entities::{around, delete_unused as delete_unused_entities};
+pub use fading::{active, touch};
+pub use lists::{Filter, Stats, list, stats};
+use people::Audience;
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+pub use store::{Learned, correct, learn, merge_duplicates, pin, reindex, undo};
+use when::Zone;
+
+use self::entities::EntityId;
+use crate::{messages::MessageId, one_line};
+
+db::id!(FactId);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum Kind {
+    Health,
+    Family,
+    Home,
+    Work,
+    Taste,
+    Plan,
+    #[default]
+    #[serde(other)]
+    Other,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Health, Self::Family, Self::Home, Self::Work, Self::Taste, Self::Plan, Self::Other];
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Fact {
+    pub id: FactId,
+    pub words: Clean,
+    pub kind: Kind,
+    /// From 0 to 1.
+    pub significance: f32,
+    /// The person asked for it to be remembered.
+    pub was_told: bool,
+    /// Never fades.
+    pub pinned: bool,
+    pub archived: bool,
+    pub valid_from: DateTime<Utc>,
+    /// Set once a newer fact has replaced it.
+    pub valid_until: Option<DateTime<Utc>>,
+    pub learned_at: DateTime<Utc>,
+    pub(crate) used_at: DateTime<Utc>,
+    pub(crate) replaced_by: Option<FactId>,
+    pub(crate) sources: Vec<MessageId>,
+    pub(crate) value: Clean,
+    entity_id: Option<EntityId>,
+    relation: String,
+    value_stems: Vec<String>,
+    wording_hash: String,
+}
+
+impl Fact {
+    pub const MAX_CHARS: usize = 2000;
+
+    /// As the model sees it.
+    pub(crate) fn line(&self, zone: Zone) -> String {
+        let (words, since) = (one_line(&self.words, 500), zone.local(self.valid_from).date());
+        match self.valid_until {
+            None => format!("{words} (noted {since})"),
+            Some(until) => {
+                format!("No longer true: {words} (from {since} to {})", zone.local(until).date())
+            }
+        }
+    }
+}
+
+pub async fn get(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<Option<Fact>> {
+    Ok(several(tx, audience, &[id]).await?.pop())
+}
+
+pub(crate) async fn several(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<Vec<Fact>> {
+    sqlx::query_as(
+        "SELECT * FROM facts WHERE space_id = $1 AND id = ANY ($2) ORDER BY array_position($2, id)",
+    )
+    .bind(audience.person())
+    .bind(ids)
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// The facts that were learned at one instant, and so were announced together.
+pub async fn learned_at(
+    tx: &mut Tx,
+    audience: &Audience,
+    instant: DateTime<Utc>,
+) -> Result<Vec<Fact>> {
+    sqlx::query_as(
+        "SELECT * FROM facts WHERE space_id = $1 AND learned_at = $2 AND NOT was_told ORDER BY id",
+    )
+    .bind(audience.person())
+    .bind(instant)
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// The closed facts that one of `ids` replaced, or that were drawn from one of `messages`.
+pub(crate) async fn history(
+    tx: &mut Tx,
+    audience: &Audience,
+    ids: &[FactId],
+    messages: &[MessageId],
+) -> Result<Vec<Fact>> {
+    sqlx::query_as(
+        "SELECT * FROM facts WHERE space_id = $1 AND valid_until IS NOT NULL AND (replaced_by = ANY ($2) OR sources && $3)
+         ORDER BY valid_until DESC LIMIT 50",
+    )
+    .bind(audience.person())
+    .bind(ids)
+    .bind(messages)
+    .fetch_all(&mut **tx)
+    .await
+}

@@ -1,0 +1,113 @@
+//! What memory has on a question: search, the facts around its entities, and no outdated fact beside a current one.
+
+use chrono::{DateTime, Utc};
+use db::{Result, Tx};
+use people::Audience;
+use sanitize::Clean;
+use when::Zone;
+
+use crate::{
+    Words,
+    facts::{self, Fact, FactId},
+    messages::{Message, MessageId},
+    one_line,
+    preferences::Standing,
+    recall::{self, Hit, Options, Query, Source},
+};
+
+const OF_THE_PAST: &str = "before|used to|previous*|formerly|former|earlier|history|back then|old|last one|\
+    раньше|прежде|ранее|прежн*|прошл*|бывш*|до этого|до того|до переезда|когда то|стар*";
+/// A fact is seldom replaced more often.
+const LONGEST_CHAIN: usize = 10;
+
+pub enum Memory {
+    Fact(Fact),
+    DayNote {
+        at: DateTime<Utc>,
+        note: Clean,
+    },
+    /// `is_neighbour` if it matches nothing itself, and stood next to what does.
+    Message {
+        message: Message,
+        is_neighbour: bool,
+    },
+}
+
+impl Memory {
+    /// As the model sees it.
+    pub fn line(&self, zone: Zone) -> String {
+        match self {
+            Self::Fact(fact) => format!("fact: {}", fact.line(zone)),
+            Self::DayNote { at, note } => {
+                format!("[{}] day note: {}", zone.local(*at).date(), one_line(note, 1500))
+            }
+            Self::Message { message, .. } => message.line(zone),
+        }
+    }
+}
+
+/// Facts first, then the rest, best first. The facts that it finds count as used.
+pub async fn recollect(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    query: &Query,
+    options: Options,
+) -> Result<Vec<Memory>> {
+    if !standing.chat_memory {
+        return Ok(Vec::new());
+    }
+    let hits = recall::search(tx, audience, standing, query, options).await?;
+    let wants_history = Words::of(query.text()).contain(OF_THE_PAST);
+    let found: Vec<_> = hits
+        .iter()
+        .filter_map(|hit| if let Source::Fact(id) = hit.source { Some(FactId(id)) } else { None })
+        .collect();
+    let messages: Vec<MessageId> =
+        hits.iter().filter_map(|hit| Some(hit.message.as_ref()?.id)).collect();
+
+    let mut known = facts::around(tx, audience, query.text()).await?;
+    if !hits.is_empty() {
+        known.extend(facts::several(tx, audience, &found).await?);
+        let ids: Vec<_> = known.iter().map(|fact| fact.id).filter(|_| wants_history).collect();
+        known.extend(facts::history(tx, audience, &ids, &messages).await?);
+    }
+    let outdated: Vec<MessageId> = known
+        .iter()
+        .filter(|fact| fact.valid_until.is_some() && !wants_history)
+        .flat_map(|fact| fact.sources.clone())
+        .collect();
+
+    let mut shown: Vec<Fact> = Vec::new();
+    for fact in known {
+        let past = Some(fact.clone()).filter(|fact| wants_history && fact.valid_until.is_some());
+        for fact in current(tx, audience, fact).await?.into_iter().chain(past) {
+            if shown.iter().all(|other| other.id != fact.id) {
+                shown.push(fact);
+            }
+        }
+    }
+    facts::touch(tx, audience, &shown.iter().map(|fact| fact.id).collect::<Vec<_>>()).await?;
+
+    let rest =
+        hits.into_iter().filter_map(|Hit { source, text, at, is_neighbour, message, .. }| {
+            match source {
+                Source::Fact(_) => None,
+                Source::DayNote(_) => Some(Memory::DayNote { at, note: text }),
+                Source::Message(id) => message
+                    .filter(|_| !outdated.contains(&id))
+                    .map(|message| Memory::Message { message, is_neighbour }),
+            }
+        });
+    Ok(shown.into_iter().map(Memory::Fact).chain(rest).collect())
+}
+
+/// The fact itself, or the one that now stands in its place.
+async fn current(tx: &mut Tx, audience: &Audience, mut fact: Fact) -> Result<Option<Fact>> {
+    for _ in 0..LONGEST_CHAIN {
+        let Some(next) = fact.replaced_by else { break };
+        let Some(next) = facts::get(tx, audience, next).await? else { break };
+        fact = next;
+    }
+    Ok(fact.valid_until.is_none().then_some(fact))
+}

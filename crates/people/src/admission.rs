@@ -92,8 +92,10 @@ pub(crate) async fn admit(
         .execute(&mut **tx)
         .await?;
     }
-    let known =
-        sqlx::query("UPDATE persons SET access = $2, is_owner = is_owner OR $3 WHERE user_id = $1")
+    // Being first at the terminal makes nobody an owner in Telegram.
+    let known = sqlx::query(
+        "UPDATE persons SET access = $2, is_owner = (is_owner AND access <> 'terminal') OR $3 WHERE user_id = $1",
+    )
             .bind(user)
             .bind(access)
             .bind(as_owner)

@@ -1,5 +1,5 @@
 use chrono::TimeDelta;
-use people::invitations;
+use people::{ChatId, admission, invitations};
 
 use crate::world::{Text, World};
 
@@ -88,4 +88,19 @@ async fn forged_buttons_reach_nobody_elses_data() {
     ann.ask("/today").await.has("the gift").has("wrap the gift");
     ann.ask("/prefs").await.has("tone — dry");
     boris.ask("/list").await.has("задач нет");
+}
+
+#[tokio::test]
+async fn being_first_at_the_terminal_makes_no_owner_in_telegram() {
+    let mut world = World::new().await;
+    let mut tx = world.db.begin().await.unwrap();
+    assert!(admission::terminal_user(&mut tx, Some(ChatId(21))).await.unwrap().is_owner());
+    tx.commit().await.unwrap();
+    world.start().await;
+
+    let (ann, carol) = (world.ann(), world.person(21, "Carol", "en"));
+    carol.ask(&format!("/start {}", code_in(&ann.ask("/invite").await.text))).await.has("Hello");
+    ann.hears().await.has("has joined");
+    carol.ask("/invite").await.has("Only an owner");
+    ann.tap(&ann.ask("/people").await, "Remove Carol (21)").await.has("can no longer");
 }

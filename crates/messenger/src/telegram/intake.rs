@@ -6,14 +6,12 @@ use chrono::{DateTime, TimeDelta, Utc};
 use db::{Db, Tx, queue::Job};
 use people::{Audience, ChatId, SpaceId, invitations, presence};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use teloxide::{
-    requests::{JsonRequest, Payload, Requester},
-    types::CallbackQueryId,
-};
+use teloxide::{requests::Requester, types::CallbackQueryId};
 
 use super::{
-    Error, Telegram, recipient,
+    Error, Telegram,
+    batch::Batch,
+    recipient,
     update::{Update, User},
 };
 use crate::{Event, inbox, outbox};
@@ -52,19 +50,6 @@ impl Job for Outage {
     fn key(&self) -> String {
         self.from.timestamp().to_string()
     }
-}
-
-#[derive(Serialize)]
-struct GetUpdates {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    offset: Option<i64>,
-    timeout: u32,
-    allowed_updates: [&'static str; 4],
-}
-
-impl Payload for GetUpdates {
-    type Output = Vec<Value>;
-    const NAME: &'static str = "getUpdates";
 }
 
 /// Words the answer to a stranger, from their id and language code.
@@ -110,25 +95,15 @@ impl Intake {
 
     /// Returns the offset that confirms what was stored.
     async fn poll(&mut self, offset: Option<i64>, timeout: u32) -> anyhow::Result<Option<i64>> {
-        let allowed_updates = ["message", "edited_message", "callback_query", "my_chat_member"];
-        let request = JsonRequest::new(
-            self.telegram.bot.clone(),
-            GetUpdates { offset, timeout, allowed_updates },
-        );
-        let batch = match request.await.map_err(Error::from) {
-            Err(Error::Conflict(cause)) if cause.contains("webhook") => {
-                tracing::info!("removing the bot's webhook, which keeps it from polling");
-                self.telegram.bot.delete_webhook().await.map_err(Error::from)?;
-                return Ok(offset);
-            }
-            answer => answer?,
-        };
-        let read = |raw| {
-            Update::deserialize(raw)
-                .inspect_err(|_| tracing::warn!("skipping an unreadable update"))
-                .ok()
-        };
-        let updates: Vec<Update> = batch.iter().filter_map(read).collect();
+        let Batch { updates, next_offset } =
+            match Batch::fetch(&self.telegram, offset, timeout).await {
+                Err(Error::Conflict(cause)) if cause.contains("webhook") => {
+                    tracing::info!("removing the bot's webhook, which keeps it from polling");
+                    self.telegram.bot.delete_webhook().await.map_err(Error::from)?;
+                    return Ok(offset);
+                }
+                answer => answer?,
+            };
         for press in updates.iter().filter_map(|update| update.callback_query.as_ref()) {
             tokio::spawn(
                 self.telegram
@@ -149,11 +124,7 @@ impl Intake {
                 }
             }
         }
-        Ok(batch
-            .iter()
-            .filter_map(|raw| raw["update_id"].as_i64())
-            .max()
-            .map(|id| id.saturating_add(1)))
+        Ok(next_offset)
     }
 
     async fn store(&mut self, updates: &[Update]) -> db::Result<()> {

@@ -1,5 +1,6 @@
 //! Telegram as a transport.
 
+mod batch;
 mod intake;
 mod pace;
 mod sender;
@@ -46,30 +47,36 @@ pub enum Error {
     NoAnswer(Clean),
 }
 
+impl Error {
+    /// teloxide drops the status, and some of the texts that it knows are stale.
+    fn described(text: String) -> Self {
+        match text.split([':', ' ']).next().unwrap_or_default() {
+            "Unauthorized" => Self::Unauthorized,
+            _ if text == "Not Found" => Self::Unauthorized,
+            "Forbidden" => Self::Blocked,
+            "Conflict" => Self::Conflict(Clean::new(text)),
+            _ if text.starts_with("Bad Request") || text.starts_with("Request Entity") => {
+                Self::Refused(Clean::new(text))
+            }
+            _ => Self::NoAnswer(Clean::new(text)),
+        }
+    }
+
+    /// Quotes nothing, since the unreadable body may hold people's messages.
+    fn not_the_bot_api() -> Self {
+        Self::NoAnswer(Clean::new("the answer was not the Bot API's"))
+    }
+}
+
 impl From<RequestError> for Error {
     fn from(error: RequestError) -> Self {
         match error {
             RequestError::RetryAfter(seconds) => Self::Wait(seconds.duration()),
             RequestError::Api(ApiError::InvalidToken) => Self::Unauthorized,
             RequestError::Api(ApiError::ChatNotFound) => Self::Blocked,
-            RequestError::Api(error) => {
-                // teloxide drops the status, and some of the texts that it knows are stale.
-                let text =
-                    if let ApiError::Unknown(text) = error { text } else { error.to_string() };
-                match text.split([':', ' ']).next().unwrap_or_default() {
-                    "Unauthorized" => Self::Unauthorized,
-                    "Forbidden" => Self::Blocked,
-                    "Conflict" => Self::Conflict(Clean::new(text)),
-                    _ if text.starts_with("Bad Request") || text.starts_with("Request Entity") => {
-                        Self::Refused(Clean::new(text))
-                    }
-                    _ => Self::NoAnswer(Clean::new(text)),
-                }
-            }
-            // The unreadable body may hold people's messages.
-            RequestError::InvalidJson { .. } => {
-                Self::NoAnswer(Clean::new("the answer was not the Bot API's"))
-            }
+            RequestError::Api(ApiError::Unknown(text)) => Self::described(text),
+            RequestError::Api(error) => Self::described(error.to_string()),
+            RequestError::InvalidJson { .. } => Self::not_the_bot_api(),
             other => Self::NoAnswer(Clean::new(other.to_string())),
         }
     }

@@ -1,0 +1,149 @@
+//! Fetches a batch of updates and reads each on its own. teloxide reads the batch whole, so with
+//! it one poisonous update would fail every poll, and nothing could be confirmed again.
+
+use std::time::Duration;
+
+use sanitize::Clean;
+use serde::Deserialize;
+use serde_json::{json, value::RawValue};
+
+use super::{Error, Telegram, update::Update};
+
+const ALLOWED_UPDATES: [&str; 4] =
+    ["message", "edited_message", "callback_query", "my_chat_member"];
+/// As in `\ud83d`.
+const ESCAPE_BYTES: usize = 6;
+
+pub(super) struct Batch {
+    pub(super) updates: Vec<Update>,
+    /// Confirms the whole batch, unreadable updates too.
+    pub(super) next_offset: Option<i64>,
+}
+
+#[derive(Deserialize)]
+struct Answer<'a> {
+    #[serde(borrow)]
+    result: Option<Vec<&'a RawValue>>,
+    description: Option<String>,
+    parameters: Option<Parameters>,
+}
+
+#[derive(Deserialize)]
+struct Parameters {
+    retry_after: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Numbered {
+    update_id: i64,
+}
+
+impl Batch {
+    pub(super) async fn fetch(
+        telegram: &Telegram,
+        offset: Option<i64>,
+        timeout: u32,
+    ) -> Result<Self, Error> {
+        let bot = &telegram.bot;
+        let mut url = bot.api_url();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().push(&format!("bot{}", bot.token())).push("getUpdates");
+        }
+        let mut request = json!({"timeout": timeout, "allowed_updates": ALLOWED_UPDATES});
+        if let Some(offset) = offset {
+            request["offset"] = offset.into();
+        }
+        let body = async { bot.client().post(url).json(&request).send().await?.bytes().await };
+        // The address holds the token.
+        let body = body
+            .await
+            .map_err(|error| Error::NoAnswer(Clean::new(error.without_url().to_string())))?;
+        Self::read(&body)
+    }
+
+    fn read(body: &[u8]) -> Result<Self, Error> {
+        let body = without_lone_surrogates(String::from_utf8_lossy(body).into_owned());
+        let Answer { result, description, parameters } =
+            serde_json::from_str(&body).map_err(|_| Error::not_the_bot_api())?;
+        let Some(batch) = result else {
+            return Err(match parameters.and_then(|parameters| parameters.retry_after) {
+                Some(seconds) => Error::Wait(Duration::from_secs(seconds.into())),
+                None => description.map_or_else(Error::not_the_bot_api, Error::described),
+            });
+        };
+        let read = |raw: &&RawValue| {
+            serde_json::from_str(raw.get())
+                .inspect_err(|_| tracing::warn!("skipping an unreadable update"))
+                .ok()
+        };
+        let numbered = batch.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok());
+        Ok(Self {
+            updates: batch.iter().filter_map(read).collect(),
+            next_offset: numbered.map(|Numbered { update_id }| update_id.saturating_add(1)).max(),
+        })
+    }
+}
+
+/// Half an emoji becomes U+FFFD, so that the rest of its message is still answered.
+fn without_lone_surrogates(json: String) -> String {
+    let unit_at = |at: usize| {
+        u16::from_str_radix(json.get(at..at + ESCAPE_BYTES)?.strip_prefix("\\u")?, 16).ok()
+    };
+    let (mut mended, mut copied, mut read) = (String::new(), 0, 0);
+    for (at, _) in json.match_indices('\\') {
+        if at < read {
+            continue;
+        }
+        read = match (unit_at(at), unit_at(at + ESCAPE_BYTES)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at + 2 * ESCAPE_BYTES,
+            (Some(0xD800..=0xDFFF), _) => {
+                mended.extend([&json[copied..at], "\u{fffd}"]);
+                copied = at + ESCAPE_BYTES;
+                copied
+            }
+            // What is escaped may be a backslash.
+            _ => at + 2,
+        };
+    }
+    if copied == 0 { json } else { mended + &json[copied..] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn update(id: i64, text: &str) -> String {
+        format!(
+            r#"{{"update_id":{id},"message":{{"message_id":1,"date":1,"chat":{{"id":7}},"text":{text}}}}}"#
+        )
+    }
+
+    #[test]
+    fn a_poisonous_update_costs_no_other_and_is_confirmed() {
+        let updates = [
+            update(1, r#""cut \ud83d""#),
+            update(2, r#""\ude00\ud83d\ud83d\ude00 \\ud83d""#),
+            update(3, &("[".repeat(500) + &"]".repeat(500))),
+            update(4, r#""bad § byte""#),
+            "null".to_owned(),
+            update(5, "1e999"),
+        ];
+        let mut body = format!(r#"{{"ok":true,"result":[{}]}}"#, updates.join(",")).into_bytes();
+        body.retain(|byte| *byte != "§".as_bytes()[0]);
+        let batch = Batch::read(&body).unwrap();
+        let texts: Vec<_> =
+            batch.updates.into_iter().map(|update| update.message.unwrap().text).collect();
+        assert_eq!(texts, ["cut \u{fffd}", "\u{fffd}\u{fffd}😀 \\ud83d", "bad \u{fffd} byte"]);
+        assert_eq!(batch.next_offset, Some(6));
+    }
+
+    #[test]
+    fn refusals_are_told_apart() {
+        let read = |body: &str| Batch::read(body.as_bytes());
+        let flood = read(r#"{"ok":false,"description":"Too Many","parameters":{"retry_after":7}}"#);
+        assert!(matches!(flood, Err(Error::Wait(wait)) if wait.as_secs() == 7));
+        let refused = read(r#"{"ok":false,"description":"Unauthorized"}"#);
+        assert!(matches!(refused, Err(Error::Unauthorized)));
+        assert!(matches!(read("<h1>502</h1>"), Err(Error::NoAnswer(_))));
+    }
+}

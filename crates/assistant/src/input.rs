@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{chat::Chat, command::Command, reply::Reply, texts::Texts};
 
+/// Of a text too long for the planner's prompt, so many characters of each end are kept.
+const KEPT_OF_EACH_END: usize = 11_900;
+const LONGEST_WHOLE: usize = 2 * KEPT_OF_EACH_END + 150;
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Input {
     pub(crate) id: Option<i32>,
@@ -21,6 +25,8 @@ pub(crate) struct Input {
     pub(crate) masked: bool,
     /// What was made of speech, to be shown back.
     pub(crate) heard: Option<Clean>,
+    /// How many characters [`Self::abridged`] took out.
+    left_out: usize,
 }
 
 /// The first row that a turn wrote to the chat's log, and the one with the person's own words.
@@ -51,7 +57,21 @@ impl Input {
             forwards,
             masked,
             heard,
+            left_out: 0,
         })
+    }
+
+    /// Without the middle of a very long paste: the request is as often at its end as at its start.
+    pub(crate) fn abridged(mut self) -> Self {
+        if let Some((text, left_out)) = both_ends(&self.text) {
+            (self.text, self.left_out) = (text, left_out);
+        }
+        if let Some((mut text, left_out)) = both_ends(&self.forwarded_text()) {
+            // The first forward takes the words of them all.
+            self.forwards.iter_mut().for_each(|forward| forward.text = std::mem::take(&mut text));
+            self.left_out += left_out;
+        }
+        self
     }
 
     pub(crate) fn forwarded_text(&self) -> Clean {
@@ -68,6 +88,10 @@ impl Input {
                 self.log_one(chat, &self.text, self.media.as_ref(), self.id, false).await?;
             logged.first = logged.own;
         }
+        self.log_forwards(chat, logged).await
+    }
+
+    pub(crate) async fn log_forwards(&self, chat: &mut Chat, mut logged: Logged) -> Result<Logged> {
         for forward in &self.forwards {
             let row =
                 self.log_one(chat, &forward.text, forward.media.as_ref(), forward.id, true).await?;
@@ -97,10 +121,11 @@ impl Input {
         messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await
     }
 
-    /// What goes ahead of any answer: what was heard, and that a secret was masked.
+    /// What goes ahead of any answer: what was heard, that a secret was masked, and what went unread.
     pub(crate) fn preface(&self, t: Texts) -> Reply {
         let heard = self.heard.as_ref().map(|heard| format!("🎤 {heard}"));
-        Reply::lines(heard.into_iter().chain(self.masked.then(|| t.masked())))
+        let unread = (self.left_out > 0).then(|| t.middle_left_out(self.left_out));
+        Reply::lines(heard.into_iter().chain(self.masked.then(|| t.masked())).chain(unread))
     }
 }
 
@@ -110,6 +135,15 @@ pub(crate) fn labelled(text: &Clean, media: Option<&Media>) -> Clean {
         Some(media) => Clean::new(format!("{} {text}", media.kind.label()).trim_end()),
         None => text.clone(),
     }
+}
+
+/// The two ends of a text that is too long, and how many characters lay between them.
+fn both_ends(text: &str) -> Option<(Clean, usize)> {
+    let length = Some(text.chars().count()).filter(|length| *length > LONGEST_WHOLE)?;
+    let head: String = text.chars().take(KEPT_OF_EACH_END).collect();
+    let tail: String = text.chars().skip(length - KEPT_OF_EACH_END).collect();
+    let left_out = length - 2 * KEPT_OF_EACH_END;
+    Some((Clean::new(format!("{head}\n[… {left_out} characters left out …]\n{tail}")), left_out))
 }
 
 fn joined<'a>(messages: impl Iterator<Item = &'a Incoming>) -> Clean {

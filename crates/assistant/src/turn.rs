@@ -1,33 +1,59 @@
 //! From the inbox to the outbox: one turn at a time for each chat.
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+mod comment;
+
+use std::{fmt, panic::AssertUnwindSafe, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use config::Language;
 use db::queue::{Finished, Lease, LeaseLost};
 use futures::{FutureExt, future::join_all};
-use memory::messages;
+use memory::{messages, preferences};
 use messenger::{
     Event, Incoming, Transport,
     inbox::{self, Next, TakeTurns, Ticket, Waiting},
 };
 use people::presence;
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Assistant,
     chat::Chat,
     command::Command,
-    input::{Input, labelled},
+    input::{Input, Logged, labelled},
     planner::{self, Progress},
     press::Press,
     reminders,
-    reply::Reply,
+    reply::{Reply, Trace},
     routes, voice,
 };
 
 /// A message that fails so many times is given up, so that those behind it get their turn.
 pub(crate) const MOST_FAILURES: i32 = 3;
+/// The model's words are more than "OK, done" if there are more than so many.
+const MOST_WORDS_IN_ACKNOWLEDGEMENT: usize = 4;
+
+/// Where a turn starts, if not from scratch. Stored, so the names never change.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Checkpoint<P = Box<Progress>> {
+    Planning(P),
+    /// The message is in the log already, and its forwards came after that.
+    Commented(Logged),
+    /// The message waited while the model let a deadline pass, and is not to wait out another.
+    BehindTimeout,
+}
+
+/// Ends an attempt at a turn whose ticket has been reopened.
+#[derive(Debug)]
+pub(crate) struct StartAgain;
+
+impl fmt::Display for StartAgain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the turn starts again with its forwards")
+    }
+}
 
 /// What a turn needs in order to let go of its transaction for a network call, and go on after it.
 pub(crate) struct Turn<'a> {
@@ -42,20 +68,40 @@ pub(crate) async fn take_turns(
     assistant: Assistant,
     lease: Arc<Lease<TakeTurns>>,
 ) -> Result<Finished> {
+    let mut has_waited = false;
     loop {
         let mut chat = Chat::open(&assistant, lease.job.0).await?;
-        let Waiting { ticket, transport, events, checkpoint, failures, is_last } =
-            match inbox::next(&mut chat.tx, &chat.audience).await? {
-                Next::Nothing => return lease.finish(chat.tx, None).await,
-                Next::WaitUntil(settled) => return lease.finish(chat.tx, Some(settled)).await,
-                Next::Turn(waiting) => waiting,
-            };
+        let Waiting {
+            ticket,
+            transport,
+            events,
+            checkpoint,
+            failures,
+            is_last,
+            forward_may_follow,
+        } = match inbox::next(&mut chat.tx, &chat.audience).await? {
+            Next::Nothing => return lease.finish(chat.tx, None).await,
+            Next::WaitUntil(settled) => return lease.finish(chat.tx, Some(settled)).await,
+            Next::Turn(waiting) => waiting,
+        };
+        let moment = chat.moment();
+        if let (Some(wait), [Event::Message(message)]) = (forward_may_follow, events.as_slice())
+            && !has_waited
+            && comment::may_precede_forward(message, moment)
+        {
+            lease.commit(chat.tx).await?;
+            // Real time: this waits for the network, not for an hour of the day.
+            tokio::time::sleep(wait).await;
+            has_waited = true;
+            continue;
+        }
         let turn =
             Turn { assistant: &assistant, lease: &lease, ticket: &ticket, transport, failures };
-        let progress = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
-        let outcome = AssertUnwindSafe(turn.take(chat, events, progress)).catch_unwind().await;
+        let checkpoint = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
+        let outcome = AssertUnwindSafe(turn.take(chat, events, checkpoint)).catch_unwind().await;
         let mut chat = match outcome.unwrap_or_else(|_| Err(anyhow!("the turn panicked"))) {
             Ok(chat) => chat,
+            Err(error) if error.is::<StartAgain>() => continue,
             Err(error) if error.is::<LeaseLost>() => return Err(error),
             Err(error) => {
                 let mut tx = assistant.db.begin().await?;
@@ -78,16 +124,19 @@ impl Turn<'_> {
         &self,
         mut chat: Chat,
         events: Vec<Event>,
-        progress: Option<Progress>,
+        checkpoint: Option<Checkpoint>,
     ) -> Result<Chat> {
         if self.failures >= MOST_FAILURES || events.is_empty() {
             let apology = Reply::new(chat.texts().turn_failed());
-            let done = progress.map(Progress::into_confirmations).unwrap_or_default();
+            let done = match checkpoint {
+                Some(Checkpoint::Planning(progress)) => progress.into_confirmations(),
+                _ => Vec::new(),
+            };
             self.answer_all(&mut chat, done, apology).await?;
             return Ok(chat);
         }
-        if let Some(progress) = progress {
-            return planner::begin(self, chat, progress).await;
+        if let Some(Checkpoint::Planning(progress)) = checkpoint {
+            return planner::begin(self, chat, *progress).await;
         }
         let mut messages = Vec::new();
         for event in events {
@@ -99,10 +148,15 @@ impl Turn<'_> {
                 }
             }
         }
-        self.take_messages(chat, messages).await
+        self.take_messages(chat, messages, checkpoint).await
     }
 
-    async fn take_messages(&self, mut chat: Chat, mut messages: Vec<Incoming>) -> Result<Chat> {
+    async fn take_messages(
+        &self,
+        mut chat: Chat,
+        mut messages: Vec<Incoming>,
+        checkpoint: Option<Checkpoint>,
+    ) -> Result<Chat> {
         let mut deaf = None;
         if messages.iter().any(voice::is_speech) {
             let id = chat.audience.chat_id();
@@ -116,7 +170,10 @@ impl Turn<'_> {
         }
         (chat.sent_at, chat.answering) = (input.sent_at, input.id);
         follow_language(&mut chat, &input.text).await?;
-        let logged = input.log(&mut chat).await?;
+        let logged = match checkpoint {
+            Some(Checkpoint::Commented(logged)) => input.log_forwards(&mut chat, logged).await?,
+            _ => input.log(&mut chat).await?,
+        };
         chat.logged = logged.own;
 
         let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
@@ -124,7 +181,10 @@ impl Turn<'_> {
             None => match routes::message(&mut chat, &input).await? {
                 Some(reply) => reply,
                 None if self.assistant.llm.is_some() => {
-                    return planner::begin(self, chat, Progress::new(input, logged)).await;
+                    return match checkpoint {
+                        Some(Checkpoint::BehindTimeout) => planner::skip(self, chat, &input).await,
+                        _ => planner::begin(self, chat, Progress::new(input, logged)).await,
+                    };
                 }
                 None => Reply::new(chat.texts().not_understood()),
             },
@@ -137,10 +197,19 @@ impl Turn<'_> {
     async fn take_edit(&self, chat: &mut Chat, message: Incoming) -> Result<()> {
         let (Some(id), false) = (message.id, voice::is_speech(&message)) else { return Ok(()) };
         let text = labelled(&message.text, message.media.as_ref());
+        // Telegram reports edits that change nothing too, and those must not bring an old value back.
+        let sets_anew = matches!(
+            Command::either_way(&text),
+            Some((Command::Set | Command::Unset | Command::Zone, _))
+        ) && message.forwarded_from.is_none()
+            && !preferences::was_asked(&mut chat.tx, &chat.audience, id, &text).await?;
         messages::amend(&mut chat.tx, &chat.audience, &chat.standing, id, &text).await?;
         let Some(input) = Input::new(vec![message]) else { return Ok(()) };
         (chat.sent_at, chat.answering) = (input.sent_at, input.id);
-        let changed = reminders::follow_edit(chat, &input, id).await?;
+        let changed = match sets_anew {
+            true => routes::message(chat, &input).await?,
+            false => reminders::follow_edit(chat, &input, id).await?,
+        };
         if changed.is_some() || input.masked {
             let reply = input.preface(chat.texts()).then_maybe(changed);
             chat.answer(self.transport, reply).await?;
@@ -157,7 +226,8 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// Sends as few messages as will do: a press rewrites its whole message, so two sets of buttons need two.
+    /// Sends as few messages as will do: a press rewrites its whole message, so neither
+    /// more buttons nor an answer worth keeping may share a message with buttons.
     pub(crate) async fn answer_all(
         &self,
         chat: &mut Chat,
@@ -165,8 +235,12 @@ impl Turn<'_> {
         last: Reply,
     ) -> db::Result<()> {
         let mut message = Reply::default();
-        for next in first.into_iter().chain([last]) {
-            if message.has_buttons() && next.has_buttons() {
+        for mut next in first.into_iter().chain([last]) {
+            if message.has_buttons() && (next.has_buttons() || is_worth_keeping(&next)) {
+                if !next.has_buttons() {
+                    // "No, at 10" still corrects what was confirmed.
+                    next.message.about.splice(..0, message.message.about.iter().cloned());
+                }
                 chat.answer(self.transport, std::mem::take(&mut message)).await?;
             }
             message = message.then(next);
@@ -199,6 +273,14 @@ impl Turn<'_> {
             _ => work.await,
         }
     }
+}
+
+/// Whether the model says more here than that it has done as asked.
+fn is_worth_keeping(reply: &Reply) -> bool {
+    let text = reply.message.text.text();
+    reply.trace == Trace::Searchable
+        && (text.split_whitespace().count() > MOST_WORDS_IN_ACKNOWLEDGEMENT
+            || text.contains(|c: char| c.is_numeric() || c == '/'))
 }
 
 /// Someone known only from the terminal is answered in the language that they last wrote in.

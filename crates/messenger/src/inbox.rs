@@ -1,5 +1,7 @@
 //! What people sent, kept until its turn is over.
 
+use std::time::Duration;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx, queue::Job};
 use people::{Audience, SpaceId};
@@ -11,6 +13,10 @@ use crate::{Event, Incoming, Transport};
 
 /// How long a burst must be quiet before it counts as whole.
 const SETTLE: TimeDelta = TimeDelta::seconds(1);
+/// How long after a comment its forward may come.
+const FORWARD_FOLLOWS_WITHIN: TimeDelta = TimeDelta::milliseconds(800);
+/// Telegram's apps cut a longer paste, somewhere in the second half of this.
+const LONGEST_MESSAGE: usize = 4096;
 const WIDEST_GAP_IN_BURST: TimeDelta = TimeDelta::seconds(3);
 /// Telegram forwards up to 100 messages at once, after an optional comment.
 const LARGEST_BURST: i64 = 101;
@@ -49,6 +55,8 @@ pub struct Waiting {
     pub failures: i32,
     /// Whether anything waits behind this turn.
     pub is_last: bool,
+    /// For a message that a forward may yet join, how much longer that could take.
+    pub forward_may_follow: Option<Duration>,
 }
 
 /// The inbox rows of one turn.
@@ -60,6 +68,7 @@ pub struct Ticket {
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
+    /// Empty while the turn may still take in more of a burst.
     rows: Vec<i64>,
     state: Value,
 }
@@ -110,6 +119,7 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     .await?;
     let Some(first) = rows.first() else { return Ok(Next::Nothing) };
     let checkpoint = first.checkpoint.as_deref();
+    let fixed_rows = checkpoint.map(|checkpoint| &checkpoint.rows).filter(|rows| !rows.is_empty());
 
     let read = |row: &Row| Event::deserialize(&row.event).ok();
     let mut events: Vec<Event> = read(first).into_iter().collect();
@@ -121,8 +131,8 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
         else {
             break;
         };
-        let belongs = match checkpoint {
-            Some(checkpoint) => checkpoint.rows.contains(&row.id),
+        let belongs = match fixed_rows {
+            Some(rows) => rows.contains(&row.id),
             None => row.transport == first.transport && continues(previous, &message, events.len()),
         };
         if !belongs {
@@ -136,9 +146,17 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     let is_last = rows.last().is_some_and(|row| row.id == last.id);
     let may_grow =
         matches!(events.last(), Some(Event::Message(message)) if may_be_continued(message));
-    if checkpoint.is_none() && is_last && may_grow && tx.now() < last.received_at + SETTLE {
+    if fixed_rows.is_none() && is_last && may_grow && tx.now() < last.received_at + SETTLE {
         return Ok(Next::WaitUntil(last.received_at + SETTLE));
     }
+    let is_open = is_last && checkpoint.is_none() && first.transport == Transport::Telegram;
+    let time_left = first.received_at + FORWARD_FOLLOWS_WITHIN - tx.now();
+    let forward_may_follow = match events.as_slice() {
+        [Event::Message(message)] if is_open && may_be_comment(message) => {
+            time_left.min(FORWARD_FOLLOWS_WITHIN).to_std().ok()
+        }
+        _ => None,
+    };
     Ok(Next::Turn(Waiting {
         ticket,
         transport: first.transport,
@@ -146,23 +164,33 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
         checkpoint: checkpoint.map(|checkpoint| checkpoint.state.clone()),
         failures: first.attempts,
         is_last,
+        forward_may_follow,
     }))
 }
 
 fn may_be_continued(message: &Incoming) -> bool {
-    message.album.is_some() || message.forwarded_from.is_some() || message.may_be_cut
+    message.album.is_some() || message.forwarded_from.is_some() || may_be_cut(message)
+}
+
+fn may_be_cut(message: &Incoming) -> bool {
+    message.length >= LONGEST_MESSAGE / 2 && message.forwarded_from.is_none()
+}
+
+fn may_be_comment(message: &Incoming) -> bool {
+    message.media.is_none() && message.forwarded_from.is_none() && !message.text.starts_with('/')
 }
 
 fn continues(previous: &Incoming, message: &Incoming, messages_so_far: usize) -> bool {
     let is_comment = messages_so_far == 1
-        && previous.media.is_none()
-        && !previous.text.starts_with('/')
+        && may_be_comment(previous)
         && message.sent_at - previous.sent_at <= SETTLE;
     let same_album = previous.album.is_some() && previous.album == message.album;
     let next_forward =
         message.forwarded_from.is_some() && (previous.forwarded_from.is_some() || is_comment);
-    let next_piece =
-        previous.may_be_cut && message.media.is_none() && !message.text.starts_with('/');
+    let next_piece = may_be_cut(previous)
+        && previous.length + message.length > LONGEST_MESSAGE
+        && message.media.is_none()
+        && !message.text.starts_with('/');
     same_album
         || (message.sent_at - previous.sent_at <= WIDEST_GAP_IN_BURST
             && (next_forward || next_piece))
@@ -170,11 +198,54 @@ fn continues(previous: &Incoming, message: &Incoming, messages_so_far: usize) ->
 
 impl Ticket {
     pub async fn save_checkpoint(&self, tx: &mut Tx, state: Value) -> Result<()> {
+        self.store(tx, Checkpoint { rows: self.rows.clone(), state }).await
+    }
+
+    /// Has the turn start again from `state`, with all of its burst that has come by then.
+    pub async fn reopen(&self, tx: &mut Tx, state: Value) -> Result<()> {
+        self.store(tx, Checkpoint { rows: Vec::new(), state }).await
+    }
+
+    async fn store(&self, tx: &mut Tx, checkpoint: Checkpoint) -> Result<()> {
         sqlx::query("UPDATE inbox SET checkpoint = $2 WHERE id = $1")
             .bind(self.first)
-            .bind(Json(Checkpoint { rows: self.rows.clone(), state }))
+            .bind(Json(checkpoint))
             .execute(&mut **tx)
             .await?;
+        Ok(())
+    }
+
+    /// Whether this turn's only message has proved to be the comment on a forward that came after it.
+    pub async fn is_followed_by_forward(&self, tx: &mut Tx, audience: &Audience) -> Result<bool> {
+        let rows: Vec<Value> = sqlx::query_scalar(
+            "SELECT event FROM inbox WHERE space_id = $1 AND event IS NOT NULL AND transport = 'telegram' AND id >= $2
+             ORDER BY id LIMIT 2",
+        )
+        .bind(audience.space())
+        .bind(self.first)
+        .fetch_all(&mut **tx)
+        .await?;
+        let events: Vec<_> = rows.iter().filter_map(|row| Event::deserialize(row).ok()).collect();
+        Ok(self.rows.len() == 1
+            && matches!(events.as_slice(), [Event::Message(own), Event::Message(next)]
+                if may_be_comment(own) && next.forwarded_from.is_some() && continues(own, next, 1)))
+    }
+
+    /// Has each turn that now waits behind this one start from `state`.
+    pub async fn warn_those_behind(
+        &self,
+        tx: &mut Tx,
+        audience: &Audience,
+        state: Value,
+    ) -> Result<()> {
+        sqlx::query(
+            "UPDATE inbox SET checkpoint = $3 WHERE space_id = $1 AND event IS NOT NULL AND id <> ALL ($2)",
+        )
+        .bind(audience.space())
+        .bind(&self.rows)
+        .bind(Json(Checkpoint { rows: Vec::new(), state }))
+        .execute(&mut **tx)
+        .await?;
         Ok(())
     }
 
@@ -194,6 +265,19 @@ impl Ticket {
             .await?;
         Ok(())
     }
+}
+
+/// Frees a turn that was cut short, so that the next start needn't wait out its lease.
+pub async fn hand_back(tx: &mut Tx, space: SpaceId) -> Result<()> {
+    sqlx::query(
+        "UPDATE jobs SET lease = NULL, rerun_at = NULL, next_run_at = $3 WHERE kind = $1 AND key = $2 AND lease IS NOT NULL",
+    )
+    .bind(TakeTurns::KIND)
+    .bind(TakeTurns(space).key())
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
 }
 
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {

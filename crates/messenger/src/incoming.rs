@@ -26,8 +26,8 @@ pub struct Incoming {
     pub forwarded_from: Option<DateTime<Utc>>,
     pub quoted: Option<Quoted>,
     pub(crate) album: Option<Clean>,
-    /// Long enough to be one piece of a paste that Telegram split.
-    pub(crate) may_be_cut: bool,
+    /// Of the text as Telegram had it, in UTF-16 units; 0 from the terminal, which splits nothing.
+    pub(crate) length: usize,
 }
 
 /// The message that another replies to.
@@ -92,7 +92,7 @@ impl Incoming {
             forwarded_from: None,
             quoted: None,
             album: None,
-            may_be_cut: false,
+            length: 0,
         }
     }
 }

@@ -1,6 +1,7 @@
 use chrono::TimeDelta;
 use serde_json::json;
 use testkit::{
+    eventually,
     openai::{Gate, Kind, Reply},
     telegram::Fault,
 };
@@ -79,6 +80,73 @@ async fn a_burst_is_one_turn_with_one_reply() {
     assert_eq!(ann.hears_all().await.len(), 2);
 }
 
+/// Waits until the bot has stored all that was sent.
+async fn taken_in(world: &World) {
+    eventually("the intake", async || (world.telegram.unconfirmed() == 0).then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_comment_waits_for_its_forward() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    boris.say("напомни завтра в 18:00");
+    taken_in(&world).await;
+    boris.forward("Сдать деньги на экскурсию", world.clock.now());
+    world.advance(SECOND).await;
+    boris.hears().await.has("Сдать деньги на экскурсию").has("18:00");
+    assert_eq!(world.count("reminders").await, 1);
+}
+
+#[tokio::test]
+async fn a_forward_joins_the_comment_that_the_model_is_already_reading() {
+    let world = World::with_model().await;
+    let (ann, gate) = (world.ann(), Gate::new());
+    world.model.script(Kind::Planner, Reply::text("Who?").held(&gate));
+    ann.say("is he joking");
+    gate.reached().await;
+    ann.forward("I quit", world.clock.now());
+    taken_in(&world).await;
+    gate.open();
+    world.advance(SECOND).await;
+    ann.hears().await.has("OK");
+    world.last_prompt().has("I quit\n</forwarded>\nis he joking");
+    assert_eq!(
+        world.column("SELECT text FROM chat_messages ORDER BY id").await,
+        ["is he joking", "I quit", "OK"]
+    );
+}
+
+#[tokio::test]
+async fn a_long_message_that_telegram_did_not_cut_swallows_nothing() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.say(&"word ".repeat(500));
+    ann.say("remind me in 5 minutes to stretch");
+    let replies = ann.hears_all().await;
+    assert_eq!(replies.len(), 2, "{replies:#?}");
+    replies[1].clone().has("stretch");
+    world.last_prompt().lacks("stretch");
+}
+
+#[tokio::test]
+async fn messages_queued_behind_a_timeout_wait_out_no_other() {
+    let mut world = World::new().await;
+    world.connect_model().set("TG_AI_DEADLINE_SECONDS", 2).start().await;
+    let (ann, gate) = (world.ann(), Gate::new());
+    world.model.script(Kind::Planner, Reply::text("never").held(&gate));
+    ann.say("hello");
+    gate.reached().await;
+    for text in ["anyone there", "/addtask milk", "hello again"] {
+        ann.say(text);
+    }
+    let replies = ann.hears_all().await;
+    assert_eq!((replies.len(), world.model.requests(Kind::Planner).len()), (4, 1));
+    for (reply, words) in replies.into_iter().zip(["in time", "in time", "added", "in time"]) {
+        reply.has(words);
+    }
+    ann.ask("and now").await.has("OK");
+}
+
 #[tokio::test]
 async fn a_failing_model_gets_a_plain_answer() {
     let mut world = World::new().await;
@@ -135,6 +203,8 @@ async fn a_retired_model_is_replaced_and_the_owner_told_once() {
 async fn odd_and_poisonous_updates_stop_nothing() {
     let world = World::plain().await;
     let ann = world.ann();
+    let too_deep = (0..200).fold(json!(1), |inner, _| json!([inner]));
+    world.telegram.push_update(json!({"telepathy": too_deep}));
     ann.sticker();
     ann.photo(None);
     ann.send(json!({"hologram": {"depth": 3}}));

@@ -96,3 +96,20 @@ async fn help_says_what_is_missing_and_the_menu_has_both_languages() {
     );
     assert_eq!(menus[1]["language_code"], "ru");
 }
+
+#[tokio::test]
+async fn an_edited_command_is_obeyed_unless_nothing_changed() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    for (typed, mended, answer) in [
+        ("/tz Mosow", "/tz Moscow", "Europe/Moscow"),
+        ("/set tone dyr", "/set tone dry", "tone — dry"),
+    ] {
+        let id = ann.say(typed);
+        ann.hears().await;
+        ann.edit(id, mended);
+        ann.hears().await.has(answer);
+        ann.edit(id, mended);
+        ann.hears_nothing().await;
+    }
+}

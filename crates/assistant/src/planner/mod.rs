@@ -9,7 +9,7 @@ mod tools;
 use anyhow::Result;
 use llm::{Answer, Message, Purpose};
 use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
-use messenger::Formatted;
+use messenger::{Formatted, Transport};
 pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ use crate::{
     input::{Input, Logged},
     reply::{Reply, Topic, Trace},
     suggestions,
-    turn::Turn,
+    turn::{Checkpoint, StartAgain, Turn},
 };
 
 const MOST_STEPS: u32 = 6;
@@ -45,6 +45,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn new(input: Input, logged: Logged) -> Self {
+        let input = input.abridged();
         let (exchange, applied, confirmations) = Default::default();
         Self { input, logged, steps: 0, exchange, applied, confirmations, stored_a_time: false }
     }
@@ -52,14 +53,27 @@ impl Progress {
     pub(crate) fn into_confirmations(self) -> Vec<Reply> {
         self.confirmations
     }
+
+    async fn save(&self, turn: &Turn<'_>, chat: &mut Chat) -> Result<()> {
+        let state = serde_json::to_value(Checkpoint::Planning(self))?;
+        Ok(turn.ticket.save_checkpoint(&mut chat.tx, state).await?)
+    }
 }
 
 /// Starts the turn, or goes on with one that was interrupted.
 pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, progress: Progress) -> Result<Chat> {
     // The message is logged by now, and must not be committed without the checkpoint that says so.
-    turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
+    progress.save(turn, &mut chat).await?;
     let chat = turn.with_meaning_of(chat, [progress.input.text.clone()]).await?;
     converse(turn, chat, progress).await
+}
+
+/// Answers at once as a timeout would, so that deadlines don't add up in a queue.
+pub(crate) async fn skip(turn: &Turn<'_>, mut chat: Chat, input: &Input) -> Result<Chat> {
+    let t = chat.texts();
+    let apology = Reply::new(t.model_failed(&llm::Error::Timeout)).about(Topic::Talk);
+    chat.answer(turn.transport, input.preface(t).then(apology)).await?;
+    Ok(chat)
 }
 
 async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
@@ -89,6 +103,17 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         chat = turn.with_meaning_of(Chat::open(assistant, space).await?, searches).await?;
         (chat.sent_at, chat.answering, chat.logged) =
             (progress.input.sent_at, progress.input.id, progress.logged.own);
+        if answer.is_ok()
+            && progress.steps == 0
+            && turn.transport == Transport::Telegram
+            && turn.ticket.is_followed_by_forward(&mut chat.tx, &chat.audience).await?
+        {
+            // The model saw the comment alone, and nothing has been done on its word yet.
+            let state = serde_json::to_value(<Checkpoint>::Commented(progress.logged))?;
+            turn.ticket.reopen(&mut chat.tx, state).await?;
+            turn.lease.commit(chat.tx).await?;
+            anyhow::bail!(StartAgain);
+        }
         match answer {
             Ok(answer) if answer.calls.is_empty() => break spoken(&chat, &progress, &answer.text),
             Ok(_) if progress.steps >= MOST_STEPS => {
@@ -96,7 +121,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
             }
             Ok(answer) => {
                 take_step(&mut chat, &mut progress, answer, &tools).await?;
-                turn.ticket.save_checkpoint(&mut chat.tx, serde_json::to_value(&progress)?).await?;
+                progress.save(turn, &mut chat).await?;
             }
             Err(llm::Error::ContextTooLong) if budget > SMALLEST_BUDGET => {
                 budget /= 2;
@@ -108,6 +133,11 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
             }
             Err(error) => {
                 tracing::warn!("the planner gave no answer: {error}");
+                // A server that takes most of the deadline to fail holds the queue up just as well.
+                if error.is_transient() && Instant::now() + model.deadline / 2 > deadline {
+                    let state = serde_json::to_value(<Checkpoint>::BehindTimeout)?;
+                    turn.ticket.warn_those_behind(&mut chat.tx, &chat.audience, state).await?;
+                }
                 break Reply::new(chat.texts().model_failed(&error));
             }
         }

@@ -75,6 +75,9 @@ texts! {
         "🔒 I masked what looked confidential, so it is neither stored nor passed on. Telegram still shows your message.",
         "🔒 Я скрыл то, что похоже на секретные данные: они не сохраняются и никуда не передаются. \
          В Telegram ваше сообщение осталось.";
+    middle_left_out(count) =>
+        "✂️ That is too long to read whole, so I read its start and its end. Characters skipped in the middle: {count}.",
+        "✂️ Текст слишком длинный, поэтому я прочитал только начало и конец. Пропущено знаков в середине: {count}.";
     turn_failed() =>
         "Something went wrong with that message, and I had to give it up. Please try again.",
         "С этим сообщением что-то пошло не так, и я его пропустил. Попробуйте ещё раз.";

@@ -98,6 +98,23 @@ pub async fn any_ever_saved(tx: &mut Tx, audience: &Audience) -> Result<bool> {
         .await
 }
 
+/// Whether the chat's log has this very `command` as the Telegram message with this id.
+pub async fn was_asked(
+    tx: &mut Tx,
+    audience: &Audience,
+    tg_message_id: i32,
+    command: &Clean,
+) -> Result<bool> {
+    sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1 AND tg_message_id = $2 AND text = $3)",
+    )
+    .bind(audience.space())
+    .bind(tg_message_id)
+    .bind(command)
+    .fetch_one(&mut **tx)
+    .await
+}
+
 /// Saves the preference and queues its push to Notion.
 pub async fn set(tx: &mut Tx, audience: &Audience, entry: &Entry) -> Result<Preference> {
     let saved = mirror::upsert(tx, audience, entry, mirror::Source::Postgres).await?;

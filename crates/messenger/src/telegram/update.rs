@@ -7,9 +7,6 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
 
-/// Telegram's apps cut a long paste somewhere in the second half of 4,096 characters.
-const SHORTEST_CUT_PIECE: usize = 2048;
-
 #[derive(Deserialize)]
 pub(super) struct Update {
     pub(super) update_id: i64,
@@ -114,7 +111,7 @@ impl Message {
             forwarded_from: self.forward_origin.as_ref().map(|origin| origin.date),
             quoted: self.reply_to_message.as_deref().map(quote),
             album: self.media_group_id.clone(),
-            may_be_cut: self.text.encode_utf16().count() >= SHORTEST_CUT_PIECE,
+            length: self.text.encode_utf16().count(),
             ..Incoming::typed(&self.text_with_links(), self.date)
         })
     }

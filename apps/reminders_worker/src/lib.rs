@@ -4,6 +4,6 @@ mod logging;
 mod process;
 mod schedule;
 
-pub use logging::log_to_stderr;
+pub use logging::{load_settings, log_to_stderr};
 pub use process::{Process, exit_code};
 pub use schedule::{Start, serve};

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use config::Settings;
 use sanitize::Clean;
 use tracing_subscriber::EnvFilter;
 
@@ -20,12 +21,20 @@ pub fn log_to_stderr(level: &str) {
         .init();
 }
 
+/// Reads the settings and logs what is odd about them, so it comes after [`log_to_stderr`].
+pub fn load_settings() -> anyhow::Result<Settings> {
+    let settings = Settings::load()?;
+    settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    Ok(settings)
+}
+
 /// The subscriber hands over each event whole.
 struct Masked;
 
 impl Write for Masked {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        io::stderr().write_all(Clean::new(String::from_utf8_lossy(event)).as_bytes())?;
+        // The subscriber would report a failure on standard error too, and panic if that is closed.
+        let _ = io::stderr().write_all(Clean::new(String::from_utf8_lossy(event)).as_bytes());
         Ok(event.len())
     }
 

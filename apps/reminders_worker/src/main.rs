@@ -3,9 +3,8 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use config::Settings;
 use db::queue::Workers;
-use reminders_worker::{Process, Start, exit_code, log_to_stderr, serve};
+use reminders_worker::{Process, Start, exit_code, load_settings, log_to_stderr, serve};
 
 /// Delivers reminders, summarizes chats, cleans up and syncs with Notion.
 #[derive(Parser)]
@@ -27,7 +26,7 @@ async fn main() -> ExitCode {
 }
 
 async fn work(once: bool) -> anyhow::Result<ExitCode> {
-    Process::run(Settings::load()?, async |Process { assistant, stop, database }| {
+    Process::run(load_settings()?, async |Process { assistant, stop, database }| {
         let mut workers = Workers::new(assistant.db().clone());
         serve(&assistant, &mut workers, if once { Start::AllNow } else { Start::OnSchedule })
             .await?;

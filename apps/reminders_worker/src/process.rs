@@ -1,6 +1,10 @@
 //! Starting up and stopping cleanly, the same way in both binaries.
 
-use std::{process::ExitCode, sync::Arc};
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+    sync::Arc,
+};
 
 use anyhow::Result;
 use assistant::Assistant;
@@ -13,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 pub struct Process {
     pub assistant: Assistant,
-    /// Cancelled by SIGTERM or Ctrl-C.
+    /// Cancelled by SIGTERM, SIGHUP or Ctrl-C.
     pub stop: CancellationToken,
     /// Where the database is, for people to read.
     pub database: String,
@@ -54,7 +58,8 @@ impl Process {
 
 fn stop_on_signals() -> Result<CancellationToken> {
     let stop = CancellationToken::new();
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+    let hangup = (!is_under_nohup()).then(SignalKind::hangup);
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()].into_iter().chain(hangup) {
         let (mut signals, stop) = (signal(kind)?, stop.clone());
         tokio::spawn(async move {
             signals.recv().await;
@@ -64,10 +69,27 @@ fn stop_on_signals() -> Result<CancellationToken> {
     Ok(stop)
 }
 
+/// Whether SIGHUP is being ignored, which a handler would undo.
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        // SIGHUP is the first signal.
+        Some(mask) => mask & 1 == 1,
+        // With no /proc to ask: `nohup` never leaves the output on a terminal.
+        None => !io::stdout().is_terminal(),
+    }
+}
+
 /// Prints the error, if any, for a person to read.
 pub fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {
-        eprintln!("{}", Clean::new(format!("{error:#}")));
+        // Whoever read the output has seen enough, as `head` does.
+        if error.downcast_ref::<io::Error>().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "{}", Clean::new(format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

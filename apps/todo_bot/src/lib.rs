@@ -1,6 +1,9 @@
 //! The Telegram bot, put together.
 
-use std::time::Duration;
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use anyhow::{Context, Result};
 use assistant::Assistant;
@@ -72,7 +75,9 @@ impl Bot {
         let code = invitations::owner_code(&mut tx).await?;
         tx.commit().await?;
         if let Some(code) = code {
-            println!(
+            // A closed output is no reason to stop serving.
+            let _ = writeln!(
+                io::stdout(),
                 "Open this link to become the bot's owner. It works once:\n{}",
                 Telegram::link(&username, &code)
             );

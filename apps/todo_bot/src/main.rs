@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use config::Settings;
-use reminders_worker::{Process, exit_code, log_to_stderr};
+use reminders_worker::{Process, exit_code, load_settings, log_to_stderr};
 use todo_bot::Bot;
 
 /// A Telegram assistant with reminders, tasks, memory and Notion sync.
@@ -58,25 +58,26 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Parse) => return cli::parse::run(),
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Sanitize) => cli::sanitize::run()?,
-        Some(Command::Notion(command)) => cli::notion::run(Settings::load()?, command).await?,
-        Some(Command::Run { no_worker }) => run(Settings::load()?, !no_worker).await?,
-        Some(Command::Chat { user }) => cli::chat::run(Settings::load()?, user).await?,
-        None => match Settings::load()? {
-            settings if settings.telegram.is_some() => run(settings, true).await?,
-            settings => {
-                eprintln!(
-                    "To connect Telegram, get a token from @BotFather and put it in .env as TELEGRAM_BOT_TOKEN."
-                );
-                cli::chat::run(settings, None).await?;
-            }
-        },
+        Some(Command::Notion(command)) => cli::notion::run(start("warn")?, command).await?,
+        Some(Command::Run { no_worker }) => run(start("info")?, !no_worker).await?,
+        Some(Command::Chat { user }) => cli::chat::run(start("warn")?, user).await?,
+        None if Settings::load()?.telegram.is_some() => run(start("info")?, true).await?,
+        None => {
+            cli::hint(
+                "To connect Telegram, get a token from @BotFather and put it in .env as TELEGRAM_BOT_TOKEN.",
+            );
+            cli::chat::run(start("warn")?, None).await?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn start(log_level: &str) -> Result<Settings> {
+    log_to_stderr(log_level);
+    load_settings()
+}
+
 async fn run(settings: Settings, with_worker: bool) -> Result<()> {
-    log_to_stderr("info");
-    settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     Process::run(settings, async |Process { assistant, stop, database }| {
         let bot = Bot::new(assistant, with_worker).await?;
         tracing::info!("working on {database}");

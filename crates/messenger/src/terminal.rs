@@ -12,9 +12,10 @@ use db::{
     queue::{Finished, Lease, Workers},
 };
 use people::{Audience, presence};
-use rustyline::{DefaultEditor, ExternalPrinter};
+use rustyline::{DefaultEditor, ExternalPrinter, error::ReadlineError};
 use sanitize::Clean;
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     Event, Incoming, Transport,
@@ -48,7 +49,8 @@ pub struct Terminal {
 
 impl Terminal {
     /// Starts reading standard input, with line editing if a person is typing.
-    pub fn open(db: Db, user: Audience) -> anyhow::Result<Self> {
+    /// Line editing takes Ctrl-C as a key, not a signal, so it is passed on to `stop` from here.
+    pub fn open(db: Db, user: Audience, stop: CancellationToken) -> anyhow::Result<Self> {
         let (sender, lines) = mpsc::channel(1);
         let mut printer: Box<dyn FnMut(String) + Send> =
             Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")));
@@ -63,8 +65,14 @@ impl Terminal {
                 printer = Box::new(move |text| drop(above_prompt.print(text + "\n\n")));
             }
             std::thread::spawn(move || {
-                std::iter::from_fn(|| editor.readline("> ").ok())
-                    .try_for_each(|line| sender.blocking_send(line))
+                let read = || {
+                    let line = editor.readline("> ");
+                    if matches!(line, Err(ReadlineError::Interrupted)) {
+                        stop.cancel();
+                    }
+                    line.ok()
+                };
+                std::iter::from_fn(read).try_for_each(|line| sender.blocking_send(line))
             });
         } else {
             std::thread::spawn(move || {

@@ -1,6 +1,10 @@
 //! `todo_bot doctor`: checks each setting and service, and says how to mend it.
 
-use std::{fmt::Display, process::ExitCode};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 use assistant::Assistant;
@@ -35,7 +39,8 @@ impl Report {
 }
 
 fn line(verdict: &str, finding: impl Display) {
-    println!("{verdict:<8}{}", Clean::new(finding.to_string()));
+    // With nobody reading, the checks still end with Postgres stopped and a true exit code.
+    let _ = writeln!(io::stdout(), "{verdict:<8}{}", Clean::new(finding.to_string()));
 }
 
 pub(crate) async fn run() -> ExitCode {

@@ -6,7 +6,15 @@ pub(crate) mod notion;
 pub(crate) mod parse;
 pub(crate) mod sanitize;
 
-use std::io::{self, Read};
+use std::{
+    fmt::Display,
+    io::{self, Read, Write},
+};
+
+/// A line on standard error. Unlike `eprintln!`, it doesn't panic once nobody is reading.
+pub(crate) fn hint(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
 
 /// All of standard input as text, in UTF-8 or, as PowerShell and Notepad write it, UTF-16.
 fn read_input() -> io::Result<String> {

@@ -1,8 +1,10 @@
 //! `todo_bot notion setup` and `todo_bot notion sync`.
 
+use std::io::{self, Write};
+
 use anyhow::{Context, Result};
 use config::{NotionId, Settings};
-use reminders_worker::{Process, log_to_stderr};
+use reminders_worker::Process;
 use sync::Engine;
 
 #[derive(clap::Subcommand)]
@@ -17,7 +19,6 @@ pub(crate) enum Command {
 }
 
 pub(crate) async fn run(settings: Settings, command: Command) -> Result<()> {
-    log_to_stderr("warn");
     Process::run(settings, async |Process { assistant, stop, .. }| {
         let engine = Engine::new(assistant.db().clone(), assistant.settings().clone())?.context(
             "NOTION_TOKEN is not set; create a connection in Notion and put its token in .env",
@@ -26,17 +27,13 @@ pub(crate) async fn run(settings: Settings, command: Command) -> Result<()> {
             anyhow::Ok(match command {
                 Command::Setup { page_link } => engine.setup(page_link).await?.to_string(),
                 Command::Sync => {
-                    engine.sync_now(|progress| eprintln!("{progress}")).await?.to_string()
+                    engine.sync_now(|progress| super::hint(progress)).await?.to_string()
                 }
             })
         };
-        println!(
-            "{}",
-            stop.run_until_cancelled(report)
-                .await
-                .context("stopped early; it is safe to run again")??
-        );
-        Ok(())
+        let report = stop.run_until_cancelled(report).await;
+        let report = report.context("stopped early; it is safe to run again")??;
+        Ok(writeln!(io::stdout(), "{report}")?)
     })
     .await
 }

@@ -190,30 +190,6 @@ pub(crate) async fn since(
     .await
 }
 
-/// The messages older than `before` that best match any word of `query`, best first.
-pub async fn search(
-    tx: &mut Tx,
-    audience: &Audience,
-    standing: &Standing,
-    query: &Clean,
-    before: Option<MessageId>,
-) -> Result<Vec<Message>> {
-    if !standing.chat_memory {
-        return Ok(Vec::new());
-    }
-    sqlx::query_as(
-        "SELECT id, role, speaker, text, forwarded, created_at
-         FROM chat_messages, CAST(replace(plainto_tsquery('russian', left($2, 1000))::text, ' & ', ' | ') AS tsquery) query
-         WHERE space_id = $1 AND id < $3 AND searchable AND to_tsvector('russian', text) @@ query
-         ORDER BY ts_rank(to_tsvector('russian', text), query) DESC, id DESC LIMIT 10",
-    )
-    .bind(audience.space())
-    .bind(query)
-    .bind(before.unwrap_or(MessageId(i64::MAX)))
-    .fetch_all(&mut **tx)
-    .await
-}
-
 /// Deletes one batch of unkept messages older than `ttl`, and tells whether more may be left.
 pub async fn delete_expired(tx: &mut Tx, ttl: TimeDelta) -> Result<bool> {
     let deleted = sqlx::query(

@@ -9,6 +9,7 @@ mod chat_memory;
 mod corrections;
 mod delivery;
 mod failures;
+mod memory;
 mod notion;
 mod planner;
 mod preferences;

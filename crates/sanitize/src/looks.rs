@@ -10,7 +10,7 @@ pub(crate) const UNITS: Words = Words::new(
      ч час* м мин* сек* д дн* нед* мес* г год* го е й я х ти числ* знач* символ* р руб*",
 );
 const NO_VALUE: Words =
-    Words::new("true false null none nil undefined yes no on off changeme todo tbd value");
+    Words::new("true false null none nil undefined yes no on off changeme todo tbd value n/a");
 
 /// The mask, or what documentation writes in a secret's place.
 pub(crate) fn placeholder(value: &str) -> bool {

@@ -3,6 +3,7 @@
 mod assignments;
 mod cards;
 mod names;
+mod options;
 mod own;
 mod pem;
 mod phrases;
@@ -27,6 +28,7 @@ const RULES: &[fn(&str, &mut Spans)] = &[
     cards::find,
     urls::find_passwords,
     urls::find_curl_logins,
+    options::find,
     urls::find_parameters,
     assignments::find,
     assignments::find_commands,
@@ -59,6 +61,7 @@ pub(crate) fn examples() -> impl Iterator<Item = String> {
         tokens::EXAMPLES,
         cards::EXAMPLES,
         urls::EXAMPLES,
+        options::EXAMPLES,
         assignments::EXAMPLES,
         phrases::EXAMPLES,
     ];

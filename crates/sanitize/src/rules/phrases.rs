@@ -1,5 +1,7 @@
 //! Secrets told in a sentence, typed or spoken: a label, perhaps what it opens, then the value.
 
+mod compound;
+
 use std::ops::Range;
 
 use super::Spans;
@@ -60,6 +62,8 @@ enum Lead {
     Word,
     /// "to", «на».
     Towards,
+    /// "will", which only "be" may follow.
+    Future,
     /// "is", «это», a dash.
     Copula,
     Colon,
@@ -91,6 +95,8 @@ struct Phrase<'a> {
     /// "Change the password": only what looks like a password counts, never a plain word.
     is_topic: bool,
     is_door: bool,
+    /// "Login/password": the value has two halves.
+    has_login: bool,
 }
 
 /// A word, less the punctuation around it.
@@ -119,7 +125,9 @@ impl<'a> Phrase<'a> {
             || text[at..].starts_with("- ")
             || text[at..].starts_with("'s ")
             || label == Label::Pin && text[at..].starts_with(['-', '=']);
-        if !is_apart || before.ends_with(['/', ':']) && !before.contains(' ') {
+        let has_login =
+            matches!(label, Label::Password | Label::Pass) && compound::names_login(before);
+        if !is_apart || before.ends_with(['/', ':']) && !before.contains(' ') && !has_login {
             return None;
         }
         let earlier: Vec<_> = last_words(before).take(4).collect();
@@ -133,6 +141,7 @@ impl<'a> Phrase<'a> {
             starts_line: earlier.is_empty(),
             is_topic: earlier.iter().any(|word| ACTIONS.has(word)),
             is_door: earlier.iter().take(2).any(|word| DOORS.has(word)),
+            has_login,
         })
     }
 
@@ -152,13 +161,16 @@ impl<'a> Phrase<'a> {
             if opens_hint || looks::placeholder(word.text) && !OWNERS.has(&word.folded) {
                 return None;
             }
+            if let Some(password) = self.after_login(&word) {
+                return (!looks::placeholder(&self.text[password.clone()])).then_some(password);
+            }
             // On a later line, only a word that stands alone can be the value.
             if is_on_new_line {
                 let is_value = self.ends_line(&word) && self.is_value(&word);
                 return is_value.then(|| self.whole(&word));
             }
-            if let Some(digits) = self.spelt_digits(&word) {
-                return Some(digits);
+            if let Some(words) = self.spelt_digits(&word).or_else(|| self.word_with_number(&word)) {
+                return Some(words);
             }
             if self.is_value(&word) && !self.names_the_lock(&word) {
                 return Some(self.whole(&word));
@@ -237,6 +249,8 @@ impl<'a> Phrase<'a> {
             word if Label::named(leading(word, char::is_alphanumeric)) == Some(self.label) => None,
             word if COPULAS.has(word) => Some(Lead::Copula),
             word if FILLERS.has(word) => Some(self.lead),
+            word if self.lead == Lead::Future => (word == "be").then_some(Lead::Copula),
+            word if FUTURE.has(word) && !is_announced => Some(Lead::Future),
             word if TOWARDS.has(word) => Some(Lead::Towards),
             word if is_announced || TURNS.has(word) => None,
             word if PLACES.has(word) => (!self.is_topic).then_some(Lead::Naming),
@@ -261,7 +275,7 @@ impl<'a> Phrase<'a> {
 
     fn is_value(&self, word: &Word) -> bool {
         let is_number = looks::digits(word.text);
-        if self.lead == Lead::Naming
+        if matches!(self.lead, Lead::Naming | Lead::Future)
             || is_number && (self.is_door || self.is_quantity(word))
             || REMARKS.has(&word.folded)
         {
@@ -306,8 +320,9 @@ impl<'a> Phrase<'a> {
     /// Whether a word that could be any word is the password, going by where it stands.
     fn is_plain_value(&self, word: &Word) -> bool {
         let folded = word.folded.as_str();
-        let is_grammar =
-            [TURNS, PLACES, FILLERS, OWNERS, TOWARDS, COPULAS].iter().any(|list| list.has(folded));
+        let is_grammar = [TURNS, PLACES, FILLERS, OWNERS, TOWARDS, COPULAS, FUTURE]
+            .iter()
+            .any(|list| list.has(folded));
         let is_word = word.text.contains(char::is_alphabetic)
             && !word.text.starts_with(|c: char| c.is_ascii_digit());
         if self.is_topic
@@ -334,34 +349,8 @@ impl<'a> Phrase<'a> {
                     && word.text.bytes().all(|byte| byte.is_ascii_lowercase())
                     && self.ends_clause(word)
             }
-            Lead::Naming | Lead::Towards => false,
+            Lead::Naming | Lead::Towards | Lead::Future => false,
         }
-    }
-
-    /// Digits dictated in pieces: "1 2 3 4", "12-34", «один два три четыре».
-    fn spelt_digits(&self, first: &Word) -> Option<Range<usize>> {
-        let needed = match self.label {
-            _ if self.is_door || self.lead == Lead::Naming => return None,
-            Label::Pin => 3,
-            Label::Password => 4,
-            _ => return None,
-        };
-        let digits_in = |word: &Word| {
-            let count = |piece: &str| match piece.len() {
-                length @ 1..=3 if looks::digits(piece) => Some(length),
-                _ => DIGITS.has(piece).then_some(1),
-            };
-            word.folded.split('-').map(count).sum::<Option<usize>>()
-        };
-        let mut count = digits_in(first)?;
-        let mut end = first.span.end;
-        let rest = std::iter::successors(self.word_after(first), |word| self.word_after(word));
-        for word in rest {
-            let Some(more) = digits_in(&word) else { break };
-            count += more;
-            end = word.span.end;
-        }
-        (count >= needed).then_some(first.span.start..end)
     }
 }
 

@@ -29,7 +29,11 @@ pub(super) const ACTIONS: Words = Words::new(
 );
 
 /// The value comes next.
-pub(super) const COPULAS: Words = Words::new("is 's was it's its это будет был");
+pub(super) const COPULAS: Words = Words::new("is 's was it's its becomes это будет был станет");
+/// With "be" after them, these announce the value too.
+pub(super) const FUTURE: Words = Words::new("will would shall");
+/// Before a password's label, these say that a login comes ahead of the value.
+pub(super) const LOGINS: Words = Words::new("login user username email логин юзер почта");
 /// The value may come next ("change it to X"), or what the password opens ("password to the safe").
 pub(super) const TOWARDS: Words = Words::new("to на");
 /// What the password opens comes next.
@@ -65,7 +69,7 @@ pub(super) const REMARKS: Words = Words::new(
      insecure safe unsafe secret private public empty blank missing unknown lost gone forgotten \
      stolen written hidden known ready done important urgent optional mandatory necessary temporary \
      case case-sensitive mine yours below above inside somewhere under enough better best awful terrible \
-     broken due overdue unique random sent shown see use enter remind 1password bitwarden keepass \
+     broken due overdue unique random given chosen taken told kept made over up out back later soon sent shown see use enter remind 1password bitwarden keepass \
      lastpass gmail google yandex apple icloud telegram github steam instagram facebook windows \
      netflix outlook notion mon tue wed thu fri sat sun monday tuesday wednesday thursday friday \
      saturday sunday я ты он она мы вы они его ее их мой твой наш тот та то как где что какой нет \
@@ -80,3 +84,6 @@ pub(super) const DIGITS: Words = Words::new(
     "zero oh one two three four five six seven eight nine ноль нуль один два три четыре пять шесть \
      семь восемь девять",
 );
+/// The number after one of these is a length.
+pub(super) const AMOUNTS: Words =
+    Words::new("min max minimum maximum around exactly минимум максимум около ровно длин*");

@@ -1,5 +1,7 @@
 //! Seeing, setting and removing preferences.
 
+mod typed;
+
 use db::Result;
 use memory::{
     one_line,
@@ -7,6 +9,7 @@ use memory::{
 };
 use sanitize::Clean;
 
+use self::typed::Typed;
 use crate::{
     chat::Chat,
     onboarding,
@@ -55,15 +58,21 @@ pub(crate) async fn act(chat: &mut Chat, id: PreferenceId, action: OnPreference)
     match action {
         OnPreference::Remove => return remove(chat, id).await,
         OnPreference::Active(active) => {
+            // To make such a key inactive would bring back its default, which may be the opposite.
+            let switched = entry.as_switch().and_then(|_| {
+                let value = Clean::new(on_or_off(active));
+                Entry::new(entry.scope, entry.key.clone(), entry.category, &value).ok()
+            });
             entry.active = active;
-            store(chat, &entry).await?;
+            entry = store(chat, &switched.unwrap_or(entry)).await?;
         }
         OnPreference::Show => {}
     }
     let t = chat.texts();
-    let toggle = if entry.active { t.switch_off() } else { t.switch_on() };
+    let is_on = entry.as_switch().unwrap_or(entry.active);
+    let toggle = if is_on { t.switch_off() } else { t.switch_on() };
     Ok(Reply::new(describe(chat, &entry, 3000)).row([
-        (toggle, Press::Pref(id, OnPreference::Active(!entry.active))),
+        (toggle, Press::Pref(id, OnPreference::Active(!is_on))),
         (t.remove(), Press::Pref(id, OnPreference::Remove)),
         (t.back(), Press::Prefs(0)),
     ]))
@@ -72,8 +81,15 @@ pub(crate) async fn act(chat: &mut Chat, id: PreferenceId, action: OnPreference)
 /// `KEY VALUE`, `KEY=VALUE` or `KEY: VALUE`, with `project:` before the key for that scope.
 pub(crate) async fn set_typed(chat: &mut Chat, arguments: &str) -> Result<Reply> {
     let (scope, arguments) = scoped(arguments);
-    let Some((key, value)) = key_and_value(arguments) else {
-        return Ok(Reply::new(chat.texts().set_usage()));
+    let (key, value) = match typed::read(arguments) {
+        None => return Ok(Reply::new(chat.texts().set_usage())),
+        Some(Typed::Nearly(known, value)) => {
+            return Ok(Reply::new(
+                chat.texts().key_nearly(known.key(), one_line(value, LONGEST_LISTED_VALUE)),
+            ));
+        }
+        Some(Typed::Known(known, value)) => (known.key(), value),
+        Some(Typed::Other(key, value)) => (key, value),
     };
     let key: Key = match key.parse() {
         Ok(key) => key,
@@ -85,19 +101,6 @@ pub(crate) async fn set_typed(chat: &mut Chat, arguments: &str) -> Result<Reply>
     set_value(chat, scope, key, value).await
 }
 
-fn key_and_value(text: &str) -> Option<(&str, &str)> {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, '=' | ':' | '—');
-    // The known keys of two words may be typed with a space.
-    let second_gap = text.match_indices(is_separator).map(|(at, _)| at).nth(1);
-    let is_known = |end: &usize| text[..*end].parse().is_ok_and(|key| Known::of(&key).is_some());
-    let quoted =
-        text.strip_prefix(['"', '«', '“']).and_then(|rest| rest.split_once(['"', '»', '”']));
-    let (key, value) = quoted
-        .or(second_gap.filter(is_known).map(|end| text.split_at(end)))
-        .or(text.split_once(is_separator))?;
-    Some((key, value.trim_start_matches(is_separator))).filter(|(_, value)| !value.is_empty())
-}
-
 fn scoped(text: &str) -> (Option<Scope>, &str) {
     let prefixed = |scope: Scope| {
         Some((Some(scope), crate::command::after(text, &format!("{}:", scope.name()))?))
@@ -106,7 +109,11 @@ fn scoped(text: &str) -> (Option<Scope>, &str) {
 }
 
 pub(crate) async fn switch(chat: &mut Chat, known: Known, on: bool) -> Result<Reply> {
-    set_known(chat, known, if on { "on" } else { "off" }).await
+    set_known(chat, known, on_or_off(on)).await
+}
+
+fn on_or_off(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
 }
 
 pub(crate) async fn set_known(chat: &mut Chat, known: Known, value: &str) -> Result<Reply> {
@@ -161,7 +168,11 @@ pub(crate) async fn unset_typed(chat: &mut Chat, arguments: &str) -> Result<Repl
     let Ok::<Key, Invalid>(key) = key.parse() else {
         return Ok(Reply::new(chat.texts().unset_usage()));
     };
-    match preferences::find(&mut chat.tx, &chat.audience, &key, scope).await? {
+    let mut found = preferences::find(&mut chat.tx, &chat.audience, &key, scope).await?;
+    if let (None, Some(known)) = (&found, Known::called(&key)) {
+        found = preferences::find(&mut chat.tx, &chat.audience, &known.into(), scope).await?;
+    }
+    match found {
         Some(found) => remove(chat, found.id).await,
         None => Ok(Reply::new(chat.texts().no_such_preference(key))),
     }
@@ -175,29 +186,4 @@ async fn remove(chat: &mut Chat, id: PreferenceId) -> Result<Reply> {
     chat.reload_standing().await?;
     let lines = removed.map(|removed| chat.texts().removed(describe(chat, &removed.entry, 1000)));
     Ok(Reply::lines(lines).then_maybe(reminders::offer_to_move_series(chat).await?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::key_and_value;
-
-    #[test]
-    fn a_key_is_told_from_its_value() {
-        let cases = [
-            ("tone short and dry", Some(("tone", "short and dry"))),
-            ("tone = short", Some(("tone", "short"))),
-            ("daily_digest_at: 08:30", Some(("daily_digest_at", "08:30"))),
-            ("quiet hours 22:00-08:00", Some(("quiet hours", "22:00-08:00"))),
-            ("«любимый чай» улун", Some(("любимый чай", "улун"))),
-            ("tone", None),
-            ("tone =", None),
-        ];
-        for (text, parts) in cases {
-            assert_eq!(
-                key_and_value(text).map(|(key, value)| (key.trim_end_matches([':', ' ']), value)),
-                parts,
-                "{text}"
-            );
-        }
-    }
 }

@@ -113,3 +113,34 @@ async fn an_edited_command_is_obeyed_unless_nothing_changed() {
         ann.hears_nothing().await;
     }
 }
+
+#[tokio::test]
+async fn the_switch_in_prefs_means_what_it_says() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    for key in ["reminders_enabled", "notion_sync_enabled", "chat_memory_enabled"] {
+        ann.ask(&format!("/set {key} on")).await;
+        let card = ann.tap(&ann.ask("/prefs").await, key).await;
+        let card =
+            ann.tap(&card, "Switch off").await.has(&format!("{key} — off")).lacks("inactive");
+        assert_eq!(labels(&card)[0], "Switch on");
+    }
+    ann.ask("/status").await.has("Chat memory: off");
+    let card = ann.tap(&ann.ask("/prefs").await, "chat_memory_enabled").await;
+    ann.tap(&card, "Switch on").await.has("— on");
+    ann.ask("/status").await.has("Chat memory: on");
+}
+
+#[tokio::test]
+async fn keys_are_understood_as_people_type_them() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/set memory off").await.has("chat_memory_enabled — off").has("neither keep");
+    ann.ask("/unset memory").await.has("Removed: chat_memory_enabled");
+    ann.ask("/set timezon Moscow").await.has("Did you mean /set timezone Moscow");
+    ann.ask("/set reply style: short").await.has("reply_style — short");
+    ann.ask("/set emoji :)").await.has("emoji — :)");
+    ann.ask("/set язык на русский").await.has("Сохранено: language — ru");
+    ann.ask("/set language to English").await.has("Saved: language — en");
+    ann.ask("/prefs").await.lacks("timezon");
+}

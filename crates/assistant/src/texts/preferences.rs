@@ -29,6 +29,9 @@ texts! {
         "Нужны название и значение: /set стиль коротко и по делу\n\
          Эти я выполняю сам: timezone, language, quiet_hours, daily_digest_at, daily_digest_silent, \
          reminders_enabled, chat_memory_enabled, notion_sync_enabled. Остальные передаются модели.";
+    key_nearly(key, value) =>
+        "Not saved. Did you mean /set {key} {value}?\nTo keep the name as you typed it, put it in quotes.",
+        "Не сохранено. Может быть, /set {key} {value}?\nЧтобы оставить своё название, возьмите его в кавычки.";
     unset_usage() => "Name the preference: /unset tone", "Укажите название: /unset стиль";
     bad_name(most) => "Not saved: a name is up to {most} letters, digits or underscores.", "Не сохранено: название — это до {most} букв, цифр или подчёркиваний.";
     no_value() => "Not saved: the value is empty.", "Не сохранено: значение пустое.";

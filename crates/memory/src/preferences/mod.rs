@@ -2,6 +2,7 @@
 
 mod entry;
 pub mod mirror;
+mod names;
 mod standing;
 
 use chrono::{DateTime, Utc};

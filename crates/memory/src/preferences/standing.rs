@@ -66,6 +66,8 @@ impl Known {
             "tz" | "time_zone" | "часовой_пояс" => Some(Self::Timezone),
             "lang" | "язык" => Some(Self::Language),
             "тихие_часы" => Some(Self::QuietHours),
+            "chat_memory" | "память_чата" => Some(Self::ChatMemoryEnabled),
+            "notion_sync" => Some(Self::NotionSyncEnabled),
             _ => None,
         }
     }
@@ -84,6 +86,20 @@ impl Known {
             }
         };
         Some((Clean::new(&text), text.into()))
+    }
+}
+
+impl Entry {
+    /// For a known key that is on or off, which of the two this entry makes it.
+    pub fn as_switch(&self) -> Option<bool> {
+        let when_inactive = match Known::of(&self.key)? {
+            Known::ChatMemoryEnabled => false,
+            Known::DailyDigestSilent | Known::RemindersEnabled | Known::NotionSyncEnabled => true,
+            Known::Timezone | Known::Language | Known::QuietHours | Known::DailyDigestAt => {
+                return None;
+            }
+        };
+        Some(if self.active { switch(&self.value_human).unwrap_or(true) } else { when_inactive })
     }
 }
 

@@ -1,0 +1,55 @@
+//! What people call the known keys when they type them.
+
+use super::{Key, Known};
+
+/// Any shorter name is one letter away from too many other words.
+const SHORTEST_NAME_WITH_TYPO: usize = 5;
+const SHORTEST_NAME_WITH_TWO_TYPOS: usize = 8;
+
+impl Known {
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        let others = match self {
+            Self::Timezone => "time_zone часовой_пояс zone пояс таймзона",
+            Self::Language => "",
+            Self::QuietHours => "тихие_часы quiet тишина",
+            Self::DailyDigestAt => {
+                "daily_digest digest_at digest_time daily_digest_time время_сводки digest сводка"
+            }
+            Self::DailyDigestSilent => "digest_silent silent_digest тихая_сводка",
+            Self::RemindersEnabled => "reminders напоминания",
+            Self::ChatMemoryEnabled => "chat_memory memory_enabled память_чата memory память",
+            Self::NotionSyncEnabled => "notion_sync notion_enabled notion sync синхронизация",
+        };
+        [self.key()].into_iter().chain(others.split_whitespace())
+    }
+
+    /// The known key that goes by this name.
+    pub fn called(key: &Key) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.names().any(|name| name == key.as_str()))
+    }
+
+    /// An everyday word stands for a known key only with a value that fits: `memory 16 GB` doesn't.
+    pub fn meant_by(key: &Key, value: &str) -> Option<Self> {
+        let is_unmistakable = Self::of(key).is_some() || key.as_str().contains('_');
+        Self::called(key).filter(|known| is_unmistakable || known.read(value).is_some())
+    }
+
+    /// The known key that `key` is probably a slip for.
+    pub fn nearest_to(key: &Key, value: &str) -> Option<Self> {
+        let distance = |known: Self, name: &str| {
+            let distance = strsim::damerau_levenshtein(name, key.as_str());
+            let is_near = match name.chars().count() {
+                SHORTEST_NAME_WITH_TWO_TYPOS.. => distance <= 2,
+                SHORTEST_NAME_WITH_TYPO.. => distance <= 1,
+                _ => false,
+            };
+            let is_unmistakable = name.contains('_') && distance <= 1;
+            (is_near && (is_unmistakable || known.read(value).is_some())).then_some(distance)
+        };
+        let nearest = |known: Self| {
+            Some((known.names().filter_map(|name| distance(known, name)).min()?, known))
+        };
+        let near = Self::ALL.into_iter().filter_map(nearest);
+        near.min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
+    }
+}

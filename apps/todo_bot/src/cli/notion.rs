@@ -26,9 +26,7 @@ pub(crate) async fn run(settings: Settings, command: Command) -> Result<()> {
         let report = async {
             anyhow::Ok(match command {
                 Command::Setup { page_link } => engine.setup(page_link).await?.to_string(),
-                Command::Sync => {
-                    engine.sync_now(|progress| super::hint(progress)).await?.to_string()
-                }
+                Command::Sync => engine.sync_now(super::hint).await?.to_string(),
             })
         };
         let report = stop.run_until_cancelled(report).await;

@@ -244,3 +244,43 @@ async fn parse_and_sanitize_need_no_database() {
     );
     assert_eq!(std::fs::read_dir(home.0.path()).unwrap().count(), 0);
 }
+
+#[tokio::test]
+async fn a_signal_stops_the_chat_while_the_model_hangs_and_the_turn_is_resumed() {
+    let (model, home) = (OpenAi::start().await, Home::new());
+    home.write_env(&format!(
+        "OPENAI_API_KEY={}\nOPENAI_BASE_URL={}\nTG_AI_DEADLINE_SECONDS=600\nNOTION_TASKS_DB_ID={}\n",
+        model.key(),
+        model.base_url(),
+        "a1".repeat(16),
+    ));
+    for (with, input) in [(signal::SIGINT, "hello\n"), (signal::SIGHUP, "")] {
+        let gate = Gate::new();
+        model.script(Kind::Planner, Reply::text("never").held(&gate));
+        let mut chat = home.bot(&["chat"]);
+        chat.stdin.as_mut().unwrap().write_all(input.as_bytes()).await.unwrap();
+        gate.reached().await;
+        stop(chat, with).await;
+        assert_eq!(home.postmaster(), None);
+    }
+    let warning = "nothing syncs until NOTION_TOKEN";
+    model.script(Kind::Planner, Reply::text("At last."));
+    home.succeed(&["chat"], "").await.has("At last.").has(warning);
+    let worker = home.command(&worker(), &["--once"]).output().await.unwrap();
+    String::from_utf8(worker.stderr).unwrap().has(warning);
+}
+
+#[tokio::test]
+async fn a_reader_that_leaves_early_is_no_error() {
+    let home = Home::new();
+    for name in ["doctor", "parse", "sanitize", "chat"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = home.command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), &[name]);
+        let mut child = command.stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(b"{\"text\": \"hi\"}\n").await.unwrap();
+        let output = child.wait_with_output().await.unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{name}: {output:?}");
+    }
+    assert_eq!(home.postmaster(), None);
+}

@@ -214,3 +214,37 @@ async fn open_work_reaches_the_planner_for_planning_only_and_only_while_fresh() 
     world.advance(TimeDelta::minutes(721)).await;
     assert!(!told(&world, "tell me a joke").await);
 }
+
+#[tokio::test]
+async fn an_answer_outlives_a_press_on_the_confirmation() {
+    let world = World::with_model().await;
+    let (ann, recipe) = (world.ann(), "Boil the beets first, then add the cabbage.");
+    let add = json!({"subject": "buy beets", "when": "tomorrow at 9am", "nag": false});
+    call(&world, "reminder_add", add);
+    world.model.script(Kind::Planner, Reply::text(recipe));
+    ann.say("how do I make borscht, and see to the beets");
+    let [confirmation, answer] = ann.hears_all().await.try_into().unwrap();
+    assert!(answer.text == recipe && answer.buttons.is_empty());
+    ann.ask("no, at 10am").await.has("buy beets").has("10:00");
+    ann.tap(&confirmation, "Undo").await;
+}
+
+#[tokio::test]
+async fn a_very_long_paste_keeps_both_ends_and_the_person_is_told() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    for is_forward in [false, true] {
+        for piece in 'A'..='H' {
+            let text = format!("head{piece} {}tail{piece}", "слово ".repeat(660));
+            match is_forward {
+                true => ann.forward(&text, world.clock.now()),
+                false => ann.say(&text),
+            };
+        }
+        world.advance(TimeDelta::seconds(1)).await;
+        ann.hears().await.has("its start and its end").has("OK");
+        let request = world.model.requests(Kind::Planner).pop().unwrap();
+        let asked = request["messages"].as_array().unwrap().last().unwrap()["content"].to_string();
+        asked.has("headA").has("left out").lacks("headE").has("tailH");
+    }
+}

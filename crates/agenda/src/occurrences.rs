@@ -19,6 +19,15 @@ pub enum Of {
     Item(ItemId),
 }
 
+impl Of {
+    fn columns(self) -> (Option<ReminderId>, Option<ItemId>) {
+        match self {
+            Self::Reminder(id) => (Some(id), None),
+            Self::Item(id) => (None, Some(id)),
+        }
+    }
+}
+
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Occurrence {
     pub id: OccurrenceId,
@@ -95,10 +104,7 @@ pub async fn open(
     of: Of,
     due_at: DateTime<Utc>,
 ) -> Result<Occurrence> {
-    let (reminder, item) = match of {
-        Of::Reminder(id) => (Some(id), None),
-        Of::Item(id) => (None, Some(id)),
-    };
+    let (reminder, item) = of.columns();
     // The new one takes over the nagging; a snooze that the person chose stands.
     sqlx::query_as(
         "WITH superseded AS (UPDATE occurrences SET again_at = NULL
@@ -167,19 +173,25 @@ pub async fn in_catch_up(
     .await
 }
 
-/// The reminder's last `count` occurrences, latest first.
+/// The last `count` occurrences of one reminder or item, or of any, latest first.
 pub async fn latest(
     tx: &mut Tx,
     audience: &Audience,
-    reminder: ReminderId,
+    of: Option<Of>,
     count: u32,
 ) -> Result<Vec<Occurrence>> {
-    sqlx::query_as("SELECT * FROM occurrences WHERE space_id = $1 AND reminder_id = $2 ORDER BY id DESC LIMIT $3")
-        .bind(audience.space())
-        .bind(reminder)
-        .bind(i64::from(count))
-        .fetch_all(&mut **tx)
-        .await
+    let (reminder, item) = of.map(Of::columns).unwrap_or_default();
+    sqlx::query_as(
+        "SELECT * FROM occurrences WHERE space_id = $1 AND ($2::bigint IS NULL OR reminder_id = $2)
+             AND ($3::bigint IS NULL OR item_id = $3)
+         ORDER BY id DESC LIMIT $4",
+    )
+    .bind(audience.space())
+    .bind(reminder)
+    .bind(item)
+    .bind(i64::from(count))
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// Calls off the reminder's snoozes and nags.

@@ -1,9 +1,12 @@
 //! Reminders: what to say, and when next.
 
+use std::iter::successors;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::types::Json;
 use when::{Schedule, Zone};
@@ -15,7 +18,7 @@ const KEEP_HISTORY: TimeDelta = TimeDelta::days(30);
 
 db::id!(ReminderId);
 
-#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Reminder {
     pub id: ReminderId,
     pub subject: Clean,
@@ -27,9 +30,45 @@ pub struct Reminder {
     pub nag: bool,
     /// Whatever the chat wants back when the reminder is due.
     pub origin: Value,
+    /// When an occurrence that the person snoozed comes back. Only [`get`] and [`upcoming`] read it.
+    #[sqlx(default)]
+    pub snoozed_until: Option<DateTime<Utc>>,
 }
 
 impl Reminder {
+    /// Makes the snooze of a one-off that has already come its time, so that it can be moved or paused.
+    pub fn adopt_snooze(&mut self) {
+        if let (None, Some(until)) = (self.next_at, self.snoozed_until) {
+            (self.schedules, self.next_at) = (vec![Schedule::Once(until)], Some(until));
+            self.snoozed_until = None;
+        }
+    }
+
+    /// Gives a series new times. The days that were skipped stay skipped.
+    pub fn reschedule(&mut self, schedules: Vec<Schedule>, now: DateTime<Utc>, zone: Zone) {
+        const MOST_SKIPPED: usize = 1000;
+        let day = |at: &DateTime<Utc>| zone.local(*at).date();
+        let skipped: Vec<_> = successors(self.next_after(now), |at| self.next_after(*at))
+            .take_while(|at| self.next_at.is_none_or(|next| *at < next))
+            .take(MOST_SKIPPED)
+            .map(|at| day(&at))
+            .collect();
+        let coming = successors(next_after(&schedules, now), |at| next_after(&schedules, *at));
+        let last = skipped.last().copied();
+        let mut coming = coming.skip_while(|at| Some(day(at)) < last);
+        // Of a day that was skipped in part, as many times stay skipped.
+        let mut left = match self.next_at.map(|at| day(&at)) == last {
+            true => skipped.iter().filter(|one| Some(**one) == last).count(),
+            false => usize::MAX,
+        };
+        self.next_at = coming.find(|at| {
+            let is_skipped = Some(day(at)) == last && left > 0;
+            left = left.saturating_sub(1);
+            !is_skipped
+        });
+        self.schedules = schedules;
+    }
+
     pub fn is_series(&self) -> bool {
         self.schedules.iter().any(|schedule| matches!(schedule, Schedule::Series(_)))
     }
@@ -129,7 +168,10 @@ async fn arm(tx: &mut Tx, audience: &Audience, reminder: &Reminder) -> Result<()
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Option<Reminder>> {
-    sqlx::query_as("SELECT * FROM reminders WHERE space_id = $1 AND id = $2")
+    sqlx::query_as(
+        "SELECT *, (SELECT min(again_at) FROM occurrences WHERE space_id = $1 AND reminder_id = $2 AND snoozed) AS snoozed_until
+         FROM reminders WHERE space_id = $1 AND id = $2",
+    )
         .bind(audience.space())
         .bind(id)
         .fetch_optional(&mut **tx)
@@ -163,8 +205,9 @@ pub async fn upcoming(
     take: u32,
 ) -> Result<Vec<Upcoming>> {
     sqlx::query_as(
-        "SELECT reminders.*, least(next_at, again_at) AS comes_at, count(*) OVER () AS total
-         FROM reminders LEFT JOIN (SELECT reminder_id AS id, min(again_at) AS again_at FROM occurrences
+        "SELECT reminders.*, snoozed_until, least(next_at, again_at) AS comes_at, count(*) OVER () AS total
+         FROM reminders LEFT JOIN (SELECT reminder_id AS id, min(again_at) AS again_at,
+                                          min(again_at) FILTER (WHERE snoozed) AS snoozed_until FROM occurrences
                                    WHERE space_id = $1 AND again_at IS NOT NULL GROUP BY 1) again USING (id)
          WHERE space_id = $1 AND least(next_at, again_at) IS NOT NULL ORDER BY paused, comes_at, id OFFSET $2 LIMIT $3",
     )
@@ -203,7 +246,9 @@ pub async fn named(
     only_upcoming: bool,
 ) -> Result<Vec<Reminder>> {
     sqlx::query_as(
-        "SELECT * FROM reminders WHERE space_id = $1 AND (next_at IS NOT NULL OR NOT $3)
+        "SELECT * FROM reminders WHERE space_id = $1
+             AND (next_at IS NOT NULL OR NOT $3 OR EXISTS (
+                  SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND again_at IS NOT NULL))
              AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
                   OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
          ORDER BY updated_at DESC, id DESC LIMIT 2",

@@ -21,13 +21,16 @@ use crate::{
     items::{advance_notice, daily_notice},
     press::View,
     reminders::{Subject, catch_up, due_message},
+    reply::Topic,
 };
 use memory::actions::{Object, Verb};
+use messenger::outbox;
 
 /// Later than this, a reminder counts as missed.
 const LATE: TimeDelta = TimeDelta::minutes(2);
 /// More than this at one time come as a list, since Telegram takes a second for each message.
 const MOST_ONE_BY_ONE: usize = 5;
+const LOOK_AGAIN: TimeDelta = TimeDelta::seconds(5);
 const MOST_MISSES_COUNTED: usize = 1000;
 
 type Wake = Option<DateTime<Utc>>;
@@ -47,6 +50,11 @@ pub(crate) async fn ring(
     // The person's return wakes this job, and what was missed then comes as one message.
     if !chat.audience.is_reachable() {
         return lease.finish(chat.tx, None).await;
+    }
+    // Likewise while Telegram is out of reach, or the reminders would pile up one by one.
+    if outbox::is_stuck(&mut chat.tx, &chat.audience).await? {
+        let again = chat.now() + LOOK_AGAIN;
+        return lease.finish(chat.tx, Some(again)).await;
     }
     let mut due = reminders_due(&mut chat).await?;
     due.extend(due_again(&mut chat).await?);
@@ -127,7 +135,7 @@ async fn items_due(chat: &mut Chat, due: &mut Vec<Due>) -> Result<Wake> {
         notices::settle(&mut chat.tx, &chat.audience, id).await?;
     }
     if chat.standing.task_notices && !ahead.is_empty() {
-        chat.say(advance_notice(chat, &ahead)).await?;
+        chat.say(advance_notice(chat, &ahead).about(Topic::Unasked)).await?;
         for item in &ahead {
             chat.did(Verb::Sent, Object::Item, item.id.0, &item.fields.title).await?;
         }

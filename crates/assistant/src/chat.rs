@@ -22,7 +22,7 @@ use when::Moment;
 
 use crate::{
     Assistant,
-    reply::{Reply, Trace},
+    reply::{Reply, Topic, Trace},
     texts::{Calendar, Texts},
 };
 
@@ -106,15 +106,19 @@ impl Chat {
             .unwrap_or(instant)
     }
 
-    /// Answers by the way that the request came.
+    /// Answers by the way that the request came. "It" never reaches past an answer about something else.
     pub(crate) async fn answer(&mut self, transport: Transport, reply: Reply) -> Result<()> {
-        self.post(Envelope { transport, not_before: self.now(), answers: self.answering }, reply)
-            .await
+        let reply = if reply.message.about.is_empty() { reply.about(Topic::Talk) } else { reply };
+        self.post(self.at_once(transport), reply).await
     }
 
     /// Says at once what the person is waiting for.
     pub(crate) async fn say(&mut self, reply: Reply) -> Result<()> {
-        self.answer(Transport::to(&self.audience), reply).await
+        self.post(self.at_once(Transport::to(&self.audience)), reply).await
+    }
+
+    fn at_once(&self, transport: Transport) -> Envelope {
+        Envelope { transport, not_before: self.now(), answers: self.answering }
     }
 
     /// Says what nobody asked for, once quiet hours are over.

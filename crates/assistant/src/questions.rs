@@ -1,6 +1,9 @@
 //! What the assistant has asked and not yet been told. A message that is no answer passes on untouched.
 
-use agenda::items::Kind;
+use agenda::{
+    items::{Fields, Kind},
+    reminders::Reminder,
+};
 use chrono::TimeDelta;
 use db::{Result, Tx};
 use memory::facts::FactId;
@@ -44,6 +47,9 @@ pub(crate) enum Pending {
     /// The right wording of a fact.
     Fact(FactId),
     Forget(Clean),
+    /// What Undo brings back.
+    DeletedReminder(Box<Reminder>),
+    DeletedItem(Kind, Box<Fields>),
 }
 
 pub(crate) struct Question {
@@ -79,6 +85,46 @@ pub(crate) async fn ask(
         .rows(answers)
         .row([(dismissal, Press::Answer(id, None))])
         .about(Topic::Question(id)))
+}
+
+/// A button that needs more than its data can hold. No typed message is taken for its answer.
+pub(crate) async fn offer(chat: &mut Chat, pending: Pending) -> Result<Press> {
+    let id = sqlx::query_scalar(
+        "INSERT INTO questions (space_id, pending, is_fresh, asked_at) VALUES ($1, $2, false, $3) RETURNING id",
+    )
+    .bind(chat.audience.space())
+    .bind(Json(&pending))
+    .bind(chat.now())
+    .fetch_one(&mut *chat.tx)
+    .await?;
+    Ok(Press::Answer(id, Some(0)))
+}
+
+/// After a message that no rule understood, lets the next one answer the question still.
+pub(crate) async fn allow_another_try(
+    chat: &mut Chat,
+    question: &Question,
+    text: &str,
+) -> Result<()> {
+    const LONGEST_TRY: usize = 5;
+    let is_short = text.split_whitespace().count() <= LONGEST_TRY && !text.ends_with('?');
+    let looks_like_a_try = match question.pending {
+        Pending::When { .. } | Pending::Time(_) | Pending::QuietHours => {
+            is_short && (text.contains(|c: char| c.is_ascii_digit()) || when::mentions_time(text))
+        }
+        Pending::Zone { .. } => is_short,
+        // These take any words, so they would swallow whatever came next.
+        _ => return Ok(()),
+    };
+    // With a model, other words begin a conversation, and a time said in it belongs to it.
+    if looks_like_a_try || chat.settings.model.is_none() {
+        sqlx::query("UPDATE questions SET is_fresh = true WHERE space_id = $1 AND id = $2")
+            .bind(chat.audience.space())
+            .bind(question.id)
+            .execute(&mut *chat.tx)
+            .await?;
+    }
+    Ok(())
 }
 
 /// The question that this message may answer. No later message will be taken for its answer.
@@ -157,6 +203,12 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             onboarding::take_quiet_hours(chat, hours).await
         }
         (Pending::Forget(phrase), Some(_)) => memories::forget(chat, phrase).await,
+        (Pending::DeletedReminder(reminder), Some(_)) => {
+            reminders::restore(chat, (**reminder).clone()).await
+        }
+        (Pending::DeletedItem(kind, fields), Some(_)) => {
+            items::add(chat, *kind, (**fields).clone()).await
+        }
         // What was being snoozed or moved gets its buttons back.
         (Pending::Time(goal), _) => reminders::show_goal(chat, goal).await,
         _ => Ok(Reply::new(chat.texts().cancelled())),
@@ -180,16 +232,9 @@ pub(crate) async fn answer_typed(
             chat.answering = answering.or(chat.answering);
             reminders::pursue(chat, goal, reading).await?
         }
-        // A task may be given a day and no time.
-        Pending::Time(Goal::ItemDue(id)) => {
-            let Some(due) = items::read_due(text, moment) else { return Ok(None) };
-            items::set_due(chat, *id, due).await?
-        }
         Pending::Time(goal) => {
-            let Some(reading) = reminders::read_new_time(chat, goal, text).await? else {
-                return Ok(None);
-            };
-            reminders::pursue(chat, goal, reading).await?
+            let Some(reply) = reminders::retime(chat, goal, text).await? else { return Ok(None) };
+            reply
         }
         Pending::Zone { then_quiet_hours } => {
             let Ok(zone) = onboarding::read_zone(text, moment.now) else { return Ok(None) };
@@ -204,9 +249,7 @@ pub(crate) async fn answer_typed(
         {
             memories::correct(chat, *id, text).await?
         }
-        Pending::QuietHours | Pending::Title(_) | Pending::Fact(_) | Pending::Forget(_) => {
-            return Ok(None);
-        }
+        _ => return Ok(None),
     };
     close(chat, question.id).await?;
     Ok(Some(reply))

@@ -1,6 +1,10 @@
 //! What the assistant says, with its buttons and what it concerns.
 
-use agenda::{items::ItemId, occurrences::OccurrenceId, reminders::ReminderId};
+use agenda::{
+    items::{Due, ItemId},
+    occurrences::OccurrenceId,
+    reminders::ReminderId,
+};
 use messenger::{
     Formatted,
     outbox::{Button, Outgoing},
@@ -22,11 +26,19 @@ pub(crate) enum Topic {
     Question(QuestionId),
     /// Free talk, after which "no, at 10" is no longer about the last reminder.
     Talk,
+    /// Follows the topic of a message that came by the clock.
+    Unasked,
+    /// Follows an item: the due date that the message which added it named.
+    DueAsTyped(Option<Due>),
 }
 
 impl Topic {
     pub(crate) fn tag(self) -> String {
         serde_json::json!(self).to_string()
+    }
+
+    pub(crate) fn all_of(tags: &[String]) -> impl Iterator<Item = Self> {
+        tags.iter().filter_map(|tag| serde_json::from_str(tag).ok())
     }
 
     pub(crate) fn first_of(tags: &[String]) -> Option<Self> {
@@ -94,7 +106,7 @@ impl Reply {
 
     pub(crate) fn urgent(mut self) -> Self {
         self.message.urgent = true;
-        self
+        self.about(Topic::Unasked)
     }
 
     /// One message made of both.

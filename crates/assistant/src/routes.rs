@@ -1,9 +1,7 @@
 //! Which feature a message or a press is for. None of this needs a model.
 
-use chrono::TimeDelta;
 use db::Result;
-use memory::preferences::Known;
-use messenger::outbox;
+use memory::{Words, preferences::Known};
 
 use crate::{
     chat::Chat,
@@ -12,13 +10,15 @@ use crate::{
     input::Input,
     items, memories, onboarding, preferences,
     press::Press,
-    questions, reminders,
+    questions,
+    reminders::{self, topic},
     reply::{Reply, Topic},
     status, suggestions,
 };
 
-/// How long "it" goes on meaning what was last spoken of.
-const TOPIC_LASTS: TimeDelta = TimeDelta::hours(12);
+const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
+    ok thanks|ok thank you|great thanks|спасибо|спасибо большое|большое спасибо|спс|благодарю|ок спасибо|\
+    хорошо спасибо|отлично спасибо";
 
 /// `None` leaves the message to the planner.
 pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
@@ -72,20 +72,17 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     }
     // With a model, the comment on a forward may be a question about it.
     if chat.settings.model.is_none() {
-        reminders::offer_for_forward(chat, input).await
-    } else {
-        Ok(None)
+        if let Some(offer) = reminders::offer_for_forward(chat, input).await? {
+            return Ok(Some(offer));
+        }
+        if Words::of(text).are(THANKS) {
+            return Ok(Some(Reply::new(chat.texts().you_are_welcome())));
+        }
     }
-}
-
-/// What the message replies to, or else what was last spoken of.
-async fn topic(chat: &mut Chat, input: &Input) -> Result<Option<Topic>> {
-    let since = chat.sent_at - TOPIC_LASTS;
-    let tags = match &input.quoted {
-        Some(quoted) => outbox::topics_of(&mut chat.tx, &chat.audience, quoted.id).await?,
-        None => outbox::last_topics(&mut chat.tx, &chat.audience, since).await?,
-    };
-    Ok(Topic::first_of(&tags))
+    if let Some(question) = &question {
+        questions::allow_another_try(chat, question, text).await?;
+    }
+    Ok(None)
 }
 
 async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str) -> Result<Reply> {
@@ -103,7 +100,7 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
         Command::Zone => onboarding::set_zone_typed(chat, arguments).await,
         Command::Reminders => reminders::list(chat, 0).await,
         Command::Why => {
-            let topic = if input.quoted.is_some() { topic(chat, input).await? } else { None };
+            let topic = topic(chat, input).await?;
             reminders::why_typed(chat, topic, arguments).await
         }
         Command::Notices(on) => preferences::switch(chat, Known::RemindersEnabled, on).await,

@@ -13,6 +13,7 @@ use crate::{Formatted, Media, Transport};
 const LONGEST_TEXT: usize = 4000;
 const LONGEST_CAPTION: usize = 1024;
 const MOST_ATTEMPTS_KEPT: i32 = 20;
+const MOST_TOPICS_RECALLED: i64 = 12;
 const KEEP_RECORDS: TimeDelta = TimeDelta::days(30);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,22 +157,52 @@ pub async fn topics_of(tx: &mut Tx, audience: &Audience, message_id: i32) -> Res
     Ok(about.unwrap_or_default())
 }
 
-/// What the bot last spoke of, if it did so after `since`.
+/// What each answer to the user's message with this id was about, latest first.
+pub async fn topics_answering(
+    tx: &mut Tx,
+    audience: &Audience,
+    message_id: i32,
+) -> Result<Vec<Vec<String>>> {
+    sqlx::query_scalar(
+        "SELECT about FROM outbox WHERE space_id = $1 AND about <> '{}' AND transport = 'telegram' AND answers = $2
+         ORDER BY id DESC",
+    )
+    .bind(audience.space())
+    .bind(message_id)
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// What the bot's last messages after `since` were about and when each was said, latest first.
+/// A due reminder that has failed to go out is left out.
 pub async fn last_topics(
     tx: &mut Tx,
     audience: &Audience,
     since: DateTime<Utc>,
-) -> Result<Vec<String>> {
-    let about = sqlx::query_scalar(
-        "SELECT about FROM outbox WHERE space_id = $1 AND about <> '{}' AND not_before BETWEEN $2 AND $3
-         ORDER BY id DESC LIMIT 1",
+) -> Result<Vec<(Vec<String>, DateTime<Utc>)>> {
+    sqlx::query_as(
+        "SELECT about, not_before FROM outbox
+         WHERE space_id = $1 AND about <> '{}' AND not_before BETWEEN $2 AND $3
+             AND NOT (urgent AND part IS NOT NULL AND attempts <> '[]')
+         ORDER BY id DESC LIMIT $4",
     )
     .bind(audience.space())
     .bind(since)
     .bind(tx.now())
-    .fetch_optional(&mut **tx)
-    .await?;
-    Ok(about.unwrap_or_default())
+    .bind(MOST_TOPICS_RECALLED)
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// Whether an urgent message is waiting for Telegram to answer again.
+pub async fn is_stuck(tx: &mut Tx, audience: &Audience) -> Result<bool> {
+    sqlx::query_scalar(
+        r#"SELECT EXISTS (SELECT FROM outbox
+                          WHERE space_id = $1 AND part IS NOT NULL AND urgent AND attempts @> '[{"outcome": "no_answer"}]')"#,
+    )
+    .bind(audience.space())
+    .fetch_one(&mut **tx)
+    .await
 }
 
 /// Each attempt to deliver a message that nobody asked for and that was about `topic`, oldest first.

@@ -67,6 +67,7 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
 ///
 /// `None` when the message is anything more than an answer, so that it is handled on its own.
 pub fn answer(draft: &Draft, text: &str, moment: Moment) -> Option<Reading> {
+    let moment = Moment { zone: draft.zone.unwrap_or(moment.zone), ..moment };
     let tokens = tokenize(text);
     let mut c = Cursor::new(&tokens, 0);
     if c.eat(Sense::Verb(crate::lexicon::Verb::Remind)) {

@@ -1,226 +1,172 @@
 //! Messages that only change or cancel the reminder before them.
 
-use chrono::{NaiveTime, TimeDelta, Timelike};
+mod known;
+mod words;
 
+use chrono::{NaiveDate, NaiveTime};
+
+use self::{
+    known::{Known, is_time_of_day},
+    words::{Wish, cancels, wish},
+};
 use crate::{
-    Correction, Doubt, Draft, End, Moment, Reading, Rule, Schedule, Series, bare,
-    grammar::{self, Cursor},
-    lexicon::Sense,
+    Correction, Doubt, Draft, Moment, Reading, Schedule, due,
     request::conclude,
-    resolve::{Resolved, Unsure, readings, resolve},
-    spec::{Clock, DAY, Day, HOUR, Month, Piece, Slot, Span, Unit, fills, overlay},
-    token::{Token, tokenize},
+    resolve::{Resolved, resolve},
+    spec::{Day, Piece, Slot, Span, fills, overlay},
+    token::tokenize,
 };
 
-/// No pure correction is longer.
-const MAX_TOKENS: usize = 40;
+/// What became of one part of a reminder.
+struct Revised {
+    known: Known,
+    pieces: Vec<Piece>,
+    resolved: Resolved,
+}
 
 /// Whether `text` is just "cancel that", «отмени» or the like.
 pub fn is_cancellation(text: &str) -> bool {
     cancels(&tokenize(text))
 }
 
-fn cancels(tokens: &[Token]) -> bool {
-    let mut c = Cursor::new(tokens, 0);
-    let mut found = false;
-    while !c.is_done() {
-        if c.eat(Sense::Cancel) {
-            found = true;
-        } else if !c.eat_mark() && !c.eat_any(&[Sense::Retract, Sense::Filler, Sense::Thanks]) {
-            return false;
-        }
-    }
-    found
+/// Whether `text` is purely a correction or a cancellation; a bare time is neither.
+pub fn is_correction(text: &str) -> bool {
+    wish(text).is_some()
 }
 
-/// Reads `text` as a correction of `old`. What it doesn't restate is kept.
-///
-/// `None` unless the message is purely a correction; a bare time is not one.
-pub fn correct(old: &Schedule, text: &str, moment: Moment) -> Option<Correction> {
-    let tokens = tokenize(text);
-    if cancels(&tokens) {
-        return Some(Correction::Cancel);
-    }
-    let (pieces, resolved) = match shift(&tokens) {
-        Some(span) => (pieces_of(old, moment), shifted(old, span, moment)),
-        None => {
-            let known = pieces_of(old, moment);
-            let pieces = overlay(&known, &nearest(restated(&tokens)?, &known));
-            let resolved = resolve(&pieces, moment);
-            (pieces, resolved)
+/// Reads `text` as a correction of a reminder's schedules. What it doesn't restate is kept.
+pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correction> {
+    let revised = match wish(text)? {
+        Wish::Cancel => return Some(Correction::Cancel),
+        Wish::Shift(span) => {
+            Known::all(old, moment, false).into_iter().map(|known| shifted(known, span)).collect()
         }
+        Wish::Restate { new, denied } => restated(old, &new, &denied, moment),
     };
-    // One reminder can't become several without being asked.
-    let resolved = resolved.and_then(|all| {
-        if all.len() == 1 {
-            Ok(all)
-        } else {
-            Err(Unsure::among(Doubt::WhichDay, all.into_iter().map(|one| vec![one])))
+    let (mut kept, mut doubtful) = (Vec::new(), None);
+    for Revised { known, pieces, resolved } in revised {
+        let schedules = match resolved {
+            Ok(schedules) => schedules,
+            Err(unsure) if doubtful.is_none() => {
+                doubtful = Some((known.moment, pieces, unsure));
+                continue;
+            }
+            Err(_) => known.schedules,
+        };
+        for schedule in schedules {
+            if !kept.contains(&schedule) {
+                kept.push(schedule);
+            }
         }
-    });
-    match conclude(Draft { pieces, ..Draft::default() }, resolved, text.trim(), moment) {
-        Reading::Request(request) => request.schedules.into_iter().next().map(Correction::Move),
+    }
+    kept.sort_by_key(|schedule| schedule.next_after(moment.now));
+    let Some((home, pieces, unsure)) = doubtful else {
+        return (!kept.is_empty()).then_some(Correction::Move(kept));
+    };
+    let draft = Draft { pieces, kept, zone: Some(home.zone), ..Draft::default() };
+    as_correction(conclude(draft, Err(unsure), text.trim(), home))
+}
+
+/// Like [`correct`], for something that is due on a day and at no time. It gets a time only if one is said.
+pub fn correct_day(old: NaiveDate, text: &str, moment: Moment) -> Option<Correction> {
+    let old = old.max(moment.today());
+    let known = [Piece::Day(Day::Exact(old))];
+    let mut pieces = match wish(text)? {
+        Wish::Cancel => return Some(Correction::Cancel),
+        Wish::Shift(span) if span.seconds == 0 => vec![Piece::Day(Day::Exact(span.added_to(old)?))],
+        Wish::Shift(_) => {
+            let draft = Draft { pieces: known.to_vec(), ..Draft::default() };
+            return as_correction(conclude(draft, Err(Doubt::NoTime.into()), text, moment));
+        }
+        Wish::Restate { new, .. } => overlay(&known, &new),
+    };
+    if !due::is_timed(&pieces)
+        && let Ok([Schedule::Once(at)]) = due::resolve_due(pieces.clone(), moment).as_deref()
+    {
+        return Some(Correction::Day(moment.zone.local(*at).date()));
+    }
+    due::settle_by_day(&mut pieces);
+    let resolved = resolve(&pieces, moment);
+    as_correction(conclude(Draft { pieces, ..Draft::default() }, resolved, text.trim(), moment))
+}
+
+fn as_correction(reading: Reading) -> Option<Correction> {
+    match reading {
+        Reading::Request(request) => Some(Correction::Move(request.schedules)),
         Reading::Ask(question) => Some(Correction::Ask(question)),
         Reading::NotARequest => None,
     }
 }
 
-/// "30 minutes earlier", «на час позже», «перенеси на неделю».
-fn shift(tokens: &[Token]) -> Option<Span> {
-    let mut c = Cursor::new(tokens, 0);
-    let (mut span, mut earlier, mut later, mut moves) = (None, false, false, false);
-    while !c.is_done() {
-        if span.is_none()
-            && let Some(length) = grammar::length(&mut c)
-        {
-            span = Some(length);
-        } else if c.eat(Sense::Earlier) {
-            earlier = true;
-        } else if c.eat(Sense::Later) {
-            later = true;
-        } else if c.eat(Sense::Move) {
-            moves = true;
-        } else if !c.eat_mark() && !c.eat_any(&[Sense::Retract, Sense::Filler, Sense::Thanks]) {
-            return None;
+fn shifted(known: Known, span: Span) -> Revised {
+    let (pieces, moment) = (known.pieces(), known.moment);
+    let resolved = match &known.schedules[..] {
+        [Schedule::Once(at)] => match moment.moved(*at, span) {
+            Some(at) if at > moment.now => Ok(vec![Schedule::Once(at)]),
+            Some(_) => Err(Doubt::Past.into()),
+            None => Err(Doubt::Impossible.into()),
+        },
+        [Schedule::Series(series)] if !span.has_days() && series.follows_wall_clock() => {
+            resolve(&[&pieces[..], &[Piece::Shift(span)]].concat(), moment)
         }
-    }
-    // «перенеси на 10 часов» and «на 3 часа дня» name a time.
-    let names_hour = |span: &Span| {
-        (span.seconds >= 5 * HOUR
-            || span.has_days() && span.seconds != 0
-            || tokens.len() > 3
-                && tokens.last().is_some_and(|word| word.text == "дня" && span.days == 0))
-            && tokens.iter().any(Token::is_russian)
+        _ => Err(Doubt::Unplaced(String::new()).into()),
     };
-    let span = span.filter(|span| earlier || later || (moves && !names_hour(span)))?;
-    Some(if earlier { span.negated() } else { span })
+    Revised { known, pieces, resolved }
 }
 
-fn shifted(old: &Schedule, span: Span, moment: Moment) -> Resolved {
-    let series = match old {
-        Schedule::Once(at) => {
-            let at = moment.moved(*at, span).ok_or(Doubt::Impossible)?;
-            return if at > moment.now {
-                Ok(vec![Schedule::Once(at)])
-            } else {
-                Err(Doubt::Past.into())
-            };
-        }
-        Schedule::Series(series) => series,
+/// A new day takes the place of the denied day, or else of the first. A new time takes the place of
+/// the denied time, or else of the nearest.
+fn restated(old: &[Schedule], new: &[Piece], denied: &[Piece], moment: Moment) -> Vec<Revised> {
+    let all = Known::all(old, moment, !new.iter().any(Piece::is_elapsed_delay));
+    let (mut meant, mut others): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|known| known.is_named_by(denied));
+    if meant.is_empty() {
+        std::mem::swap(&mut meant, &mut others);
+    }
+    let is_list = fills(new, &[Slot::Joint]);
+    if fills(new, &[Slot::Day, Slot::Delay, Slot::Period])
+        && !fills(new, &[Slot::Repeat])
+        && !is_list
+    {
+        others.extend(meant.drain(meant.len().min(1)..));
+    }
+    let nearest = |said: &[Piece]| meant.iter().filter_map(|known| known.nearest(said)).min();
+    let replaced = match nearest(denied) {
+        _ if !new.iter().any(is_time_of_day) || new.iter().any(Piece::is_interval) => None,
+        // A new rule with its own time is the whole of the schedule.
+        None if is_list || fills(new, &[Slot::Repeat]) => None,
+        denied => denied.or_else(|| nearest(new)).map(|(_, time)| time),
     };
-    let mut pieces = pieces_of(old, moment);
-    if span.has_days() || !series.follows_wall_clock() {
-        return Err(Doubt::Unplaced(String::new()).into());
-    }
-    pieces.push(Piece::Shift(span));
-    resolve(&pieces, moment)
-}
-
-/// The new time in "no, 10am", «не завтра, а в пятницу», "Friday, not Monday", «с 9 на 10».
-fn restated(tokens: &[Token]) -> Option<Vec<Piece>> {
-    let has = |senses: &[Sense]| (0..tokens.len()).any(|at| Cursor::new(tokens, at).sees(senses));
-    let mut kept: Vec<Token> = Vec::new();
-    let mut c = Cursor::new(tokens, 0);
-    let mut denies = false;
-    while let Some(token) = c.peek() {
-        let old_time = c.attempt(|c| {
-            c.eat_any(&[Sense::Not, Sense::From]).then_some(())?;
-            let stop = |at: &usize| {
-                Cursor::new(tokens, *at).sees(&[Sense::But, Sense::For, Sense::InOrderTo])
-                    || tokens[*at].text == ","
-            };
-            let end = (c.at + 1..tokens.len()).find(stop).unwrap_or(tokens.len());
-            bare::pieces(tokens.get(c.at..end)?)?;
-            c.at = end;
-            c.mark(",");
-            c.eat(Sense::But);
-            Some(())
-        });
-        if old_time.is_some() {
-            denies = true;
-        } else if !c.eat(Sense::Later) {
-            kept.push(token.clone());
-            c.at += 1;
-        }
-        // Corrections are short, and each denial looks to the end of the message.
-        (c.at <= MAX_TOKENS).then_some(())?;
-    }
-    let corrects =
-        has(&[Sense::Retract, Sense::Move, Sense::Later]) || (denies && has(&[Sense::Not]));
-    corrects.then(|| bare::pieces(&crate::token::relexed(kept)))?
-}
-
-/// Settles each bare hour as the reading nearest the old time.
-fn nearest(mut new: Vec<Piece>, known: &[Piece]) -> Vec<Piece> {
-    let old = known.iter().find_map(|piece| {
-        if let Piece::Clock(clock) = piece { readings(*clock, None).first().copied() } else { None }
+    let (meant, untouched): (Vec<_>, Vec<_>) =
+        meant.into_iter().partition(|known| replaced.is_none_or(|time| known.has_time(time)));
+    let revised = meant.into_iter().flat_map(|known| revise(known, new, denied, replaced));
+    let unchanged = others.into_iter().chain(untouched).map(|known| Revised {
+        resolved: Ok(known.schedules.clone()),
+        pieces: Vec::new(),
+        known,
     });
-    let Some(old) = old.filter(|_| !fills(&new, &[Slot::Part])) else { return new };
-    for piece in &mut new {
-        if let Piece::Clock(clock) = piece
-            && let Some(time) = readings(*clock, None)
-                .into_iter()
-                .filter(|_| clock.is_open())
-                .min_by_key(|time| (time % DAY - old).abs())
-        {
-            *clock = Clock::exactly(NaiveTime::MIN + TimeDelta::seconds(time));
-        }
-    }
-    new
+    revised.chain(unchanged).collect()
 }
 
-/// The pieces that would produce what remains of `schedule`.
-fn pieces_of(schedule: &Schedule, moment: Moment) -> Vec<Piece> {
-    match schedule {
-        Schedule::Once(at) => {
-            let local = moment.zone.local(*at);
-            let time = local.time().with_second(0).unwrap_or(local.time());
-            vec![
-                Piece::Day(Day::Exact(local.date().max(moment.today()))),
-                Piece::Clock(Clock::exactly(time)),
-            ]
-        }
-        Schedule::Series(series) => series_pieces(series, schedule, moment),
-    }
-}
-
-fn series_pieces(series: &Series, schedule: &Schedule, moment: Moment) -> Vec<Piece> {
-    let date = |day, month| Piece::Day(Day::Date(day, month));
-    let (every, unit, mut pieces) = match series.rule() {
-        Rule::Interval { seconds, .. } => (*seconds, Unit::Second, Vec::new()),
-        Rule::Daily { every } => (*every, Unit::Day, Vec::new()),
-        Rule::Weekly { every, days } => {
-            (*every, Unit::Week, days.iter().copied().map(Piece::weekday).collect())
-        }
-        Rule::Monthly { every, days } => {
-            (*every, Unit::Month, days.iter().map(|day| date(*day, None)).collect())
-        }
-        Rule::Yearly { every, month, day } => {
-            (*every, Unit::Year, vec![date(*day, Some(Month::Named(*month, None)))])
-        }
+/// If only the new time is in doubt, the other times are set apart, so that no answer can lose them.
+fn revise(
+    known: Known,
+    new: &[Piece],
+    denied: &[Piece],
+    replaced: Option<NaiveTime>,
+) -> Vec<Revised> {
+    let with = |known: Known, new: &[Piece], replaced| {
+        let pieces = known.restated(new, denied, replaced);
+        Revised { resolved: resolve(&pieces, known.moment), pieces, known }
     };
-    pieces.insert(0, Piece::Every(every, unit));
-    pieces.extend(
-        series.times().iter().flat_map(|time| [Piece::And, Piece::Clock(Clock::exactly(*time))]),
-    );
-    // A series that skips periods, or hasn't begun, goes on from its next day.
-    let next = schedule.next_after(moment.now).map(|at| series.zone().local(at).date());
-    let begins_later =
-        (series.first() - moment.now).num_days() > 7 && matches!(unit, Unit::Day | Unit::Week);
-    pieces.extend(
-        next.filter(|_| series.follows_wall_clock() && (every > 1 || begins_later))
-            .map(|day| Piece::Start(Day::Exact(day))),
-    );
-    match series.end() {
-        End::Never => {}
-        End::Until(day) => pieces.push(Piece::Until(Day::Exact(day))),
-        End::UntilTime(last) => pieces.extend([
-            Piece::Until(Day::Exact(last.date())),
-            Piece::UntilClock(Clock::exactly(last.time())),
-        ]),
-        End::Count(_) => {
-            pieces.push(Piece::Count(schedule.after(moment.now).fold(0, |count, _| count + 1)))
+    let parts = replaced.and_then(|time| known.parted_at(time));
+    let whole = with(known, new, replaced);
+    if let (Err(_), Some((one, rest))) = (&whole.resolved, parts) {
+        let days: Vec<_> = new.iter().copied().filter(|piece| !is_time_of_day(piece)).collect();
+        let rest = with(rest, &days, None);
+        if rest.resolved.is_ok() {
+            return vec![with(one, new, replaced), rest];
         }
     }
-    pieces
+    vec![whole]
 }

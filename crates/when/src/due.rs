@@ -1,14 +1,15 @@
 //! Finds the day that a task or a forwarded notice names.
 
 use crate::{
-    Due, Moment, Schedule,
-    grammar::{self, Hold},
+    Doubt, Due, Moment, Schedule, Undated,
+    grammar::{self, Cursor, Hold},
+    lexicon::Sense,
     request::{
         MAX_MENTIONS,
-        runs::{conflicts, runs},
+        runs::{Run, conflicts, runs},
         subject::{remainder, words},
     },
-    resolve::{date, readings, resolve},
+    resolve::{Resolved, date, readings, resolve},
     spec::{Clock, Day, HOUR, Month, Piece, Slot, Span, fills},
     token::tokenize,
 };
@@ -17,11 +18,18 @@ use chrono::{NaiveTime, TimeDelta};
 /// A date with no year that passed this recently is news of the past, not next year's plan.
 const RECENT_DAYS: i64 = 45;
 
+/// Whether `text` speaks anywhere of a time that isn't plainly past.
+pub fn mentions_time(text: &str) -> bool {
+    grammar::mentions(&tokenize(text), &(0..0))
+        .iter()
+        .any(|mention| mention.hold != Hold::Faint && !mention.pieces.iter().any(Piece::is_past))
+}
+
 /// The one clear future day or time in `text`. A bare hour takes its daytime reading.
-pub fn find_due(text: &str, moment: Moment) -> Option<Due> {
+pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     let tokens = tokenize(text);
     let mut mentions = grammar::mentions(&tokens, &(0..0));
-    (mentions.len() <= MAX_MENTIONS).then_some(())?;
+    (mentions.len() <= MAX_MENTIONS).then_some(()).ok_or(Undated::Unclear)?;
     mentions.retain_mut(|mention| {
         mention.pieces = match mention.pieces[..] {
             [Piece::Until(day) | Piece::Start(day)] | [Piece::Start(day), Piece::Until(_)] => {
@@ -46,9 +54,19 @@ pub fn find_due(text: &str, moment: Moment) -> Option<Due> {
             .is_some_and(|date| date < today),
         _ => piece.is_past(),
     };
+    // In "prepare for Monday meeting" the day names the meeting.
+    let describes = |run: &Run| {
+        let start = Cursor::new(&tokens, run.tokens.start);
+        run.tokens.start > 0
+            && start.sees(&[Sense::For])
+            && !start.in_russian()
+            && Cursor::new(&tokens, run.tokens.end).sees_noun()
+    };
     let mut runs = runs(&tokens, mentions, 0);
     runs.retain(|run| {
-        matches!(run.hold, Hold::Firm | Hold::Aside) && !run.pieces.iter().any(is_behind)
+        matches!(run.hold, Hold::Firm | Hold::Aside)
+            && !run.pieces.iter().any(is_behind)
+            && !describes(run)
     });
     runs.sort_by_key(|run| run.hold != Hold::Firm);
     let day_in = |pieces: &[Piece]| {
@@ -64,24 +82,44 @@ pub fn find_due(text: &str, moment: Moment) -> Option<Due> {
         } else if run.hold == Hold::Firm
             && day_in(&run.pieces).is_some_and(|other| Some(other) != day_in(&pieces))
         {
-            return None;
+            return Err(Undated::Unclear);
         }
     }
-    let timed =
-        fills(&pieces, &[Slot::Clock, Slot::Part]) || pieces.iter().any(Piece::is_elapsed_delay);
-    if !fills(&pieces, &[Slot::Part]) {
-        pieces.iter_mut().for_each(by_day);
+    if pieces.is_empty() {
+        return Err(Undated::NoDate);
+    } else if fills(&pieces, &[Slot::Repeat]) {
+        return Err(Undated::Repeats);
     }
-    if !timed && !pieces.is_empty() {
-        // A day with no time is still ahead until it ends.
+    let timed = is_timed(&pieces);
+    match resolve_due(pieces, moment).as_deref() {
+        Ok(&[Schedule::Once(at)]) => Ok(Due {
+            date: moment.zone.local(at).date(),
+            at: timed.then_some(at),
+            rest: words(text, &tokens, &remainder(&tokens, &used)),
+        }),
+        Err(unsure) if unsure.doubt == Doubt::Impossible => Err(Undated::Impossible),
+        _ => Err(Undated::Unclear),
+    }
+}
+
+pub(crate) fn is_timed(pieces: &[Piece]) -> bool {
+    fills(pieces, &[Slot::Clock, Slot::Part]) || pieces.iter().any(Piece::is_elapsed_delay)
+}
+
+/// A day with no time is still ahead until it ends.
+pub(crate) fn resolve_due(mut pieces: Vec<Piece>, moment: Moment) -> Resolved {
+    settle_by_day(&mut pieces);
+    if !is_timed(&pieces) {
         pieces.push(Piece::Clock(Clock::exactly(NaiveTime::MIN - TimeDelta::seconds(1))));
     }
-    let [Schedule::Once(at)] = resolve(&pieces, moment).ok()?[..] else { return None };
-    Some(Due {
-        date: moment.zone.local(at).date(),
-        at: timed.then_some(at),
-        rest: words(text, &tokens, &remainder(&tokens, &used)),
-    })
+    resolve(&pieces, moment)
+}
+
+/// Gives each bare hour its daytime reading.
+pub(crate) fn settle_by_day(pieces: &mut [Piece]) {
+    if !fills(pieces, &[Slot::Part]) {
+        pieces.iter_mut().for_each(by_day);
+    }
 }
 
 fn by_day(piece: &mut Piece) {

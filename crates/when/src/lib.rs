@@ -20,9 +20,9 @@ mod zone;
 
 pub use crate::{
     bare::{answer, read_time, time_of_day},
-    correct::{correct, is_cancellation},
-    due::find_due,
-    reading::{Correction, Doubt, Draft, Due, Moment, Question, Reading, Request},
+    correct::{correct, correct_day, is_cancellation, is_correction},
+    due::{find_due, mentions_time},
+    reading::{Correction, Doubt, Draft, Due, Moment, Question, Reading, Request, Undated},
     request::read,
     schedule::{End, MonthDay, Rule, Schedule, Series},
     window::{DayWindow, InvalidWindow},

@@ -3,7 +3,10 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Schedule, Zone, spec::Piece};
+use crate::{
+    Schedule, Zone,
+    spec::{Clock, Day, Piece},
+};
 
 /// When a message was sent, and the zone of its sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +68,20 @@ pub struct Draft {
     pub(crate) subject: String,
     pub(crate) nag: bool,
     pub(crate) pieces: Vec<Piece>,
+    /// The other times of the reminder that is being corrected.
+    pub(crate) kept: Vec<Schedule>,
+    /// The home zone of the series that is being corrected.
+    pub(crate) zone: Option<Zone>,
 }
 
 /// A change to an existing reminder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Correction {
     Cancel,
-    Move(Schedule),
+    /// All its schedules from now on.
+    Move(Vec<Schedule>),
+    /// Another day, still with no time.
+    Day(NaiveDate),
     Ask(Question),
 }
 
@@ -82,6 +92,26 @@ pub struct Due {
     pub at: Option<DateTime<Utc>>,
     /// The text without the time words.
     pub rest: String,
+}
+
+/// Why a text gives no due date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undated {
+    /// It names none.
+    NoDate,
+    Impossible,
+    Repeats,
+    /// It names several, a vague one, or one that has passed.
+    Unclear,
+}
+
+impl Draft {
+    /// What an answer about `due` builds on: "at 5pm" is on its day, and "an hour before" counts from its time.
+    pub fn about(due: &Due, zone: Zone) -> Self {
+        let clock = due.at.map(|at| Piece::Clock(Clock::exactly(zone.local(at).time())));
+        let pieces = [Piece::Day(Day::Exact(due.date))].into_iter().chain(clock).collect();
+        Self { pieces, ..Self::default() }
+    }
 }
 
 impl Question {

@@ -23,6 +23,7 @@ pub(crate) const MAX_MENTIONS: usize = 40;
 
 /// Reads `text` as a request for a reminder, sent at `moment`.
 pub fn read(text: &str, moment: Moment) -> Reading {
+    let text = without_emphasis(text);
     let tokens = tokenize(text);
     let found = verb::find(&tokens);
     let is_verbless = found.is_none();
@@ -110,8 +111,17 @@ pub fn read(text: &str, moment: Moment) -> Reading {
         subject: words(text, &tokens, &stretches),
         nag: !nagging.is_empty(),
         pieces: choice.pieces,
+        ..Draft::default()
     };
     conclude(draft, resolved, &words(text, &tokens, &choice.used), moment)
+}
+
+/// Pasted text can come wrapped in Markdown.
+fn without_emphasis(text: &str) -> &str {
+    let inside = |mark| {
+        text.trim().strip_prefix(mark)?.strip_suffix(mark).filter(|rest| !rest.contains(mark))
+    };
+    ["**", "__", "*", "_", "`"].into_iter().find_map(inside).unwrap_or(text)
 }
 
 /// Where the message asks to be nagged.
@@ -131,7 +141,8 @@ pub(crate) fn conclude(
     moment: Moment,
 ) -> Reading {
     let Unsure { mut doubt, mut options } = match resolved {
-        Ok(schedules) => {
+        Ok(mut schedules) => {
+            schedules.extend(draft.kept);
             return Reading::Request(Request { subject: draft.subject, schedules, nag: draft.nag });
         }
         Err(unsure) => unsure,
@@ -160,5 +171,6 @@ pub(crate) fn conclude(
     if options.is_empty() {
         options = resolve::suggestions(&draft.pieces, moment);
     }
+    options.iter_mut().for_each(|option| option.extend(draft.kept.iter().cloned()));
     Reading::Ask(Question { subject: draft.subject.clone(), doubt, options, nag: draft.nag, draft })
 }

@@ -133,3 +133,55 @@ async fn a_reminder_in_flight_at_a_crash_is_still_delivered() {
     world.start().await;
     world.ann().hears().await.has("⏰ jump");
 }
+
+#[tokio::test]
+async fn what_falls_due_while_telegram_is_out_of_reach_comes_as_one_message() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    for request in ["at 11am to wash", "at noon to dry", "at 1pm to fold"] {
+        ann.ask(&format!("remind me {request}")).await;
+    }
+    world.telegram.fail_always("sendMessage", Fault::Drop);
+    for time in ["01-13 11:00", "01-13 12:00", "01-13 13:00", "01-13 13:30"] {
+        world.advance_to(time).await;
+    }
+    world.telegram.heal();
+    for _ in 0..2 {
+        world.advance(TimeDelta::minutes(1)).await;
+    }
+    let [first, missed] = ann.hears_all().await.try_into().unwrap();
+    first.has("⏰ wash");
+    missed.has("dry — today, 12:00").has("fold — today, 13:00");
+}
+
+#[tokio::test]
+async fn nagging_can_begin_after_delivery_and_be_stopped_in_words() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    let confirmation = ann.ask("remind me at 11am to call Bob").await;
+    world.advance_to("01-13 11:00").await;
+    ann.hears().await;
+    ann.tap(&ann.tap(&confirmation, "Change").await, "Nag me").await.has("up to 8 times");
+    world.advance_to("01-13 11:15").await;
+    ann.hears().await.has("⏰ call Bob");
+    ann.ask("stop").await.has("Skipped: call Bob");
+    world.advance_to("01-13 11:30").await;
+    ann.hears_nothing().await;
+}
+
+#[tokio::test]
+async fn a_snoozed_one_off_is_extended_shown_and_found_by_name() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    boris.ask("напомни в 11:00 снять бельё").await;
+    world.advance_to("01-13 11:00").await;
+    boris.hears().await;
+    boris.ask("отложи на час").await.has("12:00");
+    boris.ask("отложи ещё на 10 минут").await.has("12:10");
+    boris.ask("ещё 5 минут").await.has("12:15");
+    boris.tap(&boris.ask("/reminders").await, "снять бельё").await.has("12:15").lacks("11:00");
+    let deleted = boris.ask("удали напоминание про бельё").await.has("Удалено");
+    boris.tap(&deleted, "Вернуть").await;
+    world.advance_to("01-13 12:15").await;
+    boris.hears().await.has("⏰ снять бельё");
+}

@@ -124,9 +124,9 @@ async fn reminders_are_listed_by_page_and_skipped_paused_moved_and_deleted() {
     }
     ann.ask("remind me every day at 11am to swim").await;
     let first_page =
-        ann.ask("/reminders").await.has("(1/2)").has("1. swim — today, 11:00").lacks("rent8");
-    let second_page = ann.tap(&first_page, "▶").await.has("10. rent9");
-    let card = ann.tap(&ann.tap(&second_page, "◀").await, "1. swim").await;
+        ann.ask("/reminders").await.has("(1/2)").has("• swim — today, 11:00").lacks("rent8");
+    let second_page = ann.tap(&first_page, "▶").await.has("• rent9");
+    let card = ann.tap(&ann.tap(&second_page, "◀").await, "swim").await;
 
     let skipped = ann.tap(&card, "Skip next").await.has("Skipped: Wednesday, 13 January");
     ann.press_data(card.message_id, &card.buttons[1].data);
@@ -176,4 +176,39 @@ async fn a_reminder_with_a_secret_points_at_the_original() {
     world.advance_to("01-13 11:00").await;
     assert_eq!(ann.hears().await.has("rotate [REDACTED]").reply_to, Some(request));
     assert_eq!(world.tables_holding(&key).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_question_outlives_an_answer_that_was_not_understood() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remind me to call Bob").await;
+    ann.ask("fiveish pee em").await.lacks("Bob");
+    ann.ask("5pm").await.has("call Bob\nWednesday, 13 January, 17:00");
+    ann.ask("Thank you!").await.has("welcome");
+    ann.ask("remind me in 5 minutes").await.has("I'll remind you: Wednesday, 13 January, 10:05");
+}
+
+#[tokio::test]
+async fn a_question_gives_way_to_a_conversation() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.ask("remind me to call Bob").await;
+    ann.ask("5 peeyem").await;
+    ann.ask("5pm").await.has("call Bob");
+    ann.ask("remind me to call Rob").await;
+    ann.ask("help me plan a trip").await;
+    assert_eq!(ann.ask("tomorrow").await.text, "OK");
+}
+
+#[tokio::test]
+async fn a_time_typed_under_an_offer_falls_on_the_forwards_day() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    for (answer, time) in [("в 15:00", "15:00"), ("за 2 часа", "16:00")] {
+        boris.forward("Собрание 20 января в 18:00.", at("01-12 20:00"));
+        world.advance(TimeDelta::seconds(1)).await;
+        boris.hears().await;
+        boris.ask(answer).await.has(&format!("среда, 20 января, {time}"));
+    }
 }

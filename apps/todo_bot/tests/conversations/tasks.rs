@@ -95,3 +95,42 @@ async fn the_switch_silences_task_notices_but_not_reminders() {
     world.advance_to("01-15 09:00").await;
     ann.hears().await.has("Overdue");
 }
+
+#[tokio::test]
+async fn a_task_that_is_due_can_be_explained_moved_and_deleted() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    boris.ask("/addtask сдать отчёт в 10:30").await;
+    world.advance_to("01-13 10:30").await;
+    boris.hears().await.has("⏰ сдать отчёт");
+    boris.ask("перенеси на 11:00").await.has("Изменено: сдать отчёт\nсреда, 13 января, 11:00");
+    boris.ask("/why отчёт").await.has("10:30:00 — доставлено");
+    world.advance_to("01-13 11:00").await;
+    boris.hears().await.has("⏰ сдать отчёт");
+    boris.ask("отмени").await.has("Удалено");
+}
+
+#[tokio::test]
+async fn a_new_day_keeps_a_tasks_time_and_invents_none() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/addtask dentist tomorrow at 3pm").await;
+    let card = ann.ask("/edit 1 friday").await.has("Friday, 15 January, 15:00");
+    ann.tap(&card, "Date").await;
+    ann.ask("saturday").await.has("Saturday, 16 January, 15:00");
+
+    ann.ask("/addtask pay rent tomorrow").await;
+    ann.ask("a day later").await.has("pay rent\nFriday, 15 January\n");
+    ann.ask("an hour later").await.has("When?").lacks(":59");
+    ann.ask("4pm").await.has("Friday, 15 January, 16:00");
+}
+
+#[tokio::test]
+async fn a_date_that_a_task_cannot_take_is_pointed_out() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/addtask prepare for Monday meeting").await.has("added: prepare for Monday meeting");
+    ann.ask("/addtask gym every monday").await.has("can't repeat");
+    ann.ask("/addtask pay rent on february 30").await.has("no such date");
+    ann.ask("move it to Friday").await.has("Friday, 15 January");
+}

@@ -3,6 +3,7 @@
 use agenda::items::{self, Due, Fields, Filter, Item, ItemId, Kind, Stage};
 use db::Result;
 use sanitize::Clean;
+use when::Undated;
 
 use super::{cards, typed, views};
 use crate::{
@@ -17,15 +18,22 @@ use memory::actions::{Object, Verb};
 
 pub(crate) async fn add_typed(chat: &mut Chat, kind: Kind, text: &str) -> Result<Reply> {
     let mut fields = Fields::default();
-    typed::apply(&mut fields, kind, text, chat.moment());
+    let undated = typed::apply(&mut fields, kind, text, chat.moment());
     match (fields.title.is_empty(), kind) {
         (true, Kind::Journal) => views::show(chat, View::List(kind, 0)).await,
         (true, _) => {
             questions::ask(chat, Pending::Title(kind), chat.texts().ask_title(kind), Vec::new())
                 .await
         }
-        (false, _) => add(chat, kind, fields).await,
+        (false, _) => {
+            let named = Topic::DueAsTyped(fields.due);
+            Ok(add(chat, kind, fields).await?.about(named).then_maybe(why_undated(chat, undated)))
+        }
     }
+}
+
+fn why_undated(chat: &Chat, undated: Option<Undated>) -> Option<Reply> {
+    chat.texts().undated(undated?).map(Reply::new)
 }
 
 pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Result<Reply> {
@@ -85,12 +93,24 @@ pub(crate) async fn set_due(chat: &mut Chat, id: ItemId, due: Due) -> Result<Rep
     edit(chat, id, |fields, _| fields.due = Some(due)).await
 }
 
-/// The message that added the item was edited. `None` if that changes nothing.
-pub(crate) async fn retype(chat: &mut Chat, id: ItemId, text: &str) -> Result<Option<Reply>> {
+/// The message that added the item, and `named` this due date, was edited. `None` if that changes nothing.
+pub(crate) async fn retype(
+    chat: &mut Chat,
+    id: ItemId,
+    text: &str,
+    named: Option<Due>,
+) -> Result<Option<Reply>> {
     let Some(item) = items::get(&mut chat.tx, &chat.audience, id).await? else { return Ok(None) };
-    let mut fields = item.fields.clone();
-    typed::apply(&mut fields, item.kind, text, chat.moment());
-    if fields == item.fields { Ok(None) } else { save(chat, &item, fields).await.map(Some) }
+    let mut fields = Fields { due: None, ..item.fields.clone() };
+    let undated = typed::apply(&mut fields, item.kind, text, chat.moment());
+    let typed = fields.due;
+    // A date that the edit left alone may have been corrected since.
+    fields.due = typed.filter(|_| typed != named).or(item.fields.due);
+    if fields == item.fields {
+        return Ok(None);
+    }
+    let reply = save(chat, &item, fields).await?.about(Topic::DueAsTyped(typed));
+    Ok(Some(reply.then_maybe(why_undated(chat, undated))))
 }
 
 pub(crate) async fn act(chat: &mut Chat, id: ItemId, action: OnItem) -> Result<Reply> {
@@ -111,7 +131,11 @@ pub(crate) async fn act(chat: &mut Chat, id: ItemId, action: OnItem) -> Result<R
         OnItem::Delete => {
             items::remove(&mut chat.tx, &chat.audience, id).await?;
             chat.did(Verb::Deleted, Object::Item, id.0, &item.fields.title).await?;
-            return Ok(Reply::new(t.deleted(described)).about(Topic::Item(id)));
+            let undo =
+                questions::offer(chat, Pending::DeletedItem(item.kind, Box::new(fields))).await?;
+            return Ok(Reply::new(t.deleted(described))
+                .row([(t.bring_back(), undo)])
+                .about(Topic::Item(id)));
         }
     }
     save(chat, &item, fields).await
@@ -156,7 +180,13 @@ pub(crate) async fn change_typed(
         Command::Done => act(chat, id, OnItem::Done(true)).await,
         Command::Delete => act(chat, id, OnItem::Delete).await,
         _ if new_text.is_empty() => act(chat, id, OnItem::Show).await,
-        _ => edit(chat, id, |fields, kind| typed::apply(fields, kind, new_text, moment)).await,
+        _ => {
+            let mut undated = None;
+            let retyped =
+                |fields: &mut Fields, kind| undated = typed::apply(fields, kind, new_text, moment);
+            let reply = edit(chat, id, retyped).await?;
+            Ok(reply.then_maybe(why_undated(chat, undated)))
+        }
     }
 }
 

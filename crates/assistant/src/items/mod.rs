@@ -9,5 +9,5 @@ pub(crate) use cards::line;
 pub(crate) use changes::{
     act, add, add_typed, change_typed, reported_done, retype, save, set_due, tick,
 };
-pub(crate) use typed::read_due;
+pub(crate) use typed::{keeping_time, read_due};
 pub(crate) use views::{advance_notice, daily_notice, find, list_typed, show};

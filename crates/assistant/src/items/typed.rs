@@ -3,7 +3,7 @@
 use agenda::items::{Detail, Due, Fields, Kind, Priority};
 use memory::Words;
 use sanitize::Clean;
-use when::Moment;
+use when::{Moment, Undated};
 
 use crate::command::after;
 
@@ -38,25 +38,44 @@ const DETAILS: [(&str, Detail); 11] = [
 ];
 
 /// Changes in `fields` whatever `text` speaks of, and leaves the rest.
-pub(super) fn apply(fields: &mut Fields, kind: Kind, text: &str, moment: Moment) {
+/// Tells why, if it speaks of a date that can't be the item's.
+pub(super) fn apply(
+    fields: &mut Fields,
+    kind: Kind,
+    text: &str,
+    moment: Moment,
+) -> Option<Undated> {
+    let mut undated = None;
     let words = text.split_inclusive(char::is_whitespace);
     let mut title: String = words.filter(|word| !take_marker(fields, kind, word.trim())).collect();
     if matches!(kind, Kind::Task | Kind::Post) {
         title = take_priority(fields, &title);
-        if let Some(due) = when::find_due(&title, moment) {
-            fields.due = Some(stored(&due));
-            title = take_priority(fields, &due.rest);
+        match when::find_due(&title, moment) {
+            Ok(due) => {
+                fields.due = Some(keeping_time(stored(&due), fields.due, moment));
+                title = take_priority(fields, &due.rest);
+            }
+            Err(why) => undated = Some(why),
         }
     }
     let title = title.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ':' | '—'));
     if !title.is_empty() {
         fields.title = Clean::new(title);
     }
+    undated
+}
+
+/// A new day alone keeps the old time of day, unless that would lie in the past.
+pub(crate) fn keeping_time(new: Due, old: Option<Due>, Moment { now, zone }: Moment) -> Due {
+    let (Due::On(day), Some(Due::At(old))) = (new, old) else { return new };
+    let at = zone.instant(day.and_time(zone.local(old).time()));
+    if at > now { Due::At(at) } else { new }
 }
 
 /// A day or a time, and nothing else.
 pub(crate) fn read_due(text: &str, moment: Moment) -> Option<Due> {
     when::find_due(text, moment)
+        .ok()
         .filter(|due| !due.rest.contains(char::is_alphanumeric))
         .as_ref()
         .map(stored)

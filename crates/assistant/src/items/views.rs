@@ -162,7 +162,8 @@ async fn reminders_between(
     }
     coming.sort();
     let line = |(at, subject): &(_, Clean)| {
-        format!("• {} — {}", one_line(subject, 100), chat.calendar().short(*at))
+        let subject = if subject.is_empty() { t.no_subject() } else { one_line(subject, 100) };
+        format!("• {subject} — {}", chat.calendar().short(*at))
     };
     let lines =
         [t.reminders()].into_iter().chain(coming.iter().take(MOST_PLANNED as usize).map(line));

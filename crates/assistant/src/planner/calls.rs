@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use when::Moment;
 
-use crate::items::read_due;
+use crate::items::{keeping_time, read_due};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -130,9 +130,12 @@ impl Call {
         match self {
             Self::ReminderAdd { .. } => true,
             Self::ReminderChange(change) => {
-                !matches!(change.action, Action::Pause | Action::Done | Action::Delete)
+                matches!(change.action, Action::Move | Action::Snooze | Action::Resume)
             }
-            Self::ItemAdd { patch, .. } | Self::ItemChange { patch, .. } => patch.due.is_some(),
+            Self::ItemAdd { kind: Kind::Task | Kind::Post, patch }
+            | Self::ItemChange { patch, .. } => {
+                patch.due.as_deref().is_some_and(|due| !matches!(due.trim(), "" | "none"))
+            }
             _ => false,
         }
     }
@@ -165,8 +168,9 @@ impl Patch {
             None | Some("") => {}
             Some("none") => fields.due = None,
             Some(due) => {
-                fields.due =
-                    Some(read_due(due, moment).ok_or("`due` is not a clear day or time to come")?)
+                let due =
+                    read_due(due, moment).ok_or("`due` is not a clear day or time to come")?;
+                fields.due = Some(keeping_time(due, fields.due, moment));
             }
         }
         for NamedDetail { name, value } in self.details.unwrap_or_default() {

@@ -7,8 +7,9 @@ const PROMISES: &str = "ill remind|i will remind|i shall remind|ill be sure to r
     ill nudge|ill message you|ill text you|ill wake you|ill let you know at|ill let you know tomorrow|\
     ill let you know in|ill let you know on|be reminded|be notified|\
     напомню|напомним|буду напоминать|уведомлю|оповещу|разбужу|пингану|напишу тебе в|напишу вам в";
-/// "Remind" in the sense of "repeat", and denials.
-const NO_PROMISES: &str = "remind you that|напомню что|не напомню|не буду напоминать";
+/// "Remind" in the sense of "repeat", unless a time to come goes with it.
+const REPEATS: &str = "remind you that|напомню что";
+const DENIALS: &str = "не напомню|не буду напоминать";
 const REMINDER: &str = "reminder*|alarm|напоминани*|напоминалк*|будильник";
 const MADE: &str = "set|created|added|scheduled|saved|moved|rescheduled|ill send|i will send|youll get|you will get|\
     youll receive|you will receive|поставил*|поставлен*|поставлю|установил*|установлен*|создал*|создан*|добавил*|\
@@ -21,7 +22,8 @@ pub(super) fn promises_a_reminder(text: &str) -> bool {
     text.split_inclusive(['.', '!', '?', '\n']).filter(|sentence| !sentence.ends_with('?')).any(
         |sentence| {
             let words = Words::of(sentence);
-            (words.contain(PROMISES) && !words.contain(NO_PROMISES))
+            let only_repeats = words.contain(REPEATS) && !when::mentions_time(sentence);
+            (words.contain(PROMISES) && !words.contain(DENIALS) && !only_repeats)
                 || (words.contain(REMINDER) && words.contain(MADE) && !words.contain(NOT_MADE))
         },
     )
@@ -39,6 +41,8 @@ mod tests {
             "I've scheduled a reminder for tomorrow.",
             "Хорошо, напомню завтра в 9!",
             "Напоминание поставлено.",
+            "I'll remind you that the rent is due tomorrow.",
+            "Завтра в 9 напомню, что пора платить.",
         ] {
             assert!(promises_a_reminder(text), "{text}");
         }
@@ -47,6 +51,7 @@ mod tests {
             "I can set a reminder if you tell me when.",
             "You have no reminders set.",
             "Напомню, что вы говорили про отпуск.",
+            "I'll remind you that you said so yesterday.",
             "Могу поставить напоминание.",
         ] {
             assert!(!promises_a_reminder(text), "{text}");

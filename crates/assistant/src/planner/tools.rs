@@ -2,7 +2,7 @@
 
 use agenda::{
     items::{Fields, Filter, ItemId},
-    occurrences,
+    occurrences::{self, Of},
     reminders::Upcoming,
 };
 use chrono::Datelike;
@@ -177,8 +177,10 @@ async fn change_reminder(
     let Some(reminder) = agenda::reminders::get(&mut chat.tx, &chat.audience, id).await? else {
         return Ok(refused("no such reminder"));
     };
-    let last_time =
-        occurrences::latest(&mut chat.tx, &chat.audience, id, 1).await?.pop().map(|last| last.id);
+    let last_time = occurrences::latest(&mut chat.tx, &chat.audience, Some(Of::Reminder(id)), 1)
+        .await?
+        .pop()
+        .map(|last| last.id);
     let change = match (action, last_time, subject) {
         (Action::Delete, ..) => {
             let described = reminders::describe(chat, &reminder);
@@ -212,10 +214,7 @@ async fn change_reminder(
 }
 
 async fn retime(chat: &mut Chat, goal: Goal, time: &str) -> Result<Outcome> {
-    match reminders::read_new_time(chat, &goal, time).await? {
-        Some(reading) => reminders::pursue(chat, &goal, reading).await.map(Outcome::Shown),
-        None => Ok(unclear_time()),
-    }
+    Ok(reminders::retime(chat, &goal, time).await?.map_or_else(unclear_time, Outcome::Shown))
 }
 
 fn confirm_deletion(chat: &Chat, what: String, delete: Press) -> Outcome {

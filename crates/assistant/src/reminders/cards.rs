@@ -1,7 +1,7 @@
 //! How reminders are shown. Every word comes from the stored row.
 
 use agenda::{
-    occurrences::NAG_EVERY,
+    occurrences::{MOST_NAGS, NAG_EVERY},
     reminders::{self, Reminder, Upcoming},
 };
 use db::Result;
@@ -27,17 +27,20 @@ pub(super) fn timing(chat: &Chat, reminder: &Reminder) -> Vec<String> {
     let calendar = chat.calendar();
     let next = reminder.next_at.filter(|_| reminder.is_series());
     let schedules = reminder.schedules.iter().filter_map(|schedule| match schedule {
+        Schedule::Once(at) if reminder.snoozed_until.is_some() && *at <= chat.now() => None,
         Schedule::Once(at) => (next != Some(*at)).then(|| calendar.long(*at)),
         Schedule::Series(series) => Some(format!("🔁 {}", calendar.series(series))),
     });
-    next.map(|at| calendar.long(at)).into_iter().chain(schedules).collect()
+    let snooze = reminder.snoozed_until.map(|until| format!("💤 {}", calendar.long(until)));
+    snooze.into_iter().chain(next.map(|at| calendar.long(at))).chain(schedules).collect()
 }
 
 pub(crate) fn describe(chat: &Chat, reminder: &Reminder) -> String {
     let t = chat.texts();
-    let mut lines = vec![subject(chat, reminder)];
+    let mut lines =
+        Vec::from_iter((!reminder.subject.is_empty()).then(|| reminder.subject.to_string()));
     lines.extend(timing(chat, reminder));
-    lines.extend(reminder.nag.then(|| t.will_nag(NAG_EVERY.num_minutes())));
+    lines.extend(reminder.nag.then(|| t.will_nag(NAG_EVERY.num_minutes(), MOST_NAGS)));
     lines.extend(reminder.paused.then(|| t.is_paused()));
     lines.join("\n")
 }
@@ -55,14 +58,11 @@ pub(super) fn card(chat: &Chat, reminder: &Reminder, text: String) -> Reply {
     ];
     Reply::new(text)
         .row(timing.into_iter().flatten())
-        .row([
-            button(
-                if reminder.nag { t.stop_nagging() } else { t.nag() },
-                OnReminder::Nag(!reminder.nag),
-            ),
-            button(t.history(), OnReminder::Why),
-            button(t.delete(), OnReminder::Delete),
-        ])
+        .row([button(
+            if reminder.nag { t.stop_nagging() } else { t.nag() },
+            OnReminder::Nag(!reminder.nag),
+        )])
+        .row([button(t.history(), OnReminder::Why), button(t.delete(), OnReminder::Delete)])
         .row([(t.to_list(), Press::Reminders(0))])
         .about(Topic::Reminder(reminder.id))
 }
@@ -78,18 +78,15 @@ pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
     let mut lines = vec![page.heading(t.reminders())];
     let mut buttons = Vec::new();
     let shown = reminders::upcoming(&mut chat.tx, &chat.audience, page.skip(), Page::SIZE).await?;
-    for (number, Upcoming { reminder, comes_at, .. }) in (page.skip() + 1..).zip(shown) {
+    for Upcoming { reminder, comes_at, .. } in shown {
         let when = if reminder.paused { t.is_paused() } else { calendar.short(comes_at) };
         let subject = one_line(&subject(chat, &reminder), 100);
-        lines.push(format!("{number}. {subject} — {when}"));
+        lines.push(format!("• {subject} — {when}"));
         lines.extend(reminder.schedules.iter().filter_map(|schedule| match schedule {
             Schedule::Series(series) => Some(format!("    🔁 {}", calendar.series(series))),
             Schedule::Once(_) => None,
         }));
-        buttons.push([(
-            format!("{number}. {subject}"),
-            Press::Reminder(reminder.id, OnReminder::Show),
-        )]);
+        buttons.push([(subject, Press::Reminder(reminder.id, OnReminder::Show))]);
     }
     Ok(Reply::lines(lines).rows(buttons).row(page.arrows(Press::Reminders)))
 }

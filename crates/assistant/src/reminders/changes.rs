@@ -1,8 +1,8 @@
 //! Moving, pausing, skipping and deleting a reminder.
 
 use agenda::{
-    occurrences::{self, Happened, Of},
-    reminders::{self, Reminder, ReminderId},
+    occurrences::{self, Happened, NAG_EVERY, Of},
+    reminders::{self, NewReminder, Reminder, ReminderId},
 };
 use db::Result;
 use sanitize::Clean;
@@ -38,12 +38,23 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
     };
     let mut new = old.clone();
     let mut news = None;
+    if matches!(change, Change::Paused(_) | Change::Skip) {
+        new.adopt_snooze();
+    }
     match change {
+        // A series stays paused, and what was skipped or snoozed stays so.
+        Change::Move { schedules, subject }
+            if old.is_series()
+                && schedules.iter().any(|one| matches!(one, Schedule::Series(_))) =>
+        {
+            new.reschedule(schedules, chat.now(), chat.standing.zone);
+            new.subject = subject.unwrap_or(new.subject);
+        }
         Change::Move { schedules, subject } => {
             (new.schedules, new.paused) = (schedules, false);
             new.subject = subject.unwrap_or(new.subject);
             new.next_at = new.next_after(chat.now()).or(new.next_after(chat.sent_at));
-            occurrences::call_off(&mut chat.tx, &chat.audience, id).await?;
+            call_off(chat, &mut new).await?;
         }
         Change::Rename(subject) => new.subject = subject,
         Change::Paused(paused) => {
@@ -52,10 +63,20 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
             if new.is_series() && new.next_at.is_some_and(|at| at <= chat.now()) {
                 new.next_at = new.next_after(chat.now());
             }
-            occurrences::call_off(&mut chat.tx, &chat.audience, id).await?;
+            call_off(chat, &mut new).await?;
         }
-        Change::Nag(nag) => new.nag = nag,
-        Change::Skip => news = skip(chat, &mut new).await?,
+        Change::Nag(nag) => {
+            new.nag = nag;
+            if nag && !start_nagging(chat, &new).await? {
+                return Ok(cards::card(chat, &old, t.already_settled(cards::subject(chat, &old))));
+            }
+        }
+        Change::Skip => {
+            if old.next_at.is_none() {
+                call_off(chat, &mut new).await?;
+            }
+            news = skip(chat, &mut new).await?;
+        }
     }
     reminders::save(&mut chat.tx, &chat.audience, &new).await?;
     chat.did(Verb::Changed, Object::Reminder, id.0, &new.subject).await?;
@@ -67,6 +88,28 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
     let mut lines = vec![t.changed(cards::describe(chat, &new))];
     lines.extend(news.or(t.before(before)));
     Ok(cards::card(chat, &new, lines.join("\n")))
+}
+
+async fn call_off(chat: &mut Chat, reminder: &mut Reminder) -> Result<()> {
+    reminder.snoozed_until = None;
+    occurrences::call_off(&mut chat.tx, &chat.audience, reminder.id).await
+}
+
+/// Takes up the occurrence that came last, if it is still open. False if there is nothing left to nag about.
+async fn start_nagging(chat: &mut Chat, reminder: &Reminder) -> Result<bool> {
+    const STILL_OPEN: chrono::TimeDelta = chrono::TimeDelta::hours(1);
+    let (now, is_over) = (chat.now(), reminder.next_at.is_none());
+    let of = Some(Of::Reminder(reminder.id));
+    let last = occurrences::latest(&mut chat.tx, &chat.audience, of, 1).await?.pop();
+    let open =
+        last.filter(|last| !last.done && (is_over || now - last.last_came_at() <= STILL_OPEN));
+    let Some(mut open) = open.filter(|_| !reminder.paused) else { return Ok(!is_over) };
+    if open.again_at.is_none() {
+        (open.again_at, open.snoozed, open.nags) =
+            (Some(chat.outside_quiet_hours(now + NAG_EVERY)), false, 0);
+        occurrences::save(&mut chat.tx, &chat.audience, &open).await?;
+    }
+    Ok(true)
 }
 
 async fn skip(chat: &mut Chat, reminder: &mut Reminder) -> Result<Option<String>> {
@@ -100,10 +143,27 @@ pub(crate) async fn act(chat: &mut Chat, id: ReminderId, action: OnReminder) -> 
         OnReminder::Delete => {
             reminders::delete(&mut chat.tx, &chat.audience, id).await?;
             chat.did(Verb::Deleted, Object::Reminder, id.0, &reminder.subject).await?;
-            // Still its topic, so that a second "cancel that" doesn't reach the reminder before it.
-            Ok(Reply::new(t.deleted(described)).about(Topic::Reminder(id)))
+            let undo = questions::offer(chat, Pending::DeletedReminder(Box::new(reminder))).await?;
+            Ok(Reply::new(t.deleted(described))
+                .row([(t.bring_back(), undo)])
+                .about(Topic::Reminder(id)))
         }
     }
+}
+
+/// Undoes a deletion. A one-off whose time has gone by meanwhile comes at once.
+pub(crate) async fn restore(chat: &mut Chat, mut old: Reminder) -> Result<Reply> {
+    old.adopt_snooze();
+    if old.is_series() && old.next_at.is_some_and(|at| at <= chat.now()) {
+        old.next_at = old.next_after(chat.now());
+    }
+    let Reminder { subject, schedules, nag, origin, .. } = old.clone();
+    let new = NewReminder { subject, schedules, nag, origin, asked_at: chat.now() };
+    let id = reminders::add(&mut chat.tx, &chat.audience, new).await?.id;
+    let restored = Reminder { id, snoozed_until: None, ..old };
+    reminders::save(&mut chat.tx, &chat.audience, &restored).await?;
+    chat.did(Verb::Added, Object::Reminder, id.0, &restored.subject).await?;
+    Ok(cards::card(chat, &restored, chat.texts().brought_back(cards::describe(chat, &restored))))
 }
 
 /// "Cancel the reminder about milk", and the like.

@@ -237,3 +237,17 @@ pub(super) async fn snooze(
         .row([(t.done(), Press::Due(id, OnOccurrence::Done))])
         .about(Topic::Occurrence(id)))
 }
+
+/// Ends its nags and its snooze, without calling it done.
+pub(super) async fn dismiss(chat: &mut Chat, mut occurrence: Occurrence) -> Result<Reply> {
+    let t = chat.texts();
+    let Some(subject) = Subject::of(chat, &occurrence).await? else {
+        return Ok(Reply::new(t.reminder_gone()));
+    };
+    if !occurrence.done {
+        occurrence.note(chat.now(), Happened::Skipped);
+        occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;
+        subject.log(chat, Verb::Changed).await?;
+    }
+    Ok(Reply::new(t.skipped(subject.words(chat))))
+}

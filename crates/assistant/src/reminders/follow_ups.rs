@@ -1,37 +1,84 @@
-//! Second thoughts: a correction, an edited request, "done" or "later". None of them makes a second reminder.
+//! Second thoughts: a correction, "done", "later" or "stop". None of them makes a second reminder.
 
 use agenda::{
-    occurrences::{self, OccurrenceId},
-    reminders::{self, ReminderId},
+    occurrences::{self, Occurrence, Of},
+    reminders::{self, Reminder},
 };
 use chrono::TimeDelta;
 use db::Result;
 use memory::Words;
-use messenger::outbox;
-use sanitize::Clean;
-use when::{Correction, Reading};
+use when::{Correction, Moment, Reading};
 
-use super::{
-    Change, Goal, Origin, act, change, on_occurrence, pursue, requested,
-    requests::{as_reading, current_schedule},
-};
+use super::{Change, Goal, act, change, delivery, on_occurrence, pursue, retime};
 use crate::{
     chat::Chat,
-    command::{Command, after},
+    command::after,
     input::Input,
     items,
     press::{OnItem, OnOccurrence, OnReminder},
-    questions,
     reply::{Reply, Topic},
 };
-use memory::actions::{Object, Verb};
 
-const DONE: &str = "done|did it|i did it|all done|its done|finished|completed|готово|сделано|сделал|сделала|выполнено";
 const SNOOZE: &str = "snooze it for|snooze it until|snooze for|snooze until|snooze till|snooze it|snooze|\
     отложи на|отложи до|отложить на|отложи|отложить";
+const MORE: &str = "more|another|еще";
 const SECOND_THOUGHT: &str = "no|nope|actually|sorry|oops|wait|нет|ой|лучше|точнее|вернее|стоп";
 /// Longer ago than this, "remind me in an hour" is no longer about the reminder that came last.
 const JUST_NOW: TimeDelta = TimeDelta::minutes(15);
+
+/// A whole message that names no time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Done,
+    Skip,
+    SkipNext,
+    Pause,
+    Resume,
+    Stop,
+    Nag,
+}
+
+const ORDERS: [(&str, Order); 7] = [
+    (
+        "done|did it|i did it|all done|its done|finished|completed|готово|сделано|сделал|сделала|выполнено",
+        Order::Done,
+    ),
+    (
+        "skip|skip it|skip that|skip this|skip this one|skip this time|пропусти|пропустить|пропусти это|пропусти этот раз",
+        Order::Skip,
+    ),
+    (
+        "skip next|skip the next|skip the next one|skip next time|пропусти следующее|пропустить следующее|пропусти следующий раз",
+        Order::SkipNext,
+    ),
+    (
+        "pause|pause it|pause that|pause this|пауза|на паузу|поставь на паузу|приостанови|приостанови его|приостановить",
+        Order::Pause,
+    ),
+    (
+        "resume|resume it|unpause|unpause it|возобнови|возобнови его|возобновить|сними с паузы",
+        Order::Resume,
+    ),
+    (
+        "stop|stop it|stop that|stop nagging|stop nagging me|stop reminding me|enough|стоп|хватит|хватит напоминать|\
+         останови|перестань|прекрати",
+        Order::Stop,
+    ),
+    (
+        "nag me|nag me until its done|keep reminding me|напоминай пока не сделаю|напоминать пока не сделаю",
+        Order::Nag,
+    ),
+];
+
+fn order(text: &str) -> Option<Order> {
+    let words = Words::of(after(text, "please|пожалуйста").unwrap_or(text));
+    ORDERS.iter().find(|(phrases, _)| words.are(phrases)).map(|(_, order)| *order)
+}
+
+/// As against a snooze, which only what has already come can take.
+pub(super) fn is_second_thought(text: &str) -> bool {
+    after(text, SNOOZE).is_none() && when::is_correction(text)
+}
 
 /// `None` if the message is no second thought about `topic`.
 pub(crate) async fn follow_up(
@@ -39,144 +86,145 @@ pub(crate) async fn follow_up(
     topic: Topic,
     input: &Input,
 ) -> Result<Option<Reply>> {
-    let is_done = Words::of(&input.text).are(DONE);
-    let goal = match topic {
-        Topic::Occurrence(id) if is_done => {
-            return on_occurrence(chat, id, OnOccurrence::Done).await;
-        }
-        Topic::Item(id) if is_done => {
-            return items::act(chat, id, OnItem::Done(true)).await.map(Some);
-        }
-        Topic::Occurrence(id) => match snooze_time(chat, id, input).await? {
-            Some(reading) => return pursue(chat, &Goal::Snooze(id), reading).await.map(Some),
-            None => Goal::Snooze(id),
-        },
-        Topic::Reminder(id) => Goal::Move(id),
-        Topic::Item(id) => Goal::ItemDue(id),
-        Topic::Question(_) | Topic::Talk => return Ok(None),
-    };
-    let Some(current) = current_schedule(chat, &goal).await? else { return Ok(None) };
-    let mut reading = match (when::correct(&current, &input.text, chat.moment()), &goal) {
-        (Some(Correction::Cancel), _) => return cancel(chat, &goal).await,
-        (Some(correction), _) => as_reading(correction),
-        (None, Goal::Move(id)) => restated(chat, *id, &input.text).await?,
-        (None, _) => None,
-    };
-    // Of "at 9 and at 18", a correction changes the next time and keeps the other.
-    if let (Some(Reading::Request(request)), Goal::Move(id)) = (&mut reading, &goal)
-        && let Some(reminder) = reminders::get(&mut chat.tx, &chat.audience, *id).await?
+    // What brings a file or a forward along is about that.
+    if input.media.as_ref().is_some_and(|media| !media.kind.is_speech())
+        || !input.forwards.is_empty()
     {
-        request.schedules.extend(reminder.schedules.into_iter().filter(|other| *other != current));
-    }
-    match reading {
-        Some(reading) => pursue(chat, &goal, reading).await.map(Some),
-        None => Ok(None),
-    }
-}
-
-/// "No, remind me at 10": a whole request again, with no subject or the same one.
-async fn restated(chat: &mut Chat, id: ReminderId, text: &str) -> Result<Option<Reading>> {
-    let Some(request) = after(text, SECOND_THOUGHT) else { return Ok(None) };
-    let reading = when::read(request, chat.moment());
-    let subject = reading.subject().to_lowercase();
-    let old = reminders::get(&mut chat.tx, &chat.audience, id).await?;
-    let is_same =
-        old.is_some_and(|old| subject.is_empty() || subject == old.subject.to_lowercase());
-    Ok((is_same && reading != Reading::NotARequest).then_some(reading))
-}
-
-async fn snooze_time(chat: &mut Chat, id: OccurrenceId, input: &Input) -> Result<Option<Reading>> {
-    let moment = chat.moment();
-    if let Some(time) = after(&input.text, SNOOZE) {
-        return Ok(when::read_time(if time.is_empty() { "10 min" } else { time }, moment));
-    }
-    let occurrence = occurrences::get(&mut chat.tx, &chat.audience, id).await?;
-    let came_at = occurrence.map(|occurrence| occurrence.last_came_at());
-    let has_file = input.media.as_ref().is_some_and(|media| !media.kind.is_speech());
-    let is_stale = input.quoted.is_none() && came_at.is_none_or(|at| moment.now - at > JUST_NOW);
-    if has_file || !input.forwards.is_empty() || is_stale {
         return Ok(None);
     }
-    let again = when::read(&input.text, moment);
-    let again = (again != Reading::NotARequest && again.subject().is_empty()).then_some(again);
-    Ok(again
-        .or_else(|| when::read_time(&input.text, moment))
-        .filter(|reading| reading.kind() != "recurring"))
-}
-
-async fn cancel(chat: &mut Chat, goal: &Goal) -> Result<Option<Reply>> {
-    match goal {
-        Goal::Move(id) => act(chat, *id, OnReminder::Delete).await.map(Some),
-        Goal::ItemDue(id) => items::act(chat, *id, OnItem::Delete).await.map(Some),
-        Goal::Snooze(id) => on_occurrence(chat, *id, OnOccurrence::Done).await,
-        Goal::New(_) => Ok(None),
+    let text = input.text.as_str();
+    match topic {
+        Topic::Item(id) if order(text) == Some(Order::Done) => {
+            items::act(chat, id, OnItem::Done(true)).await.map(Some)
+        }
+        Topic::Item(id) => correct(chat, &Goal::ItemDue(id), text).await,
+        Topic::Reminder(id) => match reminders::get(&mut chat.tx, &chat.audience, id).await? {
+            Some(reminder) => about_reminder(chat, &reminder, text).await,
+            None => Ok(None),
+        },
+        Topic::Occurrence(id) => match occurrences::get(&mut chat.tx, &chat.audience, id).await? {
+            Some(occurrence) => about_occurrence(chat, occurrence, input).await,
+            None => Ok(None),
+        },
+        Topic::Question(_) | Topic::Talk | Topic::Unasked | Topic::DueAsTyped(_) => Ok(None),
     }
 }
 
-/// Makes what the message with this id created agree with its new text.
-pub(crate) async fn follow_edit(
-    chat: &mut Chat,
-    input: &Input,
-    message_id: i32,
-) -> Result<Option<Reply>> {
-    let reading = when::read(&input.text, chat.moment());
-    let command = Command::either_way(&input.text);
-    match (
-        Topic::first_of(&outbox::topics_of(&mut chat.tx, &chat.audience, message_id).await?),
-        command,
-    ) {
-        (Some(Topic::Item(id)), Some((Command::Add(_), text))) => {
-            items::retype(chat, id, text).await
-        }
-        (_, Some(_)) => Ok(None),
-        _ if reading == Reading::NotARequest => Ok(None),
-        (Some(Topic::Reminder(id)), _) => restate(chat, id, input, reading).await,
-        // A question that was dismissed stays dismissed.
-        (Some(Topic::Question(id)), _) if questions::get(chat, id).await?.is_some() => {
-            questions::close(chat, id).await?;
-            requested(chat, input).await
-        }
-        // A mended typo can turn a message that was not understood into a request.
-        (None | Some(Topic::Talk), _) => requested(chat, input).await,
-        _ => Ok(None),
+async fn about_reminder(chat: &mut Chat, reminder: &Reminder, text: &str) -> Result<Option<Reply>> {
+    if let Some(order) = order(text) {
+        return obey(chat, reminder, order).await;
     }
-}
-
-/// `None` if nothing changes: Telegram reports such edits too.
-async fn restate(
-    chat: &mut Chat,
-    id: ReminderId,
-    input: &Input,
-    reading: Reading,
-) -> Result<Option<Reply>> {
-    let Some(mut old) = reminders::get(&mut chat.tx, &chat.audience, id).await? else {
-        return Ok(None);
+    let goal = Goal::Move(reminder.id);
+    // "No, remind me at 10 to call Bob" says the subject again.
+    let (lower, subject) = (text.to_lowercase(), reminder.subject.to_lowercase());
+    let reading = when::read(after(text, SECOND_THOUGHT).unwrap_or(text), chat.moment());
+    let said = reading.subject().to_lowercase();
+    let bare = match lower
+        .split_once(&subject)
+        .filter(|_| !said.is_empty() && !when::is_correction(text))
+    {
+        Some((head, tail)) if !subject.is_empty() => {
+            let head = head.trim_end();
+            let joint =
+                [" about", " про", " о", " об"].iter().find_map(|joint| head.strip_suffix(joint));
+            format!("{} {tail}", joint.unwrap_or(head))
+        }
+        _ => text.to_owned(),
     };
-    if input.masked {
-        old.origin = serde_json::json!(Origin { quote: None, ..Origin::of(input) });
-        reminders::save(&mut chat.tx, &chat.audience, &old).await?;
-        chat.did(Verb::Changed, Object::Reminder, id.0, &old.subject).await?;
+    if (bare == text || !when::is_cancellation(&bare))
+        && let Some(reply) = correct(chat, &goal, &bare).await?
+    {
+        return Ok(Some(reply));
     }
-    let subject = Some(Clean::new(reading.subject()))
-        .filter(|subject| !subject.is_empty() && *subject != old.subject);
-    let edit = match (reading, subject) {
-        (Reading::Request(request), subject) if request.schedules != old.schedules => {
-            Change::Move { schedules: request.schedules, subject }
-        }
-        // The time that was asked for and given still stands.
-        (Reading::Ask(question), subject)
-            if question.doubt == when::Doubt::NoTime
-                || question.options.contains(&old.schedules) =>
+    // A whole request again, with a time that needs a question.
+    let is_same = after(text, SECOND_THOUGHT).is_some() && (said.is_empty() || said == subject);
+    if is_same && reading != Reading::NotARequest {
+        return pursue(chat, &goal, reading).await.map(Some);
+    }
+    Ok(None)
+}
+
+async fn obey(chat: &mut Chat, reminder: &Reminder, order: Order) -> Result<Option<Reply>> {
+    let is_to_come = reminder.next_at.or(reminder.snoozed_until).is_some();
+    let wanted = match order {
+        Order::Done => return Ok(None),
+        Order::Nag => Change::Nag(true),
+        Order::Stop if !is_to_come && reminder.nag => Change::Nag(false),
+        _ if !is_to_come => return Ok(None),
+        Order::Stop | Order::Skip | Order::SkipNext
+            if !reminder.is_series() && reminder.schedules.len() == 1 =>
         {
-            let Some(subject) = subject else { return Ok(None) };
-            Change::Rename(subject)
+            return act(chat, reminder.id, OnReminder::Delete).await.map(Some);
         }
-        (reading @ Reading::Ask(_), _) => {
-            return pursue(chat, &Goal::Move(id), reading).await.map(Some);
-        }
-        (_, Some(subject)) => Change::Rename(subject),
-        (Reading::Request(request), None) if request.nag && !old.nag => Change::Nag(true),
-        _ => return Ok(None),
+        Order::Skip | Order::SkipNext => Change::Skip,
+        Order::Pause | Order::Stop => Change::Paused(true),
+        Order::Resume => Change::Paused(false),
     };
-    change(chat, id, edit).await.map(Some)
+    change(chat, reminder.id, wanted).await.map(Some)
+}
+
+async fn about_occurrence(
+    chat: &mut Chat,
+    occurrence: Occurrence,
+    input: &Input,
+) -> Result<Option<Reply>> {
+    let (text, goal) = (input.text.as_str(), Goal::Snooze(occurrence.id));
+    let reminder = match occurrence.of() {
+        Of::Item(id) if is_second_thought(text) => {
+            return correct(chat, &Goal::ItemDue(id), text).await;
+        }
+        Of::Item(_) => None,
+        Of::Reminder(id) => reminders::get(&mut chat.tx, &chat.audience, id).await?,
+    };
+    let goes_on = reminder.as_ref().is_some_and(|reminder| reminder.next_at.is_some());
+    match (order(text), reminder) {
+        (Some(Order::Done), _) => on_occurrence(chat, occurrence.id, OnOccurrence::Done).await,
+        (Some(order @ (Order::Skip | Order::Stop)), _)
+            if order == Order::Skip || occurrence.again_at.is_some() || !goes_on =>
+        {
+            delivery::dismiss(chat, occurrence).await.map(Some)
+        }
+        (Some(order), Some(reminder)) => obey(chat, &reminder, order).await,
+        _ => match snooze_time(chat, &occurrence, input) {
+            Some(reading) => pursue(chat, &goal, reading).await.map(Some),
+            None => correct(chat, &goal, text).await,
+        },
+    }
+}
+
+async fn correct(chat: &mut Chat, goal: &Goal, text: &str) -> Result<Option<Reply>> {
+    match (retime::correction(chat, goal, text).await?, goal) {
+        (None, _) => Ok(None),
+        (Some(Correction::Cancel), Goal::Move(id)) => {
+            act(chat, *id, OnReminder::Delete).await.map(Some)
+        }
+        (Some(Correction::Cancel), Goal::ItemDue(id)) => {
+            items::act(chat, *id, OnItem::Delete).await.map(Some)
+        }
+        (Some(Correction::Cancel), Goal::Snooze(id)) => {
+            on_occurrence(chat, *id, OnOccurrence::Done).await
+        }
+        (Some(correction), _) => retime::apply(chat, goal, correction).await,
+    }
+}
+
+fn snooze_time(chat: &Chat, occurrence: &Occurrence, input: &Input) -> Option<Reading> {
+    let (moment, snoozed) = (chat.moment(), after(&input.text, SNOOZE));
+    let is_stale = input.quoted.is_none() && moment.now - occurrence.last_came_at() > JUST_NOW;
+    if snoozed.is_none() && is_stale {
+        return None;
+    }
+    let time = snoozed.unwrap_or(&input.text);
+    let (more, length): (Vec<_>, Vec<_>) =
+        time.split_whitespace().partition(|word| Words::of(word).are(MORE));
+    let length =
+        if snoozed.is_some() && length.is_empty() { "10 min".to_owned() } else { length.join(" ") };
+    // "Another 10 minutes" adds to a snooze that is still running.
+    let running = occurrence.again_at.filter(|_| occurrence.snoozed && !more.is_empty());
+    let from = Moment { now: running.unwrap_or(moment.now).max(moment.now), ..moment };
+    let again = || {
+        let again = when::read(&input.text, moment);
+        (again != Reading::NotARequest && again.subject().is_empty()).then_some(again)
+    };
+    when::read_time(&length, from).or_else(again).filter(|reading| reading.kind() != "recurring")
 }

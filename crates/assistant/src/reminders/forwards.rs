@@ -19,7 +19,8 @@ pub(crate) async fn offer_for_forward(chat: &mut Chat, input: &Input) -> Result<
     let (t, calendar, zone) = (chat.texts(), chat.calendar(), chat.standing.zone);
     let dated = input.forwards.iter().find_map(|forward| {
         // Its "tomorrow" counts from when the original was written.
-        let due = when::find_due(&forward.text, Moment { now: forward.forwarded_from?, zone })?;
+        let due =
+            when::find_due(&forward.text, Moment { now: forward.forwarded_from?, zone }).ok()?;
         due.at.map_or(due.date >= chat.today(), |at| at > chat.now()).then_some((forward, due))
     });
     let Some((forward, due)) = dated else { return Ok(None) };
@@ -46,7 +47,7 @@ pub(crate) async fn offer_for_forward(chat: &mut Chat, input: &Input) -> Result<
         doubt: Doubt::NoTime,
         options,
         nag: false,
-        draft: Draft::default(),
+        draft: Draft::about(&due, zone),
     };
     let named = due.at.map_or(calendar.long_date(due.date), |at| calendar.long(at));
     let pending = Pending::When { question: Box::new(question), goal, answering: None };

@@ -3,17 +3,23 @@
 mod cards;
 mod changes;
 mod delivery;
+mod edits;
 mod follow_ups;
 mod forwards;
 mod requests;
+mod retime;
+mod topics;
 mod why;
 mod zones;
 
 pub(crate) use cards::{describe, list};
-pub(crate) use changes::{Change, act, change, change_by_name};
+pub(crate) use changes::{Change, act, change, change_by_name, restore};
 pub(crate) use delivery::{Subject, catch_up, due_message, on_occurrence};
-pub(crate) use follow_ups::{follow_edit, follow_up};
+pub(crate) use edits::follow_edit;
+pub(crate) use follow_ups::follow_up;
 pub(crate) use forwards::offer_for_forward;
-pub(crate) use requests::{Goal, Origin, pursue, read_new_time, requested, show_goal};
+pub(crate) use requests::{Goal, Origin, pursue, requested, show_goal};
+pub(crate) use retime::retime;
+pub(crate) use topics::topic;
 pub(crate) use why::why_typed;
 pub(crate) use zones::{move_series, offer_to_move_series};

@@ -2,17 +2,16 @@
 
 use agenda::{
     items::{Due, ItemId},
-    occurrences::{self, OccurrenceId},
+    occurrences::OccurrenceId,
     reminders::{self, NewReminder, Reminder, ReminderId},
 };
-use chrono::{DateTime, NaiveTime, Utc};
 use db::Result;
 use messenger::Media;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Correction, Reading, Request, Schedule};
+use when::{Reading, Request, Schedule};
 
-use super::{Change, cards, change, delivery};
+use super::{Change, cards, change, delivery, edits::Named};
 use crate::{
     chat::Chat,
     input::Input,
@@ -24,8 +23,6 @@ use crate::{
 use memory::actions::{Object, Verb};
 
 const LONGEST_QUOTE: usize = 700;
-/// Stands for "no time of day" while a task's date is corrected; nobody would name this minute.
-const UNTIMED: NaiveTime = NaiveTime::from_hms_opt(13, 59, 0).expect("a valid time");
 
 /// What a time is wanted for. Stored, so the names never change.
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,6 +44,8 @@ pub(crate) struct Origin {
     /// Stands in for a subject: "remind me about this". It is moved there once the reminder is stored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) quote: Option<Clean>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) named: Option<Box<Named>>,
 }
 
 impl Origin {
@@ -65,7 +64,7 @@ impl Origin {
         };
         // Telegram still shows what we masked, so the reminder points there.
         let message = if input.text.has_mask() { input.id } else { message };
-        Self { message, file, quote: (!quote.is_empty()).then(|| Self::quote(&quote)) }
+        Self { message, file, quote: (!quote.is_empty()).then(|| Self::quote(&quote)), named: None }
     }
 
     pub(super) fn quote(text: &Clean) -> Clean {
@@ -81,7 +80,10 @@ impl Origin {
 pub(crate) async fn requested(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
     match when::read(&input.text, chat.moment()) {
         Reading::NotARequest => Ok(None),
-        reading => pursue(chat, &Goal::New(Origin::of(input)), reading).await.map(Some),
+        reading => {
+            let named = Some(Box::new(Named::of(&reading, chat.standing.zone)));
+            pursue(chat, &Goal::New(Origin { named, ..Origin::of(input) }), reading).await.map(Some)
+        }
     }
 }
 
@@ -95,6 +97,8 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
         request.schedules.iter().filter_map(|schedule| schedule.next_after(chat.sent_at)).min();
     // A button can be pressed after the time on it has gone by.
     let Some(first) = first else { return Ok(Reply::new(chat.texts().time_has_passed())) };
+    // The planner may have made sense of an answer that the rules could not.
+    questions::take_fresh(chat).await?;
     match goal {
         Goal::New(origin) => create(chat, request, origin.clone()).await,
         Goal::Move(id) => {
@@ -102,15 +106,12 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
             change(chat, *id, Change::Move { schedules: request.schedules, subject }).await
         }
         Goal::Snooze(id) => delivery::snooze(chat, *id, first).await,
-        Goal::ItemDue(id) => {
-            let local = chat.standing.zone.local(first);
-            items::set_due(
-                chat,
-                *id,
-                if local.time() == UNTIMED { Due::On(local.date()) } else { Due::At(first) },
-            )
-            .await
+        Goal::ItemDue(_)
+            if request.schedules.iter().any(|one| matches!(one, Schedule::Series(_))) =>
+        {
+            Ok(Reply::new(chat.texts().tasks_do_not_repeat()))
         }
+        Goal::ItemDue(id) => items::set_due(chat, *id, Due::At(first)).await,
     }
 }
 
@@ -150,61 +151,6 @@ async fn ask(chat: &mut Chat, goal: &Goal, question: when::Question) -> Result<R
         answering: chat.answering,
     };
     questions::ask(chat, pending, text, answers).await
-}
-
-/// The schedule that a correction of this goal starts from.
-pub(super) async fn current_schedule(chat: &mut Chat, goal: &Goal) -> Result<Option<Schedule>> {
-    Ok(match goal {
-        Goal::New(_) => None,
-        Goal::Snooze(id) => {
-            occurrences::get(&mut chat.tx, &chat.audience, *id).await?.map(|occurrence| {
-                Schedule::Once(
-                    occurrence.again_at.filter(|_| occurrence.snoozed).unwrap_or(occurrence.due_at),
-                )
-            })
-        }
-        Goal::Move(id) => {
-            let now = chat.now();
-            let soonest =
-                |schedule: &Schedule| schedule.next_after(now).unwrap_or(DateTime::<Utc>::MAX_UTC);
-            let reminder = reminders::get(&mut chat.tx, &chat.audience, *id).await?;
-            reminder.and_then(|reminder| reminder.schedules.into_iter().min_by_key(soonest))
-        }
-        Goal::ItemDue(id) => {
-            agenda::items::get(&mut chat.tx, &chat.audience, *id).await?.map(|item| {
-                Schedule::Once(match item.fields.due.unwrap_or(Due::On(chat.today())) {
-                    Due::At(instant) => instant,
-                    Due::On(day) => chat.standing.zone.instant(day.and_time(UNTIMED)),
-                })
-            })
-        }
-    })
-}
-
-/// The typed answer to "when, then?". What it leaves unsaid about a reminder is kept.
-pub(crate) async fn read_new_time(
-    chat: &mut Chat,
-    goal: &Goal,
-    text: &str,
-) -> Result<Option<Reading>> {
-    let moment = chat.moment();
-    let current = current_schedule(chat, goal).await?.filter(|_| matches!(goal, Goal::Move(_)));
-    let corrected =
-        current.and_then(|current| when::correct(&current, &format!("move it to {text}"), moment));
-    Ok(corrected.and_then(as_reading).or_else(|| when::read_time(text, moment)))
-}
-
-/// `None` for a cancellation.
-pub(super) fn as_reading(correction: Correction) -> Option<Reading> {
-    match correction {
-        Correction::Move(schedule) => Some(Reading::Request(Request {
-            subject: String::new(),
-            schedules: vec![schedule],
-            nag: false,
-        })),
-        Correction::Ask(question) => Some(Reading::Ask(question)),
-        Correction::Cancel => None,
-    }
 }
 
 pub(crate) async fn show_goal(chat: &mut Chat, goal: &Goal) -> Result<Reply> {

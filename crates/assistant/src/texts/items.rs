@@ -1,11 +1,21 @@
 //! Tasks, ideas, posts and the journal.
 
 use agenda::items::{Detail, ItemId, Kind, Priority};
+use when::Undated;
 
 use super::Texts;
 
 texts! {
     item_gone() => "There is no such item; it may have been deleted.", "Такой записи нет; возможно, она удалена.";
+    tasks_do_not_repeat() =>
+        "A task can't repeat, so I took no date from this. For a series, write \"remind me every Monday to …\".",
+        "Задачи не повторяются, поэтому срок отсюда я не взял. Для регулярного напоминания напишите «напоминай каждый понедельник …».";
+    due_is_impossible() =>
+        "There is no such date or time, so I took no date from this. To set one, write \"move it to Friday\".",
+        "Такой даты или времени не бывает, поэтому срок я не поставил. Чтобы задать его, напишите «перенеси на пятницу».";
+    due_is_unclear() =>
+        "I couldn't tell which date to come you mean, so I took none. To set one, write \"move it to Friday\".",
+        "Не понял, какая дата имеется в виду, поэтому срок не поставил. Чтобы задать его, напишите «перенеси на пятницу».";
     is_secret() => "🔒 Kept out of Notion", "🔒 Не попадает в Notion";
     make_secret() => "Keep out of Notion", "Скрыть из Notion";
     make_ordinary() => "Show in Notion", "Показать в Notion";
@@ -29,6 +39,15 @@ texts! {
 }
 
 impl Texts {
+    pub(crate) fn undated(self, why: Undated) -> Option<String> {
+        match why {
+            Undated::NoDate => None,
+            Undated::Impossible => Some(self.due_is_impossible()),
+            Undated::Repeats => Some(self.tasks_do_not_repeat()),
+            Undated::Unclear => Some(self.due_is_unclear()),
+        }
+    }
+
     pub(crate) fn added(self, kind: Kind, id: ItemId, what: String) -> String {
         let (noun, verb) = match kind {
             Kind::Task => self.pick(("Task", "added"), ("Задача", "добавлена")),

@@ -8,7 +8,12 @@ use super::Texts;
 texts! {
     reminder_set(what) => "I'll remind you: {what}", "Напомню: {what}";
     no_subject() => "Reminder", "Напоминание";
-    will_nag(minutes) => "Again every {minutes} min until it is done", "Повторяю каждые {minutes} мин, пока не будет сделано";
+    will_nag(minutes, most) =>
+        "Again every {minutes} min until it is done, up to {most} times",
+        "Буду напоминать каждые {minutes} мин, пока не сделаете, но не больше {most} раз";
+    bring_back() => "Undo", "Вернуть";
+    brought_back(what) => "Restored: {what}", "Восстановлено: {what}";
+    you_are_welcome() => "You're welcome!", "Пожалуйста!";
     is_paused() => "⏸ paused", "⏸ на паузе";
     skipped(when) => "Skipped: {when}", "Пропущено: {when}";
     reminders() => "Reminders", "Напоминания";
@@ -33,11 +38,11 @@ texts! {
     type_snooze_time() => "Until when? For example \"20 min\" or \"tomorrow at 6pm\".", "До какого времени? Например, «20 минут» или «завтра в 18:00».";
 
     move_it() => "Move", "Перенести";
-    skip_next() => "Skip next", "Пропустить раз";
+    skip_next() => "Skip next", "Пропустить следующее";
     pause() => "Pause", "Пауза";
     resume() => "Resume", "Возобновить";
-    nag() => "Nag me", "Повторять";
-    stop_nagging() => "Don't nag", "Не повторять";
+    nag() => "Nag me", "Напоминать, пока не сделаю";
+    stop_nagging() => "Don't nag", "Напоминать один раз";
     history() => "History", "История";
     in_ten_minutes() => "Snooze 10 min", "Отложить на 10 мин";
     in_an_hour() => "Snooze 1 h", "Отложить на 1 ч";
@@ -69,11 +74,11 @@ texts! {
 
     series_are_away(zone) =>
         "These series keep another zone's time. Move them to the same hours in {zone}, or keep home time?",
-        "Эти повторы идут по другому поясу. Перенести их на те же часы по {zone} или оставить домашнее время?";
+        "Эти регулярные напоминания идут по другому поясу. Перенести их на те же часы по {zone} или оставить домашнее время?";
     move_series() => "Move them", "Перенести";
     keep_home_time() => "Keep home time", "Оставить как дома";
-    series_moved(zone) => "Your series now follow {zone}.", "Повторы теперь идут по {zone}.";
-    series_kept() => "Your series keep home time.", "Повторы остаются по домашнему времени.";
+    series_moved(zone) => "Your series now follow {zone}.", "Регулярные напоминания теперь идут по {zone}.";
+    series_kept() => "Your series keep home time.", "Регулярные напоминания остаются по домашнему времени.";
 }
 
 impl Texts {

@@ -84,11 +84,16 @@ fn trimmed(
     range
 }
 
-/// The stretches as the user wrote them.
+/// The stretches as the user wrote them, but with plain spaces, so that a search for the words finds them.
 pub(crate) fn words(text: &str, tokens: &[Token], stretches: &[Range<usize>]) -> String {
     let written = |stretch: &Range<usize>| {
         let stretch = tokens.get(stretch.clone())?;
         text.get(stretch.first()?.bytes.start..stretch.last()?.bytes.end)
     };
-    stretches.iter().filter_map(written).collect::<Vec<_>>().join(" ")
+    stretches
+        .iter()
+        .filter_map(written)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace(['\u{a0}', '\u{202f}'], " ")
 }

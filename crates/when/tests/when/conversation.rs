@@ -62,6 +62,8 @@ fn bare_times() {
 #[test]
 fn corrections_keep_what_they_do_not_restate() {
     let (once, series) = ("tomorrow at 9am", "every monday at 7pm");
+    let (twice, daily) = ("tomorrow at 9am and 6pm", "every day at 11am and 6pm");
+    let (two_days, weekly) = ("friday and saturday at 9am", "every monday and thursday at 7pm");
     let cases = [
         (once, "нет, в 10", "01-14 10:00"),
         (once, "не завтра, а в пятницу", "01-15 09:00"),
@@ -96,6 +98,27 @@ fn corrections_keep_what_they_do_not_restate() {
         (series, "move it to по вторникам", "01-19 19:00, 01-26 19:00"),
         (series, "move it to 2027-03-08T09:30", "Unplaced"),
         ("every day at 7pm", "move it to every friday", "01-15 19:00, 01-22 19:00"),
+        (once, "нет, напомни в 11:00", "01-14 11:00"),
+        (once, "напомни лучше в 17:00", "01-14 17:00"),
+        (once, "remind me at 5 instead", "01-14 17:00"),
+        (once, "remind me about it an hour earlier", "01-14 08:00"),
+        (once, "no, at 10am and 6pm", "01-14 10:00, 01-14 18:00"),
+        (once, "remind me at 5", "none"),
+        (once, "давай напомни через час", "none"),
+        (once, "no, remind me at 5 to cook", "none"),
+        (series, "no, remind me at 8", "01-18 20:00, 01-25 20:00"),
+        (twice, "не в 18, а в 11", "01-14 09:00, 01-14 11:00"),
+        (twice, "not 9am but 5pm", "01-14 17:00, 01-14 18:00"),
+        (twice, "no, 7pm", "01-14 09:00, 01-14 19:00"),
+        (twice, "no, friday", "01-15 09:00, 01-15 18:00"),
+        (twice, "no, at 10am on friday", "01-15 10:00, 01-15 18:00"),
+        (twice, "no, in 2 hours", "01-13 12:20, 01-14 18:00"),
+        (twice, "на час позже", "01-14 10:00, 01-14 19:00"),
+        (daily, "перенеси с 18 на 12", "01-13 11:00, 01-13 12:00"),
+        (daily, "move it to every friday", "01-15 11:00, 01-15 18:00"),
+        (two_days, "no, at 10", "01-15 10:00, 01-16 10:00"),
+        (two_days, "not saturday but sunday", "01-15 09:00, 01-17 09:00"),
+        (weekly, "не в понедельник, а во вторник", "01-14 19:00, 01-19 19:00"),
         (once, "cancel that", "cancel"),
         (once, "отмени", "cancel"),
         (once, "в 10", "none"),
@@ -104,9 +127,13 @@ fn corrections_keep_what_they_do_not_restate() {
     ];
     check(cases.map(|(old, text, wanted)| {
         let Some(Reading::Request(old)) = read_time(old, moment()) else { panic!("{old}") };
-        let got = match correct(&old.schedules[0], text, moment()) {
+        let got = match correct(&old.schedules, text, moment()) {
             Some(Correction::Cancel) => "cancel".to_owned(),
-            Some(Correction::Move(new)) => show(new.after(moment().now).take(2)),
+            Some(Correction::Move(schedules)) => {
+                let moved = Reading::Request(when::Request { schedules, ..old });
+                show(moved.occurrences(moment(), 2))
+            }
+            Some(Correction::Day(day)) => day.to_string(),
             Some(Correction::Ask(question)) => outcome(Some(&Reading::Ask(question))),
             None => outcome(None),
         };
@@ -127,18 +154,32 @@ fn due_dates() {
             "Вчера был педсовет. Собрание 20 января. Начало в 18:00",
             "2027-01-20 [01-20 18:00] Вчера был педсовет. Собрание Начало",
         ),
-        ("Экскурсия 20 января, концерт 25 января", "none"),
+        ("Экскурсия 20 января, концерт 25 января", "Unclear"),
         ("2027-03-08", "2027-03-08 [] "),
         ("2027-03-08T09:30", "2027-03-08 [03-08 09:30] "),
         ("2027-03-08 09:30", "2027-03-08 [03-08 09:30] "),
         ("2027-03-08T07:15:00", "2027-03-08 [03-08 07:15] "),
-        ("buy 2 apples", "none"),
-        ("read Friday's notes", "none"),
-        ("gym every monday", "none"),
+        ("buy 2 apples", "NoDate"),
+        ("read Friday's notes", "NoDate"),
+        ("gym every monday", "Repeats"),
+        ("pay rent on february 30", "Impossible"),
+        ("prepare for Monday meeting", "NoDate"),
+        ("prepare for Monday meeting by friday", "2027-01-15 [] prepare for Monday meeting"),
     ];
     check(cases.map(|(text, wanted)| {
         let due = find_due(text, moment())
             .map(|due| format!("{} [{}] {}", due.date, show(due.at), due.rest));
-        (text, due.unwrap_or_else(|| "none".to_owned()), wanted)
+        (text, due.unwrap_or_else(|why| format!("{why:?}")), wanted)
     }));
+}
+
+#[test]
+fn what_pasting_leaves_behind_stays_out_of_the_subject() {
+    for text in [
+        "remind\u{a0}me at 5pm to call\u{a0}Bob",
+        "remind me at 5pm to call Bob\0",
+        "**remind me at 5pm to call Bob**",
+    ] {
+        assert_eq!(read(text, moment()).subject(), "call Bob", "{text}");
+    }
 }

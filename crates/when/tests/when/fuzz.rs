@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use when::{DayWindow, Reading, Zone, answer, correct, find_due, read, read_time};
+use when::{DayWindow, Reading, Zone, answer, correct, correct_day, find_due, read, read_time};
 
 use crate::moment;
 
@@ -38,10 +38,13 @@ fn no_input_panics_and_every_request_lies_ahead() {
             }
         }
         assert!(
-            find_due(&text, moment()).is_none_or(|due| due.at.is_none_or(|at| at > moment().now)),
+            find_due(&text, moment())
+                .ok()
+                .is_none_or(|due| due.at.is_none_or(|at| at > moment().now)),
             "{text}"
         );
-        correct(&question.options[0][0], &text, moment());
+        correct(&question.options.concat(), &text, moment());
+        correct_day(moment().now.date_naive(), &text, moment());
         text.parse::<DayWindow>().ok();
         if round % 300 == 0 {
             text.parse::<Zone>().ok();

@@ -1,0 +1,123 @@
+//! What a correction says, whatever it is applied to.
+
+use crate::{
+    bare,
+    grammar::{self, Cursor, take},
+    lexicon::{Sense, Verb},
+    spec::{HOUR, Piece, Span},
+    token::{Token, relexed, tokenize},
+};
+
+/// No pure correction is longer.
+const MAX_TOKENS: usize = 40;
+
+pub(super) enum Wish {
+    Cancel,
+    Shift(Span),
+    Restate { new: Vec<Piece>, denied: Vec<Piece> },
+}
+
+/// `None` unless the message is purely a correction; a bare time is not one.
+pub(super) fn wish(text: &str) -> Option<Wish> {
+    let tokens = tokenize(text);
+    (tokens.len() <= MAX_TOKENS).then_some(())?;
+    if cancels(&tokens) {
+        return Some(Wish::Cancel);
+    }
+    let tokens = without_verb(tokens)?;
+    shift(&tokens).map(Wish::Shift).or_else(|| restated(&tokens))
+}
+
+fn has(tokens: &[Token], senses: &[Sense]) -> bool {
+    (0..tokens.len()).any(|at| Cursor::new(tokens, at).sees(senses))
+}
+
+/// Drops the "remind me" of "remind me at 5 instead". `None` if nothing marks it as a second thought.
+fn without_verb(mut tokens: Vec<Token>) -> Option<Vec<Token>> {
+    let verb = (0..tokens.len()).find_map(|at| {
+        let mut c = Cursor::new(&tokens, at);
+        take!(c, Verb).filter(|verb| matches!(verb, Verb::Remind | Verb::Habitual))?;
+        c.eat(Sense::Me);
+        c.attempt(|c| c.need(Sense::About).and_then(|()| c.need(Sense::It)));
+        Some(at..c.at)
+    });
+    let Some(verb) = verb else { return Some(tokens) };
+    tokens.drain(verb);
+    let tokens = relexed(tokens);
+    has(&tokens, &[Sense::Retract, Sense::Not, Sense::Earlier]).then_some(tokens)
+}
+
+pub(super) fn cancels(tokens: &[Token]) -> bool {
+    let mut c = Cursor::new(tokens, 0);
+    let mut found = false;
+    while !c.is_done() {
+        if c.eat(Sense::Cancel) {
+            found = true;
+        } else if !c.eat_mark() && !c.eat_any(&[Sense::Retract, Sense::Filler, Sense::Thanks]) {
+            return false;
+        }
+    }
+    found
+}
+
+/// "30 minutes earlier", «на час позже», «перенеси на неделю».
+fn shift(tokens: &[Token]) -> Option<Span> {
+    let mut c = Cursor::new(tokens, 0);
+    let (mut span, mut earlier, mut later, mut moves) = (None, false, false, false);
+    while !c.is_done() {
+        if span.is_none()
+            && let Some(length) = grammar::length(&mut c)
+        {
+            span = Some(length);
+        } else if c.eat(Sense::Earlier) {
+            earlier = true;
+        } else if c.eat(Sense::Later) {
+            later = true;
+        } else if c.eat(Sense::Move) {
+            moves = true;
+        } else if !c.eat_mark() && !c.eat_any(&[Sense::Retract, Sense::Filler, Sense::Thanks]) {
+            return None;
+        }
+    }
+    // «перенеси на 10 часов» and «на 3 часа дня» name a time.
+    let names_hour = |span: &Span| {
+        (span.seconds >= 5 * HOUR
+            || span.has_days() && span.seconds != 0
+            || tokens.len() > 3
+                && tokens.last().is_some_and(|word| word.text == "дня" && span.days == 0))
+            && tokens.iter().any(Token::is_russian)
+    };
+    let span = span.filter(|span| earlier || later || (moves && !names_hour(span)))?;
+    Some(if earlier { span.negated() } else { span })
+}
+
+/// The new time in "no, 10am", «не завтра, а в пятницу», "Friday, not Monday", «с 9 на 10».
+fn restated(tokens: &[Token]) -> Option<Wish> {
+    let (mut kept, mut denied) = (Vec::new(), Vec::new());
+    let mut c = Cursor::new(tokens, 0);
+    while let Some(token) = c.peek() {
+        let old_time = c.attempt(|c| {
+            c.eat_any(&[Sense::Not, Sense::From]).then_some(())?;
+            let stop = |at: &usize| {
+                Cursor::new(tokens, *at).sees(&[Sense::But, Sense::For, Sense::InOrderTo])
+                    || tokens[*at].text == ","
+            };
+            let end = (c.at + 1..tokens.len()).find(stop).unwrap_or(tokens.len());
+            let pieces = bare::pieces(tokens.get(c.at..end)?)?;
+            c.at = end;
+            c.mark(",");
+            c.eat(Sense::But);
+            Some(pieces)
+        });
+        if let Some(pieces) = old_time {
+            denied.extend(pieces);
+        } else if !c.eat(Sense::Later) {
+            kept.push(token.clone());
+            c.at += 1;
+        }
+    }
+    let corrects = has(tokens, &[Sense::Retract, Sense::Move, Sense::Later])
+        || (!denied.is_empty() && has(tokens, &[Sense::Not]));
+    corrects.then_some(())?;
+    Some(Wish::Restate { new: bare::pieces(&relexed(kept))?, denied })
+}

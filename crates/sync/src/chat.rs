@@ -89,6 +89,9 @@ pub(crate) async fn owner(
     external_id: &str,
 ) -> Result<std::result::Result<SpaceId, Obstacle>> {
     let everyone = Audience::everyone(tx).await?;
+    if everyone.is_empty() {
+        return Ok(Err(Obstacle::Early));
+    }
     let typed = match chat_cell.replace(char::is_whitespace, "").replace('−', "-").parse() {
         Ok(id) => Some(ChatId(id)),
         Err(_) if chat_cell.is_empty() => None,
@@ -104,12 +107,39 @@ pub(crate) async fn owner(
     } else {
         typed.or(named).or(everyone.first().filter(|_| everyone.len() == 1).map(Audience::chat_id))
     };
-    let Some(chat) = chat else { return Ok(Err(Obstacle::NoChat)) };
-    Ok(everyone
-        .iter()
-        .find(|known| known.chat_id() == chat)
-        .map(Audience::space)
-        .ok_or(Obstacle::UnknownChat))
+    let known = everyone.iter().find(|known| Some(known.chat_id()) == chat);
+    Ok(known.map(Audience::space).ok_or(match chat {
+        _ if mapping::is_board(database) && typed.is_none() => Obstacle::Early,
+        Some(_) => Obstacle::UnknownChat,
+        None => Obstacle::NoChat,
+    }))
+}
+
+/// Why rows that are in order have no chat to go to.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Vacancy {
+    #[error(
+        "Rows in Notion wait for the bot's first chat: open `todo_bot chat` or the owner's link"
+    )]
+    NoChatYet,
+    #[error(
+        "TG_NOTION_CHAT_IDS names the chat {0}, which the bot doesn't know, so its rows wait: admit that \
+         person, or correct the setting"
+    )]
+    Stranger(ChatId),
+}
+
+pub(crate) async fn vacancy(tx: &mut Tx, settings: &Settings) -> Result<Option<Vacancy>> {
+    let mut known: Vec<_> = Audience::everyone(tx).await?.iter().map(Audience::chat_id).collect();
+    known.extend(
+        settings.access.owners.iter().chain(&settings.access.allowed).map(|id| ChatId(*id)),
+    );
+    if known.is_empty() {
+        return Ok(Some(Vacancy::NoChatYet));
+    }
+    let mut listed =
+        settings.notion.iter().flat_map(|notion| &notion.board_chats).map(|id| ChatId(*id));
+    Ok(listed.find(|chat| !known.contains(chat)).map(Vacancy::Stranger))
 }
 
 /// The language of notes on rows that are nobody's.

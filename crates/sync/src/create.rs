@@ -7,7 +7,7 @@ use notion::{Error, Filter, Page, PageId};
 use sanitize::Clean;
 
 use crate::{
-    cell,
+    cell::{self, Field},
     chat::Chat,
     draft::Drafter,
     engine::not_shared,
@@ -57,12 +57,18 @@ impl Session<'_> {
     }
 
     pub(crate) async fn create(&mut self, mut tx: Tx, of: RecordRef) -> anyhow::Result<Step> {
-        let lacking = self.lacking_page(&mut tx, of).await?;
+        let Some((chat, record)) = self.lacking_page(&mut tx, of).await? else {
+            return Ok(Step::Done);
+        };
+        let names = if mapping::is_board(self.database()) {
+            let earlier = self.links().earlier_id(&mut tx, of.id).await?;
+            vec![(EXTERNAL_ID, Clean::new(earlier.unwrap_or_default()))]
+        } else {
+            let external_id = Clean::new(record.content.external_id(chat.audience.chat_id(), ""));
+            vec![(EXTERNAL_ID, external_id), (self.layout.specs()[0].field, record.content.label())]
+        };
         tx.commit().await?;
-        let Some((chat, record)) = lacking else { return Ok(Step::Done) };
-        if !mapping::is_board(self.database()) {
-            self.look_for_namesakes(&chat, &record).await?;
-        }
+        self.look_for_namesakes(names).await?;
 
         let mut tx = self.begin_locked().await?;
         let Some((chat, record)) = self.lacking_page(&mut tx, of).await? else {
@@ -109,10 +115,8 @@ impl Session<'_> {
     }
 
     /// Takes in the rows that may stand for the record already: ours from before, or hand-made.
-    async fn look_for_namesakes(&mut self, chat: &Chat, record: &Record) -> anyhow::Result<()> {
-        let external_id = Clean::new(record.content.external_id(chat.audience.chat_id(), ""));
-        let title = (self.layout.specs()[0].field, record.content.label());
-        for (field, text) in [(EXTERNAL_ID, external_id), title] {
+    async fn look_for_namesakes(&mut self, names: Vec<(Field, Clean)>) -> anyhow::Result<()> {
+        for (field, text) in names {
             let Some(column) = self.layout.column(field).filter(|_| !text.is_empty()) else {
                 continue;
             };

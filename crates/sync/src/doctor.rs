@@ -3,7 +3,9 @@
 use config::NotionDatabase;
 
 use crate::{
-    Engine, jobs,
+    Engine,
+    chat::{self, Vacancy},
+    jobs,
     layout::{Layout, Role, Spec},
     mapping::{self, CHAT_ID},
 };
@@ -42,6 +44,7 @@ impl Engine {
                 found.into_iter().map(|it| Finding { text: format!("{title}: {}", it.text), ..it }),
             );
         }
+        findings.extend(self.check_chats().await);
         if absent.len() == NotionDatabase::ALL.len() {
             let text = format!(
                 "No Notion database is known yet: share a page with the connection and run {SETUP}"
@@ -54,6 +57,16 @@ impl Engine {
             });
         }
         findings
+    }
+
+    async fn check_chats(&self) -> Option<Finding> {
+        let vacancy = async { chat::vacancy(&mut self.db().begin().await?, self.settings()).await };
+        match vacancy.await {
+            Ok(vacancy) => {
+                vacancy.map(|it| Finding { ok: it == Vacancy::NoChatYet, text: it.to_string() })
+            }
+            Err(error) => Some(Finding { ok: false, text: error.to_string() }),
+        }
     }
 
     async fn inspect(&self, database: NotionDatabase) -> anyhow::Result<Option<Vec<Finding>>> {
@@ -82,7 +95,14 @@ pub(crate) fn column_faults(layout: &Layout, notion: &config::Notion) -> Vec<Fin
     let fault = |spec: &Spec| {
         let (field, kind) = (spec.field, &spec.kinds[0]);
         match layout.found(field) {
-            Some(column) if spec.kinds.contains(&column.kind) => None,
+            Some(column) if spec.kinds.contains(&column.kind) => {
+                let option = spec.vocabulary?.lacking(column)?;
+                let text = format!(
+                    "the column {} has no option like \"{option}\", so that change in the chat won't show there: add one",
+                    column.name
+                );
+                Some(Finding { ok: true, text })
+            }
             Some(column) => Some(Finding {
                 ok: false,
                 text: format!(

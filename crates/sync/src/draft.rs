@@ -11,7 +11,7 @@ use crate::{
     layout::Layout,
     links::Link,
     mapping::{self, Content, EXTERNAL_ID, HASH, LAST_SOURCE, NOTE, Record, UPDATED_AT},
-    notes::Note,
+    notes::{Note, Obstacle},
     plan::{Base, Move},
 };
 
@@ -33,6 +33,9 @@ pub(crate) struct Drafter<'a> {
 impl Drafter<'_> {
     pub(crate) fn for_stray(&self, language: Language) -> Result<Draft, Error> {
         let mut draft = Draft::default();
+        if self.link.obstacle == Some(Obstacle::Early) {
+            return Ok(draft);
+        }
         let note =
             self.link.obstacle.as_ref().map(|obstacle| Note::Obstacle(obstacle).text(language));
         self.keep(&mut draft, NOTE, &cell::plain(note.unwrap_or_default()))?;

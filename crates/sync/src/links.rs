@@ -121,7 +121,7 @@ fn page_id(text: &str) -> Result<PageId> {
     text.parse().map_err(|error| sqlx::Error::Decode(Box::new(error)))
 }
 
-/// The links of one data source. Pointing the bot at another starts afresh.
+/// The links of one data source. Pointing the bot at another starts afresh, but for [`Self::earlier`].
 pub(crate) struct Links {
     table: &'static str,
     source: String,
@@ -187,9 +187,9 @@ impl Links {
     }
 
     pub(crate) async fn creating(&self, tx: &mut Tx) -> Result<Vec<Link>> {
-        let query = sqlx::query_as(
-            self.sql("SELECT * FROM {links} WHERE source = $1 AND state = 'creating'"),
-        );
+        // Asked by state, a plan made while the table was empty reads every link for each new row.
+        let query =
+            sqlx::query_as(self.sql("SELECT * FROM {links} WHERE source = $1 AND page_id IS NULL"));
         query.bind(&self.source).fetch_all(&mut **tx).await
     }
 
@@ -201,6 +201,51 @@ impl Links {
         .bind(external_id)
         .fetch_one(&mut **tx)
         .await
+    }
+
+    /// Keeps a copy of the link of a chat that loses the board, in case the board comes back to it.
+    pub(crate) async fn shelve(&self, tx: &mut Tx, link: &Link) -> Result<()> {
+        let Some((page, record)) = link.page.zip(link.record) else { return Ok(()) };
+        let shelf = self.shelf(record.space);
+        let Link { id, revision, .. } = shelf.by_page(tx, page).await?;
+        shelf.save(tx, &mut Link { id, revision, state: State::Gone, ..link.clone() }).await
+    }
+
+    /// The link that the chat had to this row before it lost the board, or to the row's original in
+    /// the database that this one is a copy of.
+    pub(crate) async fn earlier(
+        &self,
+        tx: &mut Tx,
+        space: SpaceId,
+        page: PageId,
+        external_id: &str,
+    ) -> Result<Option<Link>> {
+        sqlx::query_as(self.sql(
+            "WITH shelved AS (DELETE FROM {links} WHERE source = $2 AND page_id = $3 RETURNING *)
+             SELECT * FROM shelved UNION ALL
+             (SELECT * FROM {links} WHERE external_id = $4 AND space_id = $5 AND source <> $1 AND state = 'linked'
+              ORDER BY edited_at DESC)
+             LIMIT 1",
+        ))
+        .bind(&self.source)
+        .bind(self.shelf(space).source)
+        .bind(page.to_string())
+        .bind(external_id)
+        .bind(space)
+        .fetch_optional(&mut **tx)
+        .await
+    }
+
+    /// The ExternalId that the record has in a database that was used before this one.
+    pub(crate) async fn earlier_id(&self, tx: &mut Tx, record: RecordId) -> Result<Option<String>> {
+        let query = "SELECT external_id FROM {links} WHERE record_id = $2 AND source <> $1 AND state = 'linked'
+                     ORDER BY edited_at DESC LIMIT 1";
+        let query = sqlx::query_scalar(self.sql(query)).bind(&self.source).bind(record);
+        Ok(query.fetch_optional(&mut **tx).await?.flatten())
+    }
+
+    fn shelf(&self, space: SpaceId) -> Self {
+        Self { table: self.table, source: format!("{}/{space}", self.source) }
     }
 
     /// The pages that should be in a listing.

@@ -24,6 +24,8 @@ pub(crate) enum Obstacle {
     BadKey,
     BadScope,
     BadValue(Problem),
+    /// The bot has no chat yet to take it. That is no fault of the row, which gets no note.
+    Early,
     NoChat,
     UnknownChat,
     NotOnBoard,
@@ -92,6 +94,7 @@ impl Obstacle {
     fn text(&self, language: Language) -> String {
         let (english, russian) = match self {
             Self::BadValue(problem) => return problem.text(language),
+            Self::Early => return String::new(),
             Self::BadKey => {
                 let needs = pick(
                     language,

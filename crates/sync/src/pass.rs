@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Engine, Event, Notice, Progress, databases, doctor,
+    Engine, Event, Notice, Progress,
+    chat::{self, Vacancy},
+    databases, doctor,
     jobs::{self, Name},
     mapping,
     plan::Flow,
@@ -180,9 +182,11 @@ impl Engine {
         on_progress: &(dyn Fn(Progress) + Sync),
     ) -> anyhow::Result<Report> {
         let mut tx = self.db().begin().await?;
-        let mut in_use = Vec::new();
+        let (all, mut in_use) = (databases::all(&mut tx).await?, Vec::new());
+        let vacancy = chat::vacancy(&mut tx, self.settings()).await?;
         for database in ORDER {
-            if self.wanted(database, &databases::get(&mut tx, database).await?).is_some() {
+            let stored = all.iter().find(|stored| stored.name == mapping::title(database));
+            if stored.and_then(|stored| self.wanted(database, stored)).is_some() {
                 in_use.push(database);
                 if let (Some(every), Flow::BothWays) =
                     (self.notion().poll_every, mapping::flow(database))
@@ -194,8 +198,10 @@ impl Engine {
         fence.commit(tx).await?;
 
         let (mut report, writes_before) = (Report::default(), self.writes());
+        report.warnings.extend(vacancy.as_ref().map(|it| Clean::new(it.to_string())));
         for database in in_use {
-            match self.pass_over(database, fence, on_progress, &mut report).await {
+            let vacancy = vacancy.as_ref().filter(|_| mapping::is_board(database));
+            match self.pass_over(database, vacancy, fence, on_progress, &mut report).await {
                 Ok(()) => {}
                 Err(error) if jobs::is_for_the_queue(&error) => return Err(error),
                 Err(error) => {
@@ -218,6 +224,7 @@ impl Engine {
     async fn pass_over(
         &self,
         database: NotionDatabase,
+        vacancy: Option<&Vacancy>,
         fence: &dyn Fence,
         on_progress: &(dyn Fn(Progress) + Sync),
         report: &mut Report,
@@ -237,13 +244,14 @@ impl Engine {
         let faults = doctor::column_faults(&session.layout, self.notion())
             .into_iter()
             .filter(|fault| !fault.ok);
-        let warnings: Vec<_> =
+        let mut warnings: Vec<_> =
             faults.map(|fault| fault.text).chain(gap.map(|gap| gap.to_string())).collect();
+        report.warnings.extend(warnings.iter().map(|it| Clean::new(format!("{title}: {it}"))));
+        warnings.extend(vacancy.map(Vacancy::to_string));
         let warning = (!warnings.is_empty()).then(|| Clean::new(warnings.join("; ")));
         let mut tx = self.db().begin().await?;
         databases::polled(&mut tx, database, started).await?;
         databases::synced(&mut tx, database, warning.as_ref()).await?;
-        report.warnings.extend(warning.map(|warning| Clean::new(format!("{title}: {warning}"))));
         fence.commit(tx).await
     }
 }

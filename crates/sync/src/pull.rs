@@ -166,8 +166,8 @@ impl Session<'_> {
                 }
             };
             chores.extend(self.take_in(&pages).await?);
-            on_batch(walk.listing.seen().len());
             if walk.listing.completeness() == Err(Gap::Unfinished) {
+                on_batch(walk.listing.seen().len());
                 let mut tx = self.begin().await?;
                 databases::set_progress(&mut tx, database, walk.listing.seen().len()).await?;
                 self.fence.commit(tx).await?;

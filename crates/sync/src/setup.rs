@@ -75,11 +75,14 @@ impl Engine {
                     .map(|it| it.field)
                     .filter(|it| layout.found(it).is_some())
                     .collect();
-                let line = if added.is_empty() {
-                    "found".into()
-                } else {
-                    format!("found; added {}", added.join(", "))
-                };
+                let is_here = children.iter().any(|child| Some(child.id) == layout.schema.database);
+                let mut line = String::from("found");
+                if !is_here && !self.notion().databases.contains_key(&database) {
+                    line += " outside this page, where an earlier set-up left it";
+                }
+                if !added.is_empty() {
+                    line += &format!("; added {}", added.join(", "));
+                }
                 (layout, line)
             }
             None => {

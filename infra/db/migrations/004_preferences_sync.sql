@@ -26,6 +26,7 @@ VALUES ('Preferences'), ('Preference Profiles'), ('Tasks'), ('Ideas'), ('Social 
 CREATE TABLE preferences_sync (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     revision    bigint NOT NULL,
+    -- The data source. With `/SPACE` after it, a link that is kept for a chat that lost the board.
     source      text NOT NULL,
     -- Null until a create is confirmed.
     page_id     text,
@@ -49,7 +50,6 @@ CREATE TABLE preferences_sync (
 CREATE UNIQUE INDEX ON preferences_sync (source, record_id) WHERE state IN ('creating', 'linked');
 CREATE INDEX ON preferences_sync (record_id);
 CREATE INDEX ON preferences_sync (external_id);
-CREATE INDEX ON preferences_sync (source) WHERE state = 'creating';
 
 -- Chats that wait for the answer to /sync.
 CREATE TABLE notion_askers (

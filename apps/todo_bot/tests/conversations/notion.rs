@@ -2,7 +2,10 @@
 
 use chrono::TimeDelta;
 use serde_json::json;
-use testkit::notion::Database;
+use testkit::{
+    eventually,
+    notion::{Database, Fault},
+};
 
 use crate::world::{Text, World};
 
@@ -124,4 +127,36 @@ async fn a_guest_is_told_who_sees_preferences_and_keeps_off_the_boards() {
     assert_eq!(database(&world, "Preference Profiles").rows().len(), 1);
     assert!(database(&world, "Tasks").all_rows().is_empty());
     boris.ask("/prefs").await.has("улун");
+}
+
+#[tokio::test]
+async fn a_post_dated_in_notion_is_in_the_digest_and_old_tasks_do_not_flood_it() {
+    let world = set_up().await;
+    let ann = world.ann();
+    ann.ask("/tz UTC").await;
+    database(&world, "Social posts")
+        .add_row([("Post name", json!("launch")), ("Post date", json!("2027-01-14"))]);
+    for _ in 0..30 {
+        database(&world, "Tasks")
+            .add_row([("Name", json!("old")), ("Due Date", json!("2026-12-01"))]);
+    }
+    world.advance(POLL).await;
+    ann.hears_nothing().await;
+    world.advance_to("01-13 20:00").await;
+    ann.hears().await.has("launch");
+    world.advance_to("01-14 09:00").await;
+    ann.hears().await.has("launch");
+}
+
+#[tokio::test]
+async fn a_reminder_comes_while_notion_hangs() {
+    let world = set_up().await;
+    let ann = world.ann();
+    ann.ask("remind me in 40 minutes to stretch").await;
+    world.notion.fail_always(Fault::Hang);
+    world.notion.clear_requests();
+    world.clock.advance(TimeDelta::minutes(39));
+    eventually("the pass and the polls", async || (world.notion.reads() >= 6).then_some(())).await;
+    world.clock.advance(TimeDelta::minutes(1));
+    eventually("the reminder", async || ann.take_events().pop()).await.has("stretch");
 }

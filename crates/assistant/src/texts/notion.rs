@@ -40,8 +40,8 @@ texts! {
     value_is_too_long() => "it is too long", "значение слишком длинное";
     takes_such_as(examples) => "it takes a value such as {examples}", "нужно значение вроде {examples}";
     more_rows() =>
-        "The same goes for more rows in Notion; see their SyncNote column.",
-        "То же касается и других строк в Notion; смотрите столбец SyncNote.";
+        "More rows were changed in Notion. Its values stand, except where the SyncNote column says otherwise.",
+        "В Notion изменили и другие строки. Действуют значения оттуда, если в столбце SyncNote не сказано иное.";
     visible_in_notion() =>
         "Your preferences are copied to the owner's Notion, where whoever can open that database sees them.",
         "Ваши предпочтения копируются в Notion владельца, и их видит каждый, кому открыта эта база.";

@@ -180,6 +180,14 @@ impl Content {
         values
     }
 
+    pub(crate) fn database(&self) -> NotionDatabase {
+        match self {
+            Self::Preference(_) => NotionDatabase::Preferences,
+            Self::Profile(_) => NotionDatabase::Profiles,
+            Self::Item(kind, _) => board(*kind),
+        }
+    }
+
     pub(crate) fn name(&self) -> Option<Name> {
         let Self::Preference(entry) = self else { return None };
         Some((entry.scope, entry.key.clone()))

@@ -76,6 +76,13 @@ impl Vocabulary {
             .map(|term| term.ours)
     }
 
+    /// The usual name of an option that the column can neither be given nor do without.
+    pub(crate) fn lacking(&self, column: &Column) -> Option<&'static str> {
+        let needed = self.0.iter().filter(|term| term.failing_that.is_none());
+        let mut lacking = needed.filter(|term| self.option(term.ours, column, None).is_none());
+        lacking.next()?.options.first().copied()
+    }
+
     /// The option to write for `ours`. One that the cell has already stays, if it means the same.
     pub(crate) fn option(
         &self,
@@ -97,5 +104,23 @@ impl Vocabulary {
             None if column.kind == Kind::Status => self.option(term.failing_that?, column, current),
             None => term.options.first().map(Clean::new),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use notion::ColumnId;
+
+    use super::*;
+
+    #[test]
+    fn only_a_status_column_can_lack_an_option() {
+        let lacking = |kind, options: [&str; 2]| {
+            let options = options.map(Clean::new).into();
+            STAGES.lacking(&Column { id: ColumnId::title(), name: Clean::default(), kind, options })
+        };
+        assert_eq!(lacking(Kind::Status, ["Idle", "Shipped"]), Some("Done"));
+        assert_eq!(lacking(Kind::Status, ["Idle", "✅ Готово"]), None);
+        assert_eq!(lacking(Kind::Select, ["Idle", "Shipped"]), None);
     }
 }

@@ -211,3 +211,95 @@ async fn on_a_shared_board_a_row_is_the_first_chats_unless_it_names_another() {
     assert_eq!(counts().await, [0, 1, 0]);
     world.assert_at_rest().await;
 }
+
+async fn titles(world: &World, chat: i64) -> Vec<String> {
+    world.items(chat).await.into_iter().map(|it| it.fields.title.into_string()).collect()
+}
+
+fn names(board: &Database) -> Vec<String> {
+    board.rows().iter().map(|row| text(row, "Name")).collect()
+}
+
+#[tokio::test]
+async fn pointing_the_bot_at_a_copy_of_a_board_doubles_nothing() {
+    let mut world = World::new().await;
+    let call = world.add(ANN, Kind::Task, titled("Call")).await;
+    world.add(ANN, Kind::Task, titled("Write")).await;
+    world.drain().await;
+    let copy = world.notion.add_tasks_database();
+    copy.add_column("ExternalId", "rich_text");
+    for row in world.board("Tasks").rows() {
+        copy.add_row(["Name", "ExternalId"].map(|column| (column, row.get(column))));
+    }
+    copy.find("Name", "Write").unwrap().set("Name", "Write to Bob");
+    world.change(ANN, &call, |it| it.title = Clean::new("Call Bob")).await;
+
+    // The queued push goes before the copy has been listed.
+    world.configure(&[("NOTION_TASKS_DB_ID", copy.id())]);
+    world.drain().await;
+    world.pass().await;
+    assert_eq!(titles(&world, ANN).await, ["Call Bob", "Write to Bob"]);
+    assert_eq!(copy.rows().len(), 2);
+    let row = copy.find("Name", "Call Bob").unwrap();
+    row.trash();
+    world.pass().await;
+    row.restore();
+    world.assert_at_rest().await;
+    assert_eq!(titles(&world, ANN).await, ["Call Bob", "Write to Bob"]);
+}
+
+#[tokio::test]
+async fn a_board_that_goes_to_another_chat_and_back_doubles_nothing() {
+    for other in [BOB, 999] {
+        let (mut world, tasks) = old_board().await;
+        world.admit(&[BOB]).await;
+        let mut items = Vec::new();
+        for title in ["Call", "Drop"] {
+            items.push(world.add(ANN, Kind::Task, titled(title)).await);
+        }
+        world.pass().await;
+        let board = ("NOTION_TASKS_DB_ID", tasks.id());
+        world.configure(&[board.clone(), ("TG_NOTION_CHAT_IDS", other.to_string())]);
+        world.pass().await;
+        world.change(ANN, &items[0], |it| it.title = Clean::new("Call Bob")).await;
+        world.remove(ANN, &items[1]).await;
+        world.pass().await;
+        assert_eq!(names(&tasks), ["Call", "Drop"]);
+
+        world.configure(&[board]);
+        world.pass().await;
+        assert_eq!(titles(&world, ANN).await, ["Call Bob"], "{other}");
+        assert_eq!(names(&tasks), ["Call Bob"], "{other}");
+        world.assert_at_rest().await;
+    }
+}
+
+#[tokio::test]
+async fn each_overruled_field_is_told_in_the_boards_own_words() {
+    let (world, tasks) = old_board().await;
+    let item = world.add(ANN, Kind::Task, titled("Call")).await;
+    world.pass().await;
+    tasks.rows()[0].set("Status", "In work");
+    tasks.rows()[0].set("Priority", "Med");
+    world
+        .change(ANN, &item, |it| (it.stage, it.priority) = (Stage::Done, Some(Priority::High)))
+        .await;
+    world.drain().await;
+    let told = world.told().await;
+    assert_eq!(told.len(), 2);
+    for (what, value) in [("Call (Status)", "In work"), ("Call (Priority)", "Med")] {
+        assert!(told.contains(&notion_won(what, Some(value))), "{told:?}");
+    }
+}
+
+#[tokio::test]
+async fn keeping_preferences_out_of_notion_leaves_the_boards_as_they_are() {
+    let world = World::new().await;
+    world.add(ANN, Kind::Task, titled("Call")).await;
+    world.synced("tone", "dry").await;
+    world.set(ANN, "notion_sync_enabled", "off").await;
+    world.add(ANN, Kind::Task, titled("Write")).await;
+    world.drain().await;
+    assert!(world.preferences().rows().is_empty());
+    assert_eq!(names(&world.board("Tasks")), ["Call", "Write"]);
+}

@@ -152,3 +152,37 @@ async fn a_database_that_is_shared_late_is_listed_without_waiting_for_the_next_p
     world.poll().await;
     assert_eq!(world.items(ANN).await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_sync_before_the_first_chat_writes_nothing_and_says_why() {
+    let world = World::bare().await;
+    world.engine.setup(world.notion.add_page("Bot").parse().unwrap()).await.unwrap();
+    world.board("Tasks").add_row([("Name", json!("Call"))]);
+    world.type_row("tone", "dry");
+    let report = world.engine.sync_now(|_| {}).await.unwrap();
+    assert_eq!((report.pulled, report.pushed), (0, 0));
+    assert!(report.to_string().contains("wait for the bot's first chat"), "{report}");
+    assert!(faults(&world).await.is_empty());
+
+    world.admit(&[]).await;
+    world.pass().await;
+    assert_eq!((world.items(ANN).await.len(), world.stored(ANN).await.len()), (1, 1));
+}
+
+#[tokio::test]
+async fn a_mistyped_board_chat_is_named_and_costs_no_note_on_each_row() {
+    let mut world = World::new().await;
+    world.configure(&[("TG_NOTION_CHAT_IDS", "1001".into())]);
+    world.board("Tasks").add_row([("Name", json!("Call"))]);
+    world.assert_at_rest().await;
+    assert!(faults(&world).await[0].contains("TG_NOTION_CHAT_IDS names the chat 1001"));
+    assert!(world.status(ANN).await.errors[0].contains("the chat 1001"));
+}
+
+#[tokio::test]
+async fn setup_on_a_second_page_says_that_the_databases_stay_where_they_are() {
+    let world = World::new().await;
+    let report = world.engine.setup(world.notion.add_page("Other").parse().unwrap()).await.unwrap();
+    assert_eq!(report.to_string().matches("found outside this page").count(), 6);
+    assert_eq!(world.notion.databases().len(), 6);
+}

@@ -1,6 +1,7 @@
 //! Takes a page into Postgres, inside one transaction that holds the lock on links.
 
-use chrono::TimeDelta;
+mod adopt;
+
 use config::{NotionDatabase, Settings};
 use db::{Result, Tx};
 use memory::preferences::mirror::Source;
@@ -8,14 +9,12 @@ use notion::Page;
 use people::SpaceId;
 
 use crate::{
-    Problem,
     cell::{self, Print, Remote},
     chat::{self, Chat, Part},
-    create,
     jobs::{Target, Tend},
     layout::{Layout, Role},
     links::{Attempt, Link, Links, RecordRef, State},
-    mapping::{self, CHAT_ID, Content, Name, Pulled, Record},
+    mapping::{self, CHAT_ID, Content, Pulled, Record},
     notes::Obstacle,
     notices,
     plan::{Base, Move},
@@ -75,6 +74,9 @@ impl Absorb<'_> {
         let chat = Chat::lock(self.tx, self.settings, database, linked.space).await?;
         let record = mapping::load(self.tx, database, &chat.audience, linked.id).await?;
         let Some(record) = record.filter(|_| chat.part != Part::HasNone) else {
+            if chat.part == Part::HasNone {
+                Links::of(self.layout).shelve(self.tx, self.link).await?;
+            }
             self.link.detach(State::Stray);
             return Ok(false);
         };
@@ -111,125 +113,6 @@ impl Absorb<'_> {
             }
         }
         Ok(true)
-    }
-
-    async fn adopt_stray(&mut self, remote: &Remote, is_news: bool) -> Result<()> {
-        let database = self.layout.database;
-        if self.link.id.is_none() {
-            let creating = Links::of(self.layout).creating(self.tx).await?;
-            self.outcome.deferred =
-                creating.iter().any(|link| create::may_have_made(link, self.layout, self.page));
-            if self.outcome.deferred {
-                return Ok(());
-            }
-        }
-        self.link.state = State::Stray;
-        if mapping::is_blank(database, remote) {
-            return Ok(());
-        }
-        let (typed_chat, external_id) =
-            (cell::text_of(remote, CHAT_ID), self.layout.external_id(self.page));
-        let former = self.link.record;
-        let space = match former {
-            // A restored row on a board that has no column to say whose it is.
-            Some(former)
-                if typed_chat.is_empty()
-                    && external_id.is_empty()
-                    && self.takes_part(former).await? =>
-            {
-                Ok(former.space)
-            }
-            _ => chat::owner(self.tx, self.settings, database, &typed_chat, &external_id).await?,
-        };
-        let name = mapping::name(database, None, remote, &Pulled::new());
-        self.link.obstacle = match space.and_then(|space| Ok((space, name?))) {
-            Ok((space, name)) => self.adopt(space, name, remote, is_news).await?.err(),
-            Err(obstacle) => Some(obstacle),
-        };
-        Ok(())
-    }
-
-    async fn takes_part(&mut self, record: RecordRef) -> Result<bool> {
-        Ok(Chat::of(self.tx, self.settings, self.layout.database, record.space).await?.part
-            != Part::HasNone)
-    }
-
-    /// Links the page to the chat's record of this name, or to a new one.
-    async fn adopt(
-        &mut self,
-        space: SpaceId,
-        name: Option<Name>,
-        remote: &Remote,
-        is_news: bool,
-    ) -> Result<std::result::Result<(), Obstacle>> {
-        let (database, links) = (self.layout.database, Links::of(self.layout));
-        let chat = Chat::lock(self.tx, self.settings, database, space).await?;
-        self.outcome.chat = Some(chat.clone());
-        let former = self.link.record.filter(|former| former.space == space);
-        let mut known = match former {
-            Some(former) if mapping::is_board(database) => {
-                mapping::load(self.tx, database, &chat.audience, former.id).await?
-            }
-            _ => mapping::find(self.tx, database, &chat.audience, name.as_ref()).await?,
-        };
-        if chat.part != Part::Takes || known.as_ref().is_some_and(|record| chat.withholds(record)) {
-            return Ok(Err(Obstacle::Withheld));
-        }
-        if let Some(record) = &known {
-            if links.holder(self.tx, record.id).await?.is_some() {
-                if !mapping::is_board(database) {
-                    self.link.record = Some(RecordRef { space, id: record.id });
-                    return Ok(Err(Obstacle::Duplicate));
-                }
-                known = None;
-            } else if let (true, Some((Source::Postgres, removed_at))) =
-                (record.removed, record.last_change)
-                && (!is_news || self.page.edited_at + TimeDelta::minutes(1) <= removed_at)
-            {
-                return Ok(Err(Obstacle::RemovedInChat));
-            }
-        }
-
-        match known {
-            Some(record) if !record.removed => {
-                // A page that was out of reach for a while goes on from where it was.
-                if former.is_none_or(|former| former.id != record.id) {
-                    self.link.base = Base::default();
-                }
-                self.merge(chat, record, remote).await?;
-            }
-            tombstone => match mapping::read_new(database, name.clone(), remote) {
-                Ok(content) => self.insert(chat, tombstone.as_ref(), &content, remote).await?,
-                Err((field, problem)) => {
-                    // An empty value is a row that someone is still typing.
-                    if let (Some((_, key)), true) = (name, is_news && problem != Problem::Empty) {
-                        let (what, value) =
-                            (sanitize::Clean::new(key.as_str()), cell::text_of(remote, field));
-                        if self.link.base.problem(field).is_none()
-                            || !self.has_remote(field, remote)
-                        {
-                            notices::unusable(self.tx, space, &what, &value, problem.clone())
-                                .await?;
-                        }
-                        self.remember_unusable(field, remote, &problem);
-                    }
-                    return Ok(Err(Obstacle::BadValue(problem)));
-                }
-            },
-        }
-        Ok(Ok(()))
-    }
-
-    fn has_remote(&self, field: cell::Field, remote: &Remote) -> bool {
-        remote.get(field).is_some_and(|cell| self.link.base.has_remote(field, &cell.value))
-    }
-
-    /// So that editing the row's other cells doesn't repeat the news.
-    fn remember_unusable(&mut self, field: cell::Field, remote: &Remote, problem: &Problem) {
-        if let (State::Stray, Some(cell)) = (self.link.state, remote.get(field)) {
-            self.link.base.agree(field, &cell.value, cell, Some(problem.clone()));
-            self.link.record = None;
-        }
     }
 
     /// Stores the record that a row makes by itself, over its tombstone if it has one.
@@ -288,11 +171,23 @@ impl Absorb<'_> {
         let moved = |field: cell::Field| {
             before.get(field).map(Print::of) != after.get(field).map(Print::of)
         };
-        let mut fields = self.layout.specs().iter().map(|spec| spec.field);
-        if let Some(field) =
-            fields.find(|field| moved(field) && self.link.base.is_behind(field, &before[field]))
-        {
-            let (what, value) = content.describe(field, &chat);
+        let mut news = Vec::new();
+        for spec in self.layout.specs().iter().filter(|spec| moved(spec.field)) {
+            let field = spec.field;
+            let (what, mut value) = content.describe(field, &chat);
+            // The chat knows a status or a priority by the board's name for it, not by ours.
+            let option = cell::text_of(remote, field);
+            if spec.vocabulary.is_some() && pulled.contains(field) && !option.is_empty() {
+                value = sanitize::Clean::new(option);
+            }
+            let line = (what, value);
+            if self.link.base.is_behind(field, &before[field]) && !news.contains(&line) {
+                news.push(line);
+            }
+        }
+        // A row that is first met is one piece of news, however many of its cells differ.
+        news.truncate(if self.link.base.is_empty() { 1 } else { news.len() });
+        for (what, value) in news {
             notices::notion_won(self.tx, chat.space(), &what, Some(&value)).await?;
         }
         for (field, problem) in &problems {

@@ -1,9 +1,11 @@
 //! The background jobs, and the life of a process that runs them.
 
+mod backups;
 mod logging;
 mod process;
 mod schedule;
 
+pub use backups::DailyBackup;
 pub use logging::{load_settings, log_to_stderr};
-pub use process::{Process, exit_code};
+pub use process::{Process, exit_code, with_server};
 pub use schedule::{Start, serve};

@@ -29,12 +29,7 @@ impl Process {
         settings: Settings,
         work: impl AsyncFnOnce(Self) -> Result<T>,
     ) -> Result<T> {
-        // Two TLS providers are linked in, so one must be chosen. An error means that it already was.
-        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let stop = stop_on_signals()?;
-        let server =
-            Server::open(settings.database.url.as_ref(), &settings.database.data_dir).await?;
-        let life = async {
+        with_server(&settings.database.clone(), async |server, stop| {
             let db = Db::new(server.pool(settings.database.pool_size).await?, Clock::system());
             let mut tx = db.begin().await?;
             admission::admit_listed(&mut tx, &settings.access.owners, &settings.access.allowed)
@@ -46,14 +41,26 @@ impl Process {
                 database: server.describe(),
             })
             .await
-        };
-        let outcome = tokio::select! {
-            outcome = life => outcome,
-            () = server.keep_alive() => Err(anyhow::anyhow!("Postgres is no longer watched over")),
-        };
-        server.close().await;
-        outcome
+        })
+        .await
     }
+}
+
+/// Like [`Process::run`], for work that must find the database as it is, unmigrated.
+pub async fn with_server<T>(
+    database: &config::Database,
+    work: impl AsyncFnOnce(&Server, CancellationToken) -> Result<T>,
+) -> Result<T> {
+    // Two TLS providers are linked in, so one must be chosen. An error means that it already was.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    let stop = stop_on_signals()?;
+    let server = Server::open(database.url.as_ref(), &database.data_dir).await?;
+    let outcome = tokio::select! {
+        outcome = work(&server, stop) => outcome,
+        () = server.keep_alive() => Err(anyhow::anyhow!("Postgres is no longer watched over")),
+    };
+    server.close().await;
+    outcome
 }
 
 fn stop_on_signals() -> Result<CancellationToken> {

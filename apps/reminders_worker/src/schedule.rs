@@ -17,6 +17,8 @@ use people::{Audience, invitations};
 use serde::{Deserialize, Serialize};
 use sync::Engine;
 
+use crate::DailyBackup;
+
 const CLEANUP_EVERY: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +81,7 @@ pub async fn serve(assistant: &Assistant, workers: &mut Workers, start: Start) -
         workers.serve(1, assistant, refresh_work_context);
         tx.enqueue(&WorkContextTick).await?;
     }
+    DailyBackup::serve(db, settings, workers, &mut tx, start).await?;
     workers.serve(1, assistant, clean_up);
     tx.enqueue(&Cleanup).await?;
     Ok(tx.commit().await?)

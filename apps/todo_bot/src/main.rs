@@ -2,7 +2,7 @@
 
 mod cli;
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -39,6 +39,19 @@ enum Command {
     },
     /// Check each setting and service, and say how to mend it.
     Doctor,
+    /// Save the whole database to a file. The bot may be running.
+    Backup {
+        /// A new file, or an earlier backup to replace.
+        file: PathBuf,
+    },
+    /// Load a backup into the database. Stop the bot and its workers first.
+    Restore {
+        /// A file that `backup` wrote, in this release or an earlier one.
+        file: PathBuf,
+        /// Erase what the database holds now.
+        #[arg(long)]
+        replace: bool,
+    },
     /// Set Notion up, or sync with it now.
     #[command(subcommand)]
     Notion(cli::notion::Command),
@@ -58,6 +71,10 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Parse) => return cli::parse::run(),
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Sanitize) => cli::sanitize::run()?,
+        Some(Command::Backup { file }) => cli::backup::save(start("warn")?, &file).await?,
+        Some(Command::Restore { file, replace }) => {
+            cli::backup::restore(start("warn")?, &file, replace).await?
+        }
         Some(Command::Notion(command)) => cli::notion::run(start("warn")?, command).await?,
         Some(Command::Run { no_worker }) => run(start("info")?, !no_worker).await?,
         Some(Command::Chat { user }) => cli::chat::run(start("warn")?, user).await?,

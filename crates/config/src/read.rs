@@ -79,6 +79,7 @@ fn database(source: &mut Source, machine: &Machine) -> Database {
     Database {
         url: source.optional(DATABASE_URL, database_url::parse),
         data_dir: data_dir.unwrap_or_else(|| machine.data_dir.clone()),
+        daily_backup: source.get(TG_DAILY_BACKUP, flag),
         pool_size: source.get(PG_POOL_MAX, number(2..=1000)),
     }
 }

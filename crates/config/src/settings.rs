@@ -53,6 +53,8 @@ pub struct Database {
     /// `None` means the embedded Postgres in `data_dir`.
     pub url: Option<SecretString>,
     pub data_dir: PathBuf,
+    /// Applies to the embedded Postgres only.
+    pub daily_backup: bool,
     pub pool_size: u32,
 }
 

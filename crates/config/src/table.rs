@@ -71,6 +71,8 @@ settings! {
         DATABASE_URL | POSTGRES_URL = "";
         /// The data folder. Empty: todo_bot in the platform's data folder; for root, /var/lib/todo_bot.
         TG_DATA_DIR = "";
+        /// Back the private Postgres up each day, into backups in the data folder, and keep a week.
+        TG_DAILY_BACKUP = "true";
         /// The most connections in a process's pool, at least 2.
         PG_POOL_MAX = "5";
     }

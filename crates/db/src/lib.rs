@@ -1,5 +1,6 @@
-//! Postgres: the pool, the embedded server, migrations, queues and the clock.
+//! Postgres: the pool, the embedded server, migrations, backups, queues and the clock.
 
+pub mod backup;
 mod clock;
 mod forgetting;
 mod ids;

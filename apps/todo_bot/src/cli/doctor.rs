@@ -9,11 +9,14 @@ use std::{
 use anyhow::Result;
 use assistant::Assistant;
 use config::Settings;
-use db::queue::Queue;
+use db::{
+    backup::Backup,
+    queue::{Backlog, Job, Queue},
+};
 use llm::{Embedder, Llm};
 use messenger::telegram::Telegram;
 use people::Audience;
-use reminders_worker::Process;
+use reminders_worker::{DailyBackup, Process};
 use sanitize::Clean;
 use sync::Engine;
 
@@ -73,7 +76,10 @@ async fn check_database(report: &mut Report, assistant: &Assistant) -> Result<()
         report
             .note("No owner yet: `todo_bot run` prints a one-time link, or set TG_ADMIN_CHAT_IDS");
     }
-    for jobs in tx.backlog(Queue::Jobs).await?.into_iter().filter(|jobs| jobs.dead > 0) {
+    let backlog = tx.backlog(Queue::Jobs).await?;
+    tx.commit().await?;
+    check_backups(report, assistant, &backlog);
+    for jobs in backlog.into_iter().filter(|jobs| jobs.dead > 0) {
         report.note(format_args!(
             "Jobs given up: {} of kind {}: {}",
             jobs.dead,
@@ -81,7 +87,6 @@ async fn check_database(report: &mut Report, assistant: &Assistant) -> Result<()
             jobs.last_error.unwrap_or_default()
         ));
     }
-    tx.commit().await?;
 
     match Engine::new(assistant.db().clone(), assistant.settings().clone()) {
         Err(error) => report.problem(format_args!("Notion: {error:#}")),
@@ -96,6 +101,32 @@ async fn check_database(report: &mut Report, assistant: &Assistant) -> Result<()
         }
     }
     Ok(())
+}
+
+fn check_backups(report: &mut Report, assistant: &Assistant, backlog: &[Backlog]) {
+    let Some(folder) = DailyBackup::folder(assistant.settings()) else {
+        return report.note(match assistant.settings().database.url {
+            Some(_) => "Your own Postgres gets no daily backup; schedule `todo_bot backup FILE`",
+            None => "Daily backups are off. TG_DAILY_BACKUP=true would keep a week of them",
+        });
+    };
+    let jobs = backlog.iter().find(|jobs| jobs.kind == DailyBackup::KIND);
+    if let Some(error) = jobs.and_then(|jobs| jobs.last_error.as_ref()) {
+        report.problem(format_args!("The daily backup is failing: {error}"));
+    }
+    let Some(latest) = folder.latest(assistant.db().now()) else {
+        return report.note("No daily backup yet; the bot makes the first when it starts");
+    };
+    match Backup::open(&latest.path) {
+        Ok(_) => report.ok(format_args!(
+            "Latest daily backup: {}, in {}",
+            latest.made_at.format("%F %R UTC"),
+            latest.path.display()
+        )),
+        Err(error) => report.problem(format_args!(
+            "Latest daily backup: {error}. `reminders_worker --once` makes a new one"
+        )),
+    }
 }
 
 async fn check_telegram(report: &mut Report, settings: &Settings) {

@@ -37,7 +37,7 @@ pub(crate) fn run() -> Result<ExitCode> {
             Err(error) => Err(anyhow!("{error}")),
         };
         let answer = answer.unwrap_or_else(|error| {
-            eprintln!("line {number}: {error:#}");
+            super::hint(format_args!("line {number}: {error:#}"));
             code = ExitCode::FAILURE;
             json!({"error": format!("line {number}: {error:#}")})
         });

@@ -63,7 +63,10 @@ pub enum ServerError {
          the folder was left as it is. Install Postgres {needed} (`apt-get install \
          postgresql-{needed}`, `brew install postgresql@{needed}`, or `micromamba create -p DIR \
          -c conda-forge postgresql={needed}` with DIR/bin on PATH) and start again. To change \
-         versions after that, stop todo_bot, copy the folder, and convert it with pg_upgrade"
+         versions after that, stop todo_bot, run `todo_bot backup FILE`, move the folder away, \
+         and run `todo_bot restore FILE`, which uses the newest Postgres installed. If Postgres \
+         {needed} can't be had, move the folder away and restore the latest daily backup, from \
+         `backups` in the data folder"
     )]
     OtherVersion { data: PathBuf, needed: String, installed: String },
 

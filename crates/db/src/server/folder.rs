@@ -11,6 +11,7 @@ use nix::fcntl::OFlag;
 use super::ServerError;
 use super::error::At;
 
+const NAME: &str = "postgres";
 pub(super) const DATA: &str = "data";
 /// `initdb` works here and the result is renamed, so a half-made database is never started.
 pub(super) const UNFINISHED_DATA: &str = "data.unfinished";
@@ -26,6 +27,10 @@ pub(super) const SOCKET_LOCK: &str = ".s.PGSQL.5432.lock";
 /// The longest socket path that every Unix takes.
 const MAX_SOCKET_PATH: usize = 103;
 
+pub(crate) fn has_embedded(data_dir: &Path) -> bool {
+    data_dir.join(NAME).is_dir()
+}
+
 /// `<data folder>/postgres`. The server has no password: this folder's mode keeps others out.
 pub(super) struct Folder {
     path: PathBuf,
@@ -34,7 +39,7 @@ pub(super) struct Folder {
 
 impl Folder {
     pub(super) fn create(data_dir: &Path) -> Result<Self, ServerError> {
-        let path = data_dir.join("postgres");
+        let path = data_dir.join(NAME);
         DirBuilder::new().recursive(true).mode(0o700).create(&path).at(&path)?;
         let path = path.canonicalize().at(&path)?;
         // This also fails on a folder that another user owns.

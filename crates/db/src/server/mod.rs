@@ -16,15 +16,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use secrecy::SecretString;
-use sqlx::PgPool;
 use sqlx::postgres::PgConnectOptions;
+use sqlx::{Connection, PgConnection, PgPool};
 
 use self::embedded::Embedded;
 pub use self::error::ServerError;
+pub(crate) use self::folder::has_embedded;
+pub(crate) use self::pool::{
+    APPLICATION, connect, create_schema, migration_error, migrator, reason,
+};
 #[cfg(any(test, feature = "testing"))]
 pub(crate) use self::{
     cluster::Cluster,
-    pool::{connect, lazy_pool, migrate, migrator},
+    pool::{lazy_pool, migrate},
 };
 
 /// How often [`Server::keep_alive`] looks at the embedded server.
@@ -58,7 +62,8 @@ impl Server {
 
     /// Checks the database, brings its schema up to date, and opens up to `size` connections to it.
     pub async fn pool(&self, size: u32) -> Result<PgPool, ServerError> {
-        pool::check(&self.options, &self.description).await?;
+        // It has served its purpose, however it closes.
+        let _ = self.connect().await?.close().await;
         let pool = pool::lazy_pool(&self.options, size);
         if let Err(error) = pool::migrate(&pool).await {
             // A failed migration leaves its lock on a pooled connection.
@@ -66,6 +71,11 @@ impl Server {
             return Err(error);
         }
         Ok(pool)
+    }
+
+    /// One connection to a database that is fit for use, with its schema left as it is.
+    pub(crate) async fn connect(&self) -> Result<PgConnection, ServerError> {
+        pool::connect_checked(&self.options, &self.description).await
     }
 
     /// Says which server this is, without any secret.
@@ -100,7 +110,7 @@ impl Server {
 }
 
 /// Runs work that waits on files and processes off the async threads.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     match tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
         Ok(value) => value,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),

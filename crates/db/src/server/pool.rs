@@ -9,6 +9,8 @@ use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
 
 use super::ServerError;
 
+/// How a pool's connections show in `pg_stat_activity`, where a restore looks for them.
+pub(crate) const APPLICATION: &str = "todo_bot";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Each connection is a server process of a few megabytes.
@@ -28,6 +30,7 @@ pub(crate) fn migrator() -> Migrator {
 pub(crate) fn lazy_pool(options: &PgConnectOptions, size: u32) -> PgPool {
     let options = options
         .clone()
+        .application_name(APPLICATION)
         .options([("search_path", "todo_bot"), ("client_min_messages", "warning")])
         .disable_statement_logging();
     PgPoolOptions::new()
@@ -64,7 +67,10 @@ pub(crate) async fn connect(options: &PgConnectOptions) -> sqlx::Result<PgConnec
 }
 
 /// Checks that the database answers, stores UTF-8, and folds the case of Cyrillic letters.
-pub(super) async fn check(options: &PgConnectOptions, server: &str) -> Result<(), ServerError> {
+pub(super) async fn connect_checked(
+    options: &PgConnectOptions,
+    server: &str,
+) -> Result<PgConnection, ServerError> {
     let unreachable = |error: sqlx::Error| ServerError::Unreachable {
         server: server.to_owned(),
         reason: reason(&error),
@@ -91,20 +97,28 @@ pub(super) async fn check(options: &PgConnectOptions, server: &str) -> Result<()
     if !folds {
         return Err(ServerError::WrongLocale(locale));
     }
-    connection.close().await.map_err(unreachable)
+    Ok(connection)
 }
 
 /// Creates the schema and applies the missing migrations. Processes that race take turns.
 pub(crate) async fn migrate(pool: &PgPool) -> Result<(), ServerError> {
-    create_schema(pool).await.map_err(|error| ServerError::Schema(reason(&error)))?;
-    migrator().run(pool).await.map_err(|error| match error {
+    create_schema(&mut *pool.acquire().await.map_err(schema_error)?).await?;
+    migrator().run(pool).await.map_err(migration_error)
+}
+
+pub(crate) fn migration_error(error: MigrateError) -> ServerError {
+    match error {
         MigrateError::VersionMissing(version) => ServerError::NewerRelease(version),
         MigrateError::VersionMismatch(version) => ServerError::ChangedMigration(version),
         other => ServerError::Schema(other.to_string()),
-    })
+    }
 }
 
-async fn create_schema(pool: &PgPool) -> sqlx::Result<()> {
+fn schema_error(error: sqlx::Error) -> ServerError {
+    ServerError::Schema(reason(&error))
+}
+
+pub(crate) async fn create_schema(connection: &mut PgConnection) -> Result<(), ServerError> {
     // IF NOT EXISTS would demand the right to create schemas even of a user who was given this one.
     sqlx::query(
         "DO $$ BEGIN
@@ -114,13 +128,14 @@ async fn create_schema(pool: &PgPool) -> sqlx::Result<()> {
             END IF;
          END $$",
     )
-    .execute(pool)
-    .await?;
+    .execute(connection)
+    .await
+    .map_err(schema_error)?;
     Ok(())
 }
 
 /// The cause without sqlx's wrapping.
-fn reason(error: &sqlx::Error) -> String {
+pub(crate) fn reason(error: &sqlx::Error) -> String {
     match error {
         sqlx::Error::Database(error) => error.message().to_owned(),
         sqlx::Error::Io(error) => error.to_string(),

@@ -9,6 +9,8 @@ mod error;
 mod file;
 mod restore;
 mod save;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

@@ -108,7 +108,7 @@ async fn refresh_work_context(
     assistant: Assistant,
     lease: Arc<Lease<WorkContextTick>>,
 ) -> Result<Finished> {
-    let everyone = Audience::everyone(&mut assistant.db().begin().await?).await?;
+    let everyone = Audience::all_chats(&mut assistant.db().begin().await?).await?;
     for audience in everyone {
         let mut tx = assistant.db().begin().await?;
         let zone = Standing::of(&mut tx, &audience, assistant.settings()).await?.zone;
@@ -132,6 +132,7 @@ async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Fi
     outbox::delete_expired(&mut tx).await?;
     invitations::delete_expired(&mut tx).await?;
     agenda::reminders::delete_expired(&mut tx).await?;
+    agenda::events::delete_expired(&mut tx).await?;
     assistant::delete_expired_questions(&mut tx).await?;
     lease.commit(tx).await?;
     again_after(&assistant, &lease, CLEANUP_EVERY).await

@@ -1,9 +1,13 @@
-//! Reminders, tasks, ideas, posts and journal entries.
+//! Reminders, tasks, events, the shopping list, ideas, posts and journal entries.
 
+pub mod conflicts;
 pub mod daily;
+pub mod errands;
+pub mod events;
 pub mod items;
 pub mod occurrences;
 pub mod reminders;
+pub mod shopping;
 pub mod work_context;
 
 use db::queue::Job;

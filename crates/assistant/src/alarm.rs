@@ -18,6 +18,7 @@ use db::{
 use crate::{
     Assistant,
     chat::Chat,
+    events::give_notice,
     items::{advance_notice, daily_notice},
     press::View,
     reminders::{Subject, catch_up, due_message},
@@ -60,9 +61,17 @@ pub(crate) async fn ring(
     due.extend(due_again(&mut chat).await?);
     let next_item = items_due(&mut chat, &mut due).await?;
     announce(&mut chat, due).await?;
-    let next_daily = daily_notices(&mut chat).await?;
+    let now = chat.now();
+    let events = agenda::events::live(&mut chat.tx, &chat.audience, now).await?;
+    let next_event = give_notice(&mut chat, &events).await?;
+    let next_daily = daily_notices(&mut chat, !events.is_empty()).await?;
     let next_reminder = reminders::next_due(&mut chat.tx, &chat.audience).await?;
-    lease.finish(chat.tx, [next_reminder, next_item, next_daily].into_iter().flatten().min()).await
+    lease
+        .finish(
+            chat.tx,
+            [next_reminder, next_item, next_event, next_daily].into_iter().flatten().min(),
+        )
+        .await
 }
 
 async fn reminders_due(chat: &mut Chat) -> Result<Vec<Due>> {
@@ -168,11 +177,11 @@ async fn announce(chat: &mut Chat, due: Vec<Due>) -> Result<()> {
     Ok(())
 }
 
-async fn daily_notices(chat: &mut Chat) -> Result<Wake> {
+async fn daily_notices(chat: &mut Chat, has_events: bool) -> Result<Wake> {
     let (zone, quiet_hours) = (chat.standing.zone, chat.standing.quiet_hours);
     let open = Filter::open(&[Kind::Task, Kind::Post], zone);
-    let wanted =
-        chat.standing.task_notices && items::count(&mut chat.tx, &chat.audience, open).await? > 0;
+    let wanted = chat.standing.task_notices
+        && (has_events || items::any(&mut chat.tx, &chat.audience, open).await?);
     let mut wakes = Vec::new();
     for (notice, at, view) in [
         (Notice::Digest, chat.standing.digest_at, View::Digest),

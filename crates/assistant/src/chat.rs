@@ -14,9 +14,10 @@ use memory::{
 };
 use messenger::{
     Transport,
+    inbox::Seat,
     outbox::{self, Envelope},
 };
-use people::{Audience, SpaceId};
+use people::{Audience, Person, SpaceId};
 use sanitize::Clean;
 use when::Moment;
 
@@ -38,6 +39,19 @@ pub(crate) struct Chat {
     /// That message's row in the log: the source of whatever is made from it.
     pub(crate) logged: Option<MessageId>,
     pub(crate) queries: Vec<Query>,
+    /// The topic of a forum in which the turn happens.
+    pub(crate) thread: Option<i32>,
+    /// The message whose button is being answered.
+    pub(crate) pressed: Option<i32>,
+}
+
+/// What [`Chat::visit`] sets aside.
+#[must_use]
+pub(crate) struct Home {
+    audience: Audience,
+    standing: Standing,
+    answering: Option<i32>,
+    thread: Option<i32>,
 }
 
 impl Chat {
@@ -48,7 +62,7 @@ impl Chat {
     /// For a job that comes back from the model. `None` if what it read may no longer be used:
     /// something was forgotten meanwhile, or memory was switched off.
     pub(crate) async fn reopen(assistant: &Assistant, before: &Audience) -> Result<Option<Self>> {
-        let chat = Self::open(assistant, before.space()).await?;
+        let chat = Self::open(assistant, before.history()).await?;
         Ok((chat.audience.epoch() == before.epoch() && chat.standing.chat_memory).then_some(chat))
     }
 
@@ -64,7 +78,44 @@ impl Chat {
             answering: None,
             logged: None,
             queries: Vec::new(),
+            thread: None,
+            pressed: None,
         })
+    }
+
+    /// The chat as the one in this seat may see it.
+    pub(crate) async fn seated(mut self, seat: Seat) -> Result<Self> {
+        self.audience = self.audience.spoken_by(&mut self.tx, seat.speaker).await?;
+        self.thread = seat.thread;
+        Ok(self)
+    }
+
+    /// Acts in a member's private chat, in their language and zone, until [`come_back`](Self::come_back).
+    /// Nothing read there may go into this chat's answer, but for what this chat's person put there.
+    pub(crate) async fn visit(&mut self, person: &Person) -> Result<Home> {
+        let audience = Audience::lock(&mut self.tx, person.chat).await?;
+        let standing = Standing::of(&mut self.tx, &audience, &self.settings).await?;
+        Ok(Home {
+            audience: std::mem::replace(&mut self.audience, audience),
+            standing: std::mem::replace(&mut self.standing, standing),
+            answering: self.answering.take(),
+            thread: self.thread.take(),
+        })
+    }
+
+    pub(crate) fn come_back(&mut self, home: Home) {
+        Home {
+            audience: self.audience,
+            standing: self.standing,
+            answering: self.answering,
+            thread: self.thread,
+        } = home;
+    }
+
+    /// After a change of a private chat's person or family.
+    pub(crate) async fn reload(&mut self) -> Result<()> {
+        self.audience = Audience::lock(&mut self.tx, self.audience.history()).await?;
+        self.reload_standing().await
     }
 
     /// After a change of preferences, so that the rest of the turn obeys it.
@@ -87,6 +138,10 @@ impl Chat {
 
     pub(crate) fn texts(&self) -> Texts {
         Texts(self.standing.language)
+    }
+
+    pub(crate) fn calendar_in(&self, zone: when::Zone) -> Calendar {
+        Calendar { zone, today: zone.local(self.now()).date(), ..self.calendar() }
     }
 
     pub(crate) fn calendar(&self) -> Calendar {
@@ -149,8 +204,22 @@ impl Chat {
         fetched.cloned().unwrap_or_else(|| Query::words(&Clean::new(text)))
     }
 
-    async fn post(&mut self, envelope: Envelope, Reply { message, trace }: Reply) -> Result<()> {
-        outbox::queue(&mut self.tx, &self.audience, &envelope, &message).await?;
+    async fn post(
+        &mut self,
+        envelope: Envelope,
+        Reply { mut message, trace }: Reply,
+    ) -> Result<()> {
+        if self.audience.is_api_user() {
+            return Ok(());
+        }
+        // What is said of a dialog is said in its person's own chat.
+        let to = &self
+            .audience
+            .home()
+            .filter(|_| self.audience.is_dialog())
+            .unwrap_or_else(|| self.audience.clone());
+        message.thread = message.thread.or(self.thread);
+        outbox::queue(&mut self.tx, to, &envelope, &message).await?;
         let text = match trace {
             Trace::None => return Ok(()),
             Trace::Heading => message.text.text().lines().next().unwrap_or_default(),
@@ -165,7 +234,7 @@ impl Chat {
             searchable: trace == Trace::Searchable,
             speaker: None,
         };
-        messages::log(&mut self.tx, &self.audience, &self.standing, logged).await?;
-        summaries::keep_up(&mut self.tx, &self.audience, &self.standing, &self.settings).await
+        messages::log(&mut self.tx, to, &self.standing, logged).await?;
+        summaries::keep_up(&mut self.tx, to, &self.standing, &self.settings).await
     }
 }

@@ -33,6 +33,9 @@ pub(crate) enum Command {
     Search,
     Forget,
     Stats,
+    Family,
+    Event,
+    Shopping,
     Unknown,
 }
 
@@ -46,6 +49,11 @@ const NAMES: &[(&str, Command)] = &[
     ("search", Command::Search),
     ("forget", Command::Forget),
     ("stats", Command::Stats),
+    ("family", Command::Family),
+    ("events", Command::Event),
+    ("event", Command::Event),
+    ("shopping", Command::Shopping),
+    ("buy", Command::Shopping),
     ("start", Command::Start),
     ("help", Command::Help),
     ("status", Command::Status),
@@ -86,6 +94,13 @@ const PHRASES: &[(&str, Command)] = &[
         Command::Memory,
     ),
     ("help|what can you do|помощь|справка|что ты умеешь", Command::Help),
+    ("family|семья|моя семья", Command::Family),
+    ("events|calendar|события|календарь", Command::Event),
+    (
+        "shopping|shopping list|the shopping list|what do we need to buy|what do i need to buy|what to buy|whats on the shopping list|\
+         покупки|список покупок|что купить|что нужно купить|что надо купить",
+        Command::Shopping,
+    ),
     ("status|статус", Command::Status),
     ("sync|sync notion|sync now|синхронизируй", Command::Sync),
     ("preferences|settings|настройки|предпочтения", Command::Prefs),
@@ -132,13 +147,13 @@ const FILLERS: [&str; 12] = [
 
 const POLITE: &str = "please|пожалуйста";
 
+const FORGETTING: &str = "forget everything about|forget all about|forget about|forget that|forget|\
+    забудь все про|забудь все о|забудь про|забудь об|забудь о|забудь что|забудь, что|забудь";
+/// With these in it, a sentence is for the rules of reminders or for the planner.
+const OF_REMINDERS: &str = "remind*|напомн*|напомина*";
+
 /// The starts of messages whose rest is the argument. One that ends in a colon needs it typed.
 const OPENINGS: &[(&str, Command)] = &[
-    (
-        "forget everything about|forget all about|forget about|forget that|забудь все про|забудь все о|забудь про|\
-         забудь об|забудь о|забудь что|забудь, что",
-        Command::Forget,
-    ),
     (
         "search my messages for|search memory for|найди в памяти|поищи в памяти|найди в переписке",
         Command::Search,
@@ -203,6 +218,20 @@ impl Command {
             return Some((*command, ""));
         }
         let text = after(text, POLITE).unwrap_or(text);
+        if words.contain(OF_REMINDERS)
+            && after(text, "remember|запомни|запомните|forget|забудь").is_some()
+        {
+            return None;
+        }
+        let asked = after(text, "can you please|could you please|can you|could you");
+        if let Some(rest) = after(asked.unwrap_or(text), FORGETTING)
+            .filter(|_| asked.is_some() || !text.ends_with('?'))
+        {
+            let rest = without_courtesy(rest);
+            let is_idiom =
+                rest.is_empty() || Words::of(rest).are("it|that|this|about it|это|этом|него|все");
+            return (!is_idiom).then_some((Self::Forget, rest));
+        }
         if text.ends_with('?') {
             return None;
         }
@@ -222,6 +251,13 @@ impl Command {
         let distance = |name: &&str| strsim::damerau_levenshtein(name, &typed.to_lowercase());
         NAMES.iter().map(|(name, _)| *name).filter(|name| distance(name) <= 2).min_by_key(distance)
     }
+}
+
+/// The words without a "please" at either end.
+pub(crate) fn without_courtesy(text: &str) -> &str {
+    let text = after(text, POLITE).unwrap_or(text).trim_end_matches(['.', '!', '?', ' ']);
+    let polite = text.rsplit_once([' ', ',']).filter(|(_, last)| Words::of(last).are(POLITE));
+    polite.map_or(text, |(rest, _)| rest.trim_end_matches([',', ' ']))
 }
 
 /// The rest of `text` after the first of the `openings` that it starts with, in any letter case.
@@ -275,6 +311,11 @@ mod tests {
                 "remember that I take the 8:15 train",
                 Some((Command::Remember, "I take the 8:15 train")),
             ),
+            ("can you forget about Zelda, please?", Some((Command::Forget, "Zelda"))),
+            ("забудь Зельду", Some((Command::Forget, "Зельду"))),
+            ("forget it", None),
+            ("forget about the dentist reminder", None),
+            ("запомни: ключ у Оли, и напомни завтра забрать", None),
             ("remember to call Bob tomorrow", None),
             ("Remember our trip?", None),
             ("New task force was announced", None),

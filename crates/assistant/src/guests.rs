@@ -3,7 +3,7 @@
 use db::Result;
 use people::{Audience, ChatId, admission, invitations};
 
-use crate::{chat::Chat, press::Press, reply::Reply};
+use crate::{chat::Chat, family, press::Press, reply::Reply};
 use memory::actions::{Object, Verb};
 
 /// Telegram allows 100 buttons.
@@ -40,8 +40,14 @@ pub(crate) async fn list(chat: &mut Chat) -> Result<Reply> {
 
 pub(crate) async fn remove(chat: &mut Chat, person: ChatId) -> Result<Reply> {
     let removed = admission::remove(&mut chat.tx, &chat.audience, person).await?;
-    if let Some(removed) = &removed {
-        chat.did(Verb::Deleted, Object::Person, person.0, &name(removed)).await?;
+    if let Some((removed, person)) =
+        removed.as_ref().and_then(|removed| Some((removed, removed.speaker()?)))
+    {
+        let home = chat.visit(&person).await?;
+        family::leave(chat).await?;
+        chat.come_back(home);
+        chat.reload().await?;
+        chat.did(Verb::Deleted, Object::Person, person.user_id.0, &name(removed)).await?;
     }
     Ok(Reply::lines(removed.map(|person| chat.texts().person_removed(name(&person))))
         .then(list(chat).await?))

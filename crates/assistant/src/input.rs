@@ -109,14 +109,24 @@ impl Input {
         forwarded: bool,
     ) -> Result<Option<MessageId>> {
         let text = &labelled(text, media);
+        let speaker = chat
+            .audience
+            .speaker()
+            .filter(|_| chat.audience.is_group())
+            .map(|speaker| speaker.name);
+        // A routine is found as its fact, and must not be extracted again once undone.
+        let is_talk = || {
+            Command::in_plain_words(&self.text).is_none()
+                && memory::facts::stated_routines(&self.text).is_empty()
+        };
         let message = NewMessage {
             role: Role::User,
             text,
             forwarded,
             tg_message_id,
             sent_at: self.sent_at,
-            searchable: forwarded || Command::in_plain_words(&self.text).is_none(),
-            speaker: None,
+            searchable: forwarded || is_talk(),
+            speaker: speaker.as_ref(),
         };
         messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await
     }

@@ -3,6 +3,9 @@
 mod alarm;
 mod chat;
 mod command;
+mod events;
+mod family;
+mod groups;
 mod guests;
 mod input;
 mod items;
@@ -16,6 +19,7 @@ mod questions;
 mod reminders;
 mod reply;
 mod routes;
+mod shopping;
 mod status;
 mod suggestions;
 mod texts;

@@ -7,14 +7,21 @@ use when::{UnknownZone, Zone};
 
 use crate::{
     chat::Chat,
-    preferences,
+    family, preferences,
     questions::{self, Pending},
     reply::Reply,
 };
 
 pub(crate) const USUAL_QUIET_HOURS: [&str; 2] = ["22:00-08:00", "23:00-07:00"];
 
-pub(crate) async fn start(chat: &mut Chat) -> Result<Reply> {
+/// `code` is what is left of a link that opened nothing.
+pub(crate) async fn start(chat: &mut Chat, code: &str) -> Result<Reply> {
+    if let Some(request) = family::waiting_request(chat).await? {
+        return Ok(request);
+    }
+    if code.contains(sanitize::MASK) {
+        return Ok(Reply::new(chat.texts().link_is_spent()));
+    }
     let welcome = Reply::new(chat.texts().welcome());
     Ok(match (chat.standing.zone_is_chosen, chat.standing.quiet_hours) {
         (false, _) => welcome.then(ask_zone(chat, true).await?),

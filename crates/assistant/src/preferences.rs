@@ -134,7 +134,6 @@ async fn set_value(chat: &mut Chat, scope: Option<Scope>, key: Key, value: &str)
 
 /// Saves it, and says so from the stored row, with whatever follows from it.
 pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
-    let is_first = !preferences::any_ever_saved(&mut chat.tx, &chat.audience).await?;
     let saved = store(chat, entry).await?;
 
     let (t, standing) = (chat.texts(), &chat.standing);
@@ -147,7 +146,10 @@ pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
         _ => None,
     };
     let goes_to_notion = chat.settings.notion.is_some() && standing.notion_sync;
-    let warning = (is_first && goes_to_notion && !chat.audience.is_owner()).then(|| {
+    let is_news = goes_to_notion
+        && !chat.audience.is_owner()
+        && preferences::note_told_of_notion(&mut chat.tx, &chat.audience).await?;
+    let warning = is_news.then(|| {
         Reply::new(t.visible_in_notion()).row([(t.keep_out_of_notion(), Press::StayOutOfNotion)])
     });
     let confirmation =

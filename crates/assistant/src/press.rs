@@ -3,12 +3,15 @@
 //! The data can be forged, so it carries ids alone, and each is looked up within the presser's own chat.
 
 use agenda::{
+    errands::ErrandId,
+    events::EventId,
     items::{ItemId, Kind, Priority},
     occurrences::OccurrenceId,
     reminders::ReminderId,
+    shopping::GoodId,
 };
 use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
-use people::ChatId;
+use people::{ChatId, Whose, families::RequestId};
 use serde::{Deserialize, Serialize};
 
 use crate::{memories::Shelf, questions::QuestionId};
@@ -36,6 +39,44 @@ pub(crate) enum Press {
     Facts(Shelf, u32),
     Fact(FactId, OnFact),
     DeleteNote(NoteId),
+    Family(OnFamily),
+    CallOffErrand(ErrandId),
+    Events(u32),
+    Event(EventId, OnEvent),
+    /// Ticks a thing on the shopping list, or unticks it.
+    Good(GoodId, bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnFamily {
+    Join(RequestId, Choice),
+    AskToLeave,
+    Leave,
+    Link(bool),
+}
+
+/// An answer to a request to join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Choice {
+    Share,
+    KeepAll,
+    No,
+    /// Keeps this one personal, and asks again.
+    Fact(FactId),
+    Event(EventId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnEvent {
+    Show,
+    Move,
+    /// Moves it to this Unix time.
+    At(i64),
+    Keep(Whose),
+    Delete,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +86,9 @@ pub(crate) enum OnFact {
     Correct,
     Pin(bool),
     Forget,
+    Show,
+    /// Moves it to that memory.
+    Keep(Whose),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +151,20 @@ impl Press {
         serde_json::json!(self).to_string()
     }
 
+    /// In a group, whether any admitted member may press it, and not only the one who was answered.
+    pub(crate) fn is_anyones(self) -> bool {
+        matches!(
+            self,
+            Self::Good(..)
+                | Self::Due(..)
+                | Self::Tick(..)
+                | Self::View(_)
+                | Self::Reminders(_)
+                | Self::Events(_)
+                | Self::Facts(..)
+        )
+    }
+
     pub(crate) fn parse(data: &str) -> Option<Self> {
         serde_json::from_str(data).ok()
     }
@@ -126,6 +184,7 @@ mod tests {
                 Shelf(false, Some(memory::facts::Kind::Family), [100, 100], [1_095_000; 2]),
                 9999,
             ),
+            Press::Family(OnFamily::Join(RequestId(id), Choice::Event(EventId(id)))),
             Press::Reminder(ReminderId(id), OnReminder::Skip(99_999_999_999)),
             Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),

@@ -6,7 +6,7 @@ use agenda::{
 };
 use chrono::TimeDelta;
 use db::{Result, Tx};
-use memory::facts::FactId;
+use memory::{facts::FactId, forgetting::Target};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -19,6 +19,7 @@ use crate::{
     press::Press,
     reminders::{self, Goal},
     reply::{Reply, Topic},
+    shopping,
 };
 
 /// After this, only a button or a reply to the question answers it.
@@ -46,7 +47,10 @@ pub(crate) enum Pending {
     QuietHours,
     /// The right wording of a fact.
     Fact(FactId),
-    Forget(Clean),
+    /// With the newest ids that the preview showed.
+    Forget(Target, [i64; 3]),
+    /// What the model would put on the family's shopping list.
+    Goods(Vec<Clean>),
     /// What Undo brings back.
     DeletedReminder(Box<Reminder>),
     DeletedItem(Kind, Box<Fields>),
@@ -65,12 +69,13 @@ pub(crate) async fn ask(
     answers: Vec<String>,
 ) -> Result<Reply> {
     let id = sqlx::query_scalar(
-        "WITH stale AS (UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh)
-         INSERT INTO questions (space_id, pending, is_fresh, asked_at) VALUES ($1, $2, true, $3) RETURNING id",
+        "WITH stale AS (UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh AND asked_of = $4)
+         INSERT INTO questions (space_id, pending, is_fresh, asked_at, asked_of) VALUES ($1, $2, true, $3, $4) RETURNING id",
     )
     .bind(chat.audience.space())
     .bind(Json(&pending))
     .bind(chat.now())
+    .bind(chat.audience.speaker_id())
     .fetch_one(&mut *chat.tx)
     .await?;
     let dismissal = match pending {
@@ -130,10 +135,11 @@ pub(crate) async fn allow_another_try(
 /// The question that this message may answer. No later message will be taken for its answer.
 pub(crate) async fn take_fresh(chat: &mut Chat) -> Result<Option<Question>> {
     let row: Option<(QuestionId, Option<Value>, bool)> = sqlx::query_as(
-        "UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh RETURNING id, pending, asked_at > $2",
+        "UPDATE questions SET is_fresh = false WHERE space_id = $1 AND is_fresh AND asked_of = $3 RETURNING id, pending, asked_at > $2",
     )
     .bind(chat.audience.space())
     .bind(chat.sent_at - FRESH_FOR)
+    .bind(chat.audience.speaker_id())
     .fetch_optional(&mut *chat.tx)
     .await?;
     Ok(row.and_then(|(id, pending, is_recent)| read(id, pending.filter(|_| is_recent))))
@@ -145,9 +151,10 @@ pub(crate) async fn get(chat: &mut Chat, id: QuestionId) -> Result<Option<Questi
 
 /// `Some(None)` for a question that was already answered.
 async fn stored(chat: &mut Chat, id: QuestionId) -> Result<Option<Option<Value>>> {
-    sqlx::query_scalar("SELECT pending FROM questions WHERE space_id = $1 AND id = $2")
+    sqlx::query_scalar("SELECT pending FROM questions WHERE space_id = $1 AND id = $2 AND (asked_of IS NULL OR asked_of = $3)")
         .bind(chat.audience.space())
         .bind(id)
+        .bind(chat.audience.speaker_id())
         .fetch_optional(&mut *chat.tx)
         .await
 }
@@ -202,7 +209,8 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             let hours = choice.and_then(|index| onboarding::USUAL_QUIET_HOURS.get(index).copied());
             onboarding::take_quiet_hours(chat, hours).await
         }
-        (Pending::Forget(phrase), Some(_)) => memories::forget(chat, phrase).await,
+        (Pending::Forget(target, shown), Some(_)) => memories::forget(chat, target, *shown).await,
+        (Pending::Goods(names), Some(_)) => shopping::add(chat, names).await,
         (Pending::DeletedReminder(reminder), Some(_)) => {
             reminders::restore(chat, (**reminder).clone()).await
         }
@@ -243,29 +251,26 @@ pub(crate) async fn answer_typed(
         Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {
             onboarding::take_quiet_hours(chat, Some(text)).await?
         }
-        Pending::Fact(id)
-            if !text.ends_with('?')
-                && !memory::Words::of(text).contain("remind*|напомн*|напоминай") =>
-        {
-            memories::correct(chat, *id, text).await?
-        }
         _ => return Ok(None),
     };
     close(chat, question.id).await?;
     Ok(Some(reply))
 }
 
-/// Any words may be a title, so this is tried only after every other rule.
+/// Any words may be a title or a fact, so this is tried only after every other rule.
 pub(crate) async fn answer_with_any_words(
     chat: &mut Chat,
     question: &Question,
     text: &str,
 ) -> Result<Option<Reply>> {
-    let (Pending::Title(kind), false) = (&question.pending, text.ends_with('?')) else {
-        return Ok(None);
+    let reply = match question.pending {
+        _ if text.ends_with('?') => return Ok(None),
+        Pending::Title(kind) => items::add_typed(chat, kind, text).await?,
+        Pending::Fact(id) => memories::correct(chat, id, text).await?,
+        _ => return Ok(None),
     };
     close(chat, question.id).await?;
-    items::add_typed(chat, *kind, text).await.map(Some)
+    Ok(Some(reply))
 }
 
 pub(crate) async fn drop_mentioning(chat: &mut Chat, stems: &[String]) -> Result<()> {

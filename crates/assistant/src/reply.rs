@@ -1,9 +1,12 @@
 //! What the assistant says, with its buttons and what it concerns.
 
 use agenda::{
+    errands::ErrandId,
+    events::EventId,
     items::{Due, ItemId},
     occurrences::OccurrenceId,
     reminders::ReminderId,
+    shopping::ListId,
 };
 use messenger::{
     Formatted,
@@ -24,6 +27,9 @@ pub(crate) enum Topic {
     Occurrence(OccurrenceId),
     Item(ItemId),
     Question(QuestionId),
+    Event(EventId),
+    Errand(ErrandId),
+    Shopping(ListId),
     /// Free talk, after which "no, at 10" is no longer about the last reminder.
     Talk,
     /// Follows the topic of a message that came by the clock.
@@ -127,7 +133,13 @@ impl Reply {
     pub(crate) fn confirms_something(&self) -> bool {
         matches!(
             Topic::first_of(&self.message.about),
-            Some(Topic::Reminder(_) | Topic::Occurrence(_) | Topic::Item(_))
+            Some(
+                Topic::Reminder(_)
+                    | Topic::Occurrence(_)
+                    | Topic::Item(_)
+                    | Topic::Event(_)
+                    | Topic::Errand(_)
+            )
         )
     }
 

@@ -1,19 +1,20 @@
 //! Which feature a message or a press is for. None of this needs a model.
 
 use db::Result;
-use memory::{Words, preferences::Known};
+use memory::{Words, forgetting::Target, preferences::Known};
+use sanitize::Clean;
 
 use crate::{
     chat::Chat,
-    command::Command,
-    guests,
+    command::{Command, without_courtesy},
+    events, family, groups, guests,
     input::Input,
     items, memories, onboarding, preferences,
     press::Press,
     questions,
     reminders::{self, topic},
     reply::{Reply, Topic},
-    status, suggestions,
+    shopping, status, suggestions,
 };
 
 const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
@@ -56,10 +57,22 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if let Some(reply) = memories::asked_about_a_day(chat, text).await? {
         return Ok(Some(reply));
     }
+    if let Some(reply) = events::requested(chat, text).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = events::asked(chat, text).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = reminders::requested_for_others(chat, input).await? {
+        return Ok(Some(reply));
+    }
     if let Some(reply) = reminders::requested(chat, input).await? {
         return Ok(Some(reply));
     }
     if let Some(reply) = reminders::change_by_name(chat, text).await? {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = shopping::typed(chat, text).await? {
         return Ok(Some(reply));
     }
     if let Some(reply) = items::reported_done(chat, text).await? {
@@ -68,6 +81,9 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if let Some(question) = &question
         && let Some(reply) = questions::answer_with_any_words(chat, question, text).await?
     {
+        return Ok(Some(reply));
+    }
+    if let Some(reply) = memories::routines_stated(chat, text).await? {
         return Ok(Some(reply));
     }
     // With a model, the comment on a forward may be a question about it.
@@ -87,7 +103,14 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
 
 async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str) -> Result<Reply> {
     match name {
-        Command::Start => onboarding::start(chat).await,
+        Command::Start if chat.audience.is_group() => groups::greet(chat).await,
+        Command::Invite | Command::People if chat.audience.is_group() => {
+            Ok(Reply::new(chat.texts().only_in_private()))
+        }
+        Command::Start => onboarding::start(chat, arguments).await,
+        Command::Family => family::typed(chat, arguments).await,
+        Command::Event => events::command(chat, arguments).await,
+        Command::Shopping => shopping::command(chat, arguments).await,
         Command::Help => Ok(status::help(chat)),
         Command::Status => status::show(chat).await,
         Command::Context => status::context(chat, arguments).await,
@@ -115,7 +138,9 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
         Command::Remember => memories::remember_typed(chat, input, arguments).await,
         Command::Memory => memories::list_typed(chat, arguments).await,
         Command::Search => memories::search(chat, arguments).await,
-        Command::Forget => memories::preview(chat, arguments).await,
+        Command::Forget => {
+            memories::preview(chat, Target::Words(Clean::new(without_courtesy(arguments)))).await
+        }
         Command::Stats => memories::stats(chat).await,
         Command::Unknown => Ok(Reply::new(match Command::nearest(&input.text) {
             Some(nearest) => chat.texts().did_you_mean(nearest),
@@ -131,6 +156,11 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
         Press::Answer(id, choice) => return questions::answer_pressed(chat, id, choice).await,
         Press::Due(id, action) => return reminders::on_occurrence(chat, id, action).await,
         Press::Fact(id, action) => return memories::act(chat, id, action).await,
+        Press::Family(action) => return family::act(chat, action).await,
+        Press::CallOffErrand(id) => reminders::call_off_errand(chat, id).await?,
+        Press::Events(page) => events::list(chat, page).await?,
+        Press::Event(id, action) => events::act(chat, id, action).await?,
+        Press::Good(id, is_bought) => shopping::press(chat, id, is_bought).await?,
         Press::Facts(shelf, page) => memories::list(chat, shelf, page).await?,
         Press::DeleteNote(id) => memories::delete_note(chat, id).await?,
         Press::Prefs(page) => preferences::list(chat, page).await?,

@@ -12,10 +12,12 @@ const MOST_ATTEMPTS: i32 = 3;
 
 /// Has the extractor read the message after the turn, if it looks worth it.
 pub(crate) async fn consider(chat: &mut Chat, text: &str) -> db::Result<()> {
-    let is_wanted = chat.settings.memory.extractor_enabled && chat.settings.model.is_some();
+    let is_wanted = chat.settings.memory.extractor_enabled
+        && chat.settings.model.is_some()
+        && !chat.audience.is_group();
     match chat.logged {
         Some(message) if is_wanted && may_state_preference(text) => {
-            chat.tx.enqueue(&Extract { space: chat.audience.space(), message }).await
+            chat.tx.enqueue(&Extract { space: chat.audience.history(), message }).await
         }
         _ => Ok(()),
     }

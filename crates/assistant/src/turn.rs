@@ -11,9 +11,9 @@ use futures::{FutureExt, future::join_all};
 use memory::{messages, preferences};
 use messenger::{
     Event, Incoming, Transport,
-    inbox::{self, Next, TakeTurns, Ticket, Waiting},
+    inbox::{self, Next, Seat, TakeTurns, Ticket, Waiting},
 };
-use people::presence;
+use people::{SpaceId, groups::Roll, presence};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,7 @@ use crate::{
     Assistant,
     chat::Chat,
     command::Command,
+    groups,
     input::{Input, Logged, labelled},
     planner::{self, Progress},
     press::Press,
@@ -62,6 +63,9 @@ pub(crate) struct Turn<'a> {
     pub(crate) ticket: &'a Ticket,
     pub(crate) transport: Transport,
     pub(crate) failures: i32,
+    /// The chat's own, or its circle's.
+    history: SpaceId,
+    seat: Seat,
 }
 
 pub(crate) async fn take_turns(
@@ -74,6 +78,7 @@ pub(crate) async fn take_turns(
         let Waiting {
             ticket,
             transport,
+            seat,
             events,
             checkpoint,
             failures,
@@ -95,8 +100,17 @@ pub(crate) async fn take_turns(
             has_waited = true;
             continue;
         }
-        let turn =
-            Turn { assistant: &assistant, lease: &lease, ticket: &ticket, transport, failures };
+        let chat = enter(&assistant, &lease, chat, &events).await?.seated(seat).await?;
+        let history = chat.audience.history();
+        let turn = Turn {
+            assistant: &assistant,
+            lease: &lease,
+            ticket: &ticket,
+            transport,
+            failures,
+            history,
+            seat,
+        };
         let checkpoint = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
         let outcome = AssertUnwindSafe(turn.take(chat, events, checkpoint)).catch_unwind().await;
         let mut chat = match outcome.unwrap_or_else(|_| Err(anyhow!("the turn panicked"))) {
@@ -118,7 +132,28 @@ pub(crate) async fn take_turns(
     }
 }
 
+/// A linked group is counted before each turn, which then happens in its circle if only the family is there.
+async fn enter(
+    assistant: &Assistant,
+    lease: &Lease<TakeTurns>,
+    mut chat: Chat,
+    events: &[Event],
+) -> Result<Chat> {
+    let Some(roll) = Roll::of(&mut chat.tx, &chat.audience).await? else { return Ok(chat) };
+    lease.commit(chat.tx).await?;
+    let circle = match events {
+        [Event::Overheard { .. }] => Some(roll.circle_unchecked()),
+        _ => assistant.circle_now(&chat.audience, &roll).await,
+    };
+    Ok(Chat::open(assistant, circle.unwrap_or(lease.job.0)).await?)
+}
+
 impl Turn<'_> {
+    /// The chat again, after a network call.
+    pub(crate) async fn reopen(&self) -> db::Result<Chat> {
+        Chat::open(self.assistant, self.history).await?.seated(self.seat).await
+    }
+
     /// Returns the chat with the turn's last transaction still open.
     async fn take(
         &self,
@@ -126,10 +161,12 @@ impl Turn<'_> {
         events: Vec<Event>,
         checkpoint: Option<Checkpoint>,
     ) -> Result<Chat> {
-        if self.failures >= MOST_FAILURES || events.is_empty() {
+        // What an interrupted turn had read of the family's may no longer be said here.
+        let is_stale = matches!(&checkpoint, Some(Checkpoint::Planning(progress)) if progress.history != self.history);
+        if self.failures >= MOST_FAILURES || events.is_empty() || is_stale {
             let apology = Reply::new(chat.texts().turn_failed());
             let done = match checkpoint {
-                Some(Checkpoint::Planning(progress)) => progress.into_confirmations(),
+                Some(Checkpoint::Planning(progress)) if !is_stale => progress.into_confirmations(),
                 _ => Vec::new(),
             };
             self.answer_all(&mut chat, done, apology).await?;
@@ -143,6 +180,9 @@ impl Turn<'_> {
             match event {
                 Event::Message(message) => messages.push(message),
                 Event::Edit(message) => self.take_edit(&mut chat, message).await?,
+                Event::Overheard { message, is_edit } => {
+                    overhear(&mut chat, message, is_edit).await?
+                }
                 Event::Press { message_id, data } => {
                     self.take_press(&mut chat, message_id, &data).await?
                 }
@@ -162,7 +202,7 @@ impl Turn<'_> {
             let id = chat.audience.chat_id();
             self.lease.commit(chat.tx).await?;
             deaf = self.while_typing(id, voice::transcribe(self, &mut messages)).await?;
-            chat = Chat::open(self.assistant, self.lease.job.0).await?;
+            chat = self.reopen().await?;
         }
         let Some(input) = Input::new(messages) else { return Ok(chat) };
         if let Some((Command::Search, words)) = Command::either_way(&input.text) {
@@ -183,7 +223,10 @@ impl Turn<'_> {
                 None if self.assistant.llm.is_some() => {
                     return match checkpoint {
                         Some(Checkpoint::BehindTimeout) => planner::skip(self, chat, &input).await,
-                        _ => planner::begin(self, chat, Progress::new(input, logged)).await,
+                        _ => {
+                            planner::begin(self, chat, Progress::new(input, logged, self.history))
+                                .await
+                        }
                     };
                 }
                 None => Reply::new(chat.texts().not_understood()),
@@ -219,7 +262,10 @@ impl Turn<'_> {
 
     async fn take_press(&self, chat: &mut Chat, message_id: i32, data: &str) -> Result<()> {
         let Some(press) = Press::parse(data) else { return Ok(()) };
-        if let Some(mut reply) = routes::press(chat, press).await? {
+        chat.pressed = Some(message_id);
+        if groups::may_press(chat, message_id, press).await?
+            && let Some(mut reply) = routes::press(chat, press).await?
+        {
             reply.message.replaces = Some(message_id);
             chat.answer(self.transport, reply).await?;
         }
@@ -260,7 +306,7 @@ impl Turn<'_> {
         }
         self.lease.commit(chat.tx).await?;
         let queries = join_all(texts.iter().map(|text| recall.query(text))).await;
-        Ok(Chat { queries, ..Chat::open(self.assistant, self.lease.job.0).await? })
+        Ok(Chat { queries, ..self.reopen().await? })
     }
 
     pub(crate) async fn while_typing<T>(
@@ -269,9 +315,25 @@ impl Turn<'_> {
         work: impl Future<Output = T>,
     ) -> T {
         match (&self.assistant.telegram, self.transport) {
-            (Some(telegram), Transport::Telegram) => telegram.while_typing(chat, work).await,
+            (Some(telegram), Transport::Telegram) => {
+                telegram.while_typing(chat, self.seat.thread, work).await
+            }
             _ => work.await,
         }
+    }
+}
+
+/// What members say to each other is kept as context, and gets no answer.
+async fn overhear(chat: &mut Chat, message: Incoming, is_edit: bool) -> db::Result<()> {
+    match (is_edit, message.id) {
+        (true, Some(id)) => {
+            let text = labelled(&message.text, message.media.as_ref());
+            messages::amend(&mut chat.tx, &chat.audience, &chat.standing, id, &text).await
+        }
+        _ => match Input::new(vec![message]) {
+            Some(input) => input.log(chat).await.map(drop),
+            None => Ok(()),
+        },
     }
 }
 
@@ -295,8 +357,7 @@ async fn follow_language(chat: &mut Chat, text: &str) -> db::Result<()> {
     };
     if !chat.audience.may_use_telegram() && chat.audience.language_code() != Some(language.code()) {
         presence::writes_in(&mut chat.tx, &chat.audience, language.code()).await?;
-        chat.audience = people::Audience::of(&mut chat.tx, chat.audience.space()).await?;
-        chat.reload_standing().await?;
+        chat.reload().await?;
     }
     Ok(())
 }

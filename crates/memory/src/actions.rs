@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
-use people::Audience;
+use people::{Audience, SpaceId};
 use sanitize::Clean;
 
 use crate::preferences::Standing;
@@ -33,6 +33,9 @@ pub enum Object {
     Note,
     Digest,
     Person,
+    Family,
+    Event,
+    Shopping,
     /// Whatever `/forget` matched.
     Memories,
 }
@@ -62,7 +65,7 @@ pub async fn log(
     action: Action,
 ) -> Result<()> {
     sqlx::query("INSERT INTO action_log (space_id, at, verb, object, object_id, words) VALUES ($1, $2, $3, $4, $5, $6)")
-        .bind(audience.space())
+        .bind(log_of(audience))
         .bind(tx.now())
         .bind(action.verb)
         .bind(action.object)
@@ -73,6 +76,11 @@ pub async fn log(
     Ok(())
 }
 
+/// What is done through a dialog is in its person's own log.
+fn log_of(audience: &Audience) -> SpaceId {
+    if audience.is_group() { audience.history() } else { audience.space() }
+}
+
 /// The first `most` actions of the period.
 pub async fn during(
     tx: &mut Tx,
@@ -81,7 +89,7 @@ pub async fn during(
     most: u32,
 ) -> Result<Vec<Logged>> {
     sqlx::query_as("SELECT *, count(*) OVER () AS total FROM action_log WHERE space_id = $1 AND at >= $2 AND at < $3 ORDER BY id LIMIT $4")
-        .bind(audience.space())
+        .bind(log_of(audience))
         .bind(period.start)
         .bind(period.end)
         .bind(i64::from(most))
@@ -89,19 +97,18 @@ pub async fn during(
         .await
 }
 
-/// How many of these changes, each an id and an instant taken from the thing's own row, the log has.
+/// How many of these changes, each an id and an instant taken from the thing's own row, are logged,
+/// in whichever chat they were made.
 pub async fn count_logged(
     tx: &mut Tx,
-    audience: &Audience,
     object: Object,
     changes: &[(i64, DateTime<Utc>)],
 ) -> Result<i64> {
     let (ids, instants): (Vec<_>, Vec<_>) = changes.iter().copied().unzip();
     sqlx::query_scalar(
-        "SELECT count(*) FROM unnest($3::bigint[], $4::timestamptz[]) AS change (id, at) WHERE EXISTS (
-             SELECT FROM action_log WHERE space_id = $1 AND at = change.at AND object = $2 AND object_id = change.id)",
+        "SELECT count(*) FROM unnest($2::bigint[], $3::timestamptz[]) AS change (id, at) WHERE EXISTS (
+             SELECT FROM action_log WHERE at = change.at AND object = $1 AND object_id = change.id)",
     )
-    .bind(audience.space())
     .bind(object)
     .bind(ids)
     .bind(instants)

@@ -65,6 +65,13 @@ pub async fn build(
         talk.notes = notes::list(tx, audience).await?;
         talk.recent =
             messages::recent(tx, audience, settings.memory.last_n, request.before).await?;
+        if let Some(group) = audience.home().filter(Audience::is_group) {
+            talk.recent.extend(
+                messages::recent(tx, &group, settings.memory.last_n, request.before).await?,
+            );
+            talk.recent.sort_by_key(|message| message.id);
+            talk.recent.drain(..talk.recent.len().saturating_sub(settings.memory.last_n));
+        }
         if continuity::is_return(tx, audience).await? {
             talk.day_note = day_notes::latest(tx, audience, 1).await?.pop();
         }
@@ -78,7 +85,7 @@ pub async fn build(
             .map(|note| format!("[{}] {}", note.id, one_line(&note.text, 300)))
     };
     let preferences = budget.take(budget.0 / 4, preferences.iter().map(ToString::to_string));
-    let facts = budget.take(budget.0 / 3, active.iter().map(|fact| fact.line(zone)));
+    let facts = budget.take(budget.0 / 3, active.iter().map(|fact| fact.line(audience, zone)));
     let summary = budget.take(budget.0 / 3, talk.summary.lines().map(str::to_owned));
     let day_note = budget.take(
         budget.0 / 4,
@@ -97,7 +104,8 @@ pub async fn build(
     let options = Options { before: oldest_shown.or(request.before), limit: MAX_RECALLED };
     let mut recalled = recollect(tx, audience, standing, request.query, options).await?;
     recalled.retain(|memory| !matches!(memory, Memory::Fact(fact) if active[..facts.len()].iter().any(|shown| shown.id == fact.id)));
-    let mut recalled = budget.take(budget.0 / 3, recalled.iter().map(|memory| memory.line(zone)));
+    let mut recalled =
+        budget.take(budget.0 / 3, recalled.iter().map(|memory| memory.line(audience, zone)));
     let mut recent = budget.take(budget.0, recent_lines());
     recent.reverse();
     recalled.retain(|line| !recent.contains(line));

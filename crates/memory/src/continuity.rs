@@ -27,7 +27,7 @@ pub(crate) async fn is_return(tx: &mut Tx, audience: &Audience) -> Result<bool> 
     sqlx::query_scalar(
         "SELECT EXISTS (SELECT FROM memory_progress WHERE space_id = $1 AND last_talk_at <= $2)",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(tx.now() - LONG_PAUSE)
     .fetch_one(&mut **tx)
     .await
@@ -41,7 +41,7 @@ pub async fn note_talk(tx: &mut Tx, audience: &Audience, was_briefed: bool) -> R
              returns = old.returns + coalesce(old.last_talk_at <= $3, false)::int,
              briefed_returns = old.briefed_returns + coalesce(old.last_talk_at <= $3 AND $4, false)::int",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(tx.now())
     .bind(tx.now() - LONG_PAUSE)
     .bind(was_briefed)
@@ -53,7 +53,7 @@ pub async fn note_talk(tx: &mut Tx, audience: &Audience, was_briefed: bool) -> R
 /// Of the returns after a long pause, those whose prompt had the last day note.
 pub async fn briefed_returns(tx: &mut Tx, audience: &Audience) -> Result<Share> {
     let share = sqlx::query_as("SELECT briefed_returns::bigint AS part, returns::bigint AS whole FROM memory_progress WHERE space_id = $1")
-        .bind(audience.space())
+        .bind(audience.history())
         .fetch_optional(&mut **tx)
         .await?;
     Ok(share.unwrap_or_default())
@@ -66,12 +66,13 @@ pub async fn recovered_facts(
     standing: &Standing,
 ) -> Result<Share> {
     let outliving: Vec<Fact> = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND valid_until IS NULL AND sources <> '{}'
+        "SELECT * FROM facts WHERE space_id = ANY ($1) AND author_id = $4 AND valid_until IS NULL AND sources <> '{}'
            AND NOT EXISTS (SELECT FROM chat_messages WHERE space_id = $2 AND id = ANY (sources)) ORDER BY id DESC LIMIT $3",
     )
-    .bind(audience.person())
-    .bind(audience.space())
+    .bind(audience.readable())
+    .bind(audience.history())
     .bind(FACTS_PROBED)
+.bind(audience.speaker_id())
     .fetch_all(&mut **tx)
     .await?;
     let mut share = Share::default();
@@ -93,10 +94,10 @@ pub async fn changes_since(
 ) -> Result<Vec<(Object, i64, DateTime<Utc>)>> {
     sqlx::query_as(
         "SELECT 'preference', id, updated_at FROM preferences WHERE space_id = $1 AND source = 'postgres' AND updated_at > $3
-         UNION ALL SELECT 'fact', id, learned_at FROM facts WHERE space_id = $2 AND learned_at > $3",
+         UNION ALL SELECT 'fact', coalesce(copy_of, id), learned_at FROM facts WHERE space_id = ANY ($2) AND learned_at > $3",
     )
     .bind(audience.space())
-    .bind(audience.person())
+    .bind(audience.readable())
     .bind(since)
     .fetch_all(&mut **tx)
     .await

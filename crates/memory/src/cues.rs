@@ -1,5 +1,7 @@
 //! Cheap checks for wordings, the same whatever the letter case, punctuation or ё.
 
+use crate::names::is_form_of;
+
 /// A text reduced to its lower-case words.
 pub struct Words(String);
 
@@ -15,13 +17,8 @@ impl Words {
         self.0.trim()
     }
 
-    pub(crate) fn each(&self) -> impl Iterator<Item = &str> {
+    pub fn each(&self) -> impl Iterator<Item = &str> {
         self.0.split_whitespace()
-    }
-
-    /// The words that follow the opening cue.
-    pub(crate) fn after(&self, cues: &str) -> Option<&str> {
-        patterns(cues).find_map(|cue| self.0.strip_prefix(&cue)).map(str::trim)
     }
 
     /// The words that precede `part`, if it has any and they all stand here in a row.
@@ -33,6 +30,14 @@ impl Words {
     /// words, but a final `*` stands for any ending.
     pub fn contain(&self, cues: &str) -> bool {
         patterns(cues).any(|cue| self.0.contains(&cue))
+    }
+
+    /// Whether any word is a form of the first word of `name`.
+    pub fn name(&self, name: &str) -> bool {
+        let name = Self::of(name);
+        name.each()
+            .next()
+            .is_some_and(|name| self.each().any(|word| word == name || is_form_of(word, name)))
     }
 
     pub fn start_with(&self, cues: &str) -> bool {
@@ -50,4 +55,12 @@ fn patterns(cues: &str) -> impl Iterator<Item = String> {
         Some(stem) => format!(" {stem}"),
         None => format!(" {cue} "),
     })
+}
+
+/// They differ only in an ending of up to three letters.
+pub(crate) fn are_forms_of_one_word(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let longest = one.chars().count().max(other.chars().count());
+    one == other
+        || (shared >= 3 && longest - shared <= 3 && !one.starts_with(|c: char| c.is_ascii_digit()))
 }

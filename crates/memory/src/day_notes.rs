@@ -33,17 +33,20 @@ pub struct DayNote {
 
 /// The latest `count` notes, newest first.
 pub async fn latest(tx: &mut Tx, audience: &Audience, count: u32) -> Result<Vec<DayNote>> {
-    sqlx::query_as("SELECT * FROM day_notes WHERE space_id = $1 ORDER BY day DESC LIMIT $2")
-        .bind(audience.space())
-        .bind(i64::from(count))
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(
+        "SELECT * FROM day_notes WHERE space_id = $1 AND note <> '' ORDER BY day DESC LIMIT $2",
+    )
+    .bind(audience.history())
+    .bind(i64::from(count))
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// The next messages that no note covers, all of one local day.
 pub struct Draft {
     day: NaiveDate,
-    after: MessageId,
+    /// `None` for a note that forgetting has emptied, and that is written afresh.
+    after: Option<MessageId>,
     first: MessageId,
     last: MessageId,
     /// `None` if the person said nothing in them but commands.
@@ -57,6 +60,9 @@ impl Draft {
         standing: &Standing,
         budget: usize,
     ) -> Result<Option<Self>> {
+        if let Some(again) = Self::emptied(tx, audience, standing, budget).await? {
+            return Ok(Some(again));
+        }
         let after = progress::read(tx, audience, Mark::Noted).await?;
         let mut unread = messages::since(tx, audience, after, 500).await?;
         let day_of = |message: &messages::Message| standing.zone.local(message.created_at).date();
@@ -68,24 +74,30 @@ impl Draft {
 
         let earlier: Option<Clean> =
             sqlx::query_scalar("SELECT note FROM day_notes WHERE space_id = $1 AND day = $2")
-                .bind(audience.space())
+                .bind(audience.history())
                 .bind(day)
                 .fetch_optional(&mut **tx)
                 .await?;
-        let has_talk = covered
-            .iter()
-            .any(|message| message.role == Role::User && !message.text.starts_with('/'));
-        let data = [
-            delimited("earlier_part", &earlier.unwrap_or_default()),
-            delimited("messages", &lines.join("\n")),
-        ];
-        Ok(Some(Self {
-            day,
-            after,
-            first: first.id,
-            last: last.id,
-            data: has_talk.then(|| Clean::new(data.join("\n"))),
-        }))
+        let data = data(&earlier.unwrap_or_default(), covered, &lines);
+        Ok(Some(Self { day, after: Some(after), first: first.id, last: last.id, data }))
+    }
+
+    async fn emptied(
+        tx: &mut Tx,
+        audience: &Audience,
+        standing: &Standing,
+        budget: usize,
+    ) -> Result<Option<Self>> {
+        let emptied: Option<(NaiveDate, MessageId, MessageId)> =
+            sqlx::query_as("SELECT day, first_message, last_message FROM day_notes WHERE space_id = $1 AND note = '' LIMIT 1")
+                .bind(audience.history())
+                .fetch_optional(&mut **tx)
+                .await?;
+        let Some((day, first, last)) = emptied else { return Ok(None) };
+        let mut left = messages::since(tx, audience, MessageId(first.0 - 1), 500).await?;
+        left.retain(|message| message.id <= last);
+        let data = data("", &left, &fitting(&left, standing.zone, budget));
+        Ok(Some(Self { day, after: None, first, last, data }))
     }
 
     pub async fn write(&self, llm: &Llm) -> std::result::Result<Option<Clean>, llm::Error> {
@@ -106,14 +118,27 @@ impl Draft {
         standing: &Standing,
         note: Option<Clean>,
     ) -> Result<()> {
-        let is_current =
-            progress::advance(tx, audience, Mark::Noted, self.after, self.last).await?;
-        let Some(note) = note.filter(|_| is_current) else { return Ok(()) };
+        let is_current = match self.after {
+            Some(after) => progress::advance(tx, audience, Mark::Noted, after, self.last).await?,
+            None => {
+                let emptied = sqlx::query(
+                    "DELETE FROM day_notes WHERE space_id = $1 AND day = $2 AND note = ''",
+                );
+                emptied
+                    .bind(audience.history())
+                    .bind(self.day)
+                    .execute(&mut **tx)
+                    .await?
+                    .rows_affected()
+                    > 0
+            }
+        };
+        let Some(note) = note.filter(|note| is_current && !note.is_empty()) else { return Ok(()) };
         let saved = sqlx::query_as(
             "INSERT INTO day_notes AS old (space_id, day, note, first_message, last_message) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (space_id, day) DO UPDATE SET note = $3, last_message = greatest(old.last_message, $5) RETURNING *",
         )
-        .bind(audience.space())
+        .bind(audience.history())
         .bind(self.day)
         .bind(&note)
         .bind(self.first)
@@ -122,6 +147,13 @@ impl Draft {
         .await?;
         index(tx, audience, standing, &saved).await
     }
+}
+
+fn data(earlier: &str, covered: &[messages::Message], lines: &[String]) -> Option<Clean> {
+    let has_talk =
+        covered.iter().any(|message| message.role == Role::User && !message.text.starts_with('/'));
+    let parts = [delimited("earlier_part", earlier), delimited("messages", &lines.join("\n"))];
+    has_talk.then(|| Clean::new(parts.join("\n")))
 }
 
 pub(crate) async fn index(

@@ -8,6 +8,7 @@ pub mod day_notes;
 pub mod facts;
 pub mod forgetting;
 pub mod messages;
+mod names;
 pub mod notes;
 pub mod preferences;
 mod progress;

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
-use people::Audience;
+use people::{Audience, SpaceId};
 use sanitize::Clean;
 use when::Zone;
 
@@ -42,6 +42,8 @@ pub struct Message {
     pub id: MessageId,
     pub role: Role,
     pub speaker: Option<Clean>,
+    /// In a group, the person who said it. Search leaves it out.
+    pub(crate) speaker_id: Option<SpaceId>,
     pub text: Clean,
     pub forwarded: bool,
     pub created_at: DateTime<Utc>,
@@ -80,10 +82,10 @@ pub async fn log(
         "WITH in_line AS (
              INSERT INTO chat_summaries (space_id, waiting_since) VALUES ($1, $7)
              ON CONFLICT (space_id) DO UPDATE SET waiting_since = $7 WHERE chat_summaries.waiting_since IS NULL)
-         INSERT INTO chat_messages (space_id, role, text, forwarded, tg_message_id, created_at, speaker, searchable)
-         VALUES ($1, $2, $3, $4, $5, $6, $8, $9) RETURNING id",
+         INSERT INTO chat_messages (space_id, role, text, forwarded, tg_message_id, created_at, speaker, searchable, speaker_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $8, $9, $10) RETURNING id",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(message.role)
     .bind(message.text)
     .bind(message.forwarded)
@@ -92,6 +94,7 @@ pub async fn log(
     .bind(tx.now())
     .bind(message.speaker)
     .bind(searchable)
+    .bind(audience.speaker_id().filter(|_| audience.is_group() && message.role == Role::User))
     .fetch_one(&mut **tx)
     .await?;
     if searchable {
@@ -116,7 +119,7 @@ pub async fn amend(
         "UPDATE chat_messages SET text = $3, searchable = searchable AND NOT $5
          WHERE space_id = $1 AND tg_message_id = $2 AND $4 RETURNING id, searchable, created_at",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(tg_message_id)
     .bind(text)
     .bind(standing.chat_memory)
@@ -138,16 +141,26 @@ pub async fn keep(
     sqlx::query_scalar(
         "UPDATE chat_messages SET kept = true WHERE space_id = $1 AND tg_message_id = $2 RETURNING id",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(tg_message_id)
     .fetch_optional(&mut **tx)
     .await
 }
 
+/// Takes a message out of the log again.
+pub async fn unlog(tx: &mut Tx, audience: &Audience, id: MessageId) -> Result<()> {
+    sqlx::query("DELETE FROM chat_messages WHERE space_id = $1 AND id = $2")
+        .bind(audience.history())
+        .bind(id)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// How far back the log goes, kept messages aside.
 pub async fn oldest(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<Utc>>> {
     sqlx::query_scalar("SELECT min(created_at) FROM chat_messages WHERE space_id = $1 AND NOT kept")
-        .bind(audience.space())
+        .bind(audience.history())
         .fetch_one(&mut **tx)
         .await
 }
@@ -160,10 +173,9 @@ pub(crate) async fn recent(
     before: Option<MessageId>,
 ) -> Result<Vec<Message>> {
     let mut messages: Vec<Message> = sqlx::query_as(
-        "SELECT id, role, speaker, text, forwarded, created_at FROM chat_messages
-         WHERE space_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
+        "SELECT * FROM chat_messages WHERE space_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(before.unwrap_or(MessageId(i64::MAX)))
     .bind(i64::try_from(count).unwrap_or(i64::MAX))
     .fetch_all(&mut **tx)
@@ -180,10 +192,9 @@ pub(crate) async fn since(
     count: u32,
 ) -> Result<Vec<Message>> {
     sqlx::query_as(
-        "SELECT id, role, speaker, text, forwarded, created_at FROM chat_messages
-         WHERE space_id = $1 AND id > $2 ORDER BY id LIMIT $3",
+        "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 ORDER BY id LIMIT $3",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(after)
     .bind(i64::from(count))
     .fetch_all(&mut **tx)

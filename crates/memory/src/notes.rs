@@ -45,7 +45,7 @@ pub async fn add(
                   SELECT id FROM assistant_notes WHERE space_id = $1 AND kind = $2 ORDER BY id DESC OFFSET $6 - 1))
          SELECT * FROM added",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(kind)
     .bind(text.truncated(MAX_CHARS))
     .bind(source)
@@ -57,7 +57,7 @@ pub async fn add(
 
 pub async fn delete(tx: &mut Tx, audience: &Audience, id: NoteId) -> Result<Option<Note>> {
     sqlx::query_as("DELETE FROM assistant_notes WHERE space_id = $1 AND id = $2 RETURNING *")
-        .bind(audience.space())
+        .bind(audience.history())
         .bind(id)
         .fetch_optional(&mut **tx)
         .await
@@ -66,7 +66,7 @@ pub async fn delete(tx: &mut Tx, audience: &Audience, id: NoteId) -> Result<Opti
 /// Newest first.
 pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Note>> {
     sqlx::query_as("SELECT * FROM assistant_notes WHERE space_id = $1 ORDER BY id DESC")
-        .bind(audience.space())
+        .bind(audience.history())
         .fetch_all(&mut **tx)
         .await
 }

@@ -26,7 +26,7 @@ impl Mark {
 pub(crate) async fn read(tx: &mut Tx, audience: &Audience, mark: Mark) -> Result<MessageId> {
     let sql = format!("SELECT {} FROM memory_progress WHERE space_id = $1", mark.column());
     let through = sqlx::query_scalar(AssertSqlSafe(sql))
-        .bind(audience.space())
+        .bind(audience.history())
         .fetch_optional(&mut **tx)
         .await?;
     Ok(through.unwrap_or(MessageId(0)))
@@ -46,7 +46,7 @@ pub(crate) async fn advance(
         mark.column()
     );
     let moved = sqlx::query(AssertSqlSafe(sql))
-        .bind(audience.space())
+        .bind(audience.history())
         .bind(from)
         .bind(to)
         .execute(&mut **tx)

@@ -21,7 +21,7 @@ const OF_THE_PAST: &str = "before|used to|previous*|formerly|former|earlier|hist
 const LONGEST_CHAIN: usize = 10;
 
 pub enum Memory {
-    Fact(Fact),
+    Fact(Box<Fact>),
     DayNote {
         at: DateTime<Utc>,
         note: Clean,
@@ -35,9 +35,9 @@ pub enum Memory {
 
 impl Memory {
     /// As the model sees it.
-    pub fn line(&self, zone: Zone) -> String {
+    pub fn line(&self, audience: &Audience, zone: Zone) -> String {
         match self {
-            Self::Fact(fact) => format!("fact: {}", fact.line(zone)),
+            Self::Fact(fact) => format!("fact: {}", fact.line(audience, zone)),
             Self::DayNote { at, note } => {
                 format!("[{}] day note: {}", zone.local(*at).date(), one_line(note, 1500))
             }
@@ -57,7 +57,7 @@ pub async fn recollect(
     if !standing.chat_memory {
         return Ok(Vec::new());
     }
-    let hits = recall::search(tx, audience, standing, query, options).await?;
+    let hits = search_all(tx, audience, standing, query, options).await?;
     let wants_history = Words::of(query.text()).contain(OF_THE_PAST);
     let found: Vec<_> = hits
         .iter()
@@ -99,7 +99,25 @@ pub async fn recollect(
                     .map(|message| Memory::Message { message, is_neighbour }),
             }
         });
-    Ok(shown.into_iter().map(Memory::Fact).chain(rest).collect())
+    Ok(shown.into_iter().map(|fact| Memory::Fact(Box::new(fact))).chain(rest).collect())
+}
+
+/// A circle also reads its group's own history. Of a dialog's home, only the facts are read.
+async fn search_all(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    query: &Query,
+    options: Options,
+) -> Result<Vec<Hit>> {
+    let mut hits = recall::search(tx, audience, standing, query, options).await?;
+    let Some(home) = audience.home() else { return Ok(hits) };
+    let before = if audience.is_dialog() { Some(MessageId(0)) } else { options.before };
+    let more = recall::search(tx, &home, standing, query, Options { before, ..options }).await?;
+    hits.extend(
+        more.into_iter().filter(|hit| audience.is_group() || matches!(hit.source, Source::Fact(_))),
+    );
+    Ok(hits)
 }
 
 /// The fact itself, or the one that now stands in its place.

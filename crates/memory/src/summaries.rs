@@ -67,11 +67,11 @@ pub async fn keep_up(
         "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1
                         AND id > (SELECT last_message_id FROM chat_summaries WHERE space_id = $1) ORDER BY id OFFSET $2)",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(i64::try_from((settings.memory.last_n / 2).max(SMALLEST_BURST)).unwrap_or(i64::MAX))
     .fetch_one(&mut **tx)
     .await?;
-    if is_burst { tx.enqueue(&SummarizeNow(audience.space())).await } else { Ok(()) }
+    if is_burst { tx.enqueue(&SummarizeNow(audience.history())).await } else { Ok(()) }
 }
 
 #[derive(Clone)]
@@ -165,7 +165,7 @@ impl Summarizer {
 pub(crate) async fn stored(tx: &mut Tx, audience: &Audience) -> Result<(Clean, MessageId)> {
     let row =
         sqlx::query_as("SELECT summary, last_message_id FROM chat_summaries WHERE space_id = $1")
-            .bind(audience.space())
+            .bind(audience.history())
             .fetch_optional(&mut **tx)
             .await?;
     Ok(row.unwrap_or((Clean::default(), MessageId(0))))

@@ -44,10 +44,19 @@ pub enum Next {
     Turn(Waiting),
 }
 
+/// In a group, who spoke and in which topic.
+#[derive(Clone, Copy, Default, PartialEq, Eq, sqlx::FromRow)]
+pub struct Seat {
+    #[sqlx(rename = "speaker_id")]
+    pub speaker: Option<SpaceId>,
+    pub thread: Option<i32>,
+}
+
 /// The input of one turn.
 pub struct Waiting {
     pub ticket: Ticket,
     pub transport: Transport,
+    pub seat: Seat,
     /// Several only for a burst of messages; none if what was stored can't be read.
     pub events: Vec<Event>,
     /// Where an interrupted turn had got to.
@@ -77,6 +86,8 @@ struct Checkpoint {
 struct Row {
     id: i64,
     transport: Transport,
+    #[sqlx(flatten)]
+    seat: Seat,
     event: Value,
     checkpoint: Option<Json<Checkpoint>>,
     attempts: i32,
@@ -87,12 +98,13 @@ struct Row {
 pub(crate) async fn accept(
     tx: &mut Tx,
     from: &Audience,
+    seat: Seat,
     update: Option<(i64, i64)>,
     event: &Event,
 ) -> Result<()> {
     let stored = sqlx::query(
-        "INSERT INTO inbox (space_id, transport, bot_id, update_id, event, received_at) VALUES ($1, $2, $3, $4, $5, $6)
-         ON CONFLICT DO NOTHING",
+        "INSERT INTO inbox (space_id, transport, bot_id, update_id, event, received_at, speaker_id, thread)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)         ON CONFLICT DO NOTHING",
     )
     .bind(from.space())
     .bind(if update.is_some() { Transport::Telegram } else { Transport::Terminal })
@@ -100,6 +112,8 @@ pub(crate) async fn accept(
     .bind(update.map(|(_, id)| id))
     .bind(Json(event))
     .bind(tx.now())
+    .bind(seat.speaker)
+    .bind(seat.thread)
     .execute(&mut **tx)
     .await?;
     if stored.rows_affected() > 0 {
@@ -110,7 +124,7 @@ pub(crate) async fn accept(
 
 pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     let rows: Vec<Row> = sqlx::query_as(
-        "SELECT id, transport, event, checkpoint, attempts, received_at FROM inbox
+        "SELECT * FROM inbox
          WHERE space_id = $1 AND event IS NOT NULL ORDER BY id LIMIT $2",
     )
     .bind(audience.space())
@@ -133,7 +147,10 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
         };
         let belongs = match fixed_rows {
             Some(rows) => rows.contains(&row.id),
-            None => row.transport == first.transport && continues(previous, &message, events.len()),
+            None => {
+                (row.transport, row.seat) == (first.transport, first.seat)
+                    && continues(previous, &message, events.len())
+            }
         };
         if !belongs {
             break;
@@ -149,7 +166,10 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     if fixed_rows.is_none() && is_last && may_grow && tx.now() < last.received_at + SETTLE {
         return Ok(Next::WaitUntil(last.received_at + SETTLE));
     }
-    let is_open = is_last && checkpoint.is_none() && first.transport == Transport::Telegram;
+    let is_open = is_last
+        && checkpoint.is_none()
+        && first.transport == Transport::Telegram
+        && !audience.is_group();
     let time_left = first.received_at + FORWARD_FOLLOWS_WITHIN - tx.now();
     let forward_may_follow = match events.as_slice() {
         [Event::Message(message)] if is_open && may_be_comment(message) => {
@@ -160,6 +180,7 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     Ok(Next::Turn(Waiting {
         ticket,
         transport: first.transport,
+        seat: first.seat,
         events,
         checkpoint: checkpoint.map(|checkpoint| checkpoint.state.clone()),
         failures: first.attempts,

@@ -10,7 +10,15 @@ use serde::{Deserialize, Serialize};
 pub enum Event {
     Message(Incoming),
     Edit(Incoming),
-    Press { message_id: i32, data: Clean },
+    Press {
+        message_id: i32,
+        data: Clean,
+    },
+    /// Said in a group, and not to the bot.
+    Overheard {
+        message: Incoming,
+        is_edit: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

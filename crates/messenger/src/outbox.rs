@@ -36,6 +36,10 @@ pub struct Outgoing {
     pub reply_to: Option<i32>,
     /// The bot's own message that this one takes the place of.
     pub replaces: Option<i32>,
+    /// Likewise, the last message that was about this, if one has been delivered by then.
+    pub rewrites: Option<String>,
+    /// The topic of a forum.
+    pub thread: Option<i32>,
     /// Its link is added at the moment of sending, so that the code is never stored.
     pub invitation: Option<InvitationId>,
     /// What the message concerns, to be found again by [`topics_of`] and [`attempts`].
@@ -103,8 +107,8 @@ pub async fn queue(
         let buttons: Vec<_> =
             part.buttons.iter().flatten().map(|button| button.data.as_str()).collect();
         sqlx::query(
-            "INSERT INTO outbox (space_id, transport, part, urgent, not_before, about, buttons, answers, queued_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+            "INSERT INTO outbox (space_id, transport, part, urgent, not_before, about, buttons, answers, queued_at, addressee)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
         )
         .bind(to.space())
         .bind(envelope.transport)
@@ -115,6 +119,7 @@ pub async fn queue(
         .bind(buttons)
         .bind(envelope.answers)
         .bind(tx.now())
+        .bind(to.speaker_id().filter(|_| to.is_group()))
         .execute(&mut **tx)
         .await?;
     }
@@ -131,11 +136,17 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
         message.text.split(if message.media.is_some() { LONGEST_CAPTION } else { LONGEST_TEXT });
     let mut parts: Vec<_> = texts
         .into_iter()
-        .map(|text| Outgoing { text, silent: message.silent, ..Outgoing::default() })
+        .map(|text| Outgoing {
+            text,
+            silent: message.silent,
+            thread: message.thread,
+            ..Outgoing::default()
+        })
         .collect();
     if let Some(first) = parts.first_mut() {
         (first.media, first.reply_to, first.replaces) =
             (message.media.clone(), message.reply_to, message.replaces);
+        first.rewrites.clone_from(&message.rewrites);
     }
     if let Some(last) = parts.last_mut() {
         (last.buttons, last.invitation) = (message.buttons.clone(), message.invitation);
@@ -205,6 +216,54 @@ pub async fn is_stuck(tx: &mut Tx, audience: &Audience) -> Result<bool> {
     .await
 }
 
+/// One of the bot's messages, as it last stood.
+#[derive(Default, sqlx::FromRow)]
+pub struct Shown {
+    /// In a group, the person whom it answers.
+    pub addressee: Option<SpaceId>,
+    pub buttons: Vec<String>,
+}
+
+/// `None` once its record has expired.
+pub async fn shown(tx: &mut Tx, audience: &Audience, message_id: i32) -> Result<Option<Shown>> {
+    sqlx::query_as("SELECT addressee, buttons FROM outbox WHERE space_id = $1 AND message_id = $2 ORDER BY id DESC LIMIT 1")
+        .bind(audience.space())
+        .bind(message_id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// Whether a message about `topic` has been delivered.
+pub async fn has_shown(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<bool> {
+    Ok(last_about(tx, audience.space(), Transport::to(audience), topic).await?.is_some())
+}
+
+async fn last_about(
+    tx: &mut Tx,
+    space: SpaceId,
+    transport: Transport,
+    topic: &str,
+) -> Result<Option<i32>> {
+    sqlx::query_scalar(
+        "SELECT message_id FROM outbox
+         WHERE space_id = $1 AND about <> '{}' AND transport = $2 AND about[1] = $3 AND message_id IS NOT NULL ORDER BY id DESC LIMIT 1",
+    )
+    .bind(space)
+    .bind(transport)
+    .bind(topic)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// A supergroup numbers its messages afresh, so the old ids would point at the wrong ones.
+pub(crate) async fn forget_message_ids(tx: &mut Tx, group: &Audience) -> Result<()> {
+    sqlx::query("UPDATE outbox SET message_id = NULL, answers = NULL, part = part - 'replaces' - 'reply_to' WHERE space_id = $1")
+        .bind(group.space())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// Each attempt to deliver a message that nobody asked for and that was about `topic`, oldest first.
 pub async fn attempts(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<Vec<Attempt>> {
     let lists: Vec<Json<Vec<Attempt>>> = sqlx::query_scalar(
@@ -253,7 +312,7 @@ pub(crate) async fn next(
     space: SpaceId,
     transport: Transport,
 ) -> Result<Option<Queued>> {
-    sqlx::query_as(
+    let mut next: Option<Queued> = sqlx::query_as(
         "SELECT id, part, not_before FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
          ORDER BY greatest(not_before, $3), urgent DESC, id LIMIT 1",
     )
@@ -261,7 +320,13 @@ pub(crate) async fn next(
     .bind(transport)
     .bind(tx.now())
     .fetch_optional(&mut **tx)
-    .await
+    .await?;
+    if let Some(Queued { part, .. }) = &mut next
+        && let (Some(topic), None) = (&part.rewrites, part.replaces)
+    {
+        part.replaces = last_about(tx, space, transport, topic).await?;
+    }
+    Ok(next)
 }
 
 /// Notes an attempt, and drops the text if there is to be no other.

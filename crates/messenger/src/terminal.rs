@@ -11,7 +11,7 @@ use db::{
     Db, Result, Tx,
     queue::{Finished, Lease, Workers},
 };
-use people::{Audience, presence};
+use people::{Audience, invitations, presence};
 use rustyline::{DefaultEditor, ExternalPrinter, error::ReadlineError};
 use sanitize::Clean;
 use tokio::sync::mpsc;
@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Event, Incoming, Transport,
     formatted::Style,
-    inbox,
+    inbox::{self, Seat},
     outbox::{self, Outcome, Outgoing, Print},
 };
 
@@ -137,13 +137,21 @@ impl Terminal {
                 None if line.len() > LONGEST_LINE_BYTES => {
                     self.screen.show("A line may be up to 1 MiB long.".into())
                 }
-                None => {
-                    self.submit(&Event::Message(Incoming::typed(line, self.screen.db.now())))
-                        .await?
-                }
+                None => self.say(line).await?,
             }
         }
         Ok(self.settle(workers).await?)
+    }
+
+    async fn say(&self, mut line: &str) -> Result<()> {
+        if let Some(code) = invitations::find_code(line) {
+            let mut tx = self.screen.db.begin().await?;
+            if invitations::redeem_as(&mut tx, code, &self.user).await? {
+                line = "/start";
+            }
+            tx.commit().await?;
+        }
+        self.submit(&Event::Message(Incoming::typed(line, self.screen.db.now()))).await
     }
 
     async fn press(&self, number: usize) -> Result<()> {
@@ -170,7 +178,7 @@ impl Terminal {
     async fn submit(&self, event: &Event) -> Result<()> {
         let mut tx = self.screen.db.begin().await?;
         self.mark_open(&mut tx).await?;
-        inbox::accept(&mut tx, &self.user, None, event).await?;
+        inbox::accept(&mut tx, &self.user, Seat::default(), None, event).await?;
         tx.commit().await
     }
 
@@ -219,7 +227,11 @@ async fn print_waiting(screen: Screen, lease: Arc<Lease<Print>>) -> anyhow::Resu
         let Some(due) = next.as_ref().filter(|next| next.not_before <= tx.now()) else {
             return lease.finish(tx, next.map(|next| next.not_before)).await;
         };
-        screen.show(render(&due.part));
+        let code = match due.part.invitation {
+            Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
+            None => None,
+        };
+        screen.show(render(&due.part, code));
         let message_id = due.part.replaces.unwrap_or(i32::try_from(due.id).unwrap_or(i32::MAX));
         outbox::record(&mut tx, due.id, Outcome::Delivered, Some(message_id)).await?;
         lease.commit(tx).await?;
@@ -232,8 +244,9 @@ impl Screen {
     }
 }
 
-fn render(message: &Outgoing) -> String {
+fn render(message: &Outgoing, code: Option<String>) -> String {
     let mut lines = vec![message.text.text().to_owned()];
+    lines.extend(code.map(|code| format!("/start {code}")));
     lines.extend(message.text.spans().iter().filter_map(|span| match &span.style {
         Style::Link { url } => Some(format!("  {url}")),
         _ => None,

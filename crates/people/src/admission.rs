@@ -2,7 +2,7 @@
 
 use db::{Result, Tx};
 
-use crate::{Audience, ChatId};
+use crate::{Audience, ChatId, SpaceId};
 
 /// The terminal's user until Telegram is connected; the first owner then takes their data over.
 const LOCAL_USER: ChatId = ChatId(1);
@@ -18,6 +18,8 @@ pub(crate) enum Access {
     Unlisted,
     /// By an owner, which outlasts a listing in `TG_ALLOWED_USER_IDS`.
     Removed,
+    /// A `user_id` of whoever holds `TG_API_TOKEN`.
+    Api,
 }
 
 /// Lets in those whom the settings name.
@@ -102,25 +104,39 @@ pub(crate) async fn admit(
             .execute(&mut **tx)
             .await?;
     if known.rows_affected() == 0 {
-        sqlx::query(
-            "WITH person_space AS (INSERT INTO spaces (kind) VALUES ('person') RETURNING id),
-                  chat_space AS (INSERT INTO spaces (kind) VALUES ('chat') RETURNING id),
-                  person AS (INSERT INTO persons (space_id, user_id, access, is_owner, created_at)
-                             SELECT id, $1, $2, $3, $4 FROM person_space RETURNING space_id)
-             INSERT INTO chats (space_id, chat_id, person_id) SELECT id, $1, space_id FROM chat_space, person",
-        )
-        .bind(user)
-        .bind(access)
-        .bind(as_owner)
-        .bind(tx.now())
-        .execute(&mut **tx)
-        .await?;
+        create(tx, Some(user), None, access, as_owner).await?;
     }
     Audience::find(tx, user).await?.ok_or(sqlx::Error::RowNotFound)
 }
 
-/// Processes that start together must not both create the same person.
-async fn take_turns(tx: &mut Tx) -> Result<()> {
+/// Makes a person, their family of one and their private chat, which it returns.
+pub(crate) async fn create(
+    tx: &mut Tx,
+    user: Option<ChatId>,
+    api_user: Option<&str>,
+    access: Access,
+    is_owner: bool,
+) -> Result<SpaceId> {
+    sqlx::query_scalar(
+        "WITH person_space AS (INSERT INTO spaces (kind) VALUES ('person') RETURNING id),
+              chat_space AS (INSERT INTO spaces (kind) VALUES ('chat') RETURNING id),
+              family AS (INSERT INTO spaces (kind) VALUES ('family') RETURNING id),
+              person AS (INSERT INTO persons (space_id, family_id, user_id, api_user_id, access, is_owner, created_at)
+                         SELECT person_space.id, family.id, $1, $2, $3, $4, $5 FROM person_space, family RETURNING space_id)
+         INSERT INTO chats (space_id, kind, chat_id, person_id) SELECT id, 'private', $1, space_id FROM chat_space, person
+         RETURNING space_id",
+    )
+    .bind(user)
+    .bind(api_user)
+    .bind(access)
+    .bind(is_owner)
+    .bind(tx.now())
+    .fetch_one(&mut **tx)
+    .await
+}
+
+/// Processes that start together must not both create the same person or group.
+pub(crate) async fn take_turns(tx: &mut Tx) -> Result<()> {
     sqlx::query("SELECT pg_advisory_xact_lock(hashtextextended('todo_bot.admission', 0))")
         .execute(&mut **tx)
         .await?;

@@ -2,26 +2,59 @@
 
 use db::{Result, Tx};
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 
 use crate::{ChatId, SpaceId, admission::Access};
 
 macro_rules! select {
-    ($rest:literal) => {
+    ($source:literal) => {
         sqlx::query_as(concat!(
-            "SELECT chats.space_id AS space, person_id AS person, epoch, chat_id, name, language_code, is_owner, access, blocked,
-                    coalesce(terminal_until > $1, false) AS terminal_is_open
-             FROM chats JOIN persons ON persons.space_id = person_id JOIN spaces ON spaces.id = chats.space_id ",
-            $rest
+            "SELECT *, coalesce(terminal_until > $1, false) AS terminal_is_open FROM ",
+            $source
         ))
     };
 }
 
-/// A private chat and the person in it. Every read of users' data takes one, and only this
-/// module makes one, so a query can't be aimed at another chat by a bare id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+enum Kind {
+    Private,
+    Group,
+    /// A group while nobody but its family is in it.
+    Circle,
+    /// A person's talk with another assistant.
+    Dialog,
+}
+
+/// Which of an audience's two memories holds a fact or an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Whose {
+    /// The person's, or in a group the group's.
+    Own,
+    Family,
+}
+
+/// Someone as the others in their family or group know them.
+#[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
+pub struct Person {
+    pub id: SpaceId,
+    /// Their private chat.
+    pub chat: SpaceId,
+    pub user_id: ChatId,
+    pub name: Clean,
+}
+
+/// Where a turn happens, and so what it may read. Every read of users' data takes one, and only
+/// this module makes one, so a query can't be aimed at another chat by a bare id.
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Audience {
     space: SpaceId,
-    person: SpaceId,
+    history: SpaceId,
+    kind: Kind,
+    person: Option<SpaceId>,
+    family: Option<SpaceId>,
+    guard: SpaceId,
     epoch: i64,
     chat_id: ChatId,
     name: Clean,
@@ -30,30 +63,45 @@ pub struct Audience {
     access: Access,
     blocked: bool,
     terminal_is_open: bool,
+    #[sqlx(skip)]
+    group_speaker: Option<Person>,
 }
 
 impl Audience {
-    pub async fn of(tx: &mut Tx, space: SpaceId) -> Result<Self> {
-        select!("WHERE chats.space_id = $2").bind(tx.now()).bind(space).fetch_one(&mut **tx).await
-    }
-
-    /// Also makes other writers to this chat wait for `tx`. Whoever changes a chat's data starts
-    /// with this, so that they never deadlock or act on what another is changing.
-    pub async fn lock(tx: &mut Tx, space: SpaceId) -> Result<Self> {
-        select!("WHERE chats.space_id = $2 FOR NO KEY UPDATE OF spaces")
+    /// `history` is a chat's own space, or that of a circle or dialog in it.
+    pub async fn of(tx: &mut Tx, history: SpaceId) -> Result<Self> {
+        select!("audiences WHERE history = $2")
             .bind(tx.now())
-            .bind(space)
+            .bind(history)
             .fetch_one(&mut **tx)
             .await
     }
 
-    pub async fn find(tx: &mut Tx, chat: ChatId) -> Result<Option<Self>> {
-        select!("WHERE chat_id = $2").bind(tx.now()).bind(chat).fetch_optional(&mut **tx).await
+    /// Also makes other writers to this chat and its family wait for `tx`. Whoever changes their
+    /// data starts with this, so that they never deadlock or act on what another is changing.
+    pub async fn lock(tx: &mut Tx, history: SpaceId) -> Result<Self> {
+        select!("locked_audience($2)").bind(tx.now()).bind(history).fetch_one(&mut **tx).await
     }
 
-    /// Those who may use the bot, in the order in which they came.
+    /// A private chat or a group.
+    pub async fn find(tx: &mut Tx, chat: ChatId) -> Result<Option<Self>> {
+        select!("audiences WHERE history = (SELECT space_id FROM chats WHERE chat_id = $2)")
+            .bind(tx.now())
+            .bind(chat)
+            .fetch_optional(&mut **tx)
+            .await
+    }
+
+    /// The private chats of those who may use the bot, in the order in which they came.
     pub async fn everyone(tx: &mut Tx) -> Result<Vec<Self>> {
-        select!("WHERE access NOT IN ('unlisted', 'removed') ORDER BY spaces.id")
+        let mut chats = Self::all_chats(tx).await?;
+        chats.retain(|chat| !chat.is_group());
+        Ok(chats)
+    }
+
+    /// Those and the groups.
+    pub async fn all_chats(tx: &mut Tx) -> Result<Vec<Self>> {
+        select!("audiences WHERE history = space AND access NOT IN ('unlisted', 'removed', 'api') ORDER BY space")
             .bind(tx.now())
             .fetch_all(&mut **tx)
             .await
@@ -61,29 +109,124 @@ impl Audience {
 
     /// The first owner comes first.
     pub async fn owners(tx: &mut Tx) -> Result<Vec<Self>> {
-        select!("WHERE is_owner ORDER BY spaces.id").bind(tx.now()).fetch_all(&mut **tx).await
+        select!("audiences WHERE is_owner AND kind = 'private' ORDER BY space")
+            .bind(tx.now())
+            .fetch_all(&mut **tx)
+            .await
     }
 
-    /// The chat's own space.
+    /// The key of every history in use, for the jobs that tend them all.
+    pub async fn all_histories(tx: &mut Tx) -> Result<Vec<SpaceId>> {
+        sqlx::query_scalar("SELECT history FROM audiences WHERE access NOT IN ('unlisted', 'removed') ORDER BY history")
+            .fetch_all(&mut **tx)
+            .await
+    }
+
+    /// The histories that forgetting reaches from here, this one first: all of a person's, or in a
+    /// group those that it can read.
+    pub async fn kindred(&self, tx: &mut Tx) -> Result<Vec<Self>> {
+        let mut all = vec![self.clone()];
+        all.extend(self.without_family());
+        if self.person.is_some() {
+            let others: Vec<Self> = select!(
+                "audiences WHERE history <> $3 AND history = ANY (ARRAY(SELECT space_id FROM chats WHERE home_id = $2) || $2)"
+            )
+            .bind(tx.now())
+            .bind(self.space)
+            .bind(self.history)
+            .fetch_all(&mut **tx)
+            .await?;
+            all.extend(others);
+        }
+        Ok(all)
+    }
+
+    /// For a circle, its group; for a dialog, its person's private chat.
+    pub fn home(&self) -> Option<Self> {
+        let private = || Self { history: self.space, kind: Kind::Private, ..self.clone() };
+        self.is_dialog().then(private).or_else(|| self.without_family())
+    }
+
+    /// For a circle, its group as anyone may see it.
+    fn without_family(&self) -> Option<Self> {
+        let group =
+            || Self { history: self.space, kind: Kind::Group, family: None, ..self.clone() };
+        (self.kind == Kind::Circle).then(group)
+    }
+
+    /// Names who speaks in a group. For anyone outside the family, a circle is just the group.
+    pub async fn spoken_by(self, tx: &mut Tx, speaker: Option<SpaceId>) -> Result<Self> {
+        let Some(speaker) = speaker.filter(|_| self.is_group()) else { return Ok(self) };
+        let (user_id, chat, name, family): (ChatId, SpaceId, Clean, SpaceId) = sqlx::query_as(
+            "SELECT user_id, chats.space_id, name, persons.family_id FROM persons JOIN chats ON person_id = persons.space_id
+             WHERE persons.space_id = $1",
+        )
+        .bind(speaker)
+        .fetch_one(&mut **tx)
+        .await?;
+        let narrowed = self.without_family().filter(|_| self.family != Some(family));
+        let group_speaker = Some(Person { id: speaker, chat, user_id, name });
+        Ok(Self { group_speaker, ..narrowed.unwrap_or(self) })
+    }
+
+    /// The chat's space: its preferences, its agenda and its mail.
     pub fn space(&self) -> SpaceId {
         self.space
     }
 
-    /// The space of the person in it.
-    pub fn person(&self) -> SpaceId {
-        self.person
+    /// The space of its messages and of what is made from them.
+    pub fn history(&self) -> SpaceId {
+        self.history
     }
 
-    /// Changes whenever something is forgotten. Work that began under another epoch must be dropped.
+    /// The space of the facts and events that are not the family's.
+    pub fn own(&self) -> SpaceId {
+        self.person.unwrap_or(self.history)
+    }
+
+    /// `None` in a group that is not the family's alone.
+    pub fn family(&self) -> Option<SpaceId> {
+        self.family
+    }
+
+    /// With no family within reach, everything is the audience's own.
+    pub fn space_of(&self, whose: Whose) -> SpaceId {
+        self.family.filter(|_| whose == Whose::Family).unwrap_or(self.own())
+    }
+
+    pub fn whose(&self, space: SpaceId) -> Whose {
+        if self.family == Some(space) { Whose::Family } else { Whose::Own }
+    }
+
+    /// Every space whose facts and events may be read here.
+    pub fn readable(&self) -> Vec<SpaceId> {
+        let group = (self.kind == Kind::Circle).then_some(self.space);
+        [Some(self.own()), group, self.family].into_iter().flatten().collect()
+    }
+
+    /// `None` for a group in which nobody has just spoken.
+    pub fn speaker(&self) -> Option<Person> {
+        let own =
+            |id| Person { id, chat: self.space, user_id: self.chat_id, name: self.name.clone() };
+        self.person.map(own).or_else(|| self.group_speaker.clone())
+    }
+
+    pub fn speaker_id(&self) -> Option<SpaceId> {
+        self.person.or(self.group_speaker.as_ref().map(|speaker| speaker.id))
+    }
+
+    /// Changes whenever something is forgotten or the family changes. Work that began under another
+    /// epoch must be dropped.
     pub fn epoch(&self) -> i64 {
         self.epoch
     }
 
+    /// 0 for a user of the API, who has no chat.
     pub fn chat_id(&self) -> ChatId {
         self.chat_id
     }
 
-    /// Empty until the person first writes from Telegram.
+    /// A group's title, or a person's name, which is empty until they first write from Telegram.
     pub fn name(&self) -> &Clean {
         &self.name
     }
@@ -92,6 +235,20 @@ impl Audience {
         self.language_code.as_deref()
     }
 
+    pub fn is_group(&self) -> bool {
+        matches!(self.kind, Kind::Group | Kind::Circle)
+    }
+
+    pub fn is_dialog(&self) -> bool {
+        self.kind == Kind::Dialog
+    }
+
+    /// Known by `TG_API_TOKEN` alone, and so out of reach of Telegram and Notion.
+    pub fn is_api_user(&self) -> bool {
+        self.access == Access::Api
+    }
+
+    /// Never true of a group, whoever speaks in it.
     pub fn is_owner(&self) -> bool {
         self.is_owner
     }
@@ -115,9 +272,10 @@ impl Audience {
     }
 }
 
+/// Makes every job in flight for this chat or its family drop what it has read.
 pub async fn raise_epoch(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("UPDATE spaces SET epoch = epoch + 1 WHERE id = $1")
-        .bind(audience.space)
+    sqlx::query("UPDATE spaces SET epoch = DEFAULT WHERE id = $1")
+        .bind(audience.guard)
         .execute(&mut **tx)
         .await?;
     Ok(())

@@ -1,18 +1,27 @@
-//! Persons, chats, admission, and who may read what.
+//! Persons, chats, families, admission, and who may read what.
 
 pub mod admission;
 mod audience;
+pub mod families;
+pub mod groups;
 pub mod invitations;
 pub mod presence;
 
-pub use audience::{Audience, raise_epoch};
+pub use audience::{Audience, Person, Whose, raise_epoch};
 
 db::id! {
-    /// The inner key of everything that a chat or a person owns.
+    /// The inner key of everything that a chat, a person or a family owns.
     SpaceId
 }
 
 db::id! {
     /// Telegram's id of a chat. A private chat's is also its user's.
     ChatId
+}
+
+async fn new_space(tx: &mut db::Tx, kind: &str) -> db::Result<SpaceId> {
+    sqlx::query_scalar("INSERT INTO spaces (kind) VALUES ($1) RETURNING id")
+        .bind(kind)
+        .fetch_one(&mut **tx)
+        .await
 }

@@ -60,7 +60,7 @@ pub async fn keep_terminal_open(tx: &mut Tx, who: &Audience, until: DateTime<Utc
     Ok(())
 }
 
-async fn describe(
+pub async fn describe(
     tx: &mut Tx,
     who: &Audience,
     name: &Clean,

@@ -88,7 +88,7 @@ pub(crate) async fn owner(
     chat_cell: &str,
     external_id: &str,
 ) -> Result<std::result::Result<SpaceId, Obstacle>> {
-    let everyone = Audience::everyone(tx).await?;
+    let everyone = Audience::all_chats(tx).await?;
     if everyone.is_empty() {
         return Ok(Err(Obstacle::Early));
     }
@@ -105,7 +105,10 @@ pub(crate) async fn owner(
         }
         typed.or(named.filter(|chat| board.contains(chat))).or(board.first().copied())
     } else {
-        typed.or(named).or(everyone.first().filter(|_| everyone.len() == 1).map(Audience::chat_id))
+        let private: Vec<_> = everyone.iter().filter(|chat| !chat.is_group()).collect();
+        typed
+            .or(named)
+            .or(private.first().filter(|_| private.len() == 1).map(|only| only.chat_id()))
     };
     let known = everyone.iter().find(|known| Some(known.chat_id()) == chat);
     Ok(known.map(Audience::space).ok_or(match chat {
@@ -130,7 +133,7 @@ pub(crate) enum Vacancy {
 }
 
 pub(crate) async fn vacancy(tx: &mut Tx, settings: &Settings) -> Result<Option<Vacancy>> {
-    let mut known: Vec<_> = Audience::everyone(tx).await?.iter().map(Audience::chat_id).collect();
+    let mut known: Vec<_> = Audience::all_chats(tx).await?.iter().map(Audience::chat_id).collect();
     known.extend(
         settings.access.owners.iter().chain(&settings.access.allowed).map(|id| ChatId(*id)),
     );

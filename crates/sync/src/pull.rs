@@ -192,7 +192,7 @@ impl Session<'_> {
         }
         let mut records: Vec<_> =
             links.creating(&mut tx).await?.iter().filter_map(|link| link.record).collect();
-        for audience in Audience::everyone(&mut tx).await? {
+        for audience in Audience::all_chats(&mut tx).await? {
             let chat = Chat::new(&mut tx, self.engine.settings(), database, audience).await?;
             if chat.part != Part::Takes {
                 continue;

@@ -14,6 +14,7 @@ mod request;
 mod resolve;
 mod schedule;
 mod spec;
+mod stretch;
 mod token;
 mod window;
 mod zone;
@@ -25,6 +26,7 @@ pub use crate::{
     reading::{Correction, Doubt, Draft, Due, Moment, Question, Reading, Request, Undated},
     request::read,
     schedule::{End, MonthDay, Rule, Schedule, Series},
+    stretch::{Stretch, Usually, find_length},
     window::{DayWindow, InvalidWindow},
     zone::{UnknownZone, Zone},
 };

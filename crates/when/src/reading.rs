@@ -115,6 +115,12 @@ impl Draft {
 }
 
 impl Question {
+    /// The same question, whose typed answer is then read on this zone's clock.
+    #[must_use]
+    pub fn in_zone(self, zone: Zone) -> Self {
+        Self { draft: Draft { zone: Some(zone), ..self.draft }, ..self }
+    }
+
     /// The same question about another subject, which its answer then carries too.
     #[must_use]
     pub fn about(self, subject: impl Into<String>, nag: bool) -> Self {

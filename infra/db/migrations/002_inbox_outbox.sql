@@ -20,6 +20,9 @@ CREATE TABLE inbox (
     transport   text NOT NULL CHECK (transport IN ('telegram', 'terminal')),
     bot_id      bigint,
     update_id   bigint,
+    -- In a group: who wrote, and in which topic.
+    speaker_id  bigint REFERENCES persons ON DELETE CASCADE,
+    thread      integer,
     -- Both are dropped when the turn is over.
     event       jsonb,
     checkpoint  jsonb,
@@ -45,11 +48,14 @@ CREATE TABLE outbox (
     -- The user's message that this one answers, and this one's own id once it is sent.
     answers     integer,
     message_id  integer,
+    -- In a group, the person whom it answers.
+    addressee   bigint REFERENCES persons ON DELETE CASCADE,
     attempts    jsonb NOT NULL DEFAULT '[]',
     queued_at   timestamptz NOT NULL
 );
 CREATE INDEX outbox_waiting ON outbox (space_id, id) WHERE part IS NOT NULL;
 CREATE INDEX outbox_by_chat ON outbox (space_id, id) WHERE about <> '{}';
+CREATE INDEX outbox_by_message ON outbox (space_id, message_id) WHERE message_id IS NOT NULL;
 CREATE INDEX outbox_by_age ON outbox (queued_at);
 
 -- Telegram's flood limits, shared by all processes. Key 0 is the whole bot; any other is a chat's space.

@@ -26,3 +26,8 @@ CREATE TABLE memory_suggestions (
     created_at        timestamptz NOT NULL,
     UNIQUE (space_id, candidate_hash)
 );
+
+-- The chats that know that whoever can open the Notion database sees their preferences.
+CREATE TABLE told_of_notion (
+    space_id bigint PRIMARY KEY REFERENCES chats ON DELETE CASCADE
+);

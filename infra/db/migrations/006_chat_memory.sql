@@ -9,6 +9,7 @@ CREATE TABLE chat_messages (
     created_at    timestamptz NOT NULL,
     -- Who said it, where the role doesn't tell.
     speaker       text,
+    speaker_id    bigint REFERENCES persons ON DELETE CASCADE,
     -- False for commands and for the bot's echoes of memory.
     searchable    boolean NOT NULL DEFAULT true,
     -- Spared by the TTL.
@@ -18,6 +19,7 @@ CREATE TABLE chat_messages (
 CREATE INDEX chat_messages_by_age ON chat_messages (created_at) WHERE NOT kept;
 CREATE INDEX chat_messages_by_chat_and_age ON chat_messages (space_id, created_at) WHERE NOT kept;
 CREATE INDEX chat_messages_by_telegram_id ON chat_messages (space_id, tg_message_id) WHERE tg_message_id IS NOT NULL;
+CREATE INDEX chat_messages_by_speaker ON chat_messages (speaker_id) WHERE speaker_id IS NOT NULL;
 
 CREATE TABLE chat_summaries (
     space_id        bigint PRIMARY KEY REFERENCES spaces ON DELETE CASCADE,

@@ -59,6 +59,7 @@ CREATE TABLE series_zones (
 CREATE TABLE questions (
     space_id bigint NOT NULL REFERENCES spaces ON DELETE CASCADE,
     id       bigint GENERATED ALWAYS AS IDENTITY,
+    asked_of bigint REFERENCES persons ON DELETE CASCADE,
     -- Dropped once answered.
     pending  jsonb,
     -- Whether the chat's next message may be its answer.

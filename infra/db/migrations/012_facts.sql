@@ -18,7 +18,7 @@ CREATE TABLE entity_aliases (
 -- A fact's weight is not stored: it follows from `used_at`, `learned_at`, `significance` and the time.
 CREATE TABLE facts (
     space_id     bigint NOT NULL REFERENCES spaces ON DELETE CASCADE,
-    id           bigint GENERATED ALWAYS AS IDENTITY,
+    id           bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
     words        text NOT NULL,
     -- The words in lower case and without punctuation, to tell a repeat.
     wording_hash text NOT NULL,
@@ -29,6 +29,14 @@ CREATE TABLE facts (
     value_stems  text[] NOT NULL,
     -- Set when the value is an entity too.
     object_id    bigint,
+    -- The entity has one value of this relation at a time.
+    exclusive    boolean NOT NULL DEFAULT false,
+    -- The weekly window of time that the words state.
+    routine      jsonb,
+    author_id    bigint REFERENCES persons ON DELETE CASCADE,
+    author_name  text NOT NULL DEFAULT '',
+    -- The fact that this one was, before it was shared or carried to another family.
+    copy_of      bigint,
     kind         text NOT NULL CHECK (kind IN ('health', 'family', 'home', 'work', 'taste', 'plan', 'other')),
     significance real NOT NULL CHECK (significance BETWEEN 0 AND 1),
     -- Asked for by the person, as against noticed.
@@ -51,3 +59,8 @@ CREATE INDEX facts_by_entity ON facts (space_id, entity_id, relation);
 CREATE INDEX facts_by_object ON facts (space_id, object_id) WHERE object_id IS NOT NULL;
 CREATE INDEX facts_by_wording ON facts (space_id, wording_hash);
 CREATE INDEX facts_replaced ON facts (space_id, replaced_by) WHERE valid_until IS NOT NULL;
+CREATE INDEX facts_by_author ON facts (author_id);
+CREATE INDEX facts_with_routine ON facts (space_id) WHERE routine IS NOT NULL;
+
+ALTER TABLE recall_entries ADD FOREIGN KEY (fact_id) REFERENCES facts (id) ON DELETE CASCADE;
+CREATE INDEX recall_entries_by_fact ON recall_entries (fact_id) WHERE fact_id IS NOT NULL;

@@ -1,6 +1,3 @@
--- Forgetting raises it, and a job commits only under the epoch that it read.
-ALTER TABLE spaces ADD COLUMN epoch bigint NOT NULL DEFAULT 0;
-
 -- When the chat, as against Notion, last changed the item. The action log is checked against it.
 ALTER TABLE items ADD COLUMN changed_here_at timestamptz;
 
@@ -52,6 +49,12 @@ CREATE TABLE action_log (
 CREATE INDEX action_log_by_time ON action_log (space_id, at);
 CREATE INDEX action_log_by_age ON action_log (at);
 
--- Whether a text, or JSON as text, has every one of these stems.
-CREATE FUNCTION mentions(phrase text, stems text[]) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN coalesce(stems <> '{}' AND recall_words(replace(phrase, '\n', ' ')) @> stems, false);
+-- Each of `wanted` is one word's stems, parted by |.
+CREATE FUNCTION has_stems(stems text[], wanted text[]) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN stems && string_to_array(wanted[1], '|')
+   AND NOT EXISTS (SELECT FROM unnest(wanted) word WHERE NOT stems && string_to_array(word, '|'));
+
+-- Whether a text, or JSON as text, has every one of these words. A lone =Name is matched as it is written.
+CREATE FUNCTION mentions(phrase text, wanted text[]) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN coalesce(CASE WHEN wanted[1] LIKE '=%' THEN phrase ~ ('\m' || substr(wanted[1], 2) || '\M')
+                     ELSE has_stems(recall_words(replace(phrase, '\n', ' ')), wanted) END, false);

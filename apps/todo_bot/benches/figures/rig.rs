@@ -78,11 +78,14 @@ impl Rig {
         sqlx::query(
             "WITH own AS (INSERT INTO spaces (kind) SELECT 'person' FROM generate_series(1, $1) RETURNING id),
                   shared AS (INSERT INTO spaces (kind) SELECT 'chat' FROM generate_series(1, $1) RETURNING id),
-                  person AS (INSERT INTO persons (space_id, user_id, access, is_owner, created_at)
-                             SELECT id, $2 - 1 + row_number() OVER (), 'invitation', false, now() FROM own
+                  family AS (INSERT INTO spaces (kind) SELECT 'family' FROM generate_series(1, $1) RETURNING id),
+                  person AS (INSERT INTO persons (space_id, family_id, user_id, access, is_owner, created_at)
+                             SELECT own.id, family.id, $2 - 1 + number, 'invitation', false, now()
+                             FROM (SELECT id, row_number() OVER () AS number FROM own) own
+                             JOIN (SELECT id, row_number() OVER () AS number FROM family) family USING (number)
                              RETURNING space_id, user_id)
-             INSERT INTO chats (space_id, chat_id, person_id)
-             SELECT id, user_id, space_id FROM person
+             INSERT INTO chats (space_id, kind, chat_id, person_id)
+             SELECT id, 'private', user_id, space_id FROM person
              JOIN (SELECT id, $2 - 1 + row_number() OVER () AS user_id FROM shared) numbered USING (user_id)",
         )
         .bind(i64::from(count))

@@ -10,6 +10,7 @@ mod chat_memory;
 mod corrections;
 mod delivery;
 mod failures;
+mod family;
 mod memory;
 mod notion;
 mod planner;

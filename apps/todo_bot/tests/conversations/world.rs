@@ -12,7 +12,7 @@ use testkit::{
     eventually,
     notion::Notion,
     openai::{Kind, OpenAi, Reply},
-    telegram::{Sent, Telegram, User},
+    telegram::{Group, Sent, Telegram, User},
 };
 use todo_bot::Bot;
 use tokio::task::JoinHandle;
@@ -249,6 +249,11 @@ impl Deref for Person<'_> {
 }
 
 impl Person<'_> {
+    /// The same person in a group, which they join if need be.
+    pub(crate) fn within(&self, group: &Group) -> Self {
+        Self { world: self.world, user: group.member(&self.user) }
+    }
+
     /// Says it, and returns the one reply.
     pub(crate) async fn ask(&self, text: &str) -> Sent {
         self.say(text);

@@ -96,6 +96,14 @@ pub async fn list(
     .await
 }
 
+pub async fn any(tx: &mut Tx, audience: &Audience, filter: Filter<'_>) -> Result<bool> {
+    let first: Option<i32> =
+        filtered!(sqlx::query_scalar, "SELECT 1", " LIMIT 1", audience, filter)
+            .fetch_optional(&mut **tx)
+            .await?;
+    Ok(first.is_some())
+}
+
 pub async fn count(tx: &mut Tx, audience: &Audience, filter: Filter<'_>) -> Result<u32> {
     let count: i64 = filtered!(sqlx::query_scalar, "SELECT count(*)", "", audience, filter)
         .fetch_one(&mut **tx)

@@ -11,7 +11,7 @@ use db::{
     queue::{Job, Queue},
 };
 pub use fields::{Detail, Due, Fields, Kind, Priority, Stage};
-pub use lists::{Filter, count, list};
+pub use lists::{Filter, any, count, list};
 use people::{Audience, SpaceId};
 use serde::{Deserialize, Serialize};
 

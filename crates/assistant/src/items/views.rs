@@ -12,6 +12,7 @@ use sanitize::Clean;
 use super::cards;
 use crate::{
     chat::Chat,
+    events,
     press::{OnItem, Press, View},
     reply::{Page, Reply, Topic},
 };
@@ -115,7 +116,10 @@ async fn by_day(chat: &mut Chat, view: View, was_asked_for: bool) -> Result<Opti
         sections.push((t.heading_undated(), Filter { unsorted: true, ..tasks }, MOST_OTHERS));
     }
 
-    let mut parts = Vec::new();
+    let midnight = |day: NaiveDate| chat.standing.zone.instant(day.and_time(NaiveTime::MIN));
+    let days = midnight(first)..midnight(last + Days::new(1));
+    let mut parts =
+        Vec::from_iter(if untimed { None } else { events::between(chat, &days).await? });
     for (heading, filter, most) in sections {
         parts.extend(section(chat, heading, filter, most, |item| tick_or_open(item, view)).await?);
     }

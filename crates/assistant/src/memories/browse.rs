@@ -7,18 +7,24 @@ use memory::{
     actions::{Object, Verb},
     day_notes,
     facts::{self, Claim, Fact, FactId, Filter, Kind},
+    forgetting::Target,
     notes::{self, NoteId},
     one_line,
 };
+use messenger::outbox;
+use people::Whose;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-use super::{forget, remember::announcement};
+use super::{
+    forget,
+    remember::{announcement, move_button},
+};
 use crate::{
     chat::Chat,
     press::{OnFact, Press},
     questions::{self, Pending},
-    reply::{Page, Reply},
+    reply::{Page, Reply, Trace},
     texts::Texts,
 };
 
@@ -121,7 +127,11 @@ pub(crate) async fn list(chat: &mut Chat, shelf: Shelf, page: u32) -> Result<Rep
     );
     lines.extend(shown.is_empty().then(|| t.no_facts()));
     let rows = numbered().map(|(number, fact)| {
-        buttons(t, fact).map(|(label, press)| (format!("{label} {number}"), press))
+        let more = ("⋯".to_owned(), Press::Fact(fact.id, OnFact::Show));
+        buttons(t, fact)
+            .into_iter()
+            .chain([more])
+            .map(move |(label, press)| (format!("{label} {number}"), press))
     });
     let other = match shelf.0 {
         true => (t.what_i_remember(), Press::Facts(Shelf::ACTIVE, 0)),
@@ -130,22 +140,31 @@ pub(crate) async fn list(chat: &mut Chat, shelf: Shelf, page: u32) -> Result<Rep
     Ok(Reply::lines(lines)
         .rows(rows)
         .row(page.arrows(|number| Press::Facts(shelf, number)))
-        .row([other]))
+        .row([other])
+        .leaving(Trace::Heading))
 }
 
 /// With where and when it was learned.
 pub(super) fn describe(chat: &Chat, fact: &Fact, longest: usize) -> String {
     let (t, calendar) = (chat.texts(), chat.calendar());
     let day = calendar.day_of(fact.valid_from);
-    let mut origin = if fact.was_told { t.you_asked_on(day) } else { t.heard_on(day) };
+    let mut origin = match (fact.is_by(&chat.audience) && !chat.audience.is_group(), fact.was_told)
+    {
+        (true, true) => t.you_asked_on(day),
+        (true, false) => t.heard_on(day),
+        (false, _) => t.added_by(one_line(&fact.author_name, 64), day),
+    };
     origin.extend(
         fact.valid_until.map(|until| format!("; {}", t.held_until(calendar.day_of(until)))),
     );
-    format!(
-        "{}{}\n    {origin}",
-        if fact.pinned { "📌 " } else { "" },
-        one_line(&fact.words, longest)
-    )
+    format!("{}\n    {origin}", marked(chat, fact, longest))
+}
+
+/// Its words, after the marks of a pinned fact and of the family's.
+pub(super) fn marked(chat: &Chat, fact: &Fact, longest: usize) -> String {
+    let pin = if fact.pinned { "📌 " } else { "" };
+    let family = if fact.whose(&chat.audience) == Whose::Family { "👪 " } else { "" };
+    format!("{pin}{family}{}", one_line(&fact.words, longest))
 }
 
 fn buttons(t: Texts, fact: &Fact) -> [(String, Press); 3] {
@@ -154,11 +173,17 @@ fn buttons(t: Texts, fact: &Fact) -> [(String, Press); 3] {
         .map(|(label, action)| (label, Press::Fact(fact.id, action)))
 }
 
+/// Cards stay out of the log, where a copy would outlive a correction.
 fn card(chat: &Chat, fact: &Fact) -> Reply {
     let t = chat.texts();
     Reply::new(describe(chat, fact, Fact::MAX_CHARS))
         .row(buttons(t, fact))
-        .row([(t.to_list(), Press::Facts(Shelf::ACTIVE, 0))])
+        .row(
+            move_button(chat, fact)
+                .into_iter()
+                .chain([(t.to_list(), Press::Facts(Shelf::ACTIVE, 0))]),
+        )
+        .leaving(Trace::None)
 }
 
 /// `None` if the fact is already gone, as after a double tap.
@@ -166,25 +191,55 @@ pub(crate) async fn act(chat: &mut Chat, id: FactId, action: OnFact) -> Result<O
     let t = chat.texts();
     let Some(fact) = facts::get(&mut chat.tx, &chat.audience, id).await? else { return Ok(None) };
     Ok(Some(match action {
-        OnFact::Forget => forget::preview(chat, &fact.words).await?,
+        OnFact::Show => card(chat, &fact),
+        OnFact::Forget => forget::preview(chat, Target::Fact(id)).await?,
         OnFact::Correct => {
             questions::ask(chat, Pending::Fact(id), t.type_correction(&fact.words), Vec::new())
                 .await?
+                .leaving(Trace::None)
         }
         OnFact::Pin(pinned) => {
             let fact = facts::pin(&mut chat.tx, &chat.audience, id, pinned).await?.unwrap_or(fact);
             chat.did(Verb::Changed, Object::Fact, id.0, &fact.words).await?;
             card(chat, &fact)
         }
+        OnFact::Keep(_) if chat.audience.is_group() => return Ok(None),
+        OnFact::Keep(whose) => {
+            let Some(moved) =
+                facts::move_to(&mut chat.tx, &chat.audience, &chat.settings, id, whose).await?
+            else {
+                return Ok(Some(card(chat, &fact).then(Reply::new(t.only_its_author()))));
+            };
+            chat.did(Verb::Changed, Object::Fact, moved.id.0, &moved.words).await?;
+            announced_again(chat, id, Some(&moved)).await?.unwrap_or_else(|| card(chat, &moved))
+        }
         OnFact::Undo => {
             facts::undo(&mut chat.tx, &chat.audience, id).await?;
             chat.did(Verb::Deleted, Object::Fact, id.0, &fact.words).await?;
-            let mut others =
-                facts::learned_at(&mut chat.tx, &chat.audience, fact.learned_at).await?;
-            others.retain(|_| !fact.was_told);
-            Reply::new(t.not_remembered(&fact.words)).then_maybe(announcement(chat, &others))
+            Reply::new(t.not_remembered(&fact.words))
+                .then_maybe(announced_again(chat, id, None).await?)
         }
     }))
+}
+
+/// The saves that the pressed message shows, with `new` in the place of the fact that was pressed.
+async fn announced_again(
+    chat: &mut Chat,
+    pressed: FactId,
+    new: Option<&Fact>,
+) -> Result<Option<Reply>> {
+    let shown =
+        outbox::shown(&mut chat.tx, &chat.audience, chat.pressed.unwrap_or_default()).await?;
+    let mut saved = Vec::new();
+    for press in shown.unwrap_or_default().buttons.iter().filter_map(|data| Press::parse(data)) {
+        let fact = match press {
+            Press::Fact(id, OnFact::Undo) if id == pressed => new.cloned(),
+            Press::Fact(id, OnFact::Undo) => facts::get(&mut chat.tx, &chat.audience, id).await?,
+            _ => None,
+        };
+        saved.extend(fact.map(|fact| (fact, Vec::new())));
+    }
+    Ok(announcement(chat, &saved))
 }
 
 pub(crate) async fn correct(chat: &mut Chat, id: FactId, words: &str) -> Result<Reply> {
@@ -192,14 +247,15 @@ pub(crate) async fn correct(chat: &mut Chat, id: FactId, words: &str) -> Result<
     if words.chars().count() > Fact::MAX_CHARS {
         return Ok(Reply::new(t.fact_too_long(Fact::MAX_CHARS)));
     }
-    let told = Claim::told(Clean::new(words), chat.sent_at, chat.logged);
+    let told = Claim::told(Clean::new(words), &chat.audience, chat.moment(), chat.logged);
+    let old = facts::get(&mut chat.tx, &chat.audience, id).await?;
     let Some(fact) =
-        facts::correct(&mut chat.tx, &chat.audience, &chat.standing, id, &told).await?
+        facts::correct(&mut chat.tx, &chat.audience, &chat.settings, id, &told).await?
     else {
         return Ok(Reply::new(t.item_gone()));
     };
     chat.did(Verb::Changed, Object::Fact, id.0, &fact.words).await?;
-    Ok(card(chat, &fact))
+    Ok(card(chat, &fact).then_maybe(old.map(|old| Reply::new(t.was(old.words)))))
 }
 
 async fn own_notes(chat: &mut Chat) -> Result<Reply> {
@@ -212,7 +268,8 @@ async fn own_notes(chat: &mut Chat) -> Result<Reply> {
     );
     lines.extend((notes.is_empty() && days.is_empty()).then(|| t.no_notes()));
     Ok(Reply::lines(lines)
-        .rows(notes.iter().map(|note| [(format!("🗑 {}", note.text), Press::DeleteNote(note.id))])))
+        .rows(notes.iter().map(|note| [(format!("🗑 {}", note.text), Press::DeleteNote(note.id))]))
+        .leaving(Trace::Heading))
 }
 
 pub(crate) async fn delete_note(chat: &mut Chat, id: NoteId) -> Result<Reply> {

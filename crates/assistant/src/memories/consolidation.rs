@@ -8,14 +8,14 @@ use db::queue::{Finished, Job, Lease};
 use memory::{
     day_notes::Draft,
     facts::{
-        self, Learned,
+        self,
         extractor::{Batch, ExtractFacts, Pass},
     },
 };
 use people::{Audience, SpaceId};
 use serde::{Deserialize, Serialize};
 
-use super::remember::{announcement, learn};
+use super::remember::{learn, noticed};
 use crate::{Assistant, chat::Chat};
 
 /// Starts each chat's consolidation. It stays due through downtime, and every step is safe to repeat.
@@ -51,8 +51,8 @@ pub(crate) async fn start_consolidation(
     lease: Arc<Lease<Consolidate>>,
 ) -> Result<Finished> {
     let mut tx = assistant.db.begin().await?;
-    for audience in Audience::everyone(&mut tx).await? {
-        tx.enqueue(&ConsolidateChat(audience.space())).await?;
+    for history in Audience::all_histories(&mut tx).await? {
+        tx.enqueue(&ConsolidateChat(history)).await?;
     }
     let next = Consolidate::next_after(tx.now(), assistant.settings.facts.consolidate_at);
     lease.finish(tx, Some(next)).await
@@ -66,7 +66,7 @@ pub(crate) async fn consolidate_chat(
     // What needs no model goes first, so that it happens whatever the model does.
     let mut chat = Chat::open(&assistant, space).await?;
     facts::merge_duplicates(&mut chat.tx, &chat.audience).await?;
-    facts::reindex(&mut chat.tx, &chat.audience, &chat.standing).await?;
+    facts::reindex(&mut chat.tx, &chat.audience, &chat.settings).await?;
     facts::active(&mut chat.tx, &chat.audience, &chat.settings.facts).await?;
     lease.commit(chat.tx).await?;
 
@@ -111,15 +111,18 @@ async fn extract<J: Job>(
 
         let claims = or_pass_over(batch.read(llm).await, lease)?;
         assistant.report_model_switches().await?;
+        // The batch waits until the family has its group to itself again.
+        if !claims.is_empty() && !assistant.is_still_private(&chat.audience).await? {
+            return Ok(());
+        }
         let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
         if batch.finish(&mut chat.tx, &chat.audience).await? {
-            let mut noticed = Vec::new();
+            let mut learned = Vec::new();
             for claim in &claims {
-                if let Learned::New { fact, .. } = learn(&mut chat, claim).await? {
-                    noticed.push(fact);
-                }
+                learned.push(learn(&mut chat, claim).await?);
             }
-            if let Some(news) = announcement(&chat, &noticed) {
+            if let Some(mut news) = noticed(&chat, learned) {
+                news.message.silent = true;
                 chat.mention(news).await?;
             }
         }

@@ -4,7 +4,10 @@ use chrono::{Days, NaiveDate, NaiveTime};
 use db::Result;
 use memory::{Words, actions, one_line};
 
-use crate::{chat::Chat, reply::Reply};
+use crate::{
+    chat::Chat,
+    reply::{Reply, Trace},
+};
 
 const MOST_SHOWN: u32 = 40;
 const ASKING: &str = "what did you do|what have you done|what were you doing|what did you get done|что ты делал|\
@@ -14,14 +17,21 @@ const ASKING: &str = "what did you do|what have you done|what were you doing|wha
 /// `None` if that is not what the message asks.
 pub(crate) async fn asked_about_a_day(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
     let words = Words::of(text);
+    let is_filler = |word: &str| {
+        Words::of(word)
+            .are("the|day|before|yesterday|today|for|me|all|позавчера|вчера|сегодня|для|меня")
+    };
+    let is_only_that = words.start_with(ASKING) && words.each().skip(4).all(is_filler);
     let days =
         [("day before yesterday|позавчера", 2), ("yesterday|вчера", 1), ("today|сегодня", 0)];
-    let Some((_, ago)) =
-        days.into_iter().find(|(names, _)| words.start_with(ASKING) && words.contain(names))
+    let Some((_, ago)) = days.into_iter().find(|(names, _)| is_only_that && words.contain(names))
     else {
         return Ok(None);
     };
-    Ok(Some(Reply::lines(actions_on(chat, chat.today() - Days::new(ago)).await?)))
+    Ok(Some(
+        Reply::lines(actions_on(chat, chat.today() - Days::new(ago)).await?)
+            .leaving(Trace::Heading),
+    ))
 }
 
 pub(crate) async fn actions_on(chat: &mut Chat, day: NaiveDate) -> Result<Vec<String>> {

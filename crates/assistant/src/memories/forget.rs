@@ -3,11 +3,12 @@
 use db::Result;
 use memory::{
     actions::{Object, Verb},
-    forgetting, one_line,
+    forgetting::{self, Target},
+    one_line,
 };
 use messenger::outbox;
-use sanitize::Clean;
 
+use super::browse;
 use crate::{
     chat::Chat,
     preferences,
@@ -17,9 +18,9 @@ use crate::{
 
 const MOST_SHOWN: usize = 10;
 
-pub(crate) async fn preview(chat: &mut Chat, phrase: &str) -> Result<Reply> {
-    let (t, phrase) = (chat.texts(), Clean::new(phrase));
-    let reply = match forgetting::find(&mut chat.tx, &chat.audience, &phrase).await? {
+pub(crate) async fn preview(chat: &mut Chat, target: Target) -> Result<Reply> {
+    let t = chat.texts();
+    let reply = match forgetting::find(&mut chat.tx, &chat.audience, &target).await? {
         None => Reply::new(t.forget_usage()),
         Some(matches) if matches.is_empty() => Reply::new(t.nothing_to_forget()),
         Some(matches) => {
@@ -27,7 +28,11 @@ pub(crate) async fn preview(chat: &mut Chat, phrase: &str) -> Result<Reply> {
             let sections = [
                 (
                     t.facts(),
-                    matches.facts.iter().map(|fact| one_line(&fact.words, 120)).collect::<Vec<_>>(),
+                    matches
+                        .facts
+                        .iter()
+                        .map(|fact| browse::marked(chat, fact, 120))
+                        .collect::<Vec<_>>(),
                 ),
                 (
                     t.preferences(),
@@ -47,19 +52,30 @@ pub(crate) async fn preview(chat: &mut Chat, phrase: &str) -> Result<Reply> {
                 lines.extend(all.iter().take(MOST_SHOWN).map(|line| format!("• {line}")));
                 lines.extend(t.beyond(all.len(), MOST_SHOWN));
             }
+            lines.extend(
+                (matches.others > 0).then(|| format!("\n{}", t.also_mentioned(matches.others))),
+            );
             lines.push(format!("\n{}", t.what_else_goes()));
-            questions::ask(chat, Pending::Forget(phrase), lines.join("\n"), vec![t.forget()])
-                .await?
+            questions::ask(
+                chat,
+                Pending::Forget(target, matches.newest()),
+                lines.join("\n"),
+                vec![t.forget()],
+            )
+            .await?
         }
     };
     Ok(reply.leaving(Trace::None))
 }
 
 /// Turns of a chat come one at a time, so no checkpoint of another can exist while this one runs.
-pub(crate) async fn forget(chat: &mut Chat, phrase: &Clean) -> Result<Reply> {
-    let Some(matches) = forgetting::find(&mut chat.tx, &chat.audience, phrase).await? else {
+pub(crate) async fn forget(chat: &mut Chat, target: &Target, shown: [i64; 3]) -> Result<Reply> {
+    let Some(matches) = forgetting::find(&mut chat.tx, &chat.audience, target).await? else {
         return Ok(Reply::new(chat.texts().nothing_to_forget()));
     };
+    if matches.newest().iter().zip(shown).any(|(newest, shown)| *newest > shown) {
+        return preview(chat, target.clone()).await;
+    }
     matches.erase(&mut chat.tx, &chat.audience, &chat.standing).await?;
     outbox::withdraw_mentioning(&mut chat.tx, &chat.audience, matches.stems()).await?;
     questions::drop_mentioning(chat, matches.stems()).await?;

@@ -1,12 +1,13 @@
-//! `/remember`, and the announcement of facts that were noticed.
+//! `/remember`, routines that rules understand, and the line that shows each save.
 
 use db::Result;
 use memory::{
     Words,
     actions::{Object, Verb},
-    facts::{self, Claim, Fact, Learned},
+    facts::{self, Claim, Fact, Learned, sharing},
     messages, one_line,
 };
+use people::{Whose, families};
 use sanitize::Clean;
 
 use crate::{
@@ -24,7 +25,7 @@ pub(crate) async fn remember_typed(chat: &mut Chat, input: &Input, words: &str) 
             .are("this|that|it|this message|это|его|это сообщение|пожалуйста|please")
     {
         suggestions::consider(chat, words).await?;
-        return remember(chat, words).await;
+        return remember(chat, words, &input.text).await;
     }
     let quoted = input.quoted.iter().map(|quoted| (Some(quoted.id), &quoted.text));
     let mut unlogged = Vec::new();
@@ -43,29 +44,54 @@ pub(crate) async fn remember_typed(chat: &mut Chat, input: &Input, words: &str) 
     match unlogged.join("\n").trim() {
         "" if kept == 0 => Ok(Reply::new(chat.texts().remember_usage())),
         "" => Ok(Reply::new(chat.texts().message_kept()).about(Topic::Talk)),
-        text => remember(chat, text).await,
+        text => remember(chat, text, &input.text).await,
     }
 }
 
-pub(crate) async fn remember(chat: &mut Chat, words: &str) -> Result<Reply> {
+/// `message` is what the person said. Words that are not from it stay personal.
+pub(crate) async fn remember(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
     let t = chat.texts();
     if words.chars().count() > Fact::MAX_CHARS {
         return Ok(Reply::new(t.fact_too_long(Fact::MAX_CHARS)));
     }
-    let claim = Claim::told(Clean::new(words), chat.sent_at, chat.logged);
-    let reply = match learn(chat, &claim).await? {
+    let reply = match learn_told(chat, words, message).await? {
         Learned::Again(fact) => Reply::new(t.already_known(&fact.words)),
         Learned::New { fact, replaced } => {
-            let old = replaced.iter().map(|old| t.no_longer(one_line(&old.words, 200)));
-            Reply::lines([t.remembered(&fact.words)].into_iter().chain(old))
-                .row([(t.undo(), Press::Fact(fact.id, OnFact::Undo))])
+            announcement(chat, &[(fact, replaced)]).unwrap_or_default()
         }
     };
     Ok(reply.about(Topic::Talk))
 }
 
+/// `None` unless the message does nothing but state routines, and memory is on.
+pub(crate) async fn routines_stated(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+    let sentences = facts::stated_routines(text);
+    if sentences.is_empty() || !chat.standing.chat_memory {
+        return Ok(None);
+    }
+    let mut saved = Vec::new();
+    for sentence in sentences {
+        saved.push(learn_told(chat, sentence, text).await?);
+    }
+    Ok(Some(
+        noticed(chat, saved).unwrap_or_else(|| Reply::new(chat.texts().noted())).about(Topic::Talk),
+    ))
+}
+
+async fn learn_told(chat: &mut Chat, words: &str, message: &str) -> Result<Learned> {
+    let others = families::others(&mut chat.tx, &chat.audience).await?;
+    let whose = if sharing::is_drawn_from(words, message) {
+        sharing::whose_fact(words, message, &others)
+    } else {
+        Whose::Own
+    };
+    let claim =
+        Claim::told(Clean::new(words), &chat.audience, chat.moment(), chat.logged).kept_in(whose);
+    learn(chat, &claim).await
+}
+
 pub(super) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
-    let learned = facts::learn(&mut chat.tx, &chat.audience, &chat.standing, claim).await?;
+    let learned = facts::learn(&mut chat.tx, &chat.audience, &chat.settings, claim).await?;
     let (verb, fact) = match &learned {
         Learned::New { fact, .. } => (Verb::Added, fact),
         Learned::Again(fact) => (Verb::Changed, fact),
@@ -75,15 +101,47 @@ pub(super) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
     Ok(learned)
 }
 
-/// Facts that were noticed together, each with its Undo.
-pub(super) fn announcement(chat: &Chat, noticed: &[Fact]) -> Option<Reply> {
-    let t = chat.texts();
-    let undo = |fact: &Fact| {
-        let label = if noticed.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
-        [(label, Press::Fact(fact.id, OnFact::Undo))]
+/// What was saved unasked. `memory_notices` hides only what the family can't see.
+pub(super) fn noticed(chat: &Chat, learned: Vec<Learned>) -> Option<Reply> {
+    let new = learned.into_iter().filter_map(|learned| match learned {
+        Learned::New { fact, replaced } => Some((fact, replaced)),
+        Learned::Again(_) => None,
+    });
+    let is_shown = |fact: &Fact| {
+        chat.standing.memory_notices
+            || chat.audience.is_group()
+            || fact.whose(&chat.audience) == Whose::Family
     };
-    let mut reply = Reply::lines(noticed.iter().map(|fact| t.remembered(&fact.words)))
-        .rows(noticed.iter().map(undo));
-    reply.message.silent = true;
-    (!noticed.is_empty()).then_some(reply)
+    announcement(chat, &new.filter(|(fact, _)| is_shown(fact)).collect::<Vec<_>>())
+}
+
+/// A line for each fact and for each that it replaced, with buttons to undo it or move it.
+pub(super) fn announcement(chat: &Chat, saved: &[(Fact, Vec<Fact>)]) -> Option<Reply> {
+    let t = chat.texts();
+    let lines = saved.iter().flat_map(|(fact, replaced)| {
+        let line = match fact.whose(&chat.audience) {
+            Whose::Family => t.saved_for_family(&fact.words),
+            Whose::Own if chat.audience.is_group() => t.saved_for_group(&fact.words),
+            Whose::Own => t.saved_personal(&fact.words),
+        };
+        [line]
+            .into_iter()
+            .chain(replaced.iter().map(move |old| t.no_longer(one_line(&old.words, 200))))
+    });
+    let buttons = saved.iter().map(|(fact, _)| {
+        let undo = if saved.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
+        [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_button(chat, fact))
+    });
+    (!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons))
+}
+
+pub(super) fn move_button(chat: &Chat, fact: &Fact) -> Option<(String, Press)> {
+    let t = chat.texts();
+    let (label, whose) = match fact.whose(&chat.audience) {
+        Whose::Own => (t.share_with_family(), Whose::Family),
+        Whose::Family => (t.make_personal(), Whose::Own),
+    };
+    let is_movable =
+        !chat.audience.is_group() && fact.is_by(&chat.audience) && fact.valid_until.is_none();
+    is_movable.then_some((label, Press::Fact(fact.id, OnFact::Keep(whose))))
 }

@@ -9,7 +9,10 @@ use memory::{
 };
 
 use super::browse;
-use crate::{chat::Chat, reply::Reply};
+use crate::{
+    chat::Chat,
+    reply::{Reply, Trace},
+};
 
 const MOST_SHOWN: usize = 8;
 
@@ -46,5 +49,7 @@ pub(crate) async fn search(chat: &mut Chat, words: &str) -> Result<Reply> {
     let mut lines: Vec<_> = found.iter().filter_map(line).take(MOST_SHOWN).collect();
     lines.insert(0, if lines.is_empty() { t.nothing_found() } else { t.found() });
     let oldest = messages::oldest(&mut chat.tx, &chat.audience).await?.unwrap_or(chat.now());
-    Ok(Reply::lines(lines).then(Reply::new(t.messages_go_back_to(calendar.day_of(oldest)))))
+    Ok(Reply::lines(lines)
+        .then(Reply::new(t.messages_go_back_to(calendar.day_of(oldest))))
+        .leaving(Trace::Heading))
 }

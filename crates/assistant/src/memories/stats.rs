@@ -14,9 +14,11 @@ const COVERAGE_PERIOD: TimeDelta = TimeDelta::days(30);
 
 pub(crate) async fn stats(chat: &mut Chat) -> Result<Reply> {
     let (t, calendar) = (chat.texts(), chat.calendar());
-    facts::active(&mut chat.tx, &chat.audience, &chat.settings.facts).await?;
+    let offered = facts::active(&mut chat.tx, &chat.audience, &chat.settings.facts).await?.len();
     let stats = facts::stats(&mut chat.tx, &chat.audience).await?;
-    let mut lines = vec![t.fact_counts(stats.active, stats.archived, stats.closed)];
+    let mut lines = vec![t.fact_counts(offered, stats.archived, stats.closed)];
+    let waiting = usize::try_from(stats.active).unwrap_or_default().saturating_sub(offered);
+    lines.extend((waiting > 0).then(|| t.pinned_beyond_limit(waiting)));
     if let (Some(mean), Some(oldest), Some(newest)) =
         (stats.mean_significance, stats.oldest, stats.newest)
     {
@@ -58,7 +60,7 @@ async fn coverage(chat: &mut Chat) -> Result<Share> {
     ];
     let mut share = Share::default();
     for (object, changes) in changes {
-        share.part += actions::count_logged(tx, audience, object, &changes).await?;
+        share.part += actions::count_logged(tx, object, &changes).await?;
         share.whole += i64::try_from(changes.len()).unwrap_or(i64::MAX);
     }
     Ok(share)

@@ -1,6 +1,7 @@
 //! The model's tool calls as types.
 
 use agenda::{
+    events::EventId,
     items::{Detail, Fields, ItemId, Kind, Priority, Stage},
     reminders::ReminderId,
 };
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use when::Moment;
 
+use super::schema;
 use crate::items::{keeping_time, read_due};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -74,6 +76,43 @@ pub(super) enum Call {
     ItemDelete {
         id: ItemId,
     },
+    Together(Together),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Together {
+    EventsList {},
+    FreeTime {
+        day: NaiveDate,
+        together: bool,
+    },
+    EventAdd {
+        title: Clean,
+        when: Clean,
+        minutes: Option<i32>,
+        #[serde(default)]
+        for_family: bool,
+    },
+    EventMove {
+        id: EventId,
+        when: Clean,
+    },
+    EventDelete {
+        id: EventId,
+    },
+    ShoppingList {},
+    ShoppingAdd {
+        names: Vec<Clean>,
+    },
+    ShoppingBought {
+        names: Vec<Clean>,
+    },
+    RemindOther {
+        whom: Clean,
+        subject: Clean,
+        when: Clean,
+    },
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -121,14 +160,21 @@ impl Call {
             return Err("there is no such tool".to_owned());
         }
         let arguments: Value = request.arguments()?;
-        serde_json::from_value(json!({ request.name.as_str(): arguments }))
-            .map_err(|error| error.to_string())
+        let call = json!({ request.name.as_str(): arguments });
+        let is_together = schema::together(true).iter().any(|tool| tool.name == request.name);
+        let call = if is_together { json!({"together": call}) } else { call };
+        serde_json::from_value(call).map_err(|error| error.to_string())
     }
 
     /// Whether, if it went through, something will come at a time.
     pub(super) fn sets_a_time(&self) -> bool {
         match self {
-            Self::ReminderAdd { .. } => true,
+            Self::ReminderAdd { .. }
+            | Self::Together(
+                Together::RemindOther { .. }
+                | Together::EventAdd { .. }
+                | Together::EventMove { .. },
+            ) => true,
             Self::ReminderChange(change) => {
                 matches!(change.action, Action::Move | Action::Snooze | Action::Resume)
             }
@@ -145,7 +191,12 @@ impl Call {
     }
 
     pub(super) fn changes_what_exists(&self) -> bool {
-        matches!(self, Self::ReminderChange(_) | Self::ItemChange { .. })
+        matches!(
+            self,
+            Self::ReminderChange(_)
+                | Self::ItemChange { .. }
+                | Self::Together(Together::EventMove { .. })
+        )
     }
 }
 

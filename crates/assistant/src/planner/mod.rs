@@ -4,12 +4,14 @@ mod calls;
 mod promises;
 mod prompt;
 mod schema;
+mod together;
 mod tools;
 
 use anyhow::Result;
 use llm::{Answer, Message, Purpose};
 use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
 use messenger::{Formatted, Transport};
+use people::SpaceId;
 pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,7 @@ const SMALLEST_BUDGET: usize = 400;
 /// All that a restart needs to go on with the turn and repeat no tool.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Progress {
+    pub(crate) history: SpaceId,
     input: Input,
     logged: Logged,
     steps: u32,
@@ -44,10 +47,19 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn new(input: Input, logged: Logged) -> Self {
+    pub(crate) fn new(input: Input, logged: Logged, history: SpaceId) -> Self {
         let input = input.abridged();
         let (exchange, applied, confirmations) = Default::default();
-        Self { input, logged, steps: 0, exchange, applied, confirmations, stored_a_time: false }
+        Self {
+            history,
+            input,
+            logged,
+            steps: 0,
+            exchange,
+            applied,
+            confirmations,
+            stored_a_time: false,
+        }
     }
 
     pub(crate) fn into_confirmations(self) -> Vec<Reply> {
@@ -77,7 +89,7 @@ pub(crate) async fn skip(turn: &Turn<'_>, mut chat: Chat, input: &Input) -> Resu
 }
 
 async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
-    let (assistant, space, id) = (turn.assistant, chat.audience.space(), chat.audience.chat_id());
+    let (assistant, space, id) = (turn.assistant, chat.audience.history(), chat.audience.chat_id());
     // The model may have been taken out of the settings since the turn began.
     let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings.model.as_ref()) else {
         let last_words = Reply::new(chat.texts().not_understood());
@@ -89,7 +101,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
     let mut budget = model.context_tokens;
     let mut opening = prompt::opening(&mut chat, &progress, budget).await?;
 
-    let last_words = loop {
+    let mut last_words = loop {
         turn.lease.commit(chat.tx).await?;
         let messages = [opening.as_slice(), &progress.exchange].concat();
         let time_left = deadline.saturating_duration_since(Instant::now());
@@ -100,7 +112,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
         let searches: Vec<_> =
             calls.filter_map(|call| Call::read(call, &tools).ok()?.into_search()).collect();
-        chat = turn.with_meaning_of(Chat::open(assistant, space).await?, searches).await?;
+        chat = turn.with_meaning_of(turn.reopen().await?, searches).await?;
         (chat.sent_at, chat.answering, chat.logged) =
             (progress.input.sent_at, progress.input.id, progress.logged.own);
         if answer.is_ok()
@@ -143,6 +155,10 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         }
     };
 
+    // A request to forget is never kept, and neither are the words that answer it.
+    if progress.applied.iter().any(|call| matches!(call, Call::MemoryForget { .. })) {
+        (chat.logged, last_words.trace) = (None, Trace::None);
+    }
     if !progress.applied.iter().any(|call| matches!(call, Call::PreferenceSet { .. })) {
         suggestions::consider(&mut chat, &progress.input.text).await?;
     }

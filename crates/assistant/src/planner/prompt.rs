@@ -10,10 +10,11 @@ use memory::{
     continuity, delimited,
     messages::MessageId,
 };
+use people::families;
 use sanitize::Clean;
 
 use super::Progress;
-use crate::{chat::Chat, input::labelled};
+use crate::{chat::Chat, family, input::labelled};
 
 /// For `/context` when there is no model to take the budget from.
 pub(crate) const BUDGET_WITHOUT_MODEL: usize = 6000;
@@ -22,7 +23,7 @@ const LONGEST_TEXT: usize = 24_000;
 
 const INSTRUCTIONS: &str = "You are a personal assistant in a Telegram chat. Be brief, warm and concrete, and follow \
     the person's preferences. Simple Markdown is fine.\n\
-    Use the tools for reminders, tasks, ideas, posts, the journal, preferences and memory. Nothing is stored, \
+    Use the tools for reminders, tasks, events, shopping, ideas, posts, the journal, preferences and memory. Nothing is stored, \
     changed or scheduled unless a tool says so: never claim otherwise. Do no date arithmetic: pass the person's own time \
     words, and code resolves them. The person sees each tool's confirmation, so don't repeat it. Set a preference only \
     when asked to; one that is merely mentioned is offered to them by other means. Facts are noticed by other means too. \
@@ -82,6 +83,24 @@ pub(super) async fn opening(
         "{INSTRUCTIONS}\nAnswer in {language}, unless the person writes in another language and has no `language` preference."
     );
 
+    let who = if chat.audience.is_group() {
+        let speaker =
+            chat.audience.speaker().map(|speaker| family::name(&speaker)).unwrap_or_default();
+        format!("This is a group chat. The message is from: {speaker}")
+    } else {
+        let others = families::others(&mut chat.tx, &chat.audience).await?;
+        if others.is_empty() {
+            String::new()
+        } else {
+            format!("Also in the person's family: {}", family::names(&others))
+        }
+    };
+    let memory = if who.is_empty() {
+        memory.text
+    } else {
+        Clean::new(format!("{}\n{}", delimited("people", &who), memory.text))
+    };
+
     let quoted = input.quoted.as_ref().map(|quoted| labelled(&quoted.text, quoted.media.as_ref()));
     let data = [("quoted", quoted.unwrap_or_default()), ("forwarded", input.forwarded_text())];
     let mut parts: Vec<_> = data
@@ -92,7 +111,7 @@ pub(super) async fn opening(
     parts.push(labelled(&input.text, input.media.as_ref()).truncated(LONGEST_TEXT).into_string());
     Ok(vec![
         Message::system(Clean::new(instructions)),
-        Message::system(memory.text),
+        Message::system(memory),
         Message::user(Clean::new(parts.join("\n").trim_end())),
     ])
 }

@@ -23,7 +23,54 @@ pub(super) fn offered(input: &Input, has_memory: bool) -> Vec<Tool> {
         tools.extend(writing());
         tools.extend(has_memory.then(note_taking).into_iter().flatten());
     }
+    tools.extend(together(!input.text.is_empty()));
     tools
+}
+
+pub(super) fn together(may_write: bool) -> Vec<Tool> {
+    let id = || ("id", json!({"type": "integer"}));
+    let names = || [("names", json!({"type": "array", "items": {"type": "string"}}))];
+    let day = [
+        ("day", text("A local date such as 2027-03-08.")),
+        ("together", flag("The whole family, not the person alone.")),
+    ];
+    let reading = [
+        tool(
+            "events_list",
+            "Lists the coming events, personal and the family's, with their ids.",
+            [],
+        ),
+        tool("free_time", "Tells when the person or the family is free on a day.", day),
+        tool("shopping_list", "Lists what the family has yet to buy.", []),
+    ];
+    let event = [
+        ("title", text("In the person's own words.")),
+        ("when", text(WHEN)),
+        ("minutes", optional(json!({"type": "integer"}))),
+        ("for_family", flag("Only if it is plainly the whole family's or the children's.")),
+    ];
+    let errand = [
+        ("whom", text("A first name, or \"everyone\".")),
+        ("subject", text("In the person's own words.")),
+        ("when", text(WHEN)),
+    ];
+    let writing = [
+        tool(
+            "event_add",
+            "Puts an appointment or other event in the calendar. Code checks it for clashes.",
+            event,
+        ),
+        tool("event_move", "Moves an event.", [id(), ("when", text(WHEN))]),
+        tool("event_delete", "Asks the person to confirm deleting an event.", [id()]),
+        tool("shopping_add", "Adds things to the family's shopping list. Never presents.", names()),
+        tool("shopping_bought", "Ticks things off the shopping list.", names()),
+        tool(
+            "remind_other",
+            "Sets a reminder for another member of the family, on their clock, or for all.",
+            errand,
+        ),
+    ];
+    reading.into_iter().chain(writing.into_iter().filter(|_| may_write)).collect()
 }
 
 fn reading() -> Vec<Tool> {

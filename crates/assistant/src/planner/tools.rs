@@ -9,7 +9,9 @@ use chrono::Datelike;
 use db::Result;
 use memory::{
     actions::{Object, Verb},
-    delimited, notes, one_line,
+    delimited,
+    forgetting::Target,
+    messages, notes, one_line,
     preferences::{Entry, Key},
     recall::Options,
     recollection::recollect,
@@ -18,12 +20,13 @@ use when::Reading;
 
 use super::{
     Progress,
-    calls::{Action, Call, Patch, ReminderChange},
+    calls::{Action, Call, Patch, ReminderChange, Together},
+    together,
 };
 use crate::{
     chat::Chat,
     items, memories, preferences,
-    press::{OnItem, OnOccurrence, OnPreference, OnReminder, Press},
+    press::{OnEvent, OnItem, OnOccurrence, OnPreference, OnReminder, Press},
     reminders::{self, Change, Goal, Origin},
     reply::Reply,
 };
@@ -55,15 +58,26 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
             );
             let found =
                 recollect(&mut chat.tx, &chat.audience, &chat.standing, &query, options).await?;
-            listing(found.iter().map(|memory| memory.line(chat.standing.zone)))
+            listing(found.iter().map(|memory| memory.line(&chat.audience, chat.standing.zone)))
         }
         Call::ActionsList { day } if (2000..3000).contains(&day.year()) => {
             listing(memories::actions_on(chat, day).await?.into_iter())
         }
         Call::ActionsList { .. } => refused("no such day"),
         Call::FactRemember { words } if words.trim().is_empty() => refused("the words are missing"),
-        Call::FactRemember { words } => Outcome::Shown(memories::remember(chat, &words).await?),
-        Call::MemoryForget { words } => Outcome::Shown(memories::preview(chat, &words).await?),
+        Call::FactRemember { words } => {
+            Outcome::Shown(memories::remember(chat, &words, &progress.input.text).await?)
+        }
+        Call::MemoryForget { words } => {
+            if let Some(request) = chat.logged {
+                messages::unlog(&mut chat.tx, &chat.audience, request).await?;
+            }
+            Outcome::Shown(memories::preview(chat, Target::Words(words)).await?)
+        }
+        Call::Together(Together::EventMove { id, .. }) if is_bulk => {
+            left_to_the_person(chat, &chat.texts().events(), Press::Event(id, OnEvent::Show))
+        }
+        Call::Together(call) => together::run(chat, call, progress).await?,
         Call::NoteAdd { kind, text } => {
             if let Some(note) =
                 notes::add(&mut chat.tx, &chat.audience, kind, &text, chat.logged).await?
@@ -213,11 +227,11 @@ async fn change_reminder(
     reminders::change(chat, id, change).await.map(Outcome::Shown)
 }
 
-async fn retime(chat: &mut Chat, goal: Goal, time: &str) -> Result<Outcome> {
+pub(super) async fn retime(chat: &mut Chat, goal: Goal, time: &str) -> Result<Outcome> {
     Ok(reminders::retime(chat, &goal, time).await?.map_or_else(unclear_time, Outcome::Shown))
 }
 
-fn confirm_deletion(chat: &Chat, what: String, delete: Press) -> Outcome {
+pub(super) fn confirm_deletion(chat: &Chat, what: String, delete: Press) -> Outcome {
     let t = chat.texts();
     Outcome::Shown(
         Reply::new(t.confirm_deletion(what)).row([(t.delete(), delete), (t.keep(), Press::Keep)]),
@@ -229,7 +243,7 @@ fn left_to_the_person(chat: &Chat, what: &str, show: Press) -> Outcome {
     Outcome::Shown(Reply::new(t.too_many_changes(one_line(what, 120))).row([(t.change(), show)]))
 }
 
-fn listing(lines: impl Iterator<Item = String>) -> Outcome {
+pub(super) fn listing(lines: impl Iterator<Item = String>) -> Outcome {
     let lines: Vec<_> = lines.collect();
     Outcome::Told(if lines.is_empty() {
         "Nothing found.".to_owned()
@@ -238,12 +252,12 @@ fn listing(lines: impl Iterator<Item = String>) -> Outcome {
     })
 }
 
-fn unclear_time() -> Outcome {
+pub(super) fn unclear_time() -> Outcome {
     refused(
         "`when` was not understood; pass a local date and time such as 2027-03-08T09:30, or ask the person",
     )
 }
 
-fn refused(problem: impl std::fmt::Display) -> Outcome {
+pub(super) fn refused(problem: impl std::fmt::Display) -> Outcome {
     Outcome::Told(format!("Error, nothing was changed: {problem}."))
 }

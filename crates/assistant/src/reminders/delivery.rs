@@ -9,7 +9,7 @@ use chrono::{DateTime, Days, TimeDelta, Utc};
 use db::Result;
 use memory::one_line;
 
-use super::{Goal, Origin, cards};
+use super::{Goal, Origin, cards, errands};
 use crate::{
     chat::Chat,
     press::{OnOccurrence, Press},
@@ -83,19 +83,27 @@ pub(crate) fn due_message(
     let t = chat.texts();
     let button = |label, action| (label, Press::Due(occurrence.id, action));
     let late = is_late.then(|| t.was_due(original_time(chat, occurrence)));
-    let mut reply = Reply::lines([format!("⏰ {}", subject.words(chat))].into_iter().chain(late))
-        .row([button(t.done(), OnOccurrence::Done)])
-        .row([
-            button(t.in_ten_minutes(), OnOccurrence::Minutes(10)),
-            button(t.in_an_hour(), OnOccurrence::Minutes(60)),
-        ])
-        .row([
-            button(t.until_tomorrow(), OnOccurrence::Tomorrow),
-            button(t.other_time(), OnOccurrence::OtherTime),
-        ])
-        .about(Topic::Occurrence(occurrence.id));
-    let Origin { message, file, .. } = subject.origin();
-    (reply.message.reply_to, reply.message.media) = (message, file);
+    let Origin { message, file, thread, errand, .. } = subject.origin();
+    let asker = errand.map(|errand| {
+        if errand.for_all {
+            t.asked_of_all(errand.asker_name)
+        } else {
+            t.asked_by(errand.asker_name)
+        }
+    });
+    let mut reply =
+        Reply::lines([format!("⏰ {}", subject.words(chat))].into_iter().chain(asker).chain(late))
+            .row([button(t.done(), OnOccurrence::Done)])
+            .row([
+                button(t.in_ten_minutes(), OnOccurrence::Minutes(10)),
+                button(t.in_an_hour(), OnOccurrence::Minutes(60)),
+            ])
+            .row([
+                button(t.until_tomorrow(), OnOccurrence::Tomorrow),
+                button(t.other_time(), OnOccurrence::OtherTime),
+            ])
+            .about(Topic::Occurrence(occurrence.id));
+    (reply.message.reply_to, reply.message.media, reply.message.thread) = (message, file, thread);
     reply
 }
 
@@ -130,7 +138,12 @@ pub(crate) async fn catch_up(chat: &mut Chat, list: OccurrenceId) -> Result<Repl
         let words = one_line(&subject.words(chat), 120);
         let mark = if occurrence.done { "✅" } else { "•" };
         // Every one is listed, however many messages that takes; buttons move up as others are ticked.
-        lines.push(format!("{mark} {words} — {}", original_time(chat, occurrence)));
+        let asker = subject
+            .origin()
+            .errand
+            .map(|errand| format!(" ({})", errand.asker_name))
+            .unwrap_or_default();
+        lines.push(format!("{mark} {words}{asker} — {}", original_time(chat, occurrence)));
         if index < MOST_LISTED && !occurrence.done {
             let press = |action| Press::Due(occurrence.id, action);
             let more = if subject.origin().message.is_some() { "📎" } else { "⋯" };
@@ -210,9 +223,14 @@ async fn finish(chat: &mut Chat, occurrence: &mut Occurrence) -> Result<()> {
     occurrences::save(&mut chat.tx, &chat.audience, occurrence).await?;
     let Some(subject) = Subject::of(chat, occurrence).await? else { return Ok(()) };
     subject.log(chat, Verb::Finished).await?;
-    if let Subject::Item(mut item) = subject {
-        item.fields.stage = Stage::Done;
-        items::update(&mut chat.tx, &chat.audience, &item).await?;
+    match subject {
+        Subject::Reminder(reminder) => {
+            errands::report_done(chat, &reminder, occurrence.due_at).await?
+        }
+        Subject::Item(mut item) => {
+            item.fields.stage = Stage::Done;
+            items::update(&mut chat.tx, &chat.audience, &item).await?;
+        }
     }
     Ok(())
 }

@@ -9,13 +9,14 @@ use db::Result;
 use memory::Words;
 use when::{Correction, Moment, Reading};
 
-use super::{Change, Goal, act, change, delivery, on_occurrence, pursue, retime};
+use super::{Change, Goal, act, change, delivery, errands, on_occurrence, pursue, retime};
 use crate::{
     chat::Chat,
     command::after,
+    events,
     input::Input,
     items,
-    press::{OnItem, OnOccurrence, OnReminder},
+    press::{OnEvent, OnItem, OnOccurrence, OnReminder},
     reply::{Reply, Topic},
 };
 
@@ -106,7 +107,13 @@ pub(crate) async fn follow_up(
             Some(occurrence) => about_occurrence(chat, occurrence, input).await,
             None => Ok(None),
         },
-        Topic::Question(_) | Topic::Talk | Topic::Unasked | Topic::DueAsTyped(_) => Ok(None),
+        Topic::Event(id) => correct(chat, &Goal::MoveEvent(id), text).await,
+        Topic::Errand(id) => correct(chat, &Goal::MoveErrand(id), text).await,
+        Topic::Shopping(_)
+        | Topic::Question(_)
+        | Topic::Talk
+        | Topic::Unasked
+        | Topic::DueAsTyped(_) => Ok(None),
     }
 }
 
@@ -200,6 +207,12 @@ async fn correct(chat: &mut Chat, goal: &Goal, text: &str) -> Result<Option<Repl
         }
         (Some(Correction::Cancel), Goal::ItemDue(id)) => {
             items::act(chat, *id, OnItem::Delete).await.map(Some)
+        }
+        (Some(Correction::Cancel), Goal::MoveEvent(id)) => {
+            events::act(chat, *id, OnEvent::Delete).await.map(Some)
+        }
+        (Some(Correction::Cancel), Goal::MoveErrand(id)) => {
+            errands::call_off(chat, *id).await.map(Some)
         }
         (Some(Correction::Cancel), Goal::Snooze(id)) => {
             on_occurrence(chat, *id, OnOccurrence::Done).await

@@ -4,6 +4,7 @@ mod cards;
 mod changes;
 mod delivery;
 mod edits;
+mod errands;
 mod follow_ups;
 mod forwards;
 mod requests;
@@ -16,6 +17,9 @@ pub(crate) use cards::{describe, list};
 pub(crate) use changes::{Change, act, change, change_by_name, restore};
 pub(crate) use delivery::{Subject, catch_up, due_message, on_occurrence};
 pub(crate) use edits::follow_edit;
+pub(crate) use errands::{
+    addressee, call_off as call_off_errand, requested as requested_for_others,
+};
 pub(crate) use follow_ups::follow_up;
 pub(crate) use forwards::offer_for_forward;
 pub(crate) use requests::{Goal, Origin, pursue, requested, show_goal};

@@ -1,6 +1,8 @@
 //! From a reading of someone's words to a stored time, by way of a question if one is needed.
 
 use agenda::{
+    errands::{Errand, ErrandId},
+    events::EventId,
     items::{Due, ItemId},
     occurrences::OccurrenceId,
     reminders::{self, NewReminder, Reminder, ReminderId},
@@ -11,12 +13,17 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Reading, Request, Schedule};
 
-use super::{Change, cards, change, delivery, edits::Named};
+use super::{
+    Change, cards, change, delivery,
+    edits::Named,
+    errands::{self, Addressee},
+};
 use crate::{
     chat::Chat,
+    events,
     input::Input,
     items,
-    press::{OnItem, OnOccurrence, OnReminder, Press},
+    press::{OnEvent, OnItem, OnOccurrence, OnReminder, Press},
     questions::{self, Pending},
     reply::{Reply, Topic},
 };
@@ -32,6 +39,10 @@ pub(crate) enum Goal {
     Move(ReminderId),
     Snooze(OccurrenceId),
     ItemDue(ItemId),
+    Errand(Addressee, Origin),
+    MoveErrand(ErrandId),
+    Event(events::Draft),
+    MoveEvent(EventId),
 }
 
 /// What comes back with a reminder. Stored, so the names never change.
@@ -46,6 +57,11 @@ pub(crate) struct Origin {
     pub(crate) quote: Option<Clean>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) named: Option<Box<Named>>,
+    /// The topic of a forum in which it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) thread: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) errand: Option<Errand>,
 }
 
 impl Origin {
@@ -64,7 +80,12 @@ impl Origin {
         };
         // Telegram still shows what we masked, so the reminder points there.
         let message = if input.text.has_mask() { input.id } else { message };
-        Self { message, file, quote: (!quote.is_empty()).then(|| Self::quote(&quote)), named: None }
+        Self {
+            message,
+            file,
+            quote: (!quote.is_empty()).then(|| Self::quote(&quote)),
+            ..Self::default()
+        }
     }
 
     pub(super) fn quote(text: &Clean) -> Clean {
@@ -105,6 +126,10 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
             let subject = Some(Clean::new(request.subject)).filter(|subject| !subject.is_empty());
             change(chat, *id, Change::Move { schedules: request.schedules, subject }).await
         }
+        Goal::Errand(to, origin) => errands::create(chat, *to, request, origin).await,
+        Goal::MoveErrand(id) => errands::reschedule(chat, *id, request.schedules).await,
+        Goal::Event(draft) => events::create(chat, draft, request).await,
+        Goal::MoveEvent(id) => events::reschedule(chat, *id, request.schedules).await,
         Goal::Snooze(id) => delivery::snooze(chat, *id, first).await,
         Goal::ItemDue(_)
             if request.schedules.iter().any(|one| matches!(one, Schedule::Series(_))) =>
@@ -117,6 +142,7 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
 
 async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result<Reply> {
     let quote = origin.quote.take().filter(|_| request.subject.is_empty());
+    origin.thread = chat.thread;
     let new = NewReminder {
         subject: quote.unwrap_or_else(|| Clean::new(&request.subject)),
         schedules: request.schedules,
@@ -138,7 +164,11 @@ async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result
 }
 
 async fn ask(chat: &mut Chat, goal: &Goal, question: when::Question) -> Result<Reply> {
-    let (t, calendar) = (chat.texts(), chat.calendar());
+    let (question, calendar) = match goal {
+        Goal::Errand(to, _) => (question.in_zone(to.zone), chat.calendar_in(to.zone)),
+        _ => (question, chat.calendar()),
+    };
+    let t = chat.texts();
     let subject = Some(&question.subject)
         .filter(|subject| !subject.is_empty())
         .map(|subject| format!("❓ {subject}"));
@@ -155,7 +185,10 @@ async fn ask(chat: &mut Chat, goal: &Goal, question: when::Question) -> Result<R
 
 pub(crate) async fn show_goal(chat: &mut Chat, goal: &Goal) -> Result<Reply> {
     match goal {
-        Goal::New(_) => Ok(Reply::new(chat.texts().cancelled())),
+        Goal::New(_) | Goal::Errand(..) | Goal::MoveErrand(_) | Goal::Event(_) => {
+            Ok(Reply::new(chat.texts().cancelled()))
+        }
+        Goal::MoveEvent(id) => events::act(chat, *id, OnEvent::Show).await,
         Goal::Move(id) => super::act(chat, *id, OnReminder::Show).await,
         Goal::Snooze(id) => {
             Ok(super::on_occurrence(chat, *id, OnOccurrence::Show).await?.unwrap_or_default())

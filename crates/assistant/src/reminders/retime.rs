@@ -4,11 +4,14 @@ use agenda::{items::Due, occurrences, reminders};
 use db::Result;
 use when::{Correction, Reading, Request, Schedule};
 
-use super::{Goal, pursue};
-use crate::{chat::Chat, items, reply::Reply};
+use super::{Goal, errands, pursue};
+use crate::{chat::Chat, events, items, reply::Reply};
 
 /// The typed answer to "when, then?". `None` if it is no time.
 pub(crate) async fn retime(chat: &mut Chat, goal: &Goal, text: &str) -> Result<Option<Reply>> {
+    if let Goal::Event(draft) = goal {
+        return events::time_typed(chat, draft, text).await;
+    }
     if !matches!(goal, Goal::Snooze(_))
         && let Some(correction) = correction(chat, goal, &format!("move it to {text}")).await?
     {
@@ -29,7 +32,14 @@ pub(super) async fn correction(
     text: &str,
 ) -> Result<Option<Correction>> {
     let schedules = match goal {
-        Goal::New(_) => None,
+        Goal::New(_) | Goal::Errand(..) | Goal::Event(_) => None,
+        Goal::MoveErrand(id) => {
+            let timing = errands::timing(chat, *id).await?;
+            return Ok(timing.and_then(|(old, moment)| when::correct(&old, text, moment)));
+        }
+        Goal::MoveEvent(id) => agenda::events::get(&mut chat.tx, &chat.audience, *id)
+            .await?
+            .map(|event| event.timing.schedules),
         Goal::Snooze(id) => occurrences::get(&mut chat.tx, &chat.audience, *id).await?.map(|one| {
             vec![Schedule::Once(one.again_at.filter(|_| one.snoozed).unwrap_or(one.due_at))]
         }),

@@ -22,6 +22,11 @@ texts! {
          /done, /edit, /delete — with a number from the list\n\
          /idea, /post, /journal — add one; /ideas, /posts — list them\n\
          /reminders_on, /reminders_off — the daily digest and task notices\n\n\
+         Family and plans\n\
+         /family — invite a partner; in a group, link it\n\
+         \"schedule dentist tomorrow at 2pm\", /events; \"I work from 9 to 6\" helps me spot clashes\n\
+         \"remind Anna at 6pm to…\", \"remind us…\", \"when are we free on Saturday?\"\n\
+         \"buy milk and bread\", \"bought milk\", /shopping\n\n\
          Memory\n\
          /remember Masha is allergic to nuts — or reply with it to keep a message\n\
          /memory — see, correct and pin facts; /stats — figures\n\
@@ -45,6 +50,11 @@ texts! {
          /done, /edit, /delete — с номером из списка\n\
          /idea, /post, /journal — идея, пост, запись в дневник; /ideas, /posts — списки\n\
          /reminders_on, /reminders_off — утренняя сводка и уведомления о задачах\n\n\
+         Семья и планы\n\
+         /family — пригласить партнёра; в группе — связать её с семьёй\n\
+         «запиши стоматолога завтра в 14:00», /events; «я работаю с 9 до 18» — чтобы я замечал накладки\n\
+         «напомни Ане в 18:00…», «напомни нам…», «когда мы свободны в субботу?»\n\
+         «купи молоко и хлеб», «купил молоко», /shopping\n\n\
          Память\n\
          «запомни, у Маши аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
          /memory — посмотреть, исправить, закрепить факты; /stats — цифры\n\
@@ -169,9 +179,9 @@ impl Texts {
             ("reminders", "My reminders", "Мои напоминания"),
             ("list", "My tasks", "Мои задачи"),
             ("addtask", "Add a task", "Добавить задачу"),
-            ("prefs", "My preferences", "Мои предпочтения"),
+            ("shopping", "The shopping list", "Список покупок"),
             ("memory", "What you remember of me", "Что ты обо мне помнишь"),
-            ("tz", "My time zone", "Часовой пояс"),
+            ("prefs", "My preferences", "Мои предпочтения"),
             ("help", "All that I can do", "Всё, что я умею"),
         ];
         commands

@@ -11,7 +11,10 @@ use memory::{
 use super::Texts;
 
 texts! {
-    remembered(what) => "Remembered: {what}", "Запомнил: {what}";
+    saved_personal(what) => "Saved to personal memory: {what}", "Сохранено в личную память: {what}";
+    saved_for_family(what) => "Saved to family memory: {what}", "Сохранено в семейную память: {what}";
+    saved_for_group(what) => "Saved to this group's memory: {what}", "Сохранено в память группы: {what}";
+    noted() => "Noted.", "Учту.";
     no_longer(what) => "No longer true: {what}", "Больше не так: {what}";
     already_known(what) => "I knew that, and will keep it: {what}", "Это я уже знаю и не забуду: {what}";
     not_remembered(what) => "Undone: {what}", "Отменено: {what}";
@@ -29,6 +32,7 @@ texts! {
     no_facts() => "Nothing here. /remember adds a fact.", "Здесь пусто. Добавить факт: «запомни …».";
     you_asked_on(day) => "you asked me to remember it, {day}", "вы попросили запомнить, {day}";
     heard_on(day) => "from your message of {day}", "из вашего сообщения от {day}";
+    added_by(name, day) => "from {name}, {day}", "со слов: {name}, {day}";
     held_until(day) => "true until {day}", "было так до {day}";
     correct() => "Correct", "Исправить";
     pin() => "Pin", "Закрепить";
@@ -60,9 +64,10 @@ texts! {
     shall_i_forget() => "Forget all this? It can't be undone.", "Забыть всё это? Отменить будет нельзя.";
     facts() => "Facts", "Факты";
     messages() => "Messages", "Сообщения";
+    also_mentioned(count) => "Summaries, notes and log entries with those words: {count}", "Заметок и записей журнала с этими словами: {count}";
     what_else_goes() =>
-        "So will whatever I made of it: summaries, notes and my log. Reminders and tasks stay, and so does Telegram's copy of the chat.",
-        "Исчезнет и всё, что из этого сделано: краткое содержание, заметки, журнал. Напоминания, задачи и сама переписка в Telegram останутся.";
+        "So will whatever I made of it: summaries, notes and my log. Reminders, tasks and events stay, and so does Telegram's copy of the chat.",
+        "Исчезнет и всё, что из этого сделано: краткое содержание, заметки, журнал. Напоминания, задачи, события и сама переписка в Telegram останутся.";
     forgotten(facts, messages, preferences) =>
         "Forgotten. Facts: {facts}, messages: {messages}, preferences: {preferences}.",
         "Забыто. Фактов: {facts}, сообщений: {messages}, предпочтений: {preferences}.";
@@ -73,6 +78,9 @@ texts! {
     fact_counts(active, archived, closed) =>
         "Facts: {active} active, {archived} archived, {closed} no longer true",
         "Факты: активных {active}, в архиве {archived}, устаревших {closed}";
+    pinned_beyond_limit(count) =>
+        "Pinned beyond the active limit, and found by search: {count}",
+        "Закреплённых сверх лимита активных (их находит поиск): {count}";
     by_kind(counts) => "By kind: {counts}", "По видам: {counts}";
     mean_significance(mean) => "Mean significance: {mean}", "Средняя значимость: {mean}";
     oldest_and_newest(oldest, newest) => "Oldest: {oldest}; newest: {newest}", "Самый старый: {oldest}; самый новый: {newest}";
@@ -133,6 +141,9 @@ impl Texts {
             Object::Note => self.pick("a note", "заметку"),
             Object::Digest => self.pick("a digest", "сводку"),
             Object::Person => self.pick("a person's access", "доступ человека"),
+            Object::Family => self.pick("a family tie", "семейную связь"),
+            Object::Event => self.pick("an event", "событие"),
+            Object::Shopping => self.pick("shopping", "покупку"),
             Object::Memories => self.pick("what you had me forget", "то, что вы просили забыть"),
         };
         format!("{verb} {object}")

@@ -12,6 +12,8 @@ macro_rules! texts {
 }
 
 mod calendar;
+mod events;
+mod family;
 mod general;
 mod items;
 mod memories;

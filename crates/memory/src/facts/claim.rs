@@ -2,10 +2,12 @@
 //! part here: a sentence and its negation are as alike as two sentences get.
 
 use chrono::{DateTime, Utc};
+use people::{Audience, SpaceId, Whose};
 use sanitize::Clean;
 use sha2::{Digest, Sha256};
+use when::{Moment, Zone};
 
-use super::{Fact, FactId, Kind, entities::EntityId};
+use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, sharing, statement};
 use crate::{Words, messages::MessageId};
 
 /// The relation of a fact that nobody has taken apart.
@@ -15,21 +17,6 @@ const NEGATION: &str = "not|no|never|dont|doesnt|didnt|isnt|arent|wasnt|cant|can
 /// What it could harm someone to forget.
 const VITAL: &str = "allerg*|anaphyl*|intoleran*|diabet*|asthma*|epilep*|celiac|coeliac|insulin|epipen|pacemaker|blood type|\
     blood group|аллерг*|анафилак*|неперенос*|диабет*|астм*|эпилеп*|целиак*|инсулин*|кардиостимулятор*|группа крови|противопоказан*";
-/// Plain statements that hold one at a time, so that they replace each other with no model.
-const ONE_AT_A_TIME: [(&str, &str, Kind); 3] = [
-    (
-        "i live in|we live in|i now live in|i moved to|we moved to|ive moved to|weve moved to|i have moved to|\
-         я живу в|мы живем в|живу в|я теперь живу в|я переехал в|я переехала в|мы переехали в",
-        "lives_in",
-        Kind::Home,
-    ),
-    (
-        "i work at|i work for|i now work at|i now work for|я работаю в|я теперь работаю в",
-        "works_at",
-        Kind::Work,
-    ),
-    ("my name is|меня зовут", "name", Kind::Other),
-];
 
 /// Someone or something other than the person.
 #[derive(Clone, Debug)]
@@ -55,6 +42,11 @@ pub struct Claim {
     /// Known facts that the model takes this to repeat, or to contradict.
     pub(super) same_as: Option<FactId>,
     pub(super) replaces: Option<FactId>,
+    pub(super) routine: Option<Routine>,
+    pub(super) whose: Whose,
+    /// It is a known fact, on its way to the other memory.
+    pub(super) is_moved: bool,
+    pub(super) author: Option<(SpaceId, Clean)>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -65,37 +57,118 @@ pub(super) enum Bearing {
 }
 
 impl Claim {
-    /// What the person asked to have remembered, in their own words.
-    pub fn told(words: Clean, said_at: DateTime<Utc>, source: Option<MessageId>) -> Self {
-        let plain = Words::of(&words);
-        let parsed = ONE_AT_A_TIME.iter().find_map(|(openings, relation, kind)| {
-            // More than a name's worth of words says other things too, which nothing should replace.
-            let value = plain
-                .after(openings)
-                .filter(|value| (1..=3).contains(&value.split(' ').count()))?;
-            Some((*relation, Clean::new(value), *kind))
-        });
-        let is_exclusive = parsed.is_some();
-        let (relation, value, kind) = parsed.unwrap_or((NOTE, words.clone(), Kind::Other));
+    /// Words that nobody has taken apart, for the author's own memory.
+    pub(super) fn note(
+        words: Clean,
+        said_at: DateTime<Utc>,
+        source: Option<MessageId>,
+        author: Option<(SpaceId, Clean)>,
+    ) -> Self {
         Self {
-            kind: if plain.contain(VITAL) { Kind::Health } else { kind },
+            value: words.clone(),
             words,
             entity: None,
-            relation: relation.to_owned(),
-            value,
+            relation: NOTE.to_owned(),
             value_is_entity: false,
-            is_exclusive,
+            is_exclusive: false,
+            kind: Kind::Other,
             significance: 1.0,
             was_told: true,
             said_at,
             source,
             same_as: None,
             replaces: None,
+            routine: None,
+            whose: Whose::Own,
+            is_moved: false,
+            author,
         }
+    }
+
+    /// What the speaker asked to have remembered, or stated plainly enough for rules, in their own words.
+    pub fn told(
+        words: Clean,
+        speaker: &Audience,
+        moment: Moment,
+        source: Option<MessageId>,
+    ) -> Self {
+        let author = speaker.speaker().map(|person| (person.id, person.name));
+        let note = Self::note(words, moment.now, source, author);
+        if Words::of(&note.words).contain(VITAL) {
+            return Self { kind: Kind::Health, ..note };
+        }
+        match statement::read(&note.words) {
+            Some((relation, value, kind)) => Self {
+                relation: relation.to_owned(),
+                value: Clean::new(value),
+                kind,
+                is_exclusive: true,
+                ..note
+            },
+            None => note.with_routine(moment.zone),
+        }
+    }
+
+    #[must_use]
+    pub fn kept_in(self, whose: Whose) -> Self {
+        Self { whose, ..self }
+    }
+
+    /// The same claim with the routine that its words state, if they state one.
+    pub(super) fn with_routine(self, zone: Zone) -> Self {
+        let Some((routine, relation)) = Routine::read(&self.words, zone) else { return self };
+        let kind = match routine.binds {
+            Binds::AuthorAtWork => Kind::Work,
+            Binds::Household | Binds::Child => Kind::Family,
+            Binds::Author | Binds::Someone => self.kind,
+        };
+        let value = Clean::new(routine.hours());
+        Self {
+            relation,
+            value,
+            kind,
+            entity: None,
+            value_is_entity: false,
+            is_exclusive: true,
+            routine: Some(routine),
+            ..self
+        }
+    }
+
+    /// Without what the model may have drawn from the rest of a private talk.
+    pub(super) fn fit_to_share(&self) -> Self {
+        let words = Words::of(&self.words);
+        let shown = |name: &Clean| sharing::may_show(name, &words);
+        let entity = self.entity.clone().filter(|entity| shown(&entity.name)).map(|mut entity| {
+            entity.aliases.retain(shown);
+            entity
+        });
+        let is_plain = self.relation.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        if self.routine.is_some()
+            || (is_plain && shown(&self.value) && entity.is_some() == self.entity.is_some())
+        {
+            return Self { entity, ..self.clone() };
+        }
+        Self {
+            entity,
+            relation: NOTE.to_owned(),
+            value: self.words.clone(),
+            value_is_entity: false,
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn author_id(&self) -> Option<SpaceId> {
+        self.author.as_ref().map(|(id, _)| *id)
+    }
+
+    pub(super) fn author_name(&self) -> Clean {
+        self.author.as_ref().map(|(_, name)| name.clone()).unwrap_or_default()
     }
 
     pub(super) fn never_fades(&self) -> bool {
         self.was_told
+            || self.routine.is_some()
             || Words::of(&self.words).contain(VITAL)
             || (self.kind == Kind::Health && self.significance >= 0.8)
     }
@@ -107,6 +180,20 @@ impl Claim {
         entity: Option<EntityId>,
         value_stems: &[String],
     ) -> Bearing {
+        // Two people's "I work at" are two matters.
+        let is_of_speaker = |words: &str| {
+            Words::of(words).contain(sharing::SINGULAR)
+                || !(Words::of(words).contain(sharing::US)
+                    || Words::of(words).contain(sharing::CHILDREN))
+        };
+        if known.author_id != self.author_id()
+            && entity.is_none()
+            && is_of_speaker(&known.words)
+            && is_of_speaker(&self.words)
+            && (self.relation != NOTE || Words::of(&self.words).contain(sharing::SINGULAR))
+        {
+            return Bearing::None;
+        }
         let same_matter =
             self.relation != NOTE && known.relation == self.relation && known.entity_id == entity;
         let same_value = !value_stems.is_empty() && known.value_stems == value_stems;
@@ -120,6 +207,9 @@ impl Claim {
                 false if !same_value && !is_replaced => Bearing::None,
                 _ => Bearing::Contradicts,
             }
+        } else if Words::of(&known.words).contain(VITAL) {
+            // A second allergy is no end of the first, whatever the model says.
+            Bearing::None
         } else if is_replaced || (same_matter && self.is_exclusive && !is_denial && !was_denial) {
             Bearing::Contradicts
         } else {
@@ -133,5 +223,19 @@ pub(super) fn is_negated(text: &str) -> bool {
 }
 
 pub(super) fn wording_hash(words: &str) -> String {
-    hex::encode(Sha256::digest(Words::of(words).as_str()))
+    hex::encode(Sha256::digest(format!("{} {}", Words::of(words).as_str(), signs(words))))
+}
+
+/// The signs that tell "A+" from "A-" and "-18" from "+18". Dashes and hyphens are none.
+pub(super) fn signs(text: &str) -> String {
+    let words =
+        text.split_whitespace().map(|word| word.trim_matches([',', '.', '!', ';', '(', ')']));
+    let edges = words
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .flat_map(|word| [word.chars().next(), word.chars().last()]);
+    edges
+        .flatten()
+        .map(|c| if c == '−' { '-' } else { c })
+        .filter(|c| "+-<>%$€₽".contains(*c))
+        .collect()
 }

@@ -21,8 +21,8 @@ impl Fact {
     }
 }
 
-/// The facts that stay active, most important first, and those that fade. Pinned facts never do,
-/// even beyond the limit.
+/// Of one memory's facts, those that are offered, most important first, and those that fade.
+/// Pinned facts never fade: beyond the limit they are neither, and search finds them.
 fn sift(
     mut facts: Vec<Fact>,
     limits: &config::Facts,
@@ -30,52 +30,59 @@ fn sift(
 ) -> (Vec<Fact>, Vec<Fact>) {
     let rank = |fact: &Fact| {
         (
-            fact.pinned,
             fact.pinned && fact.kind == Kind::Health,
             fact.weight(now),
             fact.significance,
+            fact.used_at,
             fact.id,
         )
     };
     facts.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
-    let mut kept = 0;
-    facts.into_iter().partition(|fact| {
+    let (mut pinned, unpinned): (Vec<_>, Vec<_>) = facts.into_iter().partition(|fact| fact.pinned);
+    let (mut alive, mut faded): (Vec<_>, Vec<_>) = unpinned.into_iter().partition(|fact| {
         let is_idle =
             now - fact.used_at >= limits.idle && fact.significance < limits.low_significance;
-        let stays = fact.pinned
-            || (!is_idle
-                && fact.weight(now) >= limits.archive_weight
-                && kept < limits.active_limit);
-        kept += usize::from(stays);
-        stays
-    })
+        !is_idle && fact.weight(now) >= limits.archive_weight
+    });
+    // However much is pinned, a fifth of the places are for what is new.
+    let room = limits.active_limit.saturating_sub(pinned.len()).max(limits.active_limit / 5);
+    faded.extend(alive.split_off(room.min(alive.len())));
+    pinned.truncate(limits.active_limit - alive.len());
+    pinned.append(&mut alive);
+    (pinned, faded)
 }
 
-/// Archives what has faded, and returns what the planner is offered unasked, most important first.
+/// Archives what has faded, and returns what the planner is offered unasked: pinned facts first,
+/// and up to the limit from each memory.
 pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) -> Result<Vec<Fact>> {
-    let facts = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND NOT archived AND valid_until IS NULL",
+    let facts: Vec<Fact> = sqlx::query_as(
+        "SELECT * FROM facts WHERE space_id = ANY ($1) AND NOT archived AND valid_until IS NULL ORDER BY space_id",
     )
-    .bind(audience.person())
+    .bind(audience.readable())
     .fetch_all(&mut **tx)
     .await?;
-    let (mut active, faded) = sift(facts, limits, tx.now());
+    let (mut active, mut faded) = (Vec::new(), Vec::new());
+    for memory in facts.chunk_by(|one, other| one.space_id == other.space_id) {
+        let (stay, go) = sift(memory.to_vec(), limits, tx.now());
+        active.extend(stay.into_iter().enumerate());
+        faded.extend(go.iter().map(|fact| fact.id));
+    }
     if !faded.is_empty() {
-        sqlx::query("UPDATE facts SET archived = true WHERE space_id = $1 AND id = ANY ($2)")
-            .bind(audience.person())
-            .bind(faded.iter().map(|fact| fact.id).collect::<Vec<_>>())
+        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1)")
+            .bind(faded)
             .execute(&mut **tx)
             .await?;
     }
-    active.truncate(limits.active_limit);
-    Ok(active)
+    // The memories take turns, so that a tight budget cuts each alike.
+    active.sort_by_key(|(rank, _)| *rank);
+    Ok(active.into_iter().map(|(_, fact)| fact).collect())
 }
 
 /// Use restores a fact's weight, and brings it back from the archive.
 pub async fn touch(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<()> {
     if !ids.is_empty() {
-        sqlx::query("UPDATE facts SET used_at = $3, archived = false WHERE space_id = $1 AND id = ANY ($2) AND valid_until IS NULL")
-            .bind(audience.person())
+        sqlx::query("UPDATE facts SET used_at = $3, archived = false WHERE space_id = ANY ($1) AND id = ANY ($2) AND valid_until IS NULL")
+            .bind(audience.readable())
             .bind(ids)
             .bind(tx.now())
             .execute(&mut **tx)
@@ -110,6 +117,13 @@ mod tests {
             sources: Vec::new(),
             value: Default::default(),
             entity_id: None,
+            object_id: None,
+            exclusive: false,
+            author_id: None,
+            author_name: Default::default(),
+            copy_of: None,
+            routine: None,
+            space_id: people::SpaceId(1),
             relation: String::new(),
             value_stems: Vec::new(),
             wording_hash: String::new(),
@@ -143,5 +157,9 @@ mod tests {
         assert_eq!(active(&limits), [1, 2, 6]);
         limits.active_limit = 50;
         assert_eq!(active(&limits), [1, 2, 6, 3]);
+
+        let crowd = (10..70).map(|id| Fact { pinned: true, ..fact(id, 1.0, 1, 1) });
+        let (offered, faded) = sift(crowd.chain([fact(2, 0.9, 1, 1)]).collect(), &limits, NOW);
+        assert_eq!((offered.len(), offered[49].id.0, faded.len()), (50, 2, 0));
     }
 }

@@ -35,12 +35,12 @@ pub async fn list(
 ) -> Result<(Vec<Fact>, i64)> {
     let rows: Vec<Counted> = sqlx::query_as(
         "SELECT *, count(*) OVER () AS total FROM facts
-         WHERE space_id = $1 AND (archived OR valid_until IS NOT NULL) = $2 AND kind = coalesce($3, kind)
+         WHERE space_id = ANY ($1) AND (archived OR valid_until IS NOT NULL) = $2 AND kind = coalesce($3, kind)
            AND significance BETWEEN coalesce($4, 0) AND coalesce($5, 1)
            AND valid_from >= coalesce($6, '-infinity') AND valid_from < coalesce($7, 'infinity')
          ORDER BY id DESC OFFSET $8 LIMIT $9",
     )
-    .bind(audience.person())
+    .bind(audience.readable())
     .bind(filter.archive)
     .bind(filter.kind)
     .bind(filter.least_significance)
@@ -75,10 +75,18 @@ pub async fn stats(tx: &mut Tx, audience: &Audience) -> Result<Stats> {
                 count(valid_until) AS closed, avg(significance) AS mean_significance,
                 min(valid_from) AS oldest, max(valid_from) AS newest,
                 (SELECT coalesce(jsonb_agg(jsonb_build_array(kind, facts) ORDER BY facts DESC, kind), '[]')
-                 FROM (SELECT kind, count(*) AS facts FROM facts WHERE space_id = $1 GROUP BY kind) kinds) AS by_kind
-         FROM facts WHERE space_id = $1",
+                 FROM (SELECT kind, count(*) AS facts FROM facts WHERE space_id = ANY ($1) GROUP BY kind) kinds) AS by_kind
+         FROM facts WHERE space_id = ANY ($1)",
     )
-    .bind(audience.person())
+    .bind(audience.readable())
     .fetch_one(&mut **tx)
     .await
+}
+
+/// The facts that hold now and state a routine, archived or not.
+pub async fn routines(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
+    sqlx::query_as("SELECT * FROM facts WHERE space_id = ANY ($1) AND routine IS NOT NULL AND valid_until IS NULL ORDER BY id")
+        .bind(audience.readable())
+        .fetch_all(&mut **tx)
+        .await
 }

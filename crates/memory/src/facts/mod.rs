@@ -4,7 +4,12 @@ mod claim;
 mod entities;
 pub mod extractor;
 mod fading;
+mod indexing;
 mod lists;
+mod moving;
+mod routine;
+pub mod sharing;
+mod statement;
 mod store;
 
 use chrono::{DateTime, Utc};
@@ -12,11 +17,14 @@ pub use claim::Claim;
 use db::{Result, Tx};
 pub(crate) use entities::{around, delete_unused as delete_unused_entities};
 pub use fading::{active, touch};
-pub use lists::{Filter, Stats, list, stats};
-use people::Audience;
+pub use indexing::reindex;
+pub use lists::{Filter, Stats, list, routines, stats};
+pub use moving::{carry_over, in_care_of, move_to, withdraw_history};
+use people::{Audience, SpaceId, Whose};
+pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-pub use store::{Learned, correct, learn, merge_duplicates, pin, reindex, undo};
+pub use store::{Learned, correct, learn, merge_duplicates, pin, undo};
 use when::Zone;
 
 use self::entities::EntityId;
@@ -60,11 +68,19 @@ pub struct Fact {
     /// Set once a newer fact has replaced it.
     pub valid_until: Option<DateTime<Utc>>,
     pub learned_at: DateTime<Utc>,
+    pub author_name: Clean,
+    #[sqlx(json(nullable))]
+    pub routine: Option<Routine>,
+    pub(crate) space_id: SpaceId,
     pub(crate) used_at: DateTime<Utc>,
     pub(crate) replaced_by: Option<FactId>,
     pub(crate) sources: Vec<MessageId>,
     pub(crate) value: Clean,
+    author_id: Option<SpaceId>,
+    copy_of: Option<FactId>,
     entity_id: Option<EntityId>,
+    object_id: Option<EntityId>,
+    exclusive: bool,
     relation: String,
     value_stems: Vec<String>,
     wording_hash: String,
@@ -73,9 +89,22 @@ pub struct Fact {
 impl Fact {
     pub const MAX_CHARS: usize = 2000;
 
+    pub fn whose(&self, audience: &Audience) -> Whose {
+        audience.whose(self.space_id)
+    }
+
+    /// Whether the audience's speaker said it.
+    pub fn is_by(&self, audience: &Audience) -> bool {
+        self.author_id.is_some() && self.author_id == audience.speaker_id()
+    }
+
     /// As the model sees it.
-    pub(crate) fn line(&self, zone: Zone) -> String {
-        let (words, since) = (one_line(&self.words, 500), zone.local(self.valid_from).date());
+    pub(crate) fn line(&self, audience: &Audience, zone: Zone) -> String {
+        let (mut words, since) = (one_line(&self.words, 500), zone.local(self.valid_from).date());
+        // "I" in a fact is its author.
+        if !self.is_by(audience) || audience.is_group() {
+            words = format!("{} said: {words}", one_line(&self.author_name, 64));
+        }
         match self.valid_until {
             None => format!("{words} (noted {since})"),
             Some(until) => {
@@ -91,25 +120,10 @@ pub async fn get(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<Option<
 
 pub(crate) async fn several(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<Vec<Fact>> {
     sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND id = ANY ($2) ORDER BY array_position($2, id)",
+        "SELECT * FROM facts WHERE space_id = ANY ($1) AND id = ANY ($2) ORDER BY array_position($2, id)",
     )
-    .bind(audience.person())
+    .bind(audience.readable())
     .bind(ids)
-    .fetch_all(&mut **tx)
-    .await
-}
-
-/// The facts that were learned at one instant, and so were announced together.
-pub async fn learned_at(
-    tx: &mut Tx,
-    audience: &Audience,
-    instant: DateTime<Utc>,
-) -> Result<Vec<Fact>> {
-    sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND learned_at = $2 AND NOT was_told ORDER BY id",
-    )
-    .bind(audience.person())
-    .bind(instant)
     .fetch_all(&mut **tx)
     .await
 }
@@ -122,10 +136,10 @@ pub(crate) async fn history(
     messages: &[MessageId],
 ) -> Result<Vec<Fact>> {
     sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND valid_until IS NOT NULL AND (replaced_by = ANY ($2) OR sources && $3)
+        "SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NOT NULL AND (replaced_by = ANY ($2) OR sources && $3)
          ORDER BY valid_until DESC LIMIT 50",
     )
-    .bind(audience.person())
+    .bind(audience.readable())
     .bind(ids)
     .bind(messages)
     .fetch_all(&mut **tx)

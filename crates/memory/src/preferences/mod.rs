@@ -91,12 +91,13 @@ pub async fn find(
     .await
 }
 
-/// Whether the chat has ever saved a preference, even one since removed.
-pub async fn any_ever_saved(tx: &mut Tx, audience: &Audience) -> Result<bool> {
-    sqlx::query_scalar("SELECT EXISTS (SELECT FROM preferences WHERE space_id = $1)")
+/// Notes that the chat is told who can see its preferences in Notion. False if it was told before.
+pub async fn note_told_of_notion(tx: &mut Tx, audience: &Audience) -> Result<bool> {
+    let noted = sqlx::query("INSERT INTO told_of_notion VALUES ($1) ON CONFLICT DO NOTHING")
         .bind(audience.space())
-        .fetch_one(&mut **tx)
-        .await
+        .execute(&mut **tx)
+        .await?;
+    Ok(noted.rows_affected() > 0)
 }
 
 /// Whether the chat's log has this very `command` as the Telegram message with this id.

@@ -18,6 +18,7 @@ impl Known {
             Self::DailyDigestSilent => "digest_silent silent_digest тихая_сводка",
             Self::RemindersEnabled => "reminders напоминания",
             Self::ChatMemoryEnabled => "chat_memory memory_enabled память_чата memory память",
+            Self::MemoryNotices => "уведомления_памяти",
             Self::NotionSyncEnabled => "notion_sync notion_enabled notion sync синхронизация",
         };
         [self.key()].into_iter().chain(others.split_whitespace())

@@ -20,10 +20,11 @@ pub enum Known {
     RemindersEnabled,
     ChatMemoryEnabled,
     NotionSyncEnabled,
+    MemoryNotices,
 }
 
 impl Known {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Timezone,
         Self::Language,
         Self::QuietHours,
@@ -32,6 +33,7 @@ impl Known {
         Self::RemindersEnabled,
         Self::ChatMemoryEnabled,
         Self::NotionSyncEnabled,
+        Self::MemoryNotices,
     ];
 
     pub fn of(key: &Key) -> Option<Self> {
@@ -48,6 +50,7 @@ impl Known {
             Self::RemindersEnabled => "reminders_enabled",
             Self::ChatMemoryEnabled => "chat_memory_enabled",
             Self::NotionSyncEnabled => "notion_sync_enabled",
+            Self::MemoryNotices => "memory_notices",
         }
     }
 
@@ -94,7 +97,10 @@ impl Entry {
     pub fn as_switch(&self) -> Option<bool> {
         let when_inactive = match Known::of(&self.key)? {
             Known::ChatMemoryEnabled => false,
-            Known::DailyDigestSilent | Known::RemindersEnabled | Known::NotionSyncEnabled => true,
+            Known::DailyDigestSilent
+            | Known::RemindersEnabled
+            | Known::NotionSyncEnabled
+            | Known::MemoryNotices => true,
             Known::Timezone | Known::Language | Known::QuietHours | Known::DailyDigestAt => {
                 return None;
             }
@@ -117,6 +123,8 @@ pub struct Standing {
     pub task_notices: bool,
     pub chat_memory: bool,
     pub notion_sync: bool,
+    /// Whether a fact that is noticed and kept personal is announced.
+    pub memory_notices: bool,
 }
 
 impl Standing {
@@ -154,7 +162,8 @@ impl Standing {
             chat_memory: settings.memory.enabled
                 && all(Known::ChatMemoryEnabled).all(|entry| entry.active)
                 && is_on(Known::ChatMemoryEnabled),
-            notion_sync: is_on(Known::NotionSyncEnabled),
+            notion_sync: is_on(Known::NotionSyncEnabled) && !audience.is_api_user(),
+            memory_notices: is_on(Known::MemoryNotices),
         })
     }
 }

@@ -65,7 +65,7 @@ pub async fn index(
              model = CASE WHEN entry.text = excluded.text THEN entry.model ELSE 0 END
          RETURNING model = 0 AND EXISTS (SELECT FROM recall_embedder)",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(source.fixed_place())
     .bind(at)
     .bind(message)
@@ -76,7 +76,7 @@ pub async fn index(
     .fetch_one(&mut **tx)
     .await?;
     if wants_vector {
-        embedding::queue(tx, audience.space()).await?;
+        embedding::queue(tx, audience.history()).await?;
     }
     Ok(())
 }
@@ -87,7 +87,7 @@ pub async fn remove(tx: &mut Tx, audience: &Audience, source: Source) -> Result<
         "DELETE FROM recall_entries WHERE space_id = $1
          AND place = coalesce($2, (SELECT place FROM recall_entries WHERE space_id = $1 AND message_id = $3))",
     )
-    .bind(audience.space())
+    .bind(audience.history())
     .bind(source.fixed_place())
     .bind(source.columns().0)
     .execute(&mut **tx)
@@ -118,7 +118,7 @@ impl Scope {
                     count(*), coalesce(max(place) FILTER (WHERE place < $4), 0)
              FROM (SELECT place FROM recall_entries WHERE space_id = $1 ORDER BY place LIMIT $3) AS oldest",
         )
-        .bind(audience.space())
+        .bind(audience.history())
         .bind(before.unwrap_or(MessageId(i64::MAX)))
         .bind(COUNTED)
         .bind(END_OF_MESSAGES)
@@ -126,7 +126,7 @@ impl Scope {
         .await?;
         // The TTL leaves its gaps among the oldest, so those are counted and the rest taken as dense.
         let size = counted + (last_message - last_counted).max(0);
-        Ok(Self { space: audience.space(), last_message, size })
+        Ok(Self { space: audience.history(), last_message, size })
     }
 
     pub(super) fn holds(&self, place: Place) -> bool {

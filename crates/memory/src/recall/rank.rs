@@ -248,6 +248,7 @@ fn hit(clues: &Clues, entry: &Scored, score: f32) -> Hit {
             id,
             role,
             speaker: speaker.clone(),
+            speaker_id: None,
             text: text.clone(),
             forwarded: *forwarded,
             created_at: *at,

@@ -65,7 +65,7 @@ impl Extraction {
         let declined: Vec<String> = sqlx::query_scalar(
             "SELECT pref_key FROM memory_suggestions WHERE space_id = $1 AND status = 'rejected' ORDER BY id DESC LIMIT 50",
         )
-        .bind(audience.space())
+        .bind(audience.history())
         .fetch_all(&mut **tx)
         .await?;
 

@@ -5,16 +5,22 @@ use std::{collections::HashSet, time::Duration};
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Db, Tx, queue::Job};
 use people::{Audience, ChatId, SpaceId, invitations, presence};
+use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use teloxide::{requests::Requester, types::CallbackQueryId};
 
 use super::{
     Error, Telegram,
     batch::Batch,
+    groups::{self, Me},
     recipient,
     update::{Update, User},
 };
-use crate::{Event, inbox, outbox};
+use crate::{
+    Event,
+    inbox::{self, Seat},
+    outbox,
+};
 
 const LONG_POLL_SECONDS: u32 = 50;
 const TELEGRAM_KEEPS_UPDATES: TimeDelta = TimeDelta::hours(24);
@@ -60,6 +66,8 @@ pub struct Intake {
     telegram: Telegram,
     refusal: Box<Refusal>,
     refused: HashSet<ChatId>,
+    /// Fetched when a group first needs it.
+    username: String,
 }
 
 impl Intake {
@@ -68,7 +76,13 @@ impl Intake {
         telegram: Telegram,
         refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
     ) -> Self {
-        Self { db, telegram, refusal: Box::new(refusal), refused: HashSet::new() }
+        Self {
+            db,
+            telegram,
+            refusal: Box::new(refusal),
+            refused: HashSet::new(),
+            username: String::new(),
+        }
     }
 
     /// Polls until dropped. Nothing is lost by dropping it at any point.
@@ -113,6 +127,9 @@ impl Intake {
             );
         }
 
+        if self.username.is_empty() && updates.iter().any(|update| update.group().is_some()) {
+            self.username = self.telegram.username().await?;
+        }
         if let Err(error) = self.store(&updates).await {
             anyhow::ensure!(is_bad_data(&error), error);
             for update in &updates {
@@ -141,14 +158,32 @@ impl Intake {
 
     /// Returns the sender of a message that was turned away.
     async fn admit<'a>(&self, tx: &mut Tx, update: &'a Update) -> db::Result<Option<&'a User>> {
-        let Some(user) = private_sender(update) else { return Ok(None) };
-        let chat = ChatId(user.id);
+        if let Some(group) = update.group() {
+            let me = Me { id: self.telegram.bot_id, username: &self.username };
+            return groups::admit(tx, &me, update, group).await.map(|()| None);
+        }
+        // Only a private chat has the id of the person who writes in it.
+        let Some(user) =
+            update.sender().filter(|user| update.chat().is_some_and(|chat| chat.id == user.id))
+        else {
+            return Ok(None);
+        };
+        let (chat, mut event) = (ChatId(user.id), update.event());
         if let Some(code) =
             update.message.as_ref().and_then(|message| invitations::find_code(&message.text))
-            && let Some(joined) = invitations::redeem(tx, code, chat).await?
+            && let Some(redeemed) = invitations::redeem(tx, code, chat).await?
         {
-            tx.enqueue(&Joined { person: joined.person.space(), invited_by: joined.invited_by })
+            if redeemed.is_new {
+                tx.enqueue(&Joined {
+                    person: redeemed.person.space(),
+                    invited_by: redeemed.invited_by,
+                })
                 .await?;
+            }
+            // The link may have been pasted rather than opened.
+            if let Some(Event::Message(message)) = &mut event {
+                message.text = Clean::new("/start");
+            }
         }
         let Some(person) = Audience::find(tx, chat).await?.filter(Audience::may_use_telegram)
         else {
@@ -169,9 +204,15 @@ impl Intake {
             tx.enqueue(&agenda::Alarm(person.space())).await?;
             tx.enqueue(&outbox::Send(person.space())).await?;
         }
-        if let Some(event) = event(update) {
-            inbox::accept(tx, &person, Some((self.telegram.bot_id, update.update_id)), &event)
-                .await?;
+        if let Some(event) = event {
+            inbox::accept(
+                tx,
+                &person,
+                Seat::default(),
+                Some((self.telegram.bot_id, update.update_id)),
+                &event,
+            )
+            .await?;
         }
         Ok(None)
     }
@@ -199,27 +240,6 @@ impl Intake {
             Some(from) if from < to => tx.enqueue(&Outage { from, to }).await,
             _ => Ok(()),
         }
-    }
-}
-
-/// Only a private chat has the id of the person who writes in it.
-fn private_sender(update: &Update) -> Option<&User> {
-    let message = update.message.as_ref().or(update.edited_message.as_ref());
-    let (user, chat) = message
-        .and_then(|message| Some((message.from.as_ref()?, &message.chat)))
-        .or_else(|| update.callback_query.as_ref().map(|press| (&press.from, &press.message.chat)))
-        .or_else(|| update.my_chat_member.as_ref().map(|change| (&change.from, &change.chat)))?;
-    (user.id == chat.id).then_some(user)
-}
-
-fn event(update: &Update) -> Option<Event> {
-    match update {
-        Update { message: Some(message), .. } => message.incoming().map(Event::Message),
-        Update { edited_message: Some(message), .. } => message.incoming().map(Event::Edit),
-        Update { callback_query: Some(press), .. } => {
-            Some(Event::Press { message_id: press.message.message_id, data: press.data.clone() })
-        }
-        _ => None,
     }
 }
 

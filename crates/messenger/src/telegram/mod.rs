@@ -1,12 +1,13 @@
 //! Telegram as a transport.
 
 mod batch;
+mod groups;
 mod intake;
 mod pace;
 mod sender;
 mod update;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub use intake::{Intake, Joined, Outage};
 use people::ChatId;
@@ -18,8 +19,10 @@ use teloxide::{
     net::Download,
     payloads::SetMyCommandsSetters,
     requests::Requester,
-    types::{BotCommand, ChatAction, FileId},
+    types::{BotCommand, ChatAction, FileId, MessageId, ThreadId},
 };
+
+use tokio::sync::OnceCell;
 
 use crate::Media;
 
@@ -39,6 +42,8 @@ pub enum Error {
     Wait(Duration),
     #[error("the person has blocked the bot, or never started it")]
     Blocked,
+    #[error("the group has become a supergroup")]
+    Upgraded(ChatId),
     #[error("another program takes this bot's updates: stop it, or give each its own token ({0})")]
     Conflict(Clean),
     #[error("Telegram refused the request: {0}")]
@@ -72,6 +77,7 @@ impl From<RequestError> for Error {
     fn from(error: RequestError) -> Self {
         match error {
             RequestError::RetryAfter(seconds) => Self::Wait(seconds.duration()),
+            RequestError::MigrateToChatId(new) => Self::Upgraded(ChatId(new.0)),
             RequestError::Api(ApiError::InvalidToken) => Self::Unauthorized,
             RequestError::Api(ApiError::ChatNotFound) => Self::Blocked,
             RequestError::Api(ApiError::Unknown(text)) => Self::described(text),
@@ -88,6 +94,7 @@ pub struct Telegram {
     bot: Bot,
     bot_id: i64,
     flood_limits: bool,
+    username: Arc<OnceCell<String>>,
 }
 
 impl Telegram {
@@ -95,11 +102,17 @@ impl Telegram {
         let client = teloxide::net::default_reqwest_settings().timeout(LONGEST_REQUEST).build()?;
         let bot = Bot::with_client(settings.token.expose_secret(), client)
             .set_api_url(settings.api_url.clone());
-        Ok(Self { bot, bot_id: settings.bot_id, flood_limits: settings.flood_limits })
+        Ok(Self {
+            bot,
+            bot_id: settings.bot_id,
+            flood_limits: settings.flood_limits,
+            username: Arc::default(),
+        })
     }
 
     pub async fn username(&self) -> Result<String, Error> {
-        Ok(self.bot.get_me().await?.user.username.unwrap_or_default())
+        let ask = || async { Ok(self.bot.get_me().await?.user.username.unwrap_or_default()) };
+        self.username.get_or_try_init(ask).await.cloned()
     }
 
     /// The link that starts the bot with this code.
@@ -121,11 +134,18 @@ impl Telegram {
     }
 
     /// Shows "typing" in the chat for as long as `work` takes.
-    pub async fn while_typing<T>(&self, chat: ChatId, work: impl Future<Output = T>) -> T {
+    pub async fn while_typing<T>(
+        &self,
+        chat: ChatId,
+        thread: Option<i32>,
+        work: impl Future<Output = T>,
+    ) -> T {
         let bot = self.bot.clone();
         // On a task of its own, so that even the quickest answer doesn't cut the request off.
         let show = || {
-            tokio::spawn(bot.send_chat_action(recipient(chat), ChatAction::Typing).into_future())
+            let mut request = bot.send_chat_action(recipient(chat), ChatAction::Typing);
+            request.message_thread_id = thread.map(|id| ThreadId(MessageId(id)));
+            tokio::spawn(request.into_future())
         };
         tokio::pin!(work);
         loop {

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
-use people::SpaceId;
+use people::Audience;
 
 /// One message for each `interval`, after a burst.
 #[derive(Clone, Copy)]
@@ -17,9 +17,10 @@ impl Pace {
     pub(super) const WHOLE_BOT: Self =
         Self { key: 0, interval: TimeDelta::milliseconds(50), burst: 8 };
 
-    /// A little under Telegram's one a second.
-    pub(super) fn of_chat(space: SpaceId) -> Self {
-        Self { key: space.0, interval: TimeDelta::milliseconds(1100), burst: 3 }
+    /// A little under Telegram's one a second, and its 20 a minute in a group.
+    pub(super) fn of_chat(chat: &Audience) -> Self {
+        let interval = TimeDelta::milliseconds(if chat.is_group() { 3600 } else { 1100 });
+        Self { key: chat.space().0, interval, burst: 3 }
     }
 
     /// When the next message may go, if not now.

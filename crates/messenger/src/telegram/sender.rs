@@ -12,11 +12,11 @@ use teloxide::{
     requests::{HasPayload, Requester},
     types::{
         FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, LinkPreviewOptions,
-        MessageEntity, MessageEntityKind, MessageId, ReplyParameters,
+        MessageEntity, MessageEntityKind, MessageId, ReplyParameters, ThreadId,
     },
 };
 
-use super::{Error, Telegram, pace::Pace, recipient};
+use super::{Error, Telegram, groups, pace::Pace, recipient};
 use crate::{
     Formatted, Media, MediaKind, Transport,
     formatted::{Span, Style},
@@ -46,9 +46,10 @@ impl Sender {
     }
 
     async fn send_waiting(self, lease: Arc<Lease<Send>>) -> anyhow::Result<Finished> {
-        let (space, pace) = (lease.job.0, Pace::of_chat(lease.job.0));
+        let space = lease.job.0;
         let mut tx = self.db.begin().await?;
         let to = Audience::of(&mut tx, space).await?;
+        let pace = Pace::of_chat(&to);
         loop {
             let Some(next) = outbox::next(&mut tx, space, Transport::Telegram).await? else {
                 return lease.finish(tx, None).await;
@@ -101,6 +102,11 @@ impl Sender {
                     outbox::record(&mut tx, next.id, Outcome::FloodLimit, None).await?;
                     pace.hold_until(&mut tx, until).await?;
                 }
+                Err(Error::Upgraded(new)) => {
+                    groups::follow_upgrade(&mut tx, to.chat_id(), new).await?;
+                    let now = tx.now();
+                    return lease.finish(tx, Some(now)).await;
+                }
                 // The rest waits, and the person's return wakes this job.
                 Err(Error::Blocked) => {
                     outbox::record(&mut tx, next.id, Outcome::Blocked, None).await?;
@@ -124,6 +130,7 @@ macro_rules! send {
         let payload = request.payload_mut();
         payload.disable_notification = $part.silent.then_some(true);
         payload.reply_parameters = $part.reply_to.map(|id| ReplyParameters::new(MessageId(id)).allow_sending_without_reply());
+        payload.message_thread_id = $part.thread.map(|id| ThreadId(MessageId(id)));
         payload.reply_markup = keyboard($part).map(Into::into);
         $(payload.$field = Some($value);)*
         Ok(request.await?.id.0)
@@ -142,7 +149,7 @@ impl Telegram {
         if let Some(code) = code {
             text = format!("{text}\n{}", Self::link(&self.username().await?, &code));
         }
-        if let Some(id) = part.replaces {
+        if let Some(id) = part.replaces.filter(|_| part.invitation.is_none()) {
             match self.edit(chat, id, &part).await {
                 Err(Error::Refused(cause)) if !cause.contains("not modified") => {}
                 Ok(()) | Err(Error::Refused(_)) => return Ok(id),
@@ -156,7 +163,9 @@ impl Telegram {
             }
         }
         match self.send_text(chat, &text, entities(&part.text), &part).await {
-            Err(Error::Refused(_)) if !part.text.spans().is_empty() => {
+            // The topic may have been closed or deleted.
+            Err(Error::Refused(_)) if !part.text.spans().is_empty() || part.thread.is_some() => {
+                part.thread = None;
                 self.send_text(chat, &text, Vec::new(), &part).await
             }
             sent => sent,

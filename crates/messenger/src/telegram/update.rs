@@ -5,7 +5,8 @@ use chrono::{DateTime, Utc, serde::ts_seconds};
 use sanitize::Clean;
 use serde::{Deserialize, de::IgnoredAny};
 
-use crate::{Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
+use super::groups::Member;
+use crate::{Event, Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
 
 #[derive(Deserialize)]
 pub(super) struct Update {
@@ -27,6 +28,10 @@ pub(super) struct User {
 #[derive(Deserialize)]
 pub(super) struct Chat {
     pub(super) id: i64,
+    #[serde(default, rename = "type")]
+    kind: String,
+    #[serde(default)]
+    pub(super) title: Clean,
 }
 
 #[derive(Deserialize)]
@@ -46,15 +51,18 @@ pub(super) struct Membership {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Member {
-    pub(super) status: String,
-}
-
-#[derive(Deserialize)]
 pub(super) struct Message {
     pub(super) message_id: i32,
     pub(super) chat: Chat,
     pub(super) from: Option<User>,
+    pub(super) sender_chat: Option<IgnoredAny>,
+    message_thread_id: Option<i32>,
+    #[serde(default)]
+    is_topic_message: bool,
+    pub(super) migrate_to_chat_id: Option<i64>,
+    pub(super) migrate_from_chat_id: Option<i64>,
+    pub(super) left_chat_member: Option<User>,
+    forum_topic_created: Option<IgnoredAny>,
     #[serde(with = "ts_seconds")]
     date: DateTime<Utc>,
     #[serde(default, alias = "caption")]
@@ -94,10 +102,64 @@ struct File {
     file_size: Option<u64>,
 }
 
+impl Update {
+    /// The message that was sent, edited or pressed on.
+    pub(super) fn about(&self) -> Option<&Message> {
+        let pressed = self.callback_query.as_ref().map(|press| &press.message);
+        self.message.as_ref().or(self.edited_message.as_ref()).or(pressed)
+    }
+
+    pub(super) fn chat(&self) -> Option<&Chat> {
+        self.about()
+            .map(|message| &message.chat)
+            .or(self.my_chat_member.as_ref().map(|change| &change.chat))
+    }
+
+    pub(super) fn group(&self) -> Option<&Chat> {
+        self.chat().filter(|chat| matches!(chat.kind.as_str(), "group" | "supergroup"))
+    }
+
+    pub(super) fn sender(&self) -> Option<&User> {
+        match (&self.callback_query, &self.my_chat_member) {
+            (Some(press), _) => Some(&press.from),
+            (_, Some(change)) => Some(&change.from),
+            _ => self.about()?.from.as_ref(),
+        }
+    }
+
+    pub(super) fn event(&self) -> Option<Event> {
+        match self {
+            Self { message: Some(message), .. } => message.incoming().map(Event::Message),
+            Self { edited_message: Some(message), .. } => message.incoming().map(Event::Edit),
+            Self { callback_query: Some(press), .. } => Some(Event::Press {
+                message_id: press.message.message_id,
+                data: press.data.clone(),
+            }),
+            _ => None,
+        }
+    }
+}
+
 impl Message {
+    /// Ordinary reply threads have ids too, which Telegram won't take back.
+    pub(super) fn topic(&self) -> Option<i32> {
+        self.message_thread_id.filter(|_| self.is_topic_message)
+    }
+
+    /// Every message in a topic looks like a reply to the topic's creation.
+    pub(super) fn replied_to(&self) -> Option<&Self> {
+        self.reply_to_message.as_deref().filter(|quoted| quoted.forum_topic_created.is_none())
+    }
+
     /// `None` for what Telegram itself says in the chat.
     pub(super) fn incoming(&self) -> Option<Incoming> {
-        if self.pinned_message.is_some() || self.message_auto_delete_timer_changed.is_some() {
+        // A group has dozens of kinds of service message, and none has text or a file.
+        let is_service =
+            self.chat.id < 0 && self.media().is_some_and(|media| media.kind == MediaKind::Other);
+        if is_service
+            || self.pinned_message.is_some()
+            || self.message_auto_delete_timer_changed.is_some()
+        {
             return None;
         }
         let quote = |original: &Message| Quoted {
@@ -109,7 +171,7 @@ impl Message {
             id: Some(self.message_id),
             media: self.media(),
             forwarded_from: self.forward_origin.as_ref().map(|origin| origin.date),
-            quoted: self.reply_to_message.as_deref().map(quote),
+            quoted: self.replied_to().map(quote),
             album: self.media_group_id.clone(),
             length: self.text.encode_utf16().count(),
             ..Incoming::typed(&self.text_with_links(), self.date)

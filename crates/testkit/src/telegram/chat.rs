@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use super::{files, refusal::Refusal, state::merged};
+use super::{files, group::Roster, refusal::Refusal, state::merged};
 
 /// A message as the person sees it.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +23,8 @@ pub struct Sent {
     pub edited: bool,
     pub silent: bool,
     pub reply_to: Option<i32>,
+    /// The topic of a forum.
+    pub thread: Option<i64>,
     pub file_id: Option<String>,
     /// When it was sent or last edited.
     pub at: DateTime<Utc>,
@@ -41,6 +43,7 @@ pub(super) enum Access {
     NeverStarted,
     Open,
     Blocked,
+    Kicked,
 }
 
 struct Message {
@@ -54,6 +57,7 @@ pub(super) struct Chat {
     messages: HashMap<i32, Message>,
     last_id: i32,
     pub(super) access: Access,
+    pub(super) roster: Roster,
     pub(super) events: VecDeque<Sent>,
     pub(super) new_event: Arc<Notify>,
 }
@@ -65,6 +69,7 @@ impl Chat {
             messages: HashMap::new(),
             last_id: 0,
             access: Access::NeverStarted,
+            roster: Roster::default(),
             events: VecDeque::new(),
             new_event: Arc::default(),
         }
@@ -75,7 +80,11 @@ impl Chat {
     }
 
     pub(super) fn check_access(&self) -> Result<(), Refusal> {
+        if let Some(id) = self.roster.upgraded_to {
+            return Err(Refusal::upgraded(id));
+        }
         let reason = match self.access {
+            Access::Kicked => "bot was kicked from the group chat",
             Access::Open => return Ok(()),
             Access::NeverStarted => "bot can't initiate conversation with a user",
             Access::Blocked => "bot was blocked by the user",
@@ -150,6 +159,7 @@ impl Message {
             edited: object.get("edit_date").is_some(),
             silent: self.silent,
             reply_to: reply_to.and_then(|id| id.try_into().ok()),
+            thread: object["message_thread_id"].as_i64(),
             file_id: files::media(object).last().map(|file| string(&file["file_id"])),
             at: self.at,
         }

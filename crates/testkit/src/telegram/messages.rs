@@ -54,6 +54,13 @@ fn send(state: &mut State, params: &Params, mut fields: Value) -> Result<Value, 
     let now = state.now();
     write_buttons(&mut fields, params)?;
     let chat = paced_chat(state, params)?;
+    match params.fields["message_thread_id"].as_i64() {
+        None => {}
+        Some(topic @ 2..) if chat.object()["is_forum"] == true => {
+            (fields["message_thread_id"], fields["is_topic_message"]) = (topic.into(), true.into());
+        }
+        Some(_) => return Err(Refusal::bad_request("message thread not found")),
+    }
     let reply = &params.fields["reply_parameters"];
     match message_id(reply).and_then(|id| chat.quote(id)) {
         Some(quoted) => fields["reply_to_message"] = quoted,

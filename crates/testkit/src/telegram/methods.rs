@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{
     chat::items,
+    group,
     messages::{self, Edit},
     params::Params,
     refusal::Refusal,
@@ -39,6 +40,8 @@ pub(super) async fn call(shared: &Shared, method: &str, params: &Params) -> Resu
         "getme" => Ok(me()),
         "getwebhookinfo" => Ok(webhook_info(state)),
         "deletewebhook" => Ok(delete_webhook(state, params)),
+        "getchatmembercount" => group::count(state, params),
+        "getchatmember" => group::member(state, params),
         "getfile" => state.files.describe(params.string("file_id")),
         "answercallbackquery" => answer_press(state, params),
         "sendchataction" => send_chat_action(state, params),

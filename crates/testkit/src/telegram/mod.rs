@@ -1,4 +1,4 @@
-//! A stand-in for the Telegram Bot API: one bot and its private chats.
+//! A stand-in for the Telegram Bot API: one bot, its private chats and its groups.
 //!
 //! Tests play people through [`User`] and read what the bot wrote as [`Sent`]. Message dates and
 //! expiry follow the clock given to [`Telegram::start`]; long polls and flood limits run in real time.
@@ -7,6 +7,7 @@ mod chat;
 mod faults;
 mod files;
 mod flood;
+mod group;
 mod html;
 mod http;
 mod messages;
@@ -27,6 +28,7 @@ use serde_json::Value;
 pub use self::{
     chat::{Button, Sent},
     faults::Fault,
+    group::Group,
     user::User,
 };
 use self::{
@@ -65,6 +67,11 @@ impl Telegram {
     /// A person's private chat. The bot may write there only once the person has written to it.
     pub fn user(&self, id: i64, first_name: &str, language_code: &str) -> User {
         User::new(self.shared.clone(), id, first_name, language_code)
+    }
+
+    /// A group to which `founder` has just added the bot.
+    pub fn group(&self, id: i64, title: &str, founder: &User) -> Group {
+        Group::new(self.shared.clone(), id, title, founder)
     }
 
     /// Queues `update` under the next id, whatever its shape and whatever `allowed_updates` says.

@@ -16,11 +16,12 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// The size that media claim when a test gives them no content.
 const NOMINAL_BYTES: u64 = 90_000;
 
-/// A handle on one person's private chat. Whatever sends a message returns its id.
+/// A handle on one person in one chat. Whatever sends a message returns its id.
 #[derive(Clone)]
 pub struct User {
     shared: Shared,
     id: i64,
+    chat_id: i64,
     object: Arc<Value>,
 }
 
@@ -30,10 +31,18 @@ impl User {
         shared.lock().chats.entry(id).or_insert_with(|| Chat::new(chat));
         let mut object = json!({"id": id, "is_bot": false, "first_name": first_name});
         set_field(&mut object, "language_code", language_code.into());
-        Self { shared, id, object: Arc::new(object) }
+        Self { shared, id, chat_id: id, object: Arc::new(object) }
     }
 
-    /// The id of the person, and so of their chat.
+    pub(super) fn in_chat(&self, chat_id: i64) -> Self {
+        Self { chat_id, ..self.clone() }
+    }
+
+    pub(super) fn object(&self) -> &Value {
+        &self.object
+    }
+
+    /// The id of the person, and so of their private chat.
     pub fn id(&self) -> i64 {
         self.id
     }
@@ -187,7 +196,9 @@ impl User {
 
     fn set_access(&self, access: Access) {
         let membership = |access| match access {
-            Access::Blocked => json!({"user": bot(), "status": "kicked", "until_date": 0}),
+            Access::Blocked | Access::Kicked => {
+                json!({"user": bot(), "status": "kicked", "until_date": 0})
+            }
             Access::Open | Access::NeverStarted => json!({"user": bot(), "status": "member"}),
         };
         let mut state = self.shared.lock();
@@ -205,7 +216,7 @@ impl User {
     }
 
     fn chat<'a>(&self, state: &'a mut State) -> &'a mut Chat {
-        state.chats.get_mut(&self.id).expect("a user's chat is made with the user")
+        state.chats.get_mut(&self.chat_id).expect("a user's chat is made with the user")
     }
 
     fn existing(&self, state: &mut State, id: i32) -> Value {

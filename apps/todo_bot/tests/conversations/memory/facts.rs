@@ -99,7 +99,7 @@ async fn a_repeat_reinforces_and_a_contradiction_leaves_history() {
     let moved = tell("я переехал в Пермь").await.remove(0);
 
     boris.ask("где я живу?").await;
-    world.last_prompt().has("Пермь").lacks("Казани");
+    (section(&world, "facts") + &section(&world, "recalled")).has("Пермь").lacks("Казани");
     boris.ask("где я жил раньше, до Перми?").await;
     section(&world, "recalled").has("No longer true: я живу в Казани");
     boris.ask("/memory архив").await.has("Казани").has("было так до");
@@ -225,4 +225,45 @@ async fn with_memory_off_nothing_is_extracted_or_indexed_but_remember_works() {
     assert_eq!((extractions(&world).len(), world.count("recall_entries").await), (0, 0));
     ann.ask("what should I avoid?").await;
     section(&world, "facts").has("wasps");
+}
+
+#[tokio::test]
+async fn rules_close_only_what_is_really_contradicted() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    for text in [
+        "My blood type is A+",
+        "My blood type is A-",
+        "I work at Google",
+        "I work at night",
+        "I live in Rome",
+    ] {
+        ann.ask(&format!("/remember {text}")).await.has("Saved").lacks("No longer");
+    }
+    ann.ask("/remember By the way, I moved to Oslo last month")
+        .await
+        .has("No longer true: I live in Rome");
+    ann.ask("/remember I don't work at Google anymore")
+        .await
+        .has("No longer true: I work at Google");
+
+    ann.tap(&ann.ask("/memory").await, "Correct 1").await;
+    ann.ask("add task buy bread").await.has("added");
+    assert_eq!(world.count("facts WHERE words LIKE '%bread%'").await, 0);
+}
+
+#[tokio::test]
+async fn a_second_allergy_never_ends_the_first() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.ask("/remember I am allergic to penicillin").await;
+    let careless = json!({"replaces": 1, "exclusive": true});
+    extractor_finds(
+        &world,
+        vec![with(fact("I am allergic to wasps", "allergic_to", "wasps"), careless)],
+    );
+    ann.ask("I am allergic to wasps").await;
+    world.advance(GATHERED).await;
+    ann.hears().await.lacks("No longer");
+    assert_eq!(world.count("facts WHERE valid_until IS NULL").await, 2);
 }

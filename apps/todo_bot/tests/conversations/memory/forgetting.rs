@@ -130,3 +130,48 @@ async fn a_day_note_that_outlived_its_messages_loses_the_sentence() {
     ann.ask("/search kettle").await.has("Ann bought a kettle.");
     assert_eq!(world.tables_holding("zanzibar").await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_name_is_forgotten_in_every_case_and_however_it_is_asked() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    for (said, asked) in [
+        ("у Максима развод", "забудь Максим"),
+        ("Артем переехал", "забудь про Артема, пожалуйста"),
+        ("Павел должен сто", "/forget Павла"),
+        ("Льву нужен врач", "/forget Лев"),
+        ("Will owes me", "/forget Will"),
+    ] {
+        boris.ask(&format!("запомни, {said}")).await;
+        let preview = boris.ask(asked).await.has(said);
+        boris.tap(&preview, "Забыть").await.has("Фактов: 1");
+        assert_eq!(world.tables_holding(said).await, [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_facts_button_forgets_that_fact_alone_with_its_old_wordings() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/remember I don't like coffee with milk").await;
+    ann.ask("/remember I owe Quentin money").await;
+    ann.tap(&ann.ask("/memory").await, "Correct 1").await;
+    let card = ann.ask("I like coffee").await.has("Was: I owe Quentin money");
+    let preview = ann.tap(&card, "Forget").await.lacks("milk");
+    ann.tap(&preview, "Forget").await.has("Facts: 1");
+    assert_eq!(world.tables_holding("Quentin").await, [""; 0]);
+    ann.ask("/memory").await.has("milk");
+}
+
+#[tokio::test]
+async fn what_came_after_the_preview_is_shown_before_it_goes() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.ask("/remember Zelda has my ladder").await;
+    world.model.script(Kind::Planner, Reply::call("memory_forget", json!({"words": "Zelda"})));
+    let preview = ann.ask("wipe whatever you hold on Zelda").await.has("ladder").lacks("wipe");
+    ann.ask("/remember Zelda has my drill").await;
+    let preview = ann.tap(&preview, "Forget").await.has("drill").has("Forget all this?");
+    ann.tap(&preview, "Cancel").await;
+    assert_eq!(world.tables_holding("wipe whatever").await, [""; 0]);
+}

@@ -1,7 +1,7 @@
 //! Which words are the person's own statements, and whether they bear a fact out. No model is asked.
 
 use super::super::claim::is_negated;
-use crate::Words;
+use crate::{Words, cues::are_forms_of_one_word};
 
 const ABOUT_ONESELF: &str = "i|im|ive|my|we|weve|our|я|мой|моя|мое|мои|моего|моей|моему|мою|моих|у меня|мы|наш*|у нас|меня зовут|\
     живу|работаю|учусь|переехал*|люблю|купил*|wife|husband|daughter|son|жена|жены|муж|мужа|доч*|сын*|мама|мамы|папа|папы|\
@@ -56,9 +56,9 @@ pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) ->
     let stated = Words::of(&stated.collect::<Vec<_>>().join(" "));
     let Some(before) = stated.before(&quote) else { return false };
     // A quote may have been cut just after its "not".
-    let lead_in = before.rsplit(' ').take(2).collect::<Vec<_>>().join(" ");
-    let is_denied =
-        is_negated(quote.as_str()) || (is_negated(&lead_in) && !quote.start_with(ABOUT_ONESELF));
+    let lead_in = before.split_whitespace().rev().take(2).collect::<Vec<_>>().join(" ");
+    let is_denied = is_negated(quote.as_str())
+        || (is_negated(&lead_in) && !quote.start_with("i|im|ive|my|we|our|я|мы|мой|моя|у"));
 
     let (value, is_in) = (Words::of(value), |text: &Words, word: &str| {
         text.each().any(|said| are_forms_of_one_word(word, said))
@@ -67,14 +67,6 @@ pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) ->
     let is_about_the_value =
         value.each().any(|word| is_in(&quote, word) && is_in(&Words::of(words), word));
     is_about_the_value && found * 2 >= value.each().count() && is_denied == is_negated(words)
-}
-
-/// They differ only in an ending of up to three letters.
-fn are_forms_of_one_word(one: &str, other: &str) -> bool {
-    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-    let longest = one.chars().count().max(other.chars().count());
-    one == other
-        || (shared >= 3 && longest - shared <= 3 && !one.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 #[cfg(test)]

@@ -1,0 +1,110 @@
+use super::{agree, code, couple, marry};
+use crate::world::{Text, World, labels};
+
+#[tokio::test]
+async fn joining_takes_both_and_each_chooses_what_to_share() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    ann.ask("/remember our cat is called Mabel").await.has("family memory");
+    ann.ask("/remember our dog is called Rex").await;
+    ann.ask("/remember I have migraines").await;
+    boris.ask("Сын спит с 13 до 15").await;
+    boris.ask("купи соль").await;
+
+    let invitation = ann.ask("/family").await.has("family_7");
+    let start = format!("/start {}", code(&invitation));
+    ann.ask(&start).await.has("used, out of date, or not for you");
+    let question = boris.ask(&start).await.has("Ann").has("Сын спит").has("соль").lacks("Mabel");
+    ann.hears_nothing().await;
+    boris.tap(&question, "Согласиться, оставить всё личным").await.has("Ждём ответа: Ann");
+    let question =
+        ann.hears().await.has("Борис (8) asks").has("Mabel").lacks("migraines").lacks("Сын");
+    boris.ask("/memory").await.lacks("Mabel");
+
+    let question = ann.tap(&question, "🔒 our dog is called Rex").await.lacks("Rex");
+    ann.tap(&question, "Agree and share").await.has("family_7_8");
+    boris.hears().await.has("family_7_8");
+    boris.ask("/memory").await.has("👪 our cat").has("со слов: Ann").has("Сын спит").lacks("Rex");
+    boris.ask("/search Mabel").await.has("our cat");
+    boris.ask("/list").await.has("купить соль");
+    ann.ask("/memory").await.has("Rex").lacks("Сын");
+    boris.ask("/family").await.has("family_7_8");
+    assert_eq!(world.count("spaces WHERE kind = 'family'").await, 1);
+    assert_eq!(world.tables_holding(code(&invitation)).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_refusal_changes_nothing_and_a_third_adult_needs_everyone() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    let vera = world.person(5, "Vera", "en");
+    let by_guest = boris.ask("/family").await;
+    vera.ask(&format!("/start {}", code(&by_guest))).await.has("private assistant");
+
+    for consents in [false, true] {
+        let invitation = ann.ask("/family").await;
+        let question = vera.ask(&format!("look: {}", invitation.text)).await.has("Ann, Борис");
+        // The owner's link has also let her in.
+        ann.hears_all().await;
+        agree(&vera, &question).await;
+        agree(&ann, &ann.hears().await).await.has("waiting for: Борис");
+        let question = boris.hears().await;
+        boris.tap(&question, if consents { "Согласиться" } else { "Нет" }).await;
+        ann.hears().await;
+        vera.hears().await.has(if consents { "family_5_7_8" } else { "not joining" });
+    }
+    assert_eq!(world.count("family_requests").await, 0);
+}
+
+#[tokio::test]
+async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("/remember our cat is called Mabel").await;
+    boris.ask("запомни, у нас домофон 41").await;
+    boris.ask("запомни, я люблю сыр").await;
+    boris.ask("запиши нам ужин в субботу в 19:00").await.has("Семейное");
+    let anns = ann.ask("/memory").await;
+
+    let sure = boris.ask("/family выйти").await;
+    boris.tap(&sure, "Выйти из семьи").await.has("family_8");
+    ann.hears().await.has("Борис has left").has("family_7");
+    ann.ask("/remember our new car is green").await;
+
+    boris.ask("/memory").await.has("домофон").has("сыр").lacks("Mabel").lacks("green");
+    boris.ask("/search Mabel cat green домофон").await.has("домофон").lacks("called").lacks("car");
+    boris.ask("/events").await.has("ужин");
+    ann.ask("/memory").await.has("домофон").has("Mabel").lacks("сыр");
+    let message = boris.ask("/stats").await.has("действий: 100%");
+    let mabel = labels(&anns).iter().position(|label| *label == "⋯ 2").unwrap();
+    boris.press_data(message.message_id, &anns.buttons[mabel].data);
+    boris.hears_nothing().await;
+
+    marry(&ann, &boris).await;
+    assert_eq!(ann.ask("/memory").await.text.matches("домофон").count(), 1);
+}
+
+#[tokio::test]
+async fn someone_who_is_removed_leaves_the_family_too() {
+    let world = World::plain().await;
+    let (ann, _) = couple(&world).await;
+    let people = ann.ask("/people").await;
+    ann.press(people.message_id, "Remove Борис (8)");
+    assert_eq!(ann.hears_all().await.len(), 2);
+    ann.ask("/family").await.has("family_7\n");
+}
+
+#[tokio::test]
+async fn a_failed_look_up_is_retried_and_never_answered_from_other_memory() {
+    let world = World::with_model().await;
+    let (ann, _) = couple(&world).await;
+    ann.ask("/remember our cat is called Mabel").await;
+    world.execute("ALTER FUNCTION locked_audience RENAME TO broken").await;
+    ann.say("what is the cat called?");
+    ann.hears_nothing().await;
+    assert_eq!(world.model.all_text(), "");
+    world.execute("ALTER FUNCTION broken RENAME TO locked_audience").await;
+    world.advance(chrono::TimeDelta::seconds(30)).await;
+    ann.hears().await;
+    world.last_prompt().has("Mabel");
+}

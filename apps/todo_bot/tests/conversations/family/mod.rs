@@ -1,0 +1,36 @@
+//! Families, their two memories, groups, events and what they do together.
+
+mod events;
+mod groups;
+mod joining;
+mod leaks;
+mod memories;
+mod together;
+
+use testkit::telegram::Sent;
+
+use crate::world::{Person, World};
+
+/// The code in a message's link.
+fn code(invitation: &Sent) -> &str {
+    invitation.text.rsplit_once("?start=").unwrap().1
+}
+
+/// Presses the first button, which agrees, and shares whatever there is.
+async fn agree(person: &Person<'_>, question: &Sent) -> Sent {
+    person.tap(question, &question.buttons[0].label).await
+}
+
+pub(crate) async fn marry(host: &Person<'_>, guest: &Person<'_>) {
+    let invitation = host.ask("/family").await;
+    agree(guest, &guest.ask(&format!("/start {}", code(&invitation))).await).await;
+    agree(host, &host.hears().await).await;
+    guest.hears().await;
+}
+
+/// Ann and Борис.
+async fn couple(world: &World) -> (Person<'_>, Person<'_>) {
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    (ann, boris)
+}

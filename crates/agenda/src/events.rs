@@ -1,0 +1,255 @@
+//! Things that take time: a person's own, or the family's.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use db::{Result, Tx};
+use people::{Audience, Person, SpaceId, Whose, families};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use when::{End, Schedule};
+
+use crate::{Alarm, conflicts::Span};
+
+pub const USUAL_MINUTES: i32 = 60;
+pub const MOST_MINUTES: i32 = 30 * 24 * 60;
+pub const LONGEST_TITLE: usize = 300;
+const KEEP_FOR: TimeDelta = TimeDelta::days(365);
+/// Of one schedule in one period. Only an event every few minutes has more.
+const MOST_OCCURRENCES: usize = 1000;
+
+db::id!(EventId);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Timing {
+    #[sqlx(json)]
+    pub schedules: Vec<Schedule>,
+    pub minutes: i32,
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Event {
+    pub id: EventId,
+    pub title: Clean,
+    #[sqlx(flatten)]
+    pub timing: Timing,
+    pub updated_at: DateTime<Utc>,
+    space_id: SpaceId,
+    author_id: Option<SpaceId>,
+}
+
+impl Timing {
+    pub fn length(&self) -> TimeDelta {
+        TimeDelta::minutes(self.minutes.into())
+    }
+
+    /// The occurrences that overlap the period, in order.
+    pub fn during(&self, period: &Span) -> Vec<Span> {
+        let starts = self.schedules.iter().flat_map(|schedule| {
+            let all = schedule.after(period.start - self.length());
+            all.take_while(|start| *start < period.end).take(MOST_OCCURRENCES)
+        });
+        let mut spans: Vec<_> = starts.map(|start| start..start + self.length()).collect();
+        spans.sort_by_key(|span| span.start);
+        spans
+    }
+
+    /// The first start after `instant`.
+    pub fn next_after(&self, instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        self.schedules.iter().filter_map(|schedule| schedule.next_after(instant)).min()
+    }
+
+    fn over_at(&self) -> Option<DateTime<Utc>> {
+        let last = |schedule: &Schedule| match schedule {
+            Schedule::Once(at) => Some(*at),
+            Schedule::Series(series) if series.end() == End::Never => None,
+            Schedule::Series(series) => {
+                let all: Vec<_> = schedule.after(series.first()).take(MOST_OCCURRENCES).collect();
+                (all.len() < MOST_OCCURRENCES)
+                    .then(|| all.last().copied().unwrap_or(series.first()))
+            }
+        };
+        let lasts: Option<Vec<_>> = self.schedules.iter().map(last).collect();
+        Some(lasts?.into_iter().max()? + self.length())
+    }
+}
+
+impl Event {
+    pub fn whose(&self, audience: &Audience) -> Whose {
+        audience.whose(self.space_id)
+    }
+}
+
+pub async fn add(
+    tx: &mut Tx,
+    audience: &Audience,
+    whose: Whose,
+    title: &Clean,
+    timing: &Timing,
+) -> Result<Event> {
+    let event = sqlx::query_as(
+        "INSERT INTO events (space_id, title, schedules, minutes, over_at, author_id, updated_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
+    )
+    .bind(audience.space_of(whose))
+    .bind(title.truncated(LONGEST_TITLE))
+    .bind(Json(&timing.schedules))
+    .bind(timing.minutes)
+    .bind(timing.over_at())
+    .bind(audience.speaker_id())
+    .bind(tx.now())
+    .fetch_one(&mut **tx)
+    .await?;
+    wake_readers(tx, audience).await?;
+    Ok(event)
+}
+
+pub async fn get(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Option<Event>> {
+    sqlx::query_as("SELECT * FROM events WHERE space_id = ANY ($1) AND id = $2")
+        .bind(audience.readable())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn retime(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: EventId,
+    timing: &Timing,
+) -> Result<Option<Event>> {
+    wake_readers(tx, audience).await?;
+    sqlx::query_as(
+        "UPDATE events SET schedules = $3, minutes = $4, over_at = $5, updated_at = $6 WHERE space_id = ANY ($1) AND id = $2 RETURNING *",
+    )
+    .bind(audience.readable())
+    .bind(id)
+    .bind(Json(&timing.schedules))
+    .bind(timing.minutes)
+    .bind(timing.over_at())
+    .bind(tx.now())
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// `None` if it is gone, or another member's.
+pub async fn move_to(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: EventId,
+    whose: Whose,
+) -> Result<Option<Event>> {
+    let others = ids(families::others(tx, audience).await?);
+    wake_readers(tx, audience).await?;
+    sqlx::query_as("UPDATE events SET space_id = $3 WHERE space_id = ANY ($1) AND id = $2 AND author_id <> ALL ($4) RETURNING *")
+        .bind(audience.readable())
+        .bind(id)
+        .bind(audience.space_of(whose))
+        .bind(others)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn delete(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Option<Event>> {
+    sqlx::query_as("DELETE FROM events WHERE space_id = ANY ($1) AND id = $2 RETURNING *")
+        .bind(audience.readable())
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// Those that are not over by `instant`.
+pub async fn live(tx: &mut Tx, audience: &Audience, instant: DateTime<Utc>) -> Result<Vec<Event>> {
+    sqlx::query_as("SELECT * FROM events WHERE space_id = ANY ($1) AND (over_at IS NULL OR over_at > $2) ORDER BY id")
+        .bind(audience.readable())
+        .bind(instant)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// When the family's members have personal events that the audience may not read. No title is fetched.
+pub async fn busy_members(
+    tx: &mut Tx,
+    audience: &Audience,
+    period: &Span,
+) -> Result<Vec<(Person, Span)>> {
+    let mut busy = Vec::new();
+    for member in families::members(tx, audience)
+        .await?
+        .into_iter()
+        .filter(|member| member.id != audience.own())
+    {
+        let timings: Vec<Timing> =
+            sqlx::query_as("SELECT schedules, minutes FROM events WHERE space_id = $1 AND (over_at IS NULL OR over_at > $2)")
+                .bind(member.id)
+                .bind(period.start)
+                .fetch_all(&mut **tx)
+                .await?;
+        busy.extend(
+            timings
+                .iter()
+                .flat_map(|timing| timing.during(period))
+                .map(|span| (member.clone(), span)),
+        );
+    }
+    Ok(busy)
+}
+
+/// The family's events that no other member put there, past ones too.
+pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Event>> {
+    let others = ids(families::others(tx, audience).await?);
+    sqlx::query_as("SELECT * FROM events WHERE space_id = $1 AND author_id <> ALL ($2) ORDER BY id")
+        .bind(audience.family())
+        .bind(others)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// Copies events of the family that a person was in `before` to the one that they are in `now`:
+/// those that they made, or `all`.
+pub async fn carry_over(tx: &mut Tx, before: &Audience, now: &Audience, all: bool) -> Result<()> {
+    for event in in_care_of(tx, before)
+        .await?
+        .into_iter()
+        .filter(|event| all || event.author_id == now.speaker_id())
+    {
+        add(tx, now, Whose::Family, &event.title, &event.timing).await?;
+    }
+    wake_readers(tx, now).await
+}
+
+/// Up to when the chat has had its notices of events.
+pub async fn noticed_until(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<Utc>>> {
+    sqlx::query_scalar("SELECT noticed_until FROM event_notices WHERE space_id = $1")
+        .bind(audience.space())
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+pub async fn settle_notices(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("INSERT INTO event_notices VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET noticed_until = $2")
+        .bind(audience.space())
+        .bind(tx.now())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
+    sqlx::query("DELETE FROM events WHERE over_at < $1")
+        .bind(tx.now() - KEEP_FOR)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+fn ids(people: Vec<Person>) -> Vec<SpaceId> {
+    people.into_iter().map(|person| person.id).collect()
+}
+
+async fn wake_readers(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    let members = families::members(tx, audience).await?;
+    for chat in members.into_iter().map(|member| member.chat).chain([audience.space()]) {
+        tx.enqueue(&Alarm(chat)).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The family's shopping list; in a group that is not the family's alone, the group's.
+
+use db::{Result, Tx};
+use people::{Audience, SpaceId, Whose};
+use sanitize::Clean;
+
+/// Each is a button, and Telegram allows 100.
+pub const MOST_TO_BUY: usize = 80;
+pub const LONGEST_NAME: usize = 80;
+const MOST_BOUGHT_KEPT: i64 = 10;
+
+db::id!(GoodId);
+db::id! {
+    /// A list ends when all on it is bought, and the next thing added begins another.
+    ListId
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Good {
+    pub id: GoodId,
+    pub list: ListId,
+    pub name: Clean,
+    pub is_bought: bool,
+    pub author_id: Option<SpaceId>,
+}
+
+pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Good>> {
+    sqlx::query_as("SELECT *, bought_at IS NOT NULL AS is_bought FROM shopping_items WHERE space_id = $1 ORDER BY id")
+        .bind(audience.space_of(Whose::Family))
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// False if the list has it already, still to be bought.
+pub async fn add(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<bool> {
+    let added = sqlx::query(
+        "WITH open AS (SELECT * FROM shopping_items WHERE space_id = $1 AND bought_at IS NULL),
+              cleared AS (DELETE FROM shopping_items WHERE space_id = $1 AND bought_at IS NOT NULL
+                          AND (NOT EXISTS (TABLE open) OR lower(name) = lower($2)))
+         INSERT INTO shopping_items (space_id, list, name, author_id)
+         SELECT $1, coalesce((SELECT min(list) FROM open), nextval('shopping_lists')), $2, $3
+         WHERE NOT EXISTS (SELECT FROM open WHERE lower(name) = lower($2) OR recall_words(name) = nullif(recall_words($2), '{}'))",
+    )
+    .bind(audience.space_of(Whose::Family))
+    .bind(name.truncated(LONGEST_NAME))
+    .bind(audience.speaker_id())
+    .execute(&mut **tx)
+    .await?;
+    Ok(added.rows_affected() > 0)
+}
+
+/// The thing still to be bought that these words name: «молока» finds «2 литра молока».
+pub async fn find(tx: &mut Tx, audience: &Audience, words: &Clean) -> Result<Option<GoodId>> {
+    sqlx::query_scalar(
+        "SELECT id FROM shopping_items, recall_words(name) stems, recall_words($2) said
+         WHERE space_id = $1 AND bought_at IS NULL
+           AND (lower(name) = lower($2) OR stems <> '{}' AND said <> '{}' AND (stems @> said OR stems <@ said AND cardinality(said) <= cardinality(stems) + 2))
+         ORDER BY abs(cardinality(stems) - cardinality(said)), id LIMIT 1",
+    )
+    .bind(audience.space_of(Whose::Family))
+    .bind(words)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// Its name, unless it is gone or was so already.
+pub async fn tick(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: GoodId,
+    is_bought: bool,
+) -> Result<Option<Clean>> {
+    sqlx::query_scalar(
+        "WITH old AS (DELETE FROM shopping_items WHERE space_id = $1 AND id <> $2 AND id IN (
+             SELECT id FROM shopping_items WHERE space_id = $1 AND bought_at IS NOT NULL ORDER BY bought_at DESC, id DESC OFFSET $4))
+         UPDATE shopping_items SET bought_at = $3 WHERE space_id = $1 AND id = $2 AND (bought_at IS NULL) <> ($3 IS NULL) RETURNING name",
+    )
+    .bind(audience.space_of(Whose::Family))
+    .bind(id)
+    .bind(is_bought.then_some(tx.now()))
+    .bind(MOST_BOUGHT_KEPT)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+pub async fn remove(tx: &mut Tx, audience: &Audience, id: GoodId) -> Result<Option<Clean>> {
+    sqlx::query_scalar("DELETE FROM shopping_items WHERE space_id = $1 AND id = $2 RETURNING name")
+        .bind(audience.space_of(Whose::Family))
+        .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}

@@ -1,0 +1,212 @@
+//! How events are shown, and what their buttons do. Every word comes from the stored row.
+
+use agenda::{
+    conflicts::Span,
+    events::{self, Event, EventId, Timing},
+};
+use chrono::DateTime;
+use db::Result;
+use memory::{
+    actions::{Object, Verb},
+    one_line,
+};
+use people::Whose;
+use when::{Correction, Schedule};
+
+use super::clashes;
+use crate::{
+    chat::Chat,
+    press::{OnEvent, Press},
+    questions::{self, Pending},
+    reminders::Goal,
+    reply::{Page, Reply, Topic},
+};
+
+const MOST_IN_VIEW: usize = 30;
+
+fn timing(chat: &Chat, event: &Event) -> Vec<String> {
+    let (calendar, length) = (chat.calendar(), event.timing.length());
+    let line = |schedule: &Schedule| {
+        let start = if let Schedule::Once(at) = schedule {
+            Some(*at)
+        } else {
+            schedule.next_after(chat.now())
+        };
+        let next = start
+            .map(|start| format!("{}–{}", calendar.long(start), calendar.time(start + length)));
+        let rule = if let Schedule::Series(series) = schedule {
+            Some(format!("🔁 {}", calendar.series(series)))
+        } else {
+            None
+        };
+        next.into_iter().chain(rule)
+    };
+    event.timing.schedules.iter().flat_map(line).collect()
+}
+
+pub(crate) fn describe(chat: &Chat, event: &Event) -> String {
+    [event.title.to_string()].into_iter().chain(timing(chat, event)).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn saved(chat: &Chat, event: &Event) -> String {
+    let (t, described) = (chat.texts(), describe(chat, event));
+    match event.whose(&chat.audience) {
+        Whose::Family => t.family_event(described),
+        Whose::Own if chat.audience.is_group() => t.group_event(described),
+        Whose::Own => t.personal_event(described),
+    }
+}
+
+fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
+    let t = chat.texts();
+    let button = |label, action| (label, Press::Event(event.id, action));
+    let share = match event.whose(&chat.audience) {
+        Whose::Own => button(t.share_with_family(), OnEvent::Keep(Whose::Family)),
+        Whose::Family => button(t.make_personal(), OnEvent::Keep(Whose::Own)),
+    };
+    Reply::lines(lines)
+        .row([button(t.move_it(), OnEvent::Move), button(t.delete(), OnEvent::Delete)])
+        .row((!chat.audience.is_group()).then_some(share))
+        .about(Topic::Event(event.id))
+}
+
+/// The event stands as it is stored whether or not anyone answers.
+pub(super) async fn checked(
+    chat: &mut Chat,
+    event: &Event,
+    mut lines: Vec<String>,
+) -> Result<Reply> {
+    let Some(clashes) = clashes::of(chat, event).await? else {
+        return Ok(card(chat, event, lines));
+    };
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    lines.push(format!("\n{} {}", clashes.reasons.join(" "), t.create_anyway()));
+    let slots = clashes
+        .free_slots
+        .iter()
+        .map(|at| (calendar.short(*at), Press::Event(event.id, OnEvent::At(at.timestamp()))));
+    Ok(Reply::lines(lines)
+        .row([(t.create(), Press::Event(event.id, OnEvent::Show))])
+        .rows(slots.map(|button| [button]))
+        .row([(t.cancel(), Press::Event(event.id, OnEvent::Delete))])
+        .about(Topic::Event(event.id)))
+}
+
+pub(crate) async fn reschedule(
+    chat: &mut Chat,
+    id: EventId,
+    schedules: Vec<Schedule>,
+) -> Result<Reply> {
+    let t = chat.texts();
+    let Some(old) = events::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(Reply::new(t.event_gone()));
+    };
+    let wanted = Timing { schedules, minutes: old.timing.minutes };
+    let new = events::retime(&mut chat.tx, &chat.audience, id, &wanted)
+        .await?
+        .unwrap_or_else(|| old.clone());
+    chat.did(Verb::Changed, Object::Event, id.0, &new.title).await?;
+    let before = t.before([(old.timing != new.timing).then(|| timing(chat, &old).join(" "))]);
+    let lines = [t.changed(describe(chat, &new))].into_iter().chain(before).collect();
+    checked(chat, &new, lines).await
+}
+
+pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result<Reply> {
+    let t = chat.texts();
+    let Some(event) = events::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(Reply::new(t.event_gone()));
+    };
+    match action {
+        OnEvent::Keep(whose) if !chat.audience.is_group() => {
+            match events::move_to(&mut chat.tx, &chat.audience, id, whose).await? {
+                Some(moved) => {
+                    chat.did(Verb::Changed, Object::Event, id.0, &moved.title).await?;
+                    Ok(card(chat, &moved, vec![saved(chat, &moved)]))
+                }
+                None => Ok(card(chat, &event, vec![saved(chat, &event), t.only_its_author()])),
+            }
+        }
+        OnEvent::Show | OnEvent::Keep(_) => Ok(card(chat, &event, vec![saved(chat, &event)])),
+        OnEvent::Move => {
+            let text = format!("{}\n\n{}", describe(chat, &event), t.type_new_time());
+            questions::ask(chat, Pending::Time(Goal::MoveEvent(id)), text, Vec::new()).await
+        }
+        OnEvent::At(seconds) => match moved_to(chat, &event, seconds) {
+            Some(schedules) => reschedule(chat, id, schedules).await,
+            None => Ok(card(chat, &event, vec![saved(chat, &event), t.time_has_passed()])),
+        },
+        OnEvent::Delete => {
+            events::delete(&mut chat.tx, &chat.audience, id).await?;
+            chat.did(Verb::Deleted, Object::Event, id.0, &event.title).await?;
+            Ok(Reply::new(t.deleted(describe(chat, &event))))
+        }
+    }
+}
+
+/// A series takes the slot's time of day.
+fn moved_to(chat: &Chat, event: &Event, seconds: i64) -> Option<Vec<Schedule>> {
+    let at = DateTime::from_timestamp_secs(seconds).filter(|at| *at > chat.now())?;
+    if let [Schedule::Once(_)] = event.timing.schedules[..] {
+        return Some(vec![Schedule::Once(at)]);
+    }
+    let words = chat.standing.zone.local(at).format("move it to %-I:%M%P").to_string();
+    match when::correct(&event.timing.schedules, &words, chat.moment())? {
+        Correction::Move(schedules) => Some(schedules),
+        _ => None,
+    }
+}
+
+fn line(chat: &Chat, event: &Event, span: &Span) -> String {
+    let (calendar, mark) =
+        (chat.calendar(), if event.whose(&chat.audience) == Whose::Family { "👪" } else { "•" });
+    format!(
+        "{mark} {} — {}–{}",
+        one_line(&event.title, 100),
+        calendar.short(span.start),
+        calendar.time(span.end)
+    )
+}
+
+/// The section of a day's or a week's view; `None` if it would be empty.
+pub(crate) async fn between(chat: &mut Chat, period: &Span) -> Result<Option<Reply>> {
+    let live = events::live(&mut chat.tx, &chat.audience, period.start).await?;
+    let mut all: Vec<_> = live
+        .iter()
+        .flat_map(|event| event.timing.during(period).into_iter().map(move |span| (event, span)))
+        .collect();
+    all.sort_by_key(|(_, span)| span.start);
+    let t = chat.texts();
+    let lines = all.iter().take(MOST_IN_VIEW).map(|(event, span)| line(chat, event, span));
+    Ok((!all.is_empty()).then(|| {
+        Reply::lines([t.events()].into_iter().chain(lines).chain(t.beyond(all.len(), MOST_IN_VIEW)))
+    }))
+}
+
+/// `/events`.
+pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
+    let (t, now) = (chat.texts(), chat.now());
+    let live = events::live(&mut chat.tx, &chat.audience, now).await?;
+    let next = |event: &Event| {
+        event
+            .timing
+            .next_after(now - event.timing.length())
+            .map(|start| start..start + event.timing.length())
+    };
+    let mut coming: Vec<_> = live.iter().filter_map(|event| Some((event, next(event)?))).collect();
+    if coming.is_empty() {
+        return Ok(Reply::new(t.no_events()).then(Reply::new(t.event_usage())));
+    }
+    coming.sort_by_key(|(_, span)| span.start);
+    let page = Page::of(page, coming.len());
+    let shown = || coming.iter().skip(page.skip() as usize).take(Page::SIZE as usize);
+    Ok(Reply::lines(
+        [page.heading(t.events())]
+            .into_iter()
+            .chain(shown().map(|(event, span)| line(chat, event, span))),
+    )
+    .rows(
+        shown()
+            .map(|(event, _)| [(event.title.to_string(), Press::Event(event.id, OnEvent::Show))]),
+    )
+    .row(page.arrows(Press::Events)))
+}

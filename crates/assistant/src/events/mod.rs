@@ -1,0 +1,12 @@
+//! Events in the conversation: making one, its clashes, and who is free when.
+
+mod cards;
+mod clashes;
+mod free_time;
+mod notices;
+mod requests;
+
+pub(crate) use cards::{act, between, describe, list, reschedule};
+pub(crate) use free_time::{asked, free_time};
+pub(crate) use notices::give_notice;
+pub(crate) use requests::{Draft, command, create, requested, time_typed};

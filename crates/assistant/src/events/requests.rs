@@ -1,0 +1,192 @@
+//! «Запиши стоматолога завтра в 14:00», "schedule dentist tomorrow at 2pm".
+
+use agenda::events::{self, Timing, USUAL_MINUTES};
+use chrono::NaiveDate;
+use db::Result;
+use memory::{
+    Words,
+    actions::{Object, Verb},
+    facts::sharing,
+};
+use people::Whose;
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use when::{Moment, Reading, Request, Stretch, Usually};
+
+use super::cards;
+use crate::{
+    chat::Chat,
+    command::after,
+    questions::{self, Pending},
+    reminders::{Goal, pursue},
+    reply::Reply,
+};
+
+const OPENINGS: &str = "add an event|add event|new event|create an event|create event|add to my calendar|add to the calendar|\
+    add to our calendar|add to the family calendar|put in my calendar|put in the calendar|event:|добавь событие|создай событие|\
+    новое событие|добавь в календарь|добавь в семейный календарь|запиши в календарь|внеси в календарь|поставь в календарь|событие:";
+/// These open other requests too, so they need a time.
+const WEAK_OPENINGS: &str = "schedule|pencil in|book me in for|book me|запиши|запланируй|назначь";
+const SOMEONE: &str = "me in for|me for|me|us in for|us for|us|меня|мне|нас|нам|что";
+
+/// An event that has all but its time. Stored, so the names never change.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Draft {
+    pub(crate) title: Clean,
+    pub(crate) minutes: i32,
+    pub(crate) whose: Whose,
+    /// Set when the day was said without a time.
+    pub(crate) day: Option<NaiveDate>,
+}
+
+/// `None` if the message asks for no event.
+pub(crate) async fn requested(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+    let text = after(text, "please|пожалуйста").unwrap_or(text);
+    if let Some(rest) = after(text, OPENINGS) {
+        return plan(chat, rest, text).await.map(Some);
+    }
+    let is_other = Words::of(text).contain("remind*|напомн*|напомина*") || text.ends_with('?');
+    match after(text, WEAK_OPENINGS).filter(|rest| !is_other && names_a_time(rest, chat.moment())) {
+        Some(rest) => plan(chat, rest, text).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+/// `/event`.
+pub(crate) async fn command(chat: &mut Chat, text: &str) -> Result<Reply> {
+    if text.is_empty() { super::list(chat, 0).await } else { plan(chat, text, text).await }
+}
+
+fn names_a_time(text: &str, moment: Moment) -> bool {
+    let (text, _) = without_length(text, moment);
+    when::find_due(&text, moment).is_ok()
+        || matches!(as_request(&text, moment), Reading::Request(_))
+}
+
+fn is_russian(text: &str) -> bool {
+    text.contains(|c| matches!(c, 'А'..='я'))
+}
+
+fn as_request(text: &str, moment: Moment) -> Reading {
+    when::read(
+        &format!("{} {text}", if is_russian(text) { "напомни" } else { "remind me" }),
+        moment,
+    )
+}
+
+/// The text as a reminder would word it, with only the start of its time; and the minutes that the rest came to.
+fn without_length(text: &str, moment: Moment) -> (String, Option<i32>) {
+    let (text, minutes) = cut_length(text, moment);
+    (with_plain_prepositions(&text), minutes)
+}
+
+/// In a reminder «на пятницу» and "for Friday" belong to the subject, as with tickets. Here they say when.
+fn with_plain_prepositions(text: &str) -> String {
+    const WEEKDAYS: &str = "monday|tuesday|wednesday|thursday|friday|saturday|sunday|понедельник|вторник|среду|четверг|пятницу|субботу|\
+        воскресенье|следующ*|эту|этот|ближайш*";
+    const MONTHS: &str = "jan*|feb*|mar*|apr*|may|jun*|jul*|aug*|sep*|oct*|nov*|dec*|янв*|фев*|март*|апр*|мая|июн*|июл*|авг*|сен*|окт*|ноя*|дек*";
+    let words: Vec<_> = text.split_whitespace().collect();
+    let reworded = words.iter().enumerate().map(|(index, word)| {
+        let (on, at) = match word.to_lowercase().as_str() {
+            "на" => ("в", "в"),
+            "for" => ("on", "at"),
+            _ => return *word,
+        };
+        let [next, then] =
+            [1, 2].map(|ahead| words.get(index + ahead).copied().unwrap_or_default());
+        let is = |word, cues| Words::of(word).start_with(cues);
+        let is_number = next.starts_with(|c: char| c.is_ascii_digit());
+        match () {
+            () if is(next, WEEKDAYS) => on,
+            () if is(next, "today|tonight|tomorrow|next|this|сегодня|завтра|послезавтра")
+                || (is_number && is(then, MONTHS)) =>
+            {
+                ""
+            }
+            () if is_number
+                && (next.contains([':', 'm'])
+                    || is(then, "am|pm|час*|утра|дня|вечера")
+                    || (at == "в" && then.is_empty())) =>
+            {
+                at
+            }
+            () => word,
+        }
+    });
+    reworded.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn cut_length(text: &str, moment: Moment) -> (String, Option<i32>) {
+    let (words, start, length) =
+        match (Stretch::find(text, Usually::ByDay), when::find_length(text, moment)) {
+            (Some(stretch), _) => {
+                let start = match is_russian(text) {
+                    true => stretch.start.format("в %H:%M").to_string(),
+                    false => stretch.start.format("at %-I:%M%P").to_string(),
+                };
+                (stretch.words.clone(), start, stretch.length())
+            }
+            (None, Some((length, words))) => (words, String::new(), length),
+            (None, None) => return (text.to_owned(), None),
+        };
+    let rest = [text[..words.start].trim_end(), &start, text[words.end..].trim_start()].join(" ");
+    (rest, i32::try_from(length.num_minutes().max(1)).ok())
+}
+
+async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
+    let (t, moment) = (chat.texts(), chat.moment());
+    let (text, minutes) = without_length(after(words, SOMEONE).unwrap_or(words), moment);
+    let reading = as_request(&text, moment);
+    let untimed = when::find_due(&text, moment)
+        .ok()
+        .filter(|due| due.at.is_none() && reading.kind() == "once");
+    let title = untimed.as_ref().map_or(reading.subject(), |due| &due.rest);
+    let title = after(title, "a|an").unwrap_or(title);
+    if title.is_empty() {
+        return Ok(Reply::new(t.event_usage()));
+    }
+    // What is planned in the family's own group is for the family to see.
+    let whose =
+        if chat.audience.is_group() { Whose::Family } else { sharing::whose_event(message) };
+    let draft = Draft {
+        title: Clean::new(title),
+        minutes: minutes.unwrap_or(USUAL_MINUTES),
+        whose,
+        day: untimed.as_ref().map(|due| due.date),
+    };
+    match draft.day {
+        Some(day) => {
+            let question = t.event_at_what_time(&draft.title, chat.calendar().long_date(day));
+            questions::ask(chat, Pending::Time(Goal::Event(draft)), question, Vec::new()).await
+        }
+        None => pursue(chat, &Goal::Event(draft), reading).await,
+    }
+}
+
+/// The answer to "at what time?". `None` if it is no time.
+pub(crate) async fn time_typed(
+    chat: &mut Chat,
+    draft: &Draft,
+    text: &str,
+) -> Result<Option<Reply>> {
+    let moment = chat.moment();
+    let (text, minutes) = without_length(text, moment);
+    let at = if text.starts_with(|c: char| c.is_ascii_digit()) { "at " } else { "" };
+    let on_the_day = draft.day.and_then(|day| {
+        when::read_time(&format!("{} {at}{text}", day.format("%-d %B %Y")), moment)
+    });
+    let Some(reading) = on_the_day.or_else(|| when::read_time(&text, moment)) else {
+        return Ok(None);
+    };
+    let draft = Draft { minutes: minutes.unwrap_or(draft.minutes), ..draft.clone() };
+    pursue(chat, &Goal::Event(draft), reading).await.map(Some)
+}
+
+pub(crate) async fn create(chat: &mut Chat, draft: &Draft, request: Request) -> Result<Reply> {
+    let timing = Timing { schedules: request.schedules, minutes: draft.minutes };
+    let event =
+        events::add(&mut chat.tx, &chat.audience, draft.whose, &draft.title, &timing).await?;
+    chat.did(Verb::Added, Object::Event, event.id.0, &event.title).await?;
+    let lines = [cards::saved(chat, &event)].into_iter().chain(chat.assumed_zone()).collect();
+    cards::checked(chat, &event, lines).await
+}

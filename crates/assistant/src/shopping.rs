@@ -1,0 +1,277 @@
+//! The shopping list in plain words. Each member sees it as one message, edited in place.
+
+use agenda::{
+    items::{Fields, Kind},
+    shopping::{self, Good, GoodId, LONGEST_NAME, MOST_TO_BUY},
+};
+use db::Result;
+use memory::{
+    Words,
+    actions::{Object, Verb},
+    facts::sharing,
+};
+use messenger::outbox;
+use people::families;
+use sanitize::Clean;
+
+use crate::{
+    chat::Chat,
+    command::after,
+    items,
+    press::Press,
+    reply::{Reply, Topic, Trace},
+};
+
+const ADDING: &str = "add to the shopping list|add to shopping list|add to our shopping list|add to my shopping list|shopping list:|\
+    we need to buy|i need to buy|need to buy|we are out of|we're out of|we’re out of|buy|\
+    добавь в список покупок|добавить в список покупок|добавь в покупки|в список покупок|список покупок:|надо купить|нужно купить|\
+    купи|купите|купить|докупи|докупить";
+const ADDING_AFTER: [&str; 7] = [
+    " to the shopping list",
+    " to shopping list",
+    " to our shopping list",
+    " to my shopping list",
+    " on the shopping list",
+    " в список покупок",
+    " в покупки",
+];
+const REMOVING_AFTER: [&str; 4] =
+    [" from the shopping list", " from shopping list", " из списка покупок", " из покупок"];
+const BOUGHT: &str = "i have bought|i've bought|i bought|we bought|bought|i got|got|я купил|я купила|мы купили|купил|купила|купили|взял|взяла";
+/// More words than this are a sentence about buying.
+const MOST_WORDS_IN_NAME: usize = 7;
+
+/// `None` if the message is not about the list.
+pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+    let text = after(text, "please|пожалуйста").unwrap_or(text).trim_end_matches(['.', '!']);
+    if text.ends_with('?') {
+        return Ok(None);
+    }
+    if let Some(goods) = after(text, BOUGHT) {
+        return settle(chat, goods, false).await;
+    }
+    if let Some(goods) =
+        after(text, "remove|delete|убери|удали").and_then(|rest| before(rest, &REMOVING_AFTER))
+    {
+        return settle(chat, goods, true).await;
+    }
+    let named =
+        after(text, "add|put|добавь|добавить|запиши").and_then(|rest| before(rest, &ADDING_AFTER));
+    let Some(goods) = named.or_else(|| after(text, ADDING)) else { return Ok(None) };
+    let (names, others) = (split(goods), families::others(&mut chat.tx, &chat.audience).await?);
+    if names.is_empty()
+        || names.iter().any(|name| name.split_whitespace().count() > MOST_WORDS_IN_NAME)
+    {
+        return Ok(None);
+    }
+    // A present must not show up on its receiver's list, and what has a day is a task.
+    if sharing::is_secret(goods) || sharing::is_for_partner(goods, &others) {
+        let fields = Fields {
+            title: Clean::new(chat.texts().buy(goods)),
+            secret: true,
+            ..Fields::default()
+        };
+        return Ok(Some(
+            items::add(chat, Kind::Task, fields)
+                .await?
+                .then(Reply::new(chat.texts().kept_off_the_list())),
+        ));
+    }
+    if named.is_none() && when::find_due(goods, chat.moment()).is_ok() {
+        return items::add_typed(chat, Kind::Task, &chat.texts().buy(goods)).await.map(Some);
+    }
+    add(chat, &names).await.map(Some)
+}
+
+fn before<'a>(text: &'a str, endings: &[&str]) -> Option<&'a str> {
+    endings.iter().find_map(|ending| {
+        let (rest, end) = text.split_at_checked(text.len().checked_sub(ending.len())?)?;
+        (end.to_lowercase() == *ending).then_some(rest)
+    })
+}
+
+/// At commas, line ends and "and"; the comma of «2,5%» parts nothing.
+fn split(goods: &str) -> Vec<Clean> {
+    let chars: Vec<char> = goods.chars().collect();
+    let is_digit = |index: Option<usize>| {
+        index.and_then(|index| chars.get(index)).is_some_and(char::is_ascii_digit)
+    };
+    let is_decimal = |index: usize| is_digit(index.checked_sub(1)) && is_digit(Some(index + 1));
+    let lines: String = chars
+        .iter()
+        .enumerate()
+        .map(|(index, c)| if *c == ';' || (*c == ',' && !is_decimal(index)) { '\n' } else { *c })
+        .collect();
+    let names = lines.lines().flat_map(|line| {
+        let words: Vec<_> = line
+            .split_whitespace()
+            .filter(|word| {
+                !Words::of(word).are("please|пожалуйста|еще|also|some")
+                    && !["-", "•", "*"].contains(word)
+            })
+            .collect();
+        words
+            .split(|word| *word == "&" || Words::of(word).are("and|и|а"))
+            .map(|name| name.join(" "))
+            .collect::<Vec<_>>()
+    });
+    names
+        .filter(|name| name.contains(char::is_alphanumeric))
+        .map(|name| Clean::new(name).truncated(LONGEST_NAME))
+        .collect()
+}
+
+/// `/shopping`, with or without things to add.
+pub(crate) async fn command(chat: &mut Chat, goods: &str) -> Result<Reply> {
+    if !goods.is_empty() {
+        return add(chat, &split(goods)).await;
+    }
+    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
+    Ok(render(chat, &all))
+}
+
+pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
+    let t = chat.texts();
+    let open = shopping::list(&mut chat.tx, &chat.audience)
+        .await?
+        .iter()
+        .filter(|good| !good.is_bought)
+        .count();
+    if open + names.len() > MOST_TO_BUY {
+        return Ok(Reply::new(t.list_is_full(MOST_TO_BUY)));
+    }
+    let mut added = Vec::new();
+    for name in names {
+        if shopping::add(&mut chat.tx, &chat.audience, name).await? {
+            chat.did(Verb::Added, Object::Shopping, 0, name).await?;
+            added.push(name.as_str());
+        }
+    }
+    if added.is_empty() {
+        return Ok(Reply::new(t.already_on_the_list()));
+    }
+    publish(chat, t.added_to_list(added.join(", "))).await
+}
+
+/// Ticks the named things off, or removes them. `None` if the list has none of them.
+pub(crate) async fn settle(
+    chat: &mut Chat,
+    goods: &str,
+    is_removal: bool,
+) -> Result<Option<Reply>> {
+    let mut ids = Vec::new();
+    if Words::of(goods).are("everything|it all|all|все|все по списку") {
+        ids.extend(shopping::list(&mut chat.tx, &chat.audience).await?.iter().map(|good| good.id));
+    }
+    for name in split(goods).iter().take(MOST_TO_BUY) {
+        ids.extend(shopping::find(&mut chat.tx, &chat.audience, name).await?);
+    }
+    let mut settled = Vec::new();
+    for id in ids {
+        let name = match is_removal {
+            true => shopping::remove(&mut chat.tx, &chat.audience, id).await?,
+            false => shopping::tick(&mut chat.tx, &chat.audience, id, true).await?,
+        };
+        settled.extend(name.map(Clean::into_string));
+    }
+    if settled.is_empty() {
+        return Ok(None);
+    }
+    let (t, names) = (chat.texts(), settled.join(", "));
+    chat.did(if is_removal { Verb::Deleted } else { Verb::Finished }, Object::Shopping, 0, &names)
+        .await?;
+    publish(chat, if is_removal { t.deleted(names) } else { t.bought(names) }).await.map(Some)
+}
+
+pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Result<Reply> {
+    let ticked = shopping::tick(&mut chat.tx, &chat.audience, id, is_bought).await?;
+    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
+    if let Some(name) = ticked {
+        chat.did(
+            if is_bought { Verb::Finished } else { Verb::Changed },
+            Object::Shopping,
+            0,
+            &name,
+        )
+        .await?;
+        show_the_family(chat, &all).await?;
+    }
+    Ok(render(chat, &all))
+}
+
+/// Where the chat already has the list, that message is edited and the answer is only `news`.
+async fn publish(chat: &mut Chat, news: String) -> Result<Reply> {
+    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
+    show_the_family(chat, &all).await?;
+    if !is_shown(chat, &all).await? {
+        return Ok(render(chat, &all));
+    }
+    chat.say(in_place(render(chat, &all))).await?;
+    Ok(Reply::new(news))
+}
+
+async fn show_the_family(chat: &mut Chat, all: &[Good]) -> Result<()> {
+    let here = chat.audience.space();
+    for member in families::members(&mut chat.tx, &chat.audience)
+        .await?
+        .iter()
+        .filter(|member| member.chat != here)
+    {
+        let home = chat.visit(member).await?;
+        let list = in_place(render(chat, all));
+        // An edit wakes nobody.
+        match is_shown(chat, all).await? {
+            true => chat.say(list).await?,
+            false => chat.mention(list).await?,
+        }
+        chat.come_back(home);
+    }
+    Ok(())
+}
+
+async fn is_shown(chat: &mut Chat, all: &[Good]) -> Result<bool> {
+    match all.first() {
+        Some(good) => {
+            outbox::has_shown(&mut chat.tx, &chat.audience, &Topic::Shopping(good.list).tag()).await
+        }
+        None => Ok(false),
+    }
+}
+
+fn in_place(mut list: Reply) -> Reply {
+    (list.message.rewrites, list.message.silent) = (list.message.about.first().cloned(), true);
+    list.leaving(Trace::None)
+}
+
+fn render(chat: &Chat, all: &[Good]) -> Reply {
+    let t = chat.texts();
+    let Some(first) = all.first() else { return Reply::new(t.nothing_to_buy()) };
+    let line = |good: &Good| format!("{} {}", if good.is_bought { "✅" } else { "▫️" }, good.name);
+    let heading =
+        if all.iter().all(|good| good.is_bought) { t.all_bought() } else { t.shopping_list() };
+    let buttons = all.chunks(2).map(|pair| {
+        pair.iter()
+            .map(|good| (line(good), Press::Good(good.id, !good.is_bought)))
+            .collect::<Vec<_>>()
+    });
+    // Short lines keep the longest list to one message.
+    let lines = all.iter().map(|good| memory::one_line(&line(good), 40));
+    Reply::lines([heading].into_iter().chain(lines))
+        .rows(buttons)
+        .about(Topic::Shopping(first.list))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_list_is_parted_as_people_write_it() {
+        let cases: [(&str, &[&str]); 3] = [
+            ("молоко 2,5%, яйца и хлеб", &["молоко 2,5%", "яйца", "хлеб"]),
+            ("some milk, eggs, and bread please", &["milk", "eggs", "bread"]),
+            ("- сыр\r\n- чай; соль", &["сыр", "чай", "соль"]),
+        ];
+        for (text, names) in cases {
+            assert_eq!(super::split(text), names, "{text}");
+        }
+    }
+}

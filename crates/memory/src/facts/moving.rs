@@ -1,0 +1,139 @@
+//! Facts that pass from one memory to another: by a button, on joining a family and on leaving it.
+
+use config::Settings;
+use db::{Result, Tx};
+use people::{Audience, SpaceId, Whose, families};
+use sanitize::Clean;
+
+use super::{Claim, Fact, FactId, Learned, entities, get, learn, store::delete};
+
+/// What holds now in family memory and is the speaker's to decide on: all that no other member put there.
+pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
+    let others = other_members(tx, audience).await?;
+    sqlx::query_as("SELECT * FROM facts WHERE space_id = $1 AND author_id <> ALL ($2) AND valid_until IS NULL ORDER BY id")
+        .bind(audience.family())
+        .bind(others)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// Returns the fact as it stands in its new place; `None` if it is gone, or another member's.
+pub async fn move_to(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    id: FactId,
+    whose: Whose,
+) -> Result<Option<Fact>> {
+    let fact = get(tx, audience, id).await?;
+    let others = other_members(tx, audience).await?;
+    let is_movable = |fact: &Fact| {
+        fact.valid_until.is_none() && fact.author_id.is_none_or(|author| !others.contains(&author))
+    };
+    let Some(fact) = fact.filter(is_movable) else { return Ok(None) };
+    if fact.space_id == audience.space_of(whose) {
+        return Ok(Some(fact));
+    }
+    let claim = restated(tx, &fact, whose).await?;
+    // What it had closed in family memory holds again there, as if it had never been shared.
+    delete(tx, &fact, audience.family().as_slice()).await?;
+    let moved = relearn(tx, audience, settings, &fact, &claim).await?;
+    sqlx::query("UPDATE facts SET replaced_by = $3 WHERE space_id = $1 AND replaced_by = $2")
+        .bind(audience.own())
+        .bind(id)
+        .bind(moved.id)
+        .execute(&mut **tx)
+        .await?;
+    entities::delete_unused(tx, audience).await?;
+    Ok(Some(moved))
+}
+
+/// Copies facts of the family that a person was in `before` to the one that they are in `now`: those that they gave, or `all`.
+/// What no longer holds goes to their personal history, since nobody was asked about sharing it.
+pub async fn carry_over(
+    tx: &mut Tx,
+    before: &Audience,
+    now: &Audience,
+    settings: &Settings,
+    all: bool,
+) -> Result<()> {
+    for fact in in_care_of(tx, before).await?.into_iter().filter(|fact| all || fact.is_by(now)) {
+        let claim = restated(tx, &fact, Whose::Family).await?;
+        relearn(tx, now, settings, &fact, &claim).await?;
+    }
+    sqlx::query(
+        "INSERT INTO facts (space_id, words, wording_hash, relation, value, value_stems, exclusive, kind, significance, was_told, pinned,
+                            valid_from, valid_until, sources, learned_at, used_at, author_id, author_name, copy_of)
+         SELECT $2, words, wording_hash, relation, value, value_stems, exclusive, kind, significance, was_told, pinned,
+                valid_from, valid_until, sources, learned_at, used_at, author_id, author_name, coalesce(copy_of, id)
+         FROM facts WHERE space_id = $1 AND author_id = $2 AND valid_until IS NOT NULL",
+    )
+    .bind(before.family())
+    .bind(now.own())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+/// On joining, what no longer holds is withdrawn to its author, who wasn't shown it.
+pub async fn withdraw_history(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    let others = other_members(tx, audience).await?;
+    sqlx::query(
+        "UPDATE facts SET space_id = $2, entity_id = NULL, object_id = NULL
+         WHERE space_id = $1 AND author_id <> ALL ($3) AND valid_until IS NOT NULL",
+    )
+    .bind(audience.family())
+    .bind(audience.own())
+    .bind(others)
+    .execute(&mut **tx)
+    .await?;
+    entities::delete_unused(tx, audience).await
+}
+
+async fn other_members(tx: &mut Tx, audience: &Audience) -> Result<Vec<SpaceId>> {
+    Ok(families::others(tx, audience).await?.into_iter().map(|member| member.id).collect())
+}
+
+async fn restated(tx: &mut Tx, fact: &Fact, whose: Whose) -> Result<Claim> {
+    let entity = entities::describe(tx, fact).await?;
+    let author = fact.author_id.map(|id| (id, Clean::clone(&fact.author_name)));
+    Ok(Claim {
+        entity,
+        relation: fact.relation.clone(),
+        value: fact.value.clone(),
+        value_is_entity: fact.object_id.is_some(),
+        is_exclusive: fact.exclusive,
+        kind: fact.kind,
+        significance: fact.significance,
+        was_told: fact.was_told,
+        routine: fact.routine.clone(),
+        whose,
+        is_moved: true,
+        ..Claim::note(fact.words.clone(), fact.valid_from, None, author)
+    })
+}
+
+async fn relearn(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    old: &Fact,
+    claim: &Claim,
+) -> Result<Fact> {
+    match learn(tx, audience, settings, claim).await? {
+        Learned::Again(known) => Ok(known),
+        Learned::New { fact, .. } => {
+            sqlx::query_as(
+                "UPDATE facts SET sources = $2, learned_at = $3, pinned = $4, archived = $5, copy_of = $6 WHERE id = $1 RETURNING *",
+            )
+            .bind(fact.id)
+            .bind(&old.sources)
+            .bind(old.learned_at)
+            .bind(old.pinned)
+            .bind(old.archived)
+            .bind(old.copy_of.unwrap_or(old.id))
+            .fetch_one(&mut **tx)
+            .await
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Working hours, naps and weekly lessons as windows of time, read from a fact's words with no model.
+
+use std::ops::Range;
+
+use chrono::{DateTime, Datelike, Days, NaiveTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+use when::{Stretch, Usually, Zone, time_of_day};
+
+use super::sharing::{CHILDREN, SINGULAR, US};
+use crate::Words;
+
+const LONGEST_STATEMENT: usize = 200;
+const WEEKDAYS: u8 = 0b001_1111;
+const WEEKEND: u8 = 0b110_0000;
+const DAY_NAMES: [&str; 7] = [
+    "monday*|mon|понедельник*|пн",
+    "tuesday*|tue|tues|вторник*|вт",
+    "wednesday*|wed|среда|среду|среды|средам|ср",
+    "thursday*|thu|thur|thurs|четверг*|чт",
+    "friday*|fri|пятниц*|пт",
+    "saturday*|sat|суббот*|сб",
+    "sunday*|sun|воскресень*|вс",
+];
+const HABITUAL: &str = "every|each|weekly|usually|always|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|\
+    weekdays|weekends|daily|по|кажд*|еженедельно|ежедневно|обычно|всегда|будни|будням";
+const NOT_A_HABIT: &str = "today|tomorrow|yesterday|tonight|this|next|last|was|were|will|used to|worked|slept|not|dont|doesnt|\
+    if|should|could|would|want|other|сегодня|завтра|послезавтра|вчера|эту|этот|этой|следующ*|прошл*|буду|будет|будем|был*|\
+    раньше|работал*|спал*|не|если|хочу|хотел*|через|remind*|напомн*|напоминай*|schedule|book|запиши*|запланируй*";
+const WORK: &str = "work|works|working|shift|shifts|office|работаю|работает|работаем|рабочий день|рабочие часы|на работе|работа|смена|в офисе";
+const SLEEP: &str = "sleep|sleeps|nap|naps|asleep|сплю|спит|спят|сон|тихий час";
+const SCHOOL: &str = "school|kindergarten|daycare|nursery|preschool|study|studies|школ*|садик*|саду|учусь|учится|учатся";
+const LESSONS: &str = "lesson*|class|classes|practice|training|club|piano|music|dance|dancing|ballet|swimming|football|tutor|\
+    урок*|заняти*|тренировк*|кружок|секци*|музык*|танц*|бассейн|плавание|футбол|репетитор|английский";
+const FILLERS: &str = "now|usually|always|from|on|at|the|a|and|every|each|day|теперь|сейчас|обычно|всегда|по|в|во|и|с|до|кажд*|день|днем";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Binds {
+    /// The working hours of the one who said it.
+    AuthorAtWork,
+    Author,
+    /// A nap or a lesson, which needs an adult.
+    Household,
+    /// School hours, which matter only to plans for everyone.
+    Child,
+    /// Likewise the hours of a partner, or of whatever else has hours.
+    Someone,
+}
+
+/// Stored, so the names never change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Routine {
+    pub binds: Binds,
+    /// Bit 0 is Monday.
+    days: u8,
+    start: NaiveTime,
+    minutes: i64,
+    zone: Zone,
+}
+
+impl Routine {
+    /// The routine that the sentence states, and a name for the matter: a newer routine of the same name replaces it.
+    pub(super) fn read(text: &str, zone: Zone) -> Option<(Self, String)> {
+        let words = Words::of(text);
+        if text.chars().count() > LONGEST_STATEMENT
+            || text.contains('?')
+            || words.contain(NOT_A_HABIT)
+        {
+            return None;
+        }
+        let usually = if words.contain(SLEEP) { Usually::Overnight } else { Usually::ByDay };
+        let named_days = days_in(&words);
+        let stretch =
+            Stretch::find(text, usually).or_else(|| named_days.and_then(|_| an_hour_from(text)))?;
+        let days = match named_days {
+            // "On Friday I work from 9 to 12" is about one Friday.
+            Some(days) if days.count_ones() > 2 || words.contain(HABITUAL) => days,
+            None if words.contain(WORK) || words.contain(SCHOOL) => WEEKDAYS,
+            None if words.contain(SLEEP) => WEEKDAYS | WEEKEND,
+            _ => return None,
+        };
+        let is_own = words.contain(SINGULAR)
+            || words.contain(
+                "работаю|сплю|учусь|хожу|занимаюсь|my work*|my office|my shift*|мой рабочий",
+            );
+        let binds = match (words.contain(CHILDREN), is_own) {
+            (false, true) if words.contain(WORK) => Binds::AuthorAtWork,
+            (false, true) | (true, true) if !words.contain(SLEEP) || !words.contain(CHILDREN) => {
+                Binds::Author
+            }
+            _ if words.contain(SCHOOL) && !words.contain(LESSONS) => Binds::Child,
+            _ if words.contain(WORK) && !words.contain(US) => Binds::Someone,
+            _ if [CHILDREN, US, SLEEP, LESSONS].iter().any(|cues| words.contain(cues)) => {
+                Binds::Household
+            }
+            _ => Binds::Someone,
+        };
+        let rest = Words::of(&[&text[..stretch.words.start], &text[stretch.words.end..]].join(" "));
+        let is_matter = |word: &&str| {
+            let word = Words::of(word);
+            !word.are(FILLERS) && !word.are("my|our|мой|моя|наш|наша") && days_in(&word).is_none()
+        };
+        let matter = match binds {
+            Binds::AuthorAtWork => "work".to_owned(),
+            _ => rest.each().filter(is_matter).collect::<Vec<_>>().join("_"),
+        };
+        let routine = Self {
+            binds,
+            days,
+            start: stretch.start,
+            minutes: stretch.length().num_minutes(),
+            zone,
+        };
+        Some((routine, format!("routine_{days}_{matter}")))
+    }
+
+    pub(super) fn hours(&self) -> String {
+        format!("{} {}", self.start.format("%H%M"), self.minutes)
+    }
+
+    /// Each of its windows that overlaps the period, kept to its own zone's wall clock.
+    pub fn windows(
+        &self,
+        period: Range<DateTime<Utc>>,
+    ) -> impl Iterator<Item = Range<DateTime<Utc>>> {
+        let first = self.zone.local(period.start).date() - Days::new(1);
+        let last = self.zone.local(period.end).date();
+        let days = first.iter_days().take_while(move |day| *day <= last);
+        days.filter(|day| self.days >> day.weekday().num_days_from_monday() & 1 == 1)
+            .map(|day| day.and_time(self.start))
+            .map(|start| {
+                self.zone.instant(start)
+                    ..self.zone.instant(start + TimeDelta::minutes(self.minutes))
+            })
+            .filter(move |window| window.start < period.end && period.start < window.end)
+    }
+}
+
+/// The sentences of a message that does nothing but state routines of the speaker's or the family's.
+pub fn stated_routines(text: &str) -> Vec<&str> {
+    let sentences = text.split(['\n', ';']).flat_map(|line| line.split(". "));
+    let sentences: Vec<_> = sentences
+        .map(|one| one.trim().trim_end_matches(['.', '!']))
+        .filter(|one| !one.is_empty())
+        .take(11)
+        .collect();
+    let is_routine = |sentence: &&str| {
+        Routine::read(sentence, Zone::UTC).is_some_and(|(routine, _)| {
+            let words = Words::of(sentence);
+            // A shop's hours are talk, not a routine.
+            routine.binds != Binds::Someone
+                || words.contain(CHILDREN)
+                || words.contain("wife|husband|жена|муж")
+        })
+    };
+    if sentences.len() <= 10 && sentences.iter().all(is_routine) { sentences } else { Vec::new() }
+}
+
+fn days_in(words: &Words) -> Option<u8> {
+    let (mut days, mut except, mut last, mut is_span, mut is_excepting) =
+        (0_u8, 0_u8, None::<usize>, false, false);
+    let is_opened = words.contain("from|с|со");
+    for word in words.each().map(Words::of) {
+        let day = DAY_NAMES.iter().position(|names| word.are(names) || word.start_with(names));
+        let named = match (day, last) {
+            (Some(day), Some(from)) if is_span => {
+                (from..=from + (day + 7 - from) % 7).fold(0_u8, |all, day| all | 1_u8 << (day % 7))
+            }
+            (Some(day), _) => 1_u8 << day,
+            _ if word.start_with("weekday*|workday*|будн*") => WEEKDAYS,
+            _ if word.start_with("weekend*|выходн*") => WEEKEND,
+            _ if word.are("daily|everyday|ежедневно") => WEEKDAYS | WEEKEND,
+            _ => 0,
+        };
+        *(if is_excepting { &mut except } else { &mut days }) |= named;
+        is_excepting |= word.are("except|кроме");
+        is_span = last.is_some()
+            && (word.are("to|through|thru|till|until|до") || (is_opened && word.are("по")));
+        last = day.or(last.filter(|_| is_span));
+    }
+    // The dash of "Mon-Fri" is lost with the punctuation.
+    if words.contain("mon fri|monday friday|пн пт") {
+        days |= WEEKDAYS;
+    }
+    if words.contain("every day|each day|каждый день") {
+        days = WEEKDAYS | WEEKEND;
+    }
+    let days = if days == 0 && except != 0 { WEEKDAYS } else { days } & !except;
+    (days != 0).then_some(days)
+}
+
+/// A lesson whose end isn't said is taken to last an hour.
+fn an_hour_from(text: &str) -> Option<Stretch> {
+    [" at ", " в "].iter().flat_map(|at| text.match_indices(at)).find_map(|(from, at)| {
+        let rest = &text[from + at.len()..];
+        let ends = rest.match_indices([' ', ',']).map(|(end, _)| end).chain([rest.len()]).take(3);
+        let (end, start) = ends.filter_map(|end| Some((end, time_of_day(&rest[..end])?))).last()?;
+        let is_afternoon = rest[..end].parse::<u32>().is_ok_and(|hour| (1..=7).contains(&hour));
+        let start = start + TimeDelta::hours(if is_afternoon { 12 } else { 0 });
+        Some(Stretch {
+            start,
+            end: start + TimeDelta::hours(1),
+            words: from..from + at.len() + end,
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_statements_become_windows() {
+        let cases = [
+            ("Я работаю с 9 до 18", "AuthorAtWork 0011111 0900 540"),
+            ("i work 9-5 except fridays", "AuthorAtWork 0001111 0900 480"),
+            ("Работаю с понедельника по четверг с 10 до 19", "AuthorAtWork 0001111 1000 540"),
+            ("My working hours are 8:30–16:30, Mon-Fri", "AuthorAtWork 0011111 0830 480"),
+            ("Сын спит с 13 до 15", "Household 1111111 1300 120"),
+            ("The baby naps from 1 to 3", "Household 1111111 1300 120"),
+            ("У дочки танцы по вторникам и четвергам с 17 до 18:30", "Household 0001010 1700 90"),
+            ("We go swimming every Saturday at 10am", "Household 0100000 1000 60"),
+            ("I have yoga on Wednesdays at 7", "Author 0000100 1900 60"),
+            ("Дети в садике с 8 до 17", "Child 0011111 0800 540"),
+            ("Завтра я работаю с 9 до 18", ""),
+            ("On Friday I work from 9 to 12", ""),
+            ("Do I work from 9 to 6?", ""),
+            ("I don't work from 1 to 2", ""),
+            ("I ran from 5 to 6", ""),
+        ];
+        for (text, wanted) in cases {
+            let found = Routine::read(text, Zone::UTC).map(|(routine, _)| {
+                format!("{:?} {:07b} {}", routine.binds, routine.days, routine.hours())
+            });
+            assert_eq!(found.unwrap_or_default(), wanted, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_message_of_nothing_but_routines_is_taken_by_rules() {
+        assert_eq!(stated_routines("Я работаю с 9 до 18. Сын спит с 13 до 15.").len(), 2);
+        for text in ["Аптека работает с 8 до 22", "I work 9 to 5. Suggest a hobby", ""]
+        {
+            assert_eq!(stated_routines(text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_window_keeps_its_own_wall_clock_across_daylight_saving() {
+        let (work, _) =
+            Routine::read("I work from 9 to 18", "Europe/Berlin".parse().unwrap()).unwrap();
+        let at = |text: &str| text.parse::<DateTime<Utc>>().unwrap();
+        let starts: Vec<_> = work
+            .windows(at("2027-03-26T12:00:00Z")..at("2027-03-29T12:00:00Z"))
+            .map(|window| window.start)
+            .collect();
+        assert_eq!(starts, [at("2027-03-26T08:00:00Z"), at("2027-03-29T07:00:00Z")]);
+    }
+}

@@ -1,0 +1,78 @@
+//! Plain statements that hold one at a time, so that they replace each other with no model.
+
+use super::Kind;
+use crate::Words;
+
+const OPENINGS: [(&str, &str, Kind); 3] = [
+    (
+        "live in|moved to|am living in|are living in|живу в|живем в|живу во|переехал в|переехала в|переехали в|переехал во|переехала во",
+        "lives_in",
+        Kind::Home,
+    ),
+    ("work at|work for|работаю в|устроился в|устроилась в", "works_at", Kind::Work),
+    ("my name is|меня зовут", "name", Kind::Other),
+];
+/// All that may stand before an opening.
+const LEAD_IN: &str = "i|we|ive|weve|have|do|dont|not|no|longer|now|just|recently|finally|btw|by|the|way|actually|so|well|and|\
+    я|мы|не|больше|уже|теперь|сейчас|недавно|наконец|кстати|вообще|ну|а|и";
+/// In lower case too, a word that is none of these is taken for a name.
+const NO_NAME: &str = "a|an|the|my|our|his|her|this|home|night|nights|noon|weekends|myself|free|fear|peace|hope|town|bed|\
+    сво*|эт*|наш*|мо*|нов*|стар*|квартир*|дом*|центр*|город*|деревн*|общ*|офис*|ночн*|смен*|выходн*|страх*|мир*|пар*|\
+    понедельник|вторник|среду|четверг|пятницу|субботу|воскресенье|будни";
+const AFTERWORD: &str =
+    "now|anymore|any|since|last|this|in|recently|теперь|сейчас|с|в|на|уже|недавно|больше";
+
+/// The relation, the value and the kind.
+pub(super) fn read(text: &str) -> Option<(&'static str, String, Kind)> {
+    let words = Words::of(text);
+    OPENINGS.iter().find_map(|(openings, relation, kind)| {
+        let opening = openings.split('|').find(|opening| {
+            words.before(&Words::of(opening)).is_some_and(|before| {
+                before.split_whitespace().all(|word| Words::of(word).are(LEAD_IN))
+            })
+        })?;
+        let skipped = words.before(&Words::of(opening))?.split_whitespace().count()
+            + opening.split(' ').count();
+        let as_typed = text
+            .split(|c: char| !c.is_alphanumeric() && !matches!(c, '\'' | '’'))
+            .filter(|word| word.contains(char::is_alphanumeric));
+        let rest: Vec<_> = as_typed.skip(skipped).collect();
+        let is = |word: &str, cues| Words::of(word).start_with(cues);
+        let capitalized = rest
+            .iter()
+            .take(3)
+            .take_while(|word| word.starts_with(char::is_uppercase) && **word != "I")
+            .count();
+        let is_bare_name = rest
+            .first()
+            .is_some_and(|word| word.starts_with(char::is_alphabetic) && !is(word, NO_NAME))
+            && rest.get(1).is_none_or(|next| is(next, AFTERWORD));
+        let length = capitalized
+            .max(usize::from(is_bare_name || rest.first().is_some_and(|word| is(word, "москв*"))));
+        (length > 0).then(|| (*relation, rest[..length].join(" "), *kind))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_is_needed_and_the_words_around_it_are_not() {
+        let cases = [
+            ("Кстати, я переехал в Пермь в прошлом месяце", "Пермь"),
+            ("я живу в казани", "казани"),
+            ("I don't live in Rome anymore", "Rome"),
+            ("We've moved to New York", "New York"),
+            ("I work at night", ""),
+            ("I work at 9", ""),
+            ("я живу в своей квартире", ""),
+            ("my parents live in Oslo", ""),
+        ];
+        for (text, value) in cases {
+            assert_eq!(
+                super::read(text).map(|(_, value, _)| value).unwrap_or_default(),
+                value,
+                "{text}"
+            );
+        }
+    }
+}

@@ -6,6 +6,7 @@
 mod embedding;
 mod entries;
 mod period;
+mod postings;
 mod query;
 mod rank;
 mod search;

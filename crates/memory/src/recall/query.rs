@@ -52,11 +52,11 @@ impl Query {
         Self { words, text, meaning: None }.unless_small_talk()
     }
 
-    /// Whether the embedder answered in time.
     pub fn text(&self) -> &Clean {
         &self.text
     }
 
+    /// Whether the embedder answered in time.
     pub fn has_meaning(&self) -> bool {
         self.meaning.is_some()
     }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use db::{Result, Tx};
 
 use super::{
-    entries::{END_OF_MESSAGES, Place, Scope},
+    entries::{Place, Scope},
+    postings::{self, Postings},
     query::Word,
     spelling,
 };
@@ -13,8 +14,6 @@ use super::{
 /// Of more words than this, the longest are searched for.
 const MAX_TERMS: usize = 24;
 const MAX_TYPOS: usize = 3;
-/// Of a common word, only the newest occurrences are read.
-const MAX_POSTINGS: i64 = 3000;
 /// A misspelt name may be in the chat already, from the last time that it was asked about.
 const RARE_NAME: usize = 2;
 /// In a word this long, one wrong letter seldom makes another word.
@@ -78,7 +77,7 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
 
     let spellings: Vec<_> = stemmed.iter().map(|one| spellings(one, &known)).collect();
     let stems: Vec<&str> = spellings.iter().flatten().map(|(stem, _)| *stem).collect();
-    let found = postings(tx, scope, &stems, None).await?;
+    let found = postings::read(tx, scope, &stems, None).await?;
     let mut terms: Vec<Term> =
         spellings.iter().map(|forms| Term::of(forms, &found, scope)).collect();
 
@@ -92,7 +91,7 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
     for (one, term, slips) in slips.into_iter().take(MAX_TYPOS) {
         let is_long = one.word.text.chars().count() >= SAFE_TYPO_LETTERS;
         let likeness = if is_long { Likeness::Typo } else { Likeness::TypoOfName };
-        let found = postings(tx, scope, &[], Some(&slips)).await?;
+        let found = postings::read(tx, scope, &[], Some(&slips)).await?;
         let mut forms: Vec<_> = found.keys().map(|stem| (stem.as_str(), likeness)).collect();
         forms.sort_by_key(|(stem, _)| *stem);
         term.forms.extend(Term::of(&forms, &found, scope).forms);
@@ -103,7 +102,7 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
 impl Term {
     fn of(
         spellings: &[(&str, Likeness)],
-        found: &HashMap<String, Vec<Place>>,
+        found: &HashMap<String, Postings>,
         scope: &Scope,
     ) -> Self {
         let found = spellings
@@ -113,13 +112,13 @@ impl Term {
         let same: f32 = found
             .clone()
             .filter(|(_, likeness, _)| *likeness == Likeness::Same)
-            .map(|(.., places)| frequency(places, scope))
+            .map(|(.., postings)| postings.frequency)
             .sum();
-        let form = |(stem, likeness, places): (&str, _, &Vec<Place>)| {
+        let form = |(stem, likeness, postings): (&str, _, &Postings)| {
             let size = scope.size as f32;
-            let count = frequency(places, scope).max(same).min(size);
+            let count = postings.frequency.max(same).min(size);
             let rarity = (1.0 + (size - count + 0.5) / (count + 0.5)).ln();
-            Form { stem: stem.to_owned(), likeness, rarity, places: places.clone() }
+            Form { stem: stem.to_owned(), likeness, rarity, places: postings.places.clone() }
         };
         Self { forms: found.map(form).collect() }
     }
@@ -127,17 +126,6 @@ impl Term {
     fn occurrences(&self) -> usize {
         let same = self.forms.iter().filter(|form| form.likeness == Likeness::Same);
         same.map(|form| form.places.len()).sum()
-    }
-}
-
-/// How many entries have a word. Where its list was cut, the rest of the chat is taken to be alike.
-fn frequency(places: &[Place], scope: &Scope) -> f32 {
-    let count = places.len() as f32;
-    match places.iter().min() {
-        Some(oldest) if places.len() as i64 == MAX_POSTINGS => {
-            count * scope.size as f32 / ((scope.last_message - oldest) as f32).max(count)
-        }
-        _ => count,
     }
 }
 
@@ -196,30 +184,4 @@ async fn starting_with(tx: &mut Tx, scope: &Scope, prefixes: &[&str]) -> Result<
     .bind(prefixes)
     .fetch_all(&mut **tx)
     .await
-}
-
-/// Where each of `stems`, and each stem of the `unstemmed` words, occurs.
-async fn postings(
-    tx: &mut Tx,
-    scope: &Scope,
-    stems: &[&str],
-    unstemmed: Option<&str>,
-) -> Result<HashMap<String, Vec<Place>>> {
-    let rows: Vec<(String, Vec<Place>)> = sqlx::query_as(
-        "SELECT stem, places
-         FROM unnest($2::text[] || tsvector_to_array(to_tsvector('russian', $3))) AS stem, LATERAL (
-             SELECT array_agg(place) AS places FROM (
-                 SELECT place FROM recall_postings WHERE space_id = $1 AND word = stem AND (place <= $4 OR place >= $5)
-                 ORDER BY place DESC LIMIT $6) AS newest) AS found
-         WHERE places IS NOT NULL",
-    )
-    .bind(scope.space)
-    .bind(stems)
-    .bind(unstemmed)
-    .bind(scope.last_message)
-    .bind(END_OF_MESSAGES)
-    .bind(MAX_POSTINGS)
-    .fetch_all(&mut **tx)
-    .await?;
-    Ok(rows.into_iter().collect())
 }

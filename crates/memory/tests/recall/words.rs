@@ -36,6 +36,14 @@ async fn any_word_is_enough_and_a_rare_one_weighs_more() {
 }
 
 #[tokio::test]
+async fn two_common_words_find_the_old_message_that_has_both() {
+    let chat = Chat::start("off").await;
+    chat.say(&["chess at school"]).await;
+    chat.say(&["chess", "school"].repeat(110)).await;
+    assert_eq!(chat.find("school chess").await[0], "chess at school");
+}
+
+#[tokio::test]
 async fn small_talk_and_strangers_recall_nothing() {
     let chat = Chat::start(MODEL).await;
     chat.say(&["hi, thanks a lot", "Привет! Спасибо", "what is it", "we sold the house"]).await;

@@ -9,6 +9,7 @@ use sanitize::Clean;
 use serde_json::Value;
 
 const BETWEEN_TURNS: TimeDelta = TimeDelta::seconds(30);
+const TURNS_IN_DAY: i32 = 20;
 
 #[derive(Default)]
 pub(crate) struct Conversation {
@@ -16,6 +17,7 @@ pub(crate) struct Conversation {
     pub(crate) questions: Vec<Question>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Turn {
     pub(crate) label: String,
     pub(crate) role: Role,
@@ -29,6 +31,23 @@ pub(crate) struct Question {
     pub(crate) text: Clean,
     /// Labels of turns.
     pub(crate) evidence: BTreeSet<String>,
+}
+
+impl Conversation {
+    /// Goes on with the turns of `others`, over and over, until there are `size` in all.
+    pub(crate) fn bury(&mut self, others: &[Self], size: usize) {
+        let end = self.turns.last().map_or(DateTime::UNIX_EPOCH, |turn| turn.at);
+        let later = (0..).zip(others.iter().flat_map(|other| &other.turns).cycle());
+        let later = later.map(|(n, turn): (i32, &Turn)| Turn {
+            label: String::new(),
+            at: end
+                + TimeDelta::days(1) * (1 + n / TURNS_IN_DAY)
+                + BETWEEN_TURNS * (n % TURNS_IN_DAY),
+            ..turn.clone()
+        });
+        let missing = size.saturating_sub(self.turns.len());
+        self.turns.extend(later.take(missing));
+    }
 }
 
 fn text(value: &Value) -> &str {

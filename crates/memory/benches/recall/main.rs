@@ -15,6 +15,7 @@ use self::store::Store;
 
 /// The ranking was tuned on so many of LoCoMo's conversations, and on no others.
 const TUNED_ON: usize = 3;
+const LONG_CHAT: usize = 10_000;
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -30,6 +31,13 @@ async fn main() -> Result<()> {
             let conversations = corpus::locomo(Path::new(locomo))?;
             speed::report(&Store::open(Path::new(folder)).await?, &conversations).await
         }
+        [locomo, "--buried"] => {
+            let mut tuning = corpus::locomo(Path::new(locomo))?;
+            let mut held_out = tuning.split_off(TUNED_ON.min(tuning.len()));
+            held_out.iter_mut().for_each(|one| one.bury(&tuning, LONG_CHAT));
+            let store = Store::open(scratch.path()).await?;
+            quality::report(&store, "held out, buried", &held_out).await
+        }
         [locomo] | [locomo, "--tuning"] => {
             let conversations = corpus::locomo(Path::new(locomo))?;
             let (tuning, held_out) = conversations.split_at(TUNED_ON.min(conversations.len()));
@@ -42,7 +50,7 @@ async fn main() -> Result<()> {
             Ok(())
         }
         _ => bail!(
-            "usage: cargo bench -p memory --bench recall -- [LOCOMO_JSON [--tuning | --speed FOLDER]]"
+            "usage: cargo bench -p memory --bench recall -- [LOCOMO_JSON [--tuning | --buried | --speed FOLDER]]"
         ),
     }
 }

@@ -12,13 +12,15 @@ use crate::{
 const BUDGET_CHARS: usize = 6000;
 /// More than ever fit in the budget.
 const LIMIT: usize = 80;
+/// As many as the planner's context takes.
+pub(crate) const PLANNER_LIMIT: usize = 20;
 
 pub(crate) async fn report(
     store: &Store,
     title: &str,
     conversations: &[Conversation],
 ) -> Result<()> {
-    let mut rows = BTreeMap::<String, Vec<[f64; 4]>>::new();
+    let mut rows = BTreeMap::<String, Vec<[f64; 5]>>::new();
     for conversation in conversations {
         let chat = store.new_chat().await?;
         let mut turns = HashMap::new();
@@ -39,24 +41,33 @@ pub(crate) async fn report(
                     ))
                 };
                 // A higher limit has more candidates read, so the short cuts get their own search.
-                let (few, many) = (search(10).await?, search(LIMIT).await?);
-                let cuts = [(&few, 3), (&few, 10), (&many, 50), (&many, fitting(&many))];
+                let (few, many) = (search(PLANNER_LIMIT).await?, search(LIMIT).await?);
+                let cuts = [
+                    (&few, 3),
+                    (&few, 10),
+                    (&few, PLANNER_LIMIT),
+                    (&many, 50),
+                    (&many, fitting(&many)),
+                ];
                 let recalls = cuts.map(|(found, cut)| recall(question, found, cut));
                 rows.entry(format!("{mode:?} {}", question.group)).or_default().push(recalls);
             }
         }
     }
-    println!("\n{title:28} questions  top 3  top 10  top 50  {BUDGET_CHARS} characters");
+    println!(
+        "\n{title:28} questions  top 3  top 10  top {PLANNER_LIMIT}  top 50  {BUDGET_CHARS} characters"
+    );
     for (name, recalls) in rows {
         let count = recalls.len();
         let mean =
             |cut: usize| 100.0 * recalls.iter().map(|row| row[cut]).sum::<f64>() / count as f64;
         println!(
-            "{name:28} {count:9} {:6.1} {:7.1} {:7.1} {:7.1}",
+            "{name:28} {count:9} {:6.2} {:7.2} {:7.2} {:7.2} {:7.2}",
             mean(0),
             mean(1),
             mean(2),
-            mean(3)
+            mean(3),
+            mean(4)
         );
     }
     Ok(())

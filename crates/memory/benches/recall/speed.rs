@@ -8,13 +8,13 @@ use chrono::{DateTime, TimeDelta};
 
 use crate::{
     corpus::{Conversation, Turn},
+    quality::PLANNER_LIMIT,
     store::{Chat, Store},
 };
 
 const SIZES: [i64; 2] = [10_000, 100_000];
 const SITTING: i64 = 20;
 const QUESTIONS: usize = 250;
-const LIMIT: usize = 20;
 
 pub(crate) async fn report(store: &Store, conversations: &[Conversation]) -> Result<()> {
     let turns: Vec<&Turn> = conversations.iter().flat_map(|one| &one.turns).collect();
@@ -34,7 +34,7 @@ pub(crate) async fn report(store: &Store, conversations: &[Conversation]) -> Res
             for question in questions.iter().step_by((questions.len() / QUESTIONS).max(1)) {
                 let query = store.query(mode, &question.text).await?;
                 let start = Instant::now();
-                store.search(chat, &query, LIMIT).await?;
+                store.search(chat, &query, PLANNER_LIMIT).await?;
                 times.push(start.elapsed());
             }
             print(&format!("{size} messages, search, {mode:?}"), times);

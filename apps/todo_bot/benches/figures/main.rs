@@ -10,7 +10,7 @@ mod turns;
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
-use crate::report::Figure;
+use crate::{report::Figure, turns::Search};
 
 #[derive(Parser)]
 struct Arguments {
@@ -28,6 +28,8 @@ struct Arguments {
 enum Name {
     /// Turns, and the idle memory before and after them.
     Turns,
+    /// The same with an embedding model, so that each turn searches by meaning too.
+    TurnsWithEmbeddings,
     /// How late reminders come, with few and with many pending.
     Lateness,
     /// Many reminders due at one instant.
@@ -39,7 +41,10 @@ enum Name {
 impl Name {
     async fn measure(self, shrink: u32) -> Result<Vec<Figure>> {
         match self {
-            Self::Turns => turns::measure(10_000 / shrink, 500 / shrink).await,
+            Self::Turns => turns::measure(10_000 / shrink, 300 / shrink, Search::Words).await,
+            Self::TurnsWithEmbeddings => {
+                turns::measure(10_000 / shrink, 300 / shrink, Search::Embeddings).await
+            }
             Self::Lateness => {
                 let few = reminders::lateness(100_000 / shrink, 1000 / shrink).await?;
                 let many = reminders::lateness(1_000_000 / shrink, 1000 / shrink).await?;

@@ -36,6 +36,17 @@ pub async fn copy(tx: &mut Tx, audience: &Audience, id: ErrandId) -> Result<Opti
     .await
 }
 
+/// The chat's copies that `asker` set and that are still to come.
+pub async fn asked_by(tx: &mut Tx, audience: &Audience, asker: SpaceId) -> Result<Vec<Reminder>> {
+    sqlx::query_as(
+        "SELECT * FROM reminders WHERE space_id = $1 AND next_at IS NOT NULL AND origin #> '{errand,asker}' = to_jsonb($2) ORDER BY next_at",
+    )
+    .bind(audience.space())
+    .bind(asker)
+    .fetch_all(&mut **tx)
+    .await
+}
+
 /// The copy's occurrence that was due then, if it has come.
 pub async fn occurrence(
     tx: &mut Tx,

@@ -207,10 +207,15 @@ pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Event>> 
 /// Copies events of the family that a person was in `before` to the one that they are in `now`:
 /// those that they made, or `all`.
 pub async fn carry_over(tx: &mut Tx, before: &Audience, now: &Audience, all: bool) -> Result<()> {
+    let mut there = live(tx, now, DateTime::UNIX_EPOCH).await?;
+    there.retain(|event| event.whose(now) == Whose::Family);
+    let is_new = |event: &Event| {
+        !there.iter().any(|known| (&known.title, &known.timing) == (&event.title, &event.timing))
+    };
     for event in in_care_of(tx, before)
         .await?
         .into_iter()
-        .filter(|event| all || event.author_id == now.speaker_id())
+        .filter(|event| (all || event.author_id == now.speaker_id()) && is_new(event))
     {
         add(tx, now, Whose::Family, &event.title, &event.timing).await?;
     }

@@ -9,6 +9,10 @@ pub const MOST_TO_BUY: usize = 80;
 pub const LONGEST_NAME: usize = 80;
 const MOST_BOUGHT_KEPT: i64 = 10;
 
+/// All that may be said beside a thing's name for it still to be that thing.
+const AMOUNTS: &str = "one two three dozen litre liter pint kilo kg pack packet bottle box bag loaf jar can \
+    два две три пару десяток литр литра кило кг пачку упаковку бутылку коробку пакет буханку банку";
+
 db::id!(GoodId);
 db::id! {
     /// A list ends when all on it is bought, and the next thing added begins another.
@@ -54,11 +58,12 @@ pub async fn find(tx: &mut Tx, audience: &Audience, words: &Clean) -> Result<Opt
     sqlx::query_scalar(
         "SELECT id FROM shopping_items, recall_words(name) stems, recall_words($2) said
          WHERE space_id = $1 AND bought_at IS NULL
-           AND (lower(name) = lower($2) OR stems <> '{}' AND said <> '{}' AND (stems @> said OR stems <@ said AND cardinality(said) <= cardinality(stems) + 2))
+           AND (lower(name) = lower($2) OR stems <> '{}' AND said <> '{}' AND (stems @> said OR stems <@ said AND said <@ (stems || recall_words($3))))
          ORDER BY abs(cardinality(stems) - cardinality(said)), id LIMIT 1",
     )
     .bind(audience.space_of(Whose::Family))
     .bind(words)
+    .bind(format!("{AMOUNTS} {}", words.replace(|c: char| !c.is_ascii_digit(), " ")))
     .fetch_optional(&mut **tx)
     .await
 }

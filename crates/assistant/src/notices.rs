@@ -23,6 +23,9 @@ pub(crate) async fn standing_changed(
     if let Some(offer) = reminders::offer_to_move_series(&mut chat).await? {
         chat.mention(offer).await?;
     }
+    if chat.standing.zone_is_chosen {
+        memory::facts::settle_routines(&mut chat.tx, &chat.audience, chat.standing.zone).await?;
+    }
     chat.tx.enqueue(&agenda::Alarm(lease.job.0)).await?;
     sync::chat_changed(&mut chat.tx, &chat.audience).await?;
     lease.finish(chat.tx, None).await

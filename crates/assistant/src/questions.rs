@@ -51,6 +51,8 @@ pub(crate) enum Pending {
     Forget(Target, [i64; 3]),
     /// What the model would put on the family's shopping list.
     Goods(Vec<Clean>),
+    /// What Undo takes off that list, a line each.
+    AddedGoods(Clean),
     /// What Undo brings back.
     DeletedReminder(Box<Reminder>),
     DeletedItem(Kind, Box<Fields>),
@@ -210,6 +212,9 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             onboarding::take_quiet_hours(chat, hours).await
         }
         (Pending::Forget(target, shown), Some(_)) => memories::forget(chat, target, *shown).await,
+        (Pending::AddedGoods(names), Some(_)) => Ok(shopping::settle(chat, names, true)
+            .await?
+            .unwrap_or_else(|| Reply::new(chat.texts().not_on_the_list(names)))),
         (Pending::Goods(names), Some(_)) => shopping::add(chat, names).await,
         (Pending::DeletedReminder(reminder), Some(_)) => {
             reminders::restore(chat, (**reminder).clone()).await

@@ -19,6 +19,7 @@ use crate::{
     command::after,
     items,
     press::Press,
+    questions::{self, Pending},
     reply::{Reply, Topic, Trace},
 };
 
@@ -26,7 +27,9 @@ const ADDING: &str = "add to the shopping list|add to shopping list|add to our s
     we need to buy|i need to buy|need to buy|we are out of|we're out of|we’re out of|buy|\
     добавь в список покупок|добавить в список покупок|добавь в покупки|в список покупок|список покупок:|надо купить|нужно купить|\
     купи|купите|купить|докупи|докупить";
-const ADDING_AFTER: [&str; 7] = [
+const ADDING_AFTER: [&str; 9] = [
+    " to the list",
+    " в список",
     " to the shopping list",
     " to shopping list",
     " to our shopping list",
@@ -38,15 +41,21 @@ const ADDING_AFTER: [&str; 7] = [
 const REMOVING_AFTER: [&str; 4] =
     [" from the shopping list", " from shopping list", " из списка покупок", " из покупок"];
 const BOUGHT: &str = "i have bought|i've bought|i bought|we bought|bought|i got|got|я купил|я купила|мы купили|купил|купила|купили|взял|взяла";
+/// With these it is a question, a wish or a figure of speech.
+const NO_LIST: &str = "what|which|whether|should|would|buy or|out of time|out of luck|out of ideas|out of money|out of here|\
+    бы|ли|что|какой|какую|купить или|стоит";
+const REASONS: [&str; 8] =
+    [", а то ", " а то ", ", но ", ", потому ", ", чтобы ", ", but ", " because ", ", so "];
 /// More words than this are a sentence about buying.
 const MOST_WORDS_IN_NAME: usize = 7;
 
 /// `None` if the message is not about the list.
 pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
     let text = after(text, "please|пожалуйста").unwrap_or(text).trim_end_matches(['.', '!']);
-    if text.ends_with('?') {
+    if text.ends_with('?') || Words::of(text).contain(NO_LIST) {
         return Ok(None);
     }
+    let text = before_reason(text);
     if let Some(goods) = after(text, BOUGHT) {
         return settle(chat, goods, false).await;
     }
@@ -65,7 +74,7 @@ pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> 
         return Ok(None);
     }
     // A present must not show up on its receiver's list, and what has a day is a task.
-    if sharing::is_secret(goods) || sharing::is_for_partner(goods, &others) {
+    if sharing::is_private_purchase(goods, &others) {
         let fields = Fields {
             title: Clean::new(chat.texts().buy(goods)),
             secret: true,
@@ -81,6 +90,14 @@ pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> 
         return items::add_typed(chat, Kind::Task, &chat.texts().buy(goods)).await.map(Some);
     }
     add(chat, &names).await.map(Some)
+}
+
+fn before_reason(text: &str) -> &str {
+    REASONS
+        .iter()
+        .filter_map(|reason| text.find(reason))
+        .min()
+        .map_or(text, |end| text[..end].trim_end_matches(','))
 }
 
 fn before<'a>(text: &'a str, endings: &[&str]) -> Option<&'a str> {
@@ -150,7 +167,8 @@ pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
     if added.is_empty() {
         return Ok(Reply::new(t.already_on_the_list()));
     }
-    publish(chat, t.added_to_list(added.join(", "))).await
+    let undo = questions::offer(chat, Pending::AddedGoods(Clean::new(added.join("\n")))).await?;
+    publish(chat, Reply::new(t.added_to_list(added.join(", "))).row([(t.undo(), undo)])).await
 }
 
 /// Ticks the named things off, or removes them. `None` if the list has none of them.
@@ -159,12 +177,26 @@ pub(crate) async fn settle(
     goods: &str,
     is_removal: bool,
 ) -> Result<Option<Reply>> {
-    let mut ids = Vec::new();
-    if Words::of(goods).are("everything|it all|all|все|все по списку") {
-        ids.extend(shopping::list(&mut chat.tx, &chat.audience).await?.iter().map(|good| good.id));
+    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
+    let but =
+        after(goods, "everything except|everything but|all except|all but|все, кроме|все кроме");
+    let (mut ids, mut unknown) = (Vec::new(), Vec::new());
+    for name in split(but.unwrap_or(goods)).into_iter().take(MOST_TO_BUY) {
+        // Postgres doesn't stem «яиц» as it does «яйца».
+        match shopping::find(&mut chat.tx, &chat.audience, &Clean::new(name.replace("яиц", "яйца")))
+            .await?
+        {
+            Some(id) => ids.push(id),
+            None => unknown.push(name.into_string()),
+        }
     }
-    for name in split(goods).iter().take(MOST_TO_BUY) {
-        ids.extend(shopping::find(&mut chat.tx, &chat.audience, name).await?);
+    if (but.is_some() && unknown.is_empty())
+        || Words::of(goods).are("everything|it all|all|все|все по списку")
+    {
+        (ids, unknown) =
+            (all.iter().map(|good| good.id).filter(|id| !ids.contains(id)).collect(), Vec::new());
+    } else if but.is_some() {
+        return Ok(None);
     }
     let mut settled = Vec::new();
     for id in ids {
@@ -180,7 +212,10 @@ pub(crate) async fn settle(
     let (t, names) = (chat.texts(), settled.join(", "));
     chat.did(if is_removal { Verb::Deleted } else { Verb::Finished }, Object::Shopping, 0, &names)
         .await?;
-    publish(chat, if is_removal { t.deleted(names) } else { t.bought(names) }).await.map(Some)
+    let unknown = (!unknown.is_empty()).then(|| t.not_on_the_list(unknown.join(", ")));
+    let news =
+        [if is_removal { t.deleted(names) } else { t.bought(names) }].into_iter().chain(unknown);
+    publish(chat, Reply::lines(news)).await.map(Some)
 }
 
 pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Result<Reply> {
@@ -200,14 +235,14 @@ pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Resul
 }
 
 /// Where the chat already has the list, that message is edited and the answer is only `news`.
-async fn publish(chat: &mut Chat, news: String) -> Result<Reply> {
+async fn publish(chat: &mut Chat, news: Reply) -> Result<Reply> {
     let all = shopping::list(&mut chat.tx, &chat.audience).await?;
     show_the_family(chat, &all).await?;
     if !is_shown(chat, &all).await? {
         return Ok(render(chat, &all));
     }
     chat.say(in_place(render(chat, &all))).await?;
-    Ok(Reply::new(news))
+    Ok(news)
 }
 
 async fn show_the_family(chat: &mut Chat, all: &[Good]) -> Result<()> {

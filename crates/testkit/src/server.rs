@@ -23,12 +23,15 @@ pub fn system_time() -> Now {
 /// Waits until `probe` gives a value, and panics naming `what` if a minute passes first.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
     let deadline = tokio::time::Instant::now() + Duration::from_secs(60);
+    // A probe costs time too, so the longer the wait, the rarer it is.
+    let mut pause = Duration::from_millis(4);
     loop {
         if let Some(value) = probe().await {
             return value;
         }
         assert!(tokio::time::Instant::now() < deadline, "gave up waiting for {what}");
-        tokio::time::sleep(Duration::from_millis(3)).await;
+        tokio::time::sleep(pause).await;
+pause = (pause * 3 / 2).min(Duration::from_millis(25));
     }
 }
 

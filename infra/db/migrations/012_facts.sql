@@ -35,6 +35,8 @@ CREATE TABLE facts (
     routine      jsonb,
     author_id    bigint REFERENCES persons ON DELETE CASCADE,
     author_name  text NOT NULL DEFAULT '',
+    -- Other members who said the same, and so take a copy when they leave.
+    co_authors   bigint[] NOT NULL DEFAULT '{}',
     -- The fact that this one was, before it was shared or carried to another family.
     copy_of      bigint,
     kind         text NOT NULL CHECK (kind IN ('health', 'family', 'home', 'work', 'taste', 'plan', 'other')),

@@ -29,7 +29,7 @@ async fn an_invitation_admits_one_person_who_can_be_removed() {
         (world.ann(), world.person(21, "Carol", "en"), world.person(22, "Dave", "en"));
     world.boris().ask("/invite").await.has("только владелец");
     let code = code_in(&ann.ask("/invite").await.text);
-    ann.ask(&format!("/start {code}")).await.has("Hello");
+    ann.ask(&format!("/start {code}")).await.has("not for you");
 
     carol.ask(&format!("/start {code}")).await.has("Hello");
     ann.hears().await.has("Carol (21) has joined");

@@ -169,7 +169,7 @@ async fn the_whole_story_on_both_binaries() {
         Reply::call("item_add", json!({"kind": "task", "title": "buy rum"})),
     );
     model.script(Kind::Planner, Reply::text("lost").held(&gate));
-    ann.say("we are out of rum");
+    ann.say("the rum is gone");
     gate.reached().await;
     bot.kill().await.unwrap();
     let bot = home.bot(&["run", "--no-worker"]);

@@ -167,7 +167,7 @@ async fn what_a_tool_did_is_confirmed_even_if_the_model_then_fails() {
         .model
         .script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "milk"})));
     world.model.script(Kind::Planner, Reply::Quota);
-    world.ann().ask("we are out of milk").await.has("Task 1 added").has("quota");
+    world.ann().ask("the milk is gone").await.has("Task 1 added").has("quota");
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use memory::{
     actions::{Object, Verb},
     facts::sharing,
 };
-use people::Whose;
+use people::{Whose, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Moment, Reading, Request, Stretch, Usually};
@@ -17,8 +17,9 @@ use super::cards;
 use crate::{
     chat::Chat,
     command::after,
+    press::OnEvent,
     questions::{self, Pending},
-    reminders::{Goal, pursue},
+    reminders::{Goal, pursue, retime},
     reply::Reply,
 };
 
@@ -45,10 +46,35 @@ pub(crate) async fn requested(chat: &mut Chat, text: &str) -> Result<Option<Repl
     if let Some(rest) = after(text, OPENINGS) {
         return plan(chat, rest, text).await.map(Some);
     }
-    let is_other = Words::of(text).contain("remind*|напомн*|напомина*") || text.ends_with('?');
+    let is_other = Words::of(text)
+        .contain("remind*|напомн*|напомина*|is|was|looks|был|была|было|были")
+        || text.ends_with('?')
+        || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'));
     match after(text, WEAK_OPENINGS).filter(|rest| !is_other && names_a_time(rest, chat.moment())) {
         Some(rest) => plan(chat, rest, text).await.map(Some),
-        None => Ok(None),
+        None => change_by_name(chat, text).await,
+    }
+}
+
+/// «Отмени ужин», "move the dentist to Friday". `None` unless exactly one event has that name.
+async fn change_by_name(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+    let moved = after(text, "move|reschedule|перенеси")
+        .and_then(|rest| rest.split_once(" на ").or(rest.split_once(" to ")));
+    let Some(name) =
+        moved.map(|(name, _)| name).or_else(|| after(text, "cancel|delete|отмени|удали"))
+    else {
+        return Ok(None);
+    };
+    let (name, now) = (after(name, "the event|event|the|my|событие").unwrap_or(name), chat.now());
+    let mut named = events::live(&mut chat.tx, &chat.audience, now).await?;
+    named.retain(|event| {
+        Words::of(name).each().any(|word| word.chars().count() > 3)
+            && sharing::is_drawn_from(name, &event.title)
+    });
+    match (named.as_slice(), moved) {
+        ([only], Some((_, time))) => retime(chat, &Goal::MoveEvent(only.id), time).await,
+        ([only], None) => cards::act(chat, only.id, OnEvent::Delete).await.map(Some),
+        _ => Ok(None),
     }
 }
 
@@ -135,7 +161,10 @@ fn cut_length(text: &str, moment: Moment) -> (String, Option<i32>) {
 
 async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
     let (t, moment) = (chat.texts(), chat.moment());
-    let (text, minutes) = without_length(after(words, SOMEONE).unwrap_or(words), moment);
+    let (text, minutes) = without_length(
+        after(words, SOMEONE).filter(|_| !words.starts_with("US")).unwrap_or(words),
+        moment,
+    );
     let reading = as_request(&text, moment);
     let untimed = when::find_due(&text, moment)
         .ok()
@@ -145,9 +174,13 @@ async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
     if title.is_empty() {
         return Ok(Reply::new(t.event_usage()));
     }
+    let others = families::others(&mut chat.tx, &chat.audience).await?;
     // What is planned in the family's own group is for the family to see.
-    let whose =
-        if chat.audience.is_group() { Whose::Family } else { sharing::whose_event(message) };
+    let whose = if chat.audience.is_group() {
+        Whose::Family
+    } else {
+        sharing::whose_event(message, &others)
+    };
     let draft = Draft {
         title: Clean::new(title),
         minutes: minutes.unwrap_or(USUAL_MINUTES),

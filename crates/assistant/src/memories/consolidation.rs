@@ -123,7 +123,12 @@ async fn extract<J: Job>(
             }
             if let Some(mut news) = noticed(&chat, learned) {
                 news.message.silent = true;
-                chat.mention(news).await?;
+                // A group's headcount holds only for now, so its news can't wait out quiet hours.
+                if chat.audience.is_group() {
+                    chat.say(news).await?
+                } else {
+                    chat.mention(news).await?
+                }
             }
         }
         lease.commit(chat.tx).await?;

@@ -91,7 +91,13 @@ async fn learn_told(chat: &mut Chat, words: &str, message: &str) -> Result<Learn
 }
 
 pub(super) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
-    let learned = facts::learn(&mut chat.tx, &chat.audience, &chat.settings, claim).await?;
+    let learned = facts::learn(
+        &mut chat.tx,
+        &chat.audience,
+        &chat.settings,
+        &claim.clone().in_standing(&chat.standing),
+    )
+    .await?;
     let (verb, fact) = match &learned {
         Learned::New { fact, .. } => (Verb::Added, fact),
         Learned::Again(fact) => (Verb::Changed, fact),

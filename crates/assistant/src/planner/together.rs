@@ -114,9 +114,7 @@ async fn add_goods(chat: &mut Chat, mut names: Vec<Clean>, input: &Input) -> Res
         return Ok(refused("the names are missing"));
     }
     if others.is_empty()
-        || (is_own(&all, input)
-            && !sharing::is_secret(&input.text)
-            && !sharing::is_for_partner(&input.text, &others))
+        || (is_own(&all, input) && !sharing::is_private_purchase(&input.text, &others))
     {
         return shopping::add(chat, &names).await.map(Outcome::Shown);
     }

@@ -8,6 +8,7 @@ use db::Result;
 use memory::one_line;
 use when::Schedule;
 
+use super::errands;
 use crate::{
     chat::Chat,
     press::{OnReminder, Press},
@@ -69,10 +70,11 @@ pub(super) fn card(chat: &Chat, reminder: &Reminder, text: String) -> Reply {
 
 pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
     let (t, calendar) = (chat.texts(), chat.calendar());
+    let for_others = errands::set_for_others(chat).await?;
     let Some(Upcoming { total, .. }) =
         reminders::upcoming(&mut chat.tx, &chat.audience, 0, 1).await?.pop()
     else {
-        return Ok(Reply::new(t.no_reminders()));
+        return Ok(for_others.unwrap_or_else(|| Reply::new(t.no_reminders())));
     };
     let page = Page::of(page, total);
     let mut lines = vec![page.heading(t.reminders())];
@@ -88,5 +90,8 @@ pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
         }));
         buttons.push([(subject, Press::Reminder(reminder.id, OnReminder::Show))]);
     }
-    Ok(Reply::lines(lines).rows(buttons).row(page.arrows(Press::Reminders)))
+    Ok(Reply::lines(lines)
+        .rows(buttons)
+        .row(page.arrows(Press::Reminders))
+        .then_maybe(for_others.filter(|_| page.number() == 0)))
 }

@@ -58,10 +58,17 @@ pub(crate) async fn requested(chat: &mut Chat, input: &Input) -> Result<Option<R
         &format!("{head}{} {me} {rest}", verb.unwrap_or_default()),
         Moment { zone: to.zone, ..chat.moment() },
     );
-    let is_about_them = me == "мне"
-        && (Words::of(reading.subject()).are(TAKES_THE_NAME)
-            || sharing::is_secret(reading.subject()));
-    if reading == Reading::NotARequest || (is_about_them && to.person.is_some()) {
+    let subject = Words::of(reading.subject());
+    let is_for_oneself = match to.person {
+        Some(_) => {
+            me == "мне"
+                && (subject.are(TAKES_THE_NAME)
+                    || subject.start_with("сказать|рассказать")
+                    || sharing::is_rather_about_them(reading.subject()))
+        }
+        None => sharing::names_other_people(rest),
+    };
+    if reading == Reading::NotARequest || is_for_oneself {
         return Ok(None);
     }
     pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await.map(Some)
@@ -204,6 +211,38 @@ async fn confirmation(chat: &mut Chat, id: ErrandId) -> Result<Reply> {
     }
     lines.extend(chat.assumed_zone());
     Ok(Reply::lines(lines).row([(t.undo(), Press::CallOffErrand(id))]).about(Topic::Errand(id)))
+}
+
+/// What the speaker has set for single members and is still to come, each with a button that calls it off.
+pub(super) async fn set_for_others(chat: &mut Chat) -> Result<Option<Reply>> {
+    const MOST_SHOWN: usize = 10;
+    let Some(me) = chat.audience.speaker_id().filter(|_| !chat.audience.is_group()) else {
+        return Ok(None);
+    };
+    let mut all = Vec::new();
+    for other in families::others(&mut chat.tx, &chat.audience).await? {
+        let home = chat.visit(&other).await?;
+        let copies = errands::asked_by(&mut chat.tx, &chat.audience, me).await?;
+        chat.come_back(home);
+        all.extend(copies.into_iter().filter_map(|copy| {
+            let errand = Origin::stored_in(&copy).errand.filter(|errand| !errand.for_all)?;
+            Some((
+                errand.id,
+                format!("{}: {}", family::name(&other), memory::one_line(&copy.subject, 100)),
+                copy.next_at?,
+            ))
+        }));
+    }
+    let (t, shown) = (chat.texts(), &all[..all.len().min(MOST_SHOWN)]);
+    let lines =
+        shown.iter().map(|(_, words, at)| format!("• {words} — {}", chat.calendar().short(*at)));
+    let buttons =
+        shown.iter().map(|(id, words, _)| [(format!("🗑 {words}"), Press::CallOffErrand(*id))]);
+    let list = Reply::lines(
+        [t.set_for_others()].into_iter().chain(lines).chain(t.beyond(all.len(), MOST_SHOWN)),
+    )
+    .rows(buttons);
+    Ok((!all.is_empty()).then_some(list))
 }
 
 /// Its times, and the clock on which a correction of them is read.

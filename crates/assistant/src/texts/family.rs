@@ -81,6 +81,7 @@ texts! {
     asked_by(name) => "Asked by {name}", "Просит {name}";
     asked_of_all(name) => "For the whole family, from {name}", "Для всей семьи, просит {name}";
     done_by(what, name) => "✅ {what} — done by {name}", "✅ {what} — сделано ({name})";
+    set_for_others() => "That you set for others", "Ваши напоминания другим";
     no_longer_family() => "They are no longer in your family.", "Этот человек больше не в вашей семье.";
 
     shopping_list() => "🛒 Shopping list", "🛒 Список покупок";
@@ -88,14 +89,15 @@ texts! {
     nothing_to_buy() => "The shopping list is empty. Say \"buy milk and bread\".", "Список покупок пуст. Напишите: «купи молоко и хлеб».";
     added_to_list(names) => "Added to the shopping list: {names}. /shopping", "Добавил в список покупок: {names}. /shopping";
     already_on_the_list() => "That is on the shopping list already.", "Это уже есть в списке покупок.";
+    not_on_the_list(names) => "Not on the list: {names}", "Нет в списке: {names}";
     bought(names) => "Bought: {names}", "Куплено: {names}";
     list_is_full(most) =>
         "Nothing was added: the list holds up to {most} things. Tick some off first.",
         "Ничего не добавил: в списке может быть до {most} покупок. Сначала отметьте купленное.";
     buy(what) => "buy {what}", "купить {what}";
     kept_off_the_list() =>
-        "It may be a present, so I kept it off the family's list. /shopping with its name puts it there.",
-        "Похоже на подарок, поэтому в семейный список я это не внёс. Внести всё равно: /shopping и название.";
+        "It may be a present or private, so I kept it off the family's list. /shopping with its name puts it there.",
+        "Похоже на подарок или что-то личное, поэтому в семейный список я это не внёс. Внести всё равно: /shopping и название.";
     add_to_family_list(names) => "Add to the family's shopping list?\n{names}", "Добавить в семейный список покупок?\n{names}";
     add_them() => "Add", "Добавить";
 }

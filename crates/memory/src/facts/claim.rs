@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use when::{Moment, Zone};
 
 use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, sharing, statement};
-use crate::{Words, messages::MessageId};
+use crate::{Words, messages::MessageId, preferences::Standing};
 
 /// The relation of a fact that nobody has taken apart.
 pub(super) const NOTE: &str = "note";
@@ -112,6 +112,15 @@ impl Claim {
     #[must_use]
     pub fn kept_in(self, whose: Whose) -> Self {
         Self { whose, ..self }
+    }
+
+    /// Marks the zone of its routine as a guess.
+    #[must_use]
+    pub fn in_standing(mut self, standing: &Standing) -> Self {
+        if let Some(routine) = &mut self.routine {
+            routine.zone_is_assumed = !standing.zone_is_chosen;
+        }
+        self
     }
 
     /// The same claim with the routine that its words state, if they state one.

@@ -24,7 +24,7 @@ use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-pub use store::{Learned, correct, learn, merge_duplicates, pin, undo};
+pub use store::{Learned, correct, learn, merge_duplicates, pin, settle_routines, undo};
 use when::Zone;
 
 use self::entities::EntityId;

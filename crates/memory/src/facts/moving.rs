@@ -57,8 +57,17 @@ pub async fn carry_over(
     settings: &Settings,
     all: bool,
 ) -> Result<()> {
-    for fact in in_care_of(tx, before).await?.into_iter().filter(|fact| all || fact.is_by(now)) {
-        let claim = restated(tx, &fact, Whose::Family).await?;
+    let given: Vec<Fact> = sqlx::query_as(
+        "SELECT * FROM facts WHERE space_id = $1 AND valid_until IS NULL AND ($3 OR $2 = ANY (co_authors || author_id)) ORDER BY id",
+    )
+    .bind(before.family())
+    .bind(now.own())
+    .bind(all)
+    .fetch_all(&mut **tx)
+    .await?;
+    for fact in given {
+        let mut claim = restated(tx, &fact, Whose::Family).await?;
+        claim.author = now.speaker().filter(|_| !all).map(|me| (me.id, me.name)).or(claim.author);
         relearn(tx, now, settings, &fact, &claim).await?;
     }
     sqlx::query(

@@ -31,6 +31,9 @@ const SLEEP: &str = "sleep|sleeps|nap|naps|asleep|сплю|спит|спят|с�
 const SCHOOL: &str = "school|kindergarten|daycare|nursery|preschool|study|studies|школ*|садик*|саду|учусь|учится|учатся";
 const LESSONS: &str = "lesson*|class|classes|practice|training|club|piano|music|dance|dancing|ballet|swimming|football|tutor|\
     урок*|заняти*|тренировк*|кружок|секци*|музык*|танц*|бассейн|плавание|футбол|репетитор|английский";
+const OPENINGS: &str = "my|the|on|every|usually|now|мой|моя|мои|у|по|кажд*|обычно|теперь|сейчас|работаю|сплю|учусь|хожу|жена|муж";
+const ASKING: &str = "what|why|how|which|can|help|find|suggest|please|but|because|so|badly|\
+    что|почему|зачем|как|какой|можно|ли|помоги|найди|посоветуй|подскажи|пожалуйста|но|потому|поэтому|плохо";
 const FILLERS: &str = "now|usually|always|from|on|at|the|a|and|every|each|day|теперь|сейчас|обычно|всегда|по|в|во|и|с|до|кажд*|день|днем";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +59,9 @@ pub struct Routine {
     start: NaiveTime,
     minutes: i64,
     zone: Zone,
+    /// Its author had chosen no zone yet, so it follows the first that they choose.
+    #[serde(default)]
+    pub(super) zone_is_assumed: bool,
 }
 
 impl Routine {
@@ -68,14 +74,15 @@ impl Routine {
         {
             return None;
         }
+        let is_work = words.contain(WORK) && !words.contain("work out|works out|working out");
         let usually = if words.contain(SLEEP) { Usually::Overnight } else { Usually::ByDay };
-        let named_days = days_in(&words);
+        let named_days = days_in(text);
         let stretch =
             Stretch::find(text, usually).or_else(|| named_days.and_then(|_| an_hour_from(text)))?;
         let days = match named_days {
             // "On Friday I work from 9 to 12" is about one Friday.
             Some(days) if days.count_ones() > 2 || words.contain(HABITUAL) => days,
-            None if words.contain(WORK) || words.contain(SCHOOL) => WEEKDAYS,
+            None if is_work || words.contain(SCHOOL) => WEEKDAYS,
             None if words.contain(SLEEP) => WEEKDAYS | WEEKEND,
             _ => return None,
         };
@@ -84,12 +91,12 @@ impl Routine {
                 "работаю|сплю|учусь|хожу|занимаюсь|my work*|my office|my shift*|мой рабочий",
             );
         let binds = match (words.contain(CHILDREN), is_own) {
-            (false, true) if words.contain(WORK) => Binds::AuthorAtWork,
+            (false, true) if is_work => Binds::AuthorAtWork,
             (false, true) | (true, true) if !words.contain(SLEEP) || !words.contain(CHILDREN) => {
                 Binds::Author
             }
             _ if words.contain(SCHOOL) && !words.contain(LESSONS) => Binds::Child,
-            _ if words.contain(WORK) && !words.contain(US) => Binds::Someone,
+            _ if is_work && !words.contain(US) => Binds::Someone,
             _ if [CHILDREN, US, SLEEP, LESSONS].iter().any(|cues| words.contain(cues)) => {
                 Binds::Household
             }
@@ -98,7 +105,9 @@ impl Routine {
         let rest = Words::of(&[&text[..stretch.words.start], &text[stretch.words.end..]].join(" "));
         let is_matter = |word: &&str| {
             let word = Words::of(word);
-            !word.are(FILLERS) && !word.are("my|our|мой|моя|наш|наша") && days_in(&word).is_none()
+            !word.are(FILLERS)
+                && !word.are("my|our|мой|моя|наш|наша")
+                && days_in(word.as_str()).is_none()
         };
         let matter = match binds {
             Binds::AuthorAtWork => "work".to_owned(),
@@ -108,10 +117,10 @@ impl Routine {
             binds,
             days,
             start: stretch.start,
-            minutes: stretch.length().num_minutes(),
-            zone,
-        };
-        Some((routine, format!("routine_{days}_{matter}")))
+            minutes: stretch.length().num_minutes(), zone, zone_is_assumed: false };
+        // A night's sleep is not a new time for the nap.
+        let night = if routine.minutes > 5 * 60 && words.contain(SLEEP) { "_night" } else { "" };
+        Some((routine, format!("routine_{days}_{matter}{night}")))
     }
 
     pub(super) fn hours(&self) -> String {
@@ -136,27 +145,50 @@ impl Routine {
     }
 }
 
-/// The sentences of a message that does nothing but state routines of the speaker's or the family's.
+/// The clauses of a message that does nothing but state routines of the speaker's or the family's.
 pub fn stated_routines(text: &str) -> Vec<&str> {
+    const MOST: usize = 10;
     let sentences = text.split(['\n', ';']).flat_map(|line| line.split(". "));
-    let sentences: Vec<_> = sentences
-        .map(|one| one.trim().trim_end_matches(['.', '!']))
-        .filter(|one| !one.is_empty())
-        .take(11)
-        .collect();
-    let is_routine = |sentence: &&str| {
-        Routine::read(sentence, Zone::UTC).is_some_and(|(routine, _)| {
-            let words = Words::of(sentence);
-            // A shop's hours are talk, not a routine.
-            routine.binds != Binds::Someone
-                || words.contain(CHILDREN)
-                || words.contain("wife|husband|жена|муж")
-        })
-    };
-    if sentences.len() <= 10 && sentences.iter().all(is_routine) { sentences } else { Vec::new() }
+    let sentences =
+        sentences.map(|one| one.trim().trim_end_matches(['.', '!'])).filter(|one| !one.is_empty());
+    let clauses: Vec<_> = sentences.take(MOST + 1).flat_map(clauses).collect();
+    if clauses.len() <= MOST && clauses.iter().all(|clause| is_statement(clause)) {
+        clauses
+    } else {
+        Vec::new()
+    }
 }
 
-fn days_in(words: &Words) -> Option<u8> {
+/// «Я работаю с 9 до 18, а сын спит с 13 до 15» is two.
+fn clauses(sentence: &str) -> Vec<&str> {
+    let parted = [", а ", ", and ", ", ", " а ", " and ", " и "]
+        .iter()
+        .map(|joint| sentence.split(joint).collect::<Vec<_>>());
+    let mut parted = parted.filter(|_| sentence.len() <= 4 * LONGEST_STATEMENT);
+    parted
+        .find(|parts| parts.len() > 1 && parts.iter().all(|part| is_statement(part)))
+        .unwrap_or_else(|| vec![sentence])
+}
+
+fn is_statement(clause: &str) -> bool {
+    let words = Words::of(clause);
+    let opens_plainly =
+        [SINGULAR, US, CHILDREN, OPENINGS].iter().any(|cues| words.start_with(cues))
+            || words.each().next().is_some_and(|first| days_in(first).is_some())
+            || words.each().nth(1).is_some_and(|second| {
+                Words::of(second).are("has|goes|sleeps|naps|спит|ходит|занимается")
+            });
+    // A shop's hours are talk, not a routine.
+    let is_someones = |routine: &Routine| {
+        routine.binds != Binds::Someone || words.contain("wife|husband|жена|муж")
+    };
+    opens_plainly
+        && !words.contain(ASKING)
+        && Routine::read(clause, Zone::UTC).is_some_and(|(routine, _)| is_someones(&routine))
+}
+
+fn days_in(text: &str) -> Option<u8> {
+    let words = &Words::of(&text.replace(['-', '–', '—'], " to "));
     let (mut days, mut except, mut last, mut is_span, mut is_excepting) =
         (0_u8, 0_u8, None::<usize>, false, false);
     let is_opened = words.contain("from|с|со");
@@ -178,11 +210,7 @@ fn days_in(words: &Words) -> Option<u8> {
             && (word.are("to|through|thru|till|until|до") || (is_opened && word.are("по")));
         last = day.or(last.filter(|_| is_span));
     }
-    // The dash of "Mon-Fri" is lost with the punctuation.
-    if words.contain("mon fri|monday friday|пн пт") {
-        days |= WEEKDAYS;
-    }
-    if words.contain("every day|each day|каждый день") {
+    if words.contain("every day|each day|every morning|every evening|every night|каждый день|каждое утро|каждый вечер") {
         days = WEEKDAYS | WEEKEND;
     }
     let days = if days == 0 && except != 0 { WEEKDAYS } else { days } & !except;
@@ -222,6 +250,8 @@ mod tests {
             ("We go swimming every Saturday at 10am", "Household 0100000 1000 60"),
             ("I have yoga on Wednesdays at 7", "Author 0000100 1900 60"),
             ("Дети в садике с 8 до 17", "Child 0011111 0800 540"),
+            ("Я работаю пн-чт с 9 до 18", "AuthorAtWork 0001111 0900 540"),
+            ("I work out from 7 to 8 every morning", "Author 1111111 0700 60"),
             ("Завтра я работаю с 9 до 18", ""),
             ("On Friday I work from 9 to 12", ""),
             ("Do I work from 9 to 6?", ""),
@@ -239,8 +269,17 @@ mod tests {
     #[test]
     fn only_a_message_of_nothing_but_routines_is_taken_by_rules() {
         assert_eq!(stated_routines("Я работаю с 9 до 18. Сын спит с 13 до 15.").len(), 2);
-        for text in ["Аптека работает с 8 до 22", "I work 9 to 5. Suggest a hobby", ""]
-        {
+        assert_eq!(
+            stated_routines("Я работаю с 9 до 18, а сын спит с 13 до 15"),
+            ["Я работаю с 9 до 18", "сын спит с 13 до 15"]
+        );
+        for text in [
+            "Найди кружок для сына по субботам с 10 до 12",
+            "Сын плохо спит с 2 до 4, что делать",
+            "Аптека работает с 8 до 22",
+            "I work 9 to 5. Suggest a hobby",
+            "",
+        ] {
             assert_eq!(stated_routines(text), [""; 0], "{text}");
         }
     }

@@ -5,6 +5,7 @@ use db::{Result, Tx};
 use people::{Audience, SpaceId, Whose, families};
 use sanitize::Clean;
 use sqlx::types::Json;
+use when::Zone;
 
 use super::{
     Claim, Fact, FactId,
@@ -125,7 +126,8 @@ async fn value_stems(tx: &mut Tx, value: &Clean) -> Result<Vec<String>> {
 async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
     sqlx::query_as(
         "UPDATE facts SET used_at = $2, archived = false, significance = least(1, greatest(significance, $3) + 0.05),
-             was_told = was_told OR $4, pinned = pinned OR $5, sources = ARRAY(SELECT DISTINCT unnest(sources || $6))
+             was_told = was_told OR $4, pinned = pinned OR $5, sources = ARRAY(SELECT DISTINCT unnest(sources || $6)),
+             routine = coalesce($7, routine), co_authors = ARRAY(SELECT unnest(co_authors || $8::bigint) EXCEPT SELECT author_id)
          WHERE id = $1 RETURNING *",
     )
     .bind(id)
@@ -134,6 +136,8 @@ async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
     .bind(claim.was_told)
     .bind(claim.never_fades())
     .bind(claim.source.as_slice())
+    .bind(claim.routine.as_ref().map(Json))
+    .bind(claim.author_id())
     .fetch_one(&mut **tx)
     .await
 }
@@ -200,6 +204,20 @@ pub async fn correct(
         entities::delete_unused(tx, audience).await?;
     }
     Ok(corrected)
+}
+
+/// Puts the routines that the speaker stated before they had a zone into the one that they have chosen.
+pub async fn settle_routines(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()> {
+    sqlx::query(
+        "UPDATE facts SET routine = routine || jsonb_build_object('zone', $3::text, 'zone_is_assumed', false)
+         WHERE space_id = ANY ($1) AND author_id = $2 AND routine IS NOT NULL AND routine -> 'zone_is_assumed' = 'true'",
+    )
+    .bind(audience.readable())
+    .bind(audience.speaker_id())
+    .bind(zone.to_string())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
 }
 
 pub async fn pin(

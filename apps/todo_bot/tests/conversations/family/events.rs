@@ -59,8 +59,16 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
 
     ann.ask("When are we both free tomorrow?")
         .await
-        .has("8:00–10:00, 12:00–14:00, 15:00–18:00, 19:00–22:00");
-    boris.ask("Когда мы оба свободны в субботу?").await.has("8:00–13:00, 15:00–22:00");
+        .has(": 8:00–10:00, 12:00–14:00, 15:00–18:00\n");
+    boris.ask("Когда мы оба свободны в субботу?").await.has("11:00–13:00, 15:00–22:00");
+    boris.ask("мы свободны в следующую субботу?").await.has("23 января");
+    for talk in [
+        "When is my free trial ending?",
+        "are we out of gluten free bread?",
+        "schedule is packed tomorrow",
+    ] {
+        ann.ask(talk).await.has("didn't catch");
+    }
 }
 
 #[tokio::test]
@@ -121,4 +129,22 @@ async fn the_planner_adds_an_event_and_code_finds_the_clash() {
     );
     ann.ask("any gaps then?").await;
     world.last_prompt().has("8:00–9:00, 18:00–22:00");
+}
+
+#[tokio::test]
+async fn routines_follow_a_first_zone_and_events_are_changed_by_name() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    boris.ask("Я работаю с 9 до 18, сын спит с 13 до 15").await.has("личную").has("семейную");
+    boris.ask("Сын спит с 21 до 7").await.lacks("Больше не так");
+    boris.ask("/tz Владивосток").await;
+    boris
+        .ask("запиши стоматолога завтра в 14:00")
+        .await
+        .has("Вы работаете 9:00–18:00.")
+        .has("(13:00–15:00)");
+    boris.ask("/list").await;
+    boris.ask("перенеси стоматолога на 19:00").await.has("19:00–20:00").lacks("перенести?");
+    boris.ask("/list").await;
+    boris.ask("отмени стоматолога").await.has("Удалено");
 }

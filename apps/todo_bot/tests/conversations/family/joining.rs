@@ -63,6 +63,8 @@ async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
     ann.ask("/remember our cat is called Mabel").await;
     boris.ask("запомни, у нас домофон 41").await;
     boris.ask("запомни, я люблю сыр").await;
+    ann.ask("Сын спит с 13 до 15").await;
+    boris.ask("Сын спит с 13 до 15").await;
     boris.ask("запиши нам ужин в субботу в 19:00").await.has("Семейное");
     let anns = ann.ask("/memory").await;
 
@@ -71,17 +73,25 @@ async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
     ann.hears().await.has("Борис has left").has("family_7");
     ann.ask("/remember our new car is green").await;
 
-    boris.ask("/memory").await.has("домофон").has("сыр").lacks("Mabel").lacks("green");
+    boris
+        .ask("/memory")
+        .await
+        .has("домофон")
+        .has("сыр")
+        .has("Сын спит")
+        .lacks("Mabel")
+        .lacks("green");
     boris.ask("/search Mabel cat green домофон").await.has("домофон").lacks("called").lacks("car");
     boris.ask("/events").await.has("ужин");
     ann.ask("/memory").await.has("домофон").has("Mabel").lacks("сыр");
     let message = boris.ask("/stats").await.has("действий: 100%");
-    let mabel = labels(&anns).iter().position(|label| *label == "⋯ 2").unwrap();
+    let mabel = labels(&anns).iter().position(|label| *label == "⋯ 3").unwrap();
     boris.press_data(message.message_id, &anns.buttons[mabel].data);
     boris.hears_nothing().await;
 
     marry(&ann, &boris).await;
     assert_eq!(ann.ask("/memory").await.text.matches("домофон").count(), 1);
+    assert_eq!(world.count("events").await, 1);
 }
 
 #[tokio::test]

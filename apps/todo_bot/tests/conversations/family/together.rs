@@ -31,15 +31,15 @@ async fn only_a_plain_request_reaches_the_partner_and_the_asker_can_undo_it() {
     for own in [
         "напомни Анне позвонить через час",
         "напомни жене купить подарок через час",
-        "напомни мне через час про Анну",
-    ] {
+        "напомни мне через час про Анну", "напомни жене через час купить цветы", "напомни всем сотрудникам через час про отчёт"] {
         boris.ask(own).await.lacks("Напомню (");
     }
     let asked = boris.ask("напомни жене через час выключить духовку").await.has("Напомню (Ann)");
     let listed = ann.ask("/reminders").await.has("духовку").lacks("подарок");
     ann.press_data(listed.message_id, &asked.buttons[0].data);
     ann.hears().await.lacks("духовку");
-    boris.tap(&asked, "Отменить").await.has("Удалено");
+    let own = boris.ask("/reminders").await.has("Ann: выключить духовку");
+    boris.tap(&own, "🗑 Ann: выключить духовку").await.has("Удалено");
     ann.ask("/reminders").await.lacks("духовку");
 }
 
@@ -98,4 +98,27 @@ async fn presents_and_dated_purchases_stay_off_the_list() {
     boris.ask("купил слона").await.has("Не понял");
     ann.ask("/shopping").await.has("empty");
     boris.ask("/list").await.has("купить подарок жене");
+}
+
+#[tokio::test]
+async fn talk_about_buying_leaves_the_list_alone() {
+    let world = World::plain().await;
+    let boris = world.boris();
+    boris.ask("купи печенье, яйца, tea, а то дети просят").await.lacks("просят");
+    for talk in [
+        "Buy or rent, what do you think",
+        "we are out of time",
+        "I got tea all over my laptop",
+        "я купила бы печенье",
+    ] {
+        boris.ask(talk).await.has("Не понял");
+    }
+    boris.say("добавь масло в список");
+    let added = boris.hears_all().await.pop().unwrap();
+    boris.press(added.message_id, "Отменить");
+    boris.hears_all().await.remove(0).lacks("масло");
+    boris.say("купил десяток яиц и пиво");
+    boris.hears_all().await.pop().unwrap().has("Куплено: яйца").has("Нет в списке: пиво");
+    boris.say("купил всё, кроме tea");
+    boris.hears_all().await.pop().unwrap().has("Куплено: печенье");
 }

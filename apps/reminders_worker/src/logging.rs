@@ -7,7 +7,8 @@ use sanitize::Clean;
 use tracing_subscriber::EnvFilter;
 
 /// Whatever `RUST_LOG` says: these log people's text, or addresses with the bot's token in them.
-const MUTED: &str = "async_openai=off,sqlx=warn,reqwest=warn,hyper_util=warn,rustyline=warn";
+const MUTED: &str =
+    "async_openai=off,sqlx=warn,reqwest=warn,rmcp=error,hyper_util=warn,rustyline=warn";
 
 /// `RUST_LOG` overrides `level`.
 pub fn log_to_stderr(level: &str) {

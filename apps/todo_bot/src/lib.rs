@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Write},
+    net::SocketAddr,
     time::Duration,
 };
 
@@ -15,6 +16,13 @@ use reminders_worker::Start;
 use tokio_util::sync::CancellationToken;
 
 const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
+
+/// Starts answering HTTP. Every route of the program is put together here.
+pub async fn listen(assistant: &Assistant, address: SocketAddr) -> Result<api::Server> {
+    let server = api::Server::start(address, api::router(assistant.clone())).await?;
+    tracing::info!("listening on http://{}", server.address());
+    Ok(server)
+}
 
 pub struct Bot {
     assistant: Assistant,

@@ -25,12 +25,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve Telegram.
+    /// Serve Telegram, and HTTP too if TG_HTTP_ADDR is set.
     Run {
         /// Leave reminders, summaries and sync to a separate `reminders_worker`.
         #[arg(long)]
         no_worker: bool,
     },
+    /// Serve the HTTP API and MCP, with the worker and without reading Telegram.
+    Serve,
     /// Talk to the assistant in this terminal; `#2` presses the second button.
     Chat {
         /// A Telegram user id; by default the first owner.
@@ -77,6 +79,7 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         }
         Some(Command::Notion(command)) => cli::notion::run(start("warn")?, command).await?,
         Some(Command::Run { no_worker }) => run(start("info")?, !no_worker).await?,
+        Some(Command::Serve) => cli::serve::run(start("info")?).await?,
         Some(Command::Chat { user }) => cli::chat::run(start("warn")?, user).await?,
         None if Settings::load()?.telegram.is_some() => run(start("info")?, true).await?,
         None => {
@@ -96,9 +99,11 @@ fn start(log_level: &str) -> Result<Settings> {
 
 async fn run(settings: Settings, with_worker: bool) -> Result<()> {
     Process::run(settings, async |Process { assistant, stop, database }| {
-        let bot = Bot::new(assistant, with_worker).await?;
+        let bot = Bot::new(assistant.clone(), with_worker).await?;
         tracing::info!("working on {database}");
-        bot.run(&stop).await
+        let Some(address) = assistant.settings().http.address else { return bot.run(&stop).await };
+        let server = todo_bot::listen(&assistant, address).await?;
+        tokio::join!(bot.run(&stop), server.run(&stop)).0
     })
     .await
 }

@@ -12,6 +12,7 @@ mod items;
 mod memories;
 mod notices;
 mod onboarding;
+mod outside;
 mod planner;
 mod preferences;
 mod press;
@@ -23,6 +24,7 @@ mod shopping;
 mod status;
 mod suggestions;
 mod texts;
+mod tokens;
 mod turn;
 mod voice;
 
@@ -34,6 +36,7 @@ use llm::{Llm, Transcriber};
 pub use memories::Consolidate;
 use memory::recall::Recall;
 use messenger::{inbox::TakeTurns, telegram::Telegram};
+pub use outside::{Outside, Tool, Used};
 use people::{ChatId, SpaceId};
 pub use questions::delete_expired as delete_expired_questions;
 

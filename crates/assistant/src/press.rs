@@ -11,7 +11,7 @@ use agenda::{
     shopping::GoodId,
 };
 use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
-use people::{ChatId, Whose, families::RequestId};
+use people::{ChatId, Whose, families::RequestId, tokens::TokenId};
 use serde::{Deserialize, Serialize};
 
 use crate::{memories::Shelf, questions::QuestionId};
@@ -24,6 +24,9 @@ pub(crate) enum Press {
     Pref(PreferenceId, OnPreference),
     StayOutOfNotion,
     Remove(ChatId),
+    Tokens,
+    /// Not named for a token, whose value the sanitizer would mask.
+    Revoke(TokenId),
     /// One of a question's ready answers, or with `None` its dismissal.
     Answer(QuestionId, Option<usize>),
     MoveSeries(bool),
@@ -189,6 +192,7 @@ mod tests {
             Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),
             Press::Item(ItemId(id), OnItem::Private(false)),
+            Press::Revoke(TokenId(id)),
             Press::Pref(PreferenceId(id), OnPreference::Active(false)),
             Press::Due(OccurrenceId(id), OnOccurrence::Minutes(60)),
         ] {

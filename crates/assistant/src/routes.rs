@@ -14,7 +14,7 @@ use crate::{
     questions,
     reminders::{self, topic},
     reply::{Reply, Topic},
-    shopping, status, suggestions,
+    shopping, status, suggestions, tokens,
 };
 
 const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
@@ -104,7 +104,9 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
 async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str) -> Result<Reply> {
     match name {
         Command::Start if chat.audience.is_group() => groups::greet(chat).await,
-        Command::Invite | Command::People if chat.audience.is_group() => {
+        Command::Invite | Command::People | Command::Token | Command::Tokens
+            if chat.audience.is_group() =>
+        {
             Ok(Reply::new(chat.texts().only_in_private()))
         }
         Command::Start => onboarding::start(chat, arguments).await,
@@ -117,6 +119,8 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
         Command::Sync => status::sync(chat).await,
         Command::Invite => guests::invite(chat).await,
         Command::People => guests::list(chat).await,
+        Command::Token => tokens::issue(chat, arguments).await,
+        Command::Tokens => tokens::list(chat).await,
         Command::Prefs => preferences::list(chat, 0).await,
         Command::Set => preferences::set_typed(chat, arguments).await,
         Command::Unset => preferences::unset_typed(chat, arguments).await,
@@ -169,6 +173,8 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
             preferences::switch(chat, Known::NotionSyncEnabled, false).await?
         }
         Press::Remove(person) => guests::remove(chat, person).await?,
+        Press::Tokens => tokens::list(chat).await?,
+        Press::Revoke(id) => tokens::revoke(chat, id).await?,
         Press::MoveSeries(moved) => reminders::move_series(chat, moved).await?,
         Press::Reminders(page) => reminders::list(chat, page).await?,
         Press::Reminder(id, action) => reminders::act(chat, id, action).await?,

@@ -22,7 +22,7 @@ pub use language::{Language, UnknownLanguage};
 pub use notion::{NoNotionId, NotionDatabase, NotionId};
 pub use problems::Problems;
 pub use settings::{
-    Access, Database, Embedding, Endpoint, Facts, Memory, Model, Notion, Reminders, Settings,
+    Access, Database, Embedding, Endpoint, Facts, Http, Memory, Model, Notion, Reminders, Settings,
     Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,
 };
 pub use value::switch;

@@ -55,6 +55,7 @@ impl Settings {
             self.model.as_ref().and_then(|model| model.endpoint.key.as_ref()),
             self.speech.as_ref().and_then(|speech| speech.endpoint.key.as_ref()),
             self.notion.as_ref().map(|notion| &notion.token),
+            self.http.token.as_ref(),
         ];
         for secret in secrets.into_iter().flatten() {
             sanitize::register_secret(secret.expose_secret());

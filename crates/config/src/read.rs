@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use chrono::TimeDelta;
+use secrecy::ExposeSecret;
 
 use crate::machine::Machine;
 use crate::source::Source;
 use crate::table::*;
 use crate::value::{self, choice, flag, number, or_auto, or_off, period, period_or_off};
 use crate::{
-    Access, Database, Embedding, Endpoint, Facts, Memory, Model, Notion, NotionDatabase, NotionId,
-    Problems, Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,
-    database_url,
+    Access, Database, Embedding, Endpoint, Facts, Http, Memory, Model, Notion, NotionDatabase,
+    NotionId, Problems, Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext,
+    WorkContextMode, database_url,
 };
 
 const OPENAI_URL: &str = "https://api.openai.com/v1";
@@ -23,6 +24,7 @@ const YEAR_MINUTES: i64 = 365 * 24 * 60;
 const YEAR_SECONDS: i64 = YEAR_MINUTES * 60;
 const CENTURY_DAYS: i64 = 36_500;
 const MAX_COUNT: usize = 100_000;
+const SHORTEST_SAFE_TOKEN: usize = 16;
 
 pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings, Problems> {
     let source = &mut source;
@@ -45,6 +47,7 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         notion: notion(source),
         work_context: work_context(source),
         reminders: reminders(source),
+        http: http(source),
         warnings: std::mem::take(&mut source.warnings),
     };
     let problems = std::mem::take(&mut source.problems);
@@ -298,5 +301,19 @@ fn reminders(source: &mut Source) -> Reminders {
         daily_at: source.get(TG_REMINDERS_DAILY_AT, value::time),
         day_before_at: source.get(TG_REMINDERS_DAY_BEFORE_AT, value::time),
         before: source.get(TG_REMINDERS_BEFORE_MINUTES, before).unwrap_or_default(),
+    }
+}
+
+fn http(source: &mut Source) -> Http {
+    let token = source.optional(TG_API_TOKEN, value::api_key);
+    if token.as_ref().is_some_and(|token| token.expose_secret().len() < SHORTEST_SAFE_TOKEN) {
+        source.warnings.push(
+            "TG_API_TOKEN is short enough to guess: make one with `openssl rand -hex 24`".into(),
+        );
+    }
+    Http {
+        address: source.optional(TG_HTTP_ADDR, or_off(value::listen_address)).flatten(),
+        token,
+        requests_per_minute: source.get(TG_API_REQUESTS_PER_MINUTE, or_off(number(1..=u32::MAX))),
     }
 }

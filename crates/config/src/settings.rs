@@ -1,6 +1,7 @@
 //! The settings as the rest of the program sees them: typed, checked and grouped by topic.
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -28,6 +29,7 @@ pub struct Settings {
     pub notion: Option<Notion>,
     pub work_context: WorkContext,
     pub reminders: Reminders,
+    pub http: Http,
     /// Likely mistakes that don't stop the program, each with its remedy.
     pub warnings: Vec<String>,
 }
@@ -183,4 +185,14 @@ pub struct Reminders {
     pub day_before_at: NaiveTime,
     /// Zero is off.
     pub before: TimeDelta,
+}
+
+#[derive(Clone, Debug)]
+pub struct Http {
+    /// `None` is off, except for `todo_bot serve`.
+    pub address: Option<SocketAddr>,
+    /// Serves any `user_id`.
+    pub token: Option<SecretString>,
+    /// For each token; `None` is no limit.
+    pub requests_per_minute: Option<u32>,
 }

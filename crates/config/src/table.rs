@@ -201,6 +201,14 @@ settings! {
         /// How many minutes ahead a timed item is announced; 0 is off.
         TG_REMINDERS_BEFORE_MINUTES = "60";
     }
+    "HTTP API and MCP" {
+        /// Where to listen, such as 127.0.0.1:8080. Empty: off, but `todo_bot serve` then takes that address.
+        TG_HTTP_ADDR = "";
+        /// A bearer token that serves any user_id, in a name space apart from Telegram's.
+        TG_API_TOKEN = "";
+        /// The most requests in a minute for each token; 0 is no limit.
+        TG_API_REQUESTS_PER_MINUTE = "12000";
+    }
 }
 
 /// Names in the `.env` of the earlier Node bot that mean nothing here and earn no warning.

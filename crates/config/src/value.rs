@@ -1,6 +1,7 @@
 //! Parsers for single values, forgiving of the ways that people write them.
 
 use std::fmt::Display;
+use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -220,6 +221,18 @@ pub(crate) fn api_key(text: &str) -> Parsed<SecretString> {
     } else {
         Err("has a space or a non-Latin character in it: copy it again, whole".to_owned())
     }
+}
+
+/// A port alone is on loopback, so that nothing is opened to the network unasked.
+pub(crate) fn listen_address(text: &str) -> Parsed<SocketAddr> {
+    let text = text.to_lowercase();
+    let text = text.trim_start_matches("http://").trim_end_matches('/');
+    let (host, port) = text.rsplit_once(':').unwrap_or(("", text));
+    let host = if matches!(host, "" | "localhost") { "127.0.0.1" } else { host };
+    format!("{host}:{port}").parse().map_err(|_| {
+        "must be an IP address and a port: 127.0.0.1:8080, or 0.0.0.0:8080 for every interface"
+            .to_owned()
+    })
 }
 
 /// The bot's id and its token. The `bot` that precedes a token in URLs is dropped.

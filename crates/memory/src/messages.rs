@@ -1,5 +1,8 @@
 //! The log of a chat. Nothing is written to it or read from it while the chat's memory is off.
 
+mod batch;
+
+pub use batch::{BatchMessage, ExternalId, log_batch};
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
@@ -25,6 +28,15 @@ pub enum Role {
     Assistant,
 }
 
+impl Role {
+    fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
+}
+
 pub struct NewMessage<'a> {
     pub role: Role,
     pub text: &'a Clean,
@@ -47,6 +59,8 @@ pub struct Message {
     pub text: Clean,
     pub forwarded: bool,
     pub created_at: DateTime<Utc>,
+    /// The id that it came with in a batch.
+    pub external_id: Option<Clean>,
 }
 
 impl Message {
@@ -157,6 +171,13 @@ pub async fn unlog(tx: &mut Tx, audience: &Audience, id: MessageId) -> Result<()
     Ok(())
 }
 
+pub async fn count(tx: &mut Tx, audience: &Audience) -> Result<i64> {
+    sqlx::query_scalar("SELECT count(*) FROM chat_messages WHERE space_id = $1")
+        .bind(audience.history())
+        .fetch_one(&mut **tx)
+        .await
+}
+
 /// How far back the log goes, kept messages aside.
 pub async fn oldest(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<Utc>>> {
     sqlx::query_scalar("SELECT min(created_at) FROM chat_messages WHERE space_id = $1 AND NOT kept")
@@ -165,23 +186,49 @@ pub async fn oldest(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTime<
         .await
 }
 
-/// The last `count` messages older than `before`, oldest first.
+pub(crate) struct Recent {
+    /// Oldest first.
+    pub(crate) messages: Vec<Message>,
+    /// Whether, all through the log, a higher id is a later message. A batch may bring old ones.
+    pub(crate) ids_tell_time: bool,
+}
+
+/// The last `count` messages, less `before` and those logged after it.
 pub(crate) async fn recent(
     tx: &mut Tx,
     audience: &Audience,
     count: usize,
     before: Option<MessageId>,
-) -> Result<Vec<Message>> {
-    let mut messages: Vec<Message> = sqlx::query_as(
-        "SELECT * FROM chat_messages WHERE space_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
+) -> Result<Recent> {
+    #[derive(sqlx::FromRow)]
+    struct Row {
+        #[sqlx(flatten)]
+        message: Message,
+        batched: bool,
+    }
+    let rows: Vec<Row> = sqlx::query_as(
+        "(SELECT * FROM chat_messages WHERE space_id = $1 AND id < $2 AND NOT batched ORDER BY id DESC LIMIT $3)
+         UNION ALL
+         (SELECT * FROM chat_messages WHERE space_id = $1 AND batched ORDER BY created_at DESC, id DESC LIMIT $3)
+         ORDER BY id",
     )
     .bind(audience.history())
     .bind(before.unwrap_or(MessageId(i64::MAX)))
     .bind(i64::try_from(count).unwrap_or(i64::MAX))
     .fetch_all(&mut **tx)
     .await?;
-    messages.reverse();
-    Ok(messages)
+    let ids_tell_time = rows.iter().all(|row| !row.batched);
+    // Telegram's times are whole seconds, so what came live keeps the order in which it came.
+    let mut latest = DateTime::<Utc>::MIN_UTC;
+    let timed = rows.into_iter().map(|Row { message, batched }| {
+        latest = if batched { latest } else { latest.max(message.created_at) };
+        (if batched { message.created_at } else { latest }, message)
+    });
+    let mut timed: Vec<_> = timed.collect();
+    timed.sort_by_key(|(time, _)| *time);
+    let older = timed.len().saturating_sub(count);
+    let messages = timed.into_iter().skip(older).map(|(_, message)| message).collect();
+    Ok(Recent { messages, ids_tell_time })
 }
 
 /// The first `count` messages newer than `after`, oldest first.
@@ -203,13 +250,17 @@ pub(crate) async fn since(
 
 /// Deletes one batch of unkept messages older than `ttl`, and tells whether more may be left.
 pub async fn delete_expired(tx: &mut Tx, ttl: TimeDelta) -> Result<bool> {
-    let deleted = sqlx::query(
-        "DELETE FROM chat_messages
-         WHERE ctid = ANY (ARRAY(SELECT ctid FROM chat_messages WHERE created_at < $1 AND NOT kept LIMIT $2))",
+    let deleted: i64 = sqlx::query_scalar(
+        "WITH expired AS (
+             DELETE FROM chat_messages
+             WHERE ctid = ANY (ARRAY(SELECT ctid FROM chat_messages WHERE created_at < $1 AND NOT kept LIMIT $2))
+             RETURNING space_id, id_hash),
+         ids AS (DELETE FROM known_messages WHERE (space_id, id_hash) IN (TABLE expired))
+         SELECT count(*) FROM expired",
     )
     .bind(tx.now() - ttl)
     .bind(i64::from(CLEANUP_BATCH))
-    .execute(&mut **tx)
+    .fetch_one(&mut **tx)
     .await?;
-    Ok(deleted.rows_affected() == u64::from(CLEANUP_BATCH))
+    Ok(deleted == i64::from(CLEANUP_BATCH))
 }

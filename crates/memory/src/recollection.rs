@@ -30,6 +30,7 @@ pub enum Memory {
     Message {
         message: Message,
         is_neighbour: bool,
+        score: f32,
     },
 }
 
@@ -89,16 +90,15 @@ pub async fn recollect(
     }
     facts::touch(tx, audience, &shown.iter().map(|fact| fact.id).collect::<Vec<_>>()).await?;
 
-    let rest =
-        hits.into_iter().filter_map(|Hit { source, text, at, is_neighbour, message, .. }| {
-            match source {
-                Source::Fact(_) => None,
-                Source::DayNote(_) => Some(Memory::DayNote { at, note: text }),
-                Source::Message(id) => message
-                    .filter(|_| !outdated.contains(&id))
-                    .map(|message| Memory::Message { message, is_neighbour }),
-            }
-        });
+    let rest = hits.into_iter().filter_map(
+        |Hit { source, text, at, is_neighbour, message, score, .. }| match source {
+            Source::Fact(_) => None,
+            Source::DayNote(_) => Some(Memory::DayNote { at, note: text }),
+            Source::Message(id) => message
+                .filter(|_| !outdated.contains(&id))
+                .map(|message| Memory::Message { message, is_neighbour, score }),
+        },
+    );
     Ok(shown.into_iter().map(|fact| Memory::Fact(Box::new(fact))).chain(rest).collect())
 }
 

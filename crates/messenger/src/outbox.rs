@@ -2,19 +2,20 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx, queue::Job};
-use people::{Audience, SpaceId, invitations::InvitationId};
+use people::{Audience, SpaceId, invitations::InvitationId, tokens::TokenId};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use crate::{Formatted, Media, Transport};
 
-/// Telegram's 4,096, less room for an invitation's link.
+/// Telegram's 4,096, less room for an invitation's link or a token.
 const LONGEST_TEXT: usize = 4000;
 const LONGEST_CAPTION: usize = 1024;
 const MOST_ATTEMPTS_KEPT: i32 = 20;
 const MOST_TOPICS_RECALLED: i64 = 12;
 const KEEP_RECORDS: TimeDelta = TimeDelta::days(30);
+const REVEALS: &str = "reveals:";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Button {
@@ -44,6 +45,17 @@ pub struct Outgoing {
     pub invitation: Option<InvitationId>,
     /// What the message concerns, to be found again by [`topics_of`] and [`attempts`].
     pub about: Vec<String>,
+}
+
+impl Outgoing {
+    /// Has the token's secret added at the moment of sending, so that it is never stored.
+    pub fn reveal(&mut self, token: TokenId) {
+        self.about.push(format!("{REVEALS}{token}"));
+    }
+
+    pub(crate) fn revealed(&self) -> Option<TokenId> {
+        self.about.iter().find_map(|topic| topic.strip_prefix(REVEALS)?.parse().ok()).map(TokenId)
+    }
 }
 
 pub struct Envelope {
@@ -150,6 +162,7 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
     }
     if let Some(last) = parts.last_mut() {
         (last.buttons, last.invitation) = (message.buttons.clone(), message.invitation);
+        message.revealed().into_iter().for_each(|token| last.reveal(token));
     }
     parts
 }

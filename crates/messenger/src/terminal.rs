@@ -11,7 +11,7 @@ use db::{
     Db, Result, Tx,
     queue::{Finished, Lease, Workers},
 };
-use people::{Audience, invitations, presence};
+use people::{Audience, invitations, presence, tokens};
 use rustyline::{DefaultEditor, ExternalPrinter, error::ReadlineError};
 use sanitize::Clean;
 use tokio::sync::mpsc;
@@ -227,11 +227,14 @@ async fn print_waiting(screen: Screen, lease: Arc<Lease<Print>>) -> anyhow::Resu
         let Some(due) = next.as_ref().filter(|next| next.not_before <= tx.now()) else {
             return lease.finish(tx, next.map(|next| next.not_before)).await;
         };
-        let code = match due.part.invitation {
-            Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
-            None => None,
+        let secret = match (due.part.invitation, due.part.revealed()) {
+            (Some(invitation), _) => {
+                Some(format!("/start {}", invitations::mint_code(&mut tx, invitation).await?))
+            }
+            (None, Some(token)) => Some(tokens::mint_secret(&mut tx, token).await?),
+            (None, None) => None,
         };
-        screen.show(render(&due.part, code));
+        screen.show(render(&due.part, secret));
         let message_id = due.part.replaces.unwrap_or(i32::try_from(due.id).unwrap_or(i32::MAX));
         outbox::record(&mut tx, due.id, Outcome::Delivered, Some(message_id)).await?;
         lease.commit(tx).await?;
@@ -244,9 +247,9 @@ impl Screen {
     }
 }
 
-fn render(message: &Outgoing, code: Option<String>) -> String {
+fn render(message: &Outgoing, secret: Option<String>) -> String {
     let mut lines = vec![message.text.text().to_owned()];
-    lines.extend(code.map(|code| format!("/start {code}")));
+    lines.extend(secret);
     lines.extend(message.text.spans().iter().filter_map(|span| match &span.style {
         Style::Link { url } => Some(format!("  {url}")),
         _ => None,

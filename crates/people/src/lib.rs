@@ -2,10 +2,12 @@
 
 pub mod admission;
 mod audience;
+pub mod dialogs;
 pub mod families;
 pub mod groups;
 pub mod invitations;
 pub mod presence;
+pub mod tokens;
 
 pub use audience::{Audience, Person, Whose, raise_epoch};
 

@@ -1,5 +1,6 @@
 //! The product's figures, taken from the real binary and a durable Postgres. See docs/figures.md.
 
+mod http;
 mod machine;
 mod reminders;
 mod report;
@@ -36,6 +37,8 @@ enum Name {
     Burst,
     /// A reminder in flight when its worker is killed.
     Takeover,
+    /// Batches stored and contexts read over the HTTP API.
+    Http,
 }
 
 impl Name {
@@ -52,6 +55,7 @@ impl Name {
             }
             Self::Burst => reminders::burst(1000 / shrink).await,
             Self::Takeover => reminders::takeover().await,
+            Self::Http => http::measure(shrink).await,
         }
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod doctor;
 pub(crate) mod notion;
 pub(crate) mod parse;
 pub(crate) mod sanitize;
+pub(crate) mod serve;
 
 use std::{
     fmt::Display,

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod admission;
+mod api;
 mod backup;
 mod binaries;
 mod chat_memory;

@@ -21,7 +21,7 @@ use crate::items::{keeping_time, read_due};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Call {
+pub(crate) enum Call {
     PreferencesList {},
     HistorySearch {
         query: Clean,
@@ -81,7 +81,7 @@ pub(super) enum Call {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Together {
+pub(crate) enum Together {
     EventsList {},
     FreeTime {
         day: NaiveDate,
@@ -116,7 +116,7 @@ pub(super) enum Together {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct ReminderChange {
+pub(crate) struct ReminderChange {
     pub(super) id: ReminderId,
     pub(super) action: Action,
     pub(super) when: Option<Clean>,
@@ -137,7 +137,7 @@ pub(super) enum Action {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Patch {
+pub(crate) struct Patch {
     title: Option<Clean>,
     stage: Option<Stage>,
     due: Option<Clean>,

@@ -17,7 +17,10 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use self::{calls::Call, tools::Outcome};
+pub(crate) use self::{
+    calls::Call,
+    tools::{Outcome, run as run_tool},
+};
 use crate::{
     chat::Chat,
     input::{Input, Logged},
@@ -188,7 +191,7 @@ async fn take_step(
             _ if index >= MOST_CALLS_IN_STEP => "Not run: too many calls at once.".to_owned(),
             Err(problem) => format!("Error: {problem}"),
             Ok(call) if progress.applied.contains(&call) => "Already done in this turn.".to_owned(),
-            Ok(call) => match tools::run(chat, call.clone(), progress).await? {
+            Ok(call) => match run_tool(chat, call.clone(), Some(progress)).await? {
                 Outcome::Told(text) => text,
                 Outcome::Shown(shown) => {
                     let result = format!(

@@ -36,16 +36,18 @@ const MOST_RECALLED: usize = 15;
 /// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
 const MOST_CHANGES: usize = 3;
 
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     /// For the model alone: what it asked to read, or why nothing was done.
     Told(String),
     /// For the person: a confirmation or a question.
     Shown(Reply),
 }
 
-pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Result<Outcome> {
-    let is_bulk =
-        progress.applied.iter().filter(|call| call.changes_what_exists()).count() >= MOST_CHANGES;
+/// There is no `turn` when another assistant calls the tool.
+pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) -> Result<Outcome> {
+    let (applied, input) =
+        (turn.iter().flat_map(|turn| &turn.applied), turn.map(|turn| &turn.input));
+    let is_bulk = applied.filter(|call| call.changes_what_exists()).count() >= MOST_CHANGES;
     Ok(match call {
         Call::PreferencesList {} => {
             let all = memory::preferences::list(&mut chat.tx, &chat.audience).await?;
@@ -54,7 +56,7 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
         Call::HistorySearch { query } => {
             let (query, options) = (
                 chat.query_for(&query),
-                Options { before: progress.logged.first, limit: MOST_RECALLED },
+                Options { before: turn.and_then(|turn| turn.logged.first), limit: MOST_RECALLED },
             );
             let found =
                 recollect(&mut chat.tx, &chat.audience, &chat.standing, &query, options).await?;
@@ -66,7 +68,8 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
         Call::ActionsList { .. } => refused("no such day"),
         Call::FactRemember { words } if words.trim().is_empty() => refused("the words are missing"),
         Call::FactRemember { words } => {
-            Outcome::Shown(memories::remember(chat, &words, &progress.input.text).await?)
+            let said = input.map_or("", |input| &input.text);
+            Outcome::Shown(memories::remember(chat, &words, said).await?)
         }
         Call::MemoryForget { words } => {
             if let Some(request) = chat.logged {
@@ -77,7 +80,10 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
         Call::Together(Together::EventMove { id, .. }) if is_bulk => {
             left_to_the_person(chat, &chat.texts().events(), Press::Event(id, OnEvent::Show))
         }
-        Call::Together(call) => together::run(chat, call, progress).await?,
+        Call::Together(call) => match turn {
+            Some(turn) => together::run(chat, call, turn).await?,
+            None => refused("this needs the person's own message"),
+        },
         Call::NoteAdd { kind, text } => {
             if let Some(note) =
                 notes::add(&mut chat.tx, &chat.audience, kind, &text, chat.logged).await?
@@ -133,7 +139,12 @@ pub(super) async fn run(chat: &mut Chat, call: Call, progress: &Progress) -> Res
                 _ => return Ok(unclear_time()),
             };
             Outcome::Shown(
-                reminders::pursue(chat, &Goal::New(Origin::of(&progress.input)), reading).await?,
+                reminders::pursue(
+                    chat,
+                    &Goal::New(input.map(Origin::of).unwrap_or_default()),
+                    reading,
+                )
+                .await?,
             )
         }
         Call::ReminderChange(change) => change_reminder(chat, change, is_bulk).await?,

@@ -37,6 +37,7 @@ texts! {
          /context — what the model is told about you\n\n\
          The bot\n\
          /start, /status, /sync\n\
+         /token, /tokens — let another assistant use your memory\n\
          /invite, /people — for owners",
         "Напоминания\n\
          «напомни завтра в 9 утра позвонить в банк», «каждый понедельник в 19:00 напоминай про мусор». \
@@ -65,6 +66,7 @@ texts! {
          /context — что модель знает о вас\n\n\
          Бот\n\
          /start, /status, /sync\n\
+         /token, /tokens — доступ к вашей памяти для другого помощника\n\
          /invite, /people — для владельцев";
     model_would_add() =>
         "No model is connected. With one (OPENAI_API_KEY or OPENAI_BASE_URL) I could talk freely, \

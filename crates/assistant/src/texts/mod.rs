@@ -21,6 +21,7 @@ mod notion;
 mod preferences;
 mod reminders;
 mod series;
+mod tokens;
 
 pub(crate) use calendar::Calendar;
 use config::Language;

@@ -106,3 +106,20 @@ fn a_tilde_is_the_home_folder() {
     assert_eq!(machine.path("~/bot").to_str(), Some("/home/bob/bot"));
     assert_eq!(machine.path("~bot").to_str(), Some("~bot"));
 }
+
+#[test]
+fn an_address_to_listen_on_is_loopback_unless_another_is_named() {
+    let address = |text| {
+        let settings = crate::Settings::from_pairs([("TG_HTTP_ADDR", text)]).ok()?;
+        Some(settings.http.address.map_or("off".to_owned(), |address| address.to_string()))
+    };
+    for text in ["8080", ":8080", "LocalHost:8080", "http://127.0.0.1:8080/"] {
+        assert_eq!(address(text).unwrap(), "127.0.0.1:8080", "{text}");
+    }
+    for text in ["0.0.0.0:80", "[::1]:8080", "off"] {
+        assert_eq!(address(text).unwrap(), text);
+    }
+    for text in ["127.0.0.1", "example.com:80", "https://127.0.0.1:443", "70000"] {
+        assert_eq!(address(text), None, "{text}");
+    }
+}

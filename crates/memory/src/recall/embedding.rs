@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    entries::Place,
+    entries::{END_OF_MESSAGES, Place},
     query::{MAX_CHARS, Query},
     vectors::{self, Meaning, ModelId},
 };
@@ -104,6 +104,20 @@ impl Recall {
             }
         }
         query
+    }
+
+    /// How many of the chat's messages can't yet be found by their meaning; none without an embedder.
+    pub async fn pending(&self, tx: &mut Tx, audience: &Audience) -> Result<i64> {
+        let Some(model) = &self.model else { return Ok(0) };
+        sqlx::query_scalar(
+            "SELECT (SELECT count(*) FROM recall_entries WHERE space_id = $1 AND model < $2 AND place < $3)
+                  + (SELECT count(*) FROM recall_entries WHERE space_id = $1 AND model > $2 AND place < $3)",
+        )
+        .bind(audience.history())
+        .bind(model.id)
+        .bind(END_OF_MESSAGES)
+        .fetch_one(&mut **tx)
+        .await
     }
 
     /// Without an embedder, this only clears away the jobs of an earlier run.

@@ -81,6 +81,29 @@ pub async fn index(
     Ok(())
 }
 
+/// Indexes `first` and the messages after it, none of which is in the index yet.
+pub(crate) async fn index_messages_from(
+    tx: &mut Tx,
+    audience: &Audience,
+    first: MessageId,
+) -> Result<()> {
+    let wants_vectors: bool = sqlx::query_scalar(
+        "WITH indexed AS (
+             INSERT INTO recall_entries (space_id, place, at, message_id, words)
+             SELECT $1, row_number() OVER (ORDER BY id) + coalesce(
+                        (SELECT place FROM recall_entries WHERE space_id = $1 AND place < $3 ORDER BY place DESC LIMIT 1), 0),
+                    created_at, id, recall_words(text) || recall_speaker(speaker)
+             FROM chat_messages WHERE space_id = $1 AND id >= $2 AND searchable)
+         SELECT EXISTS (SELECT FROM recall_embedder)",
+    )
+    .bind(audience.history())
+    .bind(first)
+    .bind(END_OF_MESSAGES)
+    .fetch_one(&mut **tx)
+    .await?;
+    if wants_vectors { embedding::queue(tx, audience.history()).await } else { Ok(()) }
+}
+
 /// Takes `source` out of the index, with its words and its vector.
 pub async fn remove(tx: &mut Tx, audience: &Audience, source: Source) -> Result<()> {
     sqlx::query(

@@ -81,6 +81,7 @@ pub(super) struct Candidate {
     pub(super) role: Option<Role>,
     pub(super) speaker: Option<Clean>,
     pub(super) forwarded: bool,
+    pub(super) external_id: Option<Clean>,
 }
 
 impl Clues {
@@ -252,6 +253,7 @@ fn hit(clues: &Clues, entry: &Scored, score: f32) -> Hit {
             text: text.clone(),
             forwarded: *forwarded,
             created_at: *at,
+            external_id: entry.candidate.external_id.clone(),
         }),
         _ => None,
     };

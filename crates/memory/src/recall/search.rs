@@ -110,6 +110,7 @@ struct Row {
     role: Option<Role>,
     speaker: Option<Clean>,
     forwarded: Option<bool>,
+    external_id: Option<Clean>,
     vector: Option<Vec<u8>>,
 }
 
@@ -123,7 +124,7 @@ async fn candidates(
     // Each LIMIT keeps its lookup by key, whatever the planner believes of the chat's size.
     let rows: Vec<Row> = sqlx::query_as(
         "SELECT place, at, message_id, day_note_id, fact_id, array_to_string(words, ' ') AS words,
-                coalesce(entry.text, message.text) AS text, role, speaker, forwarded,
+                coalesce(entry.text, message.text) AS text, role, speaker, forwarded, external_id,
                 CASE WHEN $3::bigint IS NOT NULL THEN
                     (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $3) END AS vector
          FROM unnest($2::bigint[]) AS wanted
@@ -156,6 +157,7 @@ impl Row {
             role: self.role,
             speaker: self.speaker,
             forwarded: self.forwarded.unwrap_or_default(),
+            external_id: self.external_id,
         })
     }
 }

@@ -6,7 +6,7 @@ use db::{
     Db,
     queue::{Finished, Lease, Workers},
 };
-use people::{Audience, ChatId, invitations, presence};
+use people::{Audience, ChatId, invitations, presence, tokens};
 use sanitize::Clean;
 use teloxide::{
     requests::{HasPayload, Requester},
@@ -80,11 +80,15 @@ impl Sender {
                 Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
                 None => None,
             };
+            let secret = match next.part.revealed() {
+                Some(token) => Some(tokens::mint_secret(&mut tx, token).await?),
+                None => None,
+            };
             // Unfenced: that a part was delivered stays true whoever holds the lease now.
             tx.commit().await?;
 
             self.db.clock().sleep_until(slot).await;
-            let sending = self.telegram.deliver(to.chat_id(), next.part, code);
+            let sending = self.telegram.deliver(to.chat_id(), next.part, code, secret);
             let sent = tokio::time::timeout(LONGEST_SEND, sending).await;
 
             tx = self.db.begin().await?;
@@ -144,10 +148,19 @@ impl Telegram {
         chat: ChatId,
         mut part: Outgoing,
         code: Option<String>,
+        secret: Option<String>,
     ) -> Result<i32, Error> {
         let mut text = part.text.text().to_owned();
         if let Some(code) = code {
             text = format!("{text}\n{}", Self::link(&self.username().await?, &code));
+        }
+        let mut styles = entities(&part.text);
+        if let Some(secret) = secret {
+            text += "\n\n";
+            // A tap copies what is set as code.
+            styles.push(MessageEntity::code(text.encode_utf16().count(), secret.len()));
+            text += &secret;
+            part.replaces = None;
         }
         if let Some(id) = part.replaces.filter(|_| part.invitation.is_none()) {
             match self.edit(chat, id, &part).await {
@@ -162,7 +175,7 @@ impl Telegram {
                 sent => return sent,
             }
         }
-        match self.send_text(chat, &text, entities(&part.text), &part).await {
+        match self.send_text(chat, &text, styles, &part).await {
             // The topic may have been closed or deleted.
             Err(Error::Refused(_)) if !part.text.spans().is_empty() || part.thread.is_some() => {
                 part.thread = None;

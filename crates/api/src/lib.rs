@@ -1,0 +1,55 @@
+//! The same memory for other programs: the HTTP API and MCP. docs/api.md is the manual.
+
+mod caller;
+mod endpoint;
+mod error;
+mod fields;
+mod mcp;
+mod openapi;
+mod rate;
+mod routes;
+mod server;
+
+use std::sync::Arc;
+
+use assistant::Assistant;
+use axum::{Json, Router, http::StatusCode, routing::get};
+pub use server::Server;
+use tokio::sync::Semaphore;
+
+use crate::{error::Error, rate::Rates};
+
+/// What all requests share.
+#[derive(Clone)]
+struct Api {
+    assistant: Assistant,
+    rates: Arc<Rates>,
+    /// Half of the pool, so that a flood of requests can't hold up a reminder.
+    connections: Arc<Semaphore>,
+}
+
+pub fn router(assistant: Assistant) -> Router {
+    let settings = assistant.settings();
+    let api = Api {
+        rates: Arc::new(Rates::new(settings.http.requests_per_minute)),
+        connections: Arc::new(Semaphore::new((settings.database.pool_size as usize / 2).max(1))),
+        assistant,
+    };
+    let no_route = async || {
+        Error::new(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them")
+    };
+    let no_method = async || {
+        Error::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "this route takes another method; see /openapi.json",
+        )
+    };
+    routes::all()
+        .into_iter()
+        .fold(Router::new(), |router, endpoint| router.route(endpoint.path, endpoint.handler))
+        .route("/openapi.json", get(async || Json(openapi::document(&routes::all()))))
+        .route("/mcp", mcp::handler())
+        .fallback(no_route)
+        .method_not_allowed_fallback(no_method)
+        .with_state(api)
+}

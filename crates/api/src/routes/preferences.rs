@@ -1,0 +1,132 @@
+//! Reading, setting and removing preferences.
+
+use axum::http::StatusCode;
+use memory::preferences::{self, Category, Entry, Key, Preference, Scope};
+use sanitize::Clean;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Done, OfUser};
+use crate::{
+    endpoint::Call,
+    error::{Error, Result},
+    fields::{Id, Phrase, Time},
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Setting {
+    user_id: Id,
+    key: Phrase<{ Key::MAX_CHARS }>,
+    /// Text, or any other JSON but null, of at most 20,000 characters.
+    #[schemars(extend("type" = ["string", "number", "boolean", "array", "object"]))]
+    value: Value,
+    /// By default the preference keeps its own, and a new one is `global`.
+    #[schemars(with = "Option<String>", extend("enum" = scopes()))]
+    scope: Option<Scope>,
+    /// Lifestyle, work, dev or content, in lower case; any other is `other`.
+    #[schemars(with = "Option<String>")]
+    category: Option<Category>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Removal {
+    user_id: Id,
+    key: Phrase<{ Key::MAX_CHARS }>,
+    #[schemars(with = "Option<String>", extend("enum" = scopes()))]
+    scope: Option<Scope>,
+}
+
+fn scopes() -> Vec<Option<Scope>> {
+    Scope::ALL.map(Some).into_iter().chain([None]).collect()
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(super) struct All {
+    preferences: Vec<Shown>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Shown {
+    key: String,
+    /// As a person reads it.
+    value: String,
+    value_json: Value,
+    scope: &'static str,
+    category: &'static str,
+    active: bool,
+    updated_at: Time,
+}
+
+impl From<Preference> for Shown {
+    fn from(Preference { entry, updated_at, .. }: Preference) -> Self {
+        Self {
+            key: entry.key.to_string(),
+            value: entry.value_human.into_string(),
+            value_json: entry.value_json,
+            scope: entry.scope.name(),
+            category: entry.category.name(),
+            active: entry.active,
+            updated_at: Time(updated_at),
+        }
+    }
+}
+
+fn key(text: &str) -> Result<Key> {
+    text.parse().map_err(|invalid| Error::invalid("key", invalid))
+}
+
+fn no_such_preference() -> Error {
+    Error::about(StatusCode::NOT_FOUND, "key", "the user has no such preference")
+}
+
+pub(super) async fn list(Call { caller, input, .. }: Call<OfUser>) -> Result<All> {
+    let Some(mut visit) = caller.visit(&input.user_id).await? else { return Ok(All::default()) };
+    let (tx, person, _) = visit.parts();
+    let all = preferences::list(tx, person).await?;
+    Ok(All { preferences: all.into_iter().map(Shown::from).collect() })
+}
+
+pub(super) async fn set(Call { caller, input, .. }: Call<Setting>) -> Result<Shown> {
+    let key = key(&input.key.0)?;
+    let value = match input.value {
+        Value::Null => return Err(Error::invalid("value", "is null; DELETE removes a preference")),
+        Value::String(text) => Clean::new(text),
+        json => Clean::new(masked(json).to_string()),
+    };
+    let mut visit = caller.visit_or_create(&input.user_id).await?;
+    let (tx, person, _) = visit.parts();
+    let old = preferences::find(tx, person, &key, input.scope).await?.map(|old| old.entry);
+    let scope = input.scope.or(old.as_ref().map(|old| old.scope)).unwrap_or_default();
+    let category = input.category.or(old.map(|old| old.category)).unwrap_or_default();
+    let entry = Entry::new(scope, key, category, &value)
+        .map_err(|invalid| Error::invalid("value", invalid))?;
+    visit.set_preference(&entry).await?;
+    let (tx, person, _) = visit.parts();
+    let saved = preferences::find(tx, person, &entry.key, Some(scope)).await?;
+    visit.commit().await?;
+    saved.map(Shown::from).ok_or_else(no_such_preference)
+}
+
+/// Sanitizes each string by itself, as JSON's escapes could hide a secret from a look at the whole.
+fn masked(json: Value) -> Value {
+    let clean = |text: String| Clean::new(text).into_string();
+    match json {
+        Value::String(text) => clean(text).into(),
+        Value::Array(items) => items.into_iter().map(masked).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(name, value)| (clean(name), masked(value))).collect()
+        }
+        plain => plain,
+    }
+}
+
+pub(super) async fn remove(Call { caller, input, .. }: Call<Removal>) -> Result<Done> {
+    let key = key(&input.key.0)?;
+    let mut visit = caller.visit(&input.user_id).await?.ok_or_else(no_such_preference)?;
+    let (tx, person, _) = visit.parts();
+    let found = preferences::find(tx, person, &key, input.scope).await?;
+    visit.remove_preference(found.ok_or_else(no_such_preference)?.id).await?;
+    visit.commit().await?;
+    Ok(Done::default())
+}

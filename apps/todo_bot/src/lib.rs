@@ -56,7 +56,12 @@ impl Bot {
     pub async fn run(&self, stop: &CancellationToken) -> Result<()> {
         let assistant = self.assistant.clone();
         let refusal = move |stranger, language: Option<&str>| assistant.refusal(stranger, language);
-        let intake = Intake::new(self.assistant.db().clone(), self.telegram.clone(), refusal);
+        let intake = Intake::new(
+            self.assistant.db().clone(),
+            self.telegram.clone(),
+            self.assistant.settings().access.clone(),
+            refusal,
+        );
         let greeting = async {
             let greeted = stop.run_until_cancelled(self.greet()).await.unwrap_or(Ok(()));
             greeted.inspect_err(|_| stop.cancel())

@@ -54,6 +54,24 @@ enum Command {
         #[arg(long)]
         replace: bool,
     },
+    /// Read a person's export, or Telegram Desktop's result.json. The bot may be running.
+    Import {
+        file: PathBuf,
+        /// A Telegram user id; by default the first owner.
+        #[arg(long, value_name = "ID", value_parser = clap::value_parser!(i64).range(1..))]
+        user: Option<i64>,
+        /// Spare the imported messages from TG_CHAT_MEMORY_TTL_DAYS.
+        #[arg(long)]
+        keep: bool,
+    },
+    /// Write all that is one person's.
+    Export {
+        /// A new file that ends in .json, .md or .ics.
+        file: PathBuf,
+        /// A Telegram user id; by default the first owner.
+        #[arg(long, value_name = "ID", value_parser = clap::value_parser!(i64).range(1..))]
+        user: Option<i64>,
+    },
     /// Set Notion up, or sync with it now.
     #[command(subcommand)]
     Notion(cli::notion::Command),
@@ -76,6 +94,12 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Backup { file }) => cli::backup::save(start("warn")?, &file).await?,
         Some(Command::Restore { file, replace }) => {
             cli::backup::restore(start("warn")?, &file, replace).await?
+        }
+        Some(Command::Import { file, user, keep }) => {
+            cli::archive::import(start("warn")?, file, user, keep).await?
+        }
+        Some(Command::Export { file, user }) => {
+            cli::archive::export(start("warn")?, &file, user).await?
         }
         Some(Command::Notion(command)) => cli::notion::run(start("warn")?, command).await?,
         Some(Command::Run { no_worker }) => run(start("info")?, !no_worker).await?,

@@ -13,6 +13,7 @@ mod memories;
 mod notices;
 mod onboarding;
 mod outside;
+mod own_data;
 mod planner;
 mod preferences;
 mod press;
@@ -106,6 +107,7 @@ impl Assistant {
             workers.serve(2, self, memories::extract_facts);
         }
         workers.serve(1, self, notices::standing_changed);
+        workers.serve(2, self, own_data::erase);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);
         workers.serve(1, self, notices::from_notion);

@@ -15,7 +15,7 @@ use when::Reading;
 
 use crate::{
     chat::Chat,
-    items, memories, onboarding,
+    items, memories, onboarding, own_data,
     press::Press,
     reminders::{self, Goal},
     reply::{Reply, Topic},
@@ -53,6 +53,7 @@ pub(crate) enum Pending {
     Goods(Vec<Clean>),
     /// What Undo takes off that list, a line each.
     AddedGoods(Clean),
+    Erasure,
     /// What Undo brings back.
     DeletedReminder(Box<Reminder>),
     DeletedItem(Kind, Box<Fields>),
@@ -215,6 +216,7 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
         (Pending::AddedGoods(names), Some(_)) => Ok(shopping::settle(chat, names, true)
             .await?
             .unwrap_or_else(|| Reply::new(chat.texts().not_on_the_list(names)))),
+        (Pending::Erasure, Some(_)) => own_data::begin_erasure(chat).await,
         (Pending::Goods(names), Some(_)) => shopping::add(chat, names).await,
         (Pending::DeletedReminder(reminder), Some(_)) => {
             reminders::restore(chat, (**reminder).clone()).await

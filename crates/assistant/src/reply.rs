@@ -121,6 +121,7 @@ impl Reply {
         self.message.text.append(next.text);
         self.message.buttons.extend(next.buttons);
         self.message.about.extend(next.about);
+        self.message.attachment = self.message.attachment.take().or(next.attachment);
         self.message.invitation = self.message.invitation.or(next.invitation);
         self
     }

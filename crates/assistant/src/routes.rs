@@ -9,7 +9,7 @@ use crate::{
     command::{Command, without_courtesy},
     events, family, groups, guests,
     input::Input,
-    items, memories, onboarding, preferences,
+    items, memories, onboarding, own_data, preferences,
     press::Press,
     questions,
     reminders::{self, topic},
@@ -104,12 +104,19 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
 async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str) -> Result<Reply> {
     match name {
         Command::Start if chat.audience.is_group() => groups::greet(chat).await,
-        Command::Invite | Command::People | Command::Token | Command::Tokens
+        Command::Invite
+        | Command::People
+        | Command::Token
+        | Command::Tokens
+        | Command::Export
+        | Command::ForgetMe
             if chat.audience.is_group() =>
         {
             Ok(Reply::new(chat.texts().only_in_private()))
         }
         Command::Start => onboarding::start(chat, arguments).await,
+        Command::Export => own_data::export(chat).await,
+        Command::ForgetMe => own_data::confirm_erasure(chat).await,
         Command::Family => family::typed(chat, arguments).await,
         Command::Event => events::command(chat, arguments).await,
         Command::Shopping => shopping::command(chat, arguments).await,

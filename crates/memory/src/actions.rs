@@ -6,12 +6,14 @@ use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
 use sanitize::Clean;
+use serde::Deserialize;
 
 use crate::preferences::Standing;
 
 pub const KEEP_FOR: TimeDelta = TimeDelta::days(90);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub enum Verb {
     Added,
@@ -22,7 +24,8 @@ pub enum Verb {
     Snoozed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub enum Object {
     Reminder,

@@ -29,7 +29,12 @@ impl Words {
     /// `cues` are phrases parted by `|`, in lower case and without apostrophes. They match whole
     /// words, but a final `*` stands for any ending.
     pub fn contain(&self, cues: &str) -> bool {
-        patterns(cues).any(|cue| self.0.contains(&cue))
+        cues.split('|').map(str::trim).any(|cue| {
+            let found = self.0.match_indices(cue.trim_end_matches('*'));
+            found
+                .into_iter()
+                .any(|(at, _)| self.0[..at].ends_with(' ') && opens(&self.0[at..], cue))
+        })
     }
 
     /// Whether any word is a form of the first word of `name`.
@@ -41,20 +46,20 @@ impl Words {
     }
 
     pub fn start_with(&self, cues: &str) -> bool {
-        patterns(cues).any(|cue| self.0.starts_with(&cue))
+        cues.split('|').any(|cue| opens(&self.0[1..], cue.trim()))
     }
 
     /// Whether the text is one of the `cues` and nothing else.
     pub fn are(&self, cues: &str) -> bool {
-        patterns(cues).any(|cue| self.0 == cue)
+        cues.split('|').any(|cue| cue.trim() == self.as_str())
     }
 }
 
-fn patterns(cues: &str) -> impl Iterator<Item = String> {
-    cues.split('|').map(str::trim).map(|cue| match cue.strip_suffix('*') {
-        Some(stem) => format!(" {stem}"),
-        None => format!(" {cue} "),
-    })
+fn opens(words: &str, cue: &str) -> bool {
+    match cue.strip_suffix('*') {
+        Some(stem) => words.starts_with(stem),
+        None => words.strip_prefix(cue).is_some_and(|rest| rest.starts_with(' ')),
+    }
 }
 
 /// They differ only in an ending of up to three letters.

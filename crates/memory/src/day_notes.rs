@@ -165,3 +165,11 @@ pub(crate) async fn index(
     let at = standing.zone.instant(note.day.and_time(NaiveTime::MIN));
     recall::index(tx, audience, Source::DayNote(note.id), &note.note, at).await
 }
+
+/// Makes every note searchable, as after an import.
+pub async fn reindex(tx: &mut Tx, audience: &Audience, standing: &Standing) -> Result<()> {
+    for note in latest(tx, audience, u32::MAX).await? {
+        index(tx, audience, standing, &note).await?;
+    }
+    Ok(())
+}

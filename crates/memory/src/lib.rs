@@ -19,4 +19,5 @@ pub mod suggestions;
 pub mod summaries;
 
 pub use cues::Words;
+pub use progress::pass_over_history;
 pub use prompt::{delimited, one_line, strict_object};

@@ -53,7 +53,7 @@ impl Job for SummarizeNow {
 }
 
 /// Has the chat summarized now if new messages fill over half of the recent window, so that none
-/// leaves the window before the summary has it.
+/// leaves the window before the summary has it. After a failure it is left to the tick.
 pub async fn keep_up(
     tx: &mut Tx,
     audience: &Audience,
@@ -65,7 +65,8 @@ pub async fn keep_up(
     }
     let is_burst: bool = sqlx::query_scalar(
         "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1
-                        AND id > (SELECT last_message_id FROM chat_summaries WHERE space_id = $1) ORDER BY id OFFSET $2)",
+                        AND id > (SELECT last_message_id FROM chat_summaries WHERE space_id = $1 AND NOT has_failed)
+                        ORDER BY id OFFSET $2)",
     )
     .bind(audience.history())
     .bind(i64::try_from((settings.memory.last_n / 2).max(SMALLEST_BURST)).unwrap_or(i64::MAX))
@@ -132,6 +133,12 @@ impl Summarizer {
             Ok(answer) => answer.text.truncated(MAX_SUMMARY_CHARS),
             Err(error) => {
                 tracing::warn!(%space, "the old summary stands: {error}");
+                let mut tx = self.db.begin().await?;
+                sqlx::query("UPDATE chat_summaries SET has_failed = true WHERE space_id = $1")
+                    .bind(space)
+                    .execute(&mut *tx)
+                    .await?;
+                lease.commit(tx).await?;
                 return Ok(false);
             }
         };
@@ -145,7 +152,7 @@ impl Summarizer {
             return Ok(false);
         }
         sqlx::query(
-            "UPDATE chat_summaries SET summary = $2, last_message_id = $3, updated_at = $4,
+            "UPDATE chat_summaries SET summary = $2, last_message_id = $3, updated_at = $4, has_failed = false,
                  waiting_since = (SELECT $4 FROM chat_messages WHERE space_id = $1 AND id > $3 LIMIT 1)
              WHERE space_id = $1 AND last_message_id = $5",
         )

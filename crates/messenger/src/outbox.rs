@@ -34,6 +34,7 @@ pub struct Outgoing {
     /// Goes ahead of whatever else waits.
     pub urgent: bool,
     pub media: Option<Media>,
+    pub attachment: Option<Attachment>,
     pub reply_to: Option<i32>,
     /// The bot's own message that this one takes the place of.
     pub replaces: Option<i32>,
@@ -56,6 +57,13 @@ impl Outgoing {
     pub(crate) fn revealed(&self) -> Option<TokenId> {
         self.about.iter().find_map(|topic| topic.strip_prefix(REVEALS)?.parse().ok()).map(TokenId)
     }
+}
+
+/// A text file of our own making, from what is already clean. Only Telegram takes one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    pub content: String,
 }
 
 pub struct Envelope {
@@ -159,6 +167,7 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
         (first.media, first.reply_to, first.replaces) =
             (message.media.clone(), message.reply_to, message.replaces);
         first.rewrites.clone_from(&message.rewrites);
+        first.attachment.clone_from(&message.attachment);
     }
     if let Some(last) = parts.last_mut() {
         (last.buttons, last.invitation) = (message.buttons.clone(), message.invitation);
@@ -289,9 +298,19 @@ pub async fn attempts(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<V
     Ok(lists.into_iter().flat_map(|Json(attempts)| attempts).collect())
 }
 
-/// Takes back the unsent messages that have all these stems, due reminders aside.
+/// Whether anything that is due has yet to go out.
+pub async fn has_due(tx: &mut Tx, audience: &Audience) -> Result<bool> {
+    sqlx::query_scalar("SELECT EXISTS (SELECT FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND not_before <= $2)")
+        .bind(audience.space())
+        .bind(tx.now())
+        .fetch_one(&mut **tx)
+        .await
+}
+
+/// Takes back the unsent files, and the messages that have all these stems, due reminders aside.
 pub async fn withdraw_mentioning(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<()> {
-    sqlx::query("DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND NOT urgent AND mentions(part #>> '{text,text}', $2)")
+    sqlx::query("DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND NOT urgent
+           AND (mentions(part #>> '{text,text}', $2) OR jsonb_typeof(part -> 'attachment') = 'object')")
         .bind(audience.space())
         .bind(stems)
         .execute(&mut **tx)

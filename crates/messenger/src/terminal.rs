@@ -124,6 +124,12 @@ impl Terminal {
 
     async fn read_lines(&mut self, workers: &Workers) -> anyhow::Result<()> {
         while let Some(line) = self.lines.recv().await {
+            if matches!(
+                Audience::of(&mut self.screen.db.begin().await?, self.user.space()).await,
+                Err(sqlx::Error::RowNotFound)
+            ) {
+                anyhow::bail!("this user has been erased; start the chat again to begin afresh");
+            }
             let line = line.trim_start_matches('\u{feff}').trim();
             match line.strip_prefix(['#', '№']).and_then(|number| number.trim().parse().ok()) {
                 Some(number) => {

@@ -122,6 +122,7 @@ pub(crate) fn serve_rows(engine: &Engine, workers: &mut Workers) {
     workers.serve(width, engine, push_preference);
     workers.serve(width, engine, push_item);
     workers.serve(1, engine, tend);
+    workers.serve(1, engine, crate::erasure::trash);
     workers.serve(1, engine, push_profile);
 }
 

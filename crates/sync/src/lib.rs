@@ -12,6 +12,7 @@ mod databases;
 mod doctor;
 mod draft;
 mod engine;
+mod erasure;
 mod jobs;
 mod layout;
 mod links;
@@ -28,6 +29,7 @@ mod status;
 
 pub use doctor::Finding;
 pub use engine::Engine;
+pub use erasure::trash_pages_of;
 pub use jobs::chat_changed;
 pub use notes::Problem;
 pub use notices::{Event, Notice};

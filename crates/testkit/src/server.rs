@@ -31,7 +31,7 @@ pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>
         }
         assert!(tokio::time::Instant::now() < deadline, "gave up waiting for {what}");
         tokio::time::sleep(pause).await;
-pause = (pause * 3 / 2).min(Duration::from_millis(25));
+        pause = (pause * 3 / 2).min(Duration::from_millis(25));
     }
 }
 

@@ -27,6 +27,7 @@ CREATE TABLE chat_summaries (
     last_message_id bigint NOT NULL DEFAULT 0,
     -- The chat's place in the line for the next summary; null when nothing is new.
     waiting_since   timestamptz,
+    has_failed      boolean NOT NULL DEFAULT false,
     updated_at      timestamptz
 );
 CREATE INDEX chat_summaries_waiting ON chat_summaries (waiting_since) WHERE waiting_since IS NOT NULL;

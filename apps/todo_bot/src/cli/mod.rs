@@ -1,5 +1,6 @@
 //! The commands other than `run`.
 
+pub(crate) mod archive;
 pub(crate) mod backup;
 pub(crate) mod chat;
 pub(crate) mod doctor;

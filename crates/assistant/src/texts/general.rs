@@ -30,7 +30,8 @@ texts! {
          Memory\n\
          /remember Masha is allergic to nuts — or reply with it to keep a message\n\
          /memory — see, correct and pin facts; /stats — figures\n\
-         /search WORDS, /forget WORDS\n\n\
+         /search WORDS, /forget WORDS\n\
+         /export — take all your data; /forget_me — erase it\n\n\
          Preferences\n\
          /prefs, /set KEY VALUE, /unset KEY\n\
          /tz — your time zone\n\
@@ -59,7 +60,8 @@ texts! {
          Память\n\
          «запомни, у Маши аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
          /memory — посмотреть, исправить, закрепить факты; /stats — цифры\n\
-         /search СЛОВА — найти, /forget СЛОВА — забыть\n\n\
+         /search СЛОВА — найти, /forget СЛОВА — забыть\n\
+         /export — выгрузить все свои данные; /forget_me — стереть их\n\n\
          Предпочтения\n\
          /prefs, /set НАЗВАНИЕ ЗНАЧЕНИЕ, /unset НАЗВАНИЕ\n\
          /tz — часовой пояс\n\

@@ -18,6 +18,7 @@ mod general;
 mod items;
 mod memories;
 mod notion;
+mod own_data;
 mod preferences;
 mod reminders;
 mod series;

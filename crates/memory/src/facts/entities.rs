@@ -120,7 +120,7 @@ pub(super) async fn named_in(tx: &mut Tx, audience: &Audience, text: &Clean) -> 
     .await
 }
 
-pub(crate) async fn delete_unused(tx: &mut Tx, audience: &Audience) -> Result<()> {
+pub async fn delete_unused(tx: &mut Tx, audience: &Audience) -> Result<()> {
     sqlx::query(
         "DELETE FROM entities WHERE space_id = ANY ($1)
            AND NOT EXISTS (SELECT FROM facts WHERE space_id = entities.space_id AND entity_id = entities.id)

@@ -105,7 +105,7 @@ impl Routine {
         let rest = Words::of(&[&text[..stretch.words.start], &text[stretch.words.end..]].join(" "));
         let is_matter = |word: &&str| {
             let word = Words::of(word);
-            !word.are(FILLERS)
+            !word.start_with(FILLERS)
                 && !word.are("my|our|мой|моя|наш|наша")
                 && days_in(word.as_str()).is_none()
         };
@@ -117,7 +117,10 @@ impl Routine {
             binds,
             days,
             start: stretch.start,
-            minutes: stretch.length().num_minutes(), zone, zone_is_assumed: false };
+            minutes: stretch.length().num_minutes(),
+            zone,
+            zone_is_assumed: false,
+        };
         // A night's sleep is not a new time for the nap.
         let night = if routine.minutes > 5 * 60 && words.contain(SLEEP) { "_night" } else { "" };
         Some((routine, format!("routine_{days}_{matter}{night}")))

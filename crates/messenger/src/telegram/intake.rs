@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Db, Tx, queue::Job};
-use people::{Audience, ChatId, SpaceId, invitations, presence};
+use people::{Audience, ChatId, SpaceId, admission, invitations, presence};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use teloxide::{requests::Requester, types::CallbackQueryId};
@@ -65,6 +65,7 @@ pub struct Intake {
     db: Db,
     telegram: Telegram,
     refusal: Box<Refusal>,
+    access: config::Access,
     refused: HashSet<ChatId>,
     /// Fetched when a group first needs it.
     username: String,
@@ -74,11 +75,13 @@ impl Intake {
     pub fn new(
         db: Db,
         telegram: Telegram,
+        access: config::Access,
         refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
     ) -> Self {
         Self {
             db,
             telegram,
+            access,
             refusal: Box::new(refusal),
             refused: HashSet::new(),
             username: String::new(),
@@ -185,8 +188,18 @@ impl Intake {
                 message.text = Clean::new("/start");
             }
         }
-        let Some(person) = Audience::find(tx, chat).await?.filter(Audience::may_use_telegram)
-        else {
+        let mut known = Audience::find(tx, chat).await?;
+        // Someone whom the settings name may have had themselves erased, and now starts afresh.
+        if known.is_none() && update.message.is_some() {
+            let only =
+                |listed: &[i64]| Vec::from_iter(listed.contains(&user.id).then_some(user.id));
+            let (owner, allowed) = (only(&self.access.owners), only(&self.access.allowed));
+            if !(owner.is_empty() && allowed.is_empty()) {
+                admission::admit_listed(tx, &owner, &allowed).await?;
+                known = Audience::find(tx, chat).await?;
+            }
+        }
+        let Some(person) = known.filter(Audience::may_use_telegram) else {
             return Ok(update.message.as_ref().map(|_| user));
         };
 

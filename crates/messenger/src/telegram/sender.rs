@@ -16,11 +16,11 @@ use teloxide::{
     },
 };
 
-use super::{Error, Telegram, groups, pace::Pace, recipient};
+use super::{Error, LONGEST_REQUEST, Telegram, groups, pace::Pace, recipient};
 use crate::{
     Formatted, Media, MediaKind, Transport,
     formatted::{Span, Style},
-    outbox::{self, Outcome, Outgoing, Send},
+    outbox::{self, Attachment, Outcome, Outgoing, Send},
 };
 
 const CHATS_AT_ONCE: usize = 8;
@@ -88,8 +88,10 @@ impl Sender {
             tx.commit().await?;
 
             self.db.clock().sleep_until(slot).await;
+            let patience =
+                if next.part.attachment.is_some() { LONGEST_REQUEST } else { LONGEST_SEND };
             let sending = self.telegram.deliver(to.chat_id(), next.part, code, secret);
-            let sent = tokio::time::timeout(LONGEST_SEND, sending).await;
+            let sent = tokio::time::timeout(patience, sending).await;
 
             tx = self.db.begin().await?;
             match sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))
@@ -168,6 +170,13 @@ impl Telegram {
                 Ok(()) | Err(Error::Refused(_)) => return Ok(id),
                 Err(error) => return Err(error),
             }
+        }
+        if let Some(Attachment { name, content }) = part.attachment.take() {
+            return send!(
+                self.bot.send_document(recipient(chat), InputFile::memory(content).file_name(name)),
+                &part,
+                caption = text
+            );
         }
         if let Some(media) = part.media.take() {
             match self.send_file(chat, &media, &part).await {

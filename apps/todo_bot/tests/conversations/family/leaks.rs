@@ -35,6 +35,8 @@ struct Truth {
     shared: BTreeMap<usize, Vec<(String, i64)>>,
     /// What is being said in a group while only its family is there, and so is shut with it.
     inner: BTreeSet<String>,
+    /// Who said each marker in a group. Their export has it.
+    speakers: BTreeMap<String, i64>,
 }
 
 struct Room {
@@ -166,8 +168,20 @@ impl Play<'_> {
     async fn inspect(&mut self, turn: i64) -> Vec<(i64, Sent)> {
         self.world.settle().await;
         let sent = self.world.telegram.unread();
-        let mut seen: Vec<_> =
-            sent.iter().map(|(chat, sent)| (*chat, format!("{sent:?}"))).collect();
+        let file = |chat: i64, sent: &Sent| {
+            let bytes = sent
+                .file_id
+                .as_ref()
+                .and_then(|id| self.world.telegram.file(id))
+                .unwrap_or_default();
+            let mut all = markers(&String::from_utf8(bytes).unwrap());
+            all.retain(|marker| self.truth.speakers.get(marker) != Some(&chat));
+            all
+        };
+        let mut seen: Vec<_> = sent
+            .iter()
+            .map(|(chat, sent)| (*chat, format!("{sent:?} {:?}", file(*chat, sent))))
+            .collect();
         for (id, _) in PEOPLE {
             self.person(id).take_events();
         }
@@ -273,6 +287,7 @@ impl Play<'_> {
         }
         let speaker = *self.rng.choice(&self.rooms[index].members).unwrap();
         let marker = self.marker(group.id());
+        self.truth.speakers.insert(marker.clone(), speaker);
         self.truth.inner.extend(self.is_open(&self.rooms[index]).then(|| marker.clone()));
         // Here the model only talks: a reminder or a task that it made would be the group's own for good.
         let text = self
@@ -467,7 +482,7 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
         }
     }
     for (id, _) in PEOPLE {
-        for view in ["/memory", "/context cat", "/week"] {
+        for view in ["/memory", "/context cat", "/export"] {
             play.say(id, view).await;
         }
     }

@@ -1,0 +1,56 @@
+//! Erasing a person from every table.
+
+use db::{Result, Tx};
+use people::{Audience, families};
+
+use crate::places::Places;
+
+/// Removes the audience's person with all that they said, were told and added to their family, and
+/// queues the trashing of their preferences in Notion.
+pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    let person = Audience::lock(tx, audience.space()).await?;
+    if person.is_group() {
+        return Ok(());
+    }
+    people::raise_epoch(tx, &person).await?;
+    sync::trash_pages_of(tx, &person).await?;
+    let others = families::others(tx, &person).await?;
+    let mut spaces = Places::of(tx, &person).await?.histories();
+    spaces.push(person.own());
+
+    // What was made from their words in groups is written afresh without them, by jobs that start after this.
+    sqlx::query(
+        "WITH said AS (SELECT space_id, min(id) AS first FROM chat_messages WHERE speaker_id = $1 GROUP BY space_id),
+              rooms AS (SELECT space_id FROM said UNION SELECT space_id FROM group_members WHERE person_id = $1),
+              histories AS (TABLE rooms UNION SELECT space_id FROM chats WHERE home_id IN (TABLE rooms)),
+              epochs AS (UPDATE spaces SET epoch = DEFAULT WHERE id IN (SELECT guard FROM audiences WHERE history IN (TABLE histories))),
+              summaries AS (UPDATE chat_summaries SET summary = '', last_message_id = 0, waiting_since = $2 WHERE space_id IN (TABLE histories)),
+              entries AS (DELETE FROM recall_entries WHERE space_id IN (TABLE histories) AND day_note_id IS NOT NULL)
+         UPDATE day_notes SET note = '' WHERE space_id IN (TABLE histories)",
+    )
+    .bind(person.own())
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
+    // A reminder that they set for someone else is that person's now.
+    sqlx::query("UPDATE reminders SET origin = origin - 'errand' WHERE origin #> '{errand,asker}' = to_jsonb($1)")
+        .bind(person.own())
+        .execute(&mut **tx)
+        .await?;
+    sqlx::query(
+        "WITH own AS (SELECT to_jsonb(space) AS space FROM unnest($1::bigint[]) space),
+              jobs AS (DELETE FROM jobs USING own WHERE space IN (payload, payload -> 'space', payload -> 'person', payload -> 'invited_by')),
+              pushes AS (DELETE FROM notion_sync_queue USING own WHERE space IN (payload -> 'space', payload #> '{target,Record,space}')),
+              pace AS (DELETE FROM send_pace WHERE key = ANY ($1))
+         DELETE FROM spaces WHERE id = ANY ($1)",
+    )
+    .bind(spaces)
+    .execute(&mut **tx)
+    .await?;
+    families::dissolve_if_empty(tx, &person).await?;
+    if let Some(other) = others.first() {
+        let family = Audience::of(tx, other.chat).await?;
+        memory::facts::delete_unused_entities(tx, &family).await?;
+    }
+    Ok(())
+}

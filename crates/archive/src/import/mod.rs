@@ -1,0 +1,117 @@
+//! Reading an export of ours, or Telegram Desktop's. The whole file is checked before anything is stored.
+
+mod own;
+mod rows;
+mod telegram;
+mod telegram_file;
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{BufReader, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use chrono::{DateTime, Utc};
+use config::Settings;
+use db::Db;
+use people::Audience;
+
+use crate::Error;
+
+/// Is told of each further run of bytes that has been read.
+pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+
+/// What to do with messages that are older than the TTL.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OldMessages {
+    /// Spare all the file's messages from the TTL.
+    Keep,
+    /// Leave them to the next clean-up.
+    Expire,
+}
+
+/// A file that has been read through and found sound.
+pub struct Survey {
+    path: PathBuf,
+    content: Content,
+    pub messages: u64,
+    /// Those that the TTL would erase at once.
+    pub expired: u64,
+}
+
+enum Content {
+    Own(own::Export),
+    Telegram(Vec<telegram_file::Chat>),
+}
+
+/// How many rows were new, by section.
+pub type Imported = BTreeMap<&'static str, u64>;
+
+impl Survey {
+    /// Blocks. Messages from before `expiry` count as expired.
+    pub fn of(
+        path: &Path,
+        expiry: Option<DateTime<Utc>>,
+        progress: Progress,
+    ) -> Result<Self, Error> {
+        let (found, mut count) = telegram::survey(open(path, progress)?, expiry)?;
+        let content = match found {
+            telegram::Found::Chats(chats) => Content::Telegram(chats),
+            telegram::Found::OurExport => {
+                let export = own::Export::read(open(path, Arc::new(|_| ()))?)?;
+                export.perishable_messages().for_each(|sent_at| count.add(sent_at, expiry));
+                Content::Own(export)
+            }
+            telegram::Found::Nothing => return Err(Error::UnknownFormat),
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            content,
+            messages: count.messages,
+            expired: count.expired,
+        })
+    }
+
+    /// Safe to repeat, also after an interruption.
+    pub async fn import(
+        self,
+        db: &Db,
+        settings: &Settings,
+        person: &Audience,
+        old: OldMessages,
+        progress: Progress,
+    ) -> Result<Imported, Error> {
+        match self.content {
+            Content::Own(export) => export.import(db, settings, person, old).await,
+            Content::Telegram(chats) => {
+                let new =
+                    telegram::import(open(&self.path, progress)?, chats, db, settings, person, old)
+                        .await?;
+                Ok(Imported::from([("messages", new)]))
+            }
+        }
+    }
+}
+
+/// UTF-8 or, by its BOM, UTF-16.
+fn open(path: &Path, progress: Progress) -> std::io::Result<impl Read + Send + 'static + use<>> {
+    let file = Counted { file: File::open(path)?, progress };
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(file);
+    Ok(BufReader::with_capacity(1 << 16, decoded))
+}
+
+struct Counted {
+    file: File,
+    progress: Progress,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.file.read(buffer).inspect(|bytes| (self.progress)(*bytes as u64))
+    }
+}

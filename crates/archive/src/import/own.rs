@@ -1,0 +1,215 @@
+//! An export of ours, imported in one transaction.
+
+use std::{collections::HashMap, io::Read};
+
+use chrono::{DateTime, Utc};
+use config::Settings;
+use db::{Db, Tx};
+use memory::{
+    facts,
+    messages::MessageId,
+    preferences::{Standing, StandingChanged},
+    recall::{self, Source},
+};
+use people::{
+    Audience, SpaceId,
+    dialogs::{self, OutsideId},
+    families,
+};
+use sanitize::Clean;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{Imported, OldMessages, rows::Rows};
+use crate::{
+    Error,
+    places::{DIALOG, Places},
+    tables::{Column, EXPORTED, Table, VERSION},
+};
+
+pub(super) type Row = Map<String, Value>;
+
+/// Checked and sanitized.
+pub(super) struct Export(HashMap<&'static str, Vec<Row>>);
+
+impl Export {
+    pub(super) fn read(file: impl Read) -> Result<Self, Error> {
+        let mut whole: Row = serde_json::from_reader(file)?;
+        match whole.get("version").and_then(Value::as_u64) {
+            Some(1..=VERSION) => {}
+            Some(newer @ 1..) => return Err(Error::Newer(newer)),
+            _ => return Err(Error::damaged("version", "expected a number from 1")),
+        }
+        let mut sections = HashMap::new();
+        for table in &EXPORTED {
+            let section = whole
+                .remove(table.section)
+                .ok_or_else(|| Error::damaged(table.section, "it is missing"))?;
+            let mut rows: Vec<Row> = serde_json::from_value(section)
+                .map_err(|error| Error::damaged(table.section, error))?;
+            for (index, row) in rows.iter_mut().enumerate() {
+                check(table, row).map_err(|(column, cause)| {
+                    Error::damaged(format!("{}[{index}].{column}", table.section), cause)
+                })?;
+            }
+            sections.insert(table.section, rows);
+        }
+        Ok(Self(sections))
+    }
+
+    /// When each message that the TTL applies to was sent.
+    pub(super) fn perishable_messages(&self) -> impl Iterator<Item = DateTime<Utc>> {
+        let perishable =
+            self.0.get("history").into_iter().flatten().filter(|row| row["kept"] == false);
+        perishable.filter_map(|row| DateTime::deserialize(&row["created_at"]).ok())
+    }
+
+    pub(super) async fn import(
+        mut self,
+        db: &Db,
+        settings: &Settings,
+        person: &Audience,
+        old: OldMessages,
+    ) -> Result<Imported, Error> {
+        let mut tx = db.begin().await?;
+        let person = Audience::lock(&mut tx, person.space()).await?;
+        for row in
+            self.0.get_mut("history").into_iter().flatten().filter(|_| old == OldMessages::Keep)
+        {
+            row["kept"] = true.into();
+        }
+        self.settle_places(&mut tx, &person).await?;
+        let places = Places::of(&mut tx, &person).await?;
+        let (mut rows, mut imported) = (Rows::new(&person, &places), Imported::new());
+        for table in &EXPORTED {
+            let new = rows
+                .insert(&mut tx, table, self.0.remove(table.section).unwrap_or_default())
+                .await?;
+            imported.insert(table.section, new);
+        }
+        for history in places.histories() {
+            index(&mut tx, history, settings).await?;
+        }
+        for reader in families::readers(&mut tx, &person).await? {
+            facts::reindex(&mut tx, &reader, settings).await?;
+        }
+        facts::delete_unused_entities(&mut tx, &person).await?;
+        tx.enqueue(&StandingChanged(person.space())).await?;
+        sync::request_pass(&mut tx, None).await?;
+        tx.commit().await?;
+        Ok(imported)
+    }
+
+    /// Makes the dialogs. What was shared with another family is not shared with this one unasked.
+    async fn settle_places(&mut self, tx: &mut Tx, person: &Audience) -> db::Result<()> {
+        let is_alone = families::others(tx, person).await?.is_empty();
+        let mut made: HashMap<String, String> = HashMap::new();
+        for (section, row) in self
+            .0
+            .iter_mut()
+            .flat_map(|(section, rows)| rows.iter_mut().map(move |row| (*section, row)))
+        {
+            if row["place"] == "groups" {
+                row["place"] = format!("{DIALOG}telegram groups").into();
+            } else if row["place"] == "family" && !is_alone && section != "shopping" {
+                row["place"] = "personal".into();
+            }
+            let Some(named) = row["place"]
+                .as_str()
+                .and_then(|place| place.strip_prefix(DIALOG))
+                .map(str::to_owned)
+            else {
+                continue;
+            };
+            if !made.contains_key(&named) {
+                // A name that looks like a secret is stored under another.
+                let history = dialogs::open(tx, person, &OutsideId::new(&named)).await?.history();
+                let stored = dialogs::list(tx, person)
+                    .await?
+                    .into_iter()
+                    .find(|dialog| dialog.audience.history() == history);
+                made.extend(
+                    stored
+                        .map(|dialog| (named.clone(), format!("{DIALOG}{}", dialog.assistant_id))),
+                );
+            }
+            row["place"] = made.get(&named).cloned().into();
+        }
+        Ok(())
+    }
+}
+
+/// Leaves the row with its known columns alone, sanitized.
+fn check(table: &Table, row: &mut Row) -> Result<(), (&'static str, String)> {
+    let place = row
+        .remove("place")
+        .filter(|place| place.as_str().is_some_and(|place| table.within.has(place)));
+    let mut checked = Row::from_iter([(
+        "place".to_owned(),
+        place.ok_or(("place", "not a place for this section".to_owned()))?,
+    )]);
+    for (name, column) in table.columns {
+        let value = row.remove(*name).unwrap_or_default();
+        let verdict = match column {
+            Column::Id | Column::Mark => i64::deserialize(&value).map(drop),
+            Column::Ref(_) | Column::Parent(_) => Option::<i64>::deserialize(&value).map(drop),
+            Column::Refs(_) => Vec::<i64>::deserialize(&value).map(drop),
+            Column::Plain(check) => check(&value),
+            Column::Hash
+                if value.is_null()
+                    || value.as_str().is_some_and(|hash| {
+                        hex::decode(hash.trim_start_matches("\\x")).is_ok()
+                    }) =>
+            {
+                Ok(())
+            }
+            Column::Hash => Err(serde::de::Error::custom("expected a hash")),
+        };
+        verdict.map_err(|error| (*name, error.to_string()))?;
+        checked.insert(
+            (*name).to_owned(),
+            if matches!(column, Column::Hash) { value } else { cleaned(value) },
+        );
+    }
+    *row = checked;
+    Ok(())
+}
+
+fn cleaned(value: Value) -> Value {
+    match value {
+        Value::String(text) => Clean::new(text).into_string().into(),
+        Value::Array(all) => all.into_iter().map(cleaned).collect(),
+        // Telegram's id of a file is no secret, however random it looks.
+        Value::Object(all) => all
+            .into_iter()
+            .map(
+                |(name, value)| {
+                    if name == "file_id" { (name, value) } else { (name, cleaned(value)) }
+                },
+            )
+            .collect(),
+        other => other,
+    }
+}
+
+/// Makes what is new searchable, and spares the model from reading it all again.
+async fn index(tx: &mut Tx, history: SpaceId, settings: &Settings) -> db::Result<()> {
+    let audience = Audience::of(tx, history).await?;
+    let messages: Vec<(MessageId, Clean, DateTime<Utc>)> = sqlx::query_as(
+        "SELECT id, text, created_at FROM chat_messages WHERE space_id = $1 AND searchable
+           AND NOT EXISTS (SELECT FROM recall_entries WHERE space_id = $1 AND message_id = id) ORDER BY id",
+    )
+    .bind(history)
+    .fetch_all(&mut **tx)
+    .await?;
+    for (id, text, sent_at) in &messages {
+        recall::index(tx, &audience, Source::Message(*id), text, *sent_at).await?;
+    }
+    sqlx::query("INSERT INTO known_messages SELECT space_id, id_hash FROM chat_messages WHERE space_id = $1 AND id_hash IS NOT NULL ON CONFLICT DO NOTHING")
+        .bind(history)
+        .execute(&mut **tx)
+        .await?;
+    let standing = Standing::of(tx, &audience, settings).await?;
+    memory::day_notes::reindex(tx, &audience, &standing).await?;
+    if messages.is_empty() { Ok(()) } else { memory::pass_over_history(tx, &audience).await }
+}

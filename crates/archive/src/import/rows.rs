@@ -1,0 +1,237 @@
+//! Inserting an export's rows under new ids, less those that are here or have been.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use chrono::{DateTime, Utc};
+use db::Tx;
+use futures::TryStreamExt;
+use people::Audience;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use sqlx::{AssertSqlSafe, types::Json};
+
+use super::own::Row;
+use crate::{
+    Error,
+    places::Places,
+    tables::{Column, Table},
+};
+
+const ROWS_AT_ONCE: usize = 2000;
+
+/// Where a row of the file is now.
+#[derive(Clone, Copy)]
+struct Landed {
+    id: i64,
+    is_new: bool,
+}
+
+pub(super) struct Rows<'a> {
+    person: &'a Audience,
+    places: &'a Places,
+    /// By section, and by the id in the file.
+    landed: HashMap<&'static str, BTreeMap<i64, Landed>>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(person: &'a Audience, places: &'a Places) -> Self {
+        Self { person, places, landed: HashMap::new() }
+    }
+
+    /// Returns how many were new.
+    pub(super) async fn insert(
+        &mut self,
+        tx: &mut Tx,
+        table: &Table,
+        rows: Vec<Row>,
+    ) -> Result<u64, Error> {
+        let mut rows = self.unseen(tx, table, rows).await?;
+        rows.retain(|row| self.has_new_parent(table, row));
+        if table.columns.iter().any(|(name, _)| *name == "id") {
+            let ids: Vec<i64> = sqlx::query_scalar(
+                "SELECT nextval(pg_get_serial_sequence($1, 'id')) FROM generate_series(1, $2)",
+            )
+            .bind(table.name)
+            .bind(i64::try_from(rows.len()).unwrap_or(i64::MAX))
+            .fetch_all(&mut **tx)
+            .await?;
+            for (row, id) in rows.iter_mut().zip(ids) {
+                let old = std::mem::replace(&mut row["id"], id.into()).as_i64().unwrap_or_default();
+                self.landed
+                    .entry(table.section)
+                    .or_default()
+                    .insert(old, Landed { id, is_new: true });
+            }
+        }
+        let own = self.own_columns(tx, table).await?;
+        for row in &mut rows {
+            self.repoint(table, row);
+            row.extend(own.clone());
+        }
+
+        let names = table
+            .columns
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(own.keys().map(String::as_str))
+            .chain(["space_id"]);
+        let (name, columns) = (table.name, names.collect::<Vec<_>>().join(", "));
+        let (chosen, conflict) = match name {
+            "chat_summaries" => (
+                columns.clone(),
+                "(space_id) DO UPDATE SET summary = excluded.summary WHERE chat_summaries.summary = ''",
+            ),
+            // A JSON null is a value there.
+            "preferences" => {
+                (columns.replace("value_json", "coalesce(value_json, 'null')"), "DO NOTHING")
+            }
+            _ => (columns.clone(), "DO NOTHING"),
+        };
+        let sql = format!(
+            "INSERT INTO {name} ({columns}) OVERRIDING SYSTEM VALUE
+             SELECT {chosen} FROM jsonb_populate_recordset(NULL::{name}, $1) ON CONFLICT {conflict}"
+        );
+        let mut inserted = 0;
+        for batch in rows.chunks(ROWS_AT_ONCE) {
+            let stored =
+                sqlx::query(AssertSqlSafe(sql.clone())).bind(Json(batch)).execute(&mut **tx).await;
+            inserted += stored.map_err(|error| refusal(table, error))?.rows_affected();
+        }
+        Ok(inserted)
+    }
+
+    /// A row that was imported once is never imported again, so that a second import can't undo a forgetting.
+    async fn unseen(
+        &mut self,
+        tx: &mut Tx,
+        table: &Table,
+        rows: Vec<Row>,
+    ) -> Result<Vec<Row>, Error> {
+        if table.identity.is_empty() {
+            return Ok(rows);
+        }
+        let mut here = HashMap::new();
+        let mut stored = self.places.rows(tx, table);
+        while let Some(row) = stored.try_next().await? {
+            let row: Row = serde_json::from_str(&row)?;
+            here.insert(identity(table, &row), row.get("id").and_then(Value::as_i64));
+        }
+        drop(stored);
+        let identities: Vec<_> = rows.iter().map(|row| identity(table, row)).collect();
+        let first_seen: Vec<String> =
+            sqlx::query_scalar("INSERT INTO imported_rows SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING RETURNING identity")
+                .bind(self.person.space())
+                .bind(&identities)
+                .fetch_all(&mut **tx)
+                .await?;
+        let first_seen: HashSet<_> = first_seen.into_iter().collect();
+        let mut unseen = Vec::new();
+        for (row, identity) in rows.into_iter().zip(identities) {
+            match here.get(&identity) {
+                Some(id) => {
+                    let known = row
+                        .get("id")
+                        .and_then(Value::as_i64)
+                        .zip(id.map(|id| Landed { id, is_new: false }));
+                    self.landed.entry(table.section).or_default().extend(known);
+                }
+                None => unseen.extend(first_seen.contains(&identity).then_some(row)),
+            }
+        }
+        Ok(unseen)
+    }
+
+    fn find(&self, section: &str, id: &Value) -> Option<Landed> {
+        self.landed.get(section)?.get(&id.as_i64()?).copied()
+    }
+
+    fn has_new_parent(&self, table: &Table, row: &Row) -> bool {
+        table.columns.iter().all(|(name, column)| match column {
+            Column::Parent(section) if !row[*name].is_null() => {
+                self.find(section, &row[*name]).is_some_and(|parent| parent.is_new)
+            }
+            _ => true,
+        })
+    }
+
+    fn repoint(&self, table: &Table, row: &mut Row) {
+        let new_id = |section, id: &Value| self.find(section, id).map(|landed| landed.id);
+        for (name, column) in table.columns {
+            let old = &row[*name];
+            row[*name] = match column {
+                Column::Ref(section) | Column::Parent(section) => json!(new_id(*section, old)),
+                Column::Refs(section) => old
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|id| new_id(*section, id))
+                    .collect(),
+                Column::Mark => {
+                    let earlier = self
+                        .landed
+                        .get("history")
+                        .and_then(|all| all.range(..=old.as_i64()?).next_back());
+                    earlier.map_or(0, |(_, landed)| landed.id).into()
+                }
+                Column::Id | Column::Plain(_) | Column::Hash => continue,
+            };
+        }
+        if table.name == "action_log" {
+            row["object_id"] = new_id(
+                &format!("{}s", row["object"].as_str().unwrap_or_default()),
+                &row["object_id"],
+            )
+            .unwrap_or(0)
+            .into();
+        }
+        // Whoever asked for it is not known here.
+        if let Some(origin) = row.get_mut("origin").and_then(Value::as_object_mut) {
+            origin.remove("errand");
+        }
+        let space = row["place"].as_str().and_then(|place| self.places.named(place));
+        row.insert("space_id".to_owned(), json!(space));
+    }
+
+    /// What this installation gives to columns that the file leaves out.
+    async fn own_columns(&self, tx: &mut Tx, table: &Table) -> db::Result<Row> {
+        let mut own = Row::from_iter(
+            table
+                .left_out
+                .contains(&"author_id")
+                .then(|| ("author_id".to_owned(), json!(self.person.own()))),
+        );
+        if table.left_out.contains(&"list") {
+            let list: i64 = sqlx::query_scalar("SELECT coalesce(min(list), nextval('shopping_lists')) FROM shopping_items WHERE space_id = $1")
+                .bind(self.person.family())
+                .fetch_one(&mut **tx)
+                .await?;
+            own.insert("list".to_owned(), list.into());
+        }
+        Ok(own)
+    }
+}
+
+/// The same however the file spells a time, and whatever zone the server writes it in.
+fn identity(table: &Table, row: &Row) -> String {
+    let plain = |column: &&str| {
+        DateTime::<Utc>::deserialize(&row[*column])
+            .map_or_else(|_| row[*column].clone(), |at| json!(at))
+    };
+    let values: Vec<_> = table.identity.iter().map(plain).collect();
+    hex::encode(&Sha256::digest(json!([table.section, row["place"], values]).to_string())[..16])
+}
+
+/// SQLSTATE classes 22 and 23: the values are at fault, not the server.
+fn refusal(table: &Table, error: sqlx::Error) -> Error {
+    match error.as_database_error() {
+        Some(fault)
+            if fault
+                .code()
+                .is_some_and(|code| code.starts_with("22") || code.starts_with("23")) =>
+        {
+            Error::damaged(table.section, fault.message())
+        }
+        _ => error.into(),
+    }
+}

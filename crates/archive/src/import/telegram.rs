@@ -1,0 +1,201 @@
+//! A person's Telegram history, stored a batch at a time so that their chat goes on meanwhile.
+
+use std::io::Read;
+
+use chrono::{DateTime, Utc};
+use config::Settings;
+use db::Db;
+use memory::{
+    messages::{self, BatchMessage, ExternalId, Role},
+    preferences::Standing,
+};
+use people::Audience;
+use sanitize::Clean;
+use tokio::sync::mpsc;
+use when::Zone;
+
+use super::{
+    OldMessages,
+    telegram_file::{Chat, Loose, Message, Reading},
+};
+use crate::{Error, tables::FORMAT};
+
+const MOST_IN_BATCH: usize = 1000;
+const MOST_BYTES_IN_BATCH: usize = 1 << 20;
+/// Telegram itself and its bot for verification, whose messages are login codes.
+const SENDERS_OF_CODES: [i64; 2] = [777_000, 489_000];
+
+pub(super) enum Found {
+    Chats(Vec<Chat>),
+    OurExport,
+    Nothing,
+}
+
+/// How many messages a chat has, and how many of them are from before the expiry.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count {
+    pub(super) messages: u64,
+    pub(super) expired: u64,
+}
+
+impl Count {
+    pub(super) fn add(&mut self, sent_at: DateTime<Utc>, expiry: Option<DateTime<Utc>>) {
+        self.messages += 1;
+        self.expired += u64::from(Some(sent_at) < expiry);
+    }
+}
+
+impl Chat {
+    /// A channel is nobody's conversation.
+    fn is_wanted(&self) -> bool {
+        !self.kind.ends_with("_channel")
+            && self.kind != "verification_codes"
+            && !SENDERS_OF_CODES.contains(&self.id)
+    }
+}
+
+fn has_words(message: &Message) -> bool {
+    message.kind == "message" && !message.text().trim().is_empty()
+}
+
+pub(super) fn survey(
+    file: impl Read,
+    expiry: Option<DateTime<Utc>>,
+) -> Result<(Found, Count), Error> {
+    let mut counts: Vec<Count> = Vec::new();
+    let mut count = |chat: usize, message: Message| {
+        counts.resize(counts.len().max(chat + 1), Count::default());
+        if has_words(&message) {
+            counts[chat].add(message.sent_at(Zone::UTC), expiry);
+        }
+        true
+    };
+    let Reading { chats, format, .. } = Reading::of(file, &mut count)?;
+    let wanted = chats.iter().zip(counts).filter(|(chat, _)| chat.is_wanted());
+    let total = wanted.fold(Count::default(), |all, (_, one)| Count {
+        messages: all.messages + one.messages,
+        expired: all.expired + one.expired,
+    });
+    let found = match format.as_deref() {
+        Some(FORMAT) => Found::OurExport,
+        _ if chats.is_empty() => Found::Nothing,
+        _ => Found::Chats(chats),
+    };
+    Ok((found, total))
+}
+
+/// Returns how many messages were new.
+pub(super) async fn import(
+    file: impl Read + Send + 'static,
+    chats: Vec<Chat>,
+    db: &Db,
+    settings: &Settings,
+    person: &Audience,
+    old: OldMessages,
+) -> Result<u64, Error> {
+    let standing = Standing::of(&mut db.begin().await?, person, settings).await?;
+    if !standing.chat_memory {
+        return Err(Error::MemoryIsOff);
+    }
+    let sides = Sides {
+        person: person.chat_id().0,
+        bot: settings.telegram.as_ref().map(|bot| bot.bot_id),
+        zone: standing.zone,
+    };
+    let (sender, mut batches) = mpsc::channel(1);
+    let reading = tokio::task::spawn_blocking(move || read_batches(file, &chats, sides, &sender));
+
+    let mut new = 0;
+    while let Some(batch) = batches.recv().await {
+        let mut tx = db.begin().await?;
+        let person = Audience::lock(&mut tx, person.space()).await?;
+        let last_before: i64 = sqlx::query_scalar(
+            "SELECT coalesce(max(id), 0) FROM chat_messages WHERE space_id = $1",
+        )
+        .bind(person.history())
+        .fetch_one(&mut *tx)
+        .await?;
+        let stored = messages::log_batch(&mut tx, &person, &standing, &batch).await?;
+        if stored > 0 {
+            memory::pass_over_history(&mut tx, &person).await?;
+        }
+        if old == OldMessages::Keep {
+            sqlx::query("UPDATE chat_messages SET kept = true WHERE space_id = $1 AND id > $2")
+                .bind(person.history())
+                .bind(last_before)
+                .execute(&mut *tx)
+                .await?;
+        }
+        tx.commit().await?;
+        new += stored as u64;
+    }
+    reading.await.map_err(std::io::Error::other)??;
+    if old == OldMessages::Keep {
+        // What an earlier run left to the TTL.
+        let mut tx = db.begin().await?;
+        sqlx::query(
+            "UPDATE chat_messages SET kept = true WHERE space_id = $1 AND batched AND NOT kept",
+        )
+        .bind(person.history())
+        .execute(&mut *tx)
+        .await?;
+        tx.commit().await?;
+    }
+    Ok(new)
+}
+
+#[derive(Clone, Copy)]
+struct Sides {
+    person: i64,
+    bot: Option<i64>,
+    zone: Zone,
+}
+
+fn read_batches(
+    file: impl Read,
+    chats: &[Chat],
+    sides: Sides,
+    sender: &mpsc::Sender<Vec<BatchMessage>>,
+) -> Result<(), Error> {
+    let (mut batch, mut bytes, mut last_chat) = (Vec::new(), 0, 0);
+    let mut take = |index: usize, message: Message| {
+        let Some(chat) = chats.get(index).filter(|chat| chat.is_wanted() && has_words(&message))
+        else {
+            return true;
+        };
+        // A batch is put in order of time, which must not shuffle two chats together.
+        if !batch.is_empty()
+            && (batch.len() >= MOST_IN_BATCH || bytes >= MOST_BYTES_IN_BATCH || index != last_chat)
+        {
+            if sender.blocking_send(std::mem::take(&mut batch)).is_err() {
+                return false;
+            }
+            bytes = 0;
+        }
+        let message = converted(chat, &message, sides);
+        (bytes, last_chat) = (bytes + message.text.len(), index);
+        batch.push(message);
+        true
+    };
+    Reading::of(file, &mut take)?;
+    // If nobody listens any more, they have an error of their own.
+    let _ = sender.blocking_send(batch);
+    Ok(())
+}
+
+fn converted(chat: &Chat, message: &Message, sides: Sides) -> BatchMessage {
+    let from = message.from_id.as_ref().and_then(Loose::number);
+    let is_own = message.forwarded_from.is_none()
+        && (from == Some(sides.person) || chat.kind == "saved_messages");
+    let is_bots = from.is_some() && from == sides.bot;
+    let speaker =
+        message.forwarded_from.as_ref().or(message.from.as_ref()).filter(|_| !is_own && !is_bots);
+    BatchMessage {
+        role: if is_bots { Role::Assistant } else { Role::User },
+        text: Clean::new(message.text()),
+        speaker: speaker.map(Clean::new),
+        created_at: message.sent_at(sides.zone),
+        forwarded: !is_own && !is_bots,
+        external_id: Some(ExternalId::new(&format!("telegram/{}/{}", chat.id, message.id))),
+    }
+}

@@ -1,0 +1,235 @@
+//! What becomes of each table and column in an export. Section and column names are the file format, so they never change.
+
+use std::collections::BTreeMap;
+
+use agenda::{items::Detail, occurrences::Step};
+use chrono::{DateTime, NaiveDate, Utc};
+use db::{Result, Tx};
+use memory::{facts::Routine, preferences::Key};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use when::Schedule;
+
+pub(crate) const FORMAT: &str = "todo_bot export";
+pub(crate) const VERSION: u64 = 1;
+
+/// Which of a person's spaces a table's rows are in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Within {
+    Chat,
+    /// The chat's and its dialogs'.
+    Histories,
+    /// The person's and the family's.
+    Memories,
+}
+
+pub(crate) type Check = fn(&Value) -> serde_json::Result<()>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Column {
+    Id,
+    /// Must read as a certain type. Its strings are sanitized on the way in.
+    Plain(Check),
+    /// Null or hexadecimal, which only looks like a secret.
+    Hash,
+    /// The id of a row of that section.
+    Ref(&'static str),
+    Refs(&'static str),
+    /// The row is imported only together with this one.
+    Parent(&'static str),
+    /// A point in the messages, which may have expired.
+    Mark,
+}
+
+pub(crate) struct Table {
+    pub(crate) name: &'static str,
+    pub(crate) section: &'static str,
+    pub(crate) within: Within,
+    /// Which of those spaces' rows are the person's, who is `$3`.
+    pub(crate) filter: &'static str,
+    pub(crate) order: &'static str,
+    pub(crate) columns: &'static [(&'static str, Column)],
+    /// The columns that tell a row that is here already.
+    pub(crate) identity: &'static [&'static str],
+    /// Those that mean nothing in another installation.
+    pub(crate) left_out: &'static [&'static str],
+}
+
+fn reads_as<T: DeserializeOwned>(value: &Value) -> serde_json::Result<()> {
+    T::deserialize(value).map(drop)
+}
+
+fn is_key(value: &Value) -> serde_json::Result<()> {
+    let is_valid = value.as_str().is_some_and(|text| text.parse::<Key>().is_ok());
+    if is_valid { Ok(()) } else { Err(serde::de::Error::custom("not a preference's key")) }
+}
+
+const fn of<T: DeserializeOwned>() -> Column {
+    Column::Plain(reads_as::<T>)
+}
+
+const TEXT: Column = of::<String>();
+const TEXT_OR_NULL: Column = of::<Option<String>>();
+const TEXTS: Column = of::<Vec<String>>();
+const FLAG: Column = of::<bool>();
+const TIME: Column = of::<DateTime<Utc>>();
+const TIME_OR_NULL: Column = of::<Option<DateTime<Utc>>>();
+const SCHEDULES: Column = of::<Vec<Schedule>>();
+const ID: (&str, Column) = ("id", Column::Id);
+
+/// In the order in which they are imported.
+#[rustfmt::skip]
+pub(crate) const EXPORTED: [Table; 14] = [
+    Table {
+        name: "preferences", section: "preferences", within: Within::Chat, filter: "NOT removed", order: "id",
+        columns: &[
+            ID, ("scope", TEXT), ("pref_key", Column::Plain(is_key)), ("category", TEXT), ("value_human", TEXT),
+            ("value_json", of::<Value>()), ("active", FLAG), ("source", TEXT), ("updated_at", TIME),
+        ],
+        identity: &["scope", "pref_key"], left_out: &["removed"],
+    },
+    Table {
+        name: "chat_messages", section: "history", within: Within::Histories, filter: "place <> 'groups' OR speaker_id = $3", order: "id",
+        columns: &[
+            ID, ("role", TEXT), ("speaker", TEXT_OR_NULL), ("text", TEXT), ("created_at", TIME), ("forwarded", FLAG),
+            ("searchable", FLAG), ("kept", FLAG), ("batched", FLAG), ("external_id", TEXT_OR_NULL), ("id_hash", Column::Hash),
+        ],
+        identity: &["created_at", "role", "text"], left_out: &["tg_message_id", "speaker_id"],
+    },
+    Table {
+        name: "chat_summaries", section: "summaries", within: Within::Histories, filter: "place <> 'groups' AND summary <> ''", order: "space_id",
+        columns: &[("summary", TEXT), ("last_message_id", Column::Mark), ("updated_at", TIME_OR_NULL)],
+        identity: &["summary"], left_out: &["waiting_since", "has_failed"],
+    },
+    Table {
+        name: "day_notes", section: "day_notes", within: Within::Histories, filter: "place <> 'groups' AND note <> ''", order: "id",
+        columns: &[ID, ("day", of::<NaiveDate>()), ("note", TEXT), ("first_message", Column::Mark), ("last_message", Column::Mark)],
+        identity: &["day"], left_out: &[],
+    },
+    Table {
+        name: "assistant_notes", section: "notes", within: Within::Histories, filter: "place <> 'groups'", order: "id",
+        columns: &[ID, ("kind", TEXT), ("text", TEXT), ("source_message", Column::Ref("history")), ("created_at", TIME)],
+        identity: &["text"], left_out: &[],
+    },
+    Table {
+        name: "entities", section: "entities", within: Within::Memories, order: "id",
+        filter: "place = 'personal' OR EXISTS (SELECT FROM facts WHERE author_id = $3 AND entities.id IN (entity_id, object_id))",
+        columns: &[ID, ("name", TEXT)],
+        identity: &["name"], left_out: &[],
+    },
+    Table {
+        name: "entity_aliases", section: "aliases", within: Within::Memories, order: "entity_id, stems",
+        filter: "place = 'personal' OR EXISTS (SELECT FROM facts WHERE author_id = $3 AND entity_aliases.entity_id IN (facts.entity_id, object_id))",
+        columns: &[("entity_id", Column::Parent("entities")), ("alias", TEXT), ("stems", TEXTS)],
+        identity: &[], left_out: &[],
+    },
+    Table {
+        name: "facts", section: "facts", within: Within::Memories, order: "id",
+        filter: "place = 'personal' OR $3 = ANY (co_authors || author_id)",
+        columns: &[
+            ID, ("words", TEXT), ("wording_hash", Column::Hash), ("entity_id", Column::Ref("entities")), ("relation", TEXT),
+            ("value", TEXT), ("value_stems", TEXTS), ("object_id", Column::Ref("entities")), ("exclusive", FLAG),
+            ("routine", of::<Option<Routine>>()), ("kind", TEXT), ("significance", of::<f32>()), ("was_told", FLAG),
+            ("pinned", FLAG), ("archived", FLAG), ("valid_from", TIME), ("valid_until", TIME_OR_NULL),
+            ("replaced_by", Column::Ref("facts")), ("sources", Column::Refs("history")), ("author_name", TEXT),
+            ("learned_at", TIME), ("used_at", TIME),
+        ],
+        identity: &["words", "valid_from"], left_out: &["author_id", "co_authors", "copy_of"],
+    },
+    Table {
+        name: "items", section: "items", within: Within::Chat, filter: "NOT removed", order: "id",
+        columns: &[
+            ID, ("kind", TEXT), ("title", TEXT), ("stage", TEXT), ("priority", TEXT_OR_NULL), ("tags", TEXTS),
+            ("due_on", of::<Option<NaiveDate>>()), ("due_at", TIME_OR_NULL), ("details", of::<BTreeMap<Detail, String>>()),
+            ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
+        ],
+        identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at"],
+    },
+    Table {
+        name: "reminders", section: "reminders", within: Within::Chat, filter: "true", order: "id",
+        columns: &[
+            ID, ("subject", TEXT), ("schedules", SCHEDULES), ("next_at", TIME_OR_NULL), ("paused", FLAG), ("nag", FLAG),
+            ("origin", of::<serde_json::Map<String, Value>>()), ("updated_at", TIME),
+        ],
+        identity: &["subject", "schedules"], left_out: &[],
+    },
+    Table {
+        name: "occurrences", section: "occurrences", within: Within::Chat, filter: "true", order: "id",
+        columns: &[
+            ID, ("reminder_id", Column::Parent("reminders")), ("item_id", Column::Parent("items")), ("due_at", TIME),
+            ("again_at", TIME_OR_NULL), ("snoozed", FLAG), ("nags", of::<u16>()), ("done", FLAG), ("history", of::<Vec<Step>>()),
+        ],
+        identity: &[], left_out: &["catch_up"],
+    },
+    Table {
+        name: "events", section: "events", within: Within::Memories, filter: "place = 'personal' OR author_id = $3", order: "id",
+        columns: &[ID, ("title", TEXT), ("schedules", SCHEDULES), ("minutes", of::<u16>()), ("over_at", TIME_OR_NULL), ("updated_at", TIME)],
+        identity: &["title", "schedules"], left_out: &["author_id"],
+    },
+    Table {
+        name: "shopping_items", section: "shopping", within: Within::Memories, filter: "author_id = $3", order: "id",
+        columns: &[ID, ("name", TEXT), ("bought_at", TIME_OR_NULL)],
+        identity: &["name"], left_out: &["list", "author_id"],
+    },
+    Table {
+        name: "action_log", section: "actions", within: Within::Chat, filter: "true", order: "id",
+        columns: &[
+            ID, ("at", TIME), ("verb", of::<memory::actions::Verb>()), ("object", of::<memory::actions::Object>()),
+            ("object_id", of::<i64>()), ("words", TEXT),
+        ],
+        identity: &["at", "verb", "object", "words"], left_out: &[],
+    },
+];
+
+/// Rows of a person's that are not exported: who they are here, what is rebuilt, what is in passing,
+/// and ties to this installation's Telegram and Notion. Each goes with its space.
+const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents api_tokens api_token_secrets \
+    recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones event_notices \
+    inbox outbox questions memory_suggestions imported_rows known_messages \
+    preferences_sync items_sync notion_askers notion_notices told_of_notion";
+/// These have no foreign key: a trigger or `erase` itself removes a person's rows.
+const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
+const NOBODYS: &str = "_sqlx_migrations alerts telegram_polls notion_databases recall_embedder";
+
+/// Where the live schema and these lists differ, so that nothing new can be missed by export or erasure.
+pub async fn schema_faults(tx: &mut Tx) -> Result<Vec<String>> {
+    let live: Vec<(String, Vec<String>, bool)> = sqlx::query_as(
+        "WITH RECURSIVE erased (oid) AS (
+             SELECT 'spaces'::regclass::oid
+             UNION SELECT conrelid FROM pg_constraint JOIN erased ON erased.oid = confrelid WHERE confdeltype = 'c')
+         SELECT relname::text, ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = pg_class.oid AND attnum > 0 AND NOT attisdropped),
+                oid IN (TABLE erased)
+         FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = 'todo_bot'::regnamespace ORDER BY 1",
+    )
+    .fetch_all(&mut **tx)
+    .await?;
+    let is_in = |list: &str, table: &str| list.split_whitespace().any(|listed| listed == table);
+    let mut faults = Vec::new();
+    for (name, columns, goes_with_space) in &live {
+        let exported = EXPORTED.iter().find(|table| table.name == name);
+        if exported.is_some() || is_in(KEPT_HERE, name) {
+            faults.extend(
+                (!goes_with_space).then(|| format!("{name} doesn't go when its space is erased")),
+            );
+        } else if !is_in(ERASED_BY_CODE, name) && !is_in(NOBODYS, name) {
+            faults.push(format!("{name} is in none of the lists"));
+        }
+        let Some(table) = exported else { continue };
+        let listed = || {
+            table
+                .columns
+                .iter()
+                .map(|(column, _)| *column)
+                .chain(table.left_out.iter().copied())
+                .chain(["space_id"])
+        };
+        let unlisted = columns.iter().filter(|column| !listed().any(|known| known == *column));
+        faults.extend(
+            unlisted.map(|column| format!("{name}.{column} is neither exported nor left out")),
+        );
+    }
+    let listed = [KEPT_HERE, ERASED_BY_CODE, NOBODYS].into_iter().flat_map(str::split_whitespace);
+    let missing = listed.filter(|listed| !live.iter().any(|(name, ..)| name == listed));
+    faults.extend(missing.map(|name| format!("{name} is listed but doesn't exist")));
+    Ok(faults)
+}

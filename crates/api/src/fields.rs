@@ -70,6 +70,14 @@ impl<'de> Deserialize<'de> for Id {
             fn visit_u64<E: Error>(self, number: u64) -> Result<Id, E> {
                 Ok(Id(number.to_string()))
             }
+
+            /// Some programs write 7 as 7.0. Beyond 2^53, two ids could read as one.
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Id, E> {
+                match number.fract() == 0.0 && number.abs() < 2_f64.powi(53) {
+                    true => self.visit_i64(number as i64),
+                    false => Err(E::invalid_type(de::Unexpected::Float(number), &self)),
+                }
+            }
         }
         deserializer.deserialize_any(TextOrNumber)
     }
@@ -172,5 +180,5 @@ impl Serialize for Time {
 }
 
 impl JsonSchema for Time {
-    schema!("Time", {"type": "string", "format": "date-time"});
+    schema!("Time", {"type": "string", "format": "date-time", "minLength": 19});
 }

@@ -74,6 +74,9 @@ fn query_parameters(input: &Value) -> impl Iterator<Item = Value> {
         if let Some(Value::Array(types)) = schema.get("type") {
             schema.insert("type".to_owned(), types.first().cloned().unwrap_or_default());
         }
+        if schema.get("type").is_some_and(|kind| kind == "string") {
+            schema.retain(|rule, _| rule != "minimum" && rule != "maximum");
+        }
         if let Some(Value::Array(choices)) = schema.get_mut("enum") {
             choices.retain(|choice| !choice.is_null());
         }

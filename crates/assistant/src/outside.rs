@@ -63,7 +63,8 @@ impl Outside {
     /// The fact stays personal: only the person's own words in the chat can share one.
     pub async fn add_fact(&mut self, words: Clean) -> Result<Fact> {
         let chat = &mut self.0;
-        let claim = Claim::told(words, &chat.audience, chat.moment(), None);
+        let claim =
+            Claim::told(words, &chat.audience, chat.moment(), None).in_standing(&chat.standing);
         let (verb, fact) =
             match facts::learn(&mut chat.tx, &chat.audience, &chat.settings, &claim).await? {
                 Learned::New { fact, .. } => (Verb::Added, fact),

@@ -39,6 +39,8 @@ enum Name {
     Takeover,
     /// Batches stored and contexts read over the HTTP API.
     Http,
+    /// The same with an embedding model.
+    HttpWithEmbeddings,
 }
 
 impl Name {
@@ -55,7 +57,8 @@ impl Name {
             }
             Self::Burst => reminders::burst(1000 / shrink).await,
             Self::Takeover => reminders::takeover().await,
-            Self::Http => http::measure(shrink).await,
+            Self::Http => http::measure(shrink, Search::Words).await,
+            Self::HttpWithEmbeddings => http::measure(shrink, Search::Embeddings).await,
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Setting {
     user_id: Id,
     key: Phrase<{ Key::MAX_CHARS }>,
     /// Text, or any other JSON but null, of at most 20,000 characters.
-    #[schemars(extend("type" = ["string", "number", "boolean", "array", "object"]))]
+    #[schemars(extend("type" = ["string", "number", "boolean", "array", "object"], "minLength" = 1, "maxLength" = Entry::MAX_VALUE_CHARS))]
     value: Value,
     /// By default the preference keeps its own, and a new one is `global`.
     #[schemars(with = "Option<String>", extend("enum" = scopes()))]

@@ -163,3 +163,15 @@ async fn a_message_past_the_ttl_is_stored_with_a_warning() {
     world.advance(TimeDelta::hours(1)).await;
     assert_eq!(world.count("chat_messages").await, 0);
 }
+
+#[tokio::test]
+async fn first_requests_that_race_make_one_user_and_store_an_id_once() {
+    let world = World::plain().await;
+    let api = Client::service(&world).await;
+    let store = || api.store("u", "a", vec![json!({"role": "user", "content": "hello", "id": 1})]);
+    tokio::join!(store(), store(), store(), store());
+    assert_eq!(
+        (world.count("persons WHERE access = 'api'").await, world.count("chat_messages").await),
+        (1, 1)
+    );
+}

@@ -5,6 +5,7 @@ mod dialogs;
 mod mcp;
 mod memories;
 mod refusals;
+mod serving;
 mod tokens;
 
 use std::sync::Arc;
@@ -38,8 +39,7 @@ impl Client {
         settings.http.token = Some(SERVICE_TOKEN.into());
         let assistant = Assistant::new(world.db.clone(), Arc::new(settings)).unwrap();
         let server = todo_bot::listen(&assistant, ([127, 0, 0, 1], 0).into()).await.unwrap();
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        Self { server, http, token: token.to_owned() }
+        Self { server, http: http_client(), token: token.to_owned() }
     }
 
     fn request(&self, method: &str, path: &str) -> RequestBuilder {
@@ -72,6 +72,10 @@ impl Client {
     async fn context(&self, user: &str, assistant: &str, more: &str) -> Value {
         self.get(&format!("/context?user_id={user}&assistant_id={assistant}{more}")).await
     }
+}
+
+fn http_client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
 }
 
 fn said(content: &str) -> Value {

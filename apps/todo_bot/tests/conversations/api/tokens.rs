@@ -43,3 +43,14 @@ async fn a_removed_person_s_token_opens_nothing() {
     world.ann().tap(&people, &people.buttons[0].label).await;
     assert!(!opens(&world, &secret).await);
 }
+
+#[tokio::test]
+async fn no_token_is_issued_in_a_group() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/help").await.has("/token");
+    let ann = ann.within(&world.telegram.group(-55, "Home", &ann));
+    ann.hears().await;
+    ann.ask("/token").await.lacks("sk-");
+    assert_eq!(world.count("api_tokens").await, 0);
+}

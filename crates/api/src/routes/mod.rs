@@ -39,6 +39,7 @@ pub(crate) fn all() -> Vec<Endpoint> {
         PUT "/preferences" => preferences::set, "Set a preference";
         DELETE "/preferences" => preferences::remove, "Remove a preference, which restores its default";
         GET "/stats" => users::stats, "Count what is stored of a user";
+        DELETE "/user" => users::erase, "Erase a user of TG_API_TOKEN, with all that is theirs";
     }
 }
 

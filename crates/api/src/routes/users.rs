@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use axum::http::StatusCode;
 use memory::{facts, messages, preferences};
 use people::dialogs;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use super::OfUser;
-use crate::{endpoint::Call, error::Result, fields::Time};
+use super::{Done, OfUser};
+use crate::{
+    endpoint::Call,
+    error::{Error, Result},
+    fields::Time,
+};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Stats {
@@ -56,4 +61,18 @@ pub(super) async fn stats(Call { caller, input, .. }: Call<OfUser>) -> Result<St
         dialogs.push(DialogStats { assistant_id: dialog.assistant_id, messages });
     }
     Ok(Stats { facts, preferences: preferences::list(tx, person).await?.len(), dialogs })
+}
+
+/// Safe to repeat: an unknown user is already erased.
+pub(super) async fn erase(Call { caller, input, .. }: Call<OfUser>) -> Result<Done> {
+    if caller.is_person() {
+        let problem = "a person's token can't erase them; send /forget_me to the bot";
+        return Err(Error::about(StatusCode::FORBIDDEN, "Authorization", problem));
+    }
+    if let Some(mut visit) = caller.visit(&input.user_id).await? {
+        let (tx, person, _) = visit.parts();
+        archive::erase(tx, person).await?;
+        visit.commit().await?;
+    }
+    Ok(Done::default())
 }

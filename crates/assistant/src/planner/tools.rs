@@ -36,6 +36,7 @@ const MOST_RECALLED: usize = 15;
 /// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
 const MOST_CHANGES: usize = 3;
 
+#[allow(clippy::large_enum_variant, reason = "one exists at a time, and briefly")]
 pub(crate) enum Outcome {
     /// For the model alone: what it asked to read, or why nothing was done.
     Told(String),

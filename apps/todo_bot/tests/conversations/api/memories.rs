@@ -94,3 +94,29 @@ async fn a_person_s_token_reaches_facts_and_preferences_and_never_the_chat() {
     api.ok("DELETE", "/preferences?user_id=me&key=tone", Value::Null).await;
     ann.ask("/prefs").await.has("Europe/Moscow").lacks("brief");
 }
+
+#[tokio::test]
+async fn erasing_a_user_leaves_nothing_of_them_and_spares_the_rest() {
+    let world = World::with_model().await;
+    let api = Client::service(&world).await;
+    api.store("other", "a", vec![said("the boiler leaks")]).await;
+    let person = Client::of(&world, &world.ann()).await;
+    let spaces = world.count("spaces").await;
+    api.store(
+        "zelda",
+        "zelda",
+        vec![json!({"role": "user", "content": "I live in Zelda", "id": "zelda"})],
+    )
+    .await;
+    api.ok("POST", "/facts", json!({"user_id": "zelda", "text": "my name is Zelda"})).await;
+    api.ok("PUT", "/preferences", json!({"user_id": "zelda", "key": "name", "value": "Zelda"}))
+        .await;
+
+    assert_eq!(person.call("DELETE", "/user?user_id=me", Value::Null).await.0, 403);
+    for user in ["zelda", "zelda", "7"] {
+        api.ok("DELETE", &format!("/user?user_id={user}"), Value::Null).await;
+    }
+    assert_eq!(world.tables_holding("zelda").await, [""; 0]);
+    assert_eq!((world.count("spaces").await, world.count("known_messages").await), (spaces, 0));
+    assert_eq!(contents(&api.context("other", "a", "").await), ["the boiler leaks"]);
+}

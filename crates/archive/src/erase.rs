@@ -32,6 +32,15 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     .bind(tx.now())
     .execute(&mut **tx)
     .await?;
+    // What another member had said too stays, as theirs.
+    sqlx::query(
+        "WITH heirs AS (SELECT DISTINCT ON (id) id, persons.space_id AS heir, name FROM facts JOIN persons ON persons.space_id = ANY (co_authors)
+                        WHERE author_id = $1 AND persons.space_id <> $1 AND family_id = facts.space_id ORDER BY id, 2)
+         UPDATE facts SET author_id = heir, author_name = name, co_authors = array_remove(co_authors, heir) FROM heirs WHERE facts.id = heirs.id",
+    )
+    .bind(person.own())
+    .execute(&mut **tx)
+    .await?;
     // A reminder that they set for someone else is that person's now.
     sqlx::query("UPDATE reminders SET origin = origin - 'errand' WHERE origin #> '{errand,asker}' = to_jsonb($1)")
         .bind(person.own())

@@ -2,16 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use agenda::{items::Detail, occurrences::Step};
+use agenda::{
+    items::{Detail, Kind, Priority, Stage},
+    occurrences::Step,
+};
 use chrono::{DateTime, NaiveDate, Utc};
 use db::{Result, Tx};
-use memory::{facts::Routine, preferences::Key};
-use serde::de::DeserializeOwned;
+use memory::{
+    facts::Routine,
+    notes::NoteKind,
+    preferences::{Category, Key, Scope},
+};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use when::Schedule;
+use when::{Rule, Schedule};
 
 pub(crate) const FORMAT: &str = "todo_bot export";
 pub(crate) const VERSION: u64 = 1;
+/// The sections that forgetting doesn't touch.
+pub(crate) const AGENDA: [&str; 5] = ["items", "reminders", "occurrences", "events", "shopping"];
 
 /// Which of a person's spaces a table's rows are in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +39,8 @@ pub(crate) enum Column {
     Id,
     /// Must read as a certain type. Its strings are sanitized on the way in.
     Plain(Check),
+    /// Parted by spaces.
+    OneOf(&'static str),
     /// Null or hexadecimal, which only looks like a secret.
     Hash,
     /// The id of a row of that section.
@@ -64,6 +75,20 @@ fn is_key(value: &Value) -> serde_json::Result<()> {
     if is_valid { Ok(()) } else { Err(serde::de::Error::custom("not a preference's key")) }
 }
 
+fn are_schedules(value: &Value) -> serde_json::Result<()> {
+    let repeats = |schedule: &Schedule| {
+        let Schedule::Series(series) = schedule else { return true };
+        let (Rule::Interval { seconds: every, .. }
+        | Rule::Daily { every }
+        | Rule::Weekly { every, .. }
+        | Rule::Monthly { every, .. }
+        | Rule::Yearly { every, .. }) = series.rule();
+        *every > 0
+    };
+    let is_valid = Vec::<Schedule>::deserialize(value)?.iter().all(repeats);
+    if is_valid { Ok(()) } else { Err(serde::de::Error::custom("a series with no period")) }
+}
+
 const fn of<T: DeserializeOwned>() -> Column {
     Column::Plain(reads_as::<T>)
 }
@@ -74,7 +99,7 @@ const TEXTS: Column = of::<Vec<String>>();
 const FLAG: Column = of::<bool>();
 const TIME: Column = of::<DateTime<Utc>>();
 const TIME_OR_NULL: Column = of::<Option<DateTime<Utc>>>();
-const SCHEDULES: Column = of::<Vec<Schedule>>();
+const SCHEDULES: Column = Column::Plain(are_schedules);
 const ID: (&str, Column) = ("id", Column::Id);
 
 /// In the order in which they are imported.
@@ -83,15 +108,15 @@ pub(crate) const EXPORTED: [Table; 14] = [
     Table {
         name: "preferences", section: "preferences", within: Within::Chat, filter: "NOT removed", order: "id",
         columns: &[
-            ID, ("scope", TEXT), ("pref_key", Column::Plain(is_key)), ("category", TEXT), ("value_human", TEXT),
-            ("value_json", of::<Value>()), ("active", FLAG), ("source", TEXT), ("updated_at", TIME),
+            ID, ("scope", of::<Scope>()), ("pref_key", Column::Plain(is_key)), ("category", of::<Category>()), ("value_human", TEXT),
+            ("value_json", of::<Value>()), ("active", FLAG), ("source", Column::OneOf("postgres notion")), ("updated_at", TIME),
         ],
         identity: &["scope", "pref_key"], left_out: &["removed"],
     },
     Table {
         name: "chat_messages", section: "history", within: Within::Histories, filter: "place <> 'groups' OR speaker_id = $3", order: "id",
         columns: &[
-            ID, ("role", TEXT), ("speaker", TEXT_OR_NULL), ("text", TEXT), ("created_at", TIME), ("forwarded", FLAG),
+            ID, ("role", Column::OneOf("user assistant")), ("speaker", TEXT_OR_NULL), ("text", TEXT), ("created_at", TIME), ("forwarded", FLAG),
             ("searchable", FLAG), ("kept", FLAG), ("batched", FLAG), ("external_id", TEXT_OR_NULL), ("id_hash", Column::Hash),
         ],
         identity: &["created_at", "role", "text"], left_out: &["tg_message_id", "speaker_id"],
@@ -108,7 +133,7 @@ pub(crate) const EXPORTED: [Table; 14] = [
     },
     Table {
         name: "assistant_notes", section: "notes", within: Within::Histories, filter: "place <> 'groups'", order: "id",
-        columns: &[ID, ("kind", TEXT), ("text", TEXT), ("source_message", Column::Ref("history")), ("created_at", TIME)],
+        columns: &[ID, ("kind", of::<NoteKind>()), ("text", TEXT), ("source_message", Column::Ref("history")), ("created_at", TIME)],
         identity: &["text"], left_out: &[],
     },
     Table {
@@ -129,7 +154,8 @@ pub(crate) const EXPORTED: [Table; 14] = [
         columns: &[
             ID, ("words", TEXT), ("wording_hash", Column::Hash), ("entity_id", Column::Ref("entities")), ("relation", TEXT),
             ("value", TEXT), ("value_stems", TEXTS), ("object_id", Column::Ref("entities")), ("exclusive", FLAG),
-            ("routine", of::<Option<Routine>>()), ("kind", TEXT), ("significance", of::<f32>()), ("was_told", FLAG),
+            ("routine", of::<Option<Routine>>()), ("kind", Column::OneOf("health family home work taste plan other")),
+            ("significance", of::<f32>()), ("was_told", FLAG),
             ("pinned", FLAG), ("archived", FLAG), ("valid_from", TIME), ("valid_until", TIME_OR_NULL),
             ("replaced_by", Column::Ref("facts")), ("sources", Column::Refs("history")), ("author_name", TEXT),
             ("learned_at", TIME), ("used_at", TIME),
@@ -139,7 +165,7 @@ pub(crate) const EXPORTED: [Table; 14] = [
     Table {
         name: "items", section: "items", within: Within::Chat, filter: "NOT removed", order: "id",
         columns: &[
-            ID, ("kind", TEXT), ("title", TEXT), ("stage", TEXT), ("priority", TEXT_OR_NULL), ("tags", TEXTS),
+            ID, ("kind", of::<Kind>()), ("title", TEXT), ("stage", of::<Stage>()), ("priority", of::<Option<Priority>>()), ("tags", TEXTS),
             ("due_on", of::<Option<NaiveDate>>()), ("due_at", TIME_OR_NULL), ("details", of::<BTreeMap<Detail, String>>()),
             ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
         ],

@@ -24,6 +24,11 @@ pub(crate) fn resident_bytes(pid: i32) -> Result<u64> {
     bytes(&format!("/proc/{pid}/status"), "VmRSS")
 }
 
+/// The most that has been resident.
+pub(crate) fn peak_bytes(pid: i32) -> Result<u64> {
+    bytes(&format!("/proc/{pid}/status"), "VmHWM")
+}
+
 /// The resident memory that is not a clean copy of a file, which the system could drop and read again.
 pub(crate) fn anonymous_bytes(pid: i32) -> Result<u64> {
     bytes(&format!("/proc/{pid}/status"), "RssAnon")

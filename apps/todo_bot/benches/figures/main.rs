@@ -1,6 +1,8 @@
 //! The product's figures, taken from the real binary and a durable Postgres. See docs/figures.md.
 
+mod families;
 mod http;
+mod import;
 mod machine;
 mod reminders;
 mod report;
@@ -37,6 +39,10 @@ enum Name {
     Burst,
     /// A reminder in flight when its worker is killed.
     Takeover,
+    /// Building a context with one family in the database, and with many.
+    Families,
+    /// Importing a large Telegram history.
+    Import,
     /// Batches stored and contexts read over the HTTP API.
     Http,
     /// The same with an embedding model.
@@ -56,6 +62,8 @@ impl Name {
                 Ok(few.into_iter().chain(many).collect())
             }
             Self::Burst => reminders::burst(1000 / shrink).await,
+            Self::Families => families::measure(1000 / shrink).await,
+            Self::Import => import::measure(200 / shrink).await,
             Self::Takeover => reminders::takeover().await,
             Self::Http => http::measure(shrink, Search::Words).await,
             Self::HttpWithEmbeddings => http::measure(shrink, Search::Embeddings).await,

@@ -121,18 +121,22 @@ impl Rig {
         Ok(server)
     }
 
-    /// Starts `todo_bot run`, worker included, and waits until it serves.
-    pub(crate) async fn run_bot(&self) -> Result<Bot> {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_todo_bot"))
-            .arg("run")
+    /// The real binary, with this rig's settings and no others.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_todo_bot"));
+        command
             .current_dir(&self.folder)
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"))
             .envs(self.settings.clone())
             .stdin(Stdio::null())
-            .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()?;
+            .kill_on_drop(true);
+        command
+    }
+
+    /// Starts `todo_bot run`, worker included, and waits until it serves.
+    pub(crate) async fn run_bot(&self) -> Result<Bot> {
+        let mut child = self.command().arg("run").stderr(Stdio::piped()).spawn()?;
         let pid = child.id().context("the bot has no process id")?.try_into()?;
         let mut log = BufReader::new(child.stderr.take().context("the bot has no log")?).lines();
         let mut opening = String::new();

@@ -97,6 +97,7 @@ fn content(export: &str) -> Value {
             }
         }
     }
+    whole["person"]["known_since"].take();
     whole
 }
 
@@ -167,8 +168,9 @@ async fn a_damaged_export_is_refused_by_its_place_and_leaves_nothing() {
             json.replace("\"secret\" : false", "\"secret\" : \"no\""),
             "damaged at items[0].secret: invalid type",
         ),
-        (json.replace("\"stage\" : \"open\"", "\"stage\" : \"ajar\""), "damaged at items: "),
+        (json.replace("\"stage\" : \"open\"", "\"stage\" : \"ajar\""), "damaged at items[0].stage"),
         (json.replace("\"version\": 1", "\"version\": 2"), "upgrade it first"),
+        (json.replace("\"due_at\" : null, ", ""), "items[0].due_at: it is missing"),
         ("{}".to_owned(), "neither"),
     ];
     let before = world.count("chat_messages").await;
@@ -190,6 +192,7 @@ fn telegram_history() -> Value {
         message(1, 7, json!(["the ", {"type": "bold", "text": "samovar"}, " is in the attic"])),
         message(2, 55, json!(format!("my key is {}", fake_key()))),
         message(3, 55, json!("")),
+        json!({"id": 5, "type": "unsupported"}),
         json!({"id": 4, "type": "service", "date": "2020-05-01T12:00:00", "action": "pin_message", "text": ""}),
     ];
     let chat = |id, kind, messages: &[Value]| json!({"name": "x", "type": kind, "id": id, "messages": messages});
@@ -211,6 +214,11 @@ async fn telegram_history_is_sanitized_searchable_and_safe_to_repeat() {
         .unwrap_err()
         .to_string()
         .has("damaged at line 1 column");
+    import(&world, history.replace("1588330002", "-999999999999"))
+        .await
+        .unwrap_err()
+        .to_string()
+        .has("impossible");
     assert_eq!(world.count("chat_messages").await, 0);
 
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -223,7 +231,7 @@ async fn telegram_history_is_sanitized_searchable_and_safe_to_repeat() {
         Survey::of(file.path(), Some(world.clock.now() - TimeDelta::days(30)), Arc::new(|_| ()))
             .unwrap();
     assert_eq!((survey.messages, survey.expired), (3, 3));
-    assert_eq!(import(&world, &history).await.unwrap(), 3);
+    assert_eq!(import(&world, history.replace("I own a", r"I own\x20a")).await.unwrap(), 3);
     assert_eq!(import_file(&world, file.path(), OldMessages::Keep).await.unwrap()["messages"], 0);
 
     world.advance(TimeDelta::days(2)).await;
@@ -250,6 +258,8 @@ async fn forget_me_leaves_nothing_of_a_person_here_and_trashes_their_pages() {
     room.hears().await;
     room.ask("@aide_bot a quokka for all").await;
     ann.ask("/token").await;
+    ann.ask("/remember our flat is number 12").await;
+    boris.ask("запомни our flat is number 12").await;
     let spaces = world
         .column("SELECT unnest(ARRAY[space_id, person_id]) FROM chats WHERE chat_id = 7")
         .await
@@ -275,10 +285,28 @@ async fn forget_me_leaves_nothing_of_a_person_here_and_trashes_their_pages() {
             .collect();
         assert!(!hers.is_empty() && hers.iter().all(|row| row.in_trash()), "{}", database.title());
     }
-    boris.ask("/memory").await.has("домофон");
+    boris.ask("/memory").await.has("домофон").has("number 12");
     boris.ask("/reminders").await.has("lock up");
 
     ann.ask("/memory").await.has("Nothing here");
     world.advance(TimeDelta::hours(1)).await;
     assert_eq!(world.count("jobs WHERE attempt > 0").await, 0);
+}
+
+#[tokio::test]
+async fn an_own_export_brings_back_what_expired_and_never_what_was_forgotten() {
+    let world = World::plain().await;
+    let (ann, file) = (world.ann(), tempfile::NamedTempFile::new().unwrap());
+    ann.ask("/remember Zelda has my ladder").await;
+    std::fs::write(&file, &export(&world, &ann).await[0]).unwrap();
+    for old in [OldMessages::Expire, OldMessages::Keep] {
+        world.advance(TimeDelta::days(31)).await;
+        assert_eq!(import_file(&world, file.path(), old).await.unwrap()["history"], 3);
+    }
+    assert_eq!(world.count("chat_messages WHERE kept").await, 3);
+
+    let [json, ..] = export(&world, &ann).await;
+    ann.tap(&ann.ask("/forget Zelda").await, "Forget").await;
+    assert_eq!(import(&world, json).await.unwrap(), 0);
+    assert_eq!(world.tables_holding("Zelda").await, [""; 0]);
 }

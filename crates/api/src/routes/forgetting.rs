@@ -32,7 +32,7 @@ pub(crate) struct Forgetting {
     facts: Vec<String>,
     /// Their keys.
     preferences: Vec<String>,
-    /// Only counted, since some may be in Telegram, which a token can't read.
+    /// Only counted, since a fact's source may be in Telegram, which a token can't read.
     messages: usize,
     /// Summaries, notes and entries of the action log that have the words.
     others: i64,
@@ -52,7 +52,7 @@ pub(crate) async fn forget(
 ) -> Result<Forgetting> {
     let Some(mut visit) = caller.visit(user).await? else { return Ok(Forgetting::default()) };
     let (tx, person, _) = visit.parts();
-    let target = Target::Words(words);
+    let target = Target::WordsInDialogs(words);
     let too_common = || Error::invalid("words", "too common to go by; name something distinctive");
     let matches = forgetting::find(tx, person, &target).await?.ok_or_else(too_common)?;
     if matches.is_empty() {

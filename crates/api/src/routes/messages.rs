@@ -77,6 +77,15 @@ pub(super) async fn store(Call { caller, input, .. }: Call<Batch>) -> Result<Don
         external_id: message.id.map(|id| ExternalId::new(id.as_str())),
     };
     let batch: Vec<_> = input.messages.into_iter().map(stored).collect();
+    // It would stay the most recent, and out of the TTL's reach.
+    if let Some(index) =
+        batch.iter().position(|message| message.created_at > now + chrono::TimeDelta::days(1))
+    {
+        return Err(Error::invalid(
+            &format!("messages[{index}].created_at"),
+            "over a day in the future; check the sender's clock",
+        ));
+    }
 
     let mut visit = caller.visit_or_create(&input.user_id).await?;
     let (tx, person, standing) = visit.parts();

@@ -5,6 +5,7 @@ mod markdown;
 
 use std::io::Write;
 
+use chrono::{DateTime, Utc};
 use db::Tx;
 use futures::TryStreamExt;
 use memory::preferences::Standing;
@@ -68,7 +69,13 @@ async fn json(
     places: &Places,
     out: &mut (impl Write + Send),
 ) -> Result<(), Error> {
-    let about = json!({"name": person.name(), "user_id": person.chat_id()});
+    let known_since: DateTime<Utc> =
+        sqlx::query_scalar("SELECT created_at FROM persons WHERE space_id = $1")
+            .bind(person.own())
+            .fetch_one(&mut **tx)
+            .await?;
+    let about =
+        json!({"name": person.name(), "user_id": person.chat_id(), "known_since": known_since});
     write!(
         out,
         "{{\n\"format\": {},\n\"version\": {VERSION},\n\"exported_at\": {},\n\"person\": {about}",

@@ -1,5 +1,6 @@
 //! Reading an export of ours, or Telegram Desktop's. The whole file is checked before anything is stored.
 
+mod escapes;
 mod own;
 mod rows;
 mod telegram;
@@ -43,7 +44,7 @@ pub struct Survey {
 
 enum Content {
     Own(own::Export),
-    Telegram(Vec<telegram_file::Chat>),
+    Telegram(telegram::Layout),
 }
 
 /// How many rows were new, by section.
@@ -102,7 +103,7 @@ fn open(path: &Path, progress: Progress) -> std::io::Result<impl Read + Send + '
         .utf8_passthru(true)
         .strip_bom(true)
         .build(file);
-    Ok(BufReader::with_capacity(1 << 16, decoded))
+    Ok(BufReader::new(escapes::Mended::new(BufReader::new(decoded))))
 }
 
 struct Counted {

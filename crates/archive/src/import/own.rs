@@ -24,13 +24,18 @@ use super::{Imported, OldMessages, rows::Rows};
 use crate::{
     Error,
     places::{DIALOG, Places},
-    tables::{Column, EXPORTED, Table, VERSION},
+    tables::{AGENDA, Column, EXPORTED, Table, VERSION},
 };
 
 pub(super) type Row = Map<String, Value>;
 
 /// Checked and sanitized.
-pub(super) struct Export(HashMap<&'static str, Vec<Row>>);
+pub(super) struct Export {
+    sections: HashMap<&'static str, Vec<Row>>,
+    made_at: DateTime<Utc>,
+    /// When its person was first known where it was made, which tells one installation from another.
+    origin: Option<DateTime<Utc>>,
+}
 
 impl Export {
     pub(super) fn read(file: impl Read) -> Result<Self, Error> {
@@ -54,13 +59,18 @@ impl Export {
             }
             sections.insert(table.section, rows);
         }
-        Ok(Self(sections))
+        let made_at = DateTime::deserialize(whole.remove("exported_at").unwrap_or_default())
+            .map_err(|error| Error::damaged("exported_at", error))?;
+        let origin = whole
+            .get("person")
+            .and_then(|person| DateTime::deserialize(&person["known_since"]).ok());
+        Ok(Self { sections, made_at, origin })
     }
 
     /// When each message that the TTL applies to was sent.
     pub(super) fn perishable_messages(&self) -> impl Iterator<Item = DateTime<Utc>> {
         let perishable =
-            self.0.get("history").into_iter().flatten().filter(|row| row["kept"] == false);
+            self.sections.get("history").into_iter().flatten().filter(|row| row["kept"] == false);
         perishable.filter_map(|row| DateTime::deserialize(&row["created_at"]).ok())
     }
 
@@ -73,19 +83,30 @@ impl Export {
     ) -> Result<Imported, Error> {
         let mut tx = db.begin().await?;
         let person = Audience::lock(&mut tx, person.space()).await?;
-        for row in
-            self.0.get_mut("history").into_iter().flatten().filter(|_| old == OldMessages::Keep)
-        {
-            row["kept"] = true.into();
+        let (created_at, forgot_at): (DateTime<Utc>, Option<DateTime<Utc>>) =
+            sqlx::query_as("SELECT created_at, forgot_at FROM persons WHERE space_id = $1")
+                .bind(person.own())
+                .fetch_one(&mut *tx)
+                .await?;
+        // An export that was made here before a forgetting would undo it, and has no other memories to add.
+        if self.origin == Some(created_at) && forgot_at >= Some(self.made_at) {
+            self.sections.retain(|section, _| AGENDA.contains(section));
         }
         self.settle_places(&mut tx, &person).await?;
         let places = Places::of(&mut tx, &person).await?;
-        let (mut rows, mut imported) = (Rows::new(&person, &places), Imported::new());
+        let (mut rows, mut imported) = (Rows::new(&person, &places, forgot_at), Imported::new());
         for table in &EXPORTED {
             let new = rows
-                .insert(&mut tx, table, self.0.remove(table.section).unwrap_or_default())
+                .insert(&mut tx, table, self.sections.remove(table.section).unwrap_or_default())
                 .await?;
             imported.insert(table.section, new);
+        }
+        if old == OldMessages::Keep {
+            sqlx::query("UPDATE chat_messages SET kept = true WHERE space_id = ANY ($1) AND id = ANY ($2) AND NOT kept")
+                .bind(places.histories())
+                .bind(rows.ids("history"))
+                .execute(&mut *tx)
+                .await?;
         }
         for history in places.histories() {
             index(&mut tx, history, settings).await?;
@@ -105,12 +126,12 @@ impl Export {
         let is_alone = families::others(tx, person).await?.is_empty();
         let mut made: HashMap<String, String> = HashMap::new();
         for (section, row) in self
-            .0
+            .sections
             .iter_mut()
             .flat_map(|(section, rows)| rows.iter_mut().map(move |row| (*section, row)))
         {
             if row["place"] == "groups" {
-                row["place"] = format!("{DIALOG}telegram groups").into();
+                (row["place"], row["batched"]) = ("chat".into(), true.into());
             } else if row["place"] == "family" && !is_alone && section != "shopping" {
                 row["place"] = "personal".into();
             }
@@ -149,12 +170,16 @@ fn check(table: &Table, row: &mut Row) -> Result<(), (&'static str, String)> {
         place.ok_or(("place", "not a place for this section".to_owned()))?,
     )]);
     for (name, column) in table.columns {
-        let value = row.remove(*name).unwrap_or_default();
+        let value = row.remove(*name).ok_or((*name, "it is missing".to_owned()))?;
         let verdict = match column {
             Column::Id | Column::Mark => i64::deserialize(&value).map(drop),
             Column::Ref(_) | Column::Parent(_) => Option::<i64>::deserialize(&value).map(drop),
             Column::Refs(_) => Vec::<i64>::deserialize(&value).map(drop),
             Column::Plain(check) => check(&value),
+            Column::OneOf(names) if names.split(' ').any(|known| value == known) => Ok(()),
+            Column::OneOf(names) => {
+                Err(serde::de::Error::custom(format!("expected one of: {names}")))
+            }
             Column::Hash
                 if value.is_null()
                     || value.as_str().is_some_and(|hash| {

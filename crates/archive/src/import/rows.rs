@@ -30,13 +30,28 @@ struct Landed {
 pub(super) struct Rows<'a> {
     person: &'a Audience,
     places: &'a Places,
+    forgot_at: Option<DateTime<Utc>>,
     /// By section, and by the id in the file.
     landed: HashMap<&'static str, BTreeMap<i64, Landed>>,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(person: &'a Audience, places: &'a Places) -> Self {
-        Self { person, places, landed: HashMap::new() }
+    pub(super) fn new(
+        person: &'a Audience,
+        places: &'a Places,
+        forgot_at: Option<DateTime<Utc>>,
+    ) -> Self {
+        Self { person, places, forgot_at, landed: HashMap::new() }
+    }
+
+    /// Of the section's rows that are here now.
+    pub(super) fn ids(&self, section: &str) -> Vec<i64> {
+        self.landed
+            .get(section)
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .map(|landed| landed.id)
+            .collect()
     }
 
     /// Returns how many were new.
@@ -101,7 +116,7 @@ impl<'a> Rows<'a> {
         Ok(inserted)
     }
 
-    /// A row that was imported once is never imported again, so that a second import can't undo a forgetting.
+    /// A row that was imported and has gone stays away, unless it is a memory that can only have expired.
     async fn unseen(
         &mut self,
         tx: &mut Tx,
@@ -120,9 +135,14 @@ impl<'a> Rows<'a> {
         drop(stored);
         let identities: Vec<_> = rows.iter().map(|row| identity(table, row)).collect();
         let first_seen: Vec<String> =
-            sqlx::query_scalar("INSERT INTO imported_rows SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING RETURNING identity")
+            sqlx::query_scalar("INSERT INTO imported_rows AS old SELECT DISTINCT $1, unnest($2::text[]), $3
+                 ON CONFLICT (space_id, identity) DO UPDATE SET imported_at = $3 WHERE $4 AND old.imported_at > coalesce($5, '-infinity')
+                 RETURNING identity")
                 .bind(self.person.space())
                 .bind(&identities)
+.bind(tx.now())
+.bind(table.section == "history")
+.bind(self.forgot_at)
                 .fetch_all(&mut **tx)
                 .await?;
         let first_seen: HashSet<_> = first_seen.into_iter().collect();
@@ -174,7 +194,7 @@ impl<'a> Rows<'a> {
                         .and_then(|all| all.range(..=old.as_i64()?).next_back());
                     earlier.map_or(0, |(_, landed)| landed.id).into()
                 }
-                Column::Id | Column::Plain(_) | Column::Hash => continue,
+                Column::Id | Column::Plain(_) | Column::OneOf(_) | Column::Hash => continue,
             };
         }
         if table.name == "action_log" {
@@ -185,9 +205,9 @@ impl<'a> Rows<'a> {
             .unwrap_or(0)
             .into();
         }
-        // Whoever asked for it is not known here.
+        // Whoever asked for it is not known here, and a message's id may be another message's.
         if let Some(origin) = row.get_mut("origin").and_then(Value::as_object_mut) {
-            origin.remove("errand");
+            origin.retain(|name, _| !["errand", "message", "thread"].contains(&name.as_str()));
         }
         let space = row["place"].as_str().and_then(|place| self.places.named(place));
         row.insert("space_id".to_owned(), json!(space));
@@ -215,8 +235,10 @@ impl<'a> Rows<'a> {
 /// The same however the file spells a time, and whatever zone the server writes it in.
 fn identity(table: &Table, row: &Row) -> String {
     let plain = |column: &&str| {
-        DateTime::<Utc>::deserialize(&row[*column])
-            .map_or_else(|_| row[*column].clone(), |at| json!(at))
+        let value = &row[*column];
+        let time = DateTime::<Utc>::deserialize(value).map(|at| json!(at));
+        time.or_else(|_| Vec::<when::Schedule>::deserialize(value).map(|all| json!(all)))
+            .unwrap_or_else(|_| value.clone())
     };
     let values: Vec<_> = table.identity.iter().map(plain).collect();
     hex::encode(&Sha256::digest(json!([table.section, row["place"], values]).to_string())[..16])

@@ -26,9 +26,15 @@ const MOST_BYTES_IN_BATCH: usize = 1 << 20;
 const SENDERS_OF_CODES: [i64; 2] = [777_000, 489_000];
 
 pub(super) enum Found {
-    Chats(Vec<Chat>),
+    Chats(Layout),
     OurExport,
     Nothing,
+}
+
+/// What must be known before the first message, and may stand after it in the file.
+pub(super) struct Layout {
+    chats: Vec<Chat>,
+    account: Option<i64>,
 }
 
 /// How many messages a chat has, and how many of them are from before the expiry.
@@ -54,10 +60,6 @@ impl Chat {
     }
 }
 
-fn has_words(message: &Message) -> bool {
-    message.kind == "message" && !message.text().trim().is_empty()
-}
-
 pub(super) fn survey(
     file: impl Read,
     expiry: Option<DateTime<Utc>>,
@@ -65,12 +67,12 @@ pub(super) fn survey(
     let mut counts: Vec<Count> = Vec::new();
     let mut count = |chat: usize, message: Message| {
         counts.resize(counts.len().max(chat + 1), Count::default());
-        if has_words(&message) {
-            counts[chat].add(message.sent_at(Zone::UTC), expiry);
+        if let Some(sent_at) = message.sent_at(Zone::UTC).filter(|_| message.has_words()) {
+            counts[chat].add(sent_at, expiry);
         }
         true
     };
-    let Reading { chats, format, .. } = Reading::of(file, &mut count)?;
+    let Reading { chats, format, account, .. } = Reading::of(file, &mut count)?;
     let wanted = chats.iter().zip(counts).filter(|(chat, _)| chat.is_wanted());
     let total = wanted.fold(Count::default(), |all, (_, one)| Count {
         messages: all.messages + one.messages,
@@ -79,7 +81,7 @@ pub(super) fn survey(
     let found = match format.as_deref() {
         Some(FORMAT) => Found::OurExport,
         _ if chats.is_empty() => Found::Nothing,
-        _ => Found::Chats(chats),
+        _ => Found::Chats(Layout { chats, account }),
     };
     Ok((found, total))
 }
@@ -87,7 +89,7 @@ pub(super) fn survey(
 /// Returns how many messages were new.
 pub(super) async fn import(
     file: impl Read + Send + 'static,
-    chats: Vec<Chat>,
+    Layout { chats, account }: Layout,
     db: &Db,
     settings: &Settings,
     person: &Audience,
@@ -98,7 +100,7 @@ pub(super) async fn import(
         return Err(Error::MemoryIsOff);
     }
     let sides = Sides {
-        person: person.chat_id().0,
+        person: account.unwrap_or(person.chat_id().0),
         bot: settings.telegram.as_ref().map(|bot| bot.bot_id),
         zone: standing.zone,
     };
@@ -159,7 +161,7 @@ fn read_batches(
 ) -> Result<(), Error> {
     let (mut batch, mut bytes, mut last_chat) = (Vec::new(), 0, 0);
     let mut take = |index: usize, message: Message| {
-        let Some(chat) = chats.get(index).filter(|chat| chat.is_wanted() && has_words(&message))
+        let Some(chat) = chats.get(index).filter(|chat| chat.is_wanted() && message.has_words())
         else {
             return true;
         };
@@ -185,16 +187,24 @@ fn read_batches(
 
 fn converted(chat: &Chat, message: &Message, sides: Sides) -> BatchMessage {
     let from = message.from_id.as_ref().and_then(Loose::number);
+    // A chat of two is named by the other one's id.
+    let is_near_side = ["personal_chat", "bot_chat"].contains(&chat.kind.as_str())
+        && chat.id != 0
+        && from.is_some_and(|from| from != chat.id);
     let is_own = message.forwarded_from.is_none()
-        && (from == Some(sides.person) || chat.kind == "saved_messages");
+        && (from == Some(sides.person) || is_near_side || chat.kind == "saved_messages");
     let is_bots = from.is_some() && from == sides.bot;
-    let speaker =
-        message.forwarded_from.as_ref().or(message.from.as_ref()).filter(|_| !is_own && !is_bots);
+    let speaker = message
+        .forwarded_from
+        .as_ref()
+        .unwrap_or(&message.from)
+        .as_ref()
+        .filter(|_| !is_own && !is_bots);
     BatchMessage {
         role: if is_bots { Role::Assistant } else { Role::User },
         text: Clean::new(message.text()),
         speaker: speaker.map(Clean::new),
-        created_at: message.sent_at(sides.zone),
+        created_at: message.sent_at(sides.zone).unwrap_or_default(),
         forwarded: !is_own && !is_bots,
         external_id: Some(ExternalId::new(&format!("telegram/{}/{}", chat.id, message.id))),
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Read};
 
-use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use serde::{
     Deserialize, Deserializer,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
@@ -20,13 +20,24 @@ pub(super) struct Message {
     #[serde(rename = "type")]
     pub(super) kind: String,
     /// On the clock of the computer that exported it.
-    date: NaiveDateTime,
+    date: Option<NaiveDateTime>,
     date_unixtime: Option<Loose>,
     pub(super) from: Option<String>,
     pub(super) from_id: Option<Loose>,
-    pub(super) forwarded_from: Option<String>,
+    /// Present for any forward, and null if its author has no name.
+    #[serde(default, deserialize_with = "present")]
+    pub(super) forwarded_from: Option<Option<String>>,
     #[serde(default)]
     text: Text,
+}
+
+fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(json).map(Some)
+}
+
+#[derive(Deserialize)]
+struct Account {
+    user_id: Option<i64>,
 }
 
 /// Older exports have numbers where newer ones have strings.
@@ -76,13 +87,17 @@ impl Message {
         self.text.joined()
     }
 
-    pub(super) fn sent_at(&self, zone: when::Zone) -> DateTime<Utc> {
-        let exact = self
-            .date_unixtime
-            .as_ref()
-            .and_then(Loose::number)
-            .and_then(DateTime::from_timestamp_secs);
-        exact.unwrap_or_else(|| zone.instant(self.date))
+    pub(super) fn has_words(&self) -> bool {
+        self.kind != "service" && !self.text().trim().is_empty()
+    }
+
+    /// `None` if it has no date that could be true.
+    pub(super) fn sent_at(&self, zone: when::Zone) -> Option<DateTime<Utc>> {
+        let at = match self.date_unixtime.as_ref().and_then(Loose::number) {
+            Some(seconds) => DateTime::from_timestamp_secs(seconds)?,
+            None => zone.instant(self.date?),
+        };
+        (1970..2200).contains(&at.year()).then_some(at)
     }
 }
 
@@ -91,6 +106,8 @@ pub(super) struct Reading<'a> {
     /// A chat's other fields may come after its messages, so a message names its chat by its place here.
     pub(super) chats: Vec<Chat>,
     pub(super) format: Option<String>,
+    /// Whose account it is, if the file is of a whole one.
+    pub(super) account: Option<i64>,
     /// False stops the reading.
     take: &'a mut dyn FnMut(usize, Message) -> bool,
 }
@@ -101,7 +118,7 @@ impl<'a> Reading<'a> {
         take: &'a mut dyn FnMut(usize, Message) -> bool,
     ) -> serde_json::Result<Self> {
         let (mut reading, mut json) = (
-            Self { chats: Vec::new(), format: None, take },
+            Self { chats: Vec::new(), format: None, account: None, take },
             serde_json::Deserializer::from_reader(file),
         );
         Node(&mut reading, Level::Object).deserialize(&mut json)?;
@@ -143,6 +160,7 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
             match name.as_str() {
                 "format" => self.0.format = fields.next_value()?,
                 "id" => chat.id = fields.next_value::<Loose>()?.number().unwrap_or_default(),
+                "personal_information" => self.0.account = fields.next_value::<Account>()?.user_id,
                 "type" => chat.kind = fields.next_value()?,
                 "chats" | "left_chats" => fields.next_value_seed(Node(self.0, Level::Object))?,
                 "list" => fields.next_value_seed(Node(self.0, Level::Chats))?,
@@ -162,7 +180,10 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
             while elements.next_element_seed(Node(self.0, Level::Object))?.is_some() {}
             return Ok(());
         }
-        while let Some(message) = elements.next_element()? {
+        while let Some(message) = elements.next_element::<Message>()? {
+            if message.sent_at(when::Zone::UTC).is_none() && message.has_words() {
+                return Err(de::Error::custom("a message has no date, or an impossible one"));
+            }
             if !(self.0.take)(self.0.chats.len(), message) {
                 return Err(de::Error::custom("the import was stopped"));
             }

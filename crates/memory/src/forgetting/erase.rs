@@ -18,7 +18,7 @@ const RESUMMARIZED: i64 = 300;
 impl Matches {
     /// Also raises the epoch, so that no job in flight can write any of it back.
     pub async fn erase(&self, tx: &mut Tx, audience: &Audience, standing: &Standing) -> Result<()> {
-        people::raise_epoch(tx, audience).await?;
+        people::note_forgetting(tx, audience).await?;
         let facts: Vec<FactId> = self.facts.iter().map(|fact| fact.id).collect();
         // With the sources that have expired: what was made from them has not.
         let sources = self.facts.iter().flat_map(|fact| fact.sources.clone());

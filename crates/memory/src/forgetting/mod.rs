@@ -22,6 +22,9 @@ use crate::{
 #[serde(rename_all = "snake_case")]
 pub enum Target {
     Words(Clean),
+    /// The same for a program, which must not learn from a count what was said in Telegram: there it
+    /// reaches only the sources of matching facts.
+    WordsInDialogs(Clean),
     /// That fact and no other, with its sources and its echoes.
     Fact(FactId),
 }
@@ -42,13 +45,17 @@ pub struct Matches {
 pub async fn find(tx: &mut Tx, audience: &Audience, target: &Target) -> Result<Option<Matches>> {
     let histories = audience.kindred(tx).await?;
     let spaces = spaces_of(&histories);
+    let is_searched = |space: &SpaceId| {
+        !matches!(target, Target::WordsInDialogs(_)) || *space != audience.space()
+    };
+    let searched: Vec<_> = spaces.iter().copied().filter(is_searched).collect();
     let (stems, facts, worded, preferences) = match target {
-        Target::Words(phrase) => {
+        Target::Words(phrase) | Target::WordsInDialogs(phrase) => {
             let stems = forms::of(tx, phrase).await?;
             if stems.is_empty() {
                 return Ok(None);
             }
-            let worded = messages_with(tx, &spaces, &stems).await?;
+            let worded = messages_with(tx, &searched, &stems).await?;
             let facts = facts_with(tx, audience, &stems, &worded).await?;
             let preferences = preferences_with(tx, audience, &stems).await?;
             (stems, facts, worded, preferences)
@@ -87,7 +94,7 @@ pub async fn find(tx: &mut Tx, audience: &Audience, target: &Target) -> Result<O
                                UNION ALL SELECT words FROM action_log WHERE space_id = ANY ($1)) texts (text)
          WHERE mentions(text, $2)",
     )
-    .bind(&spaces)
+    .bind(&searched)
     .bind(&stems)
     .fetch_one(&mut **tx)
     .await?;

@@ -1,9 +1,10 @@
 -- The stems of a text, less its stop words. The Russian configuration stems English too. Punctuation
 -- goes first, or the parser would keep "tea/coffee" whole as a path and drop "<this>" as a tag.
+-- Three patterns are four times faster than one that makes all the cuts.
 CREATE FUNCTION recall_words(phrase text) RETURNS text[] LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-RETURN tsvector_to_array(to_tsvector('russian', regexp_replace(
+RETURN tsvector_to_array(to_tsvector('russian', regexp_replace(regexp_replace(regexp_replace(
     translate(lower(normalize(left(phrase, 100000), NFKC)), U&'ё’\0301\00AD', 'е'''),
-    '[[:alpha:]]+n''t\M|''(s|m|d|ll|re|ve)\M|[[:alnum:]]{65,}|[^[:alnum:]]', ' ', 'g')));
+    '[[:alpha:]]+n''t\M|''(?:s|m|d|ll|re|ve)\M', ' ', 'g'), '[^[:alnum:] ]+', ' ', 'g'), '[[:alnum:]]{65,}', ' ', 'g')));
 
 -- What search can find: a message, a day note or a fact.
 CREATE TABLE recall_entries (

@@ -30,9 +30,3 @@ CREATE TABLE api_token_secrets (
     token_id    bigint NOT NULL REFERENCES api_tokens ON DELETE CASCADE
 );
 CREATE INDEX api_token_secrets_by_token ON api_token_secrets (token_id);
-
--- The same stems as before. One pattern for all three cuts took most of the time of storing a batch.
-CREATE OR REPLACE FUNCTION recall_words(phrase text) RETURNS text[] LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-RETURN tsvector_to_array(to_tsvector('russian', regexp_replace(regexp_replace(regexp_replace(
-    translate(lower(normalize(left(phrase, 100000), NFKC)), U&'ё’\0301\00AD', 'е'''),
-    '[[:alpha:]]+n''t\M|''(?:s|m|d|ll|re|ve)\M', ' ', 'g'), '[^[:alnum:] ]+', ' ', 'g'), '[[:alnum:]]{65,}', ' ', 'g')));

@@ -93,6 +93,8 @@ fn content(export: &str) -> Value {
             match value {
                 Value::Number(_) if is_id => *value = 0.into(),
                 Value::Array(all) if column == "sources" => *value = all.len().into(),
+                Value::Object(origin) if column == "origin" => origin
+                    .retain(|name, _| !["errand", "message", "thread"].contains(&name.as_str())),
                 _ => {}
             }
         }

@@ -180,7 +180,7 @@ async fn a_crash_between_steps_repeats_no_tool() {
     let gate = Gate::new();
     call(&world, "item_add", json!({"kind": "task", "title": "milk"}));
     world.model.script(Kind::Planner, Reply::text("lost").held(&gate));
-    world.ann().say("we are out of milk");
+    world.ann().say("the fridge could do with some milk");
     gate.reached().await;
     world.crash().await;
 

@@ -113,6 +113,25 @@ impl Chat {
         }
     }
 
+    /// Stores a bare fact, past the rules for facts, and indexes it.
+    async fn fact(&self, text: &str) -> Source {
+        let (mut tx, _) = self.begin().await;
+        let id = sqlx::query_scalar(
+            "INSERT INTO facts (space_id, words, wording_hash, relation, value, value_stems, kind, significance,
+                                was_told, pinned, valid_from, sources, learned_at, used_at)
+             VALUES ($1, $2, $2, '', '', '{}', 'other', 1, true, false, $3, '{}', $3, $3) RETURNING id",
+        )
+        .bind(self.audience.space())
+        .bind(text)
+        .bind(self.db.now())
+        .fetch_one(&mut *tx)
+        .await
+        .unwrap();
+        tx.commit().await.unwrap();
+        self.index(Source::Fact(id), text).await;
+        Source::Fact(id)
+    }
+
     async fn index(&self, source: Source, text: &str) {
         let (mut tx, _) = self.begin().await;
         recall::index(&mut tx, &self.audience, source, &Clean::new(text), self.db.now())

@@ -15,13 +15,13 @@ async fn bilingual(model: &str) -> Chat {
 #[tokio::test]
 async fn a_russian_question_finds_an_english_memory_after_one_batch() {
     let chat = bilingual(MODEL).await;
-    chat.index(Source::Fact(1), "one dog").await;
+    let fact = chat.fact("one dog").await;
     assert_eq!(chat.embedding_calls(), 0);
     chat.work().await;
     assert_eq!((chat.embedding_calls(), chat.count("jobs").await), (1, 0));
     assert_eq!(chat.find("собака").await, ["one dog", "dog barks"]);
 
-    chat.index(Source::Fact(1), "one dog").await;
+    chat.index(fact, "one dog").await;
     assert_eq!(chat.count("jobs").await, 0, "an unchanged text keeps its vector");
 }
 

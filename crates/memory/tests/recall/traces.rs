@@ -23,9 +23,9 @@ async fn a_chat_finds_nothing_of_another() {
     let chat = Chat::start(MODEL).await;
     let other = chat.another().await;
     chat.say(&["Caroline has a zebra"]).await;
-    chat.index(Source::Fact(1), "owns a zebra").await;
+    chat.fact("owns a zebra").await;
     other.say(&["rent paid"]).await;
-    other.index(Source::Fact(1), "pays rent").await;
+    other.fact("pays rent").await;
     chat.work().await;
     for question in ["zebra", "Carolnie"] {
         assert_eq!(other.find(question).await, NOTHING);

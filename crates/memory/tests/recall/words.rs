@@ -79,15 +79,15 @@ async fn notes_and_facts_are_found_replaced_and_removed() {
     let chat = Chat::start("off").await;
     let said = chat.log(&Clean::new("moving to Perm"), |_| {}).await.unwrap();
     chat.index(Source::DayNote(1), "Packed for Perm").await;
-    chat.index(Source::Fact(1), "Lives in Perm").await;
+    let fact = chat.fact("Lives in Perm").await;
     let hits = chat.hits("perm", None).await;
     let sources: Vec<_> = hits.iter().map(|hit| (hit.source, hit.message.is_some())).collect();
     assert_eq!(
         sources,
-        [(Source::Fact(1), false), (Source::DayNote(1), false), (Source::Message(said), true)]
+        [(fact, false), (Source::DayNote(1), false), (Source::Message(said), true)]
     );
 
-    chat.index(Source::Fact(1), "Lives in Omsk").await;
+    chat.index(fact, "Lives in Omsk").await;
     let (mut tx, _) = chat.begin().await;
     recall::remove(&mut tx, &chat.audience, Source::DayNote(1)).await.unwrap();
     tx.commit().await.unwrap();

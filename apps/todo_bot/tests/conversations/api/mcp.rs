@@ -62,7 +62,9 @@ async fn another_assistant_remembers_recalls_and_forgets() {
     mcp.tool("forget", json!({"words": "Zelda", "confirmation": again["confirmation"]}))
         .await
         .unwrap();
-    assert_eq!(world.tables_holding("zelda").await, [""; 0]);
+    ann.ask("/memory").await.lacks("my boat");
+    // A token can't read the Telegram chat, so it can't probe or erase it by words either.
+    ann.ask("/search mast").await.has("Zelda needs a new mast");
 }
 
 #[tokio::test]

@@ -72,15 +72,16 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if let Some(reply) = reminders::change_by_name(chat, text).await? {
         return Ok(Some(reply));
     }
-    if let Some(reply) = shopping::typed(chat, text).await? {
-        return Ok(Some(reply));
-    }
     if let Some(reply) = items::reported_done(chat, text).await? {
         return Ok(Some(reply));
     }
     if let Some(question) = &question
         && let Some(reply) = questions::answer_with_any_words(chat, question, text).await?
     {
+        return Ok(Some(reply));
+    }
+    // After the question, since "buy milk" is a usual answer to "What is the task?".
+    if let Some(reply) = shopping::typed(chat, text).await? {
         return Ok(Some(reply));
     }
     if let Some(reply) = memories::routines_stated(chat, text).await? {

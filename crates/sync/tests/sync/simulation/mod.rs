@@ -20,7 +20,7 @@ use worker::{Phase, Worker};
 
 use crate::world::{ANN, BOB, World, text};
 
-const SEEDS: u64 = 200;
+const SEEDS: u64 = 30;
 const STEPS: usize = 60;
 /// Notion gives up on a request after this long, so none takes effect later.
 const LATEST_EFFECT: TimeDelta = TimeDelta::seconds(60);

@@ -6,6 +6,6 @@ mod process;
 mod schedule;
 
 pub use backups::DailyBackup;
-pub use logging::{load_settings, log_to_stderr};
+pub use logging::load_settings;
 pub use process::{Process, exit_code, with_server};
 pub use schedule::{Start, serve};

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use db::queue::Workers;
-use reminders_worker::{Process, Start, exit_code, load_settings, log_to_stderr, serve};
+use reminders_worker::{Process, Start, exit_code, load_settings, serve};
 
 /// Delivers reminders, summarizes chats, cleans up and syncs with Notion.
 #[derive(Parser)]
@@ -21,12 +21,11 @@ struct Arguments {
 #[tokio::main(worker_threads = 2)]
 async fn main() -> ExitCode {
     let Arguments { once } = Arguments::parse();
-    log_to_stderr("info");
     exit_code(work(once).await)
 }
 
 async fn work(once: bool) -> anyhow::Result<ExitCode> {
-    Process::run(load_settings()?, async |Process { assistant, stop, database }| {
+    Process::run(load_settings("info")?, async |Process { assistant, stop, database }| {
         let mut workers = Workers::new(assistant.db().clone());
         serve(&assistant, &mut workers, if once { Start::AllNow } else { Start::OnSchedule })
             .await?;

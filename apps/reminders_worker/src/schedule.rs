@@ -66,8 +66,9 @@ pub async fn serve(assistant: &Assistant, workers: &mut Workers, start: Start) -
             llm: llm.clone(),
             budget: model.context_tokens,
         };
-        workers.serve(2, &summarizer, summarize_burst);
-        workers.serve(1, &(assistant.clone(), summarizer), summarize);
+        let state = (assistant.clone(), summarizer);
+        workers.serve(2, &state, summarize_burst);
+        workers.serve(1, &state, summarize);
         // A model call for each start would be waste.
         let wait =
             if start == Start::AllNow { TimeDelta::zero() } else { settings.memory.summary_every };
@@ -92,15 +93,16 @@ async fn summarize(
     lease: Arc<Lease<SummaryTick>>,
 ) -> Result<Finished> {
     summarizer.tick(&lease).await?;
-    assistant.report_model_switches().await?;
+    assistant.account_for_model_calls().await?;
     again_after(&assistant, &lease, assistant.settings().memory.summary_every).await
 }
 
 async fn summarize_burst(
-    summarizer: Summarizer,
+    (assistant, summarizer): (Assistant, Summarizer),
     lease: Arc<Lease<SummarizeNow>>,
 ) -> Result<Finished> {
     while summarizer.summarize(lease.job.0, &lease).await? {}
+    assistant.account_for_model_calls().await?;
     lease.finish(summarizer.db.begin().await?, None).await
 }
 
@@ -134,7 +136,9 @@ async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Fi
     agenda::reminders::delete_expired(&mut tx).await?;
     agenda::events::delete_expired(&mut tx).await?;
     assistant::delete_expired_questions(&mut tx).await?;
+    assistant::delete_expired_usage(&mut tx).await?;
     lease.commit(tx).await?;
+    assistant.report_dead_jobs().await?;
     again_after(&assistant, &lease, CLEANUP_EVERY).await
 }
 

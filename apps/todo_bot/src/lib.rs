@@ -1,5 +1,7 @@
 //! The Telegram bot, put together.
 
+mod webhook;
+
 use std::{
     io::{self, Write},
     net::SocketAddr,
@@ -19,9 +21,21 @@ const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
 
 /// Starts answering HTTP. Every route of the program is put together here.
 pub async fn listen(assistant: &Assistant, address: SocketAddr) -> Result<api::Server> {
-    let server = api::Server::start(address, api::router(assistant.clone())).await?;
+    let mut router = api::router(assistant.clone());
+    let has_webhook = assistant.settings().telegram.iter().any(|bot| bot.webhook.is_some());
+    if let Some(telegram) = assistant.telegram().filter(|_| has_webhook) {
+        router = router.merge(webhook::router(intake(assistant, telegram)));
+    }
+    let server = api::Server::start(address, router).await?;
     tracing::info!("listening on http://{}", server.address());
     Ok(server)
+}
+
+fn intake(assistant: &Assistant, telegram: &Telegram) -> Intake {
+    let (db, access) = (assistant.db().clone(), assistant.settings().access.clone());
+    let assistant = assistant.clone();
+    let refusal = move |stranger, language: Option<&str>| assistant.refusal(stranger, language);
+    Intake::new(db, telegram.clone(), access, refusal)
 }
 
 pub struct Bot {
@@ -54,19 +68,18 @@ impl Bot {
 
     /// Runs until `stop`, or until Telegram refuses the token at the start.
     pub async fn run(&self, stop: &CancellationToken) -> Result<()> {
-        let assistant = self.assistant.clone();
-        let refusal = move |stranger, language: Option<&str>| assistant.refusal(stranger, language);
-        let intake = Intake::new(
-            self.assistant.db().clone(),
-            self.telegram.clone(),
-            self.assistant.settings().access.clone(),
-            refusal,
-        );
+        let intake = intake(&self.assistant, &self.telegram);
+        let updates = async {
+            match self.assistant.settings().telegram.as_ref().and_then(|bot| bot.webhook.as_ref()) {
+                Some(url) => intake.ask_for_posts(url).await,
+                None => intake.run().await,
+            }
+        };
         let greeting = async {
             let greeted = stop.run_until_cancelled(self.greet()).await.unwrap_or(Ok(()));
             greeted.inspect_err(|_| stop.cancel())
         };
-        tokio::join!(greeting, stop.run_until_cancelled(intake.run()), self.workers.run(stop)).0
+        tokio::join!(greeting, stop.run_until_cancelled(updates), self.workers.run(stop)).0
     }
 
     /// Whether nothing that this bot does is due or under way.

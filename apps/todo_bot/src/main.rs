@@ -7,7 +7,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use config::Settings;
-use reminders_worker::{Process, exit_code, load_settings, log_to_stderr};
+use reminders_worker::{Process, exit_code, load_settings};
 use todo_bot::Bot;
 
 /// A Telegram assistant with reminders, tasks, memory and Notion sync.
@@ -91,34 +91,29 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Parse) => return cli::parse::run(),
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Sanitize) => cli::sanitize::run()?,
-        Some(Command::Backup { file }) => cli::backup::save(start("warn")?, &file).await?,
+        Some(Command::Backup { file }) => cli::backup::save(load_settings("warn")?, &file).await?,
         Some(Command::Restore { file, replace }) => {
-            cli::backup::restore(start("warn")?, &file, replace).await?
+            cli::backup::restore(load_settings("warn")?, &file, replace).await?
         }
         Some(Command::Import { file, user, keep }) => {
-            cli::archive::import(start("warn")?, file, user, keep).await?
+            cli::archive::import(load_settings("warn")?, file, user, keep).await?
         }
         Some(Command::Export { file, user }) => {
-            cli::archive::export(start("warn")?, &file, user).await?
+            cli::archive::export(load_settings("warn")?, &file, user).await?
         }
-        Some(Command::Notion(command)) => cli::notion::run(start("warn")?, command).await?,
-        Some(Command::Run { no_worker }) => run(start("info")?, !no_worker).await?,
-        Some(Command::Serve) => cli::serve::run(start("info")?).await?,
-        Some(Command::Chat { user }) => cli::chat::run(start("warn")?, user).await?,
-        None if Settings::load()?.telegram.is_some() => run(start("info")?, true).await?,
+        Some(Command::Notion(command)) => cli::notion::run(load_settings("warn")?, command).await?,
+        Some(Command::Run { no_worker }) => run(load_settings("info")?, !no_worker).await?,
+        Some(Command::Serve) => cli::serve::run(load_settings("info")?).await?,
+        Some(Command::Chat { user }) => cli::chat::run(load_settings("warn")?, user).await?,
+        None if Settings::load()?.telegram.is_some() => run(load_settings("info")?, true).await?,
         None => {
             cli::hint(
                 "To connect Telegram, get a token from @BotFather and put it in .env as TELEGRAM_BOT_TOKEN.",
             );
-            cli::chat::run(start("warn")?, None).await?;
+            cli::chat::run(load_settings("warn")?, None).await?;
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn start(log_level: &str) -> Result<Settings> {
-    log_to_stderr(log_level);
-    load_settings()
 }
 
 async fn run(settings: Settings, with_worker: bool) -> Result<()> {

@@ -32,7 +32,7 @@ pub(crate) struct Visit {
 }
 
 impl Api {
-    async fn begin(&self) -> Result<(Tx, Option<OwnedSemaphorePermit>)> {
+    pub(crate) async fn begin(&self) -> Result<(Tx, Option<OwnedSemaphorePermit>)> {
         let connection = self.connections.clone().acquire_owned().await.ok();
         Ok((self.assistant.db().begin().await?, connection))
     }

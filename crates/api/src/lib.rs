@@ -4,6 +4,7 @@ mod caller;
 mod endpoint;
 mod error;
 mod fields;
+mod health;
 mod mcp;
 mod openapi;
 mod rate;
@@ -13,7 +14,7 @@ mod server;
 use std::sync::Arc;
 
 use assistant::Assistant;
-use axum::{Json, Router, http::StatusCode, routing::get};
+use axum::{Json, Router, http::StatusCode, middleware, routing::get};
 pub use server::Server;
 use tokio::sync::Semaphore;
 
@@ -49,6 +50,10 @@ pub fn router(assistant: Assistant) -> Router {
         .fold(Router::new(), |router, endpoint| router.route(endpoint.path, endpoint.handler))
         .route("/openapi.json", get(async || Json(openapi::document(&routes::all()))))
         .route("/mcp", mcp::handler())
+        .route_layer(middleware::from_fn(health::timed))
+        .route("/healthz", get(async || "alive\n"))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(health::metrics))
         .fallback(no_route)
         .method_not_allowed_fallback(no_method)
         .with_state(api)

@@ -211,7 +211,7 @@ pub(crate) const EXPORTED: [Table; 14] = [
 /// and ties to this installation's Telegram and Notion. Each goes with its space.
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones event_notices \
-    inbox outbox questions memory_suggestions imported_rows known_messages \
+    inbox outbox questions memory_suggestions imported_rows known_messages model_usage \
     preferences_sync items_sync notion_askers notion_notices told_of_notion";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";

@@ -58,6 +58,11 @@ pub(crate) async fn ring(
         return lease.finish(chat.tx, Some(again)).await;
     }
     let mut due = reminders_due(&mut chat).await?;
+    for Due { occurrence, is_late, .. } in &due {
+        telemetry::REMINDER_LATENESS
+            .with_label_values(&[if *is_late { "missed" } else { "on_time" }])
+            .observe((chat.now() - occurrence.due_at).as_seconds_f64());
+    }
     due.extend(due_again(&mut chat).await?);
     let next_item = items_due(&mut chat, &mut due).await?;
     announce(&mut chat, due).await?;

@@ -1,6 +1,7 @@
 //! A turn of the conversation: commands, buttons, rules, the planner and its tools.
 
 mod alarm;
+mod alerts;
 mod chat;
 mod command;
 mod events;
@@ -27,6 +28,7 @@ mod suggestions;
 mod texts;
 mod tokens;
 mod turn;
+mod usage;
 mod voice;
 
 use std::sync::Arc;
@@ -40,6 +42,7 @@ use messenger::{inbox::TakeTurns, telegram::Telegram};
 pub use outside::{Outside, Tool, Used};
 use people::{ChatId, SpaceId};
 pub use questions::delete_expired as delete_expired_questions;
+pub use usage::delete_expired as delete_expired_usage;
 
 use crate::texts::Texts;
 

@@ -51,8 +51,9 @@ pub(crate) async fn joined(assistant: Assistant, lease: Arc<Lease<Joined>>) -> R
 pub(crate) async fn outage(assistant: Assistant, lease: Arc<Lease<Outage>>) -> Result<Finished> {
     let Outage { from, to } = lease.job;
     let tx = assistant.db.begin().await?;
-    let news =
-        |chat: &Chat| chat.texts().outage(chat.calendar().long(from), chat.calendar().long(to));
+    let news = |chat: &Chat| {
+        Reply::new(chat.texts().outage(chat.calendar().long(from), chat.calendar().long(to)))
+    };
     lease.finish(assistant.tell_owners(tx, news).await?, None).await
 }
 
@@ -70,28 +71,14 @@ pub(crate) async fn from_notion(
 }
 
 impl Assistant {
-    /// Tells the owners of each model that was found retired, once for all processes and restarts.
-    pub async fn report_model_switches(&self) -> db::Result<()> {
-        for switch in self.llm.iter().flat_map(llm::Llm::take_switches) {
-            let mut tx = self.db.begin().await?;
-            let raised = sqlx::query("INSERT INTO alerts VALUES ($1, $2) ON CONFLICT DO NOTHING")
-                .bind(format!("model_retired:{}", switch.retired))
-                .bind(tx.now())
-                .execute(&mut *tx)
-                .await?;
-            if raised.rows_affected() > 0 {
-                let news =
-                    |chat: &Chat| chat.texts().model_retired(&switch.retired, &switch.replacement);
-                self.tell_owners(tx, news).await?.commit().await?;
-            }
-        }
-        Ok(())
-    }
-
-    async fn tell_owners(&self, mut tx: Tx, news: impl Fn(&Chat) -> String) -> db::Result<Tx> {
+    pub(crate) async fn tell_owners(
+        &self,
+        mut tx: Tx,
+        news: impl Fn(&Chat) -> Reply,
+    ) -> db::Result<Tx> {
         for owner in Audience::owners(&mut tx).await? {
             let mut chat = Chat::within(tx, self, owner.space()).await?;
-            chat.mention(Reply::new(news(&chat))).await?;
+            chat.mention(news(&chat)).await?;
             tx = chat.tx;
         }
         Ok(tx)

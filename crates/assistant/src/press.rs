@@ -48,6 +48,7 @@ pub(crate) enum Press {
     Event(EventId, OnEvent),
     /// Ticks a thing on the shopping list, or unticks it.
     Good(GoodId, bool),
+    RetryJobs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use memory::{Words, forgetting::Target, preferences::Known};
 use sanitize::Clean;
 
 use crate::{
+    alerts,
     chat::Chat,
     command::{Command, without_courtesy},
     events, family, groups, guests,
@@ -14,7 +15,7 @@ use crate::{
     questions,
     reminders::{self, topic},
     reply::{Reply, Topic},
-    shopping, status, suggestions, tokens,
+    shopping, status, suggestions, tokens, usage,
 };
 
 const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
@@ -109,6 +110,7 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
         | Command::People
         | Command::Token
         | Command::Tokens
+        | Command::Usage
         | Command::Export
         | Command::ForgetMe
             if chat.audience.is_group() =>
@@ -153,6 +155,7 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
         Command::Forget => {
             memories::preview(chat, Target::Words(Clean::new(without_courtesy(arguments)))).await
         }
+        Command::Usage => usage::show(chat).await,
         Command::Stats => memories::stats(chat).await,
         Command::Unknown => Ok(Reply::new(match Command::nearest(&input.text) {
             Some(nearest) => chat.texts().did_you_mean(nearest),
@@ -169,6 +172,7 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
         Press::Due(id, action) => return reminders::on_occurrence(chat, id, action).await,
         Press::Fact(id, action) => return memories::act(chat, id, action).await,
         Press::Family(action) => return family::act(chat, action).await,
+        Press::RetryJobs => return alerts::retry_dead_jobs(chat).await,
         Press::CallOffErrand(id) => reminders::call_off_errand(chat, id).await?,
         Press::Events(page) => events::list(chat, page).await?,
         Press::Event(id, action) => events::act(chat, id, action).await?,

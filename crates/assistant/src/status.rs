@@ -3,6 +3,7 @@
 use db::{Result, queue::Queue};
 
 use crate::{
+    alerts,
     chat::Chat,
     planner,
     reply::{Reply, Trace},
@@ -49,6 +50,9 @@ pub(crate) async fn show(chat: &mut Chat) -> Result<Reply> {
             .extend(jobs.iter().filter_map(|jobs| {
                 Some(format!("⚠ {}: {}", jobs.kind, jobs.last_error.as_ref()?))
             }));
+        if notion.dead > 0 || jobs.iter().any(|kind| kind.dead > 0) {
+            return Ok(alerts::with_retry(chat, Reply::lines(lines)));
+        }
     }
     Ok(Reply::lines(lines))
 }

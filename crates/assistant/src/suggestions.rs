@@ -37,7 +37,7 @@ pub(crate) async fn extract(
     };
     lease.commit(chat.tx).await?;
 
-    let found = match extraction.run(llm).await {
+    let found = match extraction.run(&llm.on_account(chat.audience.account().0)).await {
         Ok(found) => found,
         Err(error) if error.is_transient() && lease.attempt() < MOST_ATTEMPTS => {
             return Err(error.into());
@@ -47,7 +47,7 @@ pub(crate) async fn extract(
             Vec::new()
         }
     };
-    assistant.report_model_switches().await?;
+    assistant.account_for_model_calls().await?;
 
     let Some(mut chat) = Chat::reopen(&assistant, &chat.audience).await? else {
         return lease.finish(assistant.db.begin().await?, None).await;

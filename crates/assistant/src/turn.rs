@@ -27,7 +27,7 @@ use crate::{
     press::Press,
     reminders,
     reply::{Reply, Trace},
-    routes, voice,
+    routes, usage, voice,
 };
 
 /// A message that fails so many times is given up, so that those behind it get their turn.
@@ -112,7 +112,10 @@ pub(crate) async fn take_turns(
             seat,
         };
         let checkpoint = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
+        let start = std::time::Instant::now();
         let outcome = AssertUnwindSafe(turn.take(chat, events, checkpoint)).catch_unwind().await;
+        let label = if matches!(outcome, Ok(Ok(_))) { "done" } else { "interrupted" };
+        telemetry::TURN.with_label_values(&[label]).observe(start.elapsed().as_secs_f64());
         let mut chat = match outcome.unwrap_or_else(|_| Err(anyhow!("the turn panicked"))) {
             Ok(chat) => chat,
             Err(error) if error.is::<StartAgain>() => continue,
@@ -221,6 +224,11 @@ impl Turn<'_> {
             None => match routes::message(&mut chat, &input).await? {
                 Some(reply) => reply,
                 None if self.assistant.llm.is_some() => {
+                    if let Some(refusal) = usage::refusal(&mut chat).await? {
+                        chat.answer(self.transport, input.preface(chat.texts()).then(refusal))
+                            .await?;
+                        return Ok(chat);
+                    }
                     return match checkpoint {
                         Some(Checkpoint::BehindTimeout) => planner::skip(self, chat, &input).await,
                         _ => {

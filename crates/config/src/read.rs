@@ -48,8 +48,16 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         work_context: work_context(source),
         reminders: reminders(source),
         http: http(source),
+        daily_tokens: source.get(TG_AI_DAILY_TOKENS, or_off(number(1..=i64::MAX))),
+        json_logs: source.get(TG_LOG_FORMAT, choice(&[(&["text"], false), (&["json"], true)])),
         warnings: std::mem::take(&mut source.warnings),
     };
+    let has_webhook = settings.telegram.as_ref().is_some_and(|bot| bot.webhook.is_some());
+    if has_webhook && settings.http.address.is_none() {
+        source
+            .problems
+            .push("TG_WEBHOOK_URL needs TG_HTTP_ADDR, to listen on: set that too".into());
+    }
     let problems = std::mem::take(&mut source.problems);
     if problems.is_empty() { Ok(settings) } else { Err(Problems(problems)) }
 }
@@ -74,7 +82,8 @@ fn telegram(source: &mut Source) -> Option<Telegram> {
             "TG_FLOOD_LIMITS is off, so Telegram will refuse bursts of messages: turn it on".into(),
         );
     }
-    token.map(|(bot_id, token)| Telegram { token, bot_id, api_url, flood_limits })
+    let webhook = source.optional(TG_WEBHOOK_URL, or_off(value::webhook_url)).flatten();
+    token.map(|(bot_id, token)| Telegram { token, bot_id, api_url, webhook, flood_limits })
 }
 
 fn database(source: &mut Source, machine: &Machine) -> Database {

@@ -30,6 +30,9 @@ pub struct Settings {
     pub work_context: WorkContext,
     pub reminders: Reminders,
     pub http: Http,
+    /// Each person's allowance of the chat model; `None` is no limit.
+    pub daily_tokens: Option<i64>,
+    pub json_logs: bool,
     /// Likely mistakes that don't stop the program, each with its remedy.
     pub warnings: Vec<String>,
 }
@@ -40,6 +43,8 @@ pub struct Telegram {
     /// The token's public half, before the colon.
     pub bot_id: i64,
     pub api_url: Url,
+    /// `None` means polling.
+    pub webhook: Option<Url>,
     pub flood_limits: bool,
 }
 

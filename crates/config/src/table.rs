@@ -47,6 +47,9 @@ settings! {
         TG_ADMIN_CHAT_IDS = "";
         /// The ids of other people who may use the bot. /invite admits them too.
         TG_ALLOWED_USER_IDS = "";
+        /// Where Telegram posts updates: an https:// address that your proxy leads to /telegram
+        /// on TG_HTTP_ADDR. Empty: the bot polls.
+        TG_WEBHOOK_URL = "";
         /// The Bot API server.
         TELEGRAM_API_URL = "https://api.telegram.org";
         /// Keep within Telegram's flood limits. Turn it off only for a local stand-in of the Bot API.
@@ -103,6 +106,8 @@ settings! {
         TG_AI_DEADLINE_SECONDS = "30";
         /// The budget for the memory that goes into a prompt, in tokens.
         TG_AI_CONTEXT_TOKENS = "6000";
+        /// The tokens that one person may use in a UTC day, after which rules alone answer them; 0 is no limit.
+        TG_AI_DAILY_TOKENS = "0";
     }
     "Voice (optional)" {
         /// The model that transcribes; off for no voice.
@@ -208,6 +213,10 @@ settings! {
         TG_API_TOKEN = "";
         /// The most requests in a minute for each token; 0 is no limit.
         TG_API_REQUESTS_PER_MINUTE = "12000";
+    }
+    "Logs" {
+        /// The form of the log on standard error: text, or json for one object a line.
+        TG_LOG_FORMAT = "text";
     }
 }
 

@@ -275,6 +275,14 @@ pub(crate) fn telegram_url(text: &str) -> Parsed<Url> {
     server(text, "/bot")
 }
 
+/// Telegram posts to HTTPS only.
+pub(crate) fn webhook_url(text: &str) -> Parsed<Url> {
+    let url = server(text, "/telegram").ok().filter(|url| url.scheme() == "https");
+    let mut url = url.ok_or("must be a plain address that starts with https://")?;
+    url.set_path(&format!("{}/telegram", url.path().trim_end_matches('/')));
+    Ok(url)
+}
+
 pub(crate) fn notion_url(text: &str) -> Parsed<String> {
     server(text, "/v1").map(|url| without_slash(&url))
 }

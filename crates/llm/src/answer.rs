@@ -35,7 +35,7 @@ pub(crate) struct Completion {
     calls: Vec<Value>,
     cut_off: bool,
     refused: bool,
-    usage: Usage,
+    pub(crate) usage: Usage,
 }
 
 impl Completion {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{
-    Answer, Error, Message, Tool,
+    Answer, Error, Message, Tool, Usage,
     answer::Completion,
     api::{Api, Budget},
     listing,
@@ -29,6 +29,17 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// Stored, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Planner => "planner",
+            Self::Summary => "summary",
+            Self::Extractor => "preferences",
+            Self::Facts => "facts",
+            Self::DayNote => "day_note",
+        }
+    }
+
     pub(crate) fn output_tokens(self) -> u32 {
         match self {
             Self::Planner | Self::Summary | Self::Facts | Self::DayNote => 2_000,
@@ -44,9 +55,20 @@ pub struct Switch {
     pub replacement: String,
 }
 
+/// What an answered call cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Spent {
+    pub account: i64,
+    pub purpose: Purpose,
+    pub usage: Usage,
+}
+
 /// The chat models behind one endpoint. Clones share the connections and what was learned.
 #[derive(Clone)]
-pub struct Llm(Arc<Inner>);
+pub struct Llm {
+    shared: Arc<Inner>,
+    account: Option<i64>,
+}
 
 struct Inner {
     settings: config::Model,
@@ -59,6 +81,7 @@ struct Inner {
 struct Learned {
     retired: HashSet<String>,
     untold: Vec<Switch>,
+    outcomes: Vec<Result<Spent, Error>>,
     parameters: HashMap<String, Parameters>,
 }
 
@@ -66,7 +89,20 @@ impl Llm {
     /// Opens nothing until the first call.
     pub fn new(settings: &config::Model) -> Result<Self, Error> {
         let api = Api::new(&settings.endpoint)?;
-        Ok(Self(Arc::new(Inner { settings: settings.clone(), api, learned: Mutex::default() })))
+        let shared = Arc::new(Inner { settings: settings.clone(), api, learned: Mutex::default() });
+        Ok(Self { shared, account: None })
+    }
+
+    /// The same models, with the calls reported under `account` by [`Self::take_outcomes`].
+    #[must_use]
+    pub fn on_account(&self, account: i64) -> Self {
+        Self { account: Some(account), ..self.clone() }
+    }
+
+    /// The calls on any account since the last take, oldest first: those that were answered, and
+    /// those refused for a cause that only a person can mend.
+    pub fn take_outcomes(&self) -> Vec<Result<Spent, Error>> {
+        std::mem::take(&mut self.learned().outcomes)
     }
 
     /// Calls from an answer that was cut off are never returned. A refusal or a cut-off text is an
@@ -104,7 +140,7 @@ impl Llm {
     /// Tries the address and the key without spending tokens, and warns of models that are not
     /// listed or are about to go.
     pub async fn check(&self) -> Result<Vec<String>, Error> {
-        let Inner { settings, api, .. } = &*self.0;
+        let Inner { settings, api, .. } = &*self.shared;
         let mut budget = Budget::new(settings.deadline);
         let list = api.send("", &mut budget, |connection| connection.get("/models")).await?;
         Ok(listing::warnings(settings, &list))
@@ -115,7 +151,34 @@ impl Llm {
         request: &Request<'_>,
         deadline: Duration,
     ) -> Result<Completion, Error> {
-        let settings = &self.0.settings;
+        let (purpose, completion) =
+            (request.purpose, self.ask_with_fallback(request, deadline).await);
+        let outcome = match &completion {
+            Ok(Completion { usage, .. }) => {
+                for (direction, tokens) in
+                    [("in", usage.prompt_tokens), ("out", usage.completion_tokens)]
+                {
+                    telemetry::MODEL_TOKENS
+                        .with_label_values(&[purpose.name(), direction])
+                        .inc_by(tokens);
+                }
+                Ok(*usage)
+            }
+            Err(error @ (Error::Quota | Error::Unauthorized)) => Err(error.clone()),
+            Err(_) => return completion,
+        };
+        if let Some(account) = self.account {
+            self.learned().outcomes.push(outcome.map(|usage| Spent { account, purpose, usage }));
+        }
+        completion
+    }
+
+    async fn ask_with_fallback(
+        &self,
+        request: &Request<'_>,
+        deadline: Duration,
+    ) -> Result<Completion, Error> {
+        let settings = &self.shared.settings;
         let mut budget = Budget::new(deadline);
         let model = match request.purpose {
             Purpose::Planner => &settings.planner,
@@ -153,7 +216,7 @@ impl Llm {
         request: &Request<'_>,
         budget: &mut Budget,
     ) -> Result<Completion, Error> {
-        let Inner { settings, api, .. } = &*self.0;
+        let Inner { settings, api, .. } = &*self.shared;
         let known = self.learned().parameters.get(model).cloned();
         let mut parameters = known.unwrap_or_else(|| Parameters::guess(settings, model));
         let mut adapted = false;
@@ -179,6 +242,6 @@ impl Llm {
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {
-        self.0.learned.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.learned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -16,7 +16,7 @@ mod request;
 mod speech;
 
 pub use answer::{Answer, Usage};
-pub use chat::{Llm, Purpose, Switch};
+pub use chat::{Llm, Purpose, Spent, Switch};
 pub use embedding::Embedder;
 pub use error::{Error, Flaw};
 pub use message::{Message, Tool, ToolCall};

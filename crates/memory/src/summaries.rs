@@ -129,7 +129,8 @@ impl Summarizer {
             [delimited("summary", &old), delimited("new_messages", &lines.join("\n"))].join("\n");
         let prompt =
             [llm::Message::system(Clean::new(INSTRUCTIONS)), llm::Message::user(Clean::new(data))];
-        let summary = match self.llm.chat(Purpose::Summary, &prompt, &[], DEADLINE).await {
+        let llm = self.llm.on_account(audience.account().0);
+        let summary = match llm.chat(Purpose::Summary, &prompt, &[], DEADLINE).await {
             Ok(answer) => answer.text.truncated(MAX_SUMMARY_CHARS),
             Err(error) => {
                 tracing::warn!(%space, "the old summary stands: {error}");

@@ -131,7 +131,11 @@ impl Client {
     ) -> Result<T, Error> {
         self.shared.limiter.acquire(self.priority).await;
         let broken = |error: reqwest::Error| Error::from_transport(effect, &error.without_url());
-        let response = request.timeout(self.timeout).send().await.map_err(broken)?;
+        let response = request.timeout(self.timeout).send().await;
+        let status = response.as_ref().ok().map(reqwest::Response::status);
+        let label = status.as_ref().map_or("none", reqwest::StatusCode::as_str);
+        telemetry::NOTION_REQUESTS.with_label_values(&[label]).inc();
+        let response = response.map_err(broken)?;
         let (status, retry_after) = (response.status(), retry_after(response.headers()));
         let body = response.bytes().await.map_err(broken)?;
         if !status.is_success() {

@@ -211,6 +211,11 @@ impl Audience {
         self.person.map(own).or_else(|| self.group_speaker.clone())
     }
 
+    /// Whom the model's tokens are counted against.
+    pub fn account(&self) -> SpaceId {
+        self.speaker_id().unwrap_or(self.space)
+    }
+
     pub fn speaker_id(&self) -> Option<SpaceId> {
         self.person.or(self.group_speaker.as_ref().map(|speaker| speaker.id))
     }

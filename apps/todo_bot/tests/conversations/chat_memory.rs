@@ -82,7 +82,7 @@ async fn a_failing_chat_keeps_its_summary_and_starves_no_other() {
     world.advance(TimeDelta::seconds(1)).await;
     world.boris().ask("привет").await;
     world.model.respond(Kind::Plain, |request| {
-        if prompt(request).contains("poison") { Reply::Quota } else { Reply::text("Boris.") }
+        if prompt(request).contains("poison") { Reply::text("") } else { Reply::text("Boris.") }
     });
     world.advance(TICK).await;
     assert_eq!(summaries().await, ["Old.", ""]);

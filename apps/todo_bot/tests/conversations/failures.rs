@@ -155,7 +155,8 @@ async fn a_failing_model_gets_a_plain_answer() {
         [(Reply::Hang, "in time"), (Reply::Quota, "quota"), (Reply::BadGateway, "without it")]
     {
         world.model.respond(Kind::Planner, move |_| fault.clone());
-        world.ann().ask("hello").await.has(words);
+        world.ann().say("hello");
+        world.ann().hears_all().await.pop().unwrap().has(words);
     }
     world.ann().ask("/addtask milk").await.has("added");
 }
@@ -167,7 +168,10 @@ async fn what_a_tool_did_is_confirmed_even_if_the_model_then_fails() {
         .model
         .script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "milk"})));
     world.model.script(Kind::Planner, Reply::Quota);
-    world.ann().ask("the milk is gone").await.has("Task 1 added").has("quota");
+    world.ann().say("the milk is gone");
+    let [alert, reply]: [_; 2] = world.ann().hears_all().await.try_into().unwrap();
+    alert.has("out of credit");
+    reply.has("Task 1 added").has("quota");
 }
 
 #[tokio::test]

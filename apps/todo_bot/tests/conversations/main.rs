@@ -14,6 +14,7 @@ mod failures;
 mod family;
 mod memory;
 mod notion;
+mod operating;
 mod own_data;
 mod planner;
 mod preferences;

@@ -144,6 +144,10 @@ impl World {
         self.clock.advance(TimeDelta::seconds(11));
     }
 
+    pub(crate) async fn lose_database(&self) {
+        self.pool.close().await;
+    }
+
     /// Waits until the bot has done all that is due.
     pub(crate) async fn settle(&self) {
         let (bot, ..) = self.running.as_ref().unwrap();

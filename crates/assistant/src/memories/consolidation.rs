@@ -109,8 +109,9 @@ async fn extract<J: Job>(
         let Some(batch) = batch.filter(|_| chat.standing.chat_memory) else { return Ok(()) };
         lease.commit(chat.tx).await?;
 
-        let claims = or_pass_over(batch.read(llm).await, lease)?;
-        assistant.report_model_switches().await?;
+        let claims = batch.read(&llm.on_account(chat.audience.account().0)).await;
+        assistant.account_for_model_calls().await?;
+        let claims = or_pass_over(claims, lease)?;
         // The batch waits until the family has its group to itself again.
         if !claims.is_empty() && !assistant.is_still_private(&chat.audience).await? {
             return Ok(());
@@ -150,7 +151,9 @@ async fn write_day_notes(
         let Some(draft) = draft.filter(|_| chat.standing.chat_memory) else { return Ok(()) };
         lease.commit(chat.tx).await?;
 
-        let note = or_pass_over(draft.write(llm).await, lease)?;
+        let note = draft.write(&llm.on_account(chat.audience.account().0)).await;
+        assistant.account_for_model_calls().await?;
+        let note = or_pass_over(note, lease)?;
         let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
         draft.save(&mut chat.tx, &chat.audience, &chat.standing, note).await?;
         lease.commit(chat.tx).await?;

@@ -99,6 +99,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         turn.answer_all(&mut chat, progress.confirmations, last_words).await?;
         return Ok(chat);
     };
+    let llm = llm.on_account(chat.audience.account().0);
     let deadline = Instant::now() + model.deadline;
     let tools = schema::offered(&progress.input, chat.standing.chat_memory);
     let mut budget = model.context_tokens;
@@ -110,7 +111,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         let time_left = deadline.saturating_duration_since(Instant::now());
         let answer =
             turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
-        assistant.report_model_switches().await?;
+        assistant.account_for_model_calls().await?;
 
         let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
         let searches: Vec<_> =

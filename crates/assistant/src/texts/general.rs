@@ -37,7 +37,7 @@ texts! {
          /tz — your time zone\n\
          /context — what the model is told about you\n\n\
          The bot\n\
-         /start, /status, /sync\n\
+         /start, /status, /sync, /usage\n\
          /token, /tokens — let another assistant use your memory\n\
          /invite, /people — for owners",
         "Напоминания\n\
@@ -67,7 +67,7 @@ texts! {
          /tz — часовой пояс\n\
          /context — что модель знает о вас\n\n\
          Бот\n\
-         /start, /status, /sync\n\
+         /start, /status, /sync, /usage\n\
          /token, /tokens — доступ к вашей памяти для другого помощника\n\
          /invite, /people — для владельцев";
     model_would_add() =>

@@ -18,6 +18,7 @@ mod general;
 mod items;
 mod memories;
 mod notion;
+mod operating;
 mod own_data;
 mod preferences;
 mod reminders;

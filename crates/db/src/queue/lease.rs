@@ -69,6 +69,7 @@ impl<J: Job> Lease<J> {
 
     /// Does `work` while renewing the lease. An error or a panic has the job retried with backoff.
     pub async fn run(&self, work: impl Future<Output = anyhow::Result<Finished>>) {
+        let _timer = telemetry::JOB.with_label_values(&[J::KIND]).start_timer();
         let work = std::panic::AssertUnwindSafe(work).catch_unwind();
         let outcome = tokio::select! {
             outcome = work => outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("the job panicked"))),

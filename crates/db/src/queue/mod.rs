@@ -58,6 +58,8 @@ pub struct Backlog {
     /// Due, running or being retried.
     pub waiting: i64,
     pub dead: i64,
+    /// How long the oldest has been due.
+    pub overdue_seconds: i64,
     pub last_error: Option<Clean>,
 }
 
@@ -96,10 +98,19 @@ impl Tx {
         Ok(())
     }
 
+    /// Gives every dead job in `queue` a new life, and counts them.
+    pub async fn revive(&mut self, queue: Queue) -> Result<u64> {
+        let revived = sqlx::query(queue.sql(
+            "UPDATE {queue} SET dead = false, attempt = 0, next_run_at = $1 WHERE dead RETURNING pg_notify($2, kind)",
+        ));
+        Ok(revived.bind(self.now()).bind(CHANNEL).execute(&mut **self).await?.rows_affected())
+    }
+
     /// The kinds in `queue` that have work waiting or dead.
     pub async fn backlog(&mut self, queue: Queue) -> Result<Vec<Backlog>> {
         sqlx::query_as(queue.sql(
             "SELECT kind, count(*) FILTER (WHERE NOT dead) AS waiting, count(*) FILTER (WHERE dead) AS dead,
+                    greatest(0, extract(epoch FROM $1 - min(next_run_at) FILTER (WHERE NOT dead)))::bigint AS overdue_seconds,
                     max(last_error) AS last_error
              FROM {queue} WHERE attempt > 0 OR next_run_at <= $1 GROUP BY kind ORDER BY kind",
         ))

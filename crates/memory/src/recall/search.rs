@@ -56,6 +56,8 @@ pub async fn search(
     if !standing.chat_memory || query.words.is_empty() {
         return Ok(Vec::new());
     }
+    let place = if audience.is_dialog() { "dialog" } else { "chat" };
+    let _timer = telemetry::RECALL.with_label_values(&[place]).start_timer();
     let scope = Scope::of(tx, audience, options.before).await?;
     let Some(terms) = terms::look_up(tx, &scope, &query.words).await? else {
         return Ok(Vec::new());

@@ -3,13 +3,12 @@
 
 use std::time::Duration;
 
-use sanitize::Clean;
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
 
 use super::{Error, Telegram, update::Update};
 
-const ALLOWED_UPDATES: [&str; 4] =
+pub(super) const ALLOWED_UPDATES: [&str; 4] =
     ["message", "edited_message", "callback_query", "my_chat_member"];
 /// As in `\ud83d`.
 const ESCAPE_BYTES: usize = 6;
@@ -44,21 +43,16 @@ impl Batch {
         offset: Option<i64>,
         timeout: u32,
     ) -> Result<Self, Error> {
-        let bot = &telegram.bot;
-        let mut url = bot.api_url();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().push(&format!("bot{}", bot.token())).push("getUpdates");
-        }
         let mut request = json!({"timeout": timeout, "allowed_updates": ALLOWED_UPDATES});
         if let Some(offset) = offset {
             request["offset"] = offset.into();
         }
-        let body = async { bot.client().post(url).json(&request).send().await?.bytes().await };
-        // The address holds the token.
-        let body = body
-            .await
-            .map_err(|error| Error::NoAnswer(Clean::new(error.without_url().to_string())))?;
-        Self::read(&body)
+        Self::read(&telegram.call("getUpdates", &request).await?)
+    }
+
+    /// The one update in a webhook's request, unless it is unreadable.
+    pub(super) fn read_posted(body: &[u8]) -> Option<Update> {
+        read_update(&without_lone_surrogates(String::from_utf8_lossy(body).into_owned()))
     }
 
     fn read(body: &[u8]) -> Result<Self, Error> {
@@ -71,17 +65,16 @@ impl Batch {
                 None => description.map_or_else(Error::not_the_bot_api, Error::described),
             });
         };
-        let read = |raw: &&RawValue| {
-            serde_json::from_str(raw.get())
-                .inspect_err(|_| tracing::warn!("skipping an unreadable update"))
-                .ok()
-        };
         let numbered = batch.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok());
         Ok(Self {
-            updates: batch.iter().filter_map(read).collect(),
+            updates: batch.iter().filter_map(|raw| read_update(raw.get())).collect(),
             next_offset: numbered.map(|Numbered { update_id }| update_id.saturating_add(1)).max(),
         })
     }
+}
+
+fn read_update(json: &str) -> Option<Update> {
+    serde_json::from_str(json).inspect_err(|_| tracing::warn!("skipping an unreadable update")).ok()
 }
 
 /// Half an emoji becomes U+FFFD, so that the rest of its message is still answered.

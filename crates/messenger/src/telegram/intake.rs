@@ -61,6 +61,13 @@ impl Job for Outage {
 /// Words the answer to a stranger, from their id and language code.
 type Refusal = dyn Fn(ChatId, Option<&str>) -> String + Send + Sync;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    Polled,
+    /// By the webhook, whose silence says nothing of an outage.
+    Posted,
+}
+
 pub struct Intake {
     db: Db,
     telegram: Telegram,
@@ -110,6 +117,37 @@ impl Intake {
         }
     }
 
+    /// Has Telegram post to `url` from now on, and tries until it agrees.
+    pub async fn ask_for_posts(self, url: &url::Url) {
+        while let Err(error) = self.switch_to_webhook(url).await {
+            tracing::warn!(
+                "can't set the webhook, and will try again; check TG_WEBHOOK_URL: {error}"
+            );
+            tokio::time::sleep(LONGEST_PAUSE).await;
+        }
+        tracing::info!("Telegram posts updates to {url}");
+    }
+
+    async fn switch_to_webhook(&self, url: &url::Url) -> anyhow::Result<()> {
+        // Or a return to polling would count all this time as an outage.
+        let mut tx = self.db.begin().await?;
+        sqlx::query("DELETE FROM telegram_polls WHERE bot_id = $1")
+            .bind(self.telegram.bot_id)
+            .execute(&mut *tx)
+            .await?;
+        tx.commit().await?;
+        Ok(self.telegram.set_webhook(url).await?)
+    }
+
+    pub fn is_webhook_secret(&self, given: &[u8]) -> bool {
+        self.telegram.is_webhook_secret(given)
+    }
+
+    /// Stores the update in a webhook's request. One that could never be stored is skipped.
+    pub async fn take_posted(&mut self, body: &[u8]) -> anyhow::Result<()> {
+        self.take(Batch::read_posted(body).as_slice(), Arrival::Posted).await
+    }
+
     /// Returns the offset that confirms what was stored.
     async fn poll(&mut self, offset: Option<i64>, timeout: u32) -> anyhow::Result<Option<i64>> {
         let Batch { updates, next_offset } =
@@ -121,6 +159,11 @@ impl Intake {
                 }
                 answer => answer?,
             };
+        self.take(&updates, Arrival::Polled).await?;
+        Ok(next_offset)
+    }
+
+    async fn take(&mut self, updates: &[Update], arrival: Arrival) -> anyhow::Result<()> {
         for press in updates.iter().filter_map(|update| update.callback_query.as_ref()) {
             tokio::spawn(
                 self.telegram
@@ -133,10 +176,10 @@ impl Intake {
         if self.username.is_empty() && updates.iter().any(|update| update.group().is_some()) {
             self.username = self.telegram.username().await?;
         }
-        if let Err(error) = self.store(&updates).await {
+        if let Err(error) = self.store(updates, arrival).await {
             anyhow::ensure!(is_bad_data(&error), error);
-            for update in &updates {
-                match self.store(std::slice::from_ref(update)).await {
+            for update in updates {
+                match self.store(std::slice::from_ref(update), arrival).await {
                     Err(error) if is_bad_data(&error) => {
                         tracing::warn!("skipping an update that can't be stored")
                     }
@@ -144,12 +187,14 @@ impl Intake {
                 }
             }
         }
-        Ok(next_offset)
+        Ok(())
     }
 
-    async fn store(&mut self, updates: &[Update]) -> db::Result<()> {
+    async fn store(&mut self, updates: &[Update], arrival: Arrival) -> db::Result<()> {
         let mut tx = self.db.begin().await?;
-        self.note_poll(&mut tx).await?;
+        if arrival == Arrival::Polled {
+            self.note_poll(&mut tx).await?;
+        }
         let mut strangers = Vec::new();
         for update in updates {
             strangers.extend(self.admit(&mut tx, update).await?);

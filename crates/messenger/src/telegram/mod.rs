@@ -6,6 +6,7 @@ mod intake;
 mod pace;
 mod sender;
 mod update;
+mod webhook;
 
 use std::{sync::Arc, time::Duration};
 
@@ -113,6 +114,20 @@ impl Telegram {
     pub async fn username(&self) -> Result<String, Error> {
         let ask = || async { Ok(self.bot.get_me().await?.user.username.unwrap_or_default()) };
         self.username.get_or_try_init(ask).await.cloned()
+    }
+
+    /// A call past teloxide, for an answer that we read ourselves.
+    async fn call(&self, method: &str, request: &serde_json::Value) -> Result<Vec<u8>, Error> {
+        let mut url = self.bot.api_url();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().push(&format!("bot{}", self.bot.token())).push(method);
+        }
+        let body = async { self.bot.client().post(url).json(request).send().await?.bytes().await };
+        match body.await {
+            Ok(body) => Ok(body.into()),
+            // The address holds the token.
+            Err(error) => Err(Error::NoAnswer(Clean::new(error.without_url().to_string()))),
+        }
     }
 
     /// The link that starts the bot with this code.

@@ -39,6 +39,7 @@ pub(super) async fn call(shared: &Shared, method: &str, params: &Params) -> Resu
     match method {
         "getme" => Ok(me()),
         "getwebhookinfo" => Ok(webhook_info(state)),
+        "setwebhook" => set_webhook(state, params),
         "deletewebhook" => Ok(delete_webhook(state, params)),
         "getchatmembercount" => group::count(state, params),
         "getchatmember" => group::member(state, params),
@@ -69,6 +70,18 @@ fn webhook_info(state: &mut State) -> Value {
     let url = if state.updates.has_webhook() { "https://example.invalid/hook" } else { "" };
     let pending = state.updates.pending(state.now());
     json!({"url": url, "has_custom_certificate": false, "pending_update_count": pending})
+}
+
+/// Nothing is posted to it: a test plays that part itself.
+fn set_webhook(state: &mut State, params: &Params) -> Result<Value, Refusal> {
+    let secret = params.string("secret_token");
+    if secret.len() > 256
+        || secret.contains(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))
+    {
+        return Err(Refusal::new(400, "Bad Request: secret token contains unallowed characters"));
+    }
+    state.updates.set_webhook(true);
+    Ok(true.into())
 }
 
 fn delete_webhook(state: &mut State, params: &Params) -> Value {

@@ -40,7 +40,7 @@ pub(crate) async fn measure(families: u32) -> Result<Vec<Figure>> {
     Ok(vec![
         Figure::millis("context with 1 family, p50".to_owned(), one),
         Figure::millis(format!("context with {families} families, p50"), many)
-            .at_most(1.5 * one.as_seconds_f64() * 1000.0),
+            .at_most((1.5 * one.as_seconds_f64() * 10_000.0).round() / 10.0),
     ])
 }
 

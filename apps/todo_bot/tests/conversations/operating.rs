@@ -64,6 +64,7 @@ async fn servers_behind_a_webhook_take_each_update_once_and_only_from_telegram()
     world.execute("ALTER TABLE inbox DROP CONSTRAINT full_disk").await;
     // A quiet week is no outage, as it would be between two polls.
     world.advance(TimeDelta::days(7)).await;
+    ann.hears().await.has("bread");
     assert_eq!(post(&servers[0], secret, &update(14, "/addtask tea")).await, 200);
     ann.hears().await.has("Task 3 added");
 }
@@ -153,7 +154,7 @@ async fn dead_jobs_are_told_once_and_only_an_owner_retries_them() {
     world.advance(hour).await;
     ann.hears_nothing().await;
     assert!(world.boris().ask("/status").await.buttons.is_empty());
-    ann.tap(&alert, "Retry").await.has("tried again: 1");
+    ann.tap(&alert, "Retry them").await.has("tried again: 1");
     assert_eq!(world.count("jobs WHERE kind = 'joined'").await, 0);
 
     world.execute(bury).await;

@@ -93,7 +93,7 @@ async fn summarize(
     lease: Arc<Lease<SummaryTick>>,
 ) -> Result<Finished> {
     summarizer.tick(&lease).await?;
-    assistant.account_for_model_calls().await?;
+    assistant.account_for_model_calls().await;
     again_after(&assistant, &lease, assistant.settings().memory.summary_every).await
 }
 
@@ -102,7 +102,7 @@ async fn summarize_burst(
     lease: Arc<Lease<SummarizeNow>>,
 ) -> Result<Finished> {
     while summarizer.summarize(lease.job.0, &lease).await? {}
-    assistant.account_for_model_calls().await?;
+    assistant.account_for_model_calls().await;
     lease.finish(summarizer.db.begin().await?, None).await
 }
 

@@ -24,7 +24,7 @@ pub async fn listen(assistant: &Assistant, address: SocketAddr) -> Result<api::S
     let mut router = api::router(assistant.clone());
     let has_webhook = assistant.settings().telegram.iter().any(|bot| bot.webhook.is_some());
     if let Some(telegram) = assistant.telegram().filter(|_| has_webhook) {
-        router = router.merge(webhook::router(intake(assistant, telegram)));
+        router = router.merge(webhook::router(telegram.clone(), intake(assistant, telegram)));
     }
     let server = api::Server::start(address, router).await?;
     tracing::info!("listening on http://{}", server.address());

@@ -1,5 +1,6 @@
 //! Troubles that need an owner. Each is told once for all processes and restarts, and again when it clears.
 
+use chrono::TimeDelta;
 use db::{Result, Tx, queue::Queue};
 
 use crate::{Assistant, chat::Chat, press::Press, reply::Reply, usage};
@@ -8,55 +9,75 @@ use crate::{Assistant, chat::Chat, press::Press, reply::Reply, usage};
 const MODEL_REFUSES: &str = "model_refuses";
 const DEAD_JOBS: &str = "dead_jobs";
 
+/// A server that refuses some calls and answers others is one trouble, not many.
+const CALM_FOR: TimeDelta = TimeDelta::minutes(20);
 const QUEUES: [Queue; 2] = [Queue::Jobs, Queue::NotionSync];
 
 impl Assistant {
     /// Records what the model's latest calls cost, and tells the owners what those calls found wrong or mended.
-    /// The caller holds no transaction.
-    pub async fn account_for_model_calls(&self) -> Result<()> {
-        let Some(llm) = &self.llm else { return Ok(()) };
+    /// The caller holds no transaction. A failure here must not cost it an answer that is already paid for.
+    pub async fn account_for_model_calls(&self) {
+        let Some(llm) = &self.llm else { return };
         for switch in llm.take_switches() {
-            let mut tx = self.db.begin().await?;
-            if raise(&mut tx, &format!("model_retired:{}", switch.retired)).await? {
-                let news = |chat: &Chat| {
-                    Reply::new(chat.texts().model_retired(&switch.retired, &switch.replacement))
-                };
-                self.tell_owners(tx, news).await?.commit().await?;
+            if let Err(error) = self.report_switch(&switch).await {
+                tracing::warn!("the owners were not told of a retired model: {error}");
             }
         }
         for outcome in llm.take_outcomes() {
-            let mut tx = self.db.begin().await?;
-            match outcome {
-                Ok(spent) => {
-                    if clear(&mut tx, MODEL_REFUSES).await? {
-                        let news = |chat: &Chat| Reply::new(chat.texts().model_is_back());
-                        tx = self.tell_owners(tx, news).await?;
-                    }
-                    usage::record(&mut tx, &spent).await?;
-                }
-                Err(error) if raise(&mut tx, MODEL_REFUSES).await? => {
-                    let news = |chat: &Chat| match error {
-                        llm::Error::Quota => Reply::new(chat.texts().quota_alert()),
-                        _ => Reply::new(chat.texts().key_alert()),
-                    };
+            if let Err(error) = self.account_for(outcome).await {
+                tracing::warn!("a call to the model goes uncounted: {error}");
+            }
+        }
+    }
+
+    async fn report_switch(&self, switch: &llm::Switch) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        if raise(&mut tx, &format!("model_retired:{}", switch.retired)).await? {
+            let news = |chat: &Chat| {
+                Reply::new(chat.texts().model_retired(&switch.retired, &switch.replacement))
+            };
+            tx = self.tell_owners(tx, news).await?;
+        }
+        tx.commit().await
+    }
+
+    async fn account_for(
+        &self,
+        outcome: std::result::Result<llm::Spent, llm::Error>,
+    ) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        match outcome {
+            Ok(spent) => {
+                if clear(&mut tx, MODEL_REFUSES, CALM_FOR).await? {
+                    let news = |chat: &Chat| Reply::new(chat.texts().model_is_back());
                     tx = self.tell_owners(tx, news).await?;
                 }
-                Err(_) => {}
+                usage::record(&mut tx, &spent).await?;
             }
-            tx.commit().await?;
+            Err(error) if raise(&mut tx, MODEL_REFUSES).await? => {
+                let news = |chat: &Chat| match error {
+                    llm::Error::Quota => Reply::new(chat.texts().quota_alert()),
+                    _ => Reply::new(chat.texts().key_alert()),
+                };
+                tx = self.tell_owners(tx, news).await?;
+            }
+            Err(_) => {}
         }
-        Ok(())
+        tx.commit().await
     }
 
     pub async fn report_dead_jobs(&self) -> Result<()> {
-        let (mut tx, mut dead) = (self.db.begin().await?, 0);
+        let (mut tx, mut kinds) = (self.db.begin().await?, Vec::new());
         for queue in QUEUES {
-            dead += tx.backlog(queue).await?.iter().map(|jobs| jobs.dead).sum::<i64>();
+            kinds.extend(tx.backlog(queue).await?);
         }
+        let dead: i64 = kinds.iter().map(|jobs| jobs.dead).sum();
+        // A dead job that was asked for again may only be on its way to dying again.
+        let is_well = dead == 0 && kinds.iter().all(|jobs| jobs.last_error.is_none());
         if dead > 0 && raise(&mut tx, DEAD_JOBS).await? {
             let news = |chat: &Chat| with_retry(chat, Reply::new(chat.texts().jobs_died(dead)));
             tx = self.tell_owners(tx, news).await?;
-        } else if dead == 0 && clear(&mut tx, DEAD_JOBS).await? {
+        } else if is_well && clear(&mut tx, DEAD_JOBS, TimeDelta::zero()).await? {
             tx = self.tell_owners(tx, |chat| Reply::new(chat.texts().no_dead_jobs())).await?;
         }
         tx.commit().await
@@ -77,19 +98,26 @@ pub(crate) async fn retry_dead_jobs(chat: &mut Chat) -> Result<Option<Reply>> {
         revived += chat.tx.revive(queue).await?;
     }
     // So that the owners hear of it if they die again.
-    clear(&mut chat.tx, DEAD_JOBS).await?;
+    clear(&mut chat.tx, DEAD_JOBS, TimeDelta::zero()).await?;
     let t = chat.texts();
     Ok(Some(Reply::new(if revived == 0 { t.no_dead_jobs() } else { t.retrying_jobs(revived) })))
 }
 
-/// Whether the trouble is new.
+/// Notes that the trouble was seen just now, and tells whether it is new.
 async fn raise(tx: &mut Tx, key: &str) -> Result<bool> {
-    let insert = sqlx::query("INSERT INTO alerts VALUES ($1, $2) ON CONFLICT DO NOTHING");
-    Ok(insert.bind(key).bind(tx.now()).execute(&mut **tx).await?.rows_affected() > 0)
+    // `xmax` is zero in a row that was inserted rather than updated.
+    sqlx::query_scalar("INSERT INTO alerts VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET raised_at = $2 RETURNING xmax = 0")
+        .bind(key)
+        .bind(tx.now())
+        .fetch_one(&mut **tx)
+        .await
 }
 
-/// Whether there was such a trouble.
-async fn clear(tx: &mut Tx, key: &str) -> Result<bool> {
-    let delete = sqlx::query("DELETE FROM alerts WHERE key = $1");
-    Ok(delete.bind(key).execute(&mut **tx).await?.rows_affected() > 0)
+/// Ends the trouble if it has not been seen for `calm`, and tells whether it did.
+async fn clear(tx: &mut Tx, key: &str, calm: TimeDelta) -> Result<bool> {
+    // Whoever holds the row may be waiting for the caller's chat.
+    let delete = sqlx::query(
+        "DELETE FROM alerts WHERE key IN (SELECT key FROM alerts WHERE key = $1 AND raised_at <= $2 FOR UPDATE SKIP LOCKED)",
+    );
+    Ok(delete.bind(key).bind(tx.now() - calm).execute(&mut **tx).await?.rows_affected() > 0)
 }

@@ -47,7 +47,7 @@ pub(crate) async fn extract(
             Vec::new()
         }
     };
-    assistant.account_for_model_calls().await?;
+    assistant.account_for_model_calls().await;
 
     let Some(mut chat) = Chat::reopen(&assistant, &chat.audience).await? else {
         return lease.finish(assistant.db.begin().await?, None).await;

@@ -254,6 +254,8 @@ async fn a_signal_stops_the_chat_while_the_model_hangs_and_the_turn_is_resumed()
         model.base_url(),
         "a1".repeat(16),
     ));
+    // Under nohup the chat would inherit "ignore SIGHUP", and rightly obey. A handler is not inherited.
+    let _hangups = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).unwrap();
     for (with, input) in [(signal::SIGINT, "hello\n"), (signal::SIGHUP, "")] {
         let gate = Gate::new();
         model.script(Kind::Planner, Reply::text("never").held(&gate));

@@ -137,6 +137,8 @@ async fn the_owner_hears_once_of_a_spent_quota_and_once_of_its_end() {
 
     world.connect_model();
     world.boris().ask("а теперь").await.has("OK");
+    world.ann().hears_nothing().await;
+    world.advance(TimeDelta::minutes(20)).await;
     world.boris().ask("ещё один").await.has("OK");
     world.ann().hears().await.has("answers again");
 }
@@ -147,7 +149,7 @@ async fn dead_jobs_are_told_once_and_only_an_owner_retries_them() {
     let (ann, hour) = (world.ann(), TimeDelta::hours(1));
     ann.ask("/list").await;
     let bury = "INSERT INTO jobs (kind, key, payload, next_run_at, attempt, dead)
-                SELECT 'joined', space_id, jsonb_build_object('person', space_id), '2027-01-13', 10, true FROM persons LIMIT 1";
+                SELECT 'joined', space_id, jsonb_build_object('person', space_id), '2027-01-13', 10, true FROM chats LIMIT 1";
     world.execute(bury).await;
     world.advance(hour).await;
     let alert = ann.hears().await.has("gave up on: 1");
@@ -155,7 +157,7 @@ async fn dead_jobs_are_told_once_and_only_an_owner_retries_them() {
     ann.hears_nothing().await;
     assert!(world.boris().ask("/status").await.buttons.is_empty());
     ann.tap(&alert, "Retry them").await.has("tried again: 1");
-    assert_eq!(world.count("jobs WHERE kind = 'joined'").await, 0);
+    assert_eq!(world.column("SELECT jobs FROM jobs WHERE kind = 'joined'").await, [""; 0]);
 
     world.execute(bury).await;
     world.advance(hour).await;

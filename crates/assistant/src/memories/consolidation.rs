@@ -110,7 +110,7 @@ async fn extract<J: Job>(
         lease.commit(chat.tx).await?;
 
         let claims = batch.read(&llm.on_account(chat.audience.account().0)).await;
-        assistant.account_for_model_calls().await?;
+        assistant.account_for_model_calls().await;
         let claims = or_pass_over(claims, lease)?;
         // The batch waits until the family has its group to itself again.
         if !claims.is_empty() && !assistant.is_still_private(&chat.audience).await? {
@@ -152,7 +152,7 @@ async fn write_day_notes(
         lease.commit(chat.tx).await?;
 
         let note = draft.write(&llm.on_account(chat.audience.account().0)).await;
-        assistant.account_for_model_calls().await?;
+        assistant.account_for_model_calls().await;
         let note = or_pass_over(note, lease)?;
         let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
         draft.save(&mut chat.tx, &chat.audience, &chat.standing, note).await?;

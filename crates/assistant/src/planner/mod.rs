@@ -111,7 +111,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
         let time_left = deadline.saturating_duration_since(Instant::now());
         let answer =
             turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
-        assistant.account_for_model_calls().await?;
+        assistant.account_for_model_calls().await;
 
         let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
         let searches: Vec<_> =

@@ -139,10 +139,6 @@ impl Intake {
         Ok(self.telegram.set_webhook(url).await?)
     }
 
-    pub fn is_webhook_secret(&self, given: &[u8]) -> bool {
-        self.telegram.is_webhook_secret(given)
-    }
-
     /// Stores the update in a webhook's request. One that could never be stored is skipped.
     pub async fn take_posted(&mut self, body: &[u8]) -> anyhow::Result<()> {
         self.take(Batch::read_posted(body).as_slice(), Arrival::Posted).await

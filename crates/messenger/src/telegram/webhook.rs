@@ -12,7 +12,7 @@ impl Telegram {
         hex::encode(Sha256::digest(format!("webhook:{}", self.bot.token())))
     }
 
-    pub(super) fn is_webhook_secret(&self, given: &[u8]) -> bool {
+    pub fn is_webhook_secret(&self, given: &[u8]) -> bool {
         // Hashes are compared, so the time taken tells nothing of the secret.
         Sha256::digest(given) == Sha256::digest(self.webhook_secret())
     }

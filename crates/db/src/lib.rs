@@ -4,17 +4,21 @@ pub mod backup;
 mod clock;
 mod forgetting;
 mod ids;
+mod outage;
 pub mod queue;
 mod server;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
+mod tx;
 
-use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 pub use clock::Clock;
+pub use outage::is_outage;
 pub use server::{Server, ServerError};
-use sqlx::{PgConnection, PgPool, Postgres};
+use sqlx::PgPool;
+pub use tx::Tx;
 
 pub type Result<T> = sqlx::Result<T>;
 
@@ -23,11 +27,13 @@ pub type Result<T> = sqlx::Result<T>;
 pub struct Db {
     pool: PgPool,
     clock: Clock,
+    doors: Arc<queue::Doors>,
+    outage: outage::Latest,
 }
 
 impl Db {
     pub fn new(pool: PgPool, clock: Clock) -> Self {
-        Self { pool, clock }
+        Self { pool, clock, doors: Arc::default(), outage: outage::Latest::default() }
     }
 
     pub fn clock(&self) -> &Clock {
@@ -36,40 +42,5 @@ impl Db {
 
     pub fn now(&self) -> DateTime<Utc> {
         self.clock.now()
-    }
-
-    /// Never hold the result across a network call.
-    pub async fn begin(&self) -> Result<Tx> {
-        Ok(Tx { inner: self.pool.begin().await?, now: self.now() })
-    }
-}
-
-/// A transaction, which happens at one instant of the injected clock. Dropping it rolls it back.
-pub struct Tx {
-    inner: sqlx::Transaction<'static, Postgres>,
-    now: DateTime<Utc>,
-}
-
-impl Tx {
-    pub fn now(&self) -> DateTime<Utc> {
-        self.now
-    }
-
-    pub async fn commit(self) -> Result<()> {
-        self.inner.commit().await
-    }
-}
-
-impl Deref for Tx {
-    type Target = PgConnection;
-
-    fn deref(&self) -> &PgConnection {
-        &self.inner
-    }
-}
-
-impl DerefMut for Tx {
-    fn deref_mut(&mut self) -> &mut PgConnection {
-        &mut self.inner
     }
 }

@@ -6,8 +6,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use futures::FutureExt;
 use sanitize::Clean;
 
-use super::{CHANNEL, Job, Queue};
-use crate::{Db, Result, Tx};
+use super::{Job, Queue};
+use crate::{Db, Result, Tx, outage};
 
 /// How long a killed worker's job waits before another takes it.
 pub(super) const TERM: TimeDelta = TimeDelta::seconds(10);
@@ -48,21 +48,19 @@ impl<J: Job> Lease<J> {
         mut tx: Tx,
         again: Option<DateTime<Utc>>,
     ) -> anyhow::Result<Finished> {
-        let asked_again = self.fence(&mut tx).await?;
-        let statement = match again.into_iter().chain(asked_again).min() {
-            None => sqlx::query(J::QUEUE.sql("DELETE FROM {queue} WHERE kind = $1 AND key = $2"))
-                .bind(J::KIND)
-                .bind(&self.hold.key),
-            Some(at) => sqlx::query(J::QUEUE.sql(
-                "UPDATE {queue} SET next_run_at = $3, lease = NULL, rerun_at = NULL, attempt = 0, last_error = NULL
-                 WHERE kind = $1 AND key = $2 RETURNING pg_notify($4, kind)",
+        if again.is_some() || !self.hold.delete_unless_asked_again(&mut tx).await? {
+            let moved = sqlx::query(J::QUEUE.sql(
+                "UPDATE {queue} SET next_run_at = least($4, rerun_at), lease = NULL, rerun_at = NULL, attempt = 0, last_error = NULL
+                 WHERE kind = $1 AND key = $2 AND lease = $3 RETURNING {notify}",
             ))
             .bind(J::KIND)
             .bind(&self.hold.key)
-            .bind(at)
-            .bind(CHANNEL),
-        };
-        statement.execute(&mut *tx).await?;
+            .bind(self.hold.token)
+            .bind(again)
+            .fetch_optional(&mut *tx)
+            .await?;
+            moved.ok_or(LeaseLost)?;
+        }
         tx.commit().await?;
         Ok(Finished(()))
     }
@@ -79,13 +77,30 @@ impl<J: Job> Lease<J> {
         if error.is::<LeaseLost>() {
             return tracing::debug!(kind = J::KIND, "{error}");
         }
-        let cause = Clean::new(format!("{error:#}")).truncated(500);
-        tracing::warn!(kind = J::KIND, attempt = self.attempt, "a job failed: {cause}");
-        let dead = J::MAX_ATTEMPTS.is_some_and(|most| self.attempt >= most);
-        let retry_at = self.hold.db.now() + backoff(self.attempt, J::MAX_BACKOFF);
-        if let Err(error) = self.hold.let_go(retry_at, self.attempt, Some(&cause), dead).await {
+        if let Err(error) = self.fail(&error).await {
             tracing::warn!(kind = J::KIND, "the job will be retried when its lease ends: {error}");
         }
+    }
+
+    async fn fail(&self, error: &anyhow::Error) -> Result<()> {
+        let (db, cause) = (&self.hold.db, Clean::new(format!("{error:#}")).truncated(500));
+        tracing::warn!(kind = J::KIND, attempt = self.attempt, "a job failed: {cause}");
+        if let Some(lasted) = db.note_failure(error) {
+            // An outage costs the job no life. Each try may cost a model call, so tries thin out.
+            let pause = (lasted / 4).clamp(TimeDelta::seconds(1), outage::LONGEST_PAUSE);
+            return self.put_off(db.now() + pause).await.map(drop);
+        }
+        let dead = J::MAX_ATTEMPTS.is_some_and(|most| self.attempt >= most);
+        // What it was for is gone, so no retry by a person could help.
+        if dead && matches!(error.downcast_ref(), Some(sqlx::Error::RowNotFound)) {
+            return self
+                .hold
+                .delete_unless_asked_again(&mut db.autocommit().await?)
+                .await
+                .map(drop);
+        }
+        let retry_at = db.now() + backoff(self.attempt, J::MAX_BACKOFF);
+        self.hold.let_go(retry_at, self.attempt, Some(&cause), dead).await
     }
 
     /// Hands the job back to be run at `at`, and counts no failure.
@@ -94,17 +109,18 @@ impl<J: Job> Lease<J> {
         Ok(Finished(()))
     }
 
-    /// Locks the job's row until `tx` ends, and tells when the job was asked for again, if it was.
-    async fn fence(&self, tx: &mut Tx) -> anyhow::Result<Option<DateTime<Utc>>> {
-        let row: Option<Option<DateTime<Utc>>> = sqlx::query_scalar(J::QUEUE.sql(
-            "SELECT rerun_at FROM {queue} WHERE kind = $1 AND key = $2 AND lease = $3 FOR UPDATE",
-        ))
+    /// Locks the job's row until `tx` ends.
+    async fn fence(&self, tx: &mut Tx) -> anyhow::Result<()> {
+        let row = sqlx::query(
+            J::QUEUE
+                .sql("SELECT FROM {queue} WHERE kind = $1 AND key = $2 AND lease = $3 FOR UPDATE"),
+        )
         .bind(J::KIND)
         .bind(&self.hold.key)
         .bind(self.hold.token)
         .fetch_optional(&mut **tx)
         .await?;
-        Ok(row.ok_or(LeaseLost)?)
+        Ok(row.map(drop).ok_or(LeaseLost)?)
     }
 }
 
@@ -136,6 +152,14 @@ impl Hold {
         }
     }
 
+    async fn delete_unless_asked_again(&self, tx: &mut Tx) -> Result<bool> {
+        let delete = sqlx::query(self.queue.sql(
+            "DELETE FROM {queue} WHERE kind = $1 AND key = $2 AND lease = $3 AND rerun_at IS NULL",
+        ));
+        let deleted = delete.bind(self.kind).bind(&self.key).bind(self.token).execute(&mut **tx);
+        Ok(deleted.await?.rows_affected() > 0)
+    }
+
     pub(super) async fn let_go(
         &self,
         at: DateTime<Utc>,
@@ -146,7 +170,7 @@ impl Hold {
         sqlx::query(self.queue.sql(
             "UPDATE {queue} SET next_run_at = $4, lease = NULL, attempt = $5, last_error = coalesce($6, last_error),
                                 dead = $7 AND rerun_at IS NULL, rerun_at = NULL
-             WHERE kind = $1 AND key = $2 AND lease = $3 RETURNING pg_notify($8, kind)",
+             WHERE kind = $1 AND key = $2 AND lease = $3 RETURNING {notify}",
         ))
         .bind(self.kind)
         .bind(&self.key)
@@ -155,7 +179,6 @@ impl Hold {
         .bind(attempt)
         .bind(error)
         .bind(dead)
-        .bind(CHANNEL)
         .execute(&self.db.pool)
         .await?;
         Ok(())

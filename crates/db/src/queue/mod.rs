@@ -3,12 +3,16 @@
 //! A job is named by its kind and key, and exists at most once. Asking for it again moves it
 //! earlier, or, while it runs, makes it run once more.
 
+mod hand_over;
+mod lane;
 mod lease;
+mod set_back;
 #[cfg(test)]
 mod tests;
 mod workers;
 
 use chrono::{DateTime, TimeDelta, Utc};
+pub(crate) use hand_over::{Doors, HandOvers};
 pub use lease::{Finished, Lease, LeaseLost};
 use sanitize::Clean;
 use serde::{Serialize, de::DeserializeOwned};
@@ -17,7 +21,7 @@ pub use workers::Workers;
 
 use crate::{Db, Result, Tx};
 
-/// Each `NOTIFY` here carries the kind of job that fell due or moved.
+/// Each `NOTIFY` here carries a kind of job and, after a space, when one falls due, in Unix seconds.
 const CHANNEL: &str = "todo_bot_jobs";
 
 pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -28,6 +32,8 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
     const MAX_ATTEMPTS: Option<i32> = Some(10);
     /// The longest pause between attempts.
     const MAX_BACKOFF: TimeDelta = TimeDelta::minutes(5);
+    /// Whether a person is waiting for it, so that it starts in the process that asks for it, if that has room.
+    const IS_AWAITED: bool = false;
 
     fn key(&self) -> String {
         String::new()
@@ -41,13 +47,17 @@ pub enum Queue {
 }
 
 impl Queue {
-    /// Puts this queue's table in place of `{queue}`.
+    const ALL: [Self; 2] = [Self::Jobs, Self::NotionSync];
+
+    /// Puts this queue's table in place of `{queue}`, and for `{notify}` tells the workers of the row.
     fn sql(self, template: &'static str) -> AssertSqlSafe<String> {
         let table = match self {
             Self::Jobs => "jobs",
             Self::NotionSync => "notion_sync_queue",
         };
-        AssertSqlSafe(template.replace("{queue}", table))
+        let notify =
+            format!("pg_notify('{CHANNEL}', kind || ' ' || extract(epoch FROM next_run_at))");
+        AssertSqlSafe(template.replace("{queue}", table).replace("{notify}", &notify))
     }
 }
 
@@ -75,24 +85,25 @@ impl Tx {
 
     /// The job will run no later than `at`. A dead job is given a new life.
     pub async fn enqueue_at<J: Job>(&mut self, job: &J, at: DateTime<Utc>) -> Result<()> {
+        if J::IS_AWAITED && at <= self.now() && self.hand_over(job).await? {
+            return Ok(());
+        }
         sqlx::query(J::QUEUE.sql(
-            "WITH queued AS (
-                 INSERT INTO {queue} AS job (kind, key, payload, next_run_at) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (kind, key) DO UPDATE SET
-                     payload = excluded.payload,
-                     next_run_at = CASE WHEN job.lease IS NOT NULL THEN job.next_run_at
-                                        WHEN job.dead THEN $4
-                                        ELSE least(job.next_run_at, $4) END,
-                     rerun_at = CASE WHEN job.lease IS NOT NULL THEN least(job.rerun_at, $4) END,
-                     attempt = CASE WHEN job.dead THEN 0 ELSE job.attempt END,
-                     dead = false)
-             SELECT pg_notify($5, $1)",
+            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (kind, key) DO UPDATE SET
+                 payload = excluded.payload,
+                 next_run_at = CASE WHEN job.lease IS NOT NULL THEN job.next_run_at
+                                    WHEN job.dead THEN $4
+                                    ELSE least(job.next_run_at, $4) END,
+                 rerun_at = CASE WHEN job.lease IS NOT NULL THEN least(job.rerun_at, $4) END,
+                 attempt = CASE WHEN job.dead THEN 0 ELSE job.attempt END,
+                 dead = false
+             RETURNING {notify}",
         ))
         .bind(J::KIND)
         .bind(job.key())
         .bind(Json(job))
         .bind(at)
-        .bind(CHANNEL)
         .execute(&mut **self)
         .await?;
         Ok(())
@@ -101,9 +112,9 @@ impl Tx {
     /// Gives every dead job in `queue` a new life, and counts them.
     pub async fn revive(&mut self, queue: Queue) -> Result<u64> {
         let revived = sqlx::query(queue.sql(
-            "UPDATE {queue} SET dead = false, attempt = 0, next_run_at = $1 WHERE dead RETURNING pg_notify($2, kind)",
+            "UPDATE {queue} SET dead = false, attempt = 0, next_run_at = $1 WHERE dead RETURNING {notify}",
         ));
-        Ok(revived.bind(self.now()).bind(CHANNEL).execute(&mut **self).await?.rows_affected())
+        Ok(revived.bind(self.now()).execute(&mut **self).await?.rows_affected())
     }
 
     /// The kinds in `queue` that have work waiting or dead.
@@ -127,18 +138,30 @@ impl Db {
         limit: usize,
         only_key: Option<&str>,
     ) -> Result<Vec<Lease<J>>> {
+        Ok(self.claim_and_look_ahead(limit, only_key).await?.0)
+    }
+
+    /// Also tells when the first of the jobs that it left falls due.
+    async fn claim_and_look_ahead<J: Job>(
+        &self,
+        limit: usize,
+        only_key: Option<&str>,
+    ) -> Result<(Vec<Lease<J>>, Option<DateTime<Utc>>)> {
         let now = self.now();
         let token = fastrand::i64(..);
-        let rows: Vec<(String, String, i32)> = sqlx::query_as(J::QUEUE.sql(
+        let (next_due, keys, payloads, attempts): (_, Vec<String>, Vec<String>, Vec<i32>) = sqlx::query_as(J::QUEUE.sql(
             "WITH due AS MATERIALIZED (
                  SELECT key, next_run_at FROM {queue}
                  WHERE kind = $1 AND NOT dead AND next_run_at <= $2 AND ($6::text IS NULL OR key = $6)
                  ORDER BY next_run_at LIMIT $3 FOR UPDATE SKIP LOCKED),
              leased AS (
-                 UPDATE {queue} job SET lease = $4, next_run_at = $5, rerun_at = NULL, attempt = attempt + 1
-                 FROM due WHERE job.kind = $1 AND job.key = due.key
-                 RETURNING job.key, payload::text, attempt, due.next_run_at)
-             SELECT key, payload, attempt FROM leased ORDER BY next_run_at",
+                 UPDATE {queue} SET lease = $4, next_run_at = $5, rerun_at = NULL, attempt = attempt + 1
+                 WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM due))
+                 RETURNING key, payload::text, attempt),
+             in_order AS (SELECT leased.* FROM leased JOIN due USING (key) ORDER BY next_run_at)
+             SELECT (SELECT min(next_run_at) FROM {queue}
+                     WHERE kind = $1 AND NOT dead AND ($6::text IS NULL OR key = $6) AND key <> ALL (ARRAY(SELECT key FROM due))),
+                    ARRAY(SELECT key FROM in_order), ARRAY(SELECT payload FROM in_order), ARRAY(SELECT attempt FROM in_order)",
         ))
         .bind(J::KIND)
         .bind(now)
@@ -146,11 +169,11 @@ impl Db {
         .bind(token)
         .bind(now + lease::TERM)
         .bind(only_key)
-        .fetch_all(&self.pool)
+        .fetch_one(&self.pool)
         .await?;
 
-        let mut leases = Vec::with_capacity(rows.len());
-        for (key, payload, attempt) in rows {
+        let mut leases = Vec::with_capacity(keys.len());
+        for ((key, payload), attempt) in keys.into_iter().zip(payloads).zip(attempts) {
             let hold = lease::Hold { db: self.clone(), queue: J::QUEUE, kind: J::KIND, key, token };
             match serde_json::from_str(&payload) {
                 Ok(job) => leases.push(Lease::new(job, attempt, hold)),
@@ -159,7 +182,7 @@ impl Db {
                 }
             }
         }
-        Ok(leases)
+        Ok((leases, next_due))
     }
 
     /// When a job of this kind next falls due, or a lease on one ends.

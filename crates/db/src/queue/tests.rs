@@ -1,7 +1,7 @@
 use chrono::{TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{Job, LeaseLost, Queue, lease::TERM};
+use super::{Job, LeaseLost, Queue, lease::TERM, set_back::ClockWatch};
 use crate::{Clock, Db, testing::TestDatabase};
 
 #[derive(Serialize, Deserialize)]
@@ -10,6 +10,7 @@ struct Chore(u8);
 impl Job for Chore {
     const KIND: &'static str = "chore";
     const MAX_ATTEMPTS: Option<i32> = Some(3);
+    const IS_AWAITED: bool = true;
 
     fn key(&self) -> String {
         self.0.to_string()
@@ -75,4 +76,50 @@ async fn a_job_that_keeps_failing_is_kept_as_dead_until_asked_for_again() {
 
     enqueue(&db, 1).await;
     assert_eq!(claim(&db).await[0].attempt(), 1);
+}
+
+#[tokio::test]
+async fn a_job_is_handed_over_only_by_a_commit_and_outlives_its_process() {
+    let (_database, db) = with_chore().await;
+    let (door, mut arrivals) = db.doors.add(Chore::KIND, 1);
+    door.set_open(true);
+    db.begin().await.unwrap().enqueue(&Chore(1)).await.unwrap();
+    assert!(arrivals.try_recv().is_err());
+
+    enqueue(&db, 1).await;
+    enqueue(&db, 2).await;
+    let queued = claim(&db).await.remove(0);
+    assert_eq!(queued.job.0, 2, "there was room for one");
+    queued.finish(db.begin().await.unwrap(), None).await.unwrap();
+    drop(arrivals.try_recv().unwrap());
+    db.clock().advance(TERM);
+    assert_eq!(claim(&db).await[0].job.0, 1);
+}
+
+#[tokio::test]
+async fn an_outage_costs_a_job_no_life_and_a_vanished_subject_ends_it() {
+    let (_database, db) = with_chore().await;
+    let outages = (0..3).map(|_| (sqlx::Error::PoolTimedOut, 1));
+    for (error, attempt) in outages.chain((1..=3).map(|n| (sqlx::Error::RowNotFound, n))) {
+        let lease = claim(&db).await.remove(0);
+        assert_eq!(lease.attempt(), attempt);
+        lease.run(async { Err(error.into()) }).await;
+        db.clock().advance(TimeDelta::minutes(1));
+    }
+    assert!(db.begin().await.unwrap().backlog(Queue::Jobs).await.unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn jobs_follow_a_clock_that_is_set_back() {
+    let (_database, db) = with_chore().await;
+    let (mut watch, start) = (ClockWatch::default(), db.now());
+    db.clock().advance(TimeDelta::days(365));
+    watch.look(&db).await.unwrap();
+    let lease = claim(&db).await.remove(0);
+    lease.finish(db.begin().await.unwrap(), Some(db.now() + TimeDelta::hours(1))).await.unwrap();
+    db.clock().advance(-TimeDelta::days(365));
+    for _ in 0..2 {
+        watch.look(&db).await.unwrap();
+        assert_eq!(db.next_due::<Chore>(None).await.unwrap(), Some(start + TimeDelta::minutes(50)));
+    }
 }

@@ -1,106 +1,30 @@
 //! Runs jobs. Each kind has a lane of its own, so a stuck kind delays no other.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
-use futures::future::{BoxFuture, join_all};
+use chrono::{DateTime, NaiveDateTime, Utc};
+use futures::future::{join, join_all};
 use sqlx::postgres::PgListener;
-use tokio::{sync::Notify, task::JoinSet};
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use super::{CHANNEL, Finished, Job, Lease, Queue};
+use super::{
+    CHANNEL, Finished, Job, Lease, Queue,
+    lane::{Lane, PAUSE_AFTER_ERROR, Work},
+    lease::TERM,
+    set_back::ClockWatch,
+};
 use crate::{Db, Result};
-
-/// Behind `NOTIFY`, in case one is missed.
-const SLOW_POLL: Duration = Duration::from_secs(60);
-const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
-/// A due job that could not be leased is locked by a transaction that is about to end.
-const PAUSE_WHEN_LOCKED: Duration = Duration::from_millis(10);
-/// How long a running job may go on after a stop before it is handed back.
-const GRACE: Duration = Duration::from_secs(3);
 
 pub struct Workers {
     db: Db,
     lanes: Vec<Lane>,
-}
-
-struct Lane {
-    queue: Queue,
-    kind: &'static str,
-    only_key: Option<String>,
-    width: usize,
-    wake: Notify,
-    handler: Box<dyn Handler>,
-}
-
-/// A kind of job with its type erased.
-trait Handler: Send + Sync {
-    fn claim<'a>(
-        &'a self,
-        db: &'a Db,
-        limit: usize,
-        only_key: Option<&'a str>,
-        stop: &'a CancellationToken,
-    ) -> BoxFuture<'a, Result<Vec<BoxFuture<'static, ()>>>>;
-
-    fn next_due<'a>(
-        &self,
-        db: &'a Db,
-        only_key: Option<&'a str>,
-    ) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>>;
-}
-
-type Work<J> =
-    Arc<dyn Fn(Arc<Lease<J>>) -> BoxFuture<'static, anyhow::Result<Finished>> + Send + Sync>;
-
-impl<J: Job> Handler for Work<J> {
-    fn claim<'a>(
-        &'a self,
-        db: &'a Db,
-        limit: usize,
-        only_key: Option<&'a str>,
-        stop: &'a CancellationToken,
-    ) -> BoxFuture<'a, Result<Vec<BoxFuture<'static, ()>>>> {
-        Box::pin(async move {
-            let leases = db.claim::<J>(limit, only_key).await?;
-            let start = |lease| -> BoxFuture<'static, ()> {
-                Box::pin(run_until_stopped(db.clone(), Arc::new(lease), self.clone(), stop.clone()))
-            };
-            Ok(leases.into_iter().map(start).collect())
-        })
-    }
-
-    fn next_due<'a>(
-        &self,
-        db: &'a Db,
-        only_key: Option<&'a str>,
-    ) -> BoxFuture<'a, Result<Option<DateTime<Utc>>>> {
-        Box::pin(db.next_due::<J>(only_key))
-    }
-}
-
-async fn run_until_stopped<J: Job>(
-    db: Db,
-    lease: Arc<Lease<J>>,
-    work: Work<J>,
-    stop: CancellationToken,
-) {
-    let out_of_time = async {
-        stop.cancelled().await;
-        tokio::time::sleep(GRACE).await;
-    };
-    tokio::select! {
-        () = lease.run(work(lease.clone())) => return,
-        () = out_of_time => {}
-    }
-    if let Err(error) = lease.put_off(db.now()).await {
-        tracing::warn!(kind = J::KIND, "the job will be retried when its lease ends: {error}");
-    }
+    survey_now: Notify,
 }
 
 impl Workers {
     pub fn new(db: Db) -> Self {
-        Self { db, lanes: Vec::new() }
+        Self { db, lanes: Vec::new(), survey_now: Notify::new() }
     }
 
     /// Has `work` do the jobs of one kind, up to `width` at a time, each with a clone of `state`.
@@ -111,15 +35,7 @@ impl Workers {
     {
         let state = state.clone();
         let work: Work<J> = Arc::new(move |lease| Box::pin(work(state.clone(), lease)));
-        let (handler, wake) = (Box::new(work), Notify::new());
-        self.lanes.push(Lane {
-            queue: J::QUEUE,
-            kind: J::KIND,
-            only_key: None,
-            width,
-            wake,
-            handler,
-        });
+        self.lanes.push(Lane::new(width, work));
     }
 
     /// Like [`Self::serve`], for one job of its kind and no other.
@@ -137,7 +53,7 @@ impl Workers {
     /// Works until `stop`, and then lets running jobs finish or hands them back.
     pub async fn run(&self, stop: &CancellationToken) {
         let lanes = join_all(self.lanes.iter().map(|lane| lane.run(&self.db, stop)));
-        tokio::join!(lanes, stop.run_until_cancelled(self.listen()));
+        tokio::join!(lanes, stop.run_until_cancelled(join(self.listen(), self.keep_surveying())));
     }
 
     /// Does what is due, lane after lane, until nothing is.
@@ -145,10 +61,7 @@ impl Workers {
         let mut worked = true;
         while std::mem::take(&mut worked) && !stop.is_cancelled() {
             for lane in &self.lanes {
-                let jobs = lane
-                    .handler
-                    .claim(&self.db, lane.width, lane.only_key.as_deref(), stop)
-                    .await?;
+                let (jobs, _) = lane.claim(&self.db, lane.width, stop).await?;
                 worked |= !join_all(jobs).await.is_empty();
             }
         }
@@ -177,6 +90,44 @@ impl Workers {
         .await
     }
 
+    /// Stands behind `NOTIFY`. A job that was handed over sends none, so this looks once in each
+    /// lease's term, and learns of a dead worker's lease before it runs out.
+    async fn keep_surveying(&self) {
+        let mut clock = ClockWatch::default();
+        loop {
+            let next_survey = self.db.now() + TERM;
+            for outcome in [clock.look(&self.db).await, self.survey().await] {
+                if let Err(error) = outcome {
+                    tracing::debug!("can't look for jobs: {error}");
+                    self.db.note_failure(&error.into());
+                }
+            }
+            tokio::select! {
+                () = self.survey_now.notified() => {}
+                () = self.db.clock.sleep_until(next_survey) => {}
+                // The clock may stand still, or be set back.
+                () = tokio::time::sleep(TERM.to_std().unwrap_or_default()) => {}
+            }
+        }
+    }
+
+    async fn survey(&self) -> Result<()> {
+        let next_due: Vec<Option<DateTime<Utc>>> = sqlx::query_scalar(
+            "SELECT least(
+                 (SELECT min(next_run_at) FROM jobs WHERE kind = lane.kind AND NOT dead AND key = coalesce(only_key, key)),
+                 (SELECT min(next_run_at) FROM notion_sync_queue WHERE kind = lane.kind AND NOT dead))
+             FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS lane (kind, only_key, place) ORDER BY place",
+        )
+        .bind(Vec::from_iter(self.lanes.iter().map(|lane| lane.kind)))
+        .bind(Vec::from_iter(self.lanes.iter().map(|lane| lane.only_key.as_deref())))
+        .fetch_all(&self.db.pool)
+        .await?;
+        for (lane, next_due) in self.lanes.iter().zip(next_due) {
+            next_due.into_iter().for_each(|at| lane.expect(at));
+        }
+        Ok(())
+    }
+
     async fn listen(&self) {
         loop {
             if let Err(error) = self.pass_on_notifications().await {
@@ -195,59 +146,27 @@ impl Workers {
             .idle_timeout(None);
         let mut listener = PgListener::connect_with(&own.connect_lazy_with(options)).await?;
         listener.listen(CHANNEL).await?;
-        self.lanes.iter().for_each(|lane| lane.wake.notify_one());
+        self.survey_now.notify_one();
         while let Some(notification) = listener.try_recv().await? {
-            let woken = self.lanes.iter().filter(|lane| lane.kind == notification.payload());
-            woken.for_each(|lane| lane.wake.notify_one());
+            let (kind, due_at) = read_notification(notification.payload());
+            self.lanes.iter().filter(|lane| lane.kind == kind).for_each(|lane| lane.expect(due_at));
         }
         Ok(())
     }
 }
 
-impl Lane {
-    async fn run(&self, db: &Db, stop: &CancellationToken) {
-        let mut running = JoinSet::new();
-        while !stop.is_cancelled() {
-            while running.try_join_next().is_some() {}
-            let next_look = self.start_due_jobs(db, &mut running, stop).await;
-            let full = running.len() >= self.width;
-            let pause = async {
-                match next_look {
-                    Ok(Some(due)) if due <= db.now() => tokio::time::sleep(PAUSE_WHEN_LOCKED).await,
-                    Ok(Some(due)) => {
-                        drop(tokio::time::timeout(SLOW_POLL, db.clock.sleep_until(due)).await)
-                    }
-                    Ok(None) => tokio::time::sleep(SLOW_POLL).await,
-                    Err(error) => {
-                        tracing::debug!(kind = self.kind, "can't look for jobs: {error}");
-                        tokio::time::sleep(PAUSE_AFTER_ERROR).await;
-                    }
-                }
-            };
-            tokio::select! {
-                () = stop.cancelled() => {}
-                _ = running.join_next(), if full => {}
-                () = self.wake.notified(), if !full => {}
-                () = pause, if !full => {}
-            }
-        }
-        while running.join_next().await.is_some() {}
-    }
+/// One without a time, as an earlier release sends, means at once.
+fn read_notification(payload: &str) -> (&str, DateTime<Utc>) {
+    let (kind, seconds) = payload.split_once(' ').unwrap_or((payload, ""));
+    (kind, NaiveDateTime::parse_from_str(seconds, "%s%.f").unwrap_or_default().and_utc())
+}
 
-    /// Returns when the next job falls due.
-    async fn start_due_jobs(
-        &self,
-        db: &Db,
-        running: &mut JoinSet<()>,
-        stop: &CancellationToken,
-    ) -> Result<Option<DateTime<Utc>>> {
-        let only_key = self.only_key.as_deref();
-        for job in self.handler.claim(db, self.width - running.len(), only_key, stop).await? {
-            running.spawn(job);
-        }
-        if running.len() >= self.width {
-            return Ok(None);
-        }
-        self.handler.next_due(db, only_key).await
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_notification_tells_the_time_to_the_microsecond() {
+        let read = |payload| super::read_notification(payload).1.timestamp_micros();
+        assert_eq!(read("turn 1798000000.000250"), 1_798_000_000_000_250);
+        assert_eq!((read("turn"), read("turn soon")), (0, 0));
     }
 }

@@ -1,0 +1,120 @@
+//! The short way for a job that a person is waiting for: the transaction that asks for it also
+//! leases it, for a lane of the same process. That saves a notification, a claim and a wait for the
+//! disk. The job is as durable as any: if the process dies, the lease runs out.
+
+use std::{
+    any::Any,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use chrono::{DateTime, Utc};
+use sqlx::types::Json;
+use tokio::sync::mpsc::{self, OwnedPermit};
+
+use super::{
+    Job, Lease,
+    lease::{Hold, TERM},
+};
+use crate::{Db, Result, Tx};
+
+/// The ways into this process's running lanes.
+#[derive(Default)]
+pub(crate) struct Doors(Mutex<Vec<Weak<Door>>>);
+
+pub(super) struct Door {
+    kind: &'static str,
+    /// Only while the lane has room and nothing older waits for it.
+    is_open: AtomicBool,
+    arrivals: mpsc::Sender<Arrival>,
+}
+
+pub(super) struct Arrival {
+    /// A `Lease` of the door's kind.
+    pub(super) lease: Box<dyn Any + Send + Sync>,
+    pub(super) leased_until: DateTime<Utc>,
+}
+
+impl Doors {
+    /// The door is there for as long as the caller keeps it.
+    pub(super) fn add(
+        &self,
+        kind: &'static str,
+        width: usize,
+    ) -> (Arc<Door>, mpsc::Receiver<Arrival>) {
+        let (arrivals, receiver) = mpsc::channel(width.max(1));
+        let door = Arc::new(Door { kind, is_open: false.into(), arrivals });
+        let mut doors = self.lock();
+        doors.retain(|door| door.strong_count() > 0);
+        doors.push(Arc::downgrade(&door));
+        (door, receiver)
+    }
+
+    fn reserve(&self, kind: &str) -> Option<OwnedPermit<Arrival>> {
+        let is_way_in =
+            |door: &Arc<Door>| door.kind == kind && door.is_open.load(Ordering::Relaxed);
+        let door = self.lock().iter().filter_map(Weak::upgrade).find(is_way_in)?;
+        door.arrivals.clone().try_reserve_owned().ok()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Weak<Door>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Door {
+    pub(super) fn set_open(&self, is_open: bool) {
+        self.is_open.store(is_open, Ordering::Relaxed);
+    }
+}
+
+/// The jobs that one transaction has leased.
+pub(crate) struct HandOvers {
+    db: Db,
+    leased: Vec<((&'static str, String), OwnedPermit<Arrival>, Arrival)>,
+}
+
+impl HandOvers {
+    pub(crate) fn new(db: &Db) -> Self {
+        Self { db: db.clone(), leased: Vec::new() }
+    }
+
+    pub(crate) fn start(self) {
+        self.leased.into_iter().for_each(|(_, place, arrival)| drop(place.send(arrival)));
+    }
+}
+
+impl Tx {
+    /// False if the job has to go through the queue.
+    pub(super) async fn hand_over<J: Job>(&mut self, job: &J) -> Result<bool> {
+        let Some(HandOvers { db, leased }) = &self.hand_overs else { return Ok(false) };
+        let name = (J::KIND, job.key());
+        if leased.iter().any(|(other, ..)| *other == name) {
+            return Ok(true);
+        }
+        let Some(place) = db.doors.reserve(J::KIND) else { return Ok(false) };
+        let (key, token, leased_until) = (job.key(), fastrand::i64(..), db.now() + TERM);
+        let hold = Hold { db: db.clone(), queue: J::QUEUE, kind: J::KIND, key, token };
+        let row: Option<(Json<Box<J>>, i32)> = sqlx::query_as(J::QUEUE.sql(
+            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at, lease, attempt) VALUES ($1, $2, $3, $4, $5, 1)
+             ON CONFLICT (kind, key) DO UPDATE SET payload = $3, next_run_at = $4, lease = $5, attempt = job.attempt + 1
+             WHERE job.lease IS NULL AND NOT job.dead
+             RETURNING payload, attempt",
+        ))
+        .bind(J::KIND)
+        .bind(&hold.key)
+        .bind(Json(job))
+        .bind(leased_until)
+        .bind(token)
+        .fetch_optional(&mut **self)
+        .await?;
+        let Some(((Json(job), attempt), hand_overs)) = row.zip(self.hand_overs.as_mut()) else {
+            return Ok(false);
+        };
+        let lease = Box::new(Lease::new(*job, attempt, hold));
+        hand_overs.leased.push((name, place, Arrival { lease, leased_until }));
+        Ok(true)
+    }
+}

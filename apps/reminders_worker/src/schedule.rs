@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use assistant::{Assistant, Consolidate};
+use assistant::{Assistant, Consolidate, traces};
 use chrono::TimeDelta;
 use db::queue::{Finished, Job, Lease, Workers};
 use memory::{
@@ -121,9 +121,21 @@ async fn refresh_work_context(
 }
 
 async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Finished> {
+    if assistant.check_clock().await? {
+        delete_expired(&assistant, &lease).await?;
+    } else {
+        tracing::warn!("nothing expires until Telegram confirms this machine's clock");
+    }
+    assistant.report_dead_jobs().await?;
+    again_after(&assistant, &lease, CLEANUP_EVERY).await
+}
+
+async fn delete_expired(assistant: &Assistant, lease: &Lease<Cleanup>) -> Result<()> {
     let mut tx = assistant.db().begin().await?;
     if let Some(ttl) = assistant.settings().memory.ttl {
-        while messages::delete_expired(&mut tx, ttl).await? {
+        while messages::delete_expired(&mut tx, ttl).await?
+            || traces::delete_expired(&mut tx, ttl).await?
+        {
             lease.commit(tx).await?;
             tx = assistant.db().begin().await?;
         }
@@ -137,9 +149,7 @@ async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Fi
     agenda::events::delete_expired(&mut tx).await?;
     assistant::delete_expired_questions(&mut tx).await?;
     assistant::delete_expired_usage(&mut tx).await?;
-    lease.commit(tx).await?;
-    assistant.report_dead_jobs().await?;
-    again_after(&assistant, &lease, CLEANUP_EVERY).await
+    lease.commit(tx).await
 }
 
 async fn again_after<J: Job>(

@@ -79,7 +79,8 @@ impl Bot {
             let greeted = stop.run_until_cancelled(self.greet()).await.unwrap_or(Ok(()));
             greeted.inspect_err(|_| stop.cancel())
         };
-        tokio::join!(greeting, stop.run_until_cancelled(updates), self.workers.run(stop)).0
+        let watching = async { tokio::join!(updates, self.assistant.watch_database()) };
+        tokio::join!(greeting, stop.run_until_cancelled(watching), self.workers.run(stop)).0
     }
 
     /// Whether nothing that this bot does is due or under way.

@@ -72,6 +72,15 @@ enum Command {
         #[arg(long, value_name = "ID", value_parser = clap::value_parser!(i64).range(1..))]
         user: Option<i64>,
     },
+    /// Print a chat's latest turns as JSON lines: steps, outcomes and timings, with no text.
+    Traces {
+        /// A Telegram user's or group's id; by default the first owner.
+        #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+        chat: Option<i64>,
+        /// How many turns.
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        last: u32,
+    },
     /// Set Notion up, or sync with it now.
     #[command(subcommand)]
     Notion(cli::notion::Command),
@@ -100,6 +109,9 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         }
         Some(Command::Export { file, user }) => {
             cli::archive::export(load_settings("warn")?, &file, user).await?
+        }
+        Some(Command::Traces { chat, last }) => {
+            cli::traces::run(load_settings("warn")?, chat, last).await?
         }
         Some(Command::Notion(command)) => cli::notion::run(load_settings("warn")?, command).await?,
         Some(Command::Run { no_worker }) => run(load_settings("info")?, !no_worker).await?,

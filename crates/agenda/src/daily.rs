@@ -5,6 +5,8 @@ use db::{Result, Tx};
 use people::Audience;
 use when::{DayWindow, Zone};
 
+const MOST_DAYS_AHEAD: i64 = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Notice {
@@ -44,16 +46,18 @@ impl Plan {
     fn step(self, slot: Option<Slot>, now: DateTime<Utc>) -> (bool, Self) {
         let Some(slot) = slot else { return (false, Self { next_at: None, ..self }) };
         let today = slot.zone.local(now).date();
-        let is_unsent = |day: &NaiveDate| self.last_on.is_none_or(|last| last < *day);
+        // A day so far on was never reached: the clock was wrong then.
+        let last_on = self.last_on.filter(|last| (*last - today).num_days() <= MOST_DAYS_AHEAD);
+        let is_unsent = |day: &NaiveDate| last_on.is_none_or(|last| last < *day);
         let was_awaited = self.next_at.is_some_and(|at| at <= now);
         let is_due = was_awaited && is_unsent(&today) && slot.on(today).is_some_and(|at| at <= now);
         let next_at = today
             .iter_days()
-            .take(3)
+            .take(MOST_DAYS_AHEAD as usize + 3)
             .filter(is_unsent)
             .filter_map(|day| slot.on(day))
             .find(|at| *at > now);
-        (is_due, Self { next_at, last_on: if is_due { Some(today) } else { self.last_on } })
+        (is_due, Self { next_at, last_on: if is_due { Some(today) } else { last_on } })
     }
 }
 
@@ -112,6 +116,15 @@ mod tests {
         assert_eq!((due, plan.next_at), (true, Some(at("06T09:00"))));
         let (due, plan) = plan.step(slot("12:00", None), at("05T11:30"));
         assert_eq!((due, plan.next_at), (false, Some(at("06T12:00"))));
+    }
+
+    #[test]
+    fn a_clock_that_is_set_back_repeats_no_day_and_silences_no_month() {
+        let sent =
+            Plan { next_at: Some(at("21T09:00")), last_on: Some(at("20T09:00").date_naive()) };
+        let after = |time| sent.step(slot("09:00", None), at(time));
+        assert_eq!(after("19T08:00"), (false, sent));
+        assert_eq!(after("02T08:00").1.next_at, Some(at("02T09:00")));
     }
 
     #[test]

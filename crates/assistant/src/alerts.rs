@@ -2,12 +2,14 @@
 
 use chrono::TimeDelta;
 use db::{Result, Tx, queue::Queue};
+use messenger::telegram::clock::{self, Verdict};
 
 use crate::{Assistant, chat::Chat, press::Press, reply::Reply, usage};
 
 /// Keys in the `alerts` table.
 const MODEL_REFUSES: &str = "model_refuses";
 const DEAD_JOBS: &str = "dead_jobs";
+const CLOCK_AHEAD: &str = "clock_ahead";
 
 /// A server that refuses some calls and answers others is one trouble, not many.
 const CALM_FOR: TimeDelta = TimeDelta::minutes(20);
@@ -66,6 +68,22 @@ impl Assistant {
         tx.commit().await
     }
 
+    /// Whether the clock may be trusted to say what has expired. The caller holds no transaction.
+    pub async fn check_clock(&self) -> Result<bool> {
+        let verdict = clock::check(&self.db, self.telegram.as_ref()).await?;
+        let mut tx = self.db.begin().await?;
+        if verdict == Verdict::FarAhead && raise(&mut tx, CLOCK_AHEAD).await? {
+            let news = |chat: &Chat| Reply::new(chat.texts().clock_is_ahead(chat.today()));
+            tx = self.tell_owners(tx, news).await?;
+        } else if verdict == Verdict::Trusted
+            && clear(&mut tx, CLOCK_AHEAD, TimeDelta::zero()).await?
+        {
+            tx = self.tell_owners(tx, |chat| Reply::new(chat.texts().clock_is_right())).await?;
+        }
+        tx.commit().await?;
+        Ok(verdict == Verdict::Trusted)
+    }
+
     pub async fn report_dead_jobs(&self) -> Result<()> {
         let (mut tx, mut kinds) = (self.db.begin().await?, Vec::new());
         for queue in QUEUES {
@@ -116,8 +134,17 @@ async fn raise(tx: &mut Tx, key: &str) -> Result<bool> {
 /// Ends the trouble if it has not been seen for `calm`, and tells whether it did.
 async fn clear(tx: &mut Tx, key: &str, calm: TimeDelta) -> Result<bool> {
     // Whoever holds the row may be waiting for the caller's chat.
+    // The clock may have been set back since.
     let delete = sqlx::query(
-        "DELETE FROM alerts WHERE key IN (SELECT key FROM alerts WHERE key = $1 AND raised_at <= $2 FOR UPDATE SKIP LOCKED)",
+        "DELETE FROM alerts WHERE key IN (
+             SELECT key FROM alerts WHERE key = $1 AND (raised_at <= $2 OR raised_at >= $3) FOR UPDATE SKIP LOCKED)",
     );
-    Ok(delete.bind(key).bind(tx.now() - calm).execute(&mut **tx).await?.rows_affected() > 0)
+    Ok(delete
+        .bind(key)
+        .bind(tx.now() - calm)
+        .bind(tx.now() + calm)
+        .execute(&mut **tx)
+        .await?
+        .rows_affected()
+        > 0)
 }

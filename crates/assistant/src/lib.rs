@@ -4,6 +4,7 @@ mod alarm;
 mod alerts;
 mod chat;
 mod command;
+mod database_alert;
 mod events;
 mod family;
 mod groups;
@@ -27,6 +28,7 @@ mod status;
 mod suggestions;
 mod texts;
 mod tokens;
+pub mod traces;
 mod turn;
 mod usage;
 mod voice;
@@ -113,6 +115,7 @@ impl Assistant {
         workers.serve(2, self, own_data::erase);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);
+        workers.serve(1, self, notices::flooded);
         workers.serve(1, self, notices::from_notion);
     }
 

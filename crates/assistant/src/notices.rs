@@ -8,7 +8,7 @@ use db::{
     queue::{Finished, Lease},
 };
 use memory::preferences::StandingChanged;
-use messenger::telegram::{Joined, Outage};
+use messenger::telegram::{Flooded, Joined, MOST_UPDATES, Outage};
 use people::Audience;
 use sync::{Event, Notice};
 
@@ -55,6 +55,13 @@ pub(crate) async fn outage(assistant: Assistant, lease: Arc<Lease<Outage>>) -> R
         Reply::new(chat.texts().outage(chat.calendar().long(from), chat.calendar().long(to)))
     };
     lease.finish(assistant.tell_owners(tx, news).await?, None).await
+}
+
+/// Ahead of the chat's answers, which may take many minutes to go out.
+pub(crate) async fn flooded(assistant: Assistant, lease: Arc<Lease<Flooded>>) -> Result<Finished> {
+    let mut chat = Chat::open(&assistant, lease.job.0).await?;
+    chat.say(Reply::new(chat.texts().flooded(MOST_UPDATES)).urgent()).await?;
+    lease.finish(chat.tx, None).await
 }
 
 pub(crate) async fn from_notion(

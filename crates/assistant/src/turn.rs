@@ -2,7 +2,7 @@
 
 mod comment;
 
-use std::{fmt, panic::AssertUnwindSafe, sync::Arc};
+use std::{fmt, panic::AssertUnwindSafe, sync::Arc, time::Instant};
 
 use anyhow::{Result, anyhow};
 use config::Language;
@@ -27,7 +27,9 @@ use crate::{
     press::Press,
     reminders,
     reply::{Reply, Trace},
-    routes, usage, voice,
+    routes,
+    traces::Tracer,
+    usage, voice,
 };
 
 /// A message that fails so many times is given up, so that those behind it get their turn.
@@ -44,6 +46,8 @@ pub(crate) enum Checkpoint<P = Box<Progress>> {
     Commented(Logged),
     /// The message waited while the model let a deadline pass, and is not to wait out another.
     BehindTimeout,
+    /// Stands for one that can't be read, such as another release's. Its tools may have acted.
+    Unreadable,
 }
 
 /// Ends an attempt at a turn whose ticket has been reopened.
@@ -63,6 +67,7 @@ pub(crate) struct Turn<'a> {
     pub(crate) ticket: &'a Ticket,
     pub(crate) transport: Transport,
     pub(crate) failures: i32,
+    pub(crate) tracer: Tracer,
     /// The chat's own, or its circle's.
     history: SpaceId,
     seat: Seat,
@@ -108,26 +113,28 @@ pub(crate) async fn take_turns(
             ticket: &ticket,
             transport,
             failures,
+            tracer: Tracer::start(),
             history,
             seat,
         };
-        let checkpoint = checkpoint.and_then(|saved| serde_json::from_value(saved).ok());
-        let start = std::time::Instant::now();
+        let checkpoint =
+            checkpoint.map(|saved| serde_json::from_value(saved).unwrap_or(Checkpoint::Unreadable));
         let outcome = AssertUnwindSafe(turn.take(chat, events, checkpoint)).catch_unwind().await;
-        let label = if matches!(outcome, Ok(Ok(_))) { "done" } else { "interrupted" };
-        telemetry::TURN.with_label_values(&[label]).observe(start.elapsed().as_secs_f64());
         let mut chat = match outcome.unwrap_or_else(|_| Err(anyhow!("the turn panicked"))) {
             Ok(chat) => chat,
             Err(error) if error.is::<StartAgain>() => continue,
-            Err(error) if error.is::<LeaseLost>() => return Err(error),
+            // Neither is the message's fault.
+            Err(error) if error.is::<LeaseLost>() || db::is_outage(&error) => return Err(error),
             Err(error) => {
                 let mut tx = assistant.db.begin().await?;
                 ticket.count_failure(&mut tx).await?;
+                turn.tracer.store(&mut tx, lease.job.0, "failed").await?;
                 lease.commit(tx).await?;
                 return Err(error);
             }
         };
         ticket.close(&mut chat.tx).await?;
+        turn.tracer.store(&mut chat.tx, lease.job.0, "done").await?;
         if is_last {
             return lease.finish(chat.tx, None).await;
         }
@@ -164,15 +171,23 @@ impl Turn<'_> {
         events: Vec<Event>,
         checkpoint: Option<Checkpoint>,
     ) -> Result<Chat> {
-        // What an interrupted turn had read of the family's may no longer be said here.
-        let is_stale = matches!(&checkpoint, Some(Checkpoint::Planning(progress)) if progress.history != self.history);
+        let is_stale = match &checkpoint {
+            // What an interrupted turn had read of the family's may no longer be said here.
+            Some(Checkpoint::Planning(progress)) => progress.history != self.history,
+            other => matches!(other, Some(Checkpoint::Unreadable)),
+        };
         if self.failures >= MOST_FAILURES || events.is_empty() || is_stale {
-            let apology = Reply::new(chat.texts().turn_failed());
-            let done = match checkpoint {
-                Some(Checkpoint::Planning(progress)) if !is_stale => progress.into_confirmations(),
-                _ => Vec::new(),
+            self.tracer.note("turn", "given_up", Instant::now());
+            let t = chat.texts();
+            let (done, apology) = match checkpoint {
+                Some(Checkpoint::Planning(progress)) => match progress.into_confirmations() {
+                    done if is_stale && !done.is_empty() => (Vec::new(), t.turn_cut_short()),
+                    done => (done, t.turn_failed()),
+                },
+                Some(Checkpoint::Unreadable) => (Vec::new(), t.turn_cut_short()),
+                _ => (Vec::new(), t.turn_failed()),
             };
-            self.answer_all(&mut chat, done, apology).await?;
+            self.answer_all(&mut chat, done, Reply::new(apology)).await?;
             return Ok(chat);
         }
         if let Some(Checkpoint::Planning(progress)) = checkpoint {
@@ -180,16 +195,23 @@ impl Turn<'_> {
         }
         let mut messages = Vec::new();
         for event in events {
-            match event {
-                Event::Message(message) => messages.push(message),
-                Event::Edit(message) => self.take_edit(&mut chat, message).await?,
+            let start = Instant::now();
+            let step = match event {
+                Event::Message(message) => {
+                    messages.push(message);
+                    continue;
+                }
+                Event::Edit(message) => {
+                    self.take_edit(&mut chat, message).await.map(|()| "edit")?
+                }
                 Event::Overheard { message, is_edit } => {
-                    overhear(&mut chat, message, is_edit).await?
+                    overhear(&mut chat, message, is_edit).await.map(|()| "overheard")?
                 }
                 Event::Press { message_id, data } => {
-                    self.take_press(&mut chat, message_id, &data).await?
+                    self.take_press(&mut chat, message_id, &data).await.map(|()| "button")?
                 }
-            }
+            };
+            self.tracer.note(step, "done", start);
         }
         self.take_messages(chat, messages, checkpoint).await
     }
@@ -204,7 +226,13 @@ impl Turn<'_> {
         if messages.iter().any(voice::is_speech) {
             let id = chat.audience.chat_id();
             self.lease.commit(chat.tx).await?;
+            let start = Instant::now();
             deaf = self.while_typing(id, voice::transcribe(self, &mut messages)).await?;
+            self.tracer.note(
+                "transcription",
+                if deaf.is_some() { "failed" } else { "done" },
+                start,
+            );
             chat = self.reopen().await?;
         }
         let Some(input) = Input::new(messages) else { return Ok(chat) };
@@ -221,10 +249,11 @@ impl Turn<'_> {
 
         let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
             Some(cause) => Reply::new(cause.explain(chat.texts())),
-            None => match routes::message(&mut chat, &input).await? {
+            None => match self.try_rules(&mut chat, &input).await? {
                 Some(reply) => reply,
                 None if self.assistant.llm.is_some() => {
                     if let Some(refusal) = usage::refusal(&mut chat).await? {
+                        self.tracer.note("model", "over_daily_cap", Instant::now());
                         chat.answer(self.transport, input.preface(chat.texts()).then(refusal))
                             .await?;
                         return Ok(chat);
@@ -243,6 +272,15 @@ impl Turn<'_> {
         let reply = input.preface(chat.texts()).then(reply);
         chat.answer(self.transport, reply).await?;
         Ok(chat)
+    }
+
+    async fn try_rules(&self, chat: &mut Chat, input: &Input) -> db::Result<Option<Reply>> {
+        let start = Instant::now();
+        let reply = routes::message(chat, input).await?;
+        let step = Command::parse(&input.text)
+            .map_or_else(|| "rules".to_owned(), |(command, _)| format!("command {command:?}"));
+        self.tracer.note(step, if reply.is_some() { "done" } else { "not_understood" }, start);
+        Ok(reply)
     }
 
     async fn take_edit(&self, chat: &mut Chat, message: Incoming) -> Result<()> {

@@ -31,6 +31,7 @@ impl Job for TakeTurns {
     const KIND: &'static str = "turn";
     const MAX_ATTEMPTS: Option<i32> = None;
     const MAX_BACKOFF: TimeDelta = TimeDelta::seconds(10);
+    const IS_AWAITED: bool = true;
 
     fn key(&self) -> String {
         self.0.to_string()
@@ -95,16 +96,23 @@ struct Row {
 }
 
 /// Stores the event, unless this Telegram `update` (the bot's id and the update's) was stored before.
+/// False if there is no room: `most_waiting` of the chat's updates and answers are waiting already.
 pub(crate) async fn accept(
     tx: &mut Tx,
     from: &Audience,
     seat: Seat,
     update: Option<(i64, i64)>,
     event: &Event,
-) -> Result<()> {
-    let stored = sqlx::query(
-        "INSERT INTO inbox (space_id, transport, bot_id, update_id, event, received_at, speaker_id, thread)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)         ON CONFLICT DO NOTHING",
+    most_waiting: Option<u32>,
+) -> Result<bool> {
+    let (has_room, is_new): (bool, bool) = sqlx::query_as(
+        "WITH room AS (
+             SELECT WHERE $9::bigint IS NULL OR $9 > (SELECT count(*) FROM inbox WHERE space_id = $1 AND event IS NOT NULL)
+                 + (SELECT count(*) FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND transport = $2)),
+         stored AS (
+             INSERT INTO inbox (space_id, transport, bot_id, update_id, event, received_at, speaker_id, thread)
+             SELECT $1, $2, $3, $4, $5, $6, $7, $8 FROM room ON CONFLICT DO NOTHING RETURNING id)
+         SELECT EXISTS (TABLE room), EXISTS (TABLE stored)",
     )
     .bind(from.space())
     .bind(if update.is_some() { Transport::Telegram } else { Transport::Terminal })
@@ -114,12 +122,13 @@ pub(crate) async fn accept(
     .bind(tx.now())
     .bind(seat.speaker)
     .bind(seat.thread)
-    .execute(&mut **tx)
+    .bind(most_waiting.map(i64::from))
+    .fetch_one(&mut **tx)
     .await?;
-    if stored.rows_affected() > 0 {
+    if is_new {
         tx.enqueue(&TakeTurns(from.space())).await?;
     }
-    Ok(())
+    Ok(has_room)
 }
 
 pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {

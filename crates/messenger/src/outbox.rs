@@ -99,6 +99,7 @@ impl Job for Send {
     const KIND: &'static str = "send";
     const MAX_ATTEMPTS: Option<i32> = None;
     const MAX_BACKOFF: TimeDelta = TimeDelta::seconds(30);
+    const IS_AWAITED: bool = true;
 
     fn key(&self) -> String {
         self.0.to_string()
@@ -344,9 +345,11 @@ pub(crate) async fn next(
     space: SpaceId,
     transport: Transport,
 ) -> Result<Option<Queued>> {
+    // What was queued before the clock was set back waits no longer than it was meant to.
     let mut next: Option<Queued> = sqlx::query_as(
-        "SELECT id, part, not_before FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
-         ORDER BY greatest(not_before, $3), urgent DESC, id LIMIT 1",
+        "SELECT id, part, greatest($3, least(not_before, $3 + (not_before - queued_at))) AS not_before
+         FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
+         ORDER BY 3, urgent DESC, id LIMIT 1",
     )
     .bind(space)
     .bind(transport)

@@ -184,7 +184,7 @@ impl Terminal {
     async fn submit(&self, event: &Event) -> Result<()> {
         let mut tx = self.screen.db.begin().await?;
         self.mark_open(&mut tx).await?;
-        inbox::accept(&mut tx, &self.user, Seat::default(), None, event).await?;
+        inbox::accept(&mut tx, &self.user, Seat::default(), None, event, None).await?;
         tx.commit().await
     }
 

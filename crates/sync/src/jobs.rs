@@ -204,10 +204,7 @@ async fn review_chat(engine: Engine, lease: Arc<Lease<ReviewChat>>) -> anyhow::R
 }
 
 pub(crate) async fn stored(engine: &Engine, database: NotionDatabase) -> db::Result<Stored> {
-    let mut tx = engine.db().begin().await?;
-    let stored = databases::get(&mut tx, database).await?;
-    tx.commit().await?;
-    Ok(stored)
+    databases::get(&mut engine.db().autocommit().await?, database).await
 }
 
 /// Ends a job. Only a row that Notion refuses can make it dead; an outage never does.

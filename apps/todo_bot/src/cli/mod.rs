@@ -8,6 +8,7 @@ pub(crate) mod notion;
 pub(crate) mod parse;
 pub(crate) mod sanitize;
 pub(crate) mod serve;
+pub(crate) mod traces;
 
 use std::{
     fmt::Display,

@@ -7,6 +7,8 @@ mod schema;
 mod together;
 mod tools;
 
+use std::time::Instant;
+
 use anyhow::Result;
 use llm::{Answer, Message, Purpose};
 use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
@@ -15,7 +17,6 @@ use people::SpaceId;
 pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use tokio::time::Instant;
 
 pub(crate) use self::{
     calls::Call,
@@ -26,6 +27,7 @@ use crate::{
     input::{Input, Logged},
     reply::{Reply, Topic, Trace},
     suggestions,
+    traces::{Step, Tracer},
     turn::{Checkpoint, StartAgain, Turn},
 };
 
@@ -47,6 +49,11 @@ pub(crate) struct Progress {
     /// Written by code, and sent whatever the model does next.
     confirmations: Vec<Reply>,
     stored_a_time: bool,
+    /// The epoch under which `exchange` was read.
+    #[serde(default)]
+    epoch: Option<i64>,
+    #[serde(default)]
+    trace: Vec<Step>,
 }
 
 impl Progress {
@@ -62,6 +69,8 @@ impl Progress {
             applied,
             confirmations,
             stored_a_time: false,
+            epoch: None,
+            trace: Vec::new(),
         }
     }
 
@@ -69,14 +78,26 @@ impl Progress {
         self.confirmations
     }
 
-    async fn save(&self, turn: &Turn<'_>, chat: &mut Chat) -> Result<()> {
-        let state = serde_json::to_value(Checkpoint::Planning(self))?;
+    /// Drops what was read, if something has been forgotten or the family has changed since.
+    fn drop_outdated(&mut self, chat: &Chat) -> bool {
+        let epoch = chat.audience.epoch();
+        let is_outdated = self.epoch.replace(epoch).is_some_and(|read_under| read_under != epoch);
+        if is_outdated {
+            self.exchange.clear();
+        }
+        is_outdated
+    }
+
+    async fn save(&mut self, turn: &Turn<'_>, chat: &mut Chat) -> Result<()> {
+        self.trace = turn.tracer.steps().clone();
+        let state = serde_json::to_value(Checkpoint::Planning(&*self))?;
         Ok(turn.ticket.save_checkpoint(&mut chat.tx, state).await?)
     }
 }
 
 /// Starts the turn, or goes on with one that was interrupted.
-pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, progress: Progress) -> Result<Chat> {
+pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
+    turn.tracer.steps().splice(..0, std::mem::take(&mut progress.trace));
     // The message is logged by now, and must not be committed without the checkpoint that says so.
     progress.save(turn, &mut chat).await?;
     let chat = turn.with_meaning_of(chat, [progress.input.text.clone()]).await?;
@@ -85,6 +106,7 @@ pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, progress: Progress) -
 
 /// Answers at once as a timeout would, so that deadlines don't add up in a queue.
 pub(crate) async fn skip(turn: &Turn<'_>, mut chat: Chat, input: &Input) -> Result<Chat> {
+    turn.tracer.note("model", "behind_timeout", Instant::now());
     let t = chat.texts();
     let apology = Reply::new(t.model_failed(&llm::Error::Timeout)).about(Topic::Talk);
     chat.answer(turn.transport, input.preface(t).then(apology)).await?;
@@ -103,14 +125,24 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
     let deadline = Instant::now() + model.deadline;
     let tools = schema::offered(&progress.input, chat.standing.chat_memory);
     let mut budget = model.context_tokens;
-    let mut opening = prompt::opening(&mut chat, &progress, budget).await?;
+    let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&chat));
 
     let mut last_words = loop {
+        // Starting afresh after a tool has acted could have it act twice.
+        if is_outdated && !progress.applied.is_empty() {
+            break Reply::new(chat.texts().turn_cut_short());
+        }
+        if opening.is_empty() {
+            let start = Instant::now();
+            opening = prompt::opening(&mut chat, &progress, budget).await?;
+            turn.tracer.note("context", "done", start);
+        }
         turn.lease.commit(chat.tx).await?;
-        let messages = [opening.as_slice(), &progress.exchange].concat();
-        let time_left = deadline.saturating_duration_since(Instant::now());
+        let (start, messages) = (Instant::now(), [opening.as_slice(), &progress.exchange].concat());
+        let time_left = deadline.saturating_duration_since(start);
         let answer =
             turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
+        turn.tracer.note("model", outcome_of(&answer), start);
         assistant.account_for_model_calls().await;
 
         let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
@@ -130,18 +162,21 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
             turn.lease.commit(chat.tx).await?;
             anyhow::bail!(StartAgain);
         }
+        is_outdated = progress.drop_outdated(&chat);
         match answer {
+            // The answer may repeat what is no longer to be known.
+            Ok(_) if is_outdated => opening.clear(),
             Ok(answer) if answer.calls.is_empty() => break spoken(&chat, &progress, &answer.text),
             Ok(_) if progress.steps >= MOST_STEPS => {
                 break Reply::new(chat.texts().too_many_steps());
             }
             Ok(answer) => {
-                take_step(&mut chat, &mut progress, answer, &tools).await?;
+                take_step(&mut chat, &mut progress, answer, &tools, &turn.tracer).await?;
                 progress.save(turn, &mut chat).await?;
             }
             Err(llm::Error::ContextTooLong) if budget > SMALLEST_BUDGET => {
                 budget /= 2;
-                opening = prompt::opening(&mut chat, &progress, budget).await?;
+                opening.clear();
             }
             // With nothing to add to a confirmation, some models say nothing.
             Err(llm::Error::Unusable(llm::Flaw::Empty)) if !progress.confirmations.is_empty() => {
@@ -184,16 +219,23 @@ async fn take_step(
     progress: &mut Progress,
     answer: Answer,
     offered: &[llm::Tool],
+    tracer: &Tracer,
 ) -> db::Result<()> {
     progress.steps += 1;
     progress.exchange.push(answer.message);
     for (index, request) in answer.calls.iter().enumerate() {
-        let result = match Call::read(request, offered) {
-            _ if index >= MOST_CALLS_IN_STEP => "Not run: too many calls at once.".to_owned(),
-            Err(problem) => format!("Error: {problem}"),
-            Ok(call) if progress.applied.contains(&call) => "Already done in this turn.".to_owned(),
+        let start = Instant::now();
+        let (outcome, result) = match Call::read(request, offered) {
+            _ if index >= MOST_CALLS_IN_STEP => {
+                ("too_many", "Not run: too many calls at once.".to_owned())
+            }
+            Err(problem) => ("malformed", format!("Error: {problem}")),
+            Ok(call) if progress.applied.contains(&call) => {
+                ("repeated", "Already done in this turn.".to_owned())
+            }
             Ok(call) => match run_tool(chat, call.clone(), Some(progress)).await? {
-                Outcome::Told(text) => text,
+                Outcome::Told(text) if text.starts_with(tools::REFUSAL) => ("refused", text),
+                Outcome::Told(text) => ("told_to_model", text),
                 Outcome::Shown(shown) => {
                     let result = format!(
                         "The person is being shown this; don't repeat it:\n{}",
@@ -202,13 +244,34 @@ async fn take_step(
                     progress.stored_a_time |= call.sets_a_time() && shown.confirms_something();
                     progress.confirmations.push(shown);
                     progress.applied.push(call);
-                    result
+                    ("shown_to_person", result)
                 }
             },
         };
+        if index <= MOST_CALLS_IN_STEP {
+            // A name that the model made up could hold anyone's words.
+            let tool = offered.iter().find(|tool| tool.name == request.name);
+            tracer.note(
+                format!("tool {}", tool.map_or("unknown", |tool| tool.name)),
+                outcome,
+                start,
+            );
+        }
         progress.exchange.push(Message::tool_result(request, Clean::new(result)));
     }
     Ok(())
+}
+
+fn outcome_of(answer: &Result<Answer, llm::Error>) -> &'static str {
+    match answer {
+        Ok(answer) if answer.calls.is_empty() => "text",
+        Ok(_) => "tool_calls",
+        Err(llm::Error::Timeout) => "timeout",
+        Err(llm::Error::Unavailable(_)) => "unavailable",
+        Err(llm::Error::ContextTooLong) => "context_too_long",
+        Err(llm::Error::Unusable(_)) => "unusable",
+        Err(_) => "refused",
+    }
 }
 
 fn spoken(chat: &Chat, progress: &Progress, text: &Clean) -> Reply {

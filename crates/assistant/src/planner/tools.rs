@@ -31,6 +31,7 @@ use crate::{
     reply::Reply,
 };
 
+pub(super) const REFUSAL: &str = "Error, nothing was changed";
 const MOST_LISTED: u32 = 50;
 const MOST_RECALLED: usize = 15;
 /// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
@@ -271,5 +272,5 @@ pub(super) fn unclear_time() -> Outcome {
 }
 
 pub(super) fn refused(problem: impl std::fmt::Display) -> Outcome {
-    Outcome::Told(format!("Error, nothing was changed: {problem}."))
+    Outcome::Told(format!("{REFUSAL}: {problem}."))
 }

@@ -19,6 +19,26 @@ texts! {
     jobs_died(count) =>
         "⚠ Background jobs that I gave up on: {count}. /status gives the cause.",
         "⚠ Фоновых задач, с которыми я не справился: {count}. Причина — в /status.";
+    database_is_down(cause) =>
+        "⚠ I can't write to my database: {cause}\nSee that the disk has room and Postgres runs. Replies and reminders wait \
+         until then, and I'll go on by myself. Telegram keeps messages for me for 24 hours.",
+        "⚠ Не могу писать в свою базу данных: {cause}\nПроверьте, что на диске есть место и Postgres работает. Пока ответы и \
+         напоминания ждут, потом я продолжу сам. Сообщения для меня Telegram хранит сутки.";
+    database_is_back() => "✅ The database works again.", "✅ База данных снова работает.";
+    clock_is_ahead(today) =>
+        "⚠ My machine's clock says {today}, days ahead of Telegram's. Please set it right. Until then nothing expires, and \
+         reminders may be held back.",
+        "⚠ По часам моей машины сегодня {today}: они на несколько дней впереди часов Telegram. Поправьте их. Пока я ничего не \
+         удаляю по сроку, а напоминания могут задерживаться.";
+    clock_is_right() => "✅ My machine's clock is right again.", "✅ Часы моей машины снова идут верно.";
+    flooded(most) =>
+        "⚠ That is more than I can take: {most} messages in ten minutes, or as many unanswered. I'm skipping new ones \
+         for now; send what matters again in ten minutes.",
+        "⚠ Столько я принять не могу: предел — {most} сообщений за десять минут или столько же без ответа. Новые я пока \
+         пропускаю; пришлите нужное ещё раз через десять минут.";
+    turn_cut_short() =>
+        "I did part of that, and then was interrupted. Please check what is there before you ask again.",
+        "Часть я сделал, а потом меня прервали. Прежде чем просить снова, посмотрите, что уже есть.";
     retry_jobs() => "Retry them", "Повторить";
     retrying_jobs(count) => "Jobs being tried again: {count}.", "Повторяю фоновые задачи: {count}.";
     no_dead_jobs() => "✅ No failed background jobs are left.", "✅ Невыполненных фоновых задач не осталось.";

@@ -12,14 +12,12 @@ use serde::{Deserialize, Serialize};
 use teloxide::requests::{JsonRequest, Payload, Requester};
 
 use super::{
-    Error, Telegram, recipient,
+    Error, Telegram,
+    flood::Entrant,
+    recipient,
     update::{Chat, Message, Update, User},
 };
-use crate::{
-    Event, Incoming,
-    inbox::{self, Seat},
-    outbox,
-};
+use crate::{Event, Incoming, inbox::Seat, outbox};
 
 /// What Telegram puts in `from` for an anonymous admin, a channel and itself.
 const PLACEHOLDERS: [i64; 3] = [1_087_968_824, 136_817_688, 777_000];
@@ -31,32 +29,39 @@ pub(super) struct Me<'a> {
     pub(super) username: &'a str,
 }
 
-pub(super) async fn admit(tx: &mut Tx, me: &Me<'_>, update: &Update, chat: &Chat) -> Result<()> {
+pub(super) async fn admit(
+    tx: &mut Tx,
+    me: &Me<'_>,
+    update: &Update,
+    chat: &Chat,
+) -> Result<Option<Entrant>> {
     let id = ChatId(chat.id);
     if let Some(message) = &update.message {
         let upgrade = (message.migrate_to_chat_id.map(|new| (id, ChatId(new))))
             .or(message.migrate_from_chat_id.map(|old| (ChatId(old), id)));
         if let Some((old, new)) = upgrade {
-            return follow_upgrade(tx, old, new).await;
+            return follow_upgrade(tx, old, new).await.map(|()| None);
         }
         if let Some(user) = &message.left_chat_member {
-            return groups::left(tx, id, ChatId(user.id)).await;
+            return groups::left(tx, id, ChatId(user.id)).await.map(|()| None);
         }
     }
     if let Some(change) = &update.my_chat_member
         && let Some(group) = Audience::find(tx, id).await?
     {
-        return set_present(tx, &group, change.new_chat_member.is_in()).await;
+        return set_present(tx, &group, change.new_chat_member.is_in()).await.map(|()| None);
     }
 
-    let Some(user) = update.sender().filter(|user| is_person(user, update)) else { return Ok(()) };
+    let Some(user) = update.sender().filter(|user| is_person(user, update)) else {
+        return Ok(None);
+    };
     let Some(person) = Audience::find(tx, ChatId(user.id))
         .await?
         .filter(|one| one.may_use_telegram() && !one.is_group())
     else {
-        return Ok(());
+        return Ok(None);
     };
-    let Some(event) = event(tx, me, update) else { return Ok(()) };
+    let Some(event) = event(tx, me, update) else { return Ok(None) };
     presence::describe(
         tx,
         &person,
@@ -69,7 +74,7 @@ pub(super) async fn admit(tx: &mut Tx, me: &Me<'_>, update: &Update, chat: &Chat
     set_present(tx, &group, true).await?;
     let seat =
         Seat { speaker: Some(person.own()), thread: update.about().and_then(Message::topic) };
-    inbox::accept(tx, &group, seat, Some((me.id, update.update_id)), &event).await
+    Ok(Some(Entrant { chat: group, seat, event }))
 }
 
 pub(super) async fn follow_upgrade(tx: &mut Tx, old: ChatId, new: ChatId) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Takes updates from Telegram into the inbox. An update is confirmed only after it is committed there.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Db, Tx, queue::Job};
@@ -12,21 +12,19 @@ use teloxide::{requests::Requester, types::CallbackQueryId};
 use super::{
     Error, Telegram,
     batch::Batch,
+    clock::Reading,
+    flood::{Entrant, Gate},
     groups::{self, Me},
     recipient,
-    update::{Update, User},
+    update::{Message, Update, User},
 };
-use crate::{
-    Event,
-    inbox::{self, Seat},
-    outbox,
-};
+use crate::{Event, inbox::Seat, outbox};
 
 const LONG_POLL_SECONDS: u32 = 50;
 const TELEGRAM_KEEPS_UPDATES: TimeDelta = TimeDelta::hours(24);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// Strangers are remembered in memory alone, and only so many.
-const MOST_STRANGERS: usize = 10_000;
+/// Often enough to tell an outage of over a day, and seldom enough to leave an idle disk alone.
+const NOTE_POLL_EVERY: TimeDelta = TimeDelta::minutes(10);
 
 /// Someone came in by a link.
 #[derive(Serialize, Deserialize)]
@@ -68,12 +66,23 @@ enum Arrival {
     Posted,
 }
 
+enum Admission<'a> {
+    Entrant(Box<Entrant>),
+    Stranger(&'a User),
+    /// Dealt with, or of no concern.
+    Nothing,
+}
+
 pub struct Intake {
     db: Db,
     telegram: Telegram,
     refusal: Box<Refusal>,
     access: config::Access,
-    refused: HashSet<ChatId>,
+    gate: Gate,
+    noted_poll: Option<DateTime<Utc>>,
+    noted_clock: Option<Reading>,
+    /// The presses of the last batch, which comes again if it can't be stored.
+    acknowledged: Vec<String>,
     /// Fetched when a group first needs it.
     username: String,
 }
@@ -86,11 +95,14 @@ impl Intake {
         refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
     ) -> Self {
         Self {
+            gate: Gate::new(telegram.flood_limits),
             db,
             telegram,
             access,
             refusal: Box::new(refusal),
-            refused: HashSet::new(),
+            noted_poll: None,
+            noted_clock: None,
+            acknowledged: Vec::new(),
             username: String::new(),
         }
     }
@@ -110,6 +122,7 @@ impl Intake {
                         Some(Error::Wait(asked)) => *asked,
                         _ => (pause * 2).clamp(Duration::from_millis(250), LONGEST_PAUSE),
                     };
+                    self.db.note_failure(&error);
                     tracing::warn!("can't take updates, and will try again: {error}");
                     tokio::time::sleep(pause).await;
                 }
@@ -141,7 +154,8 @@ impl Intake {
 
     /// Stores the update in a webhook's request. One that could never be stored is skipped.
     pub async fn take_posted(&mut self, body: &[u8]) -> anyhow::Result<()> {
-        self.take(Batch::read_posted(body).as_slice(), Arrival::Posted).await
+        let taken = self.take(Batch::read_posted(body).as_slice(), Arrival::Posted).await;
+        taken.inspect_err(|error| _ = self.db.note_failure(error))
     }
 
     /// Returns the offset that confirms what was stored.
@@ -160,15 +174,7 @@ impl Intake {
     }
 
     async fn take(&mut self, updates: &[Update], arrival: Arrival) -> anyhow::Result<()> {
-        for press in updates.iter().filter_map(|update| update.callback_query.as_ref()) {
-            tokio::spawn(
-                self.telegram
-                    .bot
-                    .answer_callback_query(CallbackQueryId(press.id.clone()))
-                    .into_future(),
-            );
-        }
-
+        self.acknowledge_presses(updates);
         if self.username.is_empty() && updates.iter().any(|update| update.group().is_some()) {
             self.username = self.telegram.username().await?;
         }
@@ -186,31 +192,65 @@ impl Intake {
         Ok(())
     }
 
+    fn acknowledge_presses(&mut self, updates: &[Update]) {
+        let presses = updates.iter().filter_map(|update| update.callback_query.as_ref());
+        let ids: Vec<_> = presses.map(|press| press.id.clone()).collect();
+        for id in ids.iter().filter(|id| !self.acknowledged.contains(id)) {
+            let answer = self.telegram.bot.answer_callback_query(CallbackQueryId(id.clone()));
+            tokio::spawn(answer.into_future());
+        }
+        self.acknowledged = ids;
+    }
+
     async fn store(&mut self, updates: &[Update], arrival: Arrival) -> db::Result<()> {
+        let now = self.db.now();
+        let notes_poll = arrival == Arrival::Polled
+            && self.noted_poll.is_none_or(|at| (now - at).abs() >= NOTE_POLL_EVERY);
+        if updates.is_empty() && !notes_poll {
+            return Ok(());
+        }
         let mut tx = self.db.begin().await?;
-        if arrival == Arrival::Polled {
+        if notes_poll {
             self.note_poll(&mut tx).await?;
         }
-        let mut strangers = Vec::new();
+        let dates = updates.iter().filter_map(|update| Some(update.message.as_ref()?.date));
+        let reading = dates.max().map(|theirs| Reading { theirs, ours: now });
+        let reading = reading.filter(|reading| reading.is_news_after(self.noted_clock));
+        if let Some(reading) = reading {
+            reading.note(&mut tx).await?;
+        }
+        let (mut passage, mut strangers) = (self.gate.open(now), Vec::new());
         for update in updates {
-            strangers.extend(self.admit(&mut tx, update).await?);
+            match self.admit(&mut tx, update).await? {
+                Admission::Entrant(entrant) => {
+                    let id = (self.telegram.bot_id, update.update_id);
+                    self.gate.accept(&mut tx, &mut passage, *entrant, id).await?;
+                }
+                Admission::Stranger(user) => strangers.push(user),
+                Admission::Nothing => {}
+            }
         }
         tx.commit().await?;
+        self.gate.close(passage);
+        self.noted_poll = notes_poll.then_some(now).or(self.noted_poll);
+        self.noted_clock = reading.or(self.noted_clock);
         strangers.into_iter().for_each(|stranger| self.refuse(stranger));
         Ok(())
     }
 
-    /// Returns the sender of a message that was turned away.
-    async fn admit<'a>(&self, tx: &mut Tx, update: &'a Update) -> db::Result<Option<&'a User>> {
+    async fn admit<'a>(&self, tx: &mut Tx, update: &'a Update) -> db::Result<Admission<'a>> {
+        let let_in = |entrant: Option<Entrant>| {
+            entrant.map(Box::new).map_or(Admission::Nothing, Admission::Entrant)
+        };
         if let Some(group) = update.group() {
             let me = Me { id: self.telegram.bot_id, username: &self.username };
-            return groups::admit(tx, &me, update, group).await.map(|()| None);
+            return groups::admit(tx, &me, update, group).await.map(let_in);
         }
         // Only a private chat has the id of the person who writes in it.
         let Some(user) =
             update.sender().filter(|user| update.chat().is_some_and(|chat| chat.id == user.id))
         else {
-            return Ok(None);
+            return Ok(Admission::Nothing);
         };
         let (chat, mut event) = (ChatId(user.id), update.event());
         if let Some(code) =
@@ -241,7 +281,10 @@ impl Intake {
             }
         }
         let Some(person) = known.filter(Audience::may_use_telegram) else {
-            return Ok(update.message.as_ref().map(|_| user));
+            return Ok(update
+                .message
+                .as_ref()
+                .map_or(Admission::Nothing, |_| Admission::Stranger(user)));
         };
 
         if update
@@ -250,7 +293,7 @@ impl Intake {
             .is_some_and(|change| change.new_chat_member.status == "kicked")
         {
             presence::set_blocked(tx, &person, true).await?;
-            return Ok(None);
+            return Ok(Admission::Nothing);
         }
         presence::heard_from_telegram(tx, &person, &user.first_name, user.language_code.as_deref())
             .await?;
@@ -258,23 +301,14 @@ impl Intake {
             tx.enqueue(&agenda::Alarm(person.space())).await?;
             tx.enqueue(&outbox::Send(person.space())).await?;
         }
-        if let Some(event) = event {
-            inbox::accept(
-                tx,
-                &person,
-                Seat::default(),
-                Some((self.telegram.bot_id, update.update_id)),
-                &event,
-            )
-            .await?;
-        }
-        Ok(None)
+        let seat = Seat { speaker: None, thread: update.about().and_then(Message::topic) };
+        Ok(let_in(event.map(|event| Entrant { chat: person, seat, event })))
     }
 
     /// Straight to Telegram, since the outbox would store something of theirs.
     fn refuse(&mut self, stranger: &User) {
         let chat = ChatId(stranger.id);
-        if self.refused.len() < MOST_STRANGERS && self.refused.insert(chat) {
+        if self.gate.may_answer(chat) {
             let text = (self.refusal)(chat, stranger.language_code.as_deref());
             tokio::spawn(self.telegram.bot.send_message(recipient(chat), text).into_future());
         }

@@ -1,6 +1,9 @@
 //! Telegram as a transport.
 
 mod batch;
+pub mod clock;
+mod deliver;
+mod flood;
 mod groups;
 mod intake;
 mod pace;
@@ -10,6 +13,7 @@ mod webhook;
 
 use std::{sync::Arc, time::Duration};
 
+pub use flood::{Flooded, MOST_UPDATES};
 pub use intake::{Intake, Joined, Outage};
 use people::ChatId;
 use sanitize::Clean;
@@ -60,12 +64,18 @@ impl Error {
             "Unauthorized" => Self::Unauthorized,
             _ if text == "Not Found" => Self::Unauthorized,
             "Forbidden" => Self::Blocked,
+            // Muted in a group, which passes as a block does.
+            _ if text.contains("not enough rights to send text") => Self::Blocked,
             "Conflict" => Self::Conflict(Clean::new(text)),
             _ if text.starts_with("Bad Request") || text.starts_with("Request Entity") => {
                 Self::Refused(Clean::new(text))
             }
             _ => Self::NoAnswer(Clean::new(text)),
         }
+    }
+
+    fn no_answer(cause: impl std::fmt::Display) -> Self {
+        Self::NoAnswer(Clean::new(cause.to_string()))
     }
 
     /// Quotes nothing, since the unreadable body may hold people's messages.
@@ -84,7 +94,7 @@ impl From<RequestError> for Error {
             RequestError::Api(ApiError::Unknown(text)) => Self::described(text),
             RequestError::Api(error) => Self::described(error.to_string()),
             RequestError::InvalidJson { .. } => Self::not_the_bot_api(),
-            other => Self::NoAnswer(Clean::new(other.to_string())),
+            other => Self::no_answer(other),
         }
     }
 }
@@ -96,6 +106,7 @@ pub struct Telegram {
     bot_id: i64,
     flood_limits: bool,
     username: Arc<OnceCell<String>>,
+    unrecorded: Arc<sender::Unrecorded>,
 }
 
 impl Telegram {
@@ -108,6 +119,7 @@ impl Telegram {
             bot_id: settings.bot_id,
             flood_limits: settings.flood_limits,
             username: Arc::default(),
+            unrecorded: Arc::default(),
         })
     }
 
@@ -118,16 +130,18 @@ impl Telegram {
 
     /// A call past teloxide, for an answer that we read ourselves.
     async fn call(&self, method: &str, request: &serde_json::Value) -> Result<Vec<u8>, Error> {
+        let answer = self.bot.client().post(self.address_of(method)).json(request).send();
+        let body = async { answer.await?.bytes().await }.await;
+        // The address holds the token.
+        body.map(Vec::from).map_err(|error| Error::no_answer(error.without_url()))
+    }
+
+    fn address_of(&self, method: &str) -> url::Url {
         let mut url = self.bot.api_url();
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().push(&format!("bot{}", self.bot.token())).push(method);
         }
-        let body = async { self.bot.client().post(url).json(request).send().await?.bytes().await };
-        match body.await {
-            Ok(body) => Ok(body.into()),
-            // The address holds the token.
-            Err(error) => Err(Error::NoAnswer(Clean::new(error.without_url().to_string()))),
-        }
+        url
     }
 
     /// The link that starts the bot with this code.
@@ -176,7 +190,7 @@ impl Telegram {
         let file = self.bot.get_file(FileId(media.file_id.clone())).await?;
         let mut bytes = Vec::new();
         let downloaded = self.bot.download_file(&file.path, &mut bytes).await;
-        downloaded.map_err(|error| Error::NoAnswer(Clean::new(error.to_string())))?;
+        downloaded.map_err(Error::no_answer)?;
         Ok((bytes, file.path))
     }
 }

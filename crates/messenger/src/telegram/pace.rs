@@ -25,11 +25,14 @@ impl Pace {
 
     /// When the next message may go, if not now.
     pub(super) async fn busy_until(self, tx: &mut Tx) -> Result<Option<DateTime<Utc>>> {
-        let free_at: Option<DateTime<Utc>> =
-            sqlx::query_scalar("SELECT free_at FROM send_pace WHERE key = $1")
-                .bind(self.key)
-                .fetch_optional(&mut **tx)
-                .await?;
+        // If the clock has been set back since, the wait moves back with it.
+        let free_at: Option<DateTime<Utc>> = sqlx::query_scalar(
+            "SELECT free_at - greatest(set_at - $2, '0') FROM send_pace WHERE key = $1",
+        )
+        .bind(self.key)
+        .bind(tx.now())
+        .fetch_optional(&mut **tx)
+        .await?;
         Ok(free_at
             .map(|free_at| free_at - self.interval * (self.burst - 1))
             .filter(|at| *at > tx.now()))
@@ -39,7 +42,7 @@ impl Pace {
     pub(super) async fn book(self, tx: &mut Tx) -> Result<DateTime<Utc>> {
         // A booking over a minute ahead was made before the clock was set back.
         let free_at: DateTime<Utc> = sqlx::query_scalar(
-            "INSERT INTO send_pace AS pace VALUES ($1, $2 + $3) ON CONFLICT (key) DO UPDATE SET free_at = $3 +
+            "INSERT INTO send_pace AS pace VALUES ($1, $2 + $3, $2) ON CONFLICT (key) DO UPDATE SET set_at = $2, free_at = $3 +
                  CASE WHEN pace.free_at BETWEEN $2 AND $2 + interval '1 minute' THEN pace.free_at ELSE $2 END
              RETURNING free_at",
         )
@@ -53,10 +56,11 @@ impl Pace {
 
     pub(super) async fn hold_until(self, tx: &mut Tx, at: DateTime<Utc>) -> Result<()> {
         sqlx::query(
-            "INSERT INTO send_pace VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET free_at = $2",
+            "INSERT INTO send_pace VALUES ($1, $2, $3) ON CONFLICT (key) DO UPDATE SET free_at = $2, set_at = $3",
         )
         .bind(self.key)
         .bind(at + self.interval * (self.burst - 1))
+        .bind(tx.now())
         .execute(&mut **tx)
         .await?;
         Ok(())

@@ -1,38 +1,56 @@
 //! Empties the outbox into Telegram: in order within a chat, and inside the flood limits.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
+use anyhow::Result;
 use db::{
-    Db,
+    Db, Tx,
     queue::{Finished, Lease, Workers},
 };
-use people::{Audience, ChatId, invitations, presence, tokens};
+use people::{Audience, SpaceId, invitations, presence, tokens};
 use sanitize::Clean;
-use teloxide::{
-    requests::{HasPayload, Requester},
-    types::{
-        FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, LinkPreviewOptions,
-        MessageEntity, MessageEntityKind, MessageId, ReplyParameters, ThreadId,
-    },
-};
 
-use super::{Error, LONGEST_REQUEST, Telegram, groups, pace::Pace, recipient};
+use super::{Error, LONGEST_REQUEST, Telegram, groups, pace::Pace};
 use crate::{
-    Formatted, Media, MediaKind, Transport,
-    formatted::{Span, Style},
-    outbox::{self, Attachment, Outcome, Outgoing, Send},
+    Transport,
+    outbox::{self, Outcome, Queued, Send},
 };
 
 const CHATS_AT_ONCE: usize = 8;
 const LONGEST_SEND: Duration = Duration::from_secs(20);
-/// A preview would have Telegram fetch any address that the model was talked into writing.
-const NO_PREVIEW: LinkPreviewOptions = LinkPreviewOptions {
-    is_disabled: true,
-    url: None,
-    prefer_small_media: false,
-    prefer_large_media: false,
-    show_above_text: false,
-};
+const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(500);
+
+/// The last delivery in each chat, until Postgres has it too. While Postgres can't write, this is
+/// what keeps a message from being sent again and again.
+#[derive(Default)]
+pub(super) struct Unrecorded(Mutex<HashMap<SpaceId, Delivery>>);
+
+#[derive(Clone, Copy)]
+struct Delivery {
+    part: i64,
+    message_id: i32,
+}
+
+impl Unrecorded {
+    fn lock(&self) -> MutexGuard<'_, HashMap<SpaceId, Delivery>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn of(&self, chat: SpaceId) -> Option<Delivery> {
+        self.lock().get(&chat).copied()
+    }
+
+    fn recorded(&self, chat: SpaceId, delivery: Option<Delivery>) {
+        let mut all = self.lock();
+        if all.get(&chat).zip(delivery).is_some_and(|(last, recorded)| last.part == recorded.part) {
+            all.remove(&chat);
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Sender {
@@ -40,229 +58,155 @@ pub struct Sender {
     pub telegram: Telegram,
 }
 
+enum Step {
+    Send(Box<Ready>),
+    Finished(Finished),
+}
+
+/// A part whose turn has come.
+struct Ready {
+    queued: Queued,
+    /// How long it waits for its place among all the bot's messages.
+    wait: chrono::TimeDelta,
+    code: Option<String>,
+    secret: Option<String>,
+}
+
 impl Sender {
     pub fn serve(&self, workers: &mut Workers) {
         workers.serve(CHATS_AT_ONCE, self, Self::send_waiting);
     }
 
-    async fn send_waiting(self, lease: Arc<Lease<Send>>) -> anyhow::Result<Finished> {
-        let space = lease.job.0;
-        let mut tx = self.db.begin().await?;
+    async fn send_waiting(self, lease: Arc<Lease<Send>>) -> Result<Finished> {
+        let (space, unrecorded) = (lease.job.0, &self.telegram.unrecorded);
+        let mut tx = self.db.autocommit().await?;
         let to = Audience::of(&mut tx, space).await?;
-        let pace = Pace::of_chat(&to);
+        let mut open = Some(tx);
         loop {
-            let Some(next) = outbox::next(&mut tx, space, Transport::Telegram).await? else {
-                return lease.finish(tx, None).await;
+            let delivery = unrecorded.of(space);
+            let step = match self.next_step(open.take(), &lease, &to, delivery).await {
+                // Letting go now would have another process send it again.
+                Err(error) if delivery.is_some() && self.db.note_failure(&error).is_some() => {
+                    tokio::time::sleep(RECORD_AGAIN_AFTER).await;
+                    continue;
+                }
+                step => step?,
             };
-            if !to.may_use_telegram() {
-                outbox::record(
-                    &mut tx,
-                    next.id,
-                    Outcome::Refused(Clean::new("the person was removed")),
-                    None,
-                )
-                .await?;
-                continue;
-            }
-            let wait = pace
-                .busy_until(&mut tx)
-                .await?
-                .max(Some(next.not_before))
-                .filter(|at| *at > tx.now());
-            if wait.is_some() {
-                return lease.finish(tx, wait).await;
-            }
-            let mut slot = tx.now();
-            if self.telegram.flood_limits {
-                slot = Pace::WHOLE_BOT.book(&mut tx).await?.max(pace.book(&mut tx).await?);
-            }
-            let code = match next.part.invitation {
-                Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
-                None => None,
+            unrecorded.recorded(space, delivery);
+            let ready = match step {
+                Step::Send(ready) => ready,
+                Step::Finished(finished) => return Ok(finished),
             };
-            let secret = match next.part.revealed() {
-                Some(token) => Some(tokens::mint_secret(&mut tx, token).await?),
-                None => None,
-            };
-            // Unfenced: that a part was delivered stays true whoever holds the lease now.
-            tx.commit().await?;
-
-            self.db.clock().sleep_until(slot).await;
-            let patience =
-                if next.part.attachment.is_some() { LONGEST_REQUEST } else { LONGEST_SEND };
-            let sending = self.telegram.deliver(to.chat_id(), next.part, code, secret);
-            let sent = tokio::time::timeout(patience, sending).await;
-
-            tx = self.db.begin().await?;
-            match sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))
-            {
+            let part = ready.queued.id;
+            match self.send(&to, *ready).await {
                 Ok(message_id) => {
-                    outbox::record(&mut tx, next.id, Outcome::Delivered, Some(message_id)).await?
-                }
-                Err(Error::Refused(cause)) => {
-                    tracing::error!(%space, "a message is given up: {cause}");
-                    outbox::record(&mut tx, next.id, Outcome::Refused(cause), None).await?;
-                }
-                Err(Error::Wait(asked)) => {
-                    let until = tx.now() + asked;
-                    outbox::record(&mut tx, next.id, Outcome::FloodLimit, None).await?;
-                    pace.hold_until(&mut tx, until).await?;
-                }
-                Err(Error::Upgraded(new)) => {
-                    groups::follow_upgrade(&mut tx, to.chat_id(), new).await?;
-                    let now = tx.now();
-                    return lease.finish(tx, Some(now)).await;
-                }
-                // The rest waits, and the person's return wakes this job.
-                Err(Error::Blocked) => {
-                    outbox::record(&mut tx, next.id, Outcome::Blocked, None).await?;
-                    presence::set_blocked(&mut tx, &to, true).await?;
-                    return lease.finish(tx, None).await;
+                    unrecorded.lock().insert(space, Delivery { part, message_id });
                 }
                 Err(error) => {
-                    outbox::record(&mut tx, next.id, Outcome::NoAnswer, None).await?;
-                    tx.commit().await?;
-                    return Err(error.into());
+                    if let Some(finished) = self.take_refusal(&lease, &to, part, error).await? {
+                        return Ok(finished);
+                    }
                 }
             }
         }
     }
-}
 
-/// Fills in what all the methods that send have in common, and sends.
-macro_rules! send {
-    ($request:expr, $part:expr $(, $field:ident = $value:expr)*) => {{
-        let mut request = $request;
-        let payload = request.payload_mut();
-        payload.disable_notification = $part.silent.then_some(true);
-        payload.reply_parameters = $part.reply_to.map(|id| ReplyParameters::new(MessageId(id)).allow_sending_without_reply());
-        payload.message_thread_id = $part.thread.map(|id| ThreadId(MessageId(id)));
-        payload.reply_markup = keyboard($part).map(Into::into);
-        $(payload.$field = Some($value);)*
-        Ok(request.await?.id.0)
-    }};
-}
-
-impl Telegram {
-    /// Tries ever plainer forms until Telegram takes one, and returns the message's id.
-    async fn deliver(
+    /// Records the `last` delivery, and gets the next part ready or ends the job.
+    async fn next_step(
         &self,
-        chat: ChatId,
-        mut part: Outgoing,
-        code: Option<String>,
-        secret: Option<String>,
-    ) -> Result<i32, Error> {
-        let mut text = part.text.text().to_owned();
-        if let Some(code) = code {
-            text = format!("{text}\n{}", Self::link(&self.username().await?, &code));
-        }
-        let mut styles = entities(&part.text);
-        if let Some(secret) = secret {
-            text += "\n\n";
-            // A tap copies what is set as code.
-            styles.push(MessageEntity::code(text.encode_utf16().count(), secret.len()));
-            text += &secret;
-            part.replaces = None;
-        }
-        if let Some(id) = part.replaces.filter(|_| part.invitation.is_none()) {
-            match self.edit(chat, id, &part).await {
-                Err(Error::Refused(cause)) if !cause.contains("not modified") => {}
-                Ok(()) | Err(Error::Refused(_)) => return Ok(id),
-                Err(error) => return Err(error),
-            }
-        }
-        if let Some(Attachment { name, content }) = part.attachment.take() {
-            return send!(
-                self.bot.send_document(recipient(chat), InputFile::memory(content).file_name(name)),
-                &part,
-                caption = text
-            );
-        }
-        if let Some(media) = part.media.take() {
-            match self.send_file(chat, &media, &part).await {
-                Err(Error::Refused(_)) => {}
-                sent => return sent,
-            }
-        }
-        match self.send_text(chat, &text, styles, &part).await {
-            // The topic may have been closed or deleted.
-            Err(Error::Refused(_)) if !part.text.spans().is_empty() || part.thread.is_some() => {
-                part.thread = None;
-                self.send_text(chat, &text, Vec::new(), &part).await
-            }
-            sent => sent,
-        }
-    }
-
-    async fn send_text(
-        &self,
-        chat: ChatId,
-        text: &str,
-        styles: Vec<MessageEntity>,
-        part: &Outgoing,
-    ) -> Result<i32, Error> {
-        send!(
-            self.bot.send_message(recipient(chat), text),
-            part,
-            entities = styles,
-            link_preview_options = NO_PREVIEW
-        )
-    }
-
-    async fn send_file(&self, chat: ChatId, media: &Media, part: &Outgoing) -> Result<i32, Error> {
-        let (chat, text) = (recipient(chat), part.text.text().to_owned());
-        let file = InputFile::file_id(FileId(media.file_id.clone()));
-        match media.kind {
-            MediaKind::Photo => send!(self.bot.send_photo(chat, file), part, caption = text),
-            MediaKind::Document => send!(self.bot.send_document(chat, file), part, caption = text),
-            MediaKind::Video => send!(self.bot.send_video(chat, file), part, caption = text),
-            MediaKind::Audio => send!(self.bot.send_audio(chat, file), part, caption = text),
-            MediaKind::Voice => send!(self.bot.send_voice(chat, file), part, caption = text),
-            MediaKind::VideoNote | MediaKind::Sticker | MediaKind::Other => {
-                Err(Error::Refused(Clean::new("this kind takes no caption")))
-            }
-        }
-    }
-
-    /// Edits the text, or else the caption.
-    async fn edit(&self, chat: ChatId, id: i32, part: &Outgoing) -> Result<(), Error> {
-        let mut request =
-            self.bot.edit_message_text(recipient(chat), MessageId(id), part.text.text());
-        request.entities = Some(entities(&part.text));
-        request.link_preview_options = Some(NO_PREVIEW);
-        request.reply_markup = keyboard(part);
-        match request.await.map_err(Error::from) {
-            Err(Error::Refused(cause)) if cause.contains("no text") => {}
-            edited => return edited.map(drop),
-        }
-        let mut request = self.bot.edit_message_caption(recipient(chat), MessageId(id));
-        request.caption = Some(part.text.text().to_owned());
-        request.reply_markup = keyboard(part);
-        Ok(request.await.map(drop)?)
-    }
-}
-
-fn keyboard(part: &Outgoing) -> Option<InlineKeyboardMarkup> {
-    let button = |button: &outbox::Button| {
-        InlineKeyboardButton::callback(button.label.as_str(), &button.data)
-    };
-    let rows = part.buttons.iter().filter(|row| !row.is_empty()).map(|row| row.iter().map(button));
-    Some(InlineKeyboardMarkup::new(rows)).filter(|keyboard| !keyboard.inline_keyboard.is_empty())
-}
-
-fn entities(formatted: &Formatted) -> Vec<MessageEntity> {
-    let units = |range| formatted.text().get(range).map(|text: &str| text.encode_utf16().count());
-    let entity = |Span { range, style }: &Span| {
-        let kind = match style {
-            Style::Bold => MessageEntityKind::Bold,
-            Style::Italic => MessageEntityKind::Italic,
-            Style::Strikethrough => MessageEntityKind::Strikethrough,
-            Style::Code => MessageEntityKind::Code,
-            Style::CodeBlock { language } => MessageEntityKind::Pre { language: language.clone() },
-            Style::Quote => MessageEntityKind::Blockquote,
-            Style::Link { url } => MessageEntityKind::TextLink { url: url.parse().ok()? },
+        open: Option<Tx>,
+        lease: &Lease<Send>,
+        to: &Audience,
+        last: Option<Delivery>,
+    ) -> Result<Step> {
+        let mut tx = match open {
+            Some(tx) => tx,
+            None => self.db.begin().await?,
         };
-        Some(MessageEntity { kind, offset: units(0..range.start)?, length: units(range.clone())? })
-    };
-    formatted.spans().iter().filter_map(entity).collect()
+        if let Some(Delivery { part, message_id }) = last {
+            outbox::record(&mut tx, part, Outcome::Delivered, Some(message_id)).await?;
+        }
+        let queued = loop {
+            match outbox::next(&mut tx, to.space(), Transport::Telegram).await? {
+                None => return lease.finish(tx, None).await.map(Step::Finished),
+                Some(queued) if to.may_use_telegram() => break queued,
+                Some(Queued { id, .. }) => {
+                    let refusal = Outcome::Refused(Clean::new("the person was removed"));
+                    outbox::record(&mut tx, id, refusal, None).await?;
+                }
+            }
+        };
+        let pace = Pace::of_chat(to);
+        let busy_until = pace.busy_until(&mut tx).await?.max(Some(queued.not_before));
+        if let Some(later) = busy_until.filter(|at| *at > tx.now()) {
+            return lease.finish(tx, Some(later)).await.map(Step::Finished);
+        }
+        let mut slot = tx.now();
+        if self.telegram.flood_limits {
+            slot = Pace::WHOLE_BOT.book(&mut tx).await?.max(pace.book(&mut tx).await?);
+        }
+        let code = match queued.part.invitation {
+            Some(invitation) => Some(invitations::mint_code(&mut tx, invitation).await?),
+            None => None,
+        };
+        let secret = match queued.part.revealed() {
+            Some(token) => Some(tokens::mint_secret(&mut tx, token).await?),
+            None => None,
+        };
+        let wait = slot - tx.now();
+        // Unfenced: that a part was delivered stays true whoever holds the lease now.
+        tx.commit().await?;
+        Ok(Step::Send(Box::new(Ready { queued, wait, code, secret })))
+    }
+
+    async fn send(&self, to: &Audience, ready: Ready) -> Result<i32, Error> {
+        let Ready { queued: Queued { part, .. }, wait, code, secret } = ready;
+        if wait > chrono::TimeDelta::zero() {
+            self.db.clock().sleep(wait).await;
+        }
+        let patience = if part.attachment.is_some() { LONGEST_REQUEST } else { LONGEST_SEND };
+        let sending = self.telegram.deliver(to.chat_id(), part, code, secret);
+        let sent = tokio::time::timeout(patience, sending).await;
+        sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))
+    }
+
+    /// `None` if the job goes on.
+    async fn take_refusal(
+        &self,
+        lease: &Lease<Send>,
+        to: &Audience,
+        part: i64,
+        error: Error,
+    ) -> Result<Option<Finished>> {
+        let mut tx = self.db.begin().await?;
+        match error {
+            Error::Refused(cause) => {
+                tracing::error!(space = %to.space(), "a message is given up: {cause}");
+                outbox::record(&mut tx, part, Outcome::Refused(cause), None).await?;
+            }
+            Error::Wait(asked) => {
+                let until = tx.now() + asked;
+                outbox::record(&mut tx, part, Outcome::FloodLimit, None).await?;
+                Pace::of_chat(to).hold_until(&mut tx, until).await?;
+            }
+            Error::Upgraded(new) => {
+                groups::follow_upgrade(&mut tx, to.chat_id(), new).await?;
+                let now = tx.now();
+                return lease.finish(tx, Some(now)).await.map(Some);
+            }
+            // The rest waits, and the person's return wakes this job.
+            Error::Blocked => {
+                outbox::record(&mut tx, part, Outcome::Blocked, None).await?;
+                presence::set_blocked(&mut tx, to, true).await?;
+                return lease.finish(tx, None).await.map(Some);
+            }
+            error => {
+                outbox::record(&mut tx, part, Outcome::NoAnswer, None).await?;
+                tx.commit().await?;
+                return Err(error.into());
+            }
+        }
+        tx.commit().await?;
+        Ok(None)
+    }
 }

@@ -63,8 +63,11 @@ pub(super) struct Message {
     pub(super) migrate_from_chat_id: Option<i64>,
     pub(super) left_chat_member: Option<User>,
     forum_topic_created: Option<IgnoredAny>,
+    forum_topic_edited: Option<IgnoredAny>,
+    chat_background_set: Option<IgnoredAny>,
+    write_access_allowed: Option<IgnoredAny>,
     #[serde(with = "ts_seconds")]
-    date: DateTime<Utc>,
+    pub(super) date: DateTime<Utc>,
     #[serde(default, alias = "caption")]
     pub(super) text: String,
     #[serde(default, alias = "caption_entities")]
@@ -156,10 +159,15 @@ impl Message {
         // A group has dozens of kinds of service message, and none has text or a file.
         let is_service =
             self.chat.id < 0 && self.media().is_some_and(|media| media.kind == MediaKind::Other);
-        if is_service
-            || self.pinned_message.is_some()
-            || self.message_auto_delete_timer_changed.is_some()
-        {
+        let in_any_chat = [
+            self.pinned_message,
+            self.message_auto_delete_timer_changed,
+            self.forum_topic_created,
+            self.forum_topic_edited,
+            self.chat_background_set,
+            self.write_access_allowed,
+        ];
+        if is_service || in_any_chat.iter().any(Option::is_some) {
             return None;
         }
         let quote = |original: &Message| Quoted {

@@ -3,7 +3,8 @@
 use axum::{
     Json, Router,
     extract::{DefaultBodyLimit, Path, State},
-    http::StatusCode,
+    http::{StatusCode, header},
+    middleware,
     response::{Html, IntoResponse, Response},
     routing::{any, get},
 };
@@ -20,7 +21,13 @@ pub(super) fn router(shared: Shared) -> Router {
         .route("/file/bot{token}/{*path}", get(download))
         .fallback(async || Refusal::new(404, "Not Found"))
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
+        .layer(middleware::map_response_with_state(shared.clone(), dated))
         .with_state(shared)
+}
+
+async fn dated(State(shared): State<Shared>, response: Response) -> impl IntoResponse {
+    let date = shared.lock().now().format("%a, %d %b %Y %H:%M:%S GMT").to_string();
+    ([(header::DATE, date)], response)
 }
 
 async fn call(
@@ -57,8 +64,12 @@ async fn serve(
         if token != state.token {
             return Refusal::new(401, "Unauthorized").into_response();
         }
+        let fault = state.faults.take(method);
+        if matches!(fault, Some(Fault::DeliverThenDrop)) {
+            state.lost_answers.push(fields.clone());
+        }
         state.requests.entry(method.to_owned()).or_default().push(fields);
-        (state.faults.take(method), state.faults.healed())
+        (fault, state.faults.healed())
     };
     match fault {
         None => action.await.into_response(),

@@ -114,6 +114,11 @@ impl Telegram {
         self.shared.lock().requests.get(&method.to_lowercase()).cloned().unwrap_or_default()
     }
 
+    /// The parameters of the calls that met [`Fault::DeliverThenDrop`].
+    pub fn lost_answers(&self) -> Vec<Value> {
+        self.shared.lock().lost_answers.clone()
+    }
+
     /// Fails one call of `method`, after any faults queued before. Downloads are the method `file`.
     pub fn fail(&self, method: &str, fault: Fault) {
         self.before_fault(method).faults.queue(method, fault);

@@ -42,6 +42,7 @@ impl Shared {
             faults: Faults::default(),
             flood: None,
             requests: HashMap::new(),
+            lost_answers: Vec::new(),
         })))
     }
 
@@ -61,6 +62,7 @@ pub(super) struct State {
     pub(super) flood: Option<Flood>,
     /// Parameters of the calls so far, by lower-case method name.
     pub(super) requests: HashMap<String, Vec<Value>>,
+    pub(super) lost_answers: Vec<Value>,
 }
 
 impl State {

@@ -1,13 +1,9 @@
 //! The real binaries, on the real clock and their own embedded Postgres.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Stdio,
-};
+use std::{path::Path, process::Stdio};
 
-use nix::{sys::signal, unistd::Pid};
+use nix::sys::signal;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use testkit::{
     eventually,
     notion::Notion,
@@ -15,92 +11,13 @@ use testkit::{
     system_time,
     telegram::Telegram,
 };
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    process::{Child, Command},
-};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use crate::{
+    home::{Home, stop, worker},
     preferences::finds,
     world::{Text, fake_key, prompt},
 };
-
-/// An empty folder to run in, with a relative data folder inside.
-struct Home(TempDir);
-
-impl Home {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn write_env(&self, text: &str) {
-        std::fs::write(self.0.path().join(".env"), text).unwrap();
-    }
-
-    fn command(&self, binary: &Path, arguments: &[&str]) -> Command {
-        let mut command = Command::new(binary);
-        command.args(arguments).current_dir(self.0.path()).env_clear().kill_on_drop(true);
-        command.envs(
-            ["PATH", "HOME"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
-        );
-        command
-            .env("TG_DATA_DIR", "my data")
-            .env("TZ", "UTC")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        command
-    }
-
-    fn bot(&self, arguments: &[&str]) -> Child {
-        self.command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), arguments).spawn().unwrap()
-    }
-
-    /// Whether it succeeded, and all that it printed.
-    async fn run(&self, arguments: &[&str], input: &str) -> (bool, String) {
-        let mut command = self.command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), arguments);
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
-        let output = child.wait_with_output().await.unwrap();
-        (
-            output.status.success(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
-    }
-
-    async fn succeed(&self, arguments: &[&str], input: &str) -> String {
-        let (succeeded, output) = self.run(arguments, input).await;
-        assert!(succeeded, "{output}");
-        output
-    }
-
-    fn postmaster(&self) -> Option<Pid> {
-        let pid_file =
-            std::fs::read_to_string(self.0.path().join("my data/postgres/data/postmaster.pid"))
-                .ok()?;
-        Some(Pid::from_raw(pid_file.lines().next()?.parse().ok()?))
-    }
-}
-
-impl Drop for Home {
-    /// After a failed test, its killed binaries leave their Postgres behind.
-    fn drop(&mut self) {
-        if let Some(postmaster) = self.postmaster() {
-            let _ = signal::kill(postmaster, signal::SIGQUIT);
-        }
-    }
-}
-
-/// Cargo builds it for the worker's own test, which `cargo test --workspace` includes.
-fn worker() -> PathBuf {
-    let path = Path::new(env!("CARGO_BIN_EXE_todo_bot")).with_file_name("reminders_worker");
-    assert!(path.exists(), "run the tests with ./test, which builds reminders_worker too");
-    path
-}
-
-async fn stop(mut child: Child, with: signal::Signal) {
-    signal::kill(Pid::from_raw(child.id().unwrap().try_into().unwrap()), with).unwrap();
-    assert!(child.wait().await.unwrap().success());
-}
 
 #[tokio::test]
 async fn the_whole_story_on_both_binaries() {
@@ -205,6 +122,8 @@ async fn with_no_settings_the_terminal_chat_works_and_remembers() {
     stop(chat, signal::SIGTERM).await;
     home.succeed(&["chat"], "#1\n/reminders\n").await.has("✅ wink").has("купить хлеб");
     home.succeed(&["chat", "--user", "55"], "/reminders\n").await.has("No reminders");
+    let traces = home.succeed(&["traces", "--last", "2"], "").await;
+    assert_eq!(traces.has("button").has("command Reminders").lacks("wink").lines().count(), 2);
 }
 
 #[tokio::test]

@@ -283,3 +283,33 @@ async fn a_leftover_webhook_is_removed() {
     world.start().await;
     world.ann().ask("/list").await.has("No open tasks");
 }
+
+#[tokio::test]
+async fn an_answer_made_from_what_has_been_forgotten_since_is_dropped() {
+    let world = World::with_model().await;
+    let (ann, gate) = (world.ann(), Gate::new());
+    world.model.script(Kind::Planner, Reply::text("It was Zed.").held(&gate));
+    ann.say("who was it");
+    gate.reached().await;
+    world.execute("UPDATE spaces SET epoch = DEFAULT").await;
+    gate.open();
+    ann.hears().await.has("OK");
+    assert_eq!(world.tables_holding("It was Zed").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_turn_whose_checkpoint_is_unreadable_repeats_no_tool() {
+    let mut world = World::with_model().await;
+    let (gate, add) =
+        (Gate::new(), Reply::call("item_add", json!({"kind": "task", "title": "milk"})));
+    for reply in [add.clone(), Reply::text("never").held(&gate), add] {
+        world.model.script(Kind::Planner, reply);
+    }
+    world.ann().say("the milk is gone");
+    gate.reached().await;
+    world.crash().await;
+    world.execute("UPDATE inbox SET checkpoint = jsonb_set(checkpoint, '{state}', '7')").await;
+    world.start().await;
+    world.ann().hears().await.has("part of that");
+    assert_eq!(world.count("items").await, 1);
+}

@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 use testkit::{
     eventually,
-    openai::{Kind, Reply},
+    openai::{Gate, Kind, Reply},
 };
 
 use crate::{
@@ -166,4 +166,32 @@ async fn dead_jobs_are_told_once_and_only_an_owner_retries_them() {
     world.execute("DELETE FROM jobs WHERE dead").await;
     world.advance(hour).await;
     ann.hears().await.has("No failed");
+}
+
+#[tokio::test]
+async fn each_turn_leaves_a_trace_without_words_until_the_ttl() {
+    let mut world = World::with_model().await;
+    let calls = [
+        ("item_add", json!({"kind": "task", "title": "feed the quokka"})),
+        ("item_delete", json!({"id": 99})),
+        ("quokka", json!({})),
+    ];
+    let gate = Gate::new();
+    world.model.script(Kind::Planner, Reply::calls(calls));
+    world.model.script(Kind::Planner, Reply::text("never").held(&gate));
+    world.ann().say("the quokka is hungry");
+    gate.reached().await;
+    world.crash().await;
+    world.start().await;
+    world.ann().hears().await;
+
+    let steps = "SELECT (step->>'step') || ': ' || (step->>'outcome') FROM turn_traces, jsonb_array_elements(steps) step
+                 WHERE outcome = 'done' AND ms > 0 AND step ? 'ms'";
+    let expected = "rules: not_understood, context: done, model: tool_calls, tool item_add: shown_to_person, \
+                    tool item_delete: refused, tool unknown: malformed, context: done, model: text";
+    assert_eq!(world.column(steps).await.join(", "), expected);
+    assert!(!world.tables_holding("quokka").await.contains(&"turn_traces".to_owned()));
+    world.advance(TimeDelta::days(31)).await;
+    world.ann().hears_all().await;
+    assert_eq!(world.count("turn_traces").await, 0);
 }

@@ -1,6 +1,10 @@
 //! A bot running in the test's own process, on a clock that the test moves.
 
-use std::{collections::BTreeMap, ops::Deref, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    ops::Deref,
+    sync::{Arc, Mutex},
+};
 
 use assistant::Assistant;
 use chrono::{DateTime, TimeDelta, Utc};
@@ -33,6 +37,8 @@ pub(crate) struct World {
     pub(crate) clock: Clock,
     pub(crate) db: Db,
     pool: PgPool,
+    /// How far the bot's clock is ahead of the services'.
+    clock_error: Arc<Mutex<TimeDelta>>,
     settings: BTreeMap<String, String>,
     running: Option<(Arc<Bot>, CancellationToken, JoinHandle<()>)>,
     _database: TestDatabase,
@@ -42,9 +48,10 @@ impl World {
     /// Not yet started, and with neither the model nor Notion connected.
     pub(crate) async fn new() -> Self {
         let (database, clock) = (TestDatabase::create().await, Clock::manual(at("01-13 10:00")));
+        let clock_error = Arc::new(Mutex::new(TimeDelta::zero()));
         let now: testkit::Now = Arc::new({
-            let clock = clock.clone();
-            move || clock.now()
+            let (clock, error) = (clock.clone(), clock_error.clone());
+            move || clock.now() - *error.lock().unwrap()
         });
         let (telegram, pool) = (Telegram::start(now.clone()).await, database.pool().await);
         let (token, url) = (telegram.token(), telegram.url().to_owned());
@@ -55,6 +62,7 @@ impl World {
             db: Db::new(pool.clone(), clock.clone()),
             clock,
             pool,
+            clock_error,
             settings: BTreeMap::new(),
             running: None,
             _database: database,
@@ -163,6 +171,21 @@ impl World {
         // The bot was up all along, however far the test jumps.
         self.execute(&format!("UPDATE telegram_polls SET polled_at = '{}'", self.clock.now()))
             .await;
+        self.settle().await;
+    }
+
+    /// Restarts the bot with its clock moved, while no time passes for anyone else.
+    pub(crate) async fn set_clock(&mut self, by: TimeDelta) {
+        self.stop().await;
+        *self.clock_error.lock().unwrap() += by;
+        self.clock.advance(by);
+        self.execute("DELETE FROM telegram_polls").await;
+        self.start().await;
+        let noted = format!("queue_clock WHERE seen_at = '{}'", self.clock.now());
+        eventually("the clock to be noticed", async || {
+            (self.count(&noted).await > 0).then_some(())
+        })
+        .await;
         self.settle().await;
     }
 

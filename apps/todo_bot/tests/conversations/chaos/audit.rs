@@ -1,0 +1,166 @@
+//! Counts what went wrong, from what people saw, what Postgres holds and what is in Notion.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use sqlx::PgPool;
+use testkit::{eventually, telegram::Sent};
+
+use super::{
+    Stage,
+    traffic::{CHATS, Request, Traffic, Wish},
+};
+
+/// The sends whose fate the product could not know.
+#[derive(Default)]
+pub(super) struct Doubts {
+    /// Chat and text of what was unsent in a leased chat at a kill, once for each row and lease.
+    at_kills: HashMap<(i64, i64), (i64, String)>,
+    downtimes: Vec<Range<DateTime<Utc>>>,
+}
+
+impl Doubts {
+    pub(super) async fn note_kill(&mut self, pool: &PgPool) {
+        let in_flight = "SELECT outbox.id, lease, chat_id, part #>> '{text,text}' FROM outbox JOIN chats USING (space_id)
+                         JOIN jobs ON (jobs.kind, key) = ('send', space_id::text) WHERE part IS NOT NULL AND lease IS NOT NULL";
+        let rows: Vec<(i64, i64, i64, String)> =
+            eventually("Postgres", async || sqlx::query_as(in_flight).fetch_all(pool).await.ok())
+                .await;
+        self.at_kills
+            .extend(rows.into_iter().map(|(row, lease, chat, text)| ((row, lease), (chat, text))));
+    }
+
+    pub(super) fn note_downtime(&mut self, down: Range<DateTime<Utc>>) {
+        // A send just before it has had no time to be recorded.
+        self.downtimes.push(down.start - TimeDelta::milliseconds(200)..down.end);
+    }
+}
+
+/// Each cause excuses one repeat of that very text in that very chat.
+fn take(causes: &mut Vec<(i64, String)>, chat: i64, sent: &Sent) -> bool {
+    let found = causes.iter().position(|(to, text)| *to == chat && *text == sent.text);
+    found.map(|at| causes.swap_remove(at)).is_some()
+}
+
+pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
+    let recorded: Vec<(i64, i32, Option<i32>)> = sqlx::query_as(
+        "SELECT chat_id, message_id, answers FROM outbox JOIN chats USING (space_id) WHERE message_id IS NOT NULL",
+    )
+    .fetch_all(&stage.pool)
+    .await
+    .unwrap();
+    let answers: HashMap<_, _> =
+        recorded.into_iter().map(|(chat, id, to)| ((chat, id), to)).collect();
+    // Of the copies of a message, the outbox knows the last.
+    let (delivered, repeats): (Vec<_>, Vec<_>) = (traffic.people.iter())
+        .flat_map(|person| person.take_events().into_iter().map(|sent| (person.id(), sent)))
+        .partition(|(chat, sent)| answers.contains_key(&(*chat, sent.message_id)));
+    let stored: Vec<String> = sqlx::query_scalar(
+        "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences",
+    )
+    .fetch_all(&stage.pool)
+    .await
+    .unwrap();
+    let logged: Vec<String> =
+        sqlx::query_scalar("SELECT text FROM chat_messages WHERE role = 'user'")
+            .fetch_all(&stage.pool)
+            .await
+            .unwrap();
+    let databases = stage.notion.databases();
+    let pages: Vec<_> =
+        databases.iter().flat_map(|it| it.rows()).map(|row| row.values().to_string()).collect();
+
+    let mut faults: HashMap<&str, Vec<String>> = HashMap::new();
+    let (mut reminders, mut rows, mut last_answer) = (0, 0, HashMap::new());
+    for request @ Request { chat, message_id, wish, word } in &traffic.requests {
+        let with_word = |texts: &[String]| texts.iter().filter(|text| text.contains(word)).count();
+        let in_chat = || delivered.iter().filter(|(to, _)| to == chat).map(|(_, sent)| sent);
+        let (replies, unasked): (Vec<_>, Vec<_>) =
+            in_chat().partition(|sent| answers[&(*chat, sent.message_id)] == Some(*message_id));
+        let rings = unasked.iter().filter(|sent| sent.text.contains(word)).count();
+        let is_confirmed = replies.iter().any(|reply| reply.text.contains(word));
+        // A model that fails is answered for with an apology.
+        let needs_no_model = !matches!(wish, Wish::Tool | Wish::Talk);
+        let effects = usize::from(is_confirmed && *wish != Wish::Talk);
+        let is_synced =
+            *wish == Wish::Preference || (*chat == CHATS.start && *wish != Wish::Reminder);
+        let pages_due = if is_synced { effects } else { 0 };
+        let is_overtaken = replies.first().is_some_and(|reply| {
+            last_answer.insert(chat, reply.message_id).is_some_and(|last| last > reply.message_id)
+        });
+        reminders += usize::from(*wish == Wish::Reminder);
+        rows += pages_due;
+        for (fault, is_so) in [
+            (
+                LOST,
+                replies.is_empty()
+                    || (needs_no_model && !is_confirmed)
+                    || with_word(&stored) < effects,
+            ),
+            (
+                TWICE,
+                with_word(&stored) > effects
+                    || with_word(&logged) > 1
+                    || replies.len() > 1
+                    || rings > 1,
+            ),
+            (OUT_OF_ORDER, is_overtaken),
+            (SILENT, *wish == Wish::Reminder && rings == 0),
+            (DOUBLED, with_word(&pages) > pages_due),
+            (MISSING, with_word(&pages) < pages_due),
+        ] {
+            faults
+                .entry(fault)
+                .or_default()
+                .extend(is_so.then(|| format!("{request:?}: {replies:?}")));
+        }
+    }
+
+    let text_of = |call: &serde_json::Value| {
+        Some((call["chat_id"].as_i64()?, call["text"].as_str()?.to_owned()))
+    };
+    let mut lost_answers: Vec<_> =
+        stage.telegram.lost_answers().iter().filter_map(text_of).collect();
+    let mut at_kills: Vec<_> = doubts.at_kills.into_values().collect();
+    let (mut causes, texts) =
+        ([0; 3], HashSet::<_>::from_iter(delivered.iter().map(|(to, sent)| (to, &sent.text))));
+    for (chat, sent) in &repeats {
+        match texts.contains(&(chat, &sent.text)) {
+            true if take(&mut lost_answers, *chat, sent) => causes[0] += 1,
+            true if take(&mut at_kills, *chat, sent) => causes[1] += 1,
+            true if doubts.downtimes.iter().any(|down| down.contains(&sent.at)) => causes[2] += 1,
+            _ => faults.entry(UNTRACED).or_default().push(format!("{chat}: {sent:?}")),
+        }
+    }
+
+    println!("{} messages, {reminders} reminders, {rows} rows for Notion", traffic.requests.len());
+    let [lost, killed, down] = causes;
+    println!(
+        "repeated sends: {lost} whose answer was lost, {killed} under way at a kill, {down} while Postgres was down"
+    );
+    let mut examples = Vec::new();
+    for fault in [LOST, TWICE, OUT_OF_ORDER, SILENT, DOUBLED, MISSING, UNTRACED] {
+        let cases = faults.remove(fault).unwrap_or_default();
+        println!("{fault}: {}", cases.len());
+        examples.extend(cases.into_iter().take(3).map(|case| format!("{fault}: {case}")));
+    }
+    let log = std::fs::read_to_string(stage.home.0.path().join("log")).unwrap();
+    assert!(!log.contains("panicked"), "{log}");
+    assert!(
+        examples.is_empty(),
+        "{examples:#?}\n{:#?}",
+        Vec::from_iter(log.lines().rev().take(40))
+    );
+    assert!(reminders > 0 && rows > 0, "the run was too short to show anything");
+}
+
+const LOST: &str = "messages lost";
+const TWICE: &str = "effects applied twice";
+const OUT_OF_ORDER: &str = "replies out of order";
+const SILENT: &str = "reminders lost";
+const DOUBLED: &str = "Notion rows doubled";
+const MISSING: &str = "Notion rows missing";
+const UNTRACED: &str = "repeated sends with no such cause";

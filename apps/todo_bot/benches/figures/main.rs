@@ -1,6 +1,9 @@
 //! The product's figures, taken from the real binary and a durable Postgres. See docs/figures.md.
 
+mod crowd;
+mod economy;
 mod families;
+mod floor;
 mod http;
 mod import;
 mod machine;
@@ -10,6 +13,8 @@ mod rig;
 mod talk;
 mod turns;
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
@@ -17,11 +22,17 @@ use crate::{report::Figure, turns::Search};
 
 #[derive(Parser)]
 struct Arguments {
-    /// What to measure; by default, everything.
+    /// What to measure; by default, the speed table.
     names: Vec<Name>,
     /// Divide the sizes by this, to try the benchmark itself out.
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     shrink: u32,
+    /// Measure everything.
+    #[arg(long, conflicts_with = "names")]
+    all: bool,
+    /// Be the floor's process, given a data folder and a bot's address.
+    #[arg(long, hide = true, num_args = 2)]
+    floor: Vec<String>,
     /// Cargo passes this to every benchmark.
     #[arg(long, hide = true)]
     bench: bool,
@@ -29,6 +40,18 @@ struct Arguments {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Name {
+    /// A command's turn against a bare loop.
+    Floor,
+    /// Command turns a second over many chats, with little and with much stored.
+    Throughput,
+    /// Model calls before a reply.
+    ModelCalls,
+    /// Idle memory over 100,000 turns.
+    Endurance,
+    /// From the start to the first reply.
+    WarmStart,
+    /// Queries while nothing happens.
+    Idle,
     /// Turns, and the idle memory before and after them.
     Turns,
     /// The same with an embedding model, so that each turn searches by meaning too.
@@ -50,8 +73,24 @@ enum Name {
 }
 
 impl Name {
+    const SPEED_TABLE: [Self; 7] = [
+        Self::Floor,
+        Self::Turns,
+        Self::Throughput,
+        Self::ModelCalls,
+        Self::Endurance,
+        Self::WarmStart,
+        Self::Idle,
+    ];
+
     async fn measure(self, shrink: u32) -> Result<Vec<Figure>> {
         match self {
+            Self::Floor => floor::measure(10_000 / shrink, 300 / shrink).await,
+            Self::Throughput => crowd::throughput(1000 / shrink).await,
+            Self::ModelCalls => economy::model_calls().await,
+            Self::Endurance => crowd::endurance(1000 / shrink, 100_000 / shrink as usize).await,
+            Self::WarmStart => economy::warm_start(10_000 / shrink).await,
+            Self::Idle => economy::idle_queries(Duration::from_secs(60) / shrink).await,
             Self::Turns => turns::measure(10_000 / shrink, 300 / shrink, Search::Words).await,
             Self::TurnsWithEmbeddings => {
                 turns::measure(10_000 / shrink, 300 / shrink, Search::Embeddings).await
@@ -73,7 +112,10 @@ impl Name {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let Arguments { names, shrink, bench } = Arguments::parse();
+    let Arguments { names, shrink, all, floor, bench } = Arguments::parse();
+    if let [data_dir, bot_url] = floor.as_slice() {
+        return floor::run_bare_loop(data_dir.as_ref(), bot_url).await;
+    }
     // `cargo test --all-targets` runs this too, without the flag.
     if !bench {
         return Ok(());
@@ -81,7 +123,12 @@ async fn main() -> Result<()> {
     println!("{}", machine::describe()?);
     println!("Telegram, the model and Notion are stand-ins on loopback.\n");
     report::print_header();
-    for &name in if names.is_empty() { Name::value_variants() } else { &names } {
+    let names = match names.as_slice() {
+        [] if all => Name::value_variants(),
+        [] => &Name::SPEED_TABLE,
+        names => names,
+    };
+    for &name in names {
         let figures = name.measure(shrink).await.with_context(|| format!("{name:?} is invalid"))?;
         figures.iter().for_each(Figure::print);
     }

@@ -6,7 +6,14 @@ pub(crate) struct Figure {
     name: String,
     value: f64,
     unit: &'static str,
-    target: Option<f64>,
+    decimals: usize,
+    target: Option<Target>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    AtMost(f64),
+    AtLeast(f64),
 }
 
 impl Figure {
@@ -23,24 +30,39 @@ impl Figure {
     }
 
     pub(crate) fn count(name: impl Into<String>, count: usize) -> Self {
-        Self::new(name, count as f64, "")
+        Self { decimals: 0, ..Self::new(name, count as f64, "") }
+    }
+
+    pub(crate) fn ratio(name: impl Into<String>, times: f64) -> Self {
+        Self { decimals: 2, ..Self::new(name, times, "×") }
+    }
+
+    pub(crate) fn rate(name: impl Into<String>, each_second: f64) -> Self {
+        Self { decimals: 2, ..Self::new(name, each_second, "") }
     }
 
     fn new(name: impl Into<String>, value: f64, unit: &'static str) -> Self {
-        Self { name: name.into(), value, unit, target: None }
+        Self { name: name.into(), value, unit, decimals: 1, target: None }
     }
 
     /// The target, in the figure's own unit.
     pub(crate) fn at_most(self, target: f64) -> Self {
-        Self { target: Some(target), ..self }
+        Self { target: Some(Target::AtMost(target)), ..self }
+    }
+
+    pub(crate) fn at_least(self, target: f64) -> Self {
+        Self { target: Some(Target::AtLeast(target)), ..self }
     }
 
     pub(crate) fn print(&self) {
-        let Self { name, value, unit, target } = self;
-        let decimals = usize::from(!unit.is_empty());
+        let Self { name, value, unit, decimals, target } = self;
         let verdict = target.map_or_else(String::new, |target| {
-            let limit = format!("{target} {unit}");
-            format!("{}: {}", limit.trim_end(), if *value <= target { "met" } else { "MISSED" })
+            let (limit, is_met) = match target {
+                Target::AtMost(most) => (most, *value <= most),
+                Target::AtLeast(least) => (least, *value >= least),
+            };
+            let limit = format!("{limit} {unit}");
+            format!("{}: {}", limit.trim_end(), if is_met { "met" } else { "MISSED" })
         });
         print_row(name, &format!("{value:.decimals$} {unit:2}"), &verdict);
     }

@@ -1,8 +1,9 @@
 //! One installation in a temporary folder: Postgres, the Telegram stand-in, and the bot's processes.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
+use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf, process::Stdio};
 
 use anyhow::{Context, Result, ensure};
+use chrono::{Timelike, Utc};
 use config::Settings;
 use db::{Clock, Db, Server};
 use nix::{
@@ -28,7 +29,7 @@ pub(crate) struct Rig {
     pool: PgPool,
     settings: Vec<(&'static str, String)>,
     // Dropped in this order: Postgres stops before its folder goes.
-    _server: Server,
+    server: Server,
     folder: TempDir,
 }
 
@@ -61,11 +62,36 @@ impl Rig {
             ("TG_TZ", "Europe/Berlin".to_owned()),
         ];
         let db = Db::new(pool.clone(), Clock::system());
-        Ok(Self { db, telegram, pool, settings, _server: server, folder })
+        Ok(Self { db, telegram, pool, settings, server, folder })
     }
 
     pub(crate) fn set(&mut self, name: &'static str, value: impl Into<String>) {
         self.settings.push((name, value.into()));
+    }
+
+    /// A zone in which it is about one o'clock in the afternoon.
+    pub(crate) fn set_zone_far_from_notices(&mut self) {
+        self.set("TG_TZ", format!("UTC{:+}", 13 - i64::from(Utc::now().hour())));
+    }
+
+    pub(crate) fn data_dir(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    pub(crate) fn postgres_file(&self, name: &str) -> PathBuf {
+        self.data_dir().join("postgres").join(name)
+    }
+
+    pub(crate) async fn is_idle(&self) -> Result<bool> {
+        let idle =
+            "SELECT NOT EXISTS (SELECT FROM jobs WHERE lease IS NOT NULL OR next_run_at <= now())";
+        Ok(sqlx::query_scalar(idle).fetch_one(&self.pool).await?)
+    }
+
+    /// Stops Postgres, so that it is for the bot to start it.
+    pub(crate) async fn leave_postgres(&self) {
+        self.pool.close().await;
+        self.server.close().await;
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {

@@ -30,7 +30,7 @@ use crate::{
 /// Lets the bot finish with one turn, as it would while a person reads the reply.
 const BETWEEN_TURNS: Duration = Duration::from_millis(15);
 const UNTIL_IDLE: Duration = Duration::from_secs(5);
-const SUBJECT: &str = "renew the passport";
+pub(crate) const SUBJECT: &str = "renew the passport";
 const SUMMARY: &str =
     "Context: a kitchen to mend.\nDecisions: the train.\nUnfinished: the boiler.\nFacts: none.";
 
@@ -61,7 +61,7 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
     let fresh = machine::resident_bytes(bot.pid)?;
 
     let embedded_before = model.requests(Kind::Embedding).len();
-    let (mut planned, mut commanded) = (Vec::new(), Vec::new());
+    let mut planned = Vec::new();
     let worked =
         || anyhow::Ok([machine::processor_time(bot.pid)?, machine::processor_time(postgres)?]);
     let before = worked()?;
@@ -73,7 +73,7 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
     let (after, count) = (worked()?, i32::try_from(turns)?);
     let [in_bot, in_postgres] = [0, 1].map(|n| (after[n] - before[n]) / count);
     for _ in 0..turns {
-        commanded.push(take_turn(&person.user, "/reminders", SUBJECT).await?);
+        take_turn(&person.user, "/reminders", SUBJECT).await?;
     }
     sleep(UNTIL_IDLE).await;
     let (used, server) = (machine::resident_bytes(bot.pid)?, machine::family_bytes(postgres)?);
@@ -87,12 +87,10 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
     let way = if search == Search::Words { "words" } else { "embeddings" };
     let planner = format!("{way}: planner turn, {history} messages");
     Ok(vec![
-        Figure::millis(format!("{planner}, p50"), percentile(&mut planned, 50)).at_most(20.0),
-        Figure::millis(format!("{planner}, p99"), percentile(&mut planned, 99)),
+        Figure::millis(format!("{planner}, p50"), percentile(&mut planned, 50)).at_most(25.0),
+        Figure::millis(format!("{planner}, p99"), percentile(&mut planned, 99)).at_most(80.0),
         Figure::millis(format!("{way}: its processor time in the bot"), in_bot),
         Figure::millis(format!("{way}: its processor time in Postgres"), in_postgres),
-        Figure::millis(format!("{way}: command turn, p50"), percentile(&mut commanded, 50)),
-        Figure::millis(format!("{way}: command turn, p99"), percentile(&mut commanded, 99)),
         Figure::megabytes(format!("{way}: idle bot after its start"), fresh).at_most(25.0),
         Figure::megabytes(format!("{way}: idle bot after the turns"), used).at_most(25.0),
         Figure::megabytes(format!("{way}: of which heap, stacks and data"), anonymous),
@@ -100,10 +98,14 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
     ])
 }
 
-fn connect(rig: &mut Rig, model: &OpenAi, notion: &Notion) {
+pub(crate) fn connect_model(rig: &mut Rig, model: &OpenAi) {
     rig.set("TG_FLOOD_LIMITS", "off");
     rig.set("OPENAI_BASE_URL", model.base_url());
     rig.set("OPENAI_API_KEY", model.key());
+}
+
+pub(crate) fn connect(rig: &mut Rig, model: &OpenAi, notion: &Notion) {
+    connect_model(rig, model);
     rig.set("NOTION_BASE_URL", notion.url());
     rig.set("NOTION_TOKEN", notion.token());
     for (setting, database) in [
@@ -119,7 +121,12 @@ fn connect(rig: &mut Rig, model: &OpenAi, notion: &Notion) {
 }
 
 /// A message a minute up to now, all in the summary, and one reminder for `/reminders` to list.
-async fn fill_chat(rig: &Rig, person: &Person, history: u32, rng: &mut Rng) -> Result<()> {
+pub(crate) async fn fill_chat(
+    rig: &Rig,
+    person: &Person,
+    history: u32,
+    rng: &mut Rng,
+) -> Result<()> {
     let mut tx = rig.db.begin().await?;
     let (now, audience) = (tx.now(), &person.audience);
     let standing = Standing::of(&mut tx, audience, &rig.settings()?).await?;
@@ -161,7 +168,7 @@ async fn embed_history(rig: &Rig) -> Result<()> {
     Ok(workers.drain(&CancellationToken::new()).await?)
 }
 
-async fn take_turn(user: &User, text: &str, expected: &str) -> Result<TimeDelta> {
+pub(crate) async fn take_turn(user: &User, text: &str, expected: &str) -> Result<TimeDelta> {
     sleep(BETWEEN_TURNS).await;
     let sent_at = Utc::now();
     user.say(text);

@@ -1,0 +1,111 @@
+//! Many chats at once: command turns a second, and whether memory stays flat.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use testkit::eventually;
+use tokio::{task::JoinSet, time::sleep};
+
+use crate::{
+    machine,
+    report::Figure,
+    rig::{Bot, Person, Rig},
+};
+
+const UNTIL_IDLE: Duration = Duration::from_secs(5);
+/// Each chat sends these in a circle, and the next only when it has its answer.
+const COMMANDS: [(&str, &str); 4] = [
+    ("/addtask water the plants", "added"),
+    ("/list", "water the plants"),
+    ("/reminders", "No reminders"),
+    ("/done water the plants", "water the plants"),
+];
+const TIMED_TURNS_IN_CHAT: usize = 12;
+
+/// For each chat and each of `$1`: ten messages, five past turns and a finished task.
+const HISTORY: &str = "
+    WITH past AS (SELECT space_id, n, now() - n * interval '1 minute' AS at FROM generate_series(1, $1 * 10) n, chats),
+    messages AS (INSERT INTO chat_messages (space_id, role, text, tg_message_id, created_at, searchable)
+                 SELECT space_id, 'user', '/addtask ' || md5(n::text), -n, at, false FROM past),
+    asked AS (INSERT INTO inbox (space_id, transport, bot_id, update_id, received_at)
+              SELECT space_id, 'telegram', space_id, n, at FROM past WHERE n % 2 = 0),
+    answered AS (INSERT INTO outbox (space_id, transport, urgent, not_before, about, buttons, message_id, queued_at)
+                 SELECT space_id, 'telegram', false, at, '{talk}', '{}', -n, at FROM past WHERE n % 2 = 0),
+    traced AS (INSERT INTO turn_traces (space_id, at, outcome, ms, steps) SELECT space_id, at, 'done', 1, '[]' FROM past WHERE n % 2 = 0)
+    INSERT INTO items (space_id, kind, title, stage, tags, details, secret, noticed_until, updated_at)
+    SELECT space_id, 'task', md5(n::text), 'done', '{}', '{}', false, at, at FROM past WHERE n % 10 = 0";
+
+pub(crate) async fn throughput(chats: u32) -> Result<Vec<Figure>> {
+    let mut rates = [0.0; 2];
+    for (rate, scale) in rates.iter_mut().zip([10, 100]) {
+        let (rig, people, bot) = start(chats, scale).await?;
+        talk(&people, COMMANDS.len()).await?;
+        let start = Instant::now();
+        talk(&people, TIMED_TURNS_IN_CHAT).await?;
+        *rate = (people.len() * TIMED_TURNS_IN_CHAT) as f64 / start.elapsed().as_secs_f64();
+        finish(&rig, bot).await?;
+    }
+    Ok(vec![
+        Figure::count(
+            format!("command turns a second, {chats} chats of 100 messages"),
+            rates[0] as usize,
+        )
+        .at_least(300.0),
+        Figure::count("  with 1000 messages each, and all else tenfold", rates[1] as usize),
+        Figure::ratio("  slower by", rates[0] / rates[1]).at_most(1.5),
+    ])
+}
+
+pub(crate) async fn endurance(chats: u32, turns: usize) -> Result<Vec<Figure>> {
+    const AT_ONCE: usize = 20;
+    let (rig, people, bot) = start(chats, 0).await?;
+    let (mut figures, mut done) = (Vec::new(), 0);
+    let mut groups = people.chunks(AT_ONCE).cycle();
+    for mark in [turns / 10, turns / 2, turns] {
+        while let Some(group) = groups.next().filter(|_| done < mark) {
+            talk(group, COMMANDS.len()).await?;
+            done += group.len() * COMMANDS.len();
+        }
+        sleep(UNTIL_IDLE).await;
+        let name = format!("idle bot after {done} command turns, {AT_ONCE} at once");
+        figures.push(Figure::megabytes(name, machine::resident_bytes(bot.pid)?).at_most(25.0));
+    }
+    finish(&rig, bot).await?;
+    Ok(figures)
+}
+
+async fn start(chats: u32, scale: i32) -> Result<(Rig, Vec<Person>, Bot)> {
+    let mut rig = Rig::start().await?;
+    rig.set("TG_FLOOD_LIMITS", "off");
+    rig.set("TG_DAILY_BACKUP", "off");
+    // Or a digest could fall into the run.
+    rig.set_zone_far_from_notices();
+    let people = rig.admit(chats).await?;
+    sqlx::query(HISTORY).bind(scale).execute(&mut *rig.db.autocommit().await?).await?;
+    rig.age().await?;
+    let bot = rig.run_bot().await?;
+    eventually("the first jobs to end", async || rig.is_idle().await.ok().filter(|idle| *idle))
+        .await;
+    Ok((rig, people, bot))
+}
+
+async fn talk(people: &[Person], turns: usize) -> Result<()> {
+    let mut chats = JoinSet::new();
+    for user in people.iter().map(|person| person.user.clone()) {
+        chats.spawn(async move {
+            for (command, expected) in COMMANDS.into_iter().cycle().take(turns) {
+                user.say(command);
+                let reply = user.next_event().await.text;
+                ensure!(reply.contains(expected), "{command:?} was answered with {reply:?}");
+            }
+            Ok(())
+        });
+    }
+    chats.join_all().await.into_iter().collect()
+}
+
+async fn finish(rig: &Rig, bot: Bot) -> Result<()> {
+    bot.stop().await?;
+    ensure!(rig.telegram.unread().is_empty(), "the bot sent more than its replies");
+    Ok(())
+}

@@ -119,7 +119,7 @@ pub(crate) const EXPORTED: [Table; 14] = [
             ID, ("role", Column::OneOf("user assistant")), ("speaker", TEXT_OR_NULL), ("text", TEXT), ("created_at", TIME), ("forwarded", FLAG),
             ("searchable", FLAG), ("kept", FLAG), ("batched", FLAG), ("external_id", TEXT_OR_NULL), ("id_hash", Column::Hash),
         ],
-        identity: &["created_at", "role", "text"], left_out: &["tg_message_id", "speaker_id"],
+        identity: &["created_at", "role", "text"], left_out: &["tg_message_id", "speaker_id", "imported"],
     },
     Table {
         name: "chat_summaries", section: "summaries", within: Within::Histories, filter: "place <> 'groups' AND summary <> ''", order: "space_id",

@@ -2,7 +2,7 @@
 
 mod batch;
 
-pub use batch::{BatchMessage, ExternalId, log_batch};
+pub use batch::{BatchMessage, ExternalId, import_batch, log_batch};
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
@@ -231,7 +231,7 @@ pub(crate) async fn recent(
     Ok(Recent { messages, ids_tell_time })
 }
 
-/// The first `count` messages newer than `after`, oldest first.
+/// The first `count` messages newer than `after`, oldest first, less the imported.
 pub(crate) async fn since(
     tx: &mut Tx,
     audience: &Audience,
@@ -239,7 +239,7 @@ pub(crate) async fn since(
     count: u32,
 ) -> Result<Vec<Message>> {
     sqlx::query_as(
-        "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 ORDER BY id LIMIT $3",
+        "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 AND NOT imported ORDER BY id LIMIT $3",
     )
     .bind(audience.history())
     .bind(after)

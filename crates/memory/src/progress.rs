@@ -54,7 +54,7 @@ pub(crate) async fn advance(
     Ok(moved.rows_affected() > 0)
 }
 
-/// Counts the whole log as read, so that no model is paid to go through an import.
+/// Counts the whole log as read, live messages too.
 pub async fn pass_over_history(tx: &mut Tx, audience: &Audience) -> Result<()> {
     sqlx::query(
         "WITH last AS (SELECT coalesce(max(id), 0) AS id FROM chat_messages WHERE space_id = $1),

@@ -64,7 +64,7 @@ pub async fn keep_up(
         return Ok(());
     }
     let is_burst: bool = sqlx::query_scalar(
-        "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1
+        "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1 AND NOT imported
                         AND id > (SELECT last_message_id FROM chat_summaries WHERE space_id = $1 AND NOT has_failed)
                         ORDER BY id OFFSET $2)",
     )
@@ -154,7 +154,7 @@ impl Summarizer {
         }
         sqlx::query(
             "UPDATE chat_summaries SET summary = $2, last_message_id = $3, updated_at = $4, has_failed = false,
-                 waiting_since = (SELECT $4 FROM chat_messages WHERE space_id = $1 AND id > $3 LIMIT 1)
+                 waiting_since = (SELECT $4 FROM chat_messages WHERE space_id = $1 AND id > $3 AND NOT imported LIMIT 1)
              WHERE space_id = $1 AND last_message_id = $5",
         )
         .bind(space)

@@ -233,11 +233,14 @@ async fn telegram_history_is_sanitized_searchable_and_safe_to_repeat() {
         Survey::of(file.path(), Some(world.clock.now() - TimeDelta::days(30)), Arc::new(|_| ()))
             .unwrap();
     assert_eq!((survey.messages, survey.expired), (3, 3));
+    ann.ask("the kettle is new").await;
     assert_eq!(import(&world, history.replace("I own a", r"I own\x20a")).await.unwrap(), 3);
     assert_eq!(import_file(&world, file.path(), OldMessages::Keep).await.unwrap()["messages"], 0);
 
     world.advance(TimeDelta::days(2)).await;
-    assert_eq!(world.model.all_text(), "");
+    world.model.all_text().lacks("samovar").lacks("yacht");
+    // What was said before the import is still read.
+    assert_eq!(world.tables_holding("They talked.").await[..2], ["chat_summaries", "day_notes"]);
     ann.ask("/search samovar").await.has("the samovar is in the attic");
     let stored = world.column("SELECT concat_ws(' ', speaker, forwarded, text) FROM chat_messages WHERE batched ORDER BY id").await;
     assert_eq!(

@@ -217,7 +217,7 @@ fn cleaned(value: Value) -> Value {
     }
 }
 
-/// Makes what is new searchable, and spares the model from reading it all again.
+/// Makes what is new searchable.
 async fn index(tx: &mut Tx, history: SpaceId, settings: &Settings) -> db::Result<()> {
     let audience = Audience::of(tx, history).await?;
     let messages: Vec<(MessageId, Clean, DateTime<Utc>)> = sqlx::query_as(
@@ -235,6 +235,5 @@ async fn index(tx: &mut Tx, history: SpaceId, settings: &Settings) -> db::Result
         .execute(&mut **tx)
         .await?;
     let standing = Standing::of(tx, &audience, settings).await?;
-    memory::day_notes::reindex(tx, &audience, &standing).await?;
-    if messages.is_empty() { Ok(()) } else { memory::pass_over_history(tx, &audience).await }
+    memory::day_notes::reindex(tx, &audience, &standing).await
 }

@@ -221,6 +221,9 @@ impl<'a> Rows<'a> {
                 .contains(&"author_id")
                 .then(|| ("author_id".to_owned(), json!(self.person.own()))),
         );
+        if table.left_out.contains(&"imported") {
+            own.insert("imported".to_owned(), true.into());
+        }
         if table.left_out.contains(&"list") {
             let list: i64 = sqlx::query_scalar("SELECT coalesce(min(list), nextval('shopping_lists')) FROM shopping_items WHERE space_id = $1")
                 .bind(self.person.family())

@@ -117,10 +117,7 @@ pub(super) async fn import(
         .bind(person.history())
         .fetch_one(&mut *tx)
         .await?;
-        let stored = messages::log_batch(&mut tx, &person, &standing, &batch).await?;
-        if stored > 0 {
-            memory::pass_over_history(&mut tx, &person).await?;
-        }
+        let stored = messages::import_batch(&mut tx, &person, &standing, &batch).await?;
         if old == OldMessages::Keep {
             sqlx::query("UPDATE chat_messages SET kept = true WHERE space_id = $1 AND id > $2")
                 .bind(person.history())

@@ -42,7 +42,7 @@ impl Matches {
                   actions AS (UPDATE action_log SET words = '' WHERE space_id = ANY ($1)
                               AND (mentions(words, $3) OR object = 'fact' AND object_id = ANY ($5)))
              UPDATE chat_summaries old SET summary = '', waiting_since = $6, last_message_id = coalesce(
-                 (SELECT id FROM chat_messages WHERE space_id = old.space_id ORDER BY id DESC OFFSET $7 LIMIT 1), 0)
+                 (SELECT id FROM chat_messages WHERE space_id = old.space_id AND NOT imported ORDER BY id DESC OFFSET $7 LIMIT 1), 0)
              WHERE space_id = ANY ($1) AND (mentions(summary, $3) OR last_message_id >= ANY ($4))",
         )
         .bind(spaces_of(&self.histories))
@@ -69,7 +69,7 @@ impl Matches {
         let said: Vec<&str> = self.facts.iter().map(|fact| fact.words.as_str()).collect();
         let trimmed: Vec<DayNote> = sqlx::query_as(
             r"WITH hit AS (
-                  SELECT id, is_made_of_it, EXISTS (SELECT FROM chat_messages WHERE space_id = $1 AND id = first_message AND NOT kept) AS is_recent
+                  SELECT id, is_made_of_it, EXISTS (SELECT FROM chat_messages WHERE space_id = $1 AND id = first_message AND NOT kept AND NOT imported) AS is_recent
                   FROM day_notes, LATERAL (SELECT EXISTS (
                       SELECT FROM unnest($3::bigint[]) message WHERE message BETWEEN first_message AND last_message)) made (is_made_of_it)
                   WHERE space_id = $1 AND (is_made_of_it OR mentions(note, $2)))

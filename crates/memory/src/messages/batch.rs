@@ -47,6 +47,26 @@ pub async fn log_batch(
     standing: &Standing,
     messages: &[BatchMessage],
 ) -> Result<usize> {
+    store(tx, audience, standing, messages, false).await
+}
+
+/// The same for a file's messages, which no model is paid to go through.
+pub async fn import_batch(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    messages: &[BatchMessage],
+) -> Result<usize> {
+    store(tx, audience, standing, messages, true).await
+}
+
+async fn store(
+    tx: &mut Tx,
+    audience: &Audience,
+    standing: &Standing,
+    messages: &[BatchMessage],
+    is_import: bool,
+) -> Result<usize> {
     if !standing.chat_memory {
         return Ok(0);
     }
@@ -66,13 +86,13 @@ pub async fn log_batch(
              INSERT INTO known_messages SELECT $1, hash FROM unnest($10::bytea[]) hash WHERE hash IS NOT NULL
              ON CONFLICT DO NOTHING RETURNING id_hash),
          stored AS (
-             INSERT INTO chat_messages (space_id, batched, role, text, speaker, created_at, forwarded, searchable, external_id, id_hash)
-             SELECT $1, true, role, text, speaker, created_at, forwarded, searchable, external_id, hash
+             INSERT INTO chat_messages (space_id, batched, imported, role, text, speaker, created_at, forwarded, searchable, external_id, id_hash)
+             SELECT $1, true, $11, role, text, speaker, created_at, forwarded, searchable, external_id, hash
              FROM unnest($3::text[], $4::text[], $5::text[], $6::timestamptz[], $7::boolean[], $8::boolean[], $9::text[], $10)
                   WITH ORDINALITY AS given (role, text, speaker, created_at, forwarded, searchable, external_id, hash, number)
              WHERE hash IS NULL OR hash IN (TABLE fresh) ORDER BY number RETURNING id),
          in_line AS (
-             INSERT INTO chat_summaries (space_id, waiting_since) SELECT $1, $2 FROM stored LIMIT 1
+             INSERT INTO chat_summaries (space_id, waiting_since) SELECT $1, $2 FROM stored WHERE NOT $11 LIMIT 1
              ON CONFLICT (space_id) DO UPDATE SET waiting_since = $2 WHERE chat_summaries.waiting_since IS NULL)
          SELECT count(*), min(id) FROM stored",
     )
@@ -86,6 +106,7 @@ pub async fn log_batch(
     .bind(column(&batch, is_searchable))
     .bind(column(&batch, |message| Some(message.external_id.as_ref()?.shown.as_str())))
     .bind(column(&batch, |message| Some(message.external_id.as_ref()?.hash.as_slice())))
+    .bind(is_import)
     .fetch_one(&mut **tx)
     .await?;
     if let Some(first) = first {

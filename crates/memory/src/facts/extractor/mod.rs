@@ -118,7 +118,7 @@ impl Batch {
         let from = progress::read(tx, audience, mark).await?;
         let unread: Vec<Message> = sqlx::query_as(
             "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 AND role = 'user' AND searchable AND NOT forwarded
-             ORDER BY id LIMIT $3",
+               AND NOT imported ORDER BY id LIMIT $3",
         )
         .bind(audience.history())
         .bind(from)

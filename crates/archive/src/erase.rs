@@ -1,7 +1,7 @@
 //! Erasing a person from every table.
 
 use db::{Result, Tx};
-use people::{Audience, families};
+use people::{Audience, SpaceId, families};
 
 use crate::places::Places;
 
@@ -18,20 +18,7 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     let mut spaces = Places::of(tx, &person).await?.histories();
     spaces.push(person.own());
 
-    // What was made from their words in groups is written afresh without them, by jobs that start after this.
-    sqlx::query(
-        "WITH said AS (SELECT space_id, min(id) AS first FROM chat_messages WHERE speaker_id = $1 GROUP BY space_id),
-              rooms AS (SELECT space_id FROM said UNION SELECT space_id FROM group_members WHERE person_id = $1),
-              histories AS (TABLE rooms UNION SELECT space_id FROM chats WHERE home_id IN (TABLE rooms)),
-              epochs AS (UPDATE spaces SET epoch = DEFAULT WHERE id IN (SELECT guard FROM audiences WHERE history IN (TABLE histories))),
-              summaries AS (UPDATE chat_summaries SET summary = '', last_message_id = 0, waiting_since = $2 WHERE space_id IN (TABLE histories)),
-              entries AS (DELETE FROM recall_entries WHERE space_id IN (TABLE histories) AND day_note_id IS NOT NULL)
-         UPDATE day_notes SET note = '' WHERE space_id IN (TABLE histories)",
-    )
-    .bind(person.own())
-    .bind(tx.now())
-    .execute(&mut **tx)
-    .await?;
+    erase_from_groups(tx, &person).await?;
     // What another member had said too stays, as theirs.
     sqlx::query(
         "WITH heirs AS (SELECT DISTINCT ON (id) id, persons.space_id AS heir, name FROM facts JOIN persons ON persons.space_id = ANY (co_authors)
@@ -60,6 +47,25 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     if let Some(other) = others.first() {
         let family = Audience::of(tx, other.chat).await?;
         memory::facts::delete_unused_entities(tx, &family).await?;
+    }
+    Ok(())
+}
+
+async fn erase_from_groups(tx: &mut Tx, person: &Audience) -> Result<()> {
+    let Some(speaker) = person.speaker() else { return Ok(()) };
+    // The new epochs leave the rewriting to jobs that start after this.
+    let histories: Vec<SpaceId> = sqlx::query_scalar(
+        "WITH rooms AS (SELECT space_id FROM chat_messages WHERE speaker_id = $1 UNION SELECT space_id FROM group_members WHERE person_id = $1),
+              histories AS (TABLE rooms UNION SELECT space_id FROM chats WHERE home_id IN (TABLE rooms)),
+              epochs AS (UPDATE spaces SET epoch = DEFAULT WHERE id IN (SELECT guard FROM audiences WHERE history IN (TABLE histories)))
+         TABLE histories",
+    )
+    .bind(speaker.id)
+    .fetch_all(&mut **tx)
+    .await?;
+    for history in histories {
+        let group = Audience::of(tx, history).await?;
+        memory::forgetting::erase_speaker(tx, &group, &speaker).await?;
     }
     Ok(())
 }

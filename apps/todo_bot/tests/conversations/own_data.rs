@@ -6,6 +6,7 @@ use archive::{Error, Imported, OldMessages, Survey};
 use chrono::TimeDelta;
 use people::{Audience, ChatId};
 use serde_json::{Value, json};
+use testkit::openai::{Kind, Reply};
 
 use crate::{
     family::marry,
@@ -49,9 +50,7 @@ async fn lived_in(world: &mut World) {
         )],
     );
     let note = json!({"kind": "learning", "text": "Likes quokka jokes"});
-    world
-        .model
-        .script(testkit::openai::Kind::Planner, testkit::openai::Reply::call("note_add", note));
+    world.model.script(Kind::Planner, Reply::call("note_add", note));
     boris.ask("запомни, у нас домофон 41").await;
     for text in [
         "My aunt Zora keeps quokkas",
@@ -261,7 +260,19 @@ async fn forget_me_leaves_nothing_of_a_person_here_and_trashes_their_pages() {
     let (ann, boris) = (world.ann(), world.boris());
     let room = ann.within(&world.telegram.group(-55, "Home", &ann));
     room.hears().await;
+    let note = json!({"kind": "learning", "text": "A quokka is wanted"});
+    world.model.script(Kind::Planner, Reply::call("note_add", note));
+    world.model.script(Kind::Planner, Reply::text("A quokka it is."));
     room.ask("@aide_bot a quokka for all").await;
+    // A day whose messages have expired, and one that can be written afresh.
+    world
+        .execute(
+            "INSERT INTO day_notes (space_id, day, note, first_message, last_message)
+             SELECT space_id, date '2026-06-01', 'Борис fixed any tap. Ann''s quokka fled.', 0, 0 FROM chats WHERE chat_id = -55
+             UNION ALL SELECT space_id, date '2027-01-14', 'A quokka came up.', min(id), max(id)
+             FROM chat_messages WHERE speaker_id IS NOT NULL GROUP BY 1",
+        )
+        .await;
     ann.ask("/token").await;
     ann.ask("/remember our flat is number 12").await;
     boris.ask("запомни our flat is number 12").await;
@@ -292,6 +303,8 @@ async fn forget_me_leaves_nothing_of_a_person_here_and_trashes_their_pages() {
     }
     boris.ask("/memory").await.has("домофон").has("number 12");
     boris.ask("/reminders").await.has("lock up");
+    let old_note = world.column("SELECT note FROM day_notes WHERE day = '2026-06-01'").await;
+    assert_eq!(old_note, ["Борис fixed any tap."]);
 
     ann.ask("/memory").await.has("Nothing here");
     world.advance(TimeDelta::hours(1)).await;

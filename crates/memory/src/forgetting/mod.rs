@@ -5,11 +5,13 @@
 
 mod erase;
 mod forms;
+mod speaker;
 
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
+pub use speaker::erase_speaker;
 
 use crate::{
     facts::{self, Fact, FactId},

@@ -35,6 +35,8 @@ pub struct Matches {
     /// As SQL's `mentions` takes them.
     stems: Vec<String>,
     histories: Vec<Audience>,
+    /// Those of them in which the words were looked for.
+    searched: Vec<SpaceId>,
     pub facts: Vec<Fact>,
     /// Newest first, each with the start of its text.
     pub messages: Vec<(MessageId, Clean)>,
@@ -48,7 +50,9 @@ pub async fn find(tx: &mut Tx, audience: &Audience, target: &Target) -> Result<O
     let histories = audience.kindred(tx).await?;
     let spaces = spaces_of(&histories);
     let is_searched = |space: &SpaceId| {
-        !matches!(target, Target::WordsInDialogs(_)) || *space != audience.space()
+        !matches!(target, Target::WordsInDialogs(_))
+            || *space != audience.space()
+            || audience.is_api_user()
     };
     let searched: Vec<_> = spaces.iter().copied().filter(is_searched).collect();
     let (stems, facts, worded, preferences) = match target {
@@ -100,7 +104,7 @@ pub async fn find(tx: &mut Tx, audience: &Audience, target: &Target) -> Result<O
     .bind(&stems)
     .fetch_one(&mut **tx)
     .await?;
-    Ok(Some(Matches { stems, histories, facts, messages, preferences, others }))
+    Ok(Some(Matches { stems, histories, searched, facts, messages, preferences, others }))
 }
 
 fn spaces_of(histories: &[Audience]) -> Vec<SpaceId> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Client;
+use super::{Client, said};
 use crate::world::{Text, World};
 
 impl Client {
@@ -42,7 +42,16 @@ async fn another_assistant_remembers_recalls_and_forgets() {
     );
 
     ann.ask("/set tone brief").await;
+    mcp.store("me", "a", vec![said("Zelda leaks")]).await;
     ann.ask("Zelda needs a new mast").await;
+    world
+        .execute(
+            "WITH chat AS (SELECT space_id, min(id) AS first, max(id) AS last FROM chat_messages WHERE NOT batched GROUP BY 1),
+                  note AS (INSERT INTO day_notes (space_id, day, note, first_message, last_message)
+                           SELECT space_id, '2027-01-13', 'Of Zelda.', first, last FROM chat)
+             UPDATE chat_summaries old SET summary = 'Of Zelda.', last_message_id = last FROM chat WHERE old.space_id = chat.space_id",
+        )
+        .await;
     mcp.tool("remember", json!({"text": "my boat is called Zelda"})).await.unwrap().has("my boat");
     mcp.tool("remember", json!({})).await.unwrap_err().has("text");
     mcp.tool("list_preferences", json!({})).await.unwrap().has("brief");
@@ -65,6 +74,8 @@ async fn another_assistant_remembers_recalls_and_forgets() {
     ann.ask("/memory").await.lacks("my boat");
     // A token can't read the Telegram chat, so it can't probe or erase it by words either.
     ann.ask("/search mast").await.has("Zelda needs a new mast");
+    assert_eq!(world.tables_holding("Of Zelda.").await, ["chat_summaries", "day_notes"]);
+    assert_eq!(world.tables_holding("Zelda leaks").await, [""; 0]);
 }
 
 #[tokio::test]

@@ -118,7 +118,13 @@ async fn every_field_is_sanitized_and_masked_ids_stay_distinct() {
 async fn embedding_summary_and_facts_follow_in_the_background() {
     let mut world = World::new().await;
     world.connect_model().set("TG_EMBEDDING_MODEL", "text-embedding-3-small").start().await;
-    extractor_finds(&world, vec![fact("I live in Porto", "lives_in", "Porto")]);
+    extractor_finds(
+        &world,
+        vec![
+            fact("I live in Porto", "lives_in", "Porto"),
+            fact("our daughter is allergic to nuts", "allergic_to", "nuts"),
+        ],
+    );
     let api = Client::service(&world).await;
     api.store("u", "a", [vec![said("I live in Porto")], filler(40)].concat()).await;
     let fresh = api.context("u", "a", "&query=Porto&recent=0&rag_top_k=1").await;
@@ -131,6 +137,12 @@ async fn embedding_summary_and_facts_follow_in_the_background() {
     let elsewhere = api.context("u", "b", "").await;
     assert_eq!(elsewhere["facts"][0]["text"], "I live in Porto");
     assert_eq!(elsewhere["summary"], Value::Null);
+
+    api.store("other", "a", vec![said("our daughter is allergic to nuts")]).await;
+    world.advance(GATHERED).await;
+    let whose =
+        "SELECT spaces.kind FROM facts JOIN spaces ON spaces.id = space_id WHERE value = 'nuts'";
+    assert_eq!(world.column(whose).await, ["person"]);
 
     // With memory off, nothing is stored, given out or sent to the embedder.
     api.ok(

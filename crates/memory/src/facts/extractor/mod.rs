@@ -76,6 +76,8 @@ pub struct Batch {
     /// In a private chat, who wrote every message.
     person: Option<Person>,
     family: Vec<Person>,
+    /// Another program posted the messages, and only a person's own words can share a fact.
+    is_dialog: bool,
 }
 
 #[derive(Deserialize)]
@@ -196,6 +198,7 @@ impl Batch {
             zone: standing.zone,
             person: audience.speaker(),
             family: families::members(tx, audience).await?,
+            is_dialog: audience.is_dialog(),
         }))
     }
 
@@ -238,9 +241,9 @@ impl Batch {
             self.family.iter().filter(|member| member.id != author.0).cloned().collect();
         // The model may veto sharing, but only the person's own words can bring it about; and what
         // is shared is then those words, not the model's, which has read more.
-        let whose = match found.for_family {
-            Some(false) => Whose::Own,
-            _ => sharing::whose_fact(&found.quote, &message.text, &others),
+        let whose = match self.is_dialog || found.for_family == Some(false) {
+            true => Whose::Own,
+            false => sharing::whose_fact(&found.quote, &message.text, &others),
         };
         let words = if whose == Whose::Family { found.quote } else { found.words };
         let claim = Claim {

@@ -213,7 +213,7 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             onboarding::take_quiet_hours(chat, hours).await
         }
         (Pending::Forget(target, shown), Some(_)) => memories::forget(chat, target, *shown).await,
-        (Pending::AddedGoods(names), Some(_)) => Ok(shopping::settle(chat, names, true)
+        (Pending::AddedGoods(names), Some(_)) => Ok(shopping::take_back(chat, names)
             .await?
             .unwrap_or_else(|| Reply::new(chat.texts().not_on_the_list(names)))),
         (Pending::Erasure, Some(_)) => own_data::begin_erasure(chat).await,

@@ -161,7 +161,7 @@ pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
     for name in names {
         if shopping::add(&mut chat.tx, &chat.audience, name).await? {
             chat.did(Verb::Added, Object::Shopping, 0, name).await?;
-            added.push(name.as_str());
+            added.push(name.truncated(LONGEST_NAME).into_string());
         }
     }
     if added.is_empty() {
@@ -198,6 +198,23 @@ pub(crate) async fn settle(
     } else if but.is_some() {
         return Ok(None);
     }
+    settle_ids(chat, ids, &unknown, is_removal).await
+}
+
+/// Undoes an addition. The names are as they were stored, a line each, and are not read as a phrase.
+pub(crate) async fn take_back(chat: &mut Chat, names: &str) -> Result<Option<Reply>> {
+    let lines = format!("\n{names}\n");
+    let mut goods = shopping::list(&mut chat.tx, &chat.audience).await?;
+    goods.retain(|good| !good.is_bought && lines.contains(&format!("\n{}\n", good.name)));
+    settle_ids(chat, goods.iter().map(|good| good.id).collect(), &[], true).await
+}
+
+async fn settle_ids(
+    chat: &mut Chat,
+    ids: Vec<GoodId>,
+    unknown: &[String],
+    is_removal: bool,
+) -> Result<Option<Reply>> {
     let mut settled = Vec::new();
     for id in ids {
         let name = match is_removal {

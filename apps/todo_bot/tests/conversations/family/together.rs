@@ -116,10 +116,13 @@ async fn talk_about_buying_leaves_the_list_alone() {
     ] {
         boris.ask(talk).await.has("Не понял");
     }
-    boris.say("добавь масло в список");
-    let added = boris.hears_all().await.pop().unwrap();
-    boris.press(added.message_id, "Отменить");
-    boris.hears_all().await.remove(0).lacks("масло");
+    for (request, name) in [("добавь масло в список", "масло"), ("buy everything", "everything")]
+    {
+        boris.say(request);
+        let added = boris.hears_all().await.pop().unwrap();
+        boris.press(added.message_id, "Отменить");
+        boris.hears_all().await.remove(0).has("печенье").lacks(name);
+    }
     boris.say("купил десяток яиц и пиво");
     boris.hears_all().await.pop().unwrap().has("Куплено: яйца").has("Нет в списке: пиво");
     boris.say("купил всё, кроме tea");

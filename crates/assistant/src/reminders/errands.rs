@@ -128,17 +128,18 @@ pub(super) async fn create(
         return Ok(Reply::new(chat.texts().no_longer_family()));
     };
     let id = errands::new_id(&mut chat.tx).await?;
-    let errand = Errand {
-        id,
-        asker: asker.id,
-        asker_name: Clean::new(family::name(&asker)),
-        for_all: to.person.is_none(),
-    };
     let subject = origin
         .quote
         .clone()
         .filter(|_| request.subject.is_empty())
         .unwrap_or_else(|| Clean::new(&request.subject));
+    let errand = Errand {
+        id,
+        asker: asker.id,
+        asker_name: Clean::new(family::name(&asker)),
+        for_all: to.person.is_none(),
+        subject: Some(subject.clone()),
+    };
     // A message's id means nothing in another chat, but a file's does.
     let origin = serde_json::json!(Origin {
         file: origin.file.clone(),
@@ -158,7 +159,13 @@ pub(super) async fn create(
     confirmation(chat, id).await
 }
 
-/// One member's copy of an errand.
+/// A copy as the other members may see it.
+fn as_asked(copy: Reminder) -> Reminder {
+    let asked = Origin::stored_in(&copy).errand.and_then(|errand| errand.subject);
+    Reminder { subject: asked.unwrap_or(copy.subject), ..copy }
+}
+
+/// One member's copy of an errand, in the words that it was asked in.
 struct Copy {
     reader: Person,
     reminder: Reminder,
@@ -174,7 +181,7 @@ async fn copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
             Some(chat.standing.zone).filter(|_| chat.standing.zone_is_chosen),
             chat.audience.is_reachable(),
         );
-        let reminder = errands::copy(&mut chat.tx, &chat.audience, id).await?;
+        let reminder = errands::copy(&mut chat.tx, &chat.audience, id).await?.map(as_asked);
         copies.extend(reminder.map(|reminder| Copy { reader, reminder, zone, is_reachable }));
         chat.come_back(home);
     }
@@ -224,7 +231,7 @@ pub(super) async fn set_for_others(chat: &mut Chat) -> Result<Option<Reply>> {
         let home = chat.visit(&other).await?;
         let copies = errands::asked_by(&mut chat.tx, &chat.audience, me).await?;
         chat.come_back(home);
-        all.extend(copies.into_iter().filter_map(|copy| {
+        all.extend(copies.into_iter().map(as_asked).filter_map(|copy| {
             let errand = Origin::stored_in(&copy).errand.filter(|errand| !errand.for_all)?;
             Some((
                 errand.id,
@@ -297,10 +304,11 @@ pub(super) async fn report_done(
     else {
         return Ok(());
     };
+    let asked = as_asked(reminder.clone());
     for other in families::others(&mut chat.tx, &chat.audience).await? {
         let home = chat.visit(&other).await?;
         let news =
-            Reply::new(chat.texts().done_by(cards::subject(chat, reminder), family::name(&doer)));
+            Reply::new(chat.texts().done_by(cards::subject(chat, &asked), family::name(&doer)));
         match errands::copy(&mut chat.tx, &chat.audience, errand.id).await? {
             Some(copy) => clear(chat, copy, due_at, news).await?,
             None if other.id == errand.asker => chat.mention(news).await?,

@@ -14,7 +14,10 @@ async fn a_partner_is_reminded_on_their_own_clock_and_the_asker_hears_back() {
         .has("I'll remind Борис")
         .has("14:00")
         .has("17:00 (Europe/Moscow)");
-    ann.ask("no, at 6pm").await.has("15:00").has("18:00 (Europe/Moscow)");
+    // As Борис's renaming leaves it.
+    world.execute("UPDATE reminders SET subject = subject || ' and her ring'").await;
+    ann.ask("no, at 6pm").await.has("15:00").has("18:00 (Europe/Moscow)").lacks("ring");
+    ann.ask("/reminders").await.has("parcel").lacks("ring");
     boris.hears_nothing().await;
 
     world.advance_to("01-13 15:00").await;

@@ -104,9 +104,9 @@ pub(super) async fn decide(
         _ if request.hosts.len() >= families::MOST_MEMBERS => {
             return Ok(Some(Reply::new(t.family_is_full(families::MOST_MEMBERS))));
         }
-        Choice::Fact(fact) => drop(
-            facts::move_to(&mut chat.tx, &chat.audience, &chat.settings, fact, Whose::Own).await?,
-        ),
+        Choice::Fact(fact) => {
+            facts::withhold(&mut chat.tx, &chat.audience, &chat.settings, fact).await?
+        }
         Choice::Event(event) => {
             drop(events::move_to(&mut chat.tx, &chat.audience, event, Whose::Own).await?)
         }
@@ -203,7 +203,7 @@ async fn join(chat: &mut Chat, request: &Request) -> Result<Reply> {
 /// There is no personal shopping list, so what was still to be bought becomes tasks.
 async fn keep_all_personal(chat: &mut Chat) -> Result<()> {
     for fact in facts::in_care_of(&mut chat.tx, &chat.audience).await? {
-        facts::move_to(&mut chat.tx, &chat.audience, &chat.settings, fact.id, Whose::Own).await?;
+        facts::withhold(&mut chat.tx, &chat.audience, &chat.settings, fact.id).await?;
     }
     for event in events::in_care_of(&mut chat.tx, &chat.audience).await? {
         events::move_to(&mut chat.tx, &chat.audience, event.id, Whose::Own).await?;

@@ -46,7 +46,9 @@ texts! {
     has_left(name, id) => "{name} has left the family. Its id is now {id}.", "{name} больше не в семье. Теперь её id — {id}.";
     share_with_family() => "Share", "Поделиться";
     make_personal() => "Make personal", "Сделать личным";
-    only_its_author() => "Only the one who added it can make it personal.", "Сделать это личным может только тот, кто это добавил.";
+    only_its_author() =>
+        "Only the one who added it can make it personal, and not once another member has said or corrected it.",
+        "Сделать это личным может только тот, кто это добавил, и только пока никто другой в семье этого не повторил и не исправил.";
 
     hello_group(zone) =>
         "Hello! Here I answer commands and replies to my messages, and mentions if my privacy mode is off. I know nobody's personal \

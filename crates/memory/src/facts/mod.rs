@@ -20,7 +20,7 @@ pub use entities::delete_unused as delete_unused_entities;
 pub use fading::{active, touch};
 pub use indexing::reindex;
 pub use lists::{Filter, Stats, list, routines, stats};
-pub use moving::{carry_over, in_care_of, move_to, withdraw_history};
+pub use moving::{carry_over, in_care_of, move_to, withdraw_history, withhold};
 use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;

@@ -17,8 +17,37 @@ pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
         .await
 }
 
-/// Returns the fact as it stands in its new place; `None` if it is gone, or another member's.
+/// Returns the fact as it stands in its new place; `None` if it is gone, or another member's too.
 pub async fn move_to(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    id: FactId,
+    whose: Whose,
+) -> Result<Option<Fact>> {
+    let others = other_members(tx, audience).await?;
+    let is_joint: bool = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM facts WHERE space_id = $1 AND id = $2 AND co_authors && $3)",
+    )
+    .bind(audience.family())
+    .bind(id)
+    .bind(others)
+    .fetch_one(&mut **tx)
+    .await?;
+    if is_joint { Ok(None) } else { relocate(tx, audience, settings, id, whose).await }
+}
+
+/// Keeps a fact in the speaker's care from a newcomer, even one that another member has said too.
+pub async fn withhold(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    id: FactId,
+) -> Result<()> {
+    relocate(tx, audience, settings, id, Whose::Own).await.map(drop)
+}
+
+async fn relocate(
     tx: &mut Tx,
     audience: &Audience,
     settings: &Settings,

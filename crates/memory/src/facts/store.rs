@@ -177,7 +177,8 @@ pub async fn correct(
     let corrected: Option<Fact> = sqlx::query_as(
         "UPDATE facts SET words = $3, wording_hash = $4, value = $5, value_stems = $10, object_id = NULL,
              relation = CASE WHEN $6 = $9 THEN relation ELSE $6 END, sources = sources || $7,
-             was_told = true, pinned = true, archived = false, used_at = $8, routine = $11, author_id = $12, author_name = $13
+             was_told = true, pinned = true, archived = false, used_at = $8, routine = $11, author_id = $12, author_name = $13,
+             co_authors = ARRAY(SELECT unnest(co_authors || author_id) EXCEPT VALUES ($12::bigint), (NULL))
          WHERE space_id = ANY ($1) AND id = $2 RETURNING *",
     )
     .bind(audience.readable())

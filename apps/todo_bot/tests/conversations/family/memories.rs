@@ -106,6 +106,11 @@ async fn forgetting_a_family_fact_takes_it_from_both() {
     let (ann, boris) = couple(&world).await;
     ann.ask("/remember our cat is called Mabel").await;
     boris.ask("/search Mabel").await.has("our cat");
+    // Correcting it doesn't make it his to take.
+    boris.tap(&boris.ask("/memory").await, "Исправить 1").await;
+    let card = boris.ask("our kitten is called Mabel").await;
+    boris.tap(&card, "Сделать личным").await.has("только тот");
+    ann.ask("/memory").await.has("kitten");
     ann.tap(&ann.ask("/forget Mabel").await, "Forget").await;
     boris.ask("/memory").await.lacks("Mabel");
     assert_eq!(world.tables_holding("our cat").await, [""; 0]);

@@ -119,6 +119,23 @@ pub async fn open(
     .await
 }
 
+/// Notes that one still to come is skipped. The one that has come keeps its nag.
+pub async fn skip_ahead(
+    tx: &mut Tx,
+    audience: &Audience,
+    reminder: ReminderId,
+    due_at: DateTime<Utc>,
+) -> Result<()> {
+    sqlx::query("INSERT INTO occurrences (space_id, reminder_id, due_at, done, history) VALUES ($1, $2, $3, true, $4)")
+        .bind(audience.space())
+        .bind(reminder)
+        .bind(due_at)
+        .bind(Json([Step { at: tx.now(), what: Happened::Skipped }]))
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 pub async fn save(tx: &mut Tx, audience: &Audience, occurrence: &Occurrence) -> Result<()> {
     sqlx::query(
         "UPDATE occurrences SET again_at = $3, snoozed = $4, nags = $5, done = $6, catch_up = $7, history = $8
@@ -191,6 +208,23 @@ pub async fn latest(
     .bind(item)
     .bind(i64::from(count))
     .fetch_all(&mut **tx)
+    .await
+}
+
+/// The reminder's latest occurrence, less those that were skipped before their time.
+pub async fn last_that_came(
+    tx: &mut Tx,
+    audience: &Audience,
+    reminder: ReminderId,
+) -> Result<Option<Occurrence>> {
+    sqlx::query_as(
+        "SELECT * FROM occurrences WHERE space_id = $1 AND reminder_id = $2
+             AND (history #>> '{0,what}' = 'skipped' AND (history #>> '{0,at}')::timestamptz < due_at) IS NOT TRUE
+         ORDER BY id DESC LIMIT 1",
+    )
+    .bind(audience.space())
+    .bind(reminder)
+    .fetch_optional(&mut **tx)
     .await
 }
 

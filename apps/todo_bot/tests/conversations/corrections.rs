@@ -216,3 +216,20 @@ async fn a_change_that_sets_no_time_does_not_back_a_promise() {
         ann.hears_all().await.pop().unwrap().has("No reminder was stored");
     }
 }
+
+#[tokio::test]
+async fn skipping_the_next_one_leaves_this_one_to_nag_and_be_done() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    let set = ann.ask("remind me every day at 11am to swim until I do it").await;
+    world.advance_to("01-13 11:00").await;
+    ann.hears().await;
+    ann.tap(&ann.tap(&set, "Change").await, "Skip next").await.has("Skipped: Thursday");
+    world.advance_to("01-13 11:15").await;
+    ann.hears().await.has("⏰ swim");
+    let done = json!({"id": 1, "action": "done"});
+    world.model.script(Kind::Planner, Reply::call("reminder_change", done));
+    ann.ask("the pool is behind me").await.has("✅ swim");
+    world.advance_to("01-13 11:30").await;
+    ann.hears_nothing().await;
+}

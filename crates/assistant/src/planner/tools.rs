@@ -2,7 +2,7 @@
 
 use agenda::{
     items::{Fields, Filter, ItemId},
-    occurrences::{self, Of},
+    occurrences,
     reminders::Upcoming,
 };
 use chrono::Datelike;
@@ -204,10 +204,8 @@ async fn change_reminder(
     let Some(reminder) = agenda::reminders::get(&mut chat.tx, &chat.audience, id).await? else {
         return Ok(refused("no such reminder"));
     };
-    let last_time = occurrences::latest(&mut chat.tx, &chat.audience, Some(Of::Reminder(id)), 1)
-        .await?
-        .pop()
-        .map(|last| last.id);
+    let last_time =
+        occurrences::last_that_came(&mut chat.tx, &chat.audience, id).await?.map(|last| last.id);
     let change = match (action, last_time, subject) {
         (Action::Delete, ..) => {
             let described = reminders::describe(chat, &reminder);

@@ -1,7 +1,7 @@
 //! Moving, pausing, skipping and deleting a reminder.
 
 use agenda::{
-    occurrences::{self, Happened, NAG_EVERY, Of},
+    occurrences::{self, NAG_EVERY},
     reminders::{self, NewReminder, Reminder, ReminderId},
 };
 use db::Result;
@@ -99,8 +99,7 @@ async fn call_off(chat: &mut Chat, reminder: &mut Reminder) -> Result<()> {
 async fn start_nagging(chat: &mut Chat, reminder: &Reminder) -> Result<bool> {
     const STILL_OPEN: chrono::TimeDelta = chrono::TimeDelta::hours(1);
     let (now, is_over) = (chat.now(), reminder.next_at.is_none());
-    let of = Some(Of::Reminder(reminder.id));
-    let last = occurrences::latest(&mut chat.tx, &chat.audience, of, 1).await?.pop();
+    let last = occurrences::last_that_came(&mut chat.tx, &chat.audience, reminder.id).await?;
     let open =
         last.filter(|last| !last.done && (is_over || now - last.last_came_at() <= STILL_OPEN));
     let Some(mut open) = open.filter(|_| !reminder.paused) else { return Ok(!is_over) };
@@ -115,10 +114,7 @@ async fn start_nagging(chat: &mut Chat, reminder: &Reminder) -> Result<bool> {
 async fn skip(chat: &mut Chat, reminder: &mut Reminder) -> Result<Option<String>> {
     let Some(skipped) = reminder.next_at else { return Ok(None) };
     reminder.next_at = reminder.next_after(skipped);
-    let mut occurrence =
-        occurrences::open(&mut chat.tx, &chat.audience, Of::Reminder(reminder.id), skipped).await?;
-    occurrence.note(chat.now(), Happened::Skipped);
-    occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;
+    occurrences::skip_ahead(&mut chat.tx, &chat.audience, reminder.id, skipped).await?;
     Ok(Some(chat.texts().skipped(chat.calendar().long(skipped))))
 }
 

@@ -118,8 +118,10 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
         request.schedules.iter().filter_map(|schedule| schedule.next_after(chat.sent_at)).min();
     // A button can be pressed after the time on it has gone by.
     let Some(first) = first else { return Ok(Reply::new(chat.texts().time_has_passed())) };
-    // The planner may have made sense of an answer that the rules could not.
-    questions::take_fresh(chat).await?;
+    // The planner may have made sense of an answer that the rules could not. Another program has not.
+    if !chat.audience.is_dialog() {
+        questions::take_fresh(chat).await?;
+    }
     match goal {
         Goal::New(origin) => create(chat, request, origin.clone()).await,
         Goal::Move(id) => {

@@ -90,9 +90,11 @@ async fn a_reminder_set_over_mcp_comes_in_telegram_and_an_unclear_one_leaves_not
     }
     assert_eq!((world.count("reminders").await, world.count("questions").await), (0, questions));
 
+    ann.ask("remind me to call Bob").await;
     let wanted = json!({"subject": "call the bank", "when": "in 30 minutes"});
     mcp.tool("add_reminder", wanted).await.unwrap().has("10:30");
     mcp.tool("list_reminders", json!({})).await.unwrap().has("call the bank");
+    ann.ask("5pm").await.has("call Bob");
     world.advance_to("01-13 10:30").await;
     ann.hears().await.has("call the bank");
 }

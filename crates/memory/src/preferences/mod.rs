@@ -100,7 +100,8 @@ pub async fn note_told_of_notion(tx: &mut Tx, audience: &Audience) -> Result<boo
     Ok(noted.rows_affected() > 0)
 }
 
-/// Whether the chat's log has this very `command` as the Telegram message with this id.
+/// Whether the chat's log has this very `command` as the Telegram message with this id. A linked
+/// group's message may be in its circle, whoever is there now.
 pub async fn was_asked(
     tx: &mut Tx,
     audience: &Audience,
@@ -108,7 +109,8 @@ pub async fn was_asked(
     command: &Clean,
 ) -> Result<bool> {
     sqlx::query_scalar(
-        "SELECT EXISTS (SELECT FROM chat_messages WHERE space_id = $1 AND tg_message_id = $2 AND text = $3)",
+        "SELECT EXISTS (SELECT FROM chat_messages WHERE tg_message_id = $2 AND text = $3
+                        AND space_id = ANY (ARRAY(SELECT space_id FROM chats WHERE home_id = $1) || $1))",
     )
     .bind(audience.space())
     .bind(tg_message_id)

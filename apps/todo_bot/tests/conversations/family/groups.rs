@@ -37,6 +37,11 @@ async fn the_bot_answers_only_when_addressed_and_keeps_each_speaker() {
         .lacks("migraines");
     boris.reply(answer.message_id, "а потом?");
     boris.hears().await.has("OK");
+    let first = ann.say("/set tone dry");
+    ann.hears().await;
+    ann.ask("/set tone warm").await;
+    ann.edit(first, "/set tone dry");
+    ann.hears_nothing().await;
     ann.ask("/invite@aide_bot").await.has("private chat");
     ann.ask("/remember I snore").await.has("this group's memory");
     world.ann().ask("/search Машу snore").await.lacks("заберу").lacks("I snore");

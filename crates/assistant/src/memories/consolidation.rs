@@ -108,11 +108,15 @@ async fn extract<J: Job>(
         .await?;
         let Some(batch) = batch.filter(|_| chat.standing.chat_memory) else { return Ok(()) };
         lease.commit(chat.tx).await?;
+        // The batch waits until the family has its group to itself again.
+        if !assistant.is_still_private(&chat.audience).await? {
+            return Ok(());
+        }
 
         let claims = batch.read(&llm.on_account(chat.audience.account().0)).await;
         assistant.account_for_model_calls().await;
         let claims = or_pass_over(claims, lease)?;
-        // The batch waits until the family has its group to itself again.
+        // Someone may have come in meanwhile.
         if !claims.is_empty() && !assistant.is_still_private(&chat.audience).await? {
             return Ok(());
         }

@@ -82,6 +82,12 @@ async fn a_stranger_or_an_error_shuts_family_memory_and_what_was_said_with_it() 
     stranger.within(&group).say("/memory@aide_bot quokka");
     assert!(is_shut().await);
     ann.ask("/family").await.has("family memory is off");
+    ann.say("I live in Porto");
+    let is_extracted = async || {
+        world.advance(TimeDelta::days(1)).await;
+        world.model.requests(Kind::Structured).iter().any(|one| prompt(one).contains("Porto"))
+    };
+    assert!(!is_extracted().await);
     // The count is that of the family again, but one of the two is not of it.
     group.leave(&boris);
     assert!(is_shut().await);
@@ -91,6 +97,7 @@ async fn a_stranger_or_an_error_shuts_family_memory_and_what_was_said_with_it() 
     assert!(is_shut().await);
     group.leave(&stranger);
     assert!(!is_shut().await);
+    assert!(is_extracted().await);
     assert_eq!(world.tables_holding("quokka").await, [""; 0]);
 }
 

@@ -59,6 +59,20 @@ pub(crate) enum Pending {
     DeletedItem(Kind, Box<Fields>),
 }
 
+impl Pending {
+    fn takes_words(&self) -> bool {
+        matches!(
+            self,
+            Self::When { .. }
+                | Self::Time(_)
+                | Self::Title(_)
+                | Self::Zone { .. }
+                | Self::QuietHours
+                | Self::Fact(_)
+        )
+    }
+}
+
 pub(crate) struct Question {
     id: QuestionId,
     pending: Pending,
@@ -89,7 +103,10 @@ pub(crate) async fn ask(
         .into_iter()
         .enumerate()
         .map(|(index, label)| [(label, Press::Answer(id, Some(index)))]);
-    Ok(Reply::new(text)
+    // Under Telegram's privacy mode, no other message reaches the bot.
+    let hint =
+        (chat.audience.is_group() && pending.takes_words()).then(|| chat.texts().answer_by_reply());
+    Ok(Reply::lines([text].into_iter().chain(hint))
         .rows(answers)
         .row([(dismissal, Press::Answer(id, None))])
         .about(Topic::Question(id)))

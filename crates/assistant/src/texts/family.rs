@@ -50,6 +50,7 @@ texts! {
         "Only the one who added it can make it personal, and not once another member has said or corrected it.",
         "Сделать это личным может только тот, кто это добавил, и только пока никто другой в семье этого не повторил и не исправил.";
 
+    answer_by_reply() => "To type an answer, reply to this message.", "Если пишете текстом, отправьте его ответом на это сообщение.";
     hello_group(zone) =>
         "Hello! Here I answer commands and replies to my messages, and mentions if my privacy mode is off. I know nobody's personal \
          memory in a group. /family links it to your family. Times are in {zone}; /tz changes that.",

@@ -129,7 +129,7 @@ async fn only_those_entitled_may_press_or_answer() {
     eve.press(set.message_id, "Undo");
     ann.hears_nothing().await;
 
-    let question = ann.ask("@aide_bot remind me to pack").await;
+    let question = ann.ask("@aide_bot remind me to pack").await.has("reply to this message");
     boris.reply(question.message_id, "in 5 minutes");
     boris.hears().await.lacks("pack");
     world.advance(TimeDelta::hours(1)).await;

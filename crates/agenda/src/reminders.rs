@@ -289,6 +289,15 @@ pub async fn zone_has_changed(
     Ok(before.unwrap_or_else(|| default.to_string()) != zone.to_string())
 }
 
+/// For a group that has become a supergroup, where Telegram numbers messages afresh.
+pub async fn forget_telegram_ids(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("UPDATE reminders SET origin = origin - 'message' WHERE space_id = $1 AND origin ? 'message'")
+        .bind(audience.space())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// The id of each reminder that has changed after `since`, and when it last did.
 pub async fn changes_since(
     tx: &mut Tx,

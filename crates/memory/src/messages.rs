@@ -161,6 +161,18 @@ pub async fn keep(
     .await
 }
 
+/// For a group that has become a supergroup, where Telegram numbers messages afresh. Reaches its circles too.
+pub async fn forget_telegram_ids(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query(
+        "UPDATE chat_messages SET tg_message_id = NULL WHERE tg_message_id IS NOT NULL
+           AND space_id = ANY (ARRAY(SELECT space_id FROM chats WHERE home_id = $1) || $1)",
+    )
+    .bind(audience.space())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
 /// Takes a message out of the log again.
 pub async fn unlog(tx: &mut Tx, audience: &Audience, id: MessageId) -> Result<()> {
     sqlx::query("DELETE FROM chat_messages WHERE space_id = $1 AND id = $2")

@@ -1,6 +1,7 @@
 //! Who is in which family. Everyone is in exactly one, if only of themselves.
 
 use db::{Result, Tx};
+use sqlx::AssertSqlSafe;
 
 use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_epoch};
 
@@ -83,14 +84,24 @@ pub(crate) async fn ask_to_join(tx: &mut Tx, guest: &Audience, family: SpaceId) 
 
 impl Request {
     /// The open requests that the person has made, or that wait for their family, oldest first.
+    /// They are locked, since guest and hosts decide under different families' locks.
     pub async fn all_of(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
-        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(
+        Self::read(tx, person, "FOR UPDATE OF request").await
+    }
+
+    /// The same, only to be shown. Whoever holds a request may be waiting for this person's lock.
+    pub async fn to_show(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
+        Self::read(tx, person, "").await
+    }
+
+    async fn read(tx: &mut Tx, person: &Audience, lock: &'static str) -> Result<Vec<Self>> {
+        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(AssertSqlSafe(format!(
             "SELECT id, request.family_id, guest_id, persons.family_id
              FROM family_requests request JOIN persons ON space_id = guest_id
              WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
                  AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
-             ORDER BY id FOR UPDATE OF request",
-        )
+             ORDER BY id {lock}"
+        )))
         .bind(person.own())
         .bind(person.family())
         .bind(tx.now())

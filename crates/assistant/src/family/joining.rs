@@ -28,7 +28,7 @@ const MOST_BUTTONS: usize = 20;
 
 /// The question of the oldest request that waits for this person's answer.
 pub(crate) async fn waiting_request(chat: &mut Chat) -> Result<Option<Reply>> {
-    let requests = Request::all_of(&mut chat.tx, &chat.audience).await?;
+    let requests = Request::to_show(&mut chat.tx, &chat.audience).await?;
     match requests.iter().find(|request| request.choice_of(chat.audience.own()).is_none()) {
         Some(request) => ask(chat, request).await.map(Some),
         None => Ok(None),

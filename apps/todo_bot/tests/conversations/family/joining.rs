@@ -20,6 +20,11 @@ async fn joining_takes_both_and_each_chooses_what_to_share() {
     let question =
         ann.hears().await.has("Борис (8) asks").has("Mabel").lacks("migraines").lacks("Сын");
     boris.ask("/memory").await.lacks("Mabel");
+    // A host who is deciding holds the request, and will want the guest's lock.
+    let mut deciding = world.db.begin().await.unwrap();
+    sqlx::query("SELECT FROM family_requests FOR UPDATE").execute(&mut *deciding).await.unwrap();
+    boris.ask("/family").await.has("family_8");
+    deciding.commit().await.unwrap();
 
     let question = ann.tap(&question, "🔒 our dog is called Rex").await.lacks("Rex");
     ann.tap(&question, "Agree and share").await.has("family_7_8");

@@ -5,6 +5,7 @@
 //! own. Nothing is judged by entropy alone, so ids, hashes and links survive.
 
 mod clean;
+mod json;
 mod looks;
 #[cfg(feature = "sqlx")]
 mod postgres;
@@ -17,6 +18,7 @@ mod words;
 use std::ops::Range;
 
 pub use clean::Clean;
+pub use json::sanitize_json;
 pub use rules::register_secret;
 
 /// What stands in a secret's place.

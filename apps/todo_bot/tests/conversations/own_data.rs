@@ -162,6 +162,8 @@ async fn a_damaged_export_is_refused_by_its_place_and_leaves_nothing() {
     let world = World::plain().await;
     world.boris().ask("/addtask один").await;
     world.boris().ask("запомни два").await;
+    world.boris().ask("/tz Berlin").await;
+    world.boris().ask("/set router [1]").await;
     let [json, ..] = export(&world, &world.boris()).await;
     let cases = [
         (json[..json.len() - 30].to_owned(), "damaged at line "),
@@ -172,6 +174,7 @@ async fn a_damaged_export_is_refused_by_its_place_and_leaves_nothing() {
         (json.replace("\"stage\" : \"open\"", "\"stage\" : \"ajar\""), "damaged at items[0].stage"),
         (json.replace("\"version\": 1", "\"version\": 2"), "upgrade it first"),
         (json.replace("\"due_at\" : null, ", ""), "items[0].due_at: it is missing"),
+        (json.replace("Europe/Berlin", "Mars/Olympus"), "preferences[0].value_human: timezone"),
         ("{}".to_owned(), "neither"),
     ];
     let before = world.count("chat_messages").await;
@@ -182,6 +185,14 @@ async fn a_damaged_export_is_refused_by_its_place_and_leaves_nothing() {
         (world.count("chat_messages").await, world.count("imported_rows").await),
         (before, 0)
     );
+
+    let key = fake_key();
+    let mut whole: Value = serde_json::from_str(&json).unwrap();
+    whole["preferences"][1]["value_json"] =
+        json!({"password": "hunter2", "file_id": key, key.clone(): "lan"});
+    import(&world, whole.to_string()).await.unwrap();
+    assert_eq!(world.count("preferences WHERE value_json ->> 'password' = '[REDACTED]'").await, 1);
+    assert_eq!(world.tables_holding(&key).await, [""; 0]);
 }
 
 fn telegram_history() -> Value {

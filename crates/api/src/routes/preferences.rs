@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use memory::preferences::{self, Category, Entry, Key, Preference, Scope};
-use sanitize::Clean;
+use sanitize::{Clean, sanitize_json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -92,7 +92,7 @@ pub(super) async fn set(Call { caller, input, .. }: Call<Setting>) -> Result<Sho
     let value = match input.value {
         Value::Null => return Err(Error::invalid("value", "is null; DELETE removes a preference")),
         Value::String(text) => Clean::new(text),
-        json => Clean::new(masked(json).to_string()),
+        json => Clean::new(sanitize_json(json).to_string()),
     };
     let mut visit = caller.visit_or_create(&input.user_id).await?;
     let (tx, person, _) = visit.parts();
@@ -106,19 +106,6 @@ pub(super) async fn set(Call { caller, input, .. }: Call<Setting>) -> Result<Sho
     let saved = preferences::find(tx, person, &entry.key, Some(scope)).await?;
     visit.commit().await?;
     saved.map(Shown::from).ok_or_else(no_such_preference)
-}
-
-/// Sanitizes each string by itself, as JSON's escapes could hide a secret from a look at the whole.
-fn masked(json: Value) -> Value {
-    let clean = |text: String| Clean::new(text).into_string();
-    match json {
-        Value::String(text) => clean(text).into(),
-        Value::Array(items) => items.into_iter().map(masked).collect(),
-        Value::Object(fields) => {
-            fields.into_iter().map(|(name, value)| (clean(name), masked(value))).collect()
-        }
-        plain => plain,
-    }
 }
 
 pub(super) async fn remove(Call { caller, input, .. }: Call<Removal>) -> Result<Done> {

@@ -1,5 +1,6 @@
 //! Reading an export of ours, or Telegram Desktop's. The whole file is checked before anything is stored.
 
+mod check;
 mod escapes;
 mod own;
 mod rows;

@@ -20,11 +20,11 @@ use sanitize::Clean;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Imported, OldMessages, rows::Rows};
+use super::{Imported, OldMessages, check::check, rows::Rows};
 use crate::{
     Error,
     places::{DIALOG, Places},
-    tables::{AGENDA, Column, EXPORTED, Table, VERSION},
+    tables::{AGENDA, EXPORTED, VERSION},
 };
 
 pub(super) type Row = Map<String, Value>;
@@ -157,63 +157,6 @@ impl Export {
             row["place"] = made.get(&named).cloned().into();
         }
         Ok(())
-    }
-}
-
-/// Leaves the row with its known columns alone, sanitized.
-fn check(table: &Table, row: &mut Row) -> Result<(), (&'static str, String)> {
-    let place = row
-        .remove("place")
-        .filter(|place| place.as_str().is_some_and(|place| table.within.has(place)));
-    let mut checked = Row::from_iter([(
-        "place".to_owned(),
-        place.ok_or(("place", "not a place for this section".to_owned()))?,
-    )]);
-    for (name, column) in table.columns {
-        let value = row.remove(*name).ok_or((*name, "it is missing".to_owned()))?;
-        let verdict = match column {
-            Column::Id | Column::Mark => i64::deserialize(&value).map(drop),
-            Column::Ref(_) | Column::Parent(_) => Option::<i64>::deserialize(&value).map(drop),
-            Column::Refs(_) => Vec::<i64>::deserialize(&value).map(drop),
-            Column::Plain(check) => check(&value),
-            Column::OneOf(names) if names.split(' ').any(|known| value == known) => Ok(()),
-            Column::OneOf(names) => {
-                Err(serde::de::Error::custom(format!("expected one of: {names}")))
-            }
-            Column::Hash
-                if value.is_null()
-                    || value.as_str().is_some_and(|hash| {
-                        hex::decode(hash.trim_start_matches("\\x")).is_ok()
-                    }) =>
-            {
-                Ok(())
-            }
-            Column::Hash => Err(serde::de::Error::custom("expected a hash")),
-        };
-        verdict.map_err(|error| (*name, error.to_string()))?;
-        checked.insert(
-            (*name).to_owned(),
-            if matches!(column, Column::Hash) { value } else { cleaned(value) },
-        );
-    }
-    *row = checked;
-    Ok(())
-}
-
-fn cleaned(value: Value) -> Value {
-    match value {
-        Value::String(text) => Clean::new(text).into_string().into(),
-        Value::Array(all) => all.into_iter().map(cleaned).collect(),
-        // Telegram's id of a file is no secret, however random it looks.
-        Value::Object(all) => all
-            .into_iter()
-            .map(
-                |(name, value)| {
-                    if name == "file_id" { (name, value) } else { (name, cleaned(value)) }
-                },
-            )
-            .collect(),
-        other => other,
     }
 }
 

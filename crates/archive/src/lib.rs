@@ -12,6 +12,6 @@ mod tables;
 
 pub use erase::erase;
 pub use error::Error;
-pub use export::{Format, estimated_bytes, export};
+pub use export::{Format, estimated_bytes, export, snapshot};
 pub use import::{Imported, OldMessages, Progress, Survey};
 pub use tables::schema_faults;

@@ -105,13 +105,12 @@ pub(crate) async fn export(settings: Settings, file: &Path, user: Option<i64>) -
     });
     let format = format.context("name a file that ends in .json, .md or .ics")?;
     Process::run(settings, async |Process { assistant, .. }| {
-        let mut tx = assistant.db().begin().await?;
+        let mut tx = archive::snapshot(assistant.db()).await?;
         let known = match user {
             Some(id) => Audience::find(&mut tx, ChatId(id)).await?,
             None => Audience::owners(&mut tx).await?.into_iter().next(),
         };
-        let known = known.context("there is no such user here; /people lists them")?;
-        let person = Audience::lock(&mut tx, known.space()).await?;
+        let person = known.context("there is no such user here; /people lists them")?;
         let standing = Standing::of(&mut tx, &person, assistant.settings()).await?;
         let created = File::options().write(true).create_new(true).mode(0o600).open(file);
         let mut out =

@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use archive::{Error, Imported, OldMessages, Survey};
 use chrono::TimeDelta;
+use memory::preferences::Standing;
 use people::{Audience, ChatId};
 use serde_json::{Value, json};
 use testkit::openai::{Kind, Reply};
@@ -128,6 +129,18 @@ async fn an_export_is_imported_whole_into_another_installation() {
         .has("DTSTART:20270116T140000Z\r\nDURATION:PT120M")
         .has("DTSTART:20270328T020000\r\nTZOFFSETFROM:+0100\r\nTZOFFSETTO:+0200");
     assert_eq!(old.count("outbox WHERE part IS NOT NULL").await, 0);
+
+    // The command's export lets the chat go on, and sees none of it.
+    let mut tx = archive::snapshot(&old.db).await.unwrap();
+    let person = Audience::find(&mut tx, ChatId(7)).await.unwrap().unwrap();
+    let standing = Standing::of(&mut tx, &person, &old.settings()).await.unwrap();
+    old.ann().ask("remind me tomorrow at 9am to dawdle").await;
+    for format in archive::Format::ALL {
+        let mut bytes = Vec::new();
+        archive::export(&mut tx, &person, &standing, format, &mut bytes).await.unwrap();
+        String::from_utf8(bytes).unwrap().has("count quokkas").lacks("dawdle");
+    }
+    drop(tx);
 
     let mut new = World::new().await;
     new.clock.advance(old.clock.now() - new.clock.now());

@@ -6,7 +6,7 @@ mod markdown;
 use std::io::Write;
 
 use chrono::{DateTime, Utc};
-use db::Tx;
+use db::{Db, Tx};
 use futures::TryStreamExt;
 use memory::preferences::Standing;
 use people::Audience;
@@ -38,7 +38,17 @@ impl Format {
     }
 }
 
-/// Writes a row at a time. `person` is their private chat, locked so that the tables agree with each other.
+/// A transaction that sees every table as of one moment, and keeps nobody waiting.
+pub async fn snapshot(db: &Db) -> db::Result<Tx> {
+    let mut tx = db.begin().await?;
+    sqlx::query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        .execute(&mut *tx)
+        .await?;
+    Ok(tx)
+}
+
+/// Writes a row at a time. `person` is their private chat. For the tables to agree with each other,
+/// it is locked or `tx` is a [`snapshot`].
 pub async fn export(
     tx: &mut Tx,
     person: &Audience,

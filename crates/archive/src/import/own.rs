@@ -9,14 +9,13 @@ use memory::{
     facts,
     messages::MessageId,
     preferences::{Standing, StandingChanged},
-    recall::{self, Source},
+    recall,
 };
 use people::{
     Audience, SpaceId,
     dialogs::{self, OutsideId},
     families,
 };
-use sanitize::Clean;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -108,8 +107,9 @@ impl Export {
                 .execute(&mut *tx)
                 .await?;
         }
+        let first_new = rows.first_new("history").map(MessageId);
         for history in places.histories() {
-            index(&mut tx, history, settings).await?;
+            index(&mut tx, history, first_new, settings).await?;
         }
         for reader in families::readers(&mut tx, &person).await? {
             facts::reindex(&mut tx, &reader, settings).await?;
@@ -161,17 +161,15 @@ impl Export {
 }
 
 /// Makes what is new searchable.
-async fn index(tx: &mut Tx, history: SpaceId, settings: &Settings) -> db::Result<()> {
+async fn index(
+    tx: &mut Tx,
+    history: SpaceId,
+    first_new: Option<MessageId>,
+    settings: &Settings,
+) -> db::Result<()> {
     let audience = Audience::of(tx, history).await?;
-    let messages: Vec<(MessageId, Clean, DateTime<Utc>)> = sqlx::query_as(
-        "SELECT id, text, created_at FROM chat_messages WHERE space_id = $1 AND searchable
-           AND NOT EXISTS (SELECT FROM recall_entries WHERE space_id = $1 AND message_id = id) ORDER BY id",
-    )
-    .bind(history)
-    .fetch_all(&mut **tx)
-    .await?;
-    for (id, text, sent_at) in &messages {
-        recall::index(tx, &audience, Source::Message(*id), text, *sent_at).await?;
+    if let Some(first) = first_new {
+        recall::index_messages_from(tx, &audience, first).await?;
     }
     sqlx::query("INSERT INTO known_messages SELECT space_id, id_hash FROM chat_messages WHERE space_id = $1 AND id_hash IS NOT NULL ON CONFLICT DO NOTHING")
         .bind(history)

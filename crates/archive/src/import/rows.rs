@@ -54,6 +54,12 @@ impl<'a> Rows<'a> {
             .collect()
     }
 
+    /// The lowest id that this import gave to a row of the section.
+    pub(super) fn first_new(&self, section: &str) -> Option<i64> {
+        let landed = self.landed.get(section)?.values();
+        landed.filter(|landed| landed.is_new).map(|landed| landed.id).min()
+    }
+
     /// Returns how many were new.
     pub(super) async fn insert(
         &mut self,

@@ -82,11 +82,7 @@ pub async fn index(
 }
 
 /// Indexes `first` and the messages after it, none of which is in the index yet.
-pub(crate) async fn index_messages_from(
-    tx: &mut Tx,
-    audience: &Audience,
-    first: MessageId,
-) -> Result<()> {
+pub async fn index_messages_from(tx: &mut Tx, audience: &Audience, first: MessageId) -> Result<()> {
     let wants_vectors: bool = sqlx::query_scalar(
         "WITH indexed AS (
              INSERT INTO recall_entries (space_id, place, at, message_id, words)

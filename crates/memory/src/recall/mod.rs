@@ -15,8 +15,7 @@ mod terms;
 mod vectors;
 
 pub use embedding::Recall;
-pub(crate) use entries::index_messages_from;
-pub use entries::{Source, index, remove};
+pub use entries::{Source, index, index_messages_from, remove};
 pub use query::Query;
 pub use search::{Hit, Options, search};
 pub use vectors::SHORTLIST;

@@ -21,6 +21,10 @@ pub(crate) const FORMAT: &str = "todo_bot export";
 pub(crate) const VERSION: u64 = 1;
 /// The sections that forgetting doesn't touch.
 pub(crate) const AGENDA: [&str; 5] = ["items", "reminders", "occurrences", "events", "shopping"];
+/// Those whose rows go by age alone.
+pub(crate) const LOGS: [&str; 2] = ["history", "actions"];
+/// Those that get nothing while a chat's memory is off.
+pub(crate) const CHAT_MEMORY: [&str; 5] = ["history", "summaries", "day_notes", "notes", "actions"];
 
 /// Which of a person's spaces a table's rows are in.
 #[derive(Clone, Copy, PartialEq, Eq)]

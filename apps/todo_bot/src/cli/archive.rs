@@ -37,6 +37,10 @@ pub(crate) async fn import(
             let days = settings.memory.ttl.map(|ttl| ttl.num_days()).unwrap_or_default();
             let old = if keep { OldMessages::Keep } else { warn_of_ttl(&survey, days).await? };
             let person = person(db, user).await?;
+            let standing = Standing::of(&mut db.begin().await?, &person, settings).await?;
+            if !standing.chat_memory {
+                hint("Warning: this person's chat memory is off, so no messages, summaries or notes are imported.");
+            }
             let imported =
                 survey.import(db, settings, &person, old, bar("Importing", bytes)).await?;
             let counts: Vec<_> = imported

@@ -203,7 +203,10 @@ async fn a_damaged_export_is_refused_by_its_place_and_leaves_nothing() {
     let mut whole: Value = serde_json::from_str(&json).unwrap();
     whole["preferences"][1]["value_json"] =
         json!({"password": "hunter2", "file_id": key, key.clone(): "lan"});
+    world.ann().ask("/set chat_memory_enabled off").await;
+    let logged = world.count("chat_messages").await;
     import(&world, whole.to_string()).await.unwrap();
+    assert_eq!((world.count("chat_messages").await, world.count("items").await), (logged, 2));
     assert_eq!(world.count("preferences WHERE value_json ->> 'password' = '[REDACTED]'").await, 1);
     assert_eq!(world.tables_holding(&key).await, [""; 0]);
 }
@@ -347,7 +350,16 @@ async fn an_own_export_brings_back_what_expired_and_never_what_was_forgotten() {
     }
     assert_eq!(world.count("chat_messages WHERE kept").await, 3);
 
+    ann.ask("remind me tomorrow at 9am to wash").await;
+    ann.ask("remind me tomorrow at 8am to dry").await;
     let [json, ..] = export(&world, &ann).await;
+    ann.ask("delete the reminder about dry").await.has("Deleted");
+    assert_eq!((import(&world, &json).await.unwrap(), world.count("reminders").await), (0, 1));
+    // As a restored backup from before the export leaves it.
+    world.execute("DELETE FROM reminders; DELETE FROM action_log WHERE object = 'reminder'").await;
+    import(&world, &json).await.unwrap();
+    assert_eq!(world.count("reminders").await, 2);
+
     ann.tap(&ann.ask("/forget Zelda").await, "Forget").await;
     assert_eq!(import(&world, json).await.unwrap(), 0);
     assert_eq!(world.tables_holding("Zelda").await, [""; 0]);

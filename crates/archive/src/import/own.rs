@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use config::Settings;
 use db::{Db, Tx};
 use memory::{
-    facts,
+    actions, facts,
     messages::MessageId,
     preferences::{Standing, StandingChanged},
     recall,
@@ -23,7 +23,7 @@ use super::{Imported, OldMessages, check::check, rows::Rows};
 use crate::{
     Error,
     places::{DIALOG, Places},
-    tables::{AGENDA, EXPORTED, VERSION},
+    tables::{AGENDA, CHAT_MEMORY, EXPORTED, LOGS, VERSION},
 };
 
 pub(super) type Row = Map<String, Value>;
@@ -34,6 +34,7 @@ pub(super) struct Export {
     made_at: DateTime<Utc>,
     /// When its person was first known where it was made, which tells one installation from another.
     origin: Option<DateTime<Utc>>,
+    user_id: Option<i64>,
 }
 
 impl Export {
@@ -63,7 +64,8 @@ impl Export {
         let origin = whole
             .get("person")
             .and_then(|person| DateTime::deserialize(&person["known_since"]).ok());
-        Ok(Self { sections, made_at, origin })
+        let user_id = whole.get("person").and_then(|person| person["user_id"].as_i64());
+        Ok(Self { sections, made_at, origin, user_id })
     }
 
     /// When each message that the TTL applies to was sent.
@@ -87,6 +89,13 @@ impl Export {
                 .bind(person.own())
                 .fetch_one(&mut *tx)
                 .await?;
+        // What has changed or gone here since was meant to, unless it expired.
+        if self.origin == Some(created_at) && self.was_lived_here(&mut tx, &person).await? {
+            self.sections.retain(|section, _| LOGS.contains(section));
+        }
+        if !Standing::of(&mut tx, &person, settings).await?.chat_memory {
+            self.sections.retain(|section, _| !CHAT_MEMORY.contains(section));
+        }
         // An export that was made here before a forgetting would undo it, and has no other memories to add.
         if self.origin == Some(created_at) && forgot_at >= Some(self.made_at) {
             self.sections.retain(|section, _| AGENDA.contains(section));
@@ -119,6 +128,24 @@ impl Export {
         sync::request_pass(&mut tx, None).await?;
         tx.commit().await?;
         Ok(imported)
+    }
+
+    /// False for another person's export, and after an older backup was restored: the log then lacks
+    /// the export's last action.
+    async fn was_lived_here(&self, tx: &mut Tx, person: &Audience) -> db::Result<bool> {
+        if self.user_id != Some(person.chat_id().0) {
+            return Ok(false);
+        }
+        let actions = self.sections.get("actions").into_iter().flatten();
+        let last = actions.filter_map(|row| DateTime::<Utc>::deserialize(&row["at"]).ok()).max();
+        let Some(last) = last.filter(|at| *at > tx.now() - actions::KEEP_FOR) else {
+            return Ok(true);
+        };
+        sqlx::query_scalar("SELECT EXISTS (SELECT FROM action_log WHERE space_id = $1 AND at = $2)")
+            .bind(person.space())
+            .bind(last)
+            .fetch_one(&mut **tx)
+            .await
     }
 
     /// Makes the dialogs. What was shared with another family is not shared with this one unasked.

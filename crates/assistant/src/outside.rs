@@ -2,7 +2,6 @@
 
 use db::{Result, Tx};
 use memory::{
-    actions::{Object, Verb},
     facts::{self, Claim, Fact, FactId, Learned},
     forgetting::Target,
     preferences::{Entry, PreferenceId, Standing},
@@ -63,14 +62,9 @@ impl Outside {
     /// The fact stays personal: only the person's own words in the chat can share one.
     pub async fn add_fact(&mut self, words: Clean) -> Result<Fact> {
         let chat = &mut self.0;
-        let claim =
-            Claim::told(words, &chat.audience, chat.moment(), None).in_standing(&chat.standing);
-        let (verb, fact) =
-            match facts::learn(&mut chat.tx, &chat.audience, &chat.settings, &claim).await? {
-                Learned::New { fact, .. } => (Verb::Added, fact),
-                Learned::Again(fact) => (Verb::Changed, fact),
-            };
-        chat.did(verb, Object::Fact, fact.id.0, &fact.words).await?;
+        let claim = Claim::told(words, &chat.audience, chat.moment(), None);
+        let (Learned::New { fact, .. } | Learned::Again(fact)) =
+            memories::learn(chat, &claim).await?;
         Ok(fact)
     }
 

@@ -13,6 +13,6 @@ pub use consolidation::Consolidate;
 pub(crate) use consolidation::{consolidate_chat, extract_facts, start_consolidation};
 pub(crate) use diary::{actions_on, asked_about_a_day};
 pub(crate) use forget::{forget, preview};
-pub(crate) use remember::{remember, remember_typed, routines_stated};
+pub(crate) use remember::{learn, remember, remember_typed, routines_stated};
 pub(crate) use search::search;
 pub(crate) use stats::stats;

@@ -90,7 +90,7 @@ async fn learn_told(chat: &mut Chat, words: &str, message: &str) -> Result<Learn
     learn(chat, &claim).await
 }
 
-pub(super) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
+pub(crate) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
     let learned = facts::learn(
         &mut chat.tx,
         &chat.audience,

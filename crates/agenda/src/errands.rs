@@ -19,9 +19,6 @@ pub struct Errand {
     pub asker_name: Clean,
     /// For the whole family, where the first Done clears it for all.
     pub for_all: bool,
-    /// As it was asked. A reader's own rewording is shown to nobody else.
-    #[serde(default)]
-    pub subject: Option<Clean>,
 }
 
 pub async fn new_id(tx: &mut Tx) -> Result<ErrandId> {

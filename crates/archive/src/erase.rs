@@ -29,7 +29,7 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     .execute(&mut **tx)
     .await?;
     // A reminder that they set for someone else is that person's now.
-    sqlx::query("UPDATE reminders SET origin = origin - 'errand' WHERE origin #> '{errand,asker}' = to_jsonb($1)")
+    sqlx::query("UPDATE reminders SET origin = origin - 'errand' - 'asked' WHERE origin #> '{errand,asker}' = to_jsonb($1)")
         .bind(person.own())
         .execute(&mut **tx)
         .await?;

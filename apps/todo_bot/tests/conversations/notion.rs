@@ -65,6 +65,8 @@ async fn with_notion_down_the_chat_works_and_the_queue_drains_later() {
     world.advance(TimeDelta::minutes(6)).await;
     ann.hears().await.has("\"tone\" was also changed in Notion, so that value stands: formal");
     assert!(database(&world, "Tasks").find("Name", "milk").is_some());
+    // A job that met another at the same row looks again.
+    world.advance(TimeDelta::seconds(5)).await;
     ann.ask("/status").await.has("queue: 0 waiting").lacks("⚠");
 }
 

@@ -213,7 +213,9 @@ impl<'a> Rows<'a> {
         }
         // Whoever asked for it is not known here, and a message's id may be another message's.
         if let Some(origin) = row.get_mut("origin").and_then(Value::as_object_mut) {
-            origin.retain(|name, _| !["errand", "message", "thread"].contains(&name.as_str()));
+            origin.retain(|name, _| {
+                !["errand", "asked", "message", "thread"].contains(&name.as_str())
+            });
         }
         let space = row["place"].as_str().and_then(|place| self.places.named(place));
         row.insert("space_id".to_owned(), json!(space));

@@ -138,12 +138,12 @@ pub(super) async fn create(
         asker: asker.id,
         asker_name: Clean::new(family::name(&asker)),
         for_all: to.person.is_none(),
-        subject: Some(subject.clone()),
     };
     // A message's id means nothing in another chat, but a file's does.
     let origin = serde_json::json!(Origin {
         file: origin.file.clone(),
         errand: Some(errand),
+        asked: Some(subject.clone()),
         ..Origin::default()
     });
     for reader in &readers {
@@ -161,7 +161,7 @@ pub(super) async fn create(
 
 /// A copy as the other members may see it.
 fn as_asked(copy: Reminder) -> Reminder {
-    let asked = Origin::stored_in(&copy).errand.and_then(|errand| errand.subject);
+    let asked = Origin::stored_in(&copy).asked;
     Reminder { subject: asked.unwrap_or(copy.subject), ..copy }
 }
 

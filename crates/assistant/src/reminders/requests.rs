@@ -62,6 +62,9 @@ pub(crate) struct Origin {
     pub(super) thread: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) errand: Option<Errand>,
+    /// The errand's own words. A reader's rewording is shown to nobody else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) asked: Option<Clean>,
 }
 
 impl Origin {

@@ -80,6 +80,8 @@ pub(super) async fn admit(
 pub(super) async fn follow_upgrade(tx: &mut Tx, old: ChatId, new: ChatId) -> Result<()> {
     if let Some(group) = groups::upgraded(tx, old, new).await? {
         outbox::forget_message_ids(tx, &group).await?;
+        memory::messages::forget_telegram_ids(tx, &group).await?;
+        agenda::reminders::forget_telegram_ids(tx, &group).await?;
         wake(tx, &group).await?;
     }
     Ok(())

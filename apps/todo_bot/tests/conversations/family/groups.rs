@@ -175,9 +175,9 @@ async fn a_group_that_the_bot_was_put_out_of_resumes_on_its_return() {
 }
 
 #[tokio::test]
-async fn a_group_can_shed_its_message_ids() {
+async fn an_upgraded_group_sheds_its_message_ids() {
     let world = World::plain().await;
-    let (_, ann, _) = home(&world).await;
+    let (group, ann, _) = home(&world).await;
     ann.reply(ann.say("the form"), "@aide_bot remind us about this in an hour");
     ann.hears().await.has("the form");
     let numbered = async || {
@@ -186,10 +186,7 @@ async fn a_group_can_shed_its_message_ids() {
         [world.count(in_group).await > 0, world.count(quoting).await > 0]
     };
     assert_eq!(numbered().await, [true; 2]);
-    let mut tx = world.db.begin().await.unwrap();
-    let group = people::Audience::find(&mut tx, people::ChatId(-55)).await.unwrap().unwrap();
-    memory::messages::forget_telegram_ids(&mut tx, &group).await.unwrap();
-    agenda::reminders::forget_telegram_ids(&mut tx, &group).await.unwrap();
-    tx.commit().await.unwrap();
+    group.upgrade(-100_777, Some(&ann));
+    world.settle().await;
     assert_eq!(numbered().await, [false; 2]);
 }

@@ -23,6 +23,8 @@ impl Request<'_> {
         let mut body = json!({"model": model, "messages": self.messages});
         if on_openai {
             body["store"] = json!(false);
+        } else {
+            join_system_messages(&mut body);
         }
         if let Some(effort) = &parameters.effort.value {
             body["reasoning_effort"] = json!(effort);
@@ -42,6 +44,18 @@ impl Request<'_> {
             ask_for_json(&mut body, parameters.json.value, name, schema);
         }
         body
+    }
+}
+
+/// Many chat templates allow one system message, and only at the start.
+fn join_system_messages(body: &mut Value) {
+    let Some(messages) = body["messages"].as_array_mut() else { return };
+    let count = messages.iter().take_while(|message| message["role"] == "system").count();
+    if count > 1 {
+        let texts = messages[..count].iter().filter_map(|message| message["content"].as_str());
+        let joined = texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n");
+        messages.drain(1..count);
+        messages[0]["content"] = json!(joined);
     }
 }
 
@@ -66,7 +80,6 @@ fn ask_for_json(body: &mut Value, mode: JsonMode, name: &str, schema: &Value) {
     }
     let Some(messages) = body["messages"].as_array_mut() else { return };
     let rule = format!("Answer only with one JSON object that follows this JSON Schema: {schema}");
-    // Many chat templates allow one system message, and only at the start.
     match messages.first_mut().filter(|first| first["role"] == "system") {
         Some(first) => {
             let instructions = first["content"].as_str().unwrap_or_default();

@@ -63,7 +63,8 @@ async fn the_context_keeps_the_newest_within_its_budget() {
         world.ann().ask(&format!("story{number} {}", "la ".repeat(150))).await;
     }
     let request = world.model.requests(Kind::Planner).pop().unwrap();
-    let context = request["messages"][1]["content"].as_str().unwrap().to_owned();
+    let system = request["messages"][0]["content"].as_str().unwrap();
+    let context = system.split_once("\n\n").unwrap().1.to_owned();
     assert!(context.len() <= 600 * 3, "{}", context.len());
     context.has("story6").lacks("story1");
 }

@@ -1,11 +1,12 @@
 //! The fallback model, the parameters that each model needs, and the check.
 
 use config::TokenLimitField;
-use llm::{Error, Switch};
+use llm::{Error, Message, Purpose, Switch};
+use sanitize::Clean;
 use serde_json::json;
 use testkit::openai::{Kind, Reply};
 
-use crate::{Bench, DIALECTS};
+use crate::{Bench, DEADLINE, DIALECTS, prompt, tools};
 
 async fn with_fallback(fallback: &str) -> Bench {
     let bench = Bench::with(|settings| {
@@ -110,4 +111,16 @@ async fn the_check_reads_every_servers_names() {
         let warnings = Bench::speaking(dialect).await.llm.check().await.unwrap();
         assert!(warnings.iter().all(|line| line.contains("shuts down")), "{warnings:?}");
     }
+}
+
+#[tokio::test]
+async fn another_server_gets_one_system_message() {
+    let bench = with_fallback("gpt-6-luna").await;
+    let messages = [vec![Message::system(Clean::new("Be kind."))], prompt()].concat();
+    bench.llm.chat(Purpose::Planner, &messages, &tools(), DEADLINE).await.unwrap();
+    let expected = json!([
+        {"role": "system", "content": "Be kind.\n\nBe brief."},
+        {"role": "user", "content": "Купи молоко"},
+    ]);
+    assert_eq!(bench.sent(Kind::Planner, "/messages")[0], expected);
 }

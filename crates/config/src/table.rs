@@ -97,8 +97,9 @@ settings! {
         /// Empty: gpt-6-luna on OpenAI itself, none elsewhere.
         TG_AI_FALLBACK_MODEL = "";
         /// The reasoning_effort to send, such as none or low. Empty: what the model needs.
+        /// From gpt-5.6 on, a call with tools gets none, since tools need that.
         TG_AI_REASONING_EFFORT = "";
-        /// The temperature to send, from 0 to 2. Empty: chosen for you.
+        /// The temperature, from 0 to 2; not sent while an OpenAI model reasons. Empty: chosen for you.
         TG_AI_TEMPERATURE = "";
         /// The field that limits an answer's length: auto, max_tokens, max_completion_tokens or none.
         TG_AI_TOKEN_LIMIT_FIELD = "auto";

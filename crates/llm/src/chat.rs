@@ -82,7 +82,8 @@ struct Learned {
     retired: HashSet<String>,
     untold: Vec<Switch>,
     outcomes: Vec<Result<Spent, Error>>,
-    parameters: HashMap<String, Parameters>,
+    /// By model, and by whether it is offered tools.
+    parameters: HashMap<(String, bool), Parameters>,
 }
 
 impl Llm {
@@ -217,8 +218,11 @@ impl Llm {
         budget: &mut Budget,
     ) -> Result<Completion, Error> {
         let Inner { settings, api, .. } = &*self.shared;
-        let known = self.learned().parameters.get(model).cloned();
-        let mut parameters = known.unwrap_or_else(|| Parameters::guess(settings, model));
+        let with_tools = !request.tools.is_empty();
+        let key = (model.to_owned(), with_tools);
+        let known = self.learned().parameters.get(&key).cloned();
+        let mut parameters =
+            known.unwrap_or_else(|| Parameters::guess(settings, model, with_tools));
         let mut adapted = false;
         loop {
             let body = &request.body(model, &parameters, settings.endpoint.is_openai());
@@ -228,7 +232,7 @@ impl Llm {
             match sent.await {
                 Ok(answer) => {
                     if adapted {
-                        self.learned().parameters.insert(model.to_owned(), parameters);
+                        self.learned().parameters.insert(key, parameters);
                     }
                     return Ok(Completion::read(&answer));
                 }

@@ -38,7 +38,7 @@ impl<T> Choice<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Parameters {
     pub(crate) effort: Choice<Option<String>>,
-    pub(crate) temperature: Option<f32>,
+    temperature: Option<f32>,
     pub(crate) limit_field: Choice<Option<&'static str>>,
     pub(crate) json: Choice<JsonMode>,
     /// Hidden reasoning counts against the output limit.
@@ -46,7 +46,7 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    pub(crate) fn guess(settings: &config::Model, model: &str) -> Self {
+    pub(crate) fn guess(settings: &config::Model, model: &str, with_tools: bool) -> Self {
         let family = Family::of(model);
         let none = || Some("none".to_owned());
         let modern = family != Family::Other || settings.endpoint.is_openai();
@@ -68,14 +68,17 @@ impl Parameters {
         // The settings were written for the owner's own models, not for the fallback.
         let chosen = [&settings.planner, &settings.summary, &settings.extractor];
         if chosen.iter().any(|name| *name == model) {
-            guess.obey(settings);
+            guess.obey(settings, with_tools && family == Family::ToolsNeedNoEffort);
         }
         guess
     }
 
-    fn obey(&mut self, settings: &config::Model) {
-        if settings.reasoning_effort.is_some() {
-            self.effort = Choice::new(settings.reasoning_effort.clone(), []);
+    fn obey(&mut self, settings: &config::Model, needs_no_effort: bool) {
+        match settings.reasoning_effort.clone() {
+            None => {}
+            // The largest models of that family lack `none`.
+            chosen if needs_no_effort => self.effort.untried = vec![chosen],
+            chosen => self.effort = Choice::new(chosen, []),
         }
         self.temperature = settings.temperature;
         let field = match settings.token_limit_field {
@@ -85,6 +88,11 @@ impl Parameters {
             TokenLimitField::Absent => None,
         };
         self.limit_field = Choice::new(field, []);
+    }
+
+    /// OpenAI's reasoning models refuse it while they reason; open ones take it.
+    pub(crate) fn temperature(&self) -> Option<f32> {
+        self.temperature.filter(|_| !(self.reasons_by_default && self.reasons()))
     }
 
     pub(crate) fn reasons(&self) -> bool {

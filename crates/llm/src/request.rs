@@ -29,7 +29,7 @@ impl Request<'_> {
         if let Some(effort) = &parameters.effort.value {
             body["reasoning_effort"] = json!(effort);
         }
-        if let Some(temperature) = parameters.temperature {
+        if let Some(temperature) = parameters.temperature() {
             // Widening alone would send 0.7 as 0.699999988.
             body["temperature"] = json!((f64::from(temperature) * 1e4).round() / 1e4);
         }
@@ -100,7 +100,7 @@ mod tests {
         let tools = [Tool { name: "add", description: "Adds.", parameters: json!({}) }];
         let request =
             Request { purpose: Purpose::Planner, messages: &[], tools: &tools, schema: None };
-        let parameters = Parameters::guess(&settings, &settings.planner);
+        let parameters = Parameters::guess(&settings, &settings.planner, true);
 
         let body = request.body(&settings.planner, &parameters, settings.endpoint.is_openai());
 

@@ -124,3 +124,24 @@ async fn another_server_gets_one_system_message() {
     ]);
     assert_eq!(bench.sent(Kind::Planner, "/messages")[0], expected);
 }
+
+#[tokio::test]
+async fn a_chosen_effort_gives_way_to_tools_and_the_temperature_to_reasoning() {
+    let bench = Bench::with(|settings| {
+        (settings.planner, settings.summary) = ("gpt-6-luna".into(), "gpt-6-luna".into());
+        (settings.reasoning_effort, settings.temperature) = (Some("low".into()), Some(0.5));
+    })
+    .await;
+    let no_none = r#"{"error": {"param": "reasoning_effort"}}"#.into();
+    bench.openai.script(Kind::Planner, Reply::text("Hi"));
+    bench.openai.script(Kind::Planner, Reply::Raw { status: 400, body: no_none });
+    bench.openai.script(Kind::Plain, Reply::text("So far"));
+
+    bench.plan().await.unwrap();
+    bench.summarize().await.unwrap();
+    bench.plan().await.unwrap_err();
+
+    assert_eq!(bench.sent(Kind::Planner, "/reasoning_effort"), json!(["none", "none", "low"]));
+    assert_eq!(bench.sent(Kind::Planner, "/temperature"), json!([0.5, 0.5, null]));
+    assert_eq!(bench.sent(Kind::Plain, "/reasoning_effort"), json!(["low"]));
+}

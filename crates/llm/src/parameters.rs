@@ -41,6 +41,8 @@ pub(crate) struct Parameters {
     temperature: Option<f32>,
     pub(crate) limit_field: Choice<Option<&'static str>>,
     pub(crate) json: Choice<JsonMode>,
+    /// Whether to say which part of the prompt is worth caching.
+    pub(crate) marks_cache: Choice<bool>,
     /// Hidden reasoning counts against the output limit.
     reasons_by_default: bool,
 }
@@ -63,6 +65,12 @@ impl Parameters {
             temperature: None,
             limit_field: Choice::new(Some(likely), [Some(other), None]),
             json: Choice::new(JsonMode::Schema, [JsonMode::Object, JsonMode::PromptOnly]),
+            marks_cache: match family {
+                Family::ToolsNeedNoEffort if settings.endpoint.is_openai() => {
+                    Choice::new(true, [false])
+                }
+                _ => Choice::new(false, []),
+            },
             reasons_by_default: family != Family::Other,
         };
         // The settings were written for the owner's own models, not for the fallback.
@@ -109,13 +117,14 @@ impl Parameters {
             && !names(&["invalid schema"]);
         self.limit_field.value.is_some_and(|field| names(&[field])) && self.limit_field.advance()
             || names(&["reasoning_effort", "reasoning effort"]) && self.effort.advance()
+            || names(&["prompt_cache"]) && self.marks_cache.advance()
             || format_refused && self.json.advance()
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Family {
-    /// gpt-5.6 and later, which call tools only with the effort `none`.
+    /// gpt-5.6 and later, which call tools only with the effort `none`, and charge for cache writes.
     ToolsNeedNoEffort,
     /// The o-series and earlier gpt-5.
     Reasoning,

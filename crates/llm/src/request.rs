@@ -43,6 +43,9 @@ impl Request<'_> {
         if let Some((name, schema)) = self.schema {
             ask_for_json(&mut body, parameters.json.value, name, schema);
         }
+        if parameters.marks_cache.value {
+            cache_only_instructions(&mut body);
+        }
         body
     }
 }
@@ -57,6 +60,17 @@ fn join_system_messages(body: &mut Value) {
         messages.drain(1..count);
         messages[0]["content"] = json!(joined);
     }
+}
+
+/// Writing to the cache costs extra, and what follows the first message differs in every turn.
+fn cache_only_instructions(body: &mut Value) {
+    let explicit = json!({"mode": "explicit"});
+    if let Some(first) = body["messages"].get_mut(0).filter(|first| first["role"] == "system") {
+        let text = first["content"].take();
+        first["content"] =
+            json!([{"type": "text", "text": text, "prompt_cache_breakpoint": explicit}]);
+    }
+    body["prompt_cache_options"] = explicit;
 }
 
 fn function(tool: &Tool, strict: bool) -> Value {
@@ -114,5 +128,26 @@ mod tests {
             "tools": [{"type": "function", "function": function}],
         });
         assert_eq!(body, expected);
+    }
+
+    #[test]
+    fn a_model_that_charges_for_cache_writes_caches_the_instructions_alone() {
+        let settings = config::Settings::from_pairs([("OPENAI_API_KEY", "placeholder")]).unwrap();
+        let messages = ["Rules", "Memory"].map(|text| Message::system(sanitize::Clean::new(text)));
+        let request =
+            Request { purpose: Purpose::Planner, messages: &messages, tools: &[], schema: None };
+        let mut parameters = Parameters::guess(&settings.model.unwrap(), "gpt-6-luna", false);
+
+        let body = request.body("gpt-6-luna", &parameters, true);
+
+        let explicit = json!({"mode": "explicit"});
+        let marked =
+            json!([{"type": "text", "text": "Rules", "prompt_cache_breakpoint": explicit}]);
+        assert_eq!(body["prompt_cache_options"], explicit);
+        assert_eq!(body["messages"][0]["content"], marked);
+        assert_eq!(body["messages"][1]["content"], "Memory");
+
+        assert!(parameters.adapt("Unknown parameter: 'prompt_cache_options'", false));
+        assert!(!request.body("gpt-6-luna", &parameters, true).to_string().contains("cache"));
     }
 }

@@ -81,6 +81,7 @@ struct Inner {
 struct Learned {
     retired: HashSet<String>,
     untold: Vec<Switch>,
+    warned_of_cut: bool,
     outcomes: Vec<Result<Spent, Error>>,
     /// By model, and by whether it is offered tools.
     parameters: HashMap<(String, bool), Parameters>,
@@ -163,6 +164,7 @@ impl Llm {
                         .with_label_values(&[purpose.name(), direction])
                         .inc_by(tokens);
                 }
+                self.warn_if_cut(request, usage.prompt_tokens);
                 Ok(*usage)
             }
             Err(error @ (Error::Quota | Error::Unauthorized)) => Err(error.clone()),
@@ -172,6 +174,20 @@ impl Llm {
             self.learned().outcomes.push(outcome.map(|usage| Spent { account, purpose, usage }));
         }
         completion
+    }
+
+    /// Ollama cuts a prompt to its context, and some chat templates drop the tools, with no error.
+    fn warn_if_cut(&self, request: &Request<'_>, prompt_tokens: u64) {
+        if !self.shared.settings.endpoint.is_openai()
+            && request.seems_cut_to(prompt_tokens)
+            && !std::mem::replace(&mut self.learned().warned_of_cut, true)
+        {
+            tracing::warn!(
+                "the model's server counted only {prompt_tokens} tokens, so it seems to drop part of the prompt: \
+                 give it a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH=16384) and a chat template with tools, \
+                 or lower TG_AI_CONTEXT_TOKENS"
+            );
+        }
     }
 
     async fn ask_with_fallback(

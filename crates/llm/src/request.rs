@@ -8,6 +8,10 @@ use crate::{
 };
 
 const REASONING_TOKENS: u32 = 6_000;
+/// Well above any language's average, which is about four in English.
+const MOST_CHARS_IN_TOKEN: usize = 6;
+/// A shorter prompt fits any context.
+const FEWEST_CHARS_TO_CUT: usize = 6_000;
 
 /// What is asked, whichever model answers.
 pub(crate) struct Request<'a> {
@@ -47,6 +51,28 @@ impl Request<'_> {
             cache_only_instructions(&mut body);
         }
         body
+    }
+
+    /// Whether the server counted too few tokens to have read all of it. Zero is no count.
+    pub(crate) fn seems_cut_to(&self, prompt_tokens: u64) -> bool {
+        let messages = self.messages.iter().map(|message| chars(&message.0["content"]));
+        let tools = self
+            .tools
+            .iter()
+            .map(|tool| tool.description.chars().count() + chars(&tool.parameters));
+        let sent: usize = messages.chain(tools).sum();
+        sent >= FEWEST_CHARS_TO_CUT
+            && (1..(sent / MOST_CHARS_IN_TOKEN) as u64).contains(&prompt_tokens)
+    }
+}
+
+/// Of the strings alone, since each server lays a schema out in its own way.
+fn chars(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.chars().count(),
+        Value::Array(items) => items.iter().map(chars).sum(),
+        Value::Object(fields) => fields.values().map(chars).sum(),
+        _ => 0,
     }
 }
 
@@ -149,5 +175,21 @@ mod tests {
 
         assert!(parameters.adapt("Unknown parameter: 'prompt_cache_options'", false));
         assert!(!request.body("gpt-6-luna", &parameters, true).to_string().contains("cache"));
+    }
+
+    #[test]
+    fn a_count_far_below_the_prompt_shows_a_cut() {
+        for (words, counted, cut) in
+            [(5_000, 4_096, true), (5_000, 7_000, false), (5_000, 0, false), (100, 10, false)]
+        {
+            let messages = [Message::user(sanitize::Clean::new("молоко ".repeat(words)))];
+            let request = Request {
+                purpose: Purpose::Planner,
+                messages: &messages,
+                tools: &[],
+                schema: None,
+            };
+            assert_eq!(request.seems_cut_to(counted), cut, "{words} {counted}");
+        }
     }
 }

@@ -16,8 +16,19 @@ use crate::{Error, refusal::Refusal};
 
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
+/// The longest wait for a busy server that names none.
+const LONGEST_LULL: Duration = Duration::from_secs(10);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_DEADLINE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// What a failure says about when to try again.
+#[derive(Clone, Copy)]
+enum Hint {
+    After(Duration),
+    /// Rate-limited or overloaded, which takes seconds to pass.
+    Busy,
+    Nothing,
+}
 
 /// The time and the retries of one call, shared by all the requests that it makes.
 pub(crate) struct Budget {
@@ -31,11 +42,18 @@ impl Budget {
     }
 
     /// Takes a retry and says how long to wait for it, unless none is left or it would come late.
-    fn take_retry(&mut self, asked: Option<Duration>) -> Option<Duration> {
+    fn take_retry(&mut self, hint: Hint) -> Option<Duration> {
         let backoff = (FIRST_BACKOFF * (1 << self.retries_used)).mul_f32(0.5 + fastrand::f32());
-        let wait = asked.unwrap_or(backoff);
-        let fits = wait < self.ends.saturating_duration_since(Instant::now());
-        (fits && self.retries_used < RETRIES).then(|| {
+        let left = self.ends.saturating_duration_since(Instant::now());
+        let wait = match hint {
+            Hint::After(asked) => asked,
+            // The last try waits long, but leaves most of the time for the answer.
+            Hint::Busy if self.retries_used + 1 == RETRIES => {
+                (left / 3).min(LONGEST_LULL).mul_f32(1.0 - fastrand::f32() / 4.0).max(backoff)
+            }
+            Hint::Busy | Hint::Nothing => backoff,
+        };
+        (wait < left && self.retries_used < RETRIES).then(|| {
             self.retries_used += 1;
             wait
         })
@@ -76,9 +94,9 @@ impl Api {
                 },
                 Err(failure) => failure,
             };
-            let (error, retry_after) = self.explain(failure, model);
+            let (error, hint) = self.explain(failure, model);
             let passing = matches!(error, Error::Unavailable(_));
-            let Some(wait) = passing.then(|| budget.take_retry(retry_after)).flatten() else {
+            let Some(wait) = passing.then(|| budget.take_retry(hint)).flatten() else {
                 return Err(error);
             };
             tracing::debug!(model, %error, ?wait, "retrying a model request");
@@ -86,18 +104,23 @@ impl Api {
         }
     }
 
-    fn explain(&self, failure: OpenAIError, model: &str) -> (Error, Option<Duration>) {
+    fn explain(&self, failure: OpenAIError, model: &str) -> (Error, Hint) {
         if let OpenAIError::Boxed(boxed) = &failure
             && let Some(refusal) = boxed.downcast_ref::<Refusal>()
         {
-            return (refusal.classify(model, self.target.key.expose_secret()), refusal.retry_after);
+            let hint = match (refusal.retry_after, refusal.status) {
+                (Some(asked), _) => Hint::After(asked),
+                (None, 429 | 503 | 529) => Hint::Busy,
+                (None, _) => Hint::Nothing,
+            };
+            return (refusal.classify(model, self.target.key.expose_secret()), hint);
         }
         let cause = match failure {
             OpenAIError::Reqwest(error) => root_cause(error),
             // The other errors quote the body.
             _ => Clean::new("its answer is not JSON"),
         };
-        (Error::Unavailable(cause), None)
+        (Error::Unavailable(cause), Hint::Nothing)
     }
 
     fn connect(&self) -> Result<&Connection, Error> {
@@ -201,5 +224,25 @@ impl Config for Target {
 
     fn api_key(&self) -> &SecretString {
         &self.key
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_server_gets_a_quick_retry_and_then_a_late_one() {
+        let endpoint = config::Endpoint { base_url: "http://localhost/v1".into(), key: None };
+        let api = Api::new(&endpoint).unwrap();
+        for (status, last_wait) in [(429, 7..11), (503, 7..11), (502, 0..1)] {
+            let refusal = Refusal { status, retry_after: None, body: Value::Null };
+            let (_, hint) = api.explain(OpenAIError::Boxed(Box::new(refusal)), "");
+            let mut budget = Budget::new(Duration::from_secs(60));
+            let mut wait = || budget.take_retry(hint).map(|wait| wait.as_secs());
+            assert_eq!(wait(), Some(0));
+            assert!(last_wait.contains(&wait().unwrap()), "{status}");
+            assert_eq!(wait(), None);
+        }
     }
 }

@@ -7,19 +7,13 @@ use sanitize::Clean;
 use serde_json::Value;
 
 pub(crate) fn warnings(settings: &config::Model, list: &Value) -> Vec<String> {
-    let Some(listed) = list.get("data").unwrap_or(list).as_array() else {
+    let Some(listed) = entries(list) else {
         return vec!["the server gave no list of models, so their names are unchecked".to_owned()];
     };
     let chosen = [&settings.planner, &settings.summary, &settings.extractor];
     let models: BTreeSet<_> = chosen.into_iter().chain(&settings.fallback).collect();
     let warning = |model: &String| {
-        let entry = listed.iter().find(|entry| {
-            entry["id"].as_str().is_some_and(|id| short_name(id) == short_name(model))
-        });
-        let trouble = match entry {
-            Some(entry) => format!("shuts down on {}", date(&entry["shutdown_date"])?),
-            None => "is not among the server's models".to_owned(),
-        };
+        let trouble = trouble(listed, model)?;
         let remedy = match &settings.fallback {
             Some(fallback) if fallback != model => format!("without it `{fallback}` is used"),
             Some(_) => "choose another TG_AI_FALLBACK_MODEL".to_owned(),
@@ -28,6 +22,27 @@ pub(crate) fn warnings(settings: &config::Model, list: &Value) -> Vec<String> {
         Some(format!("`{model}` {trouble}; {remedy}"))
     };
     models.into_iter().filter_map(warning).collect()
+}
+
+pub(crate) fn speech_warning(model: &str, fallback: Option<&str>, list: &Value) -> Option<String> {
+    let trouble = trouble(entries(list)?, model)?;
+    Some(match fallback {
+        Some(fallback) => format!("`{model}` {trouble}; without it `{fallback}` is used"),
+        None => format!("`{model}` {trouble}; check TG_STT_MODEL"),
+    })
+}
+
+fn entries(list: &Value) -> Option<&Vec<Value>> {
+    list.get("data").unwrap_or(list).as_array()
+}
+
+fn trouble(listed: &[Value], model: &str) -> Option<String> {
+    let is_model =
+        |entry: &&Value| entry["id"].as_str().is_some_and(|id| short_name(id) == short_name(model));
+    match listed.iter().find(is_model) {
+        Some(entry) => Some(format!("shuts down on {}", date(&entry["shutdown_date"])?)),
+        None => Some("is not among the server's models".to_owned()),
+    }
 }
 
 /// Gemini lists `models/NAME` and Ollama `NAME:latest`, and both answer to `NAME`.

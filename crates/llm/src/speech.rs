@@ -1,18 +1,30 @@
 //! Speech to text.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use async_openai::{error::OpenAIError, traits::AsyncTryFrom};
 use reqwest::multipart::{Form, Part};
 use sanitize::{Clean, Sanitized, sanitize};
+use serde_json::Value;
 
 use crate::{
     Error, Flaw,
     api::{Api, Budget},
+    listing,
 };
 
 /// The largest file that the service takes.
 pub const MAX_AUDIO_BYTES: usize = 25_000_000;
+
+/// Takes over on OpenAI itself, which is retiring whisper-1.
+const OPENAI_FALLBACK: &str = "gpt-transcribe";
+const CHECK_DEADLINE: Duration = Duration::from_secs(30);
 
 /// Subtitle lines that Whisper hears in silence, in lower case and without punctuation.
 const SILENCE_LINES: [&str; 22] = [
@@ -64,14 +76,31 @@ pub enum Transcript {
 pub struct Transcriber {
     api: Arc<Api>,
     model: String,
+    fallback: Option<&'static str>,
+    /// Saves uploading each recording twice.
+    is_retired: Arc<AtomicBool>,
     language: Option<String>,
 }
 
 impl Transcriber {
     /// Opens nothing until the first call.
     pub fn new(settings: &config::Speech) -> Result<Self, Error> {
-        let api = Arc::new(Api::new(&settings.endpoint)?);
-        Ok(Self { api, model: settings.model.clone(), language: settings.language.clone() })
+        let config::Speech { endpoint, model, language } = settings;
+        Ok(Self {
+            api: Arc::new(Api::new(endpoint)?),
+            model: model.clone(),
+            fallback: (endpoint.is_openai() && model != OPENAI_FALLBACK).then_some(OPENAI_FALLBACK),
+            is_retired: Arc::default(),
+            language: language.clone(),
+        })
+    }
+
+    /// Tries the address and the key without sending a recording, and warns if the model is not
+    /// listed or is about to go.
+    pub async fn check(&self) -> Result<Option<String>, Error> {
+        let mut budget = Budget::new(CHECK_DEADLINE);
+        let list = self.api.send("", &mut budget, |connection| connection.get("/models")).await?;
+        Ok(listing::speech_warning(&self.model, self.fallback, &list))
     }
 
     /// `file_name` only hints at the format, and is not sent.
@@ -87,17 +116,12 @@ impl Transcriber {
         if audio.len() > MAX_AUDIO_BYTES {
             return Err(Error::Rejected(Clean::new("the recording is larger than 25 MB")));
         }
-        let mut fields = vec![("model", self.model.clone()), ("response_format", "json".into())];
-        if let Some(language) = &self.language {
-            let takes_list = self.model.contains("gpt-transcribe");
-            fields.push((if takes_list { "languages[]" } else { "language" }, language.clone()));
-        }
-        let upload = &Upload { format: format_of(&audio, file_name), audio: audio.into(), fields };
-        let mut budget = Budget::new(deadline);
-        let sent = self.api.send(&self.model, &mut budget, |connection| async move {
-            connection.client.audio().transcription().create_byot(upload.clone()).await
-        });
-        let answer = match sent.await {
+        let recording = Upload {
+            format: format_of(&audio, file_name),
+            audio: audio.into(),
+            fields: Vec::new(),
+        };
+        let answer = match self.ask_with_fallback(&recording, &mut Budget::new(deadline)).await {
             Err(Error::Rejected(why)) if why.contains("audio_too_short") => {
                 return Ok(Transcript::Silence);
             }
@@ -105,6 +129,49 @@ impl Transcriber {
         };
         let text = answer["text"].as_str().ok_or(Flaw::NotJson)?.trim();
         Ok(if is_silence(text) { Transcript::Silence } else { Transcript::Speech(sanitize(text)) })
+    }
+
+    async fn ask_with_fallback(
+        &self,
+        recording: &Upload,
+        budget: &mut Budget,
+    ) -> Result<Value, Error> {
+        let model = self.model.as_str();
+        let Some(fallback) = self.fallback else { return self.ask(model, recording, budget).await };
+        if !self.is_retired.load(Ordering::Relaxed) {
+            match self.ask(model, recording, budget).await {
+                Err(Error::ModelNotFound(_)) => {}
+                outcome => return outcome,
+            }
+        }
+        let outcome = self.ask(fallback, recording, budget).await;
+        let stands_in = !matches!(outcome, Err(Error::ModelNotFound(_)));
+        if !self.is_retired.swap(stands_in, Ordering::Relaxed) && stands_in {
+            tracing::warn!(
+                model,
+                fallback,
+                "the speech model is gone; using the fallback from now on"
+            );
+        }
+        outcome
+    }
+
+    async fn ask(
+        &self,
+        model: &str,
+        recording: &Upload,
+        budget: &mut Budget,
+    ) -> Result<Value, Error> {
+        let mut fields = vec![("model", model.to_owned()), ("response_format", "json".into())];
+        if let Some(language) = &self.language {
+            let takes_list = model.contains("gpt-transcribe");
+            fields.push((if takes_list { "languages[]" } else { "language" }, language.clone()));
+        }
+        let upload = &Upload { fields, ..recording.clone() };
+        let sent = self.api.send(model, budget, |connection| async move {
+            connection.client.audio().transcription().create_byot(upload.clone()).await
+        });
+        sent.await
     }
 }
 
@@ -177,7 +244,38 @@ fn is_silence(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use testkit::openai::{Kind, OpenAi, Reply};
+
     use super::*;
+
+    #[tokio::test]
+    async fn on_openai_a_retired_model_is_replaced_for_good() {
+        let pairs = [
+            ("OPENAI_API_KEY", "placeholder"),
+            ("TG_STT_MODEL", "whisper-1"),
+            ("TG_STT_LANGUAGE", "ru"),
+        ];
+        let settings = config::Settings::from_pairs(pairs).unwrap().speech.unwrap();
+        let openai = OpenAi::start().await;
+        let stand_in =
+            config::Endpoint { base_url: openai.base_url(), key: Some(openai.key().into()) };
+        let api = Arc::new(Api::new(&stand_in).unwrap());
+        let transcriber = Transcriber { api, ..Transcriber::new(&settings).unwrap() };
+        let warning = "`whisper-1` shuts down on 2027-02-26; without it `gpt-transcribe` is used";
+        assert_eq!(transcriber.check().await.unwrap().as_deref(), Some(warning));
+
+        openai.retire("whisper-1");
+        openai.respond(Kind::Transcription, |_| Reply::text("Milk"));
+        for _ in 0..2 {
+            let heard = transcriber.transcribe(vec![1], "", CHECK_DEADLINE).await;
+            assert_eq!(heard, Ok(Transcript::Speech(sanitize("Milk"))));
+        }
+
+        let sent = openai.requests(Kind::Transcription);
+        let models: Vec<_> = sent.iter().map(|form| form["model"].clone()).collect();
+        assert_eq!(models, ["whisper-1", "gpt-transcribe", "gpt-transcribe"]);
+        assert_eq!(sent[1]["languages[]"], "ru");
+    }
 
     #[test]
     fn only_invented_lines_are_silence() {

@@ -23,6 +23,9 @@ pub(crate) enum Deaf {
     NoModel,
     TooBig,
     Silence,
+    KeyRefused,
+    NoCredit,
+    ModelGone,
     Failed,
 }
 
@@ -32,6 +35,9 @@ impl Deaf {
             Self::NoModel => t.voice_needs_model(),
             Self::TooBig => t.voice_too_big(LARGEST_DOWNLOAD_BYTES >> 20),
             Self::Silence => t.voice_silent(),
+            Self::KeyRefused => t.voice_key_refused(),
+            Self::NoCredit => t.voice_no_credit(),
+            Self::ModelGone => t.voice_model_gone(),
             Self::Failed => t.voice_failed(),
         }
     }
@@ -89,7 +95,12 @@ async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, 
         Err(error) if error.is_transient() => Err(error.into()),
         Err(error) => {
             tracing::warn!("a recording can't be transcribed: {error}");
-            Ok(Err(Deaf::Failed))
+            Ok(Err(match error {
+                llm::Error::Unauthorized => Deaf::KeyRefused,
+                llm::Error::Quota => Deaf::NoCredit,
+                llm::Error::ModelNotFound(_) => Deaf::ModelGone,
+                _ => Deaf::Failed,
+            }))
         }
     }
 }

@@ -68,3 +68,19 @@ async fn silence_size_and_a_missing_model_each_get_a_plain_answer() {
     ann.hears().await.has("over 20 MB");
     assert!(world.model.requests(Kind::Planner).is_empty());
 }
+
+#[tokio::test]
+async fn a_lasting_fault_is_named_and_asks_for_no_new_recording() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    let refusal = |status, body: &str| Reply::Raw { status, body: body.into() };
+    for (fault, cause) in [
+        (Reply::Quota, "out of credit"),
+        (refusal(401, "{}"), "refuses its key"),
+        (refusal(404, r#"{"error": {"code": "model_not_found"}}"#), "TG_STT_MODEL"),
+    ] {
+        world.model.script(Kind::Transcription, fault);
+        ann.voice(b"OggS");
+        ann.hears().await.has(cause).lacks("again");
+    }
+}

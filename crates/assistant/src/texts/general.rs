@@ -123,6 +123,15 @@ texts! {
         "That recording is over {megabytes} MB, the most that Telegram gives a bot. Send a shorter one.",
         "Запись больше {megabytes} МБ, а больше Telegram боту не отдаёт. Пришлите покороче.";
     voice_silent() => "I heard no words in that recording.", "Я не услышал слов в этой записи.";
+    voice_key_refused() =>
+        "I can't listen to recordings: the speech server refuses its key (TG_STT_API_KEY or OPENAI_API_KEY). Please type it.",
+        "Не могу слушать записи: сервер распознавания не принимает ключ (TG_STT_API_KEY или OPENAI_API_KEY). Напишите текстом.";
+    voice_no_credit() =>
+        "I can't listen to recordings: the speech model's account is out of credit. Please type it.",
+        "Не могу слушать записи: на счёте модели распознавания кончились средства. Напишите текстом.";
+    voice_model_gone() =>
+        "I can't listen to recordings: the server has no such speech model (TG_STT_MODEL). Please type it.",
+        "Не могу слушать записи: на сервере нет такой модели распознавания (TG_STT_MODEL). Напишите текстом.";
     voice_failed() =>
         "I couldn't transcribe that recording. Please send it again, or type it.",
         "Не удалось распознать запись. Пришлите её ещё раз или напишите текстом.";

@@ -3,7 +3,9 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     process::ExitCode,
+    time::Duration,
 };
 
 use anyhow::Result;
@@ -13,12 +15,20 @@ use db::{
     backup::Backup,
     queue::{Backlog, Job, Queue},
 };
-use llm::{Embedder, Llm};
+use llm::{Embedder, Llm, Message, Purpose, Tool, Transcriber};
 use messenger::telegram::Telegram;
 use people::Audience;
 use reminders_worker::{DailyBackup, Process};
 use sanitize::Clean;
+use serde_json::json;
 use sync::Engine;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+};
+
+/// Longer than `/readyz` itself waits for Postgres.
+const READY_WITHIN: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct Report {
@@ -61,6 +71,7 @@ pub(crate) async fn run() -> ExitCode {
                 report.problem(format_args!("Postgres: {error:#}"));
             }
             check_telegram(&mut report, &settings).await;
+            check_http(&mut report, &settings).await;
             check_model(&mut report, &settings).await;
         }
     }
@@ -139,19 +150,87 @@ async fn check_telegram(report: &mut Report, settings: &Settings) {
     }
 }
 
+async fn check_http(report: &mut Report, settings: &Settings) {
+    let Some(address) = settings.http.address else { return };
+    match TcpListener::bind(address).await {
+        Ok(_) => report.ok(format_args!("HTTP: {address} is free to listen on")),
+        Err(error) if error.kind() != io::ErrorKind::AddrInUse => report.problem(format_args!(
+            "HTTP: can't listen on {address} ({error}); choose another TG_HTTP_ADDR"
+        )),
+        Err(_) if is_ready(address).await => report.ok(format_args!("HTTP: the bot answers on {address}")),
+        Err(_) => report.problem(format_args!(
+            "HTTP: {address} is taken, by another program or by a bot that isn't ready; stop that, or choose another TG_HTTP_ADDR"
+        )),
+    }
+    if settings.telegram.as_ref().is_some_and(|telegram| telegram.webhook.is_some()) {
+        report.note(format_args!(
+            "Updates come by webhook, so your proxy must lead TG_WEBHOOK_URL to http://{address}/telegram; only a message to the bot can check that"
+        ));
+    }
+}
+
+async fn is_ready(mut address: SocketAddr) -> bool {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() {
+            Ipv4Addr::LOCALHOST.into()
+        } else {
+            Ipv6Addr::LOCALHOST.into()
+        });
+    }
+    let ask = async {
+        let mut stream = TcpStream::connect(address).await?;
+        stream
+            .write_all(format!("GET /readyz HTTP/1.0\r\nHost: {address}\r\n\r\n").as_bytes())
+            .await?;
+        let mut answer = String::new();
+        stream.take(4096).read_to_string(&mut answer).await.map(|_| answer)
+    };
+    let answer = tokio::time::timeout(READY_WITHIN, ask).await;
+    matches!(answer, Ok(Ok(answer)) if answer.ends_with("\r\n\r\nready\n"))
+}
+
+/// A server can list a model and still refuse every turn, so this sends a small one.
+async fn try_planner(report: &Report, model: &config::Model) -> Result<(), llm::Error> {
+    let messages = [
+        Message::system(Clean::new("You are a personal assistant. Use the tools.")),
+        Message::system(Clean::new("The person has no tasks yet.")),
+        Message::user(Clean::new("Add a task: buy milk")),
+    ];
+    let parameters = json!({
+        "type": "object",
+        "properties": {"title": {"type": "string"}},
+        "required": ["title"],
+        "additionalProperties": false,
+    });
+    let tools = [Tool { name: "add_task", description: "Adds a task.", parameters }];
+    let llm = Llm::new(model)?;
+    let answer = llm.chat(Purpose::Planner, &messages, &tools, model.deadline).await?;
+    let name = llm.take_switches().pop().map_or(model.planner.clone(), |switch| switch.replacement);
+    if answer.calls.is_empty() {
+        report.note(format_args!(
+            "Model: {name} answers, but called no tool when asked to; check that it and its chat template support tools"
+        ));
+    } else {
+        report.ok(format_args!("Model: {name} answers and calls tools"));
+    }
+    match llm.check().await {
+        Ok(warnings) => warnings.iter().for_each(|warning| report.note(warning)),
+        Err(error) => report.note(format_args!("The other models' names are unchecked: {error}")),
+    }
+    Ok(())
+}
+
 async fn check_model(report: &mut Report, settings: &Settings) {
     match &settings.model {
         None => report.note(
             "The model is off. OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, would add free conversation, \
              preference suggestions and chat summaries",
         ),
-        Some(model) => match async { Llm::new(model)?.check().await }.await {
-            Ok(warnings) => {
-                report.ok(format_args!("Model: {}", model.planner));
-                warnings.iter().for_each(|warning| report.note(warning));
+        Some(model) => {
+            if let Err(error) = try_planner(report, model).await {
+                report.problem(format_args!("Model: {error}"));
             }
-            Err(error) => report.problem(format_args!("Model: {error}")),
-        },
+        }
     }
     match &settings.embedding {
         None => report.note("Search goes by words alone. TG_EMBEDDING_MODEL would add search by meaning, across languages"),
@@ -161,12 +240,59 @@ async fn check_model(report: &mut Report, settings: &Settings) {
         },
     }
     match &settings.speech {
-        Some(speech) => report.note(format_args!(
-            "Voice notes go to {}; only sending one can check that",
-            speech.model
-        )),
+        Some(speech) => match async { Transcriber::new(speech)?.check().await }.await {
+            Ok(Some(warning)) => report.note(format_args!("Voice notes: {warning}")),
+            // A server may well transcribe and have no list of models.
+            Ok(None) | Err(llm::Error::Rejected(_)) => report.note(format_args!(
+                "Voice notes go to {}; only sending one can check that",
+                speech.model
+            )),
+            Err(error) => report.problem(format_args!("Voice notes: {error}")),
+        },
         None => report.note(
             "Voice notes are off. They need OPENAI_API_KEY, or TG_STT_MODEL on another server",
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::{Router, routing::get};
+    use testkit::openai::{Kind, OpenAi, Reply};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_listed_model_that_refuses_a_turn_is_a_problem() {
+        let openai = OpenAi::start().await;
+        let pairs = [("OPENAI_BASE_URL", openai.base_url()), ("OPENAI_API_KEY", openai.key())];
+        let settings = Settings::from_pairs(pairs).unwrap();
+        for (reply, is_problem) in [
+            (Reply::call("add_task", json!({"title": "buy milk"})), false),
+            (Reply::text("Done."), false),
+            (Reply::Quota, true),
+        ] {
+            openai.script(Kind::Planner, reply);
+            let mut report = Report::default();
+            check_model(&mut report, &settings).await;
+            assert_eq!(report.has_problems, is_problem);
+        }
+    }
+
+    #[tokio::test]
+    async fn the_http_address_must_be_free_or_the_bots_own() {
+        let has_problems = async |address: SocketAddr| {
+            let settings = Settings::from_pairs([("TG_HTTP_ADDR", address.to_string())]).unwrap();
+            let mut report = Report::default();
+            check_http(&mut report, &settings).await;
+            report.has_problems
+        };
+        let any_port = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
+        assert!(!has_problems(any_port).await);
+        for (answer, is_problem) in [("ready\n", false), ("another program", true)] {
+            let router = Router::new().route("/readyz", get(move || async move { answer }));
+            let server = api::Server::start(any_port, router).await.unwrap();
+            assert_eq!(has_problems(server.address()).await, is_problem);
+        }
     }
 }

@@ -30,6 +30,12 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
     let source = &mut source;
     let telegram = telegram(source);
     let model = model(source);
+    if source.has_retired && !source.is_set(TG_TZ) {
+        source.warnings.push(format!(
+            "these look like the earlier Node bot's settings, where no TG_TZ meant Europe/Moscow; here it means {}: set TG_TZ",
+            machine.zone
+        ));
+    }
     let settings = Settings {
         telegram,
         access: Access {

@@ -17,6 +17,8 @@ type Layer = HashMap<&'static str, String>;
 pub(crate) struct Source {
     /// The strongest first.
     layers: Vec<Layer>,
+    /// Whether some name is one that only the earlier Node bot read.
+    pub(crate) has_retired: bool,
     pub(crate) problems: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
@@ -26,6 +28,7 @@ impl Source {
     pub(crate) fn add(&mut self, pairs: impl IntoIterator<Item = (String, String)>) {
         let mut layer = Layer::new();
         for (name, value) in pairs {
+            self.has_retired |= table::RETIRED.contains(&name.as_str());
             let Some(name) = table::known(&name) else { continue };
             let value = env_file::tidy(&value);
             if !value.is_empty() {

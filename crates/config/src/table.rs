@@ -221,7 +221,7 @@ settings! {
     }
 }
 
-/// Names in the `.env` of the earlier Node bot that mean nothing here and earn no warning.
+/// Names in the `.env` of the earlier Node bot that mean nothing here, and are no misspelling.
 pub(crate) const RETIRED: &[&str] = &[
     "NOTION_TASKS_TEST_DB_ID",
     "TG_DEBUG",

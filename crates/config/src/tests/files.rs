@@ -94,6 +94,7 @@ fn likely_mistakes_are_warned_of() {
         ("TG_DATA_DIR=${HOME}/bot", "not expanded"),
         ("NOTION_IDEAS_DB_ID=0123456789abcdef0123456789abcdef", "until NOTION_TOKEN"),
         ("TELEGRAM_BOT_TOKEN_PROD=1:a", "TG_BOT_MODE picks"),
+        ("TG_SECURITY_STORE=auto", "meant Europe/Moscow"),
         ("TG_AI=1", "set OPENAI_API_KEY"),
         ("TG_STT_BASE_URL=http://localhost:9000/v1", "TG_STT_MODEL"),
     ] {
@@ -110,12 +111,12 @@ fn a_folder_is_passed_over_and_a_huge_file_is_refused() {
 }
 
 #[test]
-fn the_node_bots_file_works_as_it_is() {
+fn the_node_bots_file_is_read() {
     let file = "TG_BOT_MODE=prod\nTELEGRAM_BOT_TOKEN_TESTS=1:a\nTELEGRAM_BOT_TOKEN_PROD=2:b\n\
         POSTGRES_URL=postgresql://bot@db/bot\nNOTION_TOKEN_LOCAL=n\n\
         NOTION_DATABASE_ID_LOCAL=0123456789abcdef0123456789abcdef\n\
         NOTION_BASE_URL=https://api.notion.com/v1/\nOPENAI_API_KEY=k\nTG_AI=1\nAI_MODEL=gpt-4.1\n\
-        TG_DEBUG=0\nTG_SECURITY_STORE=auto\nTG_REMINDERS_POLL_SECONDS=60\n";
+        TG_TZ=Europe/Moscow\nTG_DEBUG=0\nTG_SECURITY_STORE=auto\nTG_REMINDERS_POLL_SECONDS=60\n";
     let settings = load("", file).unwrap();
     assert_eq!(settings.warnings, [""; 0]);
     assert_eq!(settings.telegram.unwrap().bot_id, 2);

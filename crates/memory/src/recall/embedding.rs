@@ -25,6 +25,8 @@ use super::{
 use crate::preferences::Standing;
 
 const QUERY_DEADLINE: Duration = Duration::from_millis(800);
+/// Between one message and the next the connection has often closed, and TLS must start afresh.
+const REMOTE_QUERY_DEADLINE: Duration = Duration::from_secs(2);
 /// After a failure, queries go by words alone for so long.
 const REST: TimeDelta = TimeDelta::minutes(1);
 /// New entries wait so long for others to share a call with.
@@ -65,6 +67,7 @@ pub struct Recall {
 struct Model {
     id: ModelId,
     embedder: Embedder,
+    query_deadline: Duration,
     resting_until: Mutex<DateTime<Utc>>,
 }
 
@@ -86,7 +89,7 @@ impl Recall {
         self.model.is_some()
     }
 
-    /// Waits at most 800 ms for the embedder, and not at all for a minute after it has failed.
+    /// Waits at most 800 ms for the embedder, or 2 s over HTTPS, and not at all for a minute after it has failed.
     /// This sends `text` out, so use [`Query::words`] for a chat whose memory is off.
     pub async fn query(&self, text: &Clean) -> Query {
         let mut query = Query::words(text);
@@ -94,7 +97,7 @@ impl Recall {
         if query.words.is_empty() || self.db.now() < *model.resting_until() {
             return query;
         }
-        match model.embedder.embed(std::slice::from_ref(&query.text), QUERY_DEADLINE).await {
+        match model.embedder.embed(std::slice::from_ref(&query.text), model.query_deadline).await {
             Ok(vectors) => {
                 query.meaning = vectors.first().map(|vector| Meaning::new(model.id, vector))
             }
@@ -190,7 +193,14 @@ impl Model {
         let hash = Sha256::digest(format!("{} {}", settings.endpoint.base_url, settings.model));
         let id = hash.iter().take(7).fold(1, |id, byte| id << 8 | i64::from(*byte));
         let resting_until = Mutex::new(DateTime::<Utc>::MIN_UTC);
-        Ok(Self { id: ModelId(id), embedder: Embedder::new(settings)?, resting_until })
+        let is_remote = settings.endpoint.base_url.starts_with("https:");
+        let query_deadline = if is_remote { REMOTE_QUERY_DEADLINE } else { QUERY_DEADLINE };
+        Ok(Self {
+            id: ModelId(id),
+            embedder: Embedder::new(settings)?,
+            query_deadline,
+            resting_until,
+        })
     }
 
     fn resting_until(&self) -> MutexGuard<'_, DateTime<Utc>> {
@@ -305,4 +315,18 @@ async fn store(
         .filter_map(|(entry, vector)| Some((entry.place, vector.as_deref()?)));
     let made: Vec<_> = made.filter(|(place, _)| unchanged.contains(place)).collect();
     vectors::insert(tx, space, model, &made).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_has_time_for_a_tls_handshake() {
+        for (url, millis) in [("http://localhost/v1", 800), ("HTTPS://localhost/v1", 2_000)] {
+            let pairs = [("TG_EMBEDDING_BASE_URL", url), ("TG_EMBEDDING_MODEL", "small")];
+            let settings = Settings::from_pairs(pairs).unwrap().embedding.unwrap();
+            assert_eq!(Model::new(&settings).unwrap().query_deadline.as_millis(), millis);
+        }
+    }
 }

@@ -206,7 +206,7 @@ pub(super) fn take(
     let is_deleted = |tags: &[Clean]| {
         kind == ItemKind::Task && tags.iter().any(|tag| cell::fold(tag) == DELETED_TAG)
     };
-    let was_deleted = is_deleted(&fields.tags);
+    let (was_deleted, was_cancelled) = (is_deleted(&fields.tags), fields.stage == Stage::Cancelled);
     let mut problems = Problems::new();
     for (&field, cell) in remote.iter().filter(|(field, _)| pulled.contains(*field)) {
         let text = cell::text(&cell.value);
@@ -226,6 +226,8 @@ pub(super) fn take(
     }
     match (was_deleted, is_deleted(&fields.tags)) {
         (false, true) => fields.stage = Stage::Cancelled,
+        // The tag outranks the status, unless the chat has reopened the task.
+        (true, true) if was_cancelled => fields.stage = Stage::Cancelled,
         (true, false) => fields.stage = stage(&cell::text_of(remote, STATUS), fields.stage),
         _ => {}
     }

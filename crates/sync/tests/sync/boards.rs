@@ -303,3 +303,19 @@ async fn keeping_preferences_out_of_notion_leaves_the_boards_as_they_are() {
     assert!(world.preferences().rows().is_empty());
     assert_eq!(names(&world.board("Tasks")), ["Call", "Write"]);
 }
+
+#[tokio::test]
+async fn a_deprecated_task_stays_cancelled_whatever_its_status() {
+    let (world, tasks) = old_board().await;
+    let row = tasks.add_row([("Name", json!("Deleted")), ("Tags", json!(["Deprecated"]))]);
+    world.pass().await;
+    row.set("Status", "In work");
+    world.poll().await;
+    world.assert_at_rest().await;
+    assert_eq!(world.items(ANN).await[0].fields.stage, Stage::Cancelled);
+    assert_eq!(text(&row, "Status"), "In work");
+
+    row.set("Tags", json!([]));
+    world.poll().await;
+    assert_eq!(world.items(ANN).await[0].fields.stage, Stage::Started);
+}

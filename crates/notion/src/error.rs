@@ -21,8 +21,8 @@ pub enum Error {
     /// Pause, keep the queue and tell the owner.
     #[error("Notion doesn't accept the token; copy the connection's secret into NOTION_TOKEN")]
     Unauthorized,
-    /// Pause, keep the queue and tell the owner.
-    #[error("Notion forbids this ({message}); let the connection read, update and insert content")]
+    /// Pause, keep the queue and tell the owner. The message ends with the remedy.
+    #[error("Notion forbids this: {message}")]
     Forbidden { message: Clean },
     /// Gone for good or merely not shared: Notion doesn't say which, so erase nothing on this.
     #[error("Notion can't find the page or database; check the link and add the connection to it")]
@@ -96,14 +96,17 @@ impl Error {
             _ => format!("HTTP {status} from a server on the way"),
         };
         let details = &body["additional_data"];
+        let forbidden = |remedy: &str| Self::Forbidden {
+            message: Clean::new(format!("{}; {remedy}", brief(&message).trim_end_matches('.'))),
+        };
         match status {
-            429 if details["rate_limit_reason"] == "public_api_request_blocked" => {
-                Self::Forbidden { message: brief(&message) }
-            }
+            429 if details["rate_limit_reason"] == "public_api_request_blocked" => forbidden(
+                "it has blocked the connection, and waiting won't help: ask Notion's support",
+            ),
             429 | 529 => Self::RateLimited { wait: retry_after.unwrap_or(DEFAULT_WAIT) },
             413 => Self::invalid("it is over 500 KB"),
             401 if from_notion => Self::Unauthorized,
-            403 if from_notion => Self::Forbidden { message: brief(&message) },
+            403 if from_notion => forbidden("let the connection read, update and insert content"),
             404 if from_notion => Self::NotFound,
             408 | 409 => Self::transient(&message),
             400..500 if from_notion => Self::invalid(&message),
@@ -151,5 +154,7 @@ mod tests {
         assert_eq!(sorted(429, "<html>"), Error::RateLimited { wait: DEFAULT_WAIT });
         let blocked = r#"{"additional_data":{"rate_limit_reason":"public_api_request_blocked"}}"#;
         assert!(matches!(sorted(429, blocked), Error::Forbidden { .. }));
+        let advice = |status, body| sorted(status, body).to_string().contains("insert content");
+        assert!(!advice(429, blocked) && advice(403, r#"{"object":"error"}"#));
     }
 }

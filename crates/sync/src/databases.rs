@@ -154,32 +154,49 @@ pub(crate) async fn synced(
     Ok(())
 }
 
-/// Keeps the cause for `/status`. If only the owners can mend it, they hear of it, once for all databases.
+/// Keeps the cause for `/status`. If only the owners can mend it, they hear of it.
 pub(crate) async fn failed(
     tx: &mut Tx,
     database: NotionDatabase,
     error: &anyhow::Error,
 ) -> Result<Clean> {
-    let cause = Clean::new(format!("{}: {error:#}", title(database)));
     Links::lock(tx).await?;
-    let told_already: bool = sqlx::query_scalar(
-        "WITH before AS (SELECT bool_or(blocked) AS blocked FROM notion_databases WHERE configured OR remembered IS NOT NULL)
-         UPDATE notion_databases SET error = $2, blocked = blocked OR $3, rows_read = NULL WHERE name = $1
-         RETURNING coalesce((SELECT blocked FROM before), false)",
-    )
-    .bind(title(database))
-    .bind(Clean::new(format!("{error:#}")))
-    .bind(needs_owner(error))
-    .fetch_one(&mut **tx)
-    .await?;
-    if needs_owner(error) && !told_already {
+    sqlx::query("UPDATE notion_databases SET error = $2, rows_read = NULL WHERE name = $1")
+        .bind(title(database))
+        .bind(Clean::new(format!("{error:#}")))
+        .execute(&mut **tx)
+        .await?;
+    if needs_owner(error) {
+        block(tx, database, error).await?;
+    }
+    Ok(cause(database, error))
+}
+
+/// Tells the owners, once for all databases. The block lasts until a full pass succeeds.
+pub(crate) async fn block(
+    tx: &mut Tx,
+    database: NotionDatabase,
+    error: &anyhow::Error,
+) -> Result<()> {
+    Links::lock(tx).await?;
+    let told_already = any_blocked(tx).await?;
+    sqlx::query("UPDATE notion_databases SET blocked = true WHERE name = $1")
+        .bind(title(database))
+        .execute(&mut **tx)
+        .await?;
+    if !told_already {
         for owner in Audience::owners(tx).await? {
-            tx.enqueue(&Notice {
-                space: owner.space(),
-                event: Event::Blocked { cause: cause.clone() },
-            })
-            .await?;
+            let event = Event::Blocked { cause: cause(database, error) };
+            tx.enqueue(&Notice { space: owner.space(), event }).await?;
         }
     }
-    Ok(cause)
+    Ok(())
+}
+
+async fn any_blocked(tx: &mut Tx) -> Result<bool> {
+    Ok(all(tx).await?.iter().any(|stored| stored.blocked && stored.is_in_use()))
+}
+
+fn cause(database: NotionDatabase, error: &anyhow::Error) -> Clean {
+    Clean::new(format!("{}: {error:#}", title(database)))
 }

@@ -137,19 +137,20 @@ async fn push_preference(
             tx.enqueue(&PushProfile { space }).await?;
             lease.finish(tx, again).await
         }
-        failure => conclude(&engine, &lease, failure).await,
+        failure => conclude_row(&engine, &lease, NotionDatabase::Preferences, failure).await,
     }
 }
 
 async fn push_item(engine: Engine, lease: Arc<Lease<PushItem>>) -> anyhow::Result<Finished> {
     let record = RecordRef { space: lease.job.space, id: RecordId(lease.job.id.0) };
-    conclude(&engine, &lease, push(&engine, &lease, mapping::board(lease.job.kind), record).await)
-        .await
+    let database = mapping::board(lease.job.kind);
+    conclude_row(&engine, &lease, database, push(&engine, &lease, database, record).await).await
 }
 
 async fn push_profile(engine: Engine, lease: Arc<Lease<PushProfile>>) -> anyhow::Result<Finished> {
     let record = RecordRef { space: lease.job.space, id: RecordId(lease.job.space.0) };
-    conclude(&engine, &lease, push(&engine, &lease, NotionDatabase::Profiles, record).await).await
+    let database = NotionDatabase::Profiles;
+    conclude_row(&engine, &lease, database, push(&engine, &lease, database, record).await).await
 }
 
 async fn push<J: Job>(
@@ -182,7 +183,7 @@ async fn tend(engine: Engine, lease: Arc<Lease<Tend>>) -> anyhow::Result<Finishe
             None => Ok(None),
         }
     };
-    conclude(&engine, &lease, settled.await).await
+    conclude_row(&engine, &lease, database, settled.await).await
 }
 
 async fn review_chat(engine: Engine, lease: Arc<Lease<ReviewChat>>) -> anyhow::Result<Finished> {
@@ -205,6 +206,30 @@ async fn review_chat(engine: Engine, lease: Arc<Lease<ReviewChat>>) -> anyhow::R
 
 pub(crate) async fn stored(engine: &Engine, database: NotionDatabase) -> db::Result<Stored> {
     databases::get(&mut engine.db().autocommit().await?, database).await
+}
+
+/// Like [`conclude`], but a fault that needs the owners is told to them and waited out. No poll
+/// would notice a connection that may read and not write.
+async fn conclude_row<J: Job>(
+    engine: &Engine,
+    lease: &Lease<J>,
+    database: NotionDatabase,
+    result: anyhow::Result<Option<DateTime<Utc>>>,
+) -> anyhow::Result<Finished> {
+    // A bare 404 is about one page, which has gone since it was read.
+    if let Err(error) = &result
+        && databases::needs_owner(error)
+        && !matches!(error.downcast_ref(), Some(notion::Error::NotFound))
+    {
+        let mut tx = engine.db().begin().await?;
+        databases::block(&mut tx, database, error).await?;
+        lease.commit(tx).await?;
+        // The first failure is counted, so that `/status` shows it and `hasten` finds the job.
+        if lease.attempt() > 1 {
+            return Ok(lease.put_off(engine.db().now() + OUTAGE_PAUSE).await?);
+        }
+    }
+    conclude(engine, lease, result).await
 }
 
 /// Ends a job. Only a row that Notion refuses can make it dead; an outage never does.

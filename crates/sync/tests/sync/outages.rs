@@ -147,3 +147,27 @@ async fn a_connection_that_may_only_read_is_reported_once_and_still_read() {
     assert!(matches!(told.as_slice(), [Event::Blocked { .. }]), "{told:?}");
     assert_eq!(world.stored(ANN).await, ["tone=dry"]);
 }
+
+#[tokio::test]
+async fn a_forbidden_push_is_reported_at_once_and_waits() {
+    let world = World::new().await;
+    world.notion.on_request(|request| request.call.is_write().then_some(Fault::Forbidden));
+    world.add(ANN, Kind::Task, titled("Call")).await;
+    world.drain().await;
+    let told = world.told().await;
+    assert!(
+        matches!(told.as_slice(), [Event::Blocked { cause }] if cause.contains("insert content")),
+        "{told:?}"
+    );
+    world.wait(2).await;
+    world.notion.clear_requests();
+    for _ in 0..4 {
+        world.poll().await;
+    }
+    assert!(world.notion.requests().iter().all(|request| !request.call.is_write()));
+    assert!(world.status(ANN).await.errors[0].contains("forbids"));
+
+    world.notion.on_request(|_| None);
+    world.wait(180).await;
+    assert_eq!((world.board("Tasks").rows().len(), world.told().await), (1, vec![]));
+}

@@ -20,9 +20,9 @@ use crate::{
 
 /// How long after an unclear answer a created page may still turn up in queries.
 const DOUBT: TimeDelta = TimeDelta::seconds(60);
-const LOOK_EVERY: TimeDelta = TimeDelta::seconds(15);
+pub(crate) const LOOK_EVERY: TimeDelta = TimeDelta::seconds(15);
 /// Covers Notion's cutting times down to the minute, and its clock's differing from ours.
-const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(5);
+pub(crate) const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(5);
 
 /// Whether `page` could be the result of the unconfirmed create `link`.
 pub(crate) fn may_have_made(link: &Link, layout: &Layout, page: &Page) -> bool {

@@ -123,6 +123,7 @@ pub(crate) fn serve_rows(engine: &Engine, workers: &mut Workers) {
     workers.serve(width, engine, push_item);
     workers.serve(1, engine, tend);
     workers.serve(1, engine, crate::erasure::trash);
+    workers.serve(1, engine, crate::erasure::trash_unconfirmed);
     workers.serve(1, engine, push_profile);
 }
 

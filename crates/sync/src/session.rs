@@ -36,6 +36,12 @@ impl<J: Job> Fence for Lease<J> {
 #[error("Notion asks for fewer requests; try again after {}", .0.format("%H:%M:%S UTC"))]
 pub(crate) struct Paused(pub DateTime<Utc>);
 
+impl Paused {
+    pub(crate) fn check(stored: &Stored, now: DateTime<Utc>) -> Result<(), Self> {
+        stored.paused_until.filter(|until| now < *until).map_or(Ok(()), |until| Err(Self(until)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// Someone waits for it: a change in the chat, or a poll.
@@ -66,9 +72,7 @@ impl<'a> Session<'a> {
         purpose: Purpose,
     ) -> anyhow::Result<Option<Self>> {
         let Some(found_by) = engine.wanted(database, stored) else { return Ok(None) };
-        if let Some(until) = stored.paused_until.filter(|until| engine.db().now() < *until) {
-            return Err(Paused(until).into());
-        }
+        Paused::check(stored, engine.db().now())?;
         let client = if purpose == Purpose::Prompt {
             engine.client().urgent()
         } else {

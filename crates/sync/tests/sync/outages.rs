@@ -171,3 +171,49 @@ async fn a_forbidden_push_is_reported_at_once_and_waits() {
     world.wait(180).await;
     assert_eq!((world.board("Tasks").rows().len(), world.told().await), (1, vec![]));
 }
+
+async fn trash_pages_of(world: &World, chat: i64) {
+    let (mut tx, audience) = world.chat(chat).await;
+    sync::trash_pages_of(&mut tx, &audience).await.unwrap();
+    for statement in [
+        "DELETE FROM notion_sync_queue WHERE (payload ->> 'space')::bigint = $1",
+        "DELETE FROM spaces WHERE id = $1",
+    ] {
+        sqlx::query(statement).bind(audience.space()).execute(&mut *tx).await.unwrap();
+    }
+    tx.commit().await.unwrap();
+}
+
+#[tokio::test]
+async fn erasure_heeds_retry_after() {
+    let world = World::new().await;
+    world.admit(&[BOB]).await;
+    world.set(BOB, "tone", "dry").await;
+    world.drain().await;
+    trash_pages_of(&world, BOB).await;
+    world.notion.clear_requests();
+    world.notion.fail_next(Call::RetrievePage, Fault::RateLimited(120));
+    world.drain().await;
+    world.wait(119).await;
+    assert_eq!(world.notion.requests().len(), 1);
+    world.wait(1).await;
+    assert!(world.preferences().rows().is_empty());
+}
+
+#[tokio::test]
+async fn erasure_trashes_the_page_of_an_unconfirmed_create() {
+    let world = World::new().await;
+    world.admit(&[BOB]).await;
+    let kept = world.synced("tone", "warm").await;
+    world.notion.set_query_lag(chrono::TimeDelta::seconds(8));
+    world.notion.fail_next(Call::CreatePage, Fault::SaveThenDrop);
+    world.set(BOB, "tone", "dry").await;
+    world.drain().await;
+    assert_eq!(world.preferences().rows().len(), 2);
+    trash_pages_of(&world, BOB).await;
+    for seconds in [0, 15, 60] {
+        world.wait(seconds).await;
+    }
+    assert_eq!((world.preferences().rows().len(), kept.in_trash()), (1, false));
+    world.assert_at_rest().await;
+}

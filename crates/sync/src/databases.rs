@@ -9,7 +9,7 @@ use sanitize::Clean;
 use sqlx::types::Json;
 
 use crate::{
-    Event, Notice,
+    Event, Notice, Resumed,
     layout::{KnownColumns, Layout},
     links::Links,
     mapping::title,
@@ -140,17 +140,24 @@ pub(crate) async fn polled(
     Ok(())
 }
 
+/// Ends the block on the database. When the last one ends, the owners hear of it.
 pub(crate) async fn synced(
     tx: &mut Tx,
     database: NotionDatabase,
     warning: Option<&Clean>,
 ) -> Result<()> {
+    let was_blocked = get(tx, database).await?.blocked;
     sqlx::query("UPDATE notion_databases SET synced_at = $2, warning = $3, rows_read = NULL, blocked = false WHERE name = $1")
         .bind(title(database))
         .bind(tx.now())
         .bind(warning)
         .execute(&mut **tx)
         .await?;
+    if was_blocked && !any_blocked(tx).await? {
+        for owner in Audience::owners(tx).await? {
+            tx.enqueue(&Resumed { space: owner.space() }).await?;
+        }
+    }
     Ok(())
 }
 

@@ -32,7 +32,7 @@ pub use engine::Engine;
 pub use erasure::trash_pages_of;
 pub use jobs::chat_changed;
 pub use notes::Problem;
-pub use notices::{Event, Notice};
+pub use notices::{Event, Notice, Resumed};
 pub use pass::{Report, request_pass};
 pub use setup::SetupReport;
 pub use status::{Progress, Status, status};

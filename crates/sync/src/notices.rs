@@ -45,6 +45,20 @@ impl Job for Notice {
     }
 }
 
+/// For an owner: nothing is [`Event::Blocked`] any more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resumed {
+    pub space: SpaceId,
+}
+
+impl Job for Resumed {
+    const KIND: &'static str = "notion_resumed";
+
+    fn key(&self) -> String {
+        self.space.to_string()
+    }
+}
+
 pub(crate) async fn notion_won(
     tx: &mut Tx,
     space: SpaceId,

@@ -1,7 +1,7 @@
 //! Notion down, slow to answer, rate-limited, or refusing.
 
 use agenda::items::Kind;
-use sync::Event;
+use sync::{Event, Resumed};
 use testkit::notion::{Call, Fault};
 
 use crate::world::{ANN, BOB, World, text, titled};
@@ -216,4 +216,25 @@ async fn erasure_trashes_the_page_of_an_unconfirmed_create() {
     }
     assert_eq!((world.preferences().rows().len(), kept.in_trash()), (1, false));
     world.assert_at_rest().await;
+}
+
+#[tokio::test]
+async fn the_owners_hear_once_that_the_last_block_has_ended() {
+    let world = World::new().await;
+    let resumed_by_a_pass = async || {
+        world.pass().await;
+        let leases = world.db.claim::<Resumed>(9, None).await.unwrap();
+        for lease in &leases {
+            lease.finish(world.tx().await, None).await.unwrap();
+        }
+        leases.len()
+    };
+    world.notion.fail_always(Fault::Unauthorized);
+    assert_eq!(resumed_by_a_pass().await, 0);
+    world.notion.heal();
+    world.board("Tasks").unshare();
+    assert_eq!(resumed_by_a_pass().await, 0);
+    world.board("Tasks").share();
+    assert_eq!([resumed_by_a_pass().await, resumed_by_a_pass().await], [1, 0]);
+    assert!(matches!(world.told().await.as_slice(), [Event::Blocked { .. }]));
 }

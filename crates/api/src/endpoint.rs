@@ -118,3 +118,52 @@ fn schema<T: JsonSchema>(mut settings: SchemaSettings) -> Value {
     (settings.inline_subschemas, settings.meta_schema) = (true, None);
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::fields::{Count, Flag, Id, Phrase, Text, Time};
+
+    #[derive(serde::Deserialize)]
+    struct Input {
+        user_id: Id,
+        text: Option<Text<20>>,
+        phrase: Option<Phrase<20>>,
+        limit: Option<Count<1, 1000>>,
+        archive: Option<Flag>,
+        at: Option<Time>,
+    }
+
+    /// Tells whether it was accepted.
+    fn check(input: Result<Input>) -> bool {
+        let Input { user_id, text, phrase, limit, archive, at } = match input {
+            Ok(input) => input,
+            Err(error) => {
+                let said = error.into_message();
+                assert!(!said.contains(fuzzer::SECRET) && said.chars().count() <= 602, "{said}");
+                return false;
+            }
+        };
+        assert!((1..=200).contains(&user_id.as_str().chars().count()));
+        assert!(text.is_none_or(|text| text.0.chars().count() <= 20 && !text.0.contains('\0')));
+        assert!(phrase.is_none_or(|text| (1..=20).contains(&text.0.trim().chars().count())));
+        assert!(limit.is_none_or(|limit| (1..=1000).contains(&limit.0)));
+        assert!(at.is_none_or(|at| serde_json::from_value::<Time>(serde_json::json!(at)).unwrap() == at));
+        archive.is_some()
+    }
+
+    #[test]
+    fn fuzz_a_query_keeps_to_the_schema() {
+        let sample = "user_id=7&text=%D1%8F+b&phrase=pin+1234&limit=10&archive=True&at=2027-01-13+10:00:00&x=";
+        fuzzer::Fuzzer::text([sample]).run(|query| check(read_query(query)));
+    }
+
+    #[test]
+    fn fuzz_a_body_keeps_to_the_schema() {
+        let sample = r#"{"user_id": 7.0, "text": "я b", "phrase": "pin 1234", "limit": 10, "archive": "1", "at": "2027-01-13T10:00:00+03:00"}"#;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        fuzzer::Fuzzer::json([sample])
+            .run_bytes(|body| check(runtime.block_on(read_body(body.to_vec().into()))));
+    }
+}

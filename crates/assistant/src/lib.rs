@@ -7,6 +7,8 @@ mod command;
 mod database_alert;
 mod events;
 mod family;
+#[cfg(test)]
+mod fuzz;
 mod groups;
 mod guests;
 mod input;

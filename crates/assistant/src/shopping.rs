@@ -315,6 +315,8 @@ fn render(chat: &Chat, all: &[Good]) -> Reply {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn a_list_is_parted_as_people_write_it() {
         let cases: [(&str, &[&str]); 3] = [
@@ -323,7 +325,26 @@ mod tests {
             ("- сыр\r\n- чай; соль", &["сыр", "чай", "соль"]),
         ];
         for (text, names) in cases {
-            assert_eq!(super::split(text), names, "{text}");
+            assert_eq!(split(text), names, "{text}");
         }
+    }
+
+    #[test]
+    fn fuzz_each_name_is_one_short_line() {
+        let samples = [
+            "молоко 2,5%, хлеб и ещё яйца в список, а то кончились",
+            "- milk & eggs;\n• some tea to the list",
+        ];
+        fuzzer::Fuzzer::text(samples).run(|text| {
+            let goods = before_reason(text);
+            let goods = before(goods, &ADDING_AFTER).unwrap_or(goods);
+            assert!(text.starts_with(goods));
+            let names = split(goods);
+            assert!(
+                names.iter().all(|name| (1..=LONGEST_NAME).contains(&name.chars().count())
+                    && !name.contains('\n'))
+            );
+            !names.is_empty()
+        });
     }
 }

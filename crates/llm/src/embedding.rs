@@ -94,4 +94,17 @@ mod tests {
         }
         assert_eq!(vectors(&json!({"data": [{"embedding": [1]}]}), 2), None);
     }
+
+    #[test]
+    fn fuzz_vectors_are_whole_and_finite() {
+        let sample = json!({"data": [{"index": 1, "embedding": [0.5, -1]}, {"index": 0, "embedding": [0, 2]}]});
+        fuzzer::Fuzzer::json([sample]).run(|text| {
+            let Some(all) = vectors(&serde_json::from_str(text).unwrap_or_default(), 2) else {
+                return false;
+            };
+            assert!(all.len() == 2 && !all[0].is_empty() && all[0].len() == all[1].len());
+            assert!(all.concat().iter().all(|number| number.is_finite()));
+            true
+        });
+    }
 }

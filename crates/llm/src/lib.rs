@@ -8,6 +8,8 @@ mod api;
 mod chat;
 mod embedding;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod listing;
 mod message;
 mod parameters;

@@ -319,4 +319,17 @@ mod tests {
             assert_eq!(format_of(audio, name), format, "{name}");
         }
     }
+
+    #[test]
+    fn fuzz_real_words_are_never_silence() {
+        fuzzer::Fuzzer::text([
+            "Thank you. Please subscribe!",
+            "Редактор субтитров А.Синецкая",
+            "[Музыка]",
+        ])
+        .run(|text| {
+            assert!(!is_silence(&format!("{text} buy milk")));
+            is_silence(text)
+        });
+    }
 }

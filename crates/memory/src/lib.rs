@@ -7,6 +7,8 @@ mod cues;
 pub mod day_notes;
 pub mod facts;
 pub mod forgetting;
+#[cfg(test)]
+mod fuzz;
 pub mod messages;
 mod names;
 pub mod notes;

@@ -1,6 +1,8 @@
 //! The inbox, the outbox, and the Telegram and terminal transports.
 
 mod formatted;
+#[cfg(test)]
+mod fuzz;
 pub mod inbox;
 mod incoming;
 pub mod outbox;

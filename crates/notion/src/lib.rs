@@ -7,6 +7,8 @@ mod cells;
 mod client;
 mod databases;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod id;
 mod limiter;
 mod listing;

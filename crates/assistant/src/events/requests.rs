@@ -223,3 +223,24 @@ pub(crate) async fn create(chat: &mut Chat, draft: &Draft, request: Request) -> 
     let lines = [cards::saved(chat, &event)].into_iter().chain(chat.assumed_zone()).collect();
     cards::checked(chat, &event, lines).await
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_an_event_lasts_from_a_minute_to_a_day() {
+        let samples = [
+            "dentist for Friday from 2 to 3:30pm",
+            "стоматолога на 15 марта на полтора часа",
+            "ужин на завтра 19:00–21:00",
+            "call tomorrow at 5pm for 90 minutes",
+        ];
+        let moment = crate::fuzz::moment();
+        fuzzer::Fuzzer::text(samples).slow(2).run(|text| {
+            let (_, minutes) = without_length(text, moment);
+            assert!(minutes.is_none_or(|minutes| (1..=24 * 60).contains(&minutes)));
+            minutes.is_some() && names_a_time(text, moment)
+        });
+    }
+}

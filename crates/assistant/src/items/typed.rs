@@ -179,4 +179,31 @@ mod tests {
             ("tomorrow will be better energy:9", 1, None)
         );
     }
+
+    #[test]
+    fn fuzz_an_item_keeps_to_its_limits() {
+        let samples = [
+            "call the bank by friday at 5pm !high #work #Work",
+            "срочно купить хлеб завтра #дом !секрет",
+            "good day mood:4 energy=2 type:note",
+            "launch 15.03.2027 url:https://a.b платформа:tg, low priority",
+        ];
+        let moment = crate::fuzz::moment();
+        fuzzer::Fuzzer::text(samples).run(|text| {
+            let (kind, mut fields) = (Kind::ALL[text.len() % Kind::ALL.len()], Fields::default());
+            apply(&mut fields, kind, &Clean::new(text), moment);
+            assert!(
+                fields.tags.len() <= Fields::MOST_TAGS
+                    && fields.tags.iter().all(|tag| !tag.is_empty())
+            );
+            assert!(
+                fields
+                    .details
+                    .iter()
+                    .all(|(name, value)| Detail::of(kind).contains(name) && name.accepts(value))
+            );
+            assert!(fields.due.and_then(Due::instant).is_none_or(|at| at > moment.now));
+            !fields.title.is_empty()
+        });
+    }
 }

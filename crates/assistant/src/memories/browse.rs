@@ -278,3 +278,30 @@ pub(crate) async fn delete_note(chat: &mut Chat, id: NoteId) -> Result<Reply> {
     }
     own_notes(chat).await
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_a_shelf_fits_in_a_button() {
+        fuzzer::Fuzzer::text([
+            "archive health >0.5 from 2027-01-01 to 31.03.2027",
+            "архив ≤0,3 по 01.02.2027",
+        ])
+        .run(|text| {
+            let Ok(shelf) = Shelf::read(text).inspect_err(|word| assert!(text.contains(word)))
+            else {
+                return false;
+            };
+            let (filter, press) = (shelf.filter(when::Zone::UTC), Press::Facts(shelf, 999));
+            assert_eq!(
+                [filter.from.is_some(), filter.before.is_some()],
+                shelf.3.map(|day| day != 0)
+            );
+            assert!(press.data().len() <= 64);
+            assert_eq!(Press::parse(&Clean::new(press.data())), Some(press));
+            true
+        });
+    }
+}

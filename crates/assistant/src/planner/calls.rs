@@ -235,3 +235,64 @@ impl Patch {
         if fields.title.is_empty() { Err("a title is needed") } else { Ok(fields) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(name: &'static str, arguments: &Value) -> Result<Call, String> {
+        let request =
+            serde_json::from_value(json!({"id": "1", "name": name, "arguments": arguments}));
+        Call::read(&request.unwrap(), &[Tool { name, description: "", parameters: Value::Null }])
+    }
+
+    #[test]
+    fn fuzz_a_call_survives_a_checkpoint_and_keeps_to_the_limits() {
+        use chrono::Datelike;
+
+        let details = json!([{"name": "mood", "value": "4"}]);
+        let samples = [
+            (
+                "item_add",
+                json!({"kind": "journal", "title": "Day §", "due": "tomorrow at 5pm", "tags": ["a"], "details": details}),
+            ),
+            (
+                "reminder_change",
+                json!({"id": 3, "action": "move", "when": "2027-03-08T09:30", "subject": null}),
+            ),
+            (
+                "event_add",
+                json!({"title": "Gym", "when": "friday", "minutes": 30, "for_family": true}),
+            ),
+            ("free_time", json!({"day": "2027-03-08", "together": true})),
+            ("actions_list", json!({"day": "2027-01-12"})),
+        ];
+        for (name, sample) in samples {
+            fuzzer::Fuzzer::json([sample]).slow(3).run(|text| {
+                let Ok(call) = read(name, &serde_json::from_str(text).unwrap_or_default()) else {
+                    return false;
+                };
+                let stored = json!(call);
+                assert!(!fuzzer::has_nul(&stored) && !stored.to_string().contains(fuzzer::SECRET));
+                assert!(serde_json::from_value::<Call>(stored).unwrap() == call);
+                match call {
+                    Call::ActionsList { day } | Call::Together(Together::FreeTime { day, .. }) => {
+                        assert!((1..=9999).contains(&day.year()), "{day}");
+                    }
+                    Call::ItemAdd { kind, patch } => {
+                        if let Ok(fields) =
+                            patch.apply(Fields::default(), kind, crate::fuzz::moment())
+                        {
+                            assert!(
+                                !fields.title.trim().is_empty()
+                                    && fields.tags.len() <= Fields::MOST_TAGS
+                            );
+                        }
+                    }
+                    _ => {}
+                }
+                true
+            });
+        }
+    }
+}

@@ -57,4 +57,16 @@ mod tests {
             assert!(!promises_a_reminder(text), "{text}");
         }
     }
+
+    #[test]
+    fn fuzz_nothing_before_a_promise_hides_it() {
+        fuzzer::Fuzzer::text([
+            "Done! I'll remind you that it's at 5pm.",
+            "Напоминание поставлено. Хочешь ещё?",
+        ])
+        .run(|text| {
+            assert!(promises_a_reminder(&format!("{text}\nI will remind you at 9.")));
+            promises_a_reminder(text)
+        });
+    }
 }

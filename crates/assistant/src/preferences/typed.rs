@@ -134,4 +134,24 @@ mod tests {
             assert_eq!(read(text), Some(typed), "{text}");
         }
     }
+
+    #[test]
+    fn fuzz_a_key_and_a_value_are_the_person_s_own_words() {
+        let samples = [
+            "my quiet hours to 22:00-08:00",
+            "«любимый цвет» — синий",
+            "editor=vim",
+            "langauge: ru",
+            "site is http://a.b",
+        ];
+        fuzzer::Fuzzer::text(samples).slow(2).run(|text| {
+            let (key, value) = match read(text) {
+                Some(Typed::Known(_, value) | Typed::Nearly(_, value)) => ("", value),
+                Some(Typed::Other(key, value)) => (key, value),
+                None => return false,
+            };
+            assert!(!value.is_empty() && text.strip_suffix(value).unwrap().contains(key));
+            true
+        });
+    }
 }

@@ -1,5 +1,6 @@
 mod example;
 mod files;
+mod fuzz;
 mod topics;
 mod values;
 

@@ -249,3 +249,46 @@ impl Reader {
         BackupError::Damaged(self.path.clone())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_a_file_is_read_whole_or_called_damaged() {
+        let sample = concat!(
+            "todo_bot backup, format 1\n",
+            r#"{"made_at":"2027-01-13T07:20:00Z","release":"0.1.0","migrations":[{"version":1,"checksum":"ab"}]}"#,
+            "\n",
+            r#"{"table":{"name":"hens","columns":["id","name"]}}"#,
+            "\n1\tРяба, who lays golden eggs\n2\t\\\\.\n3\t\\N\n4\tone line\\nand another\n\\.\n",
+            r#"{"sequence":{"name":"hens_id","last_value":4,"is_called":true}}"#,
+            "\n\"end\"\n",
+        );
+        let file = NamedTempFile::new().unwrap();
+        fuzzer::Fuzzer::text([sample]).run_bytes(|inside| {
+            let mut gzip = GzEncoder::new(file.reopen().unwrap(), Compression::none());
+            file.as_file().set_len(0).unwrap();
+            gzip.write_all(inside).unwrap();
+            gzip.finish().unwrap();
+            match Reader::open(file.path()).and_then(Reader::verify) {
+                Ok((_, contents)) => {
+                    let lines = || inside.split_inclusive(|byte| *byte == b'\n');
+                    assert_eq!(
+                        lines().filter(|line| *line == END_OF_ROWS).count(),
+                        contents.tables
+                    );
+                    // Besides the title, the header, the end, and the two lines around each table.
+                    assert!(contents.rows as usize + 3 + 2 * contents.tables <= lines().count());
+                    true
+                }
+                Err(
+                    BackupError::Damaged(_)
+                    | BackupError::NotABackup(_)
+                    | BackupError::NewerRelease,
+                ) => false,
+                Err(other) => panic!("{other}"),
+            }
+        });
+    }
+}

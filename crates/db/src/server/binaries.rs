@@ -86,4 +86,13 @@ mod tests {
         assert_eq!(parse_major("postgres (PostgreSQL) 19beta1\n"), Some(19));
         assert_eq!(parse_major(""), None);
     }
+
+    #[test]
+    fn fuzz_a_major_version_stands_in_its_banner() {
+        fuzzer::Fuzzer::text(["postgres (PostgreSQL) 17.2 (Debian 17.2-1)\n"]).run(|banner| {
+            parse_major(banner)
+                .inspect(|major| assert!(banner.contains(&major.to_string())))
+                .is_some()
+        });
+    }
 }

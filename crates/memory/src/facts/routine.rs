@@ -298,4 +298,30 @@ mod tests {
             .collect();
         assert_eq!(starts, [at("2027-03-26T08:00:00Z"), at("2027-03-29T07:00:00Z")]);
     }
+
+    #[test]
+    fn fuzz_a_stated_routine_comes_each_week_and_can_be_stored() {
+        let samples = [
+            "I work from 9 to 6 mon-fri except wednesday",
+            "Я работаю с 9 до 18, а сын спит с 13 до 15",
+            "my son has piano on Tuesdays at 5. I sleep 23:00–7:00",
+            "по субботам у дочки танцы в 11:30",
+        ];
+        let now: DateTime<Utc> = "2027-01-13T07:20:00Z".parse().unwrap();
+        fuzzer::Fuzzer::text(samples).slow(2).run(|text| {
+            let clauses = stated_routines(text);
+            for clause in &clauses {
+                let (routine, _) = Routine::read(clause, Zone::UTC).unwrap();
+                assert!(
+                    routine.windows(now..now + TimeDelta::days(7)).next().is_some(),
+                    "{routine:?}"
+                );
+                assert_eq!(
+                    serde_json::from_value::<Routine>(serde_json::json!(routine)).unwrap(),
+                    routine
+                );
+            }
+            !clauses.is_empty()
+        });
+    }
 }

@@ -75,4 +75,21 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn fuzz_a_value_is_made_of_the_statement_s_words() {
+        fuzzer::Fuzzer::text([
+            "btw I've moved to New York now",
+            "Мы живём в Риге",
+            "my name is O’Neil",
+        ])
+        .run(|text| {
+            let Some((_, value, _)) = super::read(text) else { return false };
+            assert!(
+                value.split(' ').all(|word| !word.is_empty() && text.contains(word)),
+                "{value:?}"
+            );
+            true
+        });
+    }
 }

@@ -5,6 +5,8 @@
 
 mod embedding;
 mod entries;
+#[cfg(test)]
+mod fuzz;
 mod period;
 mod postings;
 mod query;

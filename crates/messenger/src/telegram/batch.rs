@@ -139,4 +139,75 @@ mod tests {
         assert!(matches!(refused, Err(Error::Unauthorized)));
         assert!(matches!(read("<h1>502</h1>"), Err(Error::NoAnswer(_))));
     }
+
+    fn sample_updates() -> [serde_json::Value; 4] {
+        let (chat, from) =
+            (json!({"id": 7, "type": "private"}), json!({"id": 7, "first_name": "Аня"}));
+        let message = json!({"message_id": 1, "date": 1_800_000_000, "chat": chat, "from": from, "text": "hi 😀 §"});
+        [
+            json!({"update_id": 1, "message": message}),
+            json!({"update_id": 2, "edited_message": {
+                "message_id": 2, "date": 1_800_000_000, "chat": chat, "caption": "look", "media_group_id": "9",
+                "caption_entities": [{"url": "https://example.com/§"}], "forward_origin": {"date": 1_700_000_000},
+                "document": {"file_id": "abc", "file_name": "a.txt", "file_size": 3}, "reply_to_message": message,
+            }}),
+            json!({"update_id": 3, "callback_query": {"id": "5", "from": from, "message": message, "data": "\"keep\""}}),
+            json!({"update_id": 4, "my_chat_member": {
+                "chat": {"id": -1, "type": "group", "title": "Home"}, "from": from, "new_chat_member": {"status": "member"},
+            }}),
+        ]
+    }
+
+    #[test]
+    fn fuzz_a_posted_update_can_be_stored_and_holds_no_key() {
+        use chrono::Datelike;
+
+        fuzzer::Fuzzer::json(sample_updates()).run_bytes(|body| {
+            let Some(mut event) = Batch::read_posted(body).and_then(|update| update.event()) else {
+                return false;
+            };
+            assert!(!fuzzer::has_nul(&json!(event)), "{event:?}");
+            if let crate::Event::Message(message) | crate::Event::Edit(message) = &mut event {
+                let mut times = message.forwarded_from.into_iter().chain([message.sent_at]);
+                assert!(times.all(|time| (1..=9999).contains(&time.year())), "{message:?}");
+                // Telegram's id of a file is kept as it is.
+                message.media.iter_mut().for_each(|media| media.file_id.clear());
+            }
+            assert!(!json!(event).to_string().contains(fuzzer::SECRET), "{event:?}");
+            true
+        });
+    }
+
+    #[test]
+    fn fuzz_a_batch_confirms_every_update_that_it_gives() {
+        let samples = [
+            json!({"ok": true, "result": sample_updates()}),
+            json!({"ok": false, "description": "Too Many Requests §", "parameters": {"retry_after": 5}}),
+        ];
+        fuzzer::Fuzzer::json(samples).run_bytes(|body| match Batch::read(body) {
+            Ok(Batch { updates, next_offset }) => {
+                assert!(
+                    updates.iter().all(|one| Some(one.update_id.saturating_add(1)) <= next_offset)
+                );
+                !updates.is_empty()
+            }
+            Err(error) => {
+                assert!(!error.to_string().contains(fuzzer::SECRET), "{error}");
+                false
+            }
+        });
+    }
+
+    #[test]
+    fn fuzz_mending_surrogates_leaves_good_json_alone() {
+        fuzzer::Fuzzer::text([r#""a\ud83d\ude00 \\ud83d я\n""#, r#""\ude00\ud83d\u0041""#]).run(
+            |json| {
+                let mended = without_lone_surrogates(json.to_owned());
+                if serde_json::from_str::<String>(json).is_ok() {
+                    assert_eq!(mended, json);
+                }
+                serde_json::from_str::<String>(&mended).is_ok()
+            },
+        );
+    }
 }

@@ -218,6 +218,8 @@ impl Telegram {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn the_bot_answers_to_its_commands_its_name_and_replies() {
         let cases = [
@@ -230,7 +232,22 @@ mod tests {
             ("at 10", true, Some("at 10")),
         ];
         for (text, is_reply, wanted) in cases {
-            assert_eq!(super::addressed(text, "aide_bot", is_reply).as_deref(), wanted, "{text}");
+            assert_eq!(addressed(text, "aide_bot", is_reply).as_deref(), wanted, "{text}");
         }
+    }
+
+    #[test]
+    fn fuzz_only_a_command_or_a_mention_addresses_the_bot() {
+        fuzzer::Fuzzer::text([
+            "@todo_bot, купи хлеб",
+            "hi, @Todo_Bot: a@b.c",
+            "/list@todo_bot all",
+        ])
+        .run(|text| {
+            let Some(words) = addressed(text, "todo_bot", false) else { return false };
+            assert!(text.starts_with('/') || text.to_ascii_lowercase().contains("@todo_bot"));
+            assert!(!words.trim().is_empty());
+            true
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! `masked.txt` and `kept.txt` hold a message on each line, with `¶` for a line break.
 
 mod fake;
+mod fuzz;
 
 use fastrand::Rng;
 

@@ -1,5 +1,7 @@
 //! What each database's rows are in Postgres. The engine knows records only through this module.
 
+#[cfg(test)]
+mod fuzz;
 mod items;
 mod preferences;
 mod profiles;

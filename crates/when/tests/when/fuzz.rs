@@ -1,53 +1,143 @@
-use fastrand::Rng;
-use when::{DayWindow, Reading, Zone, answer, correct, correct_day, find_due, read, read_time};
+use chrono::TimeDelta;
+use fuzzer::Fuzzer;
+use when::{
+    Correction, DayWindow, Question, Reading, Schedule, Stretch, Usually, Zone, answer, correct,
+    correct_day, find_due, find_length, read, read_time, time_of_day,
+};
 
 use crate::moment;
 
-const EXTREMES: &str = "0 00 24 31 60 99 999999999 99999999999999999999 9999-12-31 0000-00-00 31.02.9999 1/0 0.999999999 \
-    99:99 every каждые in через years лет seconds times раз 0th 999999999th - . , : « \" ' @ пол no, нет, not с до earlier";
+fn column(table: &str, index: usize) -> impl Iterator<Item = &str> {
+    table
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(move |line| line.split(" | ").nth(index))
+}
+
+fn assert_ahead_and_storable(schedules: &[Schedule]) {
+    assert!(!schedules.is_empty());
+    assert!(schedules.iter().all(|one| one.next_after(moment().now).is_some()), "{schedules:?}");
+    let stored = serde_json::to_string(schedules).unwrap();
+    assert_eq!(serde_json::from_str::<Vec<Schedule>>(&stored).unwrap(), schedules);
+}
+
+/// Tells whether it is a request.
+fn check(reading: Option<Reading>) -> bool {
+    match &reading {
+        Some(Reading::Request(request)) => assert_ahead_and_storable(&request.schedules),
+        Some(Reading::Ask(question)) => {
+            question.options.iter().for_each(|option| assert_ahead_and_storable(option));
+            let stored = serde_json::to_string(question).unwrap();
+            assert_eq!(&serde_json::from_str::<Question>(&stored).unwrap(), question);
+        }
+        _ => {}
+    }
+    matches!(reading, Some(Reading::Request(_)))
+}
 
 #[test]
-fn no_input_panics_and_every_request_lies_ahead() {
-    let words: Vec<_> = include_str!("requests.txt")
-        .lines()
-        .flat_map(|line| line.split('|').next().unwrap().split_whitespace())
-        .collect();
-    let extremes: Vec<_> = EXTREMES.split_whitespace().collect();
+fn every_request_and_due_date_lies_ahead() {
+    Fuzzer::text(column(include_str!("requests.txt"), 0)).run(|text| {
+        if let Ok(due) = find_due(text, moment()) {
+            assert!(due.at.is_none_or(|at| at > moment().now), "{due:?}");
+        }
+        check(Some(read(&format!("напоминай {text}"), moment())));
+        check(Some(read(text, moment())))
+    });
+}
+
+#[test]
+fn every_answer_and_correction_lies_ahead() {
     let Reading::Ask(question) = read("remind me every day at 7", moment()) else { panic!() };
-    let mut rng = Rng::with_seed(2027);
-    for round in 0..6000 {
-        let mut text = String::new();
-        for _ in 0..rng.usize(1..7) {
-            match rng.u8(..10) {
-                0 => text.extend([rng.char(..), rng.char(..'\u{500}')]),
-                1..=3 => text += extremes[rng.usize(..extremes.len())],
-                _ => text += &words[rng.usize(..words.len() - 4)..][..rng.usize(1..4)].join(" "),
+    let samples = [
+        "no, at 5pm",
+        "нет, в полвосьмого вечера",
+        "not 7 but 8",
+        "2 hours earlier",
+        "на 3 дня позже",
+        "in 1.5 years",
+        "через 90 секунд",
+        "31.12.2027 23:59",
+        "every 2nd week 5 times",
+        "каждые 3 часа до 18",
+        "the 15th of march",
+        "cancel that",
+    ];
+    Fuzzer::text(samples.into_iter().chain(column(include_str!("stored.txt"), 0))).run(|text| {
+        let corrections = [
+            correct(&question.options.concat(), text, moment()),
+            correct(&[Schedule::Once(moment().now + TimeDelta::days(1))], text, moment()),
+            correct_day(moment().now.date_naive(), text, moment()),
+        ];
+        for correction in corrections {
+            if let Some(Correction::Move(schedules)) = correction {
+                assert_ahead_and_storable(&schedules);
             }
-            text += if rng.u8(..8) == 0 { "" } else { " " };
         }
-        let request = read(&format!("{} {text}", ["remind me", "напоминай"][round % 2]), moment());
-        for reading in
-            [Some(request), read_time(&text, moment()), answer(&question.draft, &text, moment())]
-        {
-            if let Some(Reading::Request(request)) = reading {
-                assert!(!request.schedules.is_empty(), "{text}");
-                assert!(
-                    request.schedules.iter().all(|one| one.next_after(moment().now).is_some()),
-                    "{text}"
-                );
+        check(answer(&question.draft, text, moment())) | check(read_time(text, moment()))
+    });
+}
+
+#[test]
+fn a_stored_schedule_only_goes_forward() {
+    Fuzzer::json(column(include_str!("stored.txt"), 1)).run(|json| {
+        let Ok(schedule) = serde_json::from_str::<Schedule>(json) else { return false };
+        let instants: Vec<_> =
+            [moment().now].into_iter().chain(schedule.after(moment().now).take(5)).collect();
+        assert!(instants.is_sorted_by(|earlier, later| earlier < later), "{instants:?}");
+        true
+    });
+}
+
+#[test]
+fn a_zone_reads_back_and_so_does_a_suggestion() {
+    let samples =
+        ["Europe/Berlin", "UTC+05:30", "gmt -4", "+0545", "МСК+2", "+5.75", "Нью-Йорк", "2:35 pm"];
+    Fuzzer::text(samples).slow(20).run(|text| {
+        match Zone::from_local_time(text, moment().now).map_or_else(|| text.parse(), Ok) {
+            Ok(zone) => assert_eq!(zone.to_string().parse(), Ok(zone)),
+            Err(unknown) => {
+                assert!(unknown.nearest.is_none_or(|name| name.parse::<Zone>().is_ok()));
+                return false;
             }
         }
-        assert!(
-            find_due(&text, moment())
-                .ok()
-                .is_none_or(|due| due.at.is_none_or(|at| at > moment().now)),
-            "{text}"
-        );
-        correct(&question.options.concat(), &text, moment());
-        correct_day(moment().now.date_naive(), &text, moment());
-        text.parse::<DayWindow>().ok();
-        if round % 300 == 0 {
-            text.parse::<Zone>().ok();
+        true
+    });
+}
+
+#[test]
+fn a_window_and_its_times_read_back() {
+    Fuzzer::text([
+        "22:00-08:00",
+        "from 10pm to 7:30am",
+        "с 23 до 7 утра",
+        "between noon and 14.30",
+    ])
+    .run(|text| {
+        let Ok(window) = text.parse::<DayWindow>() else { return false };
+        assert_eq!(window.to_string().parse(), Ok(window));
+        assert_eq!(time_of_day(&window.start().format("%H:%M").to_string()), Some(window.start()));
+        true
+    });
+}
+
+#[test]
+fn stretches_and_lengths_lie_in_the_text_and_within_a_day() {
+    let samples = [
+        "I work from 9 to 5:30pm",
+        "сон (13:00–15:00), потом",
+        "gym for 90 minutes",
+        "на полтора часа",
+    ];
+    Fuzzer::text(samples).run(|text| {
+        let stretches =
+            [Usually::ByDay, Usually::Overnight].map(|usually| Stretch::find(text, usually));
+        let stretches = stretches.into_iter().flatten().map(|one| (one.length(), one.words));
+        let found: Vec<_> = stretches.chain(find_length(text, moment())).collect();
+        for (length, words) in &found {
+            assert!(!text[words.clone()].is_empty());
+            assert!(TimeDelta::zero() < *length && *length <= TimeDelta::days(1), "{length}");
         }
-    }
+        !found.is_empty()
+    });
 }

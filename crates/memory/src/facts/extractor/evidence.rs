@@ -120,4 +120,17 @@ mod tests {
             assert_eq!(bears_out(message, quote, words, value), holds, "{message} / {words}");
         }
     }
+
+    #[test]
+    fn fuzz_only_what_was_said_bears_a_fact_out() {
+        let samples = [
+            "Well, I love green tea. He said «I do not like it at all»",
+            "> a quote\nI love green tea, \"Sencha\"!",
+        ];
+        fuzzer::Fuzzer::text(samples).run(|message| {
+            assert!(own_words(message).chars().count() <= message.chars().count());
+            assert!(!bears_out(message, "I love coffee", "Loves coffee", "coffee"));
+            bears_out(message, "I love green tea", "Loves green tea", "green tea")
+        });
+    }
 }

@@ -50,7 +50,8 @@ pub(super) fn named(text: &str, today: NaiveDate) -> Option<Range<NaiveDate>> {
         .or_else(|| (0..words.len()).find_map(|at| by_month(&words, at, today)))
         .or_else(|| (0..words.len()).find_map(|at| ago(&words[..=at], today)))
         .or_else(|| relative(&Words::of(text), today))
-        .filter(|period| period.start <= today)
+        // A large enough count reaches back before any date that Postgres takes.
+        .filter(|period| period.start.year() >= 1970 && period.start <= today)
 }
 
 fn position(lists: &[&str], word: &str) -> Option<u32> {
@@ -182,6 +183,7 @@ mod tests {
             "31 February",
             "May 2030",
             "4000000000 months ago",
+            "100000 months ago",
             "ago",
             "v1.2",
         ] {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use chrono::{DateTime, Datelike, Days, NaiveTime, TimeDelta, Utc};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use when::{Stretch, Usually, Zone, time_of_day};
 
 use super::sharing::{CHILDREN, SINGULAR, US};
@@ -57,11 +57,19 @@ pub struct Routine {
     /// Bit 0 is Monday.
     days: u8,
     start: NaiveTime,
+    #[serde(deserialize_with = "up_to_a_day")]
     minutes: i64,
     zone: Zone,
     /// Its author had chosen no zone yet, so it follows the first that they choose.
     #[serde(default)]
     pub(super) zone_is_assumed: bool,
+}
+
+/// An imported file may hold any number.
+fn up_to_a_day<'de, D: Deserializer<'de>>(json: D) -> Result<i64, D::Error> {
+    Some(i64::deserialize(json)?)
+        .filter(|minutes| (0..=24 * 60).contains(minutes))
+        .ok_or_else(|| D::Error::custom("a routine lasts up to a day"))
 }
 
 impl Routine {
@@ -323,5 +331,13 @@ mod tests {
             }
             !clauses.is_empty()
         });
+    }
+
+    #[test]
+    fn a_stored_length_must_be_possible() {
+        for (minutes, is_read) in [(-1, false), (0, true), (1440, true), (i64::MAX, false)] {
+            let stored = serde_json::json!({"binds": "author", "days": 1, "start": "09:00:00", "minutes": minutes, "zone": "UTC"});
+            assert_eq!(Routine::deserialize(stored).is_ok(), is_read, "{minutes}");
+        }
     }
 }

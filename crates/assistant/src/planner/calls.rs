@@ -5,14 +5,14 @@ use agenda::{
     items::{Detail, Fields, ItemId, Kind, Priority, Stage},
     reminders::ReminderId,
 };
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use llm::{Tool, ToolCall};
 use memory::{
     notes::{NoteId, NoteKind},
     preferences::{Category, Scope},
 };
 use sanitize::Clean;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Value, json};
 use when::Moment;
 
@@ -28,6 +28,7 @@ pub(crate) enum Call {
     },
     RemindersList {},
     ActionsList {
+        #[serde(deserialize_with = "plausible_day")]
         day: NaiveDate,
     },
     FactRemember {
@@ -84,6 +85,7 @@ pub(crate) enum Call {
 pub(crate) enum Together {
     EventsList {},
     FreeTime {
+        #[serde(deserialize_with = "plausible_day")]
         day: NaiveDate,
         together: bool,
     },
@@ -151,6 +153,13 @@ pub(crate) struct Patch {
 struct NamedDetail {
     name: Detail,
     value: Clean,
+}
+
+/// Chrono reads years that Postgres refuses, and that leave no room to count days from.
+fn plausible_day<'de, D: Deserializer<'de>>(json: D) -> Result<NaiveDate, D::Error> {
+    Some(NaiveDate::deserialize(json)?)
+        .filter(|day| (1..=9999).contains(&day.year()))
+        .ok_or_else(|| D::Error::custom("`day` must be a date such as 2027-03-08"))
 }
 
 impl Call {
@@ -248,8 +257,6 @@ mod tests {
 
     #[test]
     fn fuzz_a_call_survives_a_checkpoint_and_keeps_to_the_limits() {
-        use chrono::Datelike;
-
         let details = json!([{"name": "mood", "value": "4"}]);
         let samples = [
             (
@@ -294,5 +301,11 @@ mod tests {
                 true
             });
         }
+    }
+
+    #[test]
+    fn a_day_at_the_end_of_the_calendar_is_refused() {
+        assert!(read("actions_list", &json!({"day": "-262143-01-01"})).is_err());
+        assert!(read("free_time", &json!({"day": "+262142-12-30", "together": true})).is_err());
     }
 }

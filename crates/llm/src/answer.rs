@@ -41,7 +41,7 @@ pub(crate) struct Completion {
 impl Completion {
     pub(crate) fn read(body: &Value) -> Self {
         let choice = &body["choices"][0];
-        let message = &choice["message"];
+        let message = &without_nul(choice["message"].clone());
         let refusal = message["refusal"].as_str().filter(|text| !text.trim().is_empty());
         let content = match &message["content"] {
             Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
@@ -137,6 +137,19 @@ fn replayable(mut message: Map<String, Value>) -> Value {
         details.iter_mut().filter_map(Value::as_object_mut).for_each(clean);
     }
     Value::Object(message)
+}
+
+/// A server's own fields are not sanitized, yet go into a checkpoint, where Postgres refuses a NUL.
+fn without_nul(value: Value) -> Value {
+    match value {
+        Value::String(text) => text.replace('\0', "").into(),
+        Value::Array(items) => items.into_iter().map(without_nul).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, value)| (name.replace('\0', ""), without_nul(value)))
+            .collect(),
+        other => other,
+    }
 }
 
 fn read_call(raw: &Value, earlier: &[ToolCall]) -> ToolCall {
@@ -271,5 +284,14 @@ mod tests {
             json!({"content": parts, "function_call": {"name": "add", "arguments": "{}"}});
         let answer = completion(message).into_answer(Purpose::Planner).unwrap();
         assert_eq!((answer.text.as_str(), &*answer.calls[0].name), ("Yes", "add"));
+    }
+
+    #[test]
+    fn a_nul_in_a_server_s_own_field_is_dropped() {
+        let message =
+            json!({"sig\0": ["a\0"], "tool_calls": [{"id": "1\0", "function": {"name": "list"}}]});
+        let completion = Completion::read(&json!({"choices": [{"message": message}]}));
+        let answer = completion.into_answer(Purpose::Planner).unwrap();
+        assert_eq!((&answer.message.0["sig"], answer.calls[0].id.as_str()), (&json!(["a"]), "1"));
     }
 }

@@ -210,4 +210,15 @@ mod tests {
             },
         );
     }
+
+    #[test]
+    fn what_postgres_would_refuse_never_reaches_it() {
+        let event = |date: i64| {
+            let message = json!({"message_id": 1, "date": date, "chat": {"id": 7}, "voice": {"file_id": "a\0b"}});
+            Batch::read_posted(json!({"update_id": 1, "message": message}).to_string().as_bytes())?
+                .event()
+        };
+        assert!(!fuzzer::has_nul(&json!(event(0).unwrap())));
+        assert!(event(-8_000_000_000_000).is_none());
+    }
 }

@@ -1,9 +1,12 @@
 //! Telegram's updates, read leniently: the service is newer than teloxide's types, and one
 //! unknown field must not cost a person their message.
 
-use chrono::{DateTime, Utc, serde::ts_seconds};
+use chrono::{DateTime, Datelike, Utc, serde::ts_seconds};
 use sanitize::Clean;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, IgnoredAny},
+};
 
 use super::groups::Member;
 use crate::{Event, Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
@@ -66,7 +69,7 @@ pub(super) struct Message {
     forum_topic_edited: Option<IgnoredAny>,
     chat_background_set: Option<IgnoredAny>,
     write_access_allowed: Option<IgnoredAny>,
-    #[serde(with = "ts_seconds")]
+    #[serde(deserialize_with = "plausible_time")]
     pub(super) date: DateTime<Utc>,
     #[serde(default, alias = "caption")]
     pub(super) text: String,
@@ -94,7 +97,7 @@ struct Entity {
 
 #[derive(Deserialize)]
 struct Origin {
-    #[serde(with = "ts_seconds")]
+    #[serde(deserialize_with = "plausible_time")]
     date: DateTime<Utc>,
 }
 
@@ -103,6 +106,13 @@ struct File {
     file_id: String,
     file_name: Option<Clean>,
     file_size: Option<u64>,
+}
+
+/// Chrono reads years that Postgres refuses.
+fn plausible_time<'de, D: Deserializer<'de>>(json: D) -> Result<DateTime<Utc>, D::Error> {
+    Some(ts_seconds::deserialize(json)?)
+        .filter(|time| (1..=9999).contains(&time.year()))
+        .ok_or_else(|| D::Error::custom("an impossible date"))
 }
 
 impl Update {
@@ -206,7 +216,8 @@ impl Message {
             let File { file_id, file_name, file_size } = file?;
             Some(Media {
                 kind,
-                file_id: file_id.clone(),
+                // Postgres refuses a NUL.
+                file_id: file_id.replace('\0', ""),
                 file_name: file_name.clone(),
                 bytes: *file_size,
             })

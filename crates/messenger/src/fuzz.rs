@@ -47,6 +47,7 @@ fn markdown_gives_sound_spans_and_splits_with_no_loss() {
 #[test]
 fn no_invitation_code_or_key_gets_past_the_door() {
     let code = format!("join{}", "0123456789abcdef".repeat(2));
+    assert_eq!(at_the_door(&code.replace('f', "\0f")).text, sanitize::MASK);
     let samples =
         [format!("/start {code}"), format!("вот https://t.me/bot?start={code}, и {code} §")];
     Fuzzer::text(samples).run(|text| {

@@ -107,6 +107,8 @@ impl Incoming {
 
 /// Masks secrets, and quietly our own invitation codes too.
 pub(crate) fn at_the_door(text: &str) -> Sanitized {
+    // The sanitizer drops NULs, which would join the halves of a code.
+    let text = text.replace('\0', "");
     let mut rest = text.trim_start_matches('\u{feff}').trim();
     let mut kept = String::new();
     while let Some((before, after)) =

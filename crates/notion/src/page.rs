@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, Datelike, Utc};
 use reqwest::Method;
 use sanitize::{Clean, sanitize};
 use serde::Deserialize;
@@ -128,6 +128,9 @@ impl TryFrom<WirePage> for Page {
         else {
             return Err("a partial page");
         };
+        if [created_at, edited_at].iter().any(|time| !(0..=9999).contains(&time.year())) {
+            return Err("a page with an impossible date");
+        }
         Ok(Self {
             id: wire.id,
             data_source: wire.parent.data_source_id,
@@ -194,6 +197,7 @@ mod tests {
             json!({"id": "a", "type": "date", "date": {"start": "soon"}}),
             json!({"id": "a", "type": "select", "select": {"id": "b"}}),
             json!({"id": "a", "type": "rich_text", "rich_text": {}}),
+            json!({"id": "a", "type": "date", "date": {"start": "-262143-01-01"}}),
             json!({"id": "a"}),
         ] {
             let (_, property) = WireProperty::deserialize(&cell).unwrap().read("Odd");

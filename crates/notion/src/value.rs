@@ -38,6 +38,10 @@ pub enum Moment {
 
 impl Moment {
     pub(crate) fn parse(text: &str) -> Option<Self> {
+        // With a sign, chrono reads years that Postgres refuses.
+        if !text.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let as_utc = |time: NaiveDateTime| time.and_utc().fixed_offset();
         let time = || DateTime::parse_from_rfc3339(text).or_else(|_| text.parse().map(as_utc));
         text.parse().map(Self::Day).or_else(|_| time().map(Self::Time)).ok()

@@ -36,7 +36,14 @@ pub(crate) fn to_runs(text: &Clean) -> Result<Json, Error> {
 /// The nearest name that an option may have (no commas, 100 units at most), unless nothing is left.
 pub(crate) fn option_name(name: &Clean) -> Option<Clean> {
     let words: Vec<_> = name.split(',').flat_map(str::split_whitespace).collect();
-    let name = Clean::new(prefix(&words.join(" "), OPTION_UNITS).trim_end());
+    let mut name = Clean::new(words.join(" "));
+    // A cut may leave what looks like a secret, whose mask is longer; so each try cuts more.
+    for units in (0..=OPTION_UNITS).rev() {
+        if prefix(&name, OPTION_UNITS).len() == name.len() {
+            break;
+        }
+        name = Clean::new(prefix(&name, units).trim_end());
+    }
     (!name.is_empty()).then_some(name)
 }
 
@@ -48,4 +55,15 @@ fn prefix(text: &str, units: usize) -> &str {
         used > units
     });
     overflow.map_or(text, |(end, _)| &text[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mask_never_takes_an_option_over_the_limit() {
+        let name = option_name(&Clean::new(format!("{} pin,1234", "a".repeat(88)))).unwrap();
+        assert!(name.len() <= OPTION_UNITS && !name.contains("1234"), "{name}");
+    }
 }

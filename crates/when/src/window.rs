@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use chrono::{DateTime, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveTime, TimeDelta, Timelike, Utc};
 
 use crate::{Zone, time_of_day};
 
@@ -64,7 +64,9 @@ impl FromStr for DayWindow {
         ];
         let (start, end) =
             joints.iter().find_map(|joint| text.split_once(joint)).ok_or(InvalidWindow)?;
-        match (time_of_day(start), time_of_day(end)) {
+        // It is stored as it is shown, to the minute.
+        let minute = |text| time_of_day(text)?.with_second(0);
+        match (minute(start), minute(end)) {
             (Some(start), Some(end)) if start != end => Ok(Self { start, end }),
             _ => Err(InvalidWindow),
         }

@@ -107,6 +107,7 @@ fn a_zone_reads_back_and_so_does_a_suggestion() {
 
 #[test]
 fn a_window_and_its_times_read_back() {
+    assert!("22:00-22:00:30".parse::<DayWindow>().is_err());
     Fuzzer::text([
         "22:00-08:00",
         "from 10pm to 7:30am",

@@ -119,6 +119,7 @@ impl Assistant {
         workers.serve(1, self, notices::outage);
         workers.serve(1, self, notices::flooded);
         workers.serve(1, self, notices::from_notion);
+        workers.serve(1, self, notices::notion_resumed);
     }
 
     /// What a stranger is told.

@@ -10,7 +10,7 @@ use db::{
 use memory::preferences::StandingChanged;
 use messenger::telegram::{Flooded, Joined, MOST_UPDATES, Outage};
 use people::Audience;
-use sync::{Event, Notice};
+use sync::{Event, Notice, Resumed};
 
 use crate::{Assistant, chat::Chat, guests, press::Press, reminders, reply::Reply};
 
@@ -74,6 +74,15 @@ pub(crate) async fn from_notion(
         Event::PassFinished { .. } | Event::PassFailed { .. } => chat.say(news).await?,
         _ => chat.mention(news).await?,
     }
+    lease.finish(chat.tx, None).await
+}
+
+pub(crate) async fn notion_resumed(
+    assistant: Assistant,
+    lease: Arc<Lease<Resumed>>,
+) -> Result<Finished> {
+    let mut chat = Chat::open(&assistant, lease.job.space).await?;
+    chat.mention(Reply::new(chat.texts().sync_resumed())).await?;
     lease.finish(chat.tx, None).await
 }
 

@@ -162,3 +162,16 @@ async fn a_reminder_comes_while_notion_hangs() {
     world.clock.advance(TimeDelta::minutes(1));
     eventually("the reminder", async || ann.take_events().pop()).await.has("stretch");
 }
+
+#[tokio::test]
+async fn the_owner_hears_once_of_a_revoked_token_and_once_of_its_return() {
+    let world = set_up().await;
+    world.ann().ask("/list").await;
+    world.notion.fail_always(testkit::notion::Fault::Unauthorized);
+    world.advance(TimeDelta::minutes(1)).await;
+    world.ann().hears().await.has("NOTION_TOKEN");
+    world.advance(TimeDelta::minutes(1)).await;
+    world.notion.heal();
+    world.advance(TimeDelta::minutes(30)).await;
+    world.ann().hears().await.has("works again");
+}

@@ -5,6 +5,7 @@ use sync::{Event, Problem};
 use super::Texts;
 
 texts! {
+    sync_resumed() => "✅ Sync with Notion works again.", "✅ Синхронизация с Notion снова работает.";
     notion_would_add() =>
         "Notion isn't connected. With it (NOTION_TOKEN, then `todo_bot notion setup`) you could see and edit \
          preferences, tasks, ideas, posts and the journal there.",

@@ -15,7 +15,7 @@ use db::queue::Workers;
 use messenger::telegram::{self, Intake, Sender, Telegram};
 use people::{admission, invitations};
 use reminders_worker::Start;
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
 
@@ -72,7 +72,14 @@ impl Bot {
         let updates = async {
             match self.assistant.settings().telegram.as_ref().and_then(|bot| bot.webhook.as_ref()) {
                 Some(url) => intake.ask_for_posts(url).await,
-                None => intake.run().await,
+                // On the runtime's own threads, each answer from Postgres wakes one thread fewer.
+                None => {
+                    if let Err(error) = AbortOnDropHandle::new(tokio::spawn(intake.run())).await
+                        && let Ok(panic) = error.try_into_panic()
+                    {
+                        std::panic::resume_unwind(panic);
+                    }
+                }
             }
         };
         let greeting = async {

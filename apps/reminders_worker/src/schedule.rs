@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use assistant::{Assistant, Consolidate, traces};
 use chrono::TimeDelta;
-use db::queue::{Finished, Job, Lease, Workers};
+use db::queue::{Finished, Job, Lease, Queue, Workers};
 use memory::{
     actions, messages,
     preferences::Standing,
@@ -127,6 +127,9 @@ async fn clean_up(assistant: Assistant, lease: Arc<Lease<Cleanup>>) -> Result<Fi
         tracing::warn!("nothing expires until Telegram confirms this machine's clock");
     }
     assistant.report_dead_jobs().await?;
+    let kinds = assistant.db().autocommit().await?.backlog(Queue::Jobs).await?;
+    let backups = kinds.iter().find(|jobs| jobs.kind == DailyBackup::KIND);
+    assistant.report_backup(backups.and_then(|jobs| jobs.last_error.as_ref())).await?;
     again_after(&assistant, &lease, CLEANUP_EVERY).await
 }
 

@@ -25,14 +25,14 @@ use crate::{
     reply::Topic,
 };
 use memory::actions::{Object, Verb};
-use messenger::{outbox, telegram::clock::FAR};
+use messenger::outbox;
 
 /// Later than this, a reminder counts as missed.
 const LATE: TimeDelta = TimeDelta::minutes(2);
 /// More than this at one time come as a list, since Telegram takes a second for each message.
 const MOST_ONE_BY_ONE: usize = 5;
 const LOOK_AGAIN: TimeDelta = TimeDelta::seconds(5);
-const CHECK_CLOCK_EVERY: TimeDelta = TimeDelta::seconds(30);
+const CHECK_CLOCK_EVERY: TimeDelta = TimeDelta::seconds(10);
 const MOST_MISSES_COUNTED: usize = 1000;
 
 type Wake = Option<DateTime<Utc>>;
@@ -58,18 +58,14 @@ pub(crate) async fn ring(
         let again = chat.now() + LOOK_AGAIN;
         return lease.finish(chat.tx, Some(again)).await;
     }
-    // Days late may mean a wrong clock, which would use the reminders up before their time.
+    // A clock that is days ahead would use reminders and notices up before their time.
     if let Some(telegram) = assistant.telegram().filter(|_| !chat.audience.is_in_terminal())
-        && let Some(first) = reminders::next_due(&mut chat.tx, &chat.audience).await?
-        && chat.now() - first > FAR
+        && telegram.doubts(chat.now())
     {
+        let now = chat.now();
         chat.tx.commit().await?;
-        let theirs = telegram.time().await;
-        chat = Chat::open(&assistant, lease.job.0).await?;
-        if !theirs.is_ok_and(|theirs| theirs.is_none_or(|theirs| chat.now() - theirs <= FAR)) {
-            let again = chat.now() + CHECK_CLOCK_EVERY;
-            return lease.finish(chat.tx, Some(again)).await;
-        }
+        let again = if telegram.confirms(now).await { now } else { now + CHECK_CLOCK_EVERY };
+        return lease.finish(assistant.db.begin().await?, Some(again)).await;
     }
     let mut due = reminders_due(&mut chat).await?;
     for Due { occurrence, is_late, .. } in &due {

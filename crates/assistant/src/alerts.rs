@@ -3,12 +3,15 @@
 use chrono::TimeDelta;
 use db::{Result, Tx, queue::Queue};
 use messenger::telegram::clock::{self, Verdict};
+use sanitize::Clean;
 
 use crate::{Assistant, chat::Chat, press::Press, reply::Reply, usage};
 
 /// Keys in the `alerts` table.
 const MODEL_REFUSES: &str = "model_refuses";
 const DEAD_JOBS: &str = "dead_jobs";
+const BACKUP_FAILS: &str = "backup_fails";
+/// The fading of facts looks for this one too.
 const CLOCK_AHEAD: &str = "clock_ahead";
 
 /// A server that refuses some calls and answers others is one trouble, not many.
@@ -72,6 +75,10 @@ impl Assistant {
     pub async fn check_clock(&self) -> Result<bool> {
         let verdict = clock::check(&self.db, self.telegram.as_ref()).await?;
         let mut tx = self.db.begin().await?;
+        // A process that can't ask Telegram goes by the word of one that can.
+        if self.telegram.is_none() && is_raised(&mut tx, CLOCK_AHEAD).await? {
+            return Ok(false);
+        }
         if verdict == Verdict::FarAhead && raise(&mut tx, CLOCK_AHEAD).await? {
             let news = |chat: &Chat| Reply::new(chat.texts().clock_is_ahead(chat.today()));
             tx = self.tell_owners(tx, news).await?;
@@ -82,6 +89,23 @@ impl Assistant {
         }
         tx.commit().await?;
         Ok(verdict == Verdict::Trusted)
+    }
+
+    /// `failure` is why the daily backup last failed, unless it has succeeded since.
+    pub async fn report_backup(&self, failure: Option<&Clean>) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        match failure {
+            Some(cause) if raise(&mut tx, BACKUP_FAILS).await? => {
+                tx = self
+                    .tell_owners(tx, |chat| Reply::new(chat.texts().backup_fails(cause)))
+                    .await?;
+            }
+            None if clear(&mut tx, BACKUP_FAILS, TimeDelta::zero()).await? => {
+                tx = self.tell_owners(tx, |chat| Reply::new(chat.texts().backup_works())).await?;
+            }
+            _ => {}
+        }
+        tx.commit().await
     }
 
     pub async fn report_dead_jobs(&self) -> Result<()> {
@@ -119,6 +143,13 @@ pub(crate) async fn retry_dead_jobs(chat: &mut Chat) -> Result<Option<Reply>> {
     clear(&mut chat.tx, DEAD_JOBS, TimeDelta::zero()).await?;
     let t = chat.texts();
     Ok(Some(Reply::new(if revived == 0 { t.no_dead_jobs() } else { t.retrying_jobs(revived) })))
+}
+
+async fn is_raised(tx: &mut Tx, key: &str) -> Result<bool> {
+    sqlx::query_scalar("SELECT EXISTS (SELECT FROM alerts WHERE key = $1)")
+        .bind(key)
+        .fetch_one(&mut **tx)
+        .await
 }
 
 /// Notes that the trouble was seen just now, and tells whether it is new.

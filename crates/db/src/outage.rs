@@ -11,6 +11,8 @@ use crate::{Db, server::reason};
 
 /// Failures that end sooner are a restart.
 const LASTING: TimeDelta = TimeDelta::seconds(30);
+/// Until it has lasted, whatever failed is tried again sooner than this, so a longer gap ends it.
+const GAP: TimeDelta = TimeDelta::seconds(45);
 /// The longest pause of a job that met an outage.
 pub(crate) const LONGEST_PAUSE: TimeDelta = TimeDelta::minutes(2);
 /// Longer than that, so whatever failed has been tried again.
@@ -33,7 +35,7 @@ impl Outage {
     }
 
     fn goes_on(&self, now: DateTime<Utc>) -> bool {
-        (now - self.last_failure).abs() < CALM
+        (now - self.last_failure).abs() < if self.length() < LASTING { GAP } else { CALM }
     }
 }
 

@@ -345,9 +345,10 @@ pub(crate) async fn next(
     space: SpaceId,
     transport: Transport,
 ) -> Result<Option<Queued>> {
-    // What was queued before the clock was set back waits no longer than it was meant to.
+    // After the clock is set back, nothing waits that was not meant to, or by a clock that was days ahead.
     let mut next: Option<Queued> = sqlx::query_as(
-        "SELECT id, part, greatest($3, least(not_before, $3 + (not_before - queued_at))) AS not_before
+        "SELECT id, part, CASE WHEN not_before = queued_at OR queued_at > $3 + interval '1 day' THEN $3
+                               ELSE greatest(not_before, $3) END AS not_before
          FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
          ORDER BY 3, urgent DESC, id LIMIT 1",
     )
@@ -374,7 +375,7 @@ pub(crate) async fn record(
     let is_final = matches!(outcome, Outcome::Delivered | Outcome::Refused(_));
     sqlx::query(
         "UPDATE outbox SET part = CASE WHEN NOT $2 THEN part END, message_id = $3, attempts = (attempts - $5) || $4
-         WHERE id = $1",
+         WHERE id = $1 AND part IS NOT NULL",
     )
     .bind(id)
     .bind(is_final)

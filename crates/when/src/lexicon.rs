@@ -204,7 +204,7 @@ type Entries = &'static [(Sense, &'static str)];
 
 struct Phrase {
     /// The words after the first.
-    tail: Vec<String>,
+    tail: Box<[String]>,
     sense: Sense,
 }
 
@@ -253,7 +253,7 @@ fn index() -> HashMap<String, Vec<Phrase>> {
             let mut words =
                 token::split(phrase.trim_start_matches('~')).into_iter().map(|token| token.text);
             let Some(first) = words.next() else { continue };
-            let tail: Vec<_> = words.collect();
+            let tail: Box<[_]> = words.collect();
             if phrase.starts_with('~') {
                 misspelt.extend(
                     slips(&first)

@@ -3,13 +3,18 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use testkit::eventually;
+use serde_json::json;
+use testkit::{
+    eventually,
+    openai::{Kind, OpenAi, Reply},
+};
 use tokio::{task::JoinSet, time::sleep};
 
 use crate::{
     machine,
     report::Figure,
     rig::{Bot, Person, Rig},
+    turns,
 };
 
 const UNTIL_IDLE: Duration = Duration::from_secs(5);
@@ -38,7 +43,8 @@ const HISTORY: &str = "
 pub(crate) async fn throughput(chats: u32) -> Result<Vec<Figure>> {
     let mut rates = [0.0; 2];
     for (rate, scale) in rates.iter_mut().zip([10, 100]) {
-        let (rig, people, bot) = start(chats, scale).await?;
+        let mut rig = Rig::start().await?;
+        let (people, bot) = start(&mut rig, chats, scale).await?;
         talk(&people, COMMANDS.len()).await?;
         let start = Instant::now();
         talk(&people, TIMED_TURNS_IN_CHAT).await?;
@@ -56,26 +62,35 @@ pub(crate) async fn throughput(chats: u32) -> Result<Vec<Figure>> {
     ])
 }
 
+/// Commands from twenty chats at a time, and with each round one turn of the planner.
 pub(crate) async fn endurance(chats: u32, turns: usize) -> Result<Vec<Figure>> {
-    const AT_ONCE: usize = 20;
-    let (rig, people, bot) = start(chats, 0).await?;
-    let (mut figures, mut done) = (Vec::new(), 0);
-    let mut groups = people.chunks(AT_ONCE).cycle();
+    let (mut rig, model) = (Rig::start().await?, OpenAi::start().await);
+    turns::connect_model(&mut rig, &model);
+    model.respond(Kind::Planner, |_| Reply::text("I see."));
+    model.respond(Kind::Plain, |_| Reply::text("They talked."));
+    model.respond(Kind::Structured, |_| Reply::json(json!({"preferences": [], "facts": []})));
+    let (people, bot) = start(&mut rig, chats, 0).await?;
+    let (mut sizes, mut done, mut rng) = (Vec::new(), 0, fastrand::Rng::with_seed(1));
+    let mut groups = people.chunks(20).cycle();
     for mark in [turns / 10, turns / 2, turns] {
         while let Some(group) = groups.next().filter(|_| done < mark) {
             talk(group, COMMANDS.len()).await?;
-            done += group.len() * COMMANDS.len();
+            turns::take_turn(&group[0].user, &crate::talk::question(&mut rng), "I see.").await?;
+            done += group.len() * COMMANDS.len() + 1;
         }
         sleep(UNTIL_IDLE).await;
-        let name = format!("idle bot after {done} command turns, {AT_ONCE} at once");
-        figures.push(Figure::megabytes(name, machine::resident_bytes(bot.pid)?).at_most(25.0));
+        sizes.push((done, machine::resident_bytes(bot.pid)?));
     }
     finish(&rig, bot).await?;
-    Ok(figures)
+    let size = |&(done, bytes)| {
+        Figure::megabytes(format!("idle bot after {done} turns"), bytes).at_most(25.0)
+    };
+    let growth =
+        Figure::ratio("  the last against the first", sizes[2].1 as f64 / sizes[0].1 as f64);
+    Ok(sizes.iter().map(size).chain([growth.at_most(1.05)]).collect())
 }
 
-async fn start(chats: u32, scale: i32) -> Result<(Rig, Vec<Person>, Bot)> {
-    let mut rig = Rig::start().await?;
+async fn start(rig: &mut Rig, chats: u32, scale: i32) -> Result<(Vec<Person>, Bot)> {
     rig.set("TG_FLOOD_LIMITS", "off");
     rig.set("TG_DAILY_BACKUP", "off");
     // Or a digest could fall into the run.
@@ -86,7 +101,7 @@ async fn start(chats: u32, scale: i32) -> Result<(Rig, Vec<Person>, Bot)> {
     let bot = rig.run_bot().await?;
     eventually("the first jobs to end", async || rig.is_idle().await.ok().filter(|idle| *idle))
         .await;
-    Ok((rig, people, bot))
+    Ok((people, bot))
 }
 
 async fn talk(people: &[Person], turns: usize) -> Result<()> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::Utc;
+use serde_json::Value;
 use testkit::{
     notion::Notion,
     openai::{Kind, OpenAi, Reply},
@@ -38,29 +39,40 @@ pub(crate) async fn model_calls() -> Result<Vec<Figure>> {
     rig.set("TG_CHAT_SUMMARY_ENABLED", "off");
     rig.set("TG_PREF_EXTRACTOR_ENABLED", "off");
     model.respond(Kind::Planner, |_| Reply::text("I see."));
+    rig.set("TG_EMBEDDING_MODEL", "text-embedding-3-small");
     let person = rig.admit(1).await?.pop().context("nobody was admitted")?;
     let bot = rig.run_bot().await?;
-    let calls = || {
+    let calls = || -> usize {
         [Kind::Planner, Kind::Plain, Kind::Structured]
             .map(|kind| model.requests(kind).len())
             .iter()
-            .sum::<usize>()
+            .sum()
+    };
+    // The index asks for several texts at a time, in the background; a turn, for the one it searches by.
+    let embedded = |text: &str| {
+        let is_query = |request: &&Value| {
+            request["input"].as_array().is_some_and(|all| all.len() == 1 && all[0] == text)
+        };
+        model.requests(Kind::Embedding).iter().filter(is_query).count()
     };
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut most = [0; 2];
-    let texts = [BY_RULES.map(str::to_owned), BY_RULES.map(|_| talk::question(&mut rng))];
-    for (most, texts) in most.iter_mut().zip(texts) {
+    let (mut most, mut most_embedded) = ([0; 2], 0);
+    let kinds =
+        [(BY_RULES.map(str::to_owned), ""), (BY_RULES.map(|_| talk::question(&mut rng)), "I see.")];
+    for (most, (texts, expected)) in most.iter_mut().zip(kinds) {
         for text in texts {
-            let before = calls();
-            take_turn(&person.user, &text, "").await?;
-            *most = (calls() - before).max(*most);
+            let before = (calls(), embedded(&text));
+            take_turn(&person.user, &text, expected).await?;
+            *most = (calls() - before.0).max(*most);
+            most_embedded = (embedded(&text) - before.1).max(most_embedded);
         }
     }
     bot.stop().await?;
     Ok(vec![
-        Figure::count("model calls before the reply, rules (most of 10)", most[0]).at_most(0.0),
-        Figure::count("model calls before the reply, plain talk (most of 10)", most[1])
-            .at_most(1.0),
+        Figure::count("chat model's calls before the reply, rules (most of 10)", most[0])
+            .at_most(0.0),
+        Figure::count("  plain talk (most of 10)", most[1]).at_most(1.0),
+        Figure::count("  and calls to an embedding model, if one is set", most_embedded),
     ])
 }
 

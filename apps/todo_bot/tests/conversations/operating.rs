@@ -195,3 +195,16 @@ async fn each_turn_leaves_a_trace_without_words_until_the_ttl() {
     world.ann().hears_all().await;
     assert_eq!(world.count("turn_traces").await, 0);
 }
+
+#[tokio::test]
+async fn the_owner_hears_once_of_a_failing_backup_and_once_of_its_end() {
+    let (world, hour) = (World::plain().await, TimeDelta::hours(1));
+    world.ann().ask("/list").await;
+    world.execute("INSERT INTO jobs (kind, key, payload, next_run_at, attempt, last_error) VALUES ('daily_backup', '', 'null', '2030-01-01', 3, 'no room')").await;
+    world.advance(hour).await;
+    world.ann().hears().await.has("backup fails: no room");
+    world.advance(hour).await;
+    world.execute("DELETE FROM jobs WHERE kind = 'daily_backup'").await;
+    world.advance(hour).await;
+    world.ann().hears().await.has("backup works again");
+}

@@ -91,6 +91,9 @@ async fn a_clock_that_is_set_back_repeats_nothing_and_mutes_nobody() {
     world.ann().ask("remind me every day at 10:30am to stretch").await;
     world.advance_to("01-13 10:30").await;
     world.ann().hears().await.has("stretch");
+    // With the reminder, these use up the chat's burst.
+    world.ann().ask("/list").await;
+    world.ann().ask("/list").await;
 
     world.set_clock(-TimeDelta::hours(1)).await;
     world.ann().ask("/list").await;
@@ -104,18 +107,24 @@ async fn a_clock_that_is_set_back_repeats_nothing_and_mutes_nobody() {
 async fn a_clock_far_ahead_of_telegrams_erases_nothing_and_uses_up_no_reminder() {
     let mut world = World::plain().await;
     world.ann().ask("remind me every day at 11am to stretch").await;
-    world.set_clock(YEAR).await;
+    world.boris().ask("/addtask сдать отчёт завтра в 15:00").await;
+    world.boris().ask("запомни, что я люблю чай").await;
+    world.execute("UPDATE facts SET pinned = false").await;
+    world.set_clock(YEAR * 5).await;
     world.ann().hears().await.has("ahead of Telegram's");
     world.ann().ask("/list").await;
     world.advance(MINUTE * 59).await;
     world.start().await;
     world.ann().hears_nothing().await;
     assert_eq!(world.count("chat_messages WHERE text LIKE '%stretch%'").await, 2);
+    world.boris().ask("/stats").await;
+    assert_eq!(world.count("facts WHERE NOT archived").await, 1);
 
-    world.set_clock(-YEAR).await;
+    world.set_clock(-YEAR * 5).await;
     world.ann().hears().await.has("right again");
     world.advance(MINUTE).await;
     world.ann().hears().await.has("⏰ stretch");
+    assert_eq!(world.count("items WHERE due_at > noticed_until").await, 1);
 }
 
 #[tokio::test]

@@ -138,12 +138,11 @@ impl Export {
         }
         let actions = self.sections.get("actions").into_iter().flatten();
         let last = actions.filter_map(|row| DateTime::<Utc>::deserialize(&row["at"]).ok()).max();
-        let Some(last) = last.filter(|at| *at > tx.now() - actions::KEEP_FOR) else {
-            return Ok(true);
-        };
-        sqlx::query_scalar("SELECT EXISTS (SELECT FROM action_log WHERE space_id = $1 AND at = $2)")
+        // With no such action to look for, any later one shows that life went on here.
+        sqlx::query_scalar("SELECT EXISTS (SELECT FROM action_log WHERE space_id = $1 AND coalesce(at = $2, at > $3))")
             .bind(person.space())
-            .bind(last)
+            .bind(last.filter(|at| *at > tx.now() - actions::KEEP_FOR))
+            .bind(self.made_at)
             .fetch_one(&mut **tx)
             .await
     }

@@ -50,9 +50,12 @@ pub(crate) async fn start_consolidation(
     assistant: Assistant,
     lease: Arc<Lease<Consolidate>>,
 ) -> Result<Finished> {
+    let is_night = assistant.check_clock().await?;
     let mut tx = assistant.db.begin().await?;
-    for history in Audience::all_histories(&mut tx).await? {
-        tx.enqueue(&ConsolidateChat(history)).await?;
+    if is_night {
+        for history in Audience::all_histories(&mut tx).await? {
+            tx.enqueue(&ConsolidateChat(history)).await?;
+        }
     }
     let next = Consolidate::next_after(tx.now(), assistant.settings.facts.consolidate_at);
     lease.finish(tx, Some(next)).await

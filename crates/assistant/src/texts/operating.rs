@@ -30,6 +30,8 @@ texts! {
          reminders may be held back.",
         "⚠ По часам моей машины сегодня {today}: они на несколько дней впереди часов Telegram. Поправьте их. Пока я ничего не \
          удаляю по сроку, а напоминания могут задерживаться.";
+    backup_fails(cause) => "⚠ The daily backup fails: {cause}", "⚠ Не получается сделать ежедневную копию: {cause}";
+    backup_works() => "✅ The daily backup works again.", "✅ Ежедневная копия снова делается.";
     clock_is_right() => "✅ My machine's clock is right again.", "✅ Часы моей машины снова идут верно.";
     flooded(most) =>
         "⚠ That is more than I can take: {most} messages in ten minutes, or as many unanswered. I'm skipping new ones \

@@ -2,21 +2,18 @@
 //! leases it, for a lane of the same process. That saves a notification, a claim and a wait for the
 //! disk. The job is as durable as any: if the process dies, the lease runs out.
 
-use std::{
-    any::Any,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
-        atomic::{AtomicBool, Ordering},
-    },
+use std::sync::{
+    Arc, Mutex, MutexGuard, PoisonError, Weak,
+    atomic::{AtomicBool, Ordering},
 };
 
 use chrono::{DateTime, Utc};
-use sqlx::types::Json;
 use tokio::sync::mpsc::{self, OwnedPermit};
 
 use super::{
-    Job, Lease,
-    lease::{Hold, TERM},
+    Kind,
+    hold::{Hold, TERM},
+    lease::Leased,
 };
 use crate::{Db, Result, Tx};
 
@@ -32,8 +29,7 @@ pub(super) struct Door {
 }
 
 pub(super) struct Arrival {
-    /// A `Lease` of the door's kind.
-    pub(super) lease: Box<dyn Any + Send + Sync>,
+    pub(super) job: Leased,
     pub(super) leased_until: DateTime<Utc>,
 }
 
@@ -73,7 +69,7 @@ impl Door {
 /// The jobs that one transaction has leased.
 pub(crate) struct HandOvers {
     db: Db,
-    leased: Vec<((&'static str, String), OwnedPermit<Arrival>, Arrival)>,
+    leased: Vec<(OwnedPermit<Arrival>, Arrival)>,
 }
 
 impl HandOvers {
@@ -82,39 +78,42 @@ impl HandOvers {
     }
 
     pub(crate) fn start(self) {
-        self.leased.into_iter().for_each(|(_, place, arrival)| drop(place.send(arrival)));
+        self.leased.into_iter().for_each(|(place, arrival)| drop(place.send(arrival)));
     }
 }
 
 impl Tx {
     /// False if the job has to go through the queue.
-    pub(super) async fn hand_over<J: Job>(&mut self, job: &J) -> Result<bool> {
+    pub(super) async fn hand_over(&mut self, kind: Kind, key: &str, payload: &str) -> Result<bool> {
         let Some(HandOvers { db, leased }) = &self.hand_overs else { return Ok(false) };
-        let name = (J::KIND, job.key());
-        if leased.iter().any(|(other, ..)| *other == name) {
+        let is_same = |hold: &Hold| hold.kind.name == kind.name && hold.key == key;
+        if leased.iter().any(|(_, arrival)| is_same(&arrival.job.hold)) {
             return Ok(true);
         }
-        let Some(place) = db.doors.reserve(J::KIND) else { return Ok(false) };
-        let (key, token, leased_until) = (job.key(), fastrand::i64(..), db.now() + TERM);
-        let hold = Hold { db: db.clone(), queue: J::QUEUE, kind: J::KIND, key, token };
-        let row: Option<(Json<Box<J>>, i32)> = sqlx::query_as(J::QUEUE.sql(
-            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at, lease, attempt) VALUES ($1, $2, $3, $4, $5, 1)
-             ON CONFLICT (kind, key) DO UPDATE SET payload = $3, next_run_at = $4, lease = $5, attempt = job.attempt + 1
+        let Some(place) = db.doors.reserve(kind.name) else { return Ok(false) };
+        let (token, leased_until) = (fastrand::i64(..), db.now() + TERM);
+        let attempt: Option<i32> = sqlx::query_scalar(kind.queue.sql(
+            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at, lease, attempt) VALUES ($1, $2, $3::text::jsonb, $4, $5, 1)
+             ON CONFLICT (kind, key) DO UPDATE SET payload = excluded.payload, next_run_at = $4, lease = $5, attempt = job.attempt + 1
              WHERE job.lease IS NULL AND NOT job.dead
-             RETURNING payload, attempt",
+             RETURNING attempt",
         ))
-        .bind(J::KIND)
-        .bind(&hold.key)
-        .bind(Json(job))
+        .bind(kind.name)
+        .bind(key)
+        .bind(payload)
         .bind(leased_until)
         .bind(token)
         .fetch_optional(&mut **self)
         .await?;
-        let Some(((Json(job), attempt), hand_overs)) = row.zip(self.hand_overs.as_mut()) else {
+        let Some((attempt, HandOvers { db, leased })) = attempt.zip(self.hand_overs.as_mut())
+        else {
             return Ok(false);
         };
-        let lease = Box::new(Lease::new(*job, attempt, hold));
-        hand_overs.leased.push((name, place, Arrival { lease, leased_until }));
+        let hold = Hold { db: db.clone(), kind, key: key.to_owned(), token, attempt };
+        leased.push((
+            place,
+            Arrival { job: Leased { hold, payload: payload.to_owned() }, leased_until },
+        ));
         Ok(true)
     }
 }

@@ -1,13 +1,13 @@
 //! Runs the jobs of one kind. It asks Postgres only when it has heard that one is due.
 
-use std::{any::Any, sync::Arc, time::Duration};
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures::future::BoxFuture;
 use tokio::{sync::watch, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use super::{Finished, Job, Lease, Queue, hand_over::Arrival, lease::TERM};
+use super::{Finished, Kind, hand_over::Arrival, hold::TERM, lease::Leased};
 use crate::{Db, Result};
 
 pub(super) const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
@@ -16,76 +16,22 @@ const PAUSE_WHEN_LOCKED: Duration = Duration::from_millis(10);
 /// How long a running job may go on after a stop before it is handed back.
 const GRACE: Duration = Duration::from_secs(3);
 
-pub(super) type Work<J> =
-    Arc<dyn Fn(Arc<Lease<J>>) -> BoxFuture<'static, anyhow::Result<Finished>> + Send + Sync>;
-type Running = BoxFuture<'static, ()>;
-/// The jobs that were leased, and when the next falls due.
-type Claimed = (Vec<Running>, Option<DateTime<Utc>>);
+/// Gives `None` for a job that it can't read.
+pub(super) type Work =
+    Box<dyn Fn(&Leased) -> Option<BoxFuture<'static, anyhow::Result<Finished>>> + Send + Sync>;
 
 pub(super) struct Lane {
-    pub(super) queue: Queue,
-    pub(super) kind: &'static str,
+    pub(super) kind: Kind,
     pub(super) only_key: Option<String>,
     pub(super) width: usize,
     /// The earliest that a job may be due, by all that the lane has heard.
     next_due: watch::Sender<Option<DateTime<Utc>>>,
-    handler: Box<dyn Handler>,
-}
-
-/// A kind of job with its type erased.
-trait Handler: Send + Sync {
-    fn claim<'a>(
-        &'a self,
-        db: &'a Db,
-        limit: usize,
-        only_key: Option<&'a str>,
-        stop: &'a CancellationToken,
-    ) -> BoxFuture<'a, Result<Claimed>>;
-
-    /// `None` for a lease of another type, which is then left to run out.
-    fn adopt(&self, db: &Db, lease: Box<dyn Any>, stop: &CancellationToken) -> Option<Running>;
-}
-
-impl<J: Job> Handler for Work<J> {
-    fn claim<'a>(
-        &'a self,
-        db: &'a Db,
-        limit: usize,
-        only_key: Option<&'a str>,
-        stop: &'a CancellationToken,
-    ) -> BoxFuture<'a, Result<Claimed>> {
-        Box::pin(async move {
-            let (leases, next_due) = db.claim_and_look_ahead::<J>(limit, only_key).await?;
-            Ok((leases.into_iter().map(|lease| start(db, lease, self, stop)).collect(), next_due))
-        })
-    }
-
-    fn adopt(&self, db: &Db, lease: Box<dyn Any>, stop: &CancellationToken) -> Option<Running> {
-        Some(start(db, *lease.downcast().ok()?, self, stop))
-    }
-}
-
-fn start<J: Job>(db: &Db, lease: Lease<J>, work: &Work<J>, stop: &CancellationToken) -> Running {
-    let (db, lease, work, stop) = (db.clone(), Arc::new(lease), work.clone(), stop.clone());
-    Box::pin(async move {
-        let out_of_time = async {
-            stop.cancelled().await;
-            tokio::time::sleep(GRACE).await;
-        };
-        tokio::select! {
-            () = lease.run(work(lease.clone())) => return,
-            () = out_of_time => {}
-        }
-        if let Err(error) = lease.put_off(db.now()).await {
-            tracing::warn!(kind = J::KIND, "the job will be retried when its lease ends: {error}");
-        }
-    })
+    work: Work,
 }
 
 impl Lane {
-    pub(super) fn new<J: Job>(width: usize, work: Work<J>) -> Self {
-        let (next_due, handler) = (watch::Sender::new(None), Box::new(work));
-        Self { queue: J::QUEUE, kind: J::KIND, only_key: None, width, next_due, handler }
+    pub(super) fn new(kind: Kind, width: usize, work: Work) -> Self {
+        Self { kind, only_key: None, width, next_due: watch::Sender::new(None), work }
     }
 
     /// Has the lane look for jobs no later than `at`.
@@ -97,17 +43,48 @@ impl Lane {
         });
     }
 
+    /// The jobs that were leased, and when the next falls due.
     pub(super) async fn claim(
         &self,
         db: &Db,
         limit: usize,
+    ) -> Result<(Vec<Leased>, Option<DateTime<Utc>>)> {
+        db.claim_and_look_ahead(self.kind, limit, self.only_key.as_deref()).await
+    }
+
+    /// Does the job, or hands it back if it outlasts a stop.
+    pub(super) fn work_on(
+        &self,
+        job: Leased,
         stop: &CancellationToken,
-    ) -> Result<Claimed> {
-        self.handler.claim(db, limit, self.only_key.as_deref(), stop).await
+    ) -> impl Future<Output = ()> + use<> {
+        let (work, hold, stop) = ((self.work)(&job), job.hold, stop.clone());
+        async move {
+            let out_of_time = async {
+                stop.cancelled().await;
+                tokio::time::sleep(GRACE).await;
+            };
+            let let_go = match work {
+                None => hold.give_up(Leased::UNREADABLE).await,
+                Some(work) => {
+                    tokio::select! {
+                        () = hold.run(work) => return,
+                        () = out_of_time => {}
+                    }
+                    hold.put_off(hold.db.now()).await
+                }
+            };
+            if let Err(error) = let_go {
+                tracing::warn!(
+                    kind = hold.kind.name,
+                    "the job will be retried when its lease ends: {error}"
+                );
+            }
+        }
     }
 
     pub(super) async fn run(&self, db: &Db, stop: &CancellationToken) {
-        let (door, mut arrivals) = db.doors.add(self.kind, self.width);
+        let (door, mut arrivals) = db.doors.add(self.kind.name, self.width);
         let (mut running, mut news) = (JoinSet::new(), self.next_due.subscribe());
         loop {
             let (next_due, has_room) = (*news.borrow_and_update(), running.len() < self.width);
@@ -143,24 +120,24 @@ impl Lane {
         // A lease that has waited long might run out before its first renewal.
         if arrival.leased_until - db.now() < TERM / 2 {
             self.expect(arrival.leased_until);
-        } else if let Some(job) = self.handler.adopt(db, arrival.lease, stop) {
-            running.spawn(job);
+        } else {
+            running.spawn(self.work_on(arrival.job, stop));
         }
     }
 
     async fn start_due_jobs(&self, db: &Db, running: &mut JoinSet<()>, stop: &CancellationToken) {
         // Before the claim, so that what is heard during it is kept.
         self.next_due.send_replace(None);
-        match self.claim(db, self.width - running.len(), stop).await {
+        match self.claim(db, self.width - running.len()).await {
             Ok((jobs, next_due)) => {
                 if jobs.is_empty() && next_due.is_some_and(|at| at <= db.now()) {
                     tokio::time::sleep(PAUSE_WHEN_LOCKED).await;
                 }
-                jobs.into_iter().for_each(|job| drop(running.spawn(job)));
+                jobs.into_iter().for_each(|job| drop(running.spawn(self.work_on(job, stop))));
                 next_due.into_iter().for_each(|at| self.expect(at));
             }
             Err(error) => {
-                tracing::debug!(kind = self.kind, "can't look for jobs: {error}");
+                tracing::debug!(kind = self.kind.name, "can't look for jobs: {error}");
                 db.note_failure(&error.into());
                 self.expect(DateTime::UNIX_EPOCH);
                 tokio::time::sleep(PAUSE_AFTER_ERROR).await;

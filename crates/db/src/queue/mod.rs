@@ -4,6 +4,7 @@
 //! earlier, or, while it runs, makes it run once more.
 
 mod hand_over;
+mod hold;
 mod lane;
 mod lease;
 mod set_back;
@@ -16,9 +17,10 @@ pub(crate) use hand_over::{Doors, HandOvers};
 pub use lease::{Finished, Lease, LeaseLost};
 use sanitize::Clean;
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{AssertSqlSafe, types::Json};
+use sqlx::AssertSqlSafe;
 pub use workers::Workers;
 
+use self::{hold::Hold, lease::Leased};
 use crate::{Db, Result, Tx};
 
 /// Each `NOTIFY` here carries a kind of job and, after a space, when one falls due, in Unix seconds.
@@ -37,6 +39,28 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
 
     fn key(&self) -> String {
         String::new()
+    }
+}
+
+/// A [`Job`]'s constants as a value.
+#[derive(Clone, Copy)]
+struct Kind {
+    name: &'static str,
+    queue: Queue,
+    max_attempts: Option<i32>,
+    max_backoff: TimeDelta,
+    is_awaited: bool,
+}
+
+impl Kind {
+    fn of<J: Job>() -> Self {
+        Self {
+            name: J::KIND,
+            queue: J::QUEUE,
+            max_attempts: J::MAX_ATTEMPTS,
+            max_backoff: J::MAX_BACKOFF,
+            is_awaited: J::IS_AWAITED,
+        }
     }
 }
 
@@ -85,11 +109,23 @@ impl Tx {
 
     /// The job will run no later than `at`. A dead job is given a new life.
     pub async fn enqueue_at<J: Job>(&mut self, job: &J, at: DateTime<Utc>) -> Result<()> {
-        if J::IS_AWAITED && at <= self.now() && self.hand_over(job).await? {
+        let payload =
+            serde_json::to_string(job).map_err(|error| sqlx::Error::Encode(error.into()))?;
+        self.store_job(Kind::of::<J>(), &job.key(), &payload, at).await
+    }
+
+    async fn store_job(
+        &mut self,
+        kind: Kind,
+        key: &str,
+        payload: &str,
+        at: DateTime<Utc>,
+    ) -> Result<()> {
+        if kind.is_awaited && at <= self.now() && self.hand_over(kind, key, payload).await? {
             return Ok(());
         }
-        sqlx::query(J::QUEUE.sql(
-            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at) VALUES ($1, $2, $3, $4)
+        sqlx::query(kind.queue.sql(
+            "INSERT INTO {queue} AS job (kind, key, payload, next_run_at) VALUES ($1, $2, $3::text::jsonb, $4)
              ON CONFLICT (kind, key) DO UPDATE SET
                  payload = excluded.payload,
                  next_run_at = CASE WHEN job.lease IS NOT NULL THEN job.next_run_at
@@ -100,9 +136,9 @@ impl Tx {
                  dead = false
              RETURNING {notify}",
         ))
-        .bind(J::KIND)
-        .bind(job.key())
-        .bind(Json(job))
+        .bind(kind.name)
+        .bind(key)
+        .bind(payload)
         .bind(at)
         .execute(&mut **self)
         .await?;
@@ -138,18 +174,26 @@ impl Db {
         limit: usize,
         only_key: Option<&str>,
     ) -> Result<Vec<Lease<J>>> {
-        Ok(self.claim_and_look_ahead(limit, only_key).await?.0)
+        let mut leases = Vec::new();
+        for leased in self.claim_and_look_ahead(Kind::of::<J>(), limit, only_key).await?.0 {
+            match leased.read() {
+                Some(lease) => leases.push(lease),
+                None => leased.hold.give_up(Leased::UNREADABLE).await?,
+            }
+        }
+        Ok(leases)
     }
 
     /// Also tells when the first of the jobs that it left falls due.
-    async fn claim_and_look_ahead<J: Job>(
+    async fn claim_and_look_ahead(
         &self,
+        kind: Kind,
         limit: usize,
         only_key: Option<&str>,
-    ) -> Result<(Vec<Lease<J>>, Option<DateTime<Utc>>)> {
+    ) -> Result<(Vec<Leased>, Option<DateTime<Utc>>)> {
         let now = self.now();
         let token = fastrand::i64(..);
-        let (next_due, keys, payloads, attempts): (_, Vec<String>, Vec<String>, Vec<i32>) = sqlx::query_as(J::QUEUE.sql(
+        let (next_due, keys, payloads, attempts): (_, Vec<String>, Vec<String>, Vec<i32>) = sqlx::query_as(kind.queue.sql(
             "WITH due AS MATERIALIZED (
                  SELECT key, next_run_at FROM {queue}
                  WHERE kind = $1 AND NOT dead AND next_run_at <= $2 AND ($6::text IS NULL OR key = $6)
@@ -163,26 +207,21 @@ impl Db {
                      WHERE kind = $1 AND NOT dead AND ($6::text IS NULL OR key = $6) AND key <> ALL (ARRAY(SELECT key FROM due))),
                     ARRAY(SELECT key FROM in_order), ARRAY(SELECT payload FROM in_order), ARRAY(SELECT attempt FROM in_order)",
         ))
-        .bind(J::KIND)
+        .bind(kind.name)
         .bind(now)
         .bind(i64::try_from(limit).unwrap_or(i64::MAX))
         .bind(token)
-        .bind(now + lease::TERM)
+        .bind(now + hold::TERM)
         .bind(only_key)
         .fetch_one(&self.pool)
         .await?;
 
-        let mut leases = Vec::with_capacity(keys.len());
-        for ((key, payload), attempt) in keys.into_iter().zip(payloads).zip(attempts) {
-            let hold = lease::Hold { db: self.clone(), queue: J::QUEUE, kind: J::KIND, key, token };
-            match serde_json::from_str(&payload) {
-                Ok(job) => leases.push(Lease::new(job, attempt, hold)),
-                Err(_) => {
-                    hold.let_go(now, attempt, Some("its payload is unreadable"), true).await?
-                }
-            }
-        }
-        Ok((leases, next_due))
+        let leased =
+            keys.into_iter().zip(attempts).zip(payloads).map(|((key, attempt), payload)| Leased {
+                hold: Hold { db: self.clone(), kind, key, token, attempt },
+                payload,
+            });
+        Ok((leased.collect(), next_due))
     }
 
     /// When a job of this kind next falls due, or a lease on one ends.

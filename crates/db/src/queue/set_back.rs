@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Queue, lease::TERM};
+use super::{Queue, hold::TERM};
 use crate::{Db, Result};
 
 const NOTE_EVERY: TimeDelta = TimeDelta::minutes(10);

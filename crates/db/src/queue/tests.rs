@@ -1,7 +1,7 @@
 use chrono::{TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{Job, LeaseLost, Queue, lease::TERM, set_back::ClockWatch};
+use super::{Job, LeaseLost, Queue, hold::TERM, set_back::ClockWatch};
 use crate::{Clock, Db, testing::TestDatabase};
 
 #[derive(Serialize, Deserialize)]

@@ -9,9 +9,9 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    CHANNEL, Finished, Job, Lease, Queue,
+    CHANNEL, Finished, Job, Kind, Lease, Queue,
+    hold::TERM,
     lane::{Lane, PAUSE_AFTER_ERROR, Work},
-    lease::TERM,
     set_back::ClockWatch,
 };
 use crate::{Db, Result};
@@ -34,8 +34,9 @@ impl Workers {
         F: Future<Output = anyhow::Result<Finished>> + Send + 'static,
     {
         let state = state.clone();
-        let work: Work<J> = Arc::new(move |lease| Box::pin(work(state.clone(), lease)));
-        self.lanes.push(Lane::new(width, work));
+        let work: Work =
+            Box::new(move |job| Some(Box::pin(work(state.clone(), Arc::new(job.read()?)))));
+        self.lanes.push(Lane::new(Kind::of::<J>(), width, work));
     }
 
     /// Like [`Self::serve`], for one job of its kind and no other.
@@ -61,8 +62,9 @@ impl Workers {
         let mut worked = true;
         while std::mem::take(&mut worked) && !stop.is_cancelled() {
             for lane in &self.lanes {
-                let (jobs, _) = lane.claim(&self.db, lane.width, stop).await?;
-                worked |= !join_all(jobs).await.is_empty();
+                let (jobs, _) = lane.claim(&self.db, lane.width).await?;
+                worked |=
+                    !join_all(jobs.into_iter().map(|job| lane.work_on(job, stop))).await.is_empty();
             }
         }
         Ok(())
@@ -70,8 +72,8 @@ impl Workers {
 
     /// Whether none of the jobs served here is due or running, in this process or another.
     pub async fn is_idle(&self) -> Result<bool> {
-        let served = |queue| self.lanes.iter().filter(move |lane| lane.queue == queue);
-        let kinds = |queue| served(queue).map(|lane| lane.kind).collect::<Vec<_>>();
+        let served = |queue| self.lanes.iter().filter(move |lane| lane.kind.queue == queue);
+        let kinds = |queue| served(queue).map(|lane| lane.kind.name).collect::<Vec<_>>();
         let keys: Vec<_> = served(Queue::Jobs).map(|lane| lane.only_key.as_deref()).collect();
         // One statement, so that work passing from one queue to the other can't slip between two looks.
         sqlx::query_scalar(
@@ -118,7 +120,7 @@ impl Workers {
                  (SELECT min(next_run_at) FROM notion_sync_queue WHERE kind = lane.kind AND NOT dead))
              FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS lane (kind, only_key, place) ORDER BY place",
         )
-        .bind(Vec::from_iter(self.lanes.iter().map(|lane| lane.kind)))
+        .bind(Vec::from_iter(self.lanes.iter().map(|lane| lane.kind.name)))
         .bind(Vec::from_iter(self.lanes.iter().map(|lane| lane.only_key.as_deref())))
         .fetch_all(&self.db.pool)
         .await?;
@@ -149,7 +151,10 @@ impl Workers {
         self.survey_now.notify_one();
         while let Some(notification) = listener.try_recv().await? {
             let (kind, due_at) = read_notification(notification.payload());
-            self.lanes.iter().filter(|lane| lane.kind == kind).for_each(|lane| lane.expect(due_at));
+            self.lanes
+                .iter()
+                .filter(|lane| lane.kind.name == kind)
+                .for_each(|lane| lane.expect(due_at));
         }
         Ok(())
     }

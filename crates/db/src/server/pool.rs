@@ -32,6 +32,9 @@ pub(crate) fn lazy_pool(options: &PgConnectOptions, size: u32) -> PgPool {
         .clone()
         .application_name(APPLICATION)
         .options([("search_path", "todo_bot"), ("client_min_messages", "warning")])
+        // The queues swell from nothing in seconds, and a plan that was made for an empty table is
+        // kept. JIT would take the scans that remain for dear ones.
+        .options([("enable_seqscan", "off"), ("jit", "off")])
         .disable_statement_logging();
     PgPoolOptions::new()
         .max_connections(size.max(1))

@@ -68,7 +68,8 @@ pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) ->
         faded.extend(go.iter().map(|fact| fact.id));
     }
     if !faded.is_empty() {
-        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1)")
+        // Nothing fades by a clock that is known to be wrong.
+        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM alerts WHERE key = 'clock_ahead')")
             .bind(faded)
             .execute(&mut **tx)
             .await?;

@@ -8,7 +8,7 @@ use db::{Db, Tx};
 use super::{Error, Telegram};
 
 /// More than the day that a message may wait at Telegram, and than any mistake of zones.
-pub const FAR: TimeDelta = TimeDelta::days(2);
+const FAR: TimeDelta = TimeDelta::days(2);
 const NOTE_EVERY: TimeDelta = TimeDelta::minutes(10);
 const FRESH_FOR: TimeDelta = TimeDelta::days(1);
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -71,8 +71,20 @@ pub async fn check(db: &Db, telegram: Option<&Telegram>) -> db::Result<Verdict> 
 }
 
 impl Telegram {
+    /// Whether Telegram's time has to be asked for before `now` is believed.
+    pub fn doubts(&self, now: DateTime<Utc>) -> bool {
+        self.believed.borrow().is_none_or(|believed| now - believed > FAR)
+    }
+
+    /// False if Telegram says that `now` is far ahead, or doesn't answer.
+    pub async fn confirms(&self, now: DateTime<Utc>) -> bool {
+        let Ok(theirs) = self.time().await else { return false };
+        self.believed.send_replace(theirs.or(Some(now)));
+        !self.doubts(now)
+    }
+
     /// From the `Date` header of an answer, which not every Bot API server sends.
-    pub async fn time(&self) -> Result<Option<DateTime<Utc>>, Error> {
+    async fn time(&self) -> Result<Option<DateTime<Utc>>, Error> {
         let request = self.bot.client().post(self.address_of("getMe")).timeout(PATIENCE);
         let answer = request.send().await.map_err(|error| Error::no_answer(error.without_url()))?;
         let date = answer.headers().get("date").and_then(|date| date.to_str().ok());

@@ -81,8 +81,12 @@ impl Gate {
     ) -> Result<()> {
         let so_far = || self.window.chats.get(&chat.space()).copied().unwrap_or_default();
         let tally = passage.0.entry(chat.space()).or_insert_with(so_far);
-        tally.updates += u32::from(self.limits_rate);
-        let has_room = tally.updates <= MOST_UPDATES
+        // What piled up while the bot was down was not sent in one window.
+        let counts = self.limits_rate
+            && !matches!(&event, Event::Message(message) | Event::Overheard { message, is_edit: false }
+                if tx.now() - message.sent_at > WINDOW);
+        tally.updates += u32::from(counts);
+        let has_room = (!counts || tally.updates <= MOST_UPDATES)
             && inbox::accept(tx, &chat, seat, Some(update), &event, Some(MOST_UPDATES)).await?;
         if !has_room && !std::mem::replace(&mut tally.was_told, true) {
             tracing::warn!(space = %chat.space(), "a chat sends too much, so its updates are skipped");

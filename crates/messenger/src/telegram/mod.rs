@@ -13,6 +13,7 @@ mod webhook;
 
 use std::{sync::Arc, time::Duration};
 
+use chrono::{DateTime, Utc};
 pub use flood::{Flooded, MOST_UPDATES};
 pub use intake::{Intake, Joined, Outage};
 use people::ChatId;
@@ -27,7 +28,7 @@ use teloxide::{
     types::{BotCommand, ChatAction, FileId, MessageId, ThreadId},
 };
 
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, watch};
 
 use crate::Media;
 
@@ -107,6 +108,8 @@ pub struct Telegram {
     flood_limits: bool,
     username: Arc<OnceCell<String>>,
     unrecorded: Arc<sender::Unrecorded>,
+    /// Its time when last asked.
+    believed: watch::Sender<Option<DateTime<Utc>>>,
 }
 
 impl Telegram {
@@ -120,6 +123,7 @@ impl Telegram {
             flood_limits: settings.flood_limits,
             username: Arc::default(),
             unrecorded: Arc::default(),
+            believed: watch::Sender::default(),
         })
     }
 

@@ -25,9 +25,9 @@ impl Pace {
 
     /// When the next message may go, if not now.
     pub(super) async fn busy_until(self, tx: &mut Tx) -> Result<Option<DateTime<Utc>>> {
-        // If the clock has been set back since, the wait moves back with it.
+        // One set over a minute ahead is from before the clock was set back.
         let free_at: Option<DateTime<Utc>> = sqlx::query_scalar(
-            "SELECT free_at - greatest(set_at - $2, '0') FROM send_pace WHERE key = $1",
+            "SELECT free_at FROM send_pace WHERE key = $1 AND coalesce(set_at, $2) <= $2 + interval '1 minute'",
         )
         .bind(self.key)
         .bind(tx.now())

@@ -20,7 +20,9 @@ use crate::{
     outbox::{self, Outcome, Queued, Send},
 };
 
+/// Each books a place in the bot's pace, and a due reminder waits behind them all.
 const CHATS_AT_ONCE: usize = 8;
+const CHATS_AT_ONCE_UNPACED: usize = 256;
 const LONGEST_SEND: Duration = Duration::from_secs(20);
 const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(500);
 
@@ -33,6 +35,12 @@ pub(super) struct Unrecorded(Mutex<HashMap<SpaceId, Delivery>>);
 struct Delivery {
     part: i64,
     message_id: i32,
+}
+
+impl Delivery {
+    async fn record(self, tx: &mut Tx) -> db::Result<()> {
+        outbox::record(tx, self.part, Outcome::Delivered, Some(self.message_id)).await
+    }
 }
 
 impl Unrecorded {
@@ -74,7 +82,8 @@ struct Ready {
 
 impl Sender {
     pub fn serve(&self, workers: &mut Workers) {
-        workers.serve(CHATS_AT_ONCE, self, Self::send_waiting);
+        let width = if self.telegram.flood_limits { CHATS_AT_ONCE } else { CHATS_AT_ONCE_UNPACED };
+        workers.serve(width, self, Self::send_waiting);
     }
 
     async fn send_waiting(self, lease: Arc<Lease<Send>>) -> Result<Finished> {
@@ -84,13 +93,9 @@ impl Sender {
         let mut open = Some(tx);
         loop {
             let delivery = unrecorded.of(space);
-            let step = match self.next_step(open.take(), &lease, &to, delivery).await {
-                // Letting go now would have another process send it again.
-                Err(error) if delivery.is_some() && self.db.note_failure(&error).is_some() => {
-                    tokio::time::sleep(RECORD_AGAIN_AFTER).await;
-                    continue;
-                }
-                step => step?,
+            let step = match (self.next_step(open.take(), &lease, &to, delivery).await, delivery) {
+                (Err(error), Some(delivery)) => return self.insist(&lease, delivery, error).await,
+                (step, _) => step?,
             };
             unrecorded.recorded(space, delivery);
             let ready = match step {
@@ -111,6 +116,28 @@ impl Sender {
         }
     }
 
+    /// Records a delivery that `error` kept from being recorded, as soon as Postgres can write.
+    /// Letting go of the job before that would have another process send it again.
+    async fn insist(
+        &self,
+        lease: &Lease<Send>,
+        delivery: Delivery,
+        mut error: anyhow::Error,
+    ) -> Result<Finished> {
+        loop {
+            let recorded = async { delivery.record(&mut self.db.autocommit().await?).await }.await;
+            let Err(failure) = recorded else { break };
+            error = failure.into();
+            if self.db.note_failure(&error).is_none() {
+                return Err(error);
+            }
+            tokio::time::sleep(RECORD_AGAIN_AFTER).await;
+        }
+        self.telegram.unrecorded.recorded(lease.job.0, Some(delivery));
+        // The lease may have run out meanwhile, so the rest is for a new one.
+        Err(error)
+    }
+
     /// Records the `last` delivery, and gets the next part ready or ends the job.
     async fn next_step(
         &self,
@@ -123,8 +150,8 @@ impl Sender {
             Some(tx) => tx,
             None => self.db.begin().await?,
         };
-        if let Some(Delivery { part, message_id }) = last {
-            outbox::record(&mut tx, part, Outcome::Delivered, Some(message_id)).await?;
+        if let Some(delivery) = last {
+            delivery.record(&mut tx).await?;
         }
         let queued = loop {
             match outbox::next(&mut tx, to.space(), Transport::Telegram).await? {

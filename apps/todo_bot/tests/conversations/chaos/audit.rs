@@ -17,15 +17,16 @@ use super::{
 /// The sends whose fate the product could not know.
 #[derive(Default)]
 pub(super) struct Doubts {
-    /// Chat and text of what was unsent in a leased chat at a kill, once for each row and lease.
+    /// Chat and text of what was next to be sent in a leased chat at a kill, once for each row and lease.
     at_kills: HashMap<(i64, i64), (i64, String)>,
     downtimes: Vec<Range<DateTime<Utc>>>,
 }
 
 impl Doubts {
     pub(super) async fn note_kill(&mut self, pool: &PgPool) {
-        let in_flight = "SELECT outbox.id, lease, chat_id, part #>> '{text,text}' FROM outbox JOIN chats USING (space_id)
-                         JOIN jobs ON (jobs.kind, key) = ('send', space_id::text) WHERE part IS NOT NULL AND lease IS NOT NULL";
+        let in_flight = "SELECT DISTINCT ON (space_id, urgent) outbox.id, lease, chat_id, part #>> '{text,text}' FROM outbox JOIN chats USING (space_id)
+                         JOIN jobs ON (jobs.kind, key) = ('send', space_id::text) WHERE part IS NOT NULL AND lease IS NOT NULL
+                         ORDER BY space_id, urgent, outbox.id";
         let rows: Vec<(i64, i64, i64, String)> =
             eventually("Postgres", async || sqlx::query_as(in_flight).fetch_all(pool).await.ok())
                 .await;
@@ -74,7 +75,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         databases.iter().flat_map(|it| it.rows()).map(|row| row.values().to_string()).collect();
 
     let mut faults: HashMap<&str, Vec<String>> = HashMap::new();
-    let (mut reminders, mut rows, mut last_answer) = (0, 0, HashMap::new());
+    let (mut reminders, mut tools, mut rows, mut last_answer) = (0, 0, 0, HashMap::new());
     for request @ Request { chat, message_id, wish, word } in &traffic.requests {
         let with_word = |texts: &[String]| texts.iter().filter(|text| text.contains(word)).count();
         let in_chat = || delivered.iter().filter(|(to, _)| to == chat).map(|(_, sent)| sent);
@@ -92,6 +93,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
             last_answer.insert(chat, reply.message_id).is_some_and(|last| last > reply.message_id)
         });
         reminders += usize::from(*wish == Wish::Reminder);
+        tools += usize::from(*wish == Wish::Tool && is_confirmed);
         rows += pages_due;
         for (fault, is_so) in [
             (
@@ -127,16 +129,24 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
     let mut at_kills: Vec<_> = doubts.at_kills.into_values().collect();
     let (mut causes, texts) =
         ([0; 3], HashSet::<_>::from_iter(delivered.iter().map(|(to, sent)| (to, &sent.text))));
+    // In each downtime, a chat can have one send that could not be recorded.
+    let mut excused = HashSet::new();
     for (chat, sent) in &repeats {
+        let downtime = doubts.downtimes.iter().find(|down| down.contains(&sent.at));
         match texts.contains(&(chat, &sent.text)) {
             true if take(&mut lost_answers, *chat, sent) => causes[0] += 1,
             true if take(&mut at_kills, *chat, sent) => causes[1] += 1,
-            true if doubts.downtimes.iter().any(|down| down.contains(&sent.at)) => causes[2] += 1,
+            true if downtime.is_some_and(|down| excused.insert((chat, down.start))) => {
+                causes[2] += 1
+            }
             _ => faults.entry(UNTRACED).or_default().push(format!("{chat}: {sent:?}")),
         }
     }
 
-    println!("{} messages, {reminders} reminders, {rows} rows for Notion", traffic.requests.len());
+    println!(
+        "{} messages, {reminders} reminders, {tools} tools run by the model, {rows} rows for Notion",
+        traffic.requests.len()
+    );
     let [lost, killed, down] = causes;
     println!(
         "repeated sends: {lost} whose answer was lost, {killed} under way at a kill, {down} while Postgres was down"
@@ -154,7 +164,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         "{examples:#?}\n{:#?}",
         Vec::from_iter(log.lines().rev().take(40))
     );
-    assert!(reminders > 0 && rows > 0, "the run was too short to show anything");
+    assert!(reminders > 0 && tools > 0 && rows > 0, "the run was too short to show anything");
 }
 
 const LOST: &str = "messages lost";

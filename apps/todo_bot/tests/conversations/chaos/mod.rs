@@ -24,6 +24,7 @@ use self::{audit::Doubts, traffic::Traffic};
 use crate::home::{Home, stop, worker};
 
 const KILLS_FOR_EACH_RESTART: u64 = 10;
+const LONGER_THAN_A_LEASE: Duration = Duration::from_secs(12);
 /// Above a send's longest backoff, a dead process's lease and a poll's longest pause together.
 const LONGEST_RECOVERY: Duration = Duration::from_secs(180);
 
@@ -60,7 +61,8 @@ async fn nothing_is_lost_or_done_twice() {
             processes[victim] = stage.start(victim);
             if kill % KILLS_FOR_EACH_RESTART == 2 {
                 let since = Utc::now();
-                stage.restart_postgres(&mut rng, &mut processes).await;
+                let down_for = if restarts % 3 == 1 { LONGER_THAN_A_LEASE } else { Duration::ZERO };
+                stage.restart_postgres(&mut rng, &mut processes, down_for).await;
                 doubts.note_downtime(since..Utc::now());
                 restarts += 1;
             }
@@ -131,11 +133,17 @@ impl Stage {
         }
     }
 
-    async fn restart_postgres(&self, rng: &mut Rng, processes: &mut [Child]) {
+    async fn restart_postgres(&self, rng: &mut Rng, processes: &mut [Child], down_for: Duration) {
+        // Nobody can start it while this is held.
+        let start_lock =
+            File::open(self.home.0.path().join("my data/postgres/start.lock")).unwrap();
+        start_lock.lock().unwrap();
         let old = self.home.postmaster().unwrap();
         // A clean stop, an immediate one, and a crash.
         signal::kill(old, [Signal::SIGINT, Signal::SIGQUIT, Signal::SIGKILL][rng.usize(..3)])
             .unwrap();
+        sleep(down_for).await;
+        drop(start_lock);
         eventually("Postgres to be started again", async || {
             self.start_any_that_ended(processes);
             self.home.postmaster().filter(|new| *new != old)

@@ -220,8 +220,8 @@ async fn odd_and_poisonous_updates_stop_nothing() {
     );
     ann.say("/addtask nul\u{0} and all");
     let replies = ann.hears_all().await;
-    assert_eq!(replies.len(), 4, "{replies:#?}");
-    replies[3].clone().has("nul and all");
+    assert_eq!(replies.len(), 5, "{replies:#?}");
+    replies[4].clone().has("nul and all");
 
     world.execute("ALTER TABLE items ADD CHECK (title <> 'poison')").await;
     ann.say("/addtask poison");

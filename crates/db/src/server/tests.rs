@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{getpgid, getpgrp};
-use sqlx::{AssertSqlSafe, PgPool};
+use sqlx::{AssertSqlSafe, PgPool, migrate::Migrator};
 
 use super::folder::{DATA, LOG, PID_FILE, UNFINISHED_DATA};
-use super::{Cluster, Server, ServerError};
+use super::{Cluster, Server, ServerError, migrator};
 use crate::testing::TestDatabase;
 
 fn cluster(server: &Server) -> &Cluster {
@@ -173,4 +173,26 @@ async fn test_databases_are_separate_and_go_away() {
     drop(dropped);
     let error = external(&url).await.unwrap_err().to_string();
     assert!(error.contains("does not exist"), "{error}");
+}
+
+#[tokio::test]
+async fn rows_stored_under_the_first_release_outlive_the_later_migrations() {
+    const FIRST_RELEASE: usize = 17;
+    let database = TestDatabase::create().await;
+    let pool = database.pool().await;
+    run(&pool, "DROP SCHEMA todo_bot CASCADE; CREATE SCHEMA todo_bot").await;
+    let migrations: Vec<_> = migrator().iter().take(FIRST_RELEASE).cloned().collect();
+    Migrator { migrations: migrations.into(), ..migrator() }.run(&pool).await.unwrap();
+    run(
+        &pool,
+        "INSERT INTO spaces (kind) VALUES ('chat');
+         INSERT INTO chat_messages (space_id, role, text, created_at) VALUES (1, 'user', 'привет', now());
+         INSERT INTO send_pace VALUES (1, now())",
+    )
+    .await;
+
+    let upgraded = external(&database.url()).await.unwrap();
+    let kept = "SELECT text FROM chat_messages JOIN send_pace ON key = space_id WHERE NOT imported AND set_at IS NULL";
+    let texts: Vec<String> = sqlx::query_scalar(kept).fetch_all(&upgraded).await.unwrap();
+    assert_eq!(texts, ["привет"]);
 }

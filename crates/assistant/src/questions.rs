@@ -25,6 +25,7 @@ use crate::{
 /// After this, only a button or a reply to the question answers it.
 const FRESH_FOR: TimeDelta = TimeDelta::hours(1);
 const KEEP_FOR: TimeDelta = TimeDelta::days(2);
+const YES: &str = "yes|yes please|yep|yeah|y|ok|okay|sure|do it|go ahead|confirm|да|ага|ок|давай|да давай|конечно|подтверждаю";
 
 db::id!(QuestionId);
 
@@ -271,6 +272,9 @@ pub(crate) async fn answer_typed(
         Pending::Zone { then_quiet_hours } => {
             let Ok(zone) = onboarding::read_zone(text, moment.now) else { return Ok(None) };
             onboarding::take_zone(chat, Some(zone), *then_quiet_hours).await?
+        }
+        Pending::Forget(..) | Pending::Erasure if memory::Words::of(text).are(YES) => {
+            return Ok(Some(Reply::new(chat.texts().press_to_confirm())));
         }
         Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {
             onboarding::take_quiet_hours(chat, Some(text)).await?

@@ -36,6 +36,12 @@ pub(crate) enum Topic {
     Unasked,
     /// Follows an item: the due date that the message which added it named.
     DueAsTyped(Option<Due>),
+    /// An answer to "thanks" or to a slip of the finger, which leaves "it" as it was.
+    Aside,
+    /// Follows the topic of a message with an Undo button, so that the word does the same.
+    Undo(QuestionId),
+    /// Things were put on the shopping list, and "and butter" may follow.
+    AddedGoods,
 }
 
 impl Topic {
@@ -104,6 +110,12 @@ impl Reply {
     pub(crate) fn about(mut self, topic: Topic) -> Self {
         self.message.about.push(topic.tag());
         self
+    }
+
+    /// With a button that "undo" presses too.
+    pub(crate) fn undone_by(self, label: String, undo: Press) -> Self {
+        let reply = self.row([(label, undo)]);
+        if let Press::Answer(id, _) = undo { reply.about(Topic::Undo(id)) } else { reply }
     }
 
     pub(crate) fn leaving(self, trace: Trace) -> Self {

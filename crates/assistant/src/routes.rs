@@ -21,6 +21,8 @@ use crate::{
 const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
     ok thanks|ok thank you|great thanks|спасибо|спасибо большое|большое спасибо|спс|благодарю|ок спасибо|\
     хорошо спасибо|отлично спасибо";
+const UNDO: &str = "undo|undo it|undo that|cancel|restore|restore it|bring it back|put it back|move it back|\
+    отмена|отменить|верни|вернуть|верни обратно|верни как было|восстанови";
 
 /// `None` leaves the message to the planner.
 pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
@@ -37,7 +39,8 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
         return Ok(offer.or_else(|| has_no_words.then(|| Reply::new(chat.texts().only_text()))));
     }
 
-    let topic = topic(chat, input).await?;
+    let spoken = reminders::spoken(chat, input).await?;
+    let topic = spoken.topic();
     let question = match topic {
         Some(Topic::Question(id)) if input.quoted.is_some() => questions::get(chat, id).await?,
         _ => fresh,
@@ -45,6 +48,13 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if let Some(question) = &question
         && let Some(reply) = questions::answer_typed(chat, question, text).await?
     {
+        return Ok(Some(reply));
+    }
+    if let Some(id) = spoken.undo().filter(|_| Words::of(text).are(UNDO)) {
+        let undone = questions::answer_pressed(chat, id, Some(0)).await?;
+        return Ok(undone.or_else(|| Some(Reply::new(chat.texts().question_expired()))));
+    }
+    if let Some(reply) = reminders::bare_time(chat, &spoken, input).await? {
         return Ok(Some(reply));
     }
     if let Some(topic) = topic
@@ -94,7 +104,7 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
             return Ok(Some(offer));
         }
         if Words::of(text).are(THANKS) {
-            return Ok(Some(Reply::new(chat.texts().you_are_welcome())));
+            return Ok(Some(Reply::new(chat.texts().you_are_welcome()).about(Topic::Aside)));
         }
     }
     if let Some(question) = &question {

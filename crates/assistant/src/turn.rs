@@ -26,7 +26,7 @@ use crate::{
     planner::{self, Progress},
     press::Press,
     reminders,
-    reply::{Reply, Trace},
+    reply::{Reply, Topic, Trace},
     routes,
     traces::Tracer,
     usage, voice,
@@ -36,6 +36,8 @@ use crate::{
 pub(crate) const MOST_FAILURES: i32 = 3;
 /// The model's words are more than "OK, done" if there are more than so many.
 const MOST_WORDS_IN_ACKNOWLEDGEMENT: usize = 4;
+/// A longer message that is not understood may be a request, and "no, at 6" a correction of it.
+const MOST_WORDS_IN_SLIP: usize = 3;
 
 /// Where a turn starts, if not from scratch. Stored, so the names never change.
 #[derive(Serialize, Deserialize)]
@@ -266,7 +268,11 @@ impl Turn<'_> {
                         }
                     };
                 }
-                None => Reply::new(chat.texts().not_understood()),
+                None => {
+                    let is_slip = input.text.split_whitespace().count() <= MOST_WORDS_IN_SLIP;
+                    let topic = if is_slip { Topic::Aside } else { Topic::Talk };
+                    Reply::new(chat.texts().not_understood()).about(topic)
+                }
             },
         };
         let reply = input.preface(chat.texts()).then(reply);

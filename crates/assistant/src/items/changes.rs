@@ -134,8 +134,8 @@ pub(crate) async fn act(chat: &mut Chat, id: ItemId, action: OnItem) -> Result<R
             let undo =
                 questions::offer(chat, Pending::DeletedItem(item.kind, Box::new(fields))).await?;
             return Ok(Reply::new(t.deleted(described))
-                .row([(t.bring_back(), undo)])
-                .about(Topic::Item(id)));
+                .about(Topic::Item(id))
+                .undone_by(t.bring_back(), undo));
         }
     }
     save(chat, &item, fields).await

@@ -141,8 +141,8 @@ pub(crate) async fn act(chat: &mut Chat, id: ReminderId, action: OnReminder) -> 
             chat.did(Verb::Deleted, Object::Reminder, id.0, &reminder.subject).await?;
             let undo = questions::offer(chat, Pending::DeletedReminder(Box::new(reminder))).await?;
             Ok(Reply::new(t.deleted(described))
-                .row([(t.bring_back(), undo)])
-                .about(Topic::Reminder(id)))
+                .about(Topic::Reminder(id))
+                .undone_by(t.bring_back(), undo))
         }
     }
 }

@@ -52,7 +52,10 @@ pub(crate) async fn follow_edit(
     let topics = || answers.iter().flat_map(|tags| Topic::all_of(tags));
     let is_request = when::read(&input.text, chat.moment()) != Reading::NotARequest;
     let is_recent = chat.now() - chat.sent_at <= STILL_TYPING;
-    match (topics().find(|topic| *topic != Topic::Talk), Command::either_way(&input.text)) {
+    match (
+        topics().find(|topic| !matches!(topic, Topic::Talk | Topic::Aside)),
+        Command::either_way(&input.text),
+    ) {
         (Some(Topic::Item(id)), Some((Command::Add(_), text))) => {
             let named = topics().find_map(|topic| match topic {
                 Topic::DueAsTyped(due) => Some(due),

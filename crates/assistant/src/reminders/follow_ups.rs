@@ -9,7 +9,9 @@ use db::Result;
 use memory::Words;
 use when::{Correction, Moment, Reading};
 
-use super::{Change, Goal, act, change, delivery, errands, on_occurrence, pursue, retime};
+use super::{
+    Change, Goal, act, change, delivery, errands, on_occurrence, pursue, retime, topics::Spoken,
+};
 use crate::{
     chat::Chat,
     command::after,
@@ -113,7 +115,33 @@ pub(crate) async fn follow_up(
         | Topic::Question(_)
         | Topic::Talk
         | Topic::Unasked
-        | Topic::DueAsTyped(_) => Ok(None),
+        | Topic::DueAsTyped(_)
+        | Topic::Aside
+        | Topic::Undo(_)
+        | Topic::AddedGoods => Ok(None),
+    }
+}
+
+/// "At 11am" right after a confirmation. If the model spoke too, it may be an answer to the model.
+pub(crate) async fn bare_time(
+    chat: &mut Chat,
+    spoken: &Spoken,
+    input: &Input,
+) -> Result<Option<Reply>> {
+    let goal = match spoken.topic() {
+        Some(Topic::Reminder(id)) => Goal::Move(id),
+        Some(Topic::Event(id)) => Goal::MoveEvent(id),
+        Some(Topic::Errand(id)) => Goal::MoveErrand(id),
+        _ => return Ok(None),
+    };
+    let text = input.text.as_str();
+    let is_time =
+        when::time_of_day(text).is_some() && when::read_time(text, chat.moment()).is_some();
+    let follows = spoken.is_at_hand && !spoken.has(Topic::Talk) && !spoken.has(Topic::Unasked);
+    if is_time && follows && input.forwards.is_empty() {
+        retime(chat, &goal, text).await
+    } else {
+        Ok(None)
     }
 }
 

@@ -20,10 +20,10 @@ pub(crate) use edits::follow_edit;
 pub(crate) use errands::{
     addressee, call_off as call_off_errand, requested as requested_for_others,
 };
-pub(crate) use follow_ups::follow_up;
+pub(crate) use follow_ups::{bare_time, follow_up};
 pub(crate) use forwards::offer_for_forward;
 pub(crate) use requests::{Goal, Origin, pursue, requested, show_goal};
 pub(crate) use retime::retime;
-pub(crate) use topics::topic;
+pub(crate) use topics::{spoken, topic};
 pub(crate) use why::why_typed;
 pub(crate) use zones::{move_series, offer_to_move_series};

@@ -182,6 +182,9 @@ texts! {
     too_many_changes(what) =>
         "That is many changes at once, so I left this one to you: {what}",
         "Слишком много изменений сразу, это я оставил вам: {what}";
+    press_to_confirm() =>
+        "That can't be undone, so it takes the button above.",
+        "Отменить это будет нельзя, поэтому нажмите кнопку выше.";
     question_expired() => "That question has expired. Please ask again.", "Этот вопрос устарел. Попросите ещё раз.";
 }
 

@@ -26,7 +26,7 @@ pub struct Timing {
     pub minutes: i32,
 }
 
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Event {
     pub id: EventId,
     pub title: Clean,
@@ -153,6 +153,23 @@ pub async fn delete(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Opt
     sqlx::query_as("DELETE FROM events WHERE space_id = ANY ($1) AND id = $2 RETURNING *")
         .bind(audience.readable())
         .bind(id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
+/// Undoes a deletion. `None` if the audience is no longer in the family that it was deleted from.
+pub async fn restore(tx: &mut Tx, audience: &Audience, old: &Event) -> Result<Option<Event>> {
+    let whose = old.whose(audience);
+    if audience.space_of(whose) != old.space_id {
+        return Ok(None);
+    }
+    let new = add(tx, audience, whose, &old.title, &old.timing).await?;
+    // It stays its author's, who alone may make it personal.
+    let members = ids(families::members(tx, audience).await?);
+    sqlx::query_as("UPDATE events SET author_id = $3 WHERE space_id = $1 AND id = $2 RETURNING *")
+        .bind(new.space_id)
+        .bind(new.id)
+        .bind(old.author_id.filter(|author| members.contains(author)).or(new.author_id))
         .fetch_optional(&mut **tx)
         .await
 }

@@ -1,8 +1,9 @@
 //! What the assistant has asked and not yet been told. A message that is no answer passes on untouched.
 
 use agenda::{
+    events::{Event, EventId},
     items::{Fields, Kind},
-    reminders::Reminder,
+    reminders::{Reminder, ReminderId},
 };
 use chrono::TimeDelta;
 use db::{Result, Tx};
@@ -11,13 +12,13 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::types::Json;
-use when::Reading;
+use when::{Reading, Schedule};
 
 use crate::{
     chat::Chat,
-    items, memories, onboarding, own_data,
+    events, items, memories, onboarding, own_data,
     press::Press,
-    reminders::{self, Goal},
+    reminders::{self, Change, Goal},
     reply::{Reply, Topic},
     shopping,
 };
@@ -58,6 +59,10 @@ pub(crate) enum Pending {
     /// What Undo brings back.
     DeletedReminder(Box<Reminder>),
     DeletedItem(Kind, Box<Fields>),
+    DeletedEvent(Box<Event>),
+    /// The times that Undo goes back to.
+    MovedEvent(EventId, Vec<Schedule>),
+    MovedSeries(ReminderId, Vec<Schedule>),
 }
 
 impl Pending {
@@ -241,6 +246,18 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
         }
         (Pending::DeletedItem(kind, fields), Some(_)) => {
             items::add(chat, *kind, (**fields).clone()).await
+        }
+        (Pending::DeletedEvent(event), Some(_)) => events::restore(chat, event).await,
+        (Pending::MovedEvent(id, schedules), Some(_)) => {
+            events::move_back(chat, *id, schedules.clone()).await
+        }
+        (Pending::MovedSeries(id, schedules), Some(_)) => {
+            reminders::change(
+                chat,
+                *id,
+                Change::Move { schedules: schedules.clone(), subject: None },
+            )
+            .await
         }
         // What was being snoozed or moved gets its buttons back.
         (Pending::Time(goal), _) => reminders::show_goal(chat, goal).await,

@@ -13,7 +13,10 @@ use memory::{
 use people::Whose;
 use when::{Correction, Schedule};
 
-use super::clashes;
+use super::{
+    clashes,
+    news::{self, News},
+};
 use crate::{
     chat::Chat,
     press::{OnEvent, Press},
@@ -57,7 +60,7 @@ pub(super) fn saved(chat: &Chat, event: &Event) -> String {
     }
 }
 
-fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
+pub(super) fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
     let t = chat.texts();
     let button = |label, action| (label, Press::Event(event.id, action));
     let share = match event.whose(&chat.audience) {
@@ -70,26 +73,54 @@ fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
         .about(Topic::Event(event.id))
 }
 
-/// The event stands as it is stored whether or not anyone answers.
+/// The event stands as it is stored whether or not anyone answers. `back` undoes the move that put it there.
 pub(super) async fn checked(
     chat: &mut Chat,
     event: &Event,
     mut lines: Vec<String>,
+    back: Option<Press>,
 ) -> Result<Reply> {
-    let Some(clashes) = clashes::of(chat, event).await? else {
-        return Ok(card(chat, event, lines));
-    };
     let (t, calendar) = (chat.texts(), chat.calendar());
-    lines.push(format!("\n{} {}", clashes.reasons.join(" "), t.create_anyway()));
+    let Some(clashes) = clashes::of(chat, event).await? else {
+        let card = card(chat, event, lines);
+        return Ok(back.into_iter().fold(card, |card, back| card.undone_by(t.undo(), back)));
+    };
+    let (question, agree) = match back {
+        Some(_) => (t.keep_anyway(), t.keep()),
+        None => (t.create_anyway(), t.create()),
+    };
+    lines.push(format!("\n{} {question}", clashes.reasons.join(" ")));
     let slots = clashes
         .free_slots
         .iter()
         .map(|at| (calendar.short(*at), Press::Event(event.id, OnEvent::At(at.timestamp()))));
     Ok(Reply::lines(lines)
-        .row([(t.create(), Press::Event(event.id, OnEvent::Show))])
+        .row([(agree, Press::Event(event.id, OnEvent::Show))])
         .rows(slots.map(|button| [button]))
-        .row([(t.cancel(), Press::Event(event.id, OnEvent::Delete))])
-        .about(Topic::Event(event.id)))
+        .about(Topic::Event(event.id))
+        .undone_by(t.cancel(), back.unwrap_or(Press::Event(event.id, OnEvent::Delete))))
+}
+
+pub(super) fn is_series(event: &Event) -> bool {
+    event.timing.schedules.iter().any(|one| matches!(one, Schedule::Series(_)))
+}
+
+/// The event as it was and as it is.
+async fn retime(
+    chat: &mut Chat,
+    id: EventId,
+    schedules: Vec<Schedule>,
+) -> Result<Option<(Event, Event)>> {
+    let Some(old) = events::get(&mut chat.tx, &chat.audience, id).await? else { return Ok(None) };
+    let wanted = Timing { schedules, minutes: old.timing.minutes };
+    let new = events::retime(&mut chat.tx, &chat.audience, id, &wanted)
+        .await?
+        .unwrap_or_else(|| old.clone());
+    chat.did(Verb::Changed, Object::Event, id.0, &new.title).await?;
+    if old.timing != new.timing {
+        news::tell(chat, &new, News::Moved).await?;
+    }
+    Ok(Some((old, new)))
 }
 
 pub(crate) async fn reschedule(
@@ -98,17 +129,39 @@ pub(crate) async fn reschedule(
     schedules: Vec<Schedule>,
 ) -> Result<Reply> {
     let t = chat.texts();
-    let Some(old) = events::get(&mut chat.tx, &chat.audience, id).await? else {
+    let Some((old, new)) = retime(chat, id, schedules).await? else {
         return Ok(Reply::new(t.event_gone()));
     };
-    let wanted = Timing { schedules, minutes: old.timing.minutes };
-    let new = events::retime(&mut chat.tx, &chat.audience, id, &wanted)
-        .await?
-        .unwrap_or_else(|| old.clone());
-    chat.did(Verb::Changed, Object::Event, id.0, &new.title).await?;
-    let before = t.before([(old.timing != new.timing).then(|| timing(chat, &old).join(" "))]);
-    let lines = [t.changed(describe(chat, &new))].into_iter().chain(before).collect();
-    checked(chat, &new, lines).await
+    let has_moved = old.timing != new.timing;
+    let mut lines = vec![t.changed(describe(chat, &new))];
+    lines.extend(t.before([has_moved.then(|| timing(chat, &old).join(" "))]));
+    lines.extend((has_moved && is_series(&old)).then(|| t.whole_series_changed()));
+    let back = questions::offer(chat, Pending::MovedEvent(id, old.timing.schedules)).await?;
+    checked(chat, &new, lines, Some(back)).await
+}
+
+/// Undoes a move. Whatever it clashed with before has been asked about.
+pub(crate) async fn move_back(
+    chat: &mut Chat,
+    id: EventId,
+    schedules: Vec<Schedule>,
+) -> Result<Reply> {
+    let t = chat.texts();
+    Ok(match retime(chat, id, schedules).await? {
+        Some((_, event)) => card(chat, &event, vec![t.brought_back(describe(chat, &event))]),
+        None => Reply::new(t.event_gone()),
+    })
+}
+
+/// Undoes a deletion.
+pub(crate) async fn restore(chat: &mut Chat, old: &Event) -> Result<Reply> {
+    let t = chat.texts();
+    let Some(event) = events::restore(&mut chat.tx, &chat.audience, old).await? else {
+        return Ok(Reply::new(t.event_gone()));
+    };
+    chat.did(Verb::Added, Object::Event, event.id.0, &event.title).await?;
+    news::tell(chat, &event, News::Added).await?;
+    Ok(card(chat, &event, vec![t.brought_back(describe(chat, &event))]))
 }
 
 pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result<Reply> {
@@ -121,6 +174,9 @@ pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result
             match events::move_to(&mut chat.tx, &chat.audience, id, whose).await? {
                 Some(moved) => {
                     chat.did(Verb::Changed, Object::Event, id.0, &moved.title).await?;
+                    if event.whose(&chat.audience) == Whose::Own {
+                        news::tell(chat, &moved, News::Added).await?;
+                    }
                     Ok(card(chat, &moved, vec![saved(chat, &moved)]))
                 }
                 None => Ok(card(chat, &event, vec![saved(chat, &event), t.only_its_author()])),
@@ -138,7 +194,10 @@ pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result
         OnEvent::Delete => {
             events::delete(&mut chat.tx, &chat.audience, id).await?;
             chat.did(Verb::Deleted, Object::Event, id.0, &event.title).await?;
-            Ok(Reply::new(t.deleted(describe(chat, &event))))
+            news::tell(chat, &event, News::Deleted).await?;
+            let deleted = Reply::new(t.deleted(describe(chat, &event))).about(Topic::Talk);
+            let undo = questions::offer(chat, Pending::DeletedEvent(Box::new(event))).await?;
+            Ok(deleted.undone_by(t.bring_back(), undo))
         }
     }
 }

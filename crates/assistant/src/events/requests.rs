@@ -1,6 +1,6 @@
 //! «Запиши стоматолога завтра в 14:00», "schedule dentist tomorrow at 2pm".
 
-use agenda::events::{self, Timing, USUAL_MINUTES};
+use agenda::events::{self, Event, Timing, USUAL_MINUTES};
 use chrono::NaiveDate;
 use db::Result;
 use memory::{
@@ -11,9 +11,12 @@ use memory::{
 use people::{Whose, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Moment, Reading, Request, Stretch, Usually};
+use when::{Doubt, Moment, Reading, Request, Stretch, Usually};
 
-use super::cards;
+use super::{
+    cards,
+    news::{self, News},
+};
 use crate::{
     chat::Chat,
     command::after,
@@ -29,6 +32,9 @@ const OPENINGS: &str = "add an event|add event|new event|create an event|create 
 /// These open other requests too, so they need a time.
 const WEAK_OPENINGS: &str = "schedule|pencil in|book me in for|book me|запиши|запланируй|назначь";
 const SOMEONE: &str = "me in for|me for|me|us in for|us for|us|меня|мне|нас|нам|что";
+/// Said beside a title without being part of it.
+const APPOINTMENT: &str = "appointment|appt|booking|запись|прием|визит";
+const ALL_DAY: &str = "all day|whole day|весь день|целый день";
 
 /// An event that has all but its time. Stored, so the names never change.
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,17 +71,41 @@ async fn change_by_name(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
     else {
         return Ok(None);
     };
-    let (name, now) = (after(name, "the event|event|the|my|событие").unwrap_or(name), chat.now());
-    let mut named = events::live(&mut chat.tx, &chat.audience, now).await?;
-    named.retain(|event| {
-        Words::of(name).each().any(|word| word.chars().count() > 3)
-            && sharing::is_drawn_from(name, &event.title)
-    });
-    match (named.as_slice(), moved) {
-        ([only], Some((_, time))) => retime(chat, &Goal::MoveEvent(only.id), time).await,
-        ([only], None) => cards::act(chat, only.id, OnEvent::Delete).await.map(Some),
-        _ => Ok(None),
+    let (name, now) =
+        (after(name, "the event|event|the|my|our|событие").unwrap_or(name), chat.now());
+    let live = events::live(&mut chat.tx, &chat.audience, now).await?;
+    match (only_named(&live, name), moved) {
+        (Some(only), Some((_, time))) => retime(chat, &Goal::MoveEvent(only.id), time).await,
+        (Some(only), None) => cards::act(chat, only.id, OnEvent::Delete).await.map(Some),
+        (None, Some(_)) => Ok(None),
+        // "Cancel swimming this Saturday".
+        (None, None) => {
+            let due = when::find_due(name, chat.moment()).ok();
+            let series = due
+                .and_then(|due| only_named(&live, &due.rest))
+                .filter(|event| cards::is_series(event));
+            Ok(series.map(|event| {
+                let lines = vec![cards::saved(chat, event), chat.texts().only_whole_series()];
+                cards::card(chat, event, lines)
+            }))
+        }
     }
+}
+
+fn only_named<'a>(live: &'a [Event], name: &str) -> Option<&'a Event> {
+    let named = |name: &str| -> Vec<&'a Event> {
+        let is_telling = Words::of(name).each().any(|word| word.chars().count() > 3);
+        live.iter()
+            .filter(|event| is_telling && sharing::is_drawn_from(name, &event.title))
+            .collect()
+    };
+    let mut found = named(name);
+    if found.is_empty() {
+        let words: Vec<_> =
+            name.split_whitespace().filter(|word| !Words::of(word).are(APPOINTMENT)).collect();
+        found = named(&words.join(" "));
+    }
+    if let [only] = found[..] { Some(only) } else { None }
 }
 
 /// `/event`.
@@ -202,15 +232,25 @@ pub(crate) async fn time_typed(
     draft: &Draft,
     text: &str,
 ) -> Result<Option<Reply>> {
-    let moment = chat.moment();
+    let (moment, typed) = (chat.moment(), text);
+    let words = Words::of(after(text, "for the|for|the|на").unwrap_or(text));
+    if words.are(ALL_DAY) {
+        let (again, why) =
+            (Pending::Time(Goal::Event(draft.clone())), chat.texts().no_all_day_events());
+        return questions::ask(chat, again, why, Vec::new()).await.map(Some);
+    }
     let (text, minutes) = without_length(text, moment);
     let at = if text.starts_with(|c: char| c.is_ascii_digit()) { "at " } else { "" };
     let on_the_day = draft.day.and_then(|day| {
         when::read_time(&format!("{} {at}{text}", day.format("%-d %B %Y")), moment)
     });
-    let Some(reading) = on_the_day.or_else(|| when::read_time(&text, moment)) else {
+    let Some(mut reading) = on_the_day.or_else(|| when::read_time(&text, moment)) else {
         return Ok(None);
     };
+    // The date that was put before their words is not theirs to be asked about.
+    if let Reading::Ask(when::Question { doubt: Doubt::Unplaced(words), .. }) = &mut reading {
+        typed.clone_into(words);
+    }
     let draft = Draft { minutes: minutes.unwrap_or(draft.minutes), ..draft.clone() };
     pursue(chat, &Goal::Event(draft), reading).await.map(Some)
 }
@@ -221,7 +261,8 @@ pub(crate) async fn create(chat: &mut Chat, draft: &Draft, request: Request) -> 
         events::add(&mut chat.tx, &chat.audience, draft.whose, &draft.title, &timing).await?;
     chat.did(Verb::Added, Object::Event, event.id.0, &event.title).await?;
     let lines = [cards::saved(chat, &event)].into_iter().chain(chat.assumed_zone()).collect();
-    cards::checked(chat, &event, lines).await
+    news::tell(chat, &event, News::Added).await?;
+    cards::checked(chat, &event, lines, None).await
 }
 
 #[cfg(test)]

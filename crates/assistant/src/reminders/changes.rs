@@ -87,7 +87,13 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
     ];
     let mut lines = vec![t.changed(cards::describe(chat, &new))];
     lines.extend(news.or(t.before(before)));
-    Ok(cards::card(chat, &new, lines.join("\n")))
+    if !old.is_series() || old.schedules == new.schedules {
+        return Ok(cards::card(chat, &new, lines.join("\n")));
+    }
+    // "To 8pm this Monday" may have meant one day.
+    lines.push(t.whole_series_changed());
+    let back = questions::offer(chat, Pending::MovedSeries(id, old.schedules)).await?;
+    Ok(cards::card(chat, &new, lines.join("\n")).undone_by(t.undo(), back))
 }
 
 async fn call_off(chat: &mut Chat, reminder: &mut Reminder) -> Result<()> {

@@ -15,6 +15,17 @@ texts! {
     family_event(what) => "📅 Family event: {what}", "📅 Семейное событие: {what}";
     group_event(what) => "📅 This group's event: {what}", "📅 Событие группы: {what}";
     event_gone() => "That event is gone.", "Этого события больше нет.";
+    event_added_by(name, what) => "👪 {name} added an event: {what}", "👪 Новое событие ({name}): {what}";
+    event_moved_by(name, what) => "👪 {name} moved an event: {what}", "👪 Событие перенесено ({name}): {what}";
+    event_deleted_by(name, what) => "👪 {name} deleted an event: {what}", "👪 Событие удалено ({name}): {what}";
+    whole_series_changed() => "That changed the whole series, not just one day.", "Изменилась вся серия, а не один день.";
+    only_whole_series() =>
+        "I can't cancel one day of a series, so nothing has changed. Delete removes all of it.",
+        "Отменить один день серии я не умею, поэтому ничего не изменил. «Удалить» уберёт её целиком.";
+    no_all_day_events() =>
+        "I have no all-day events. Give the hours, such as \"from 9am to 6pm\".",
+        "Событий на весь день у меня нет. Напишите часы, например «с 9 до 18».";
+    keep_anyway() => "Keep it there anyway, or move it?", "Всё равно оставить или перенести?";
     you_work(hours) => "You work {hours}.", "Вы работаете {hours}.";
     clashes_with_routine(words, hours) => "It overlaps \"{words}\" ({hours}).", "В это время: «{words}» ({hours}).";
     clashes_with_event(title, hours) => "It overlaps \"{title}\", {hours}.", "В это время: «{title}», {hours}.";

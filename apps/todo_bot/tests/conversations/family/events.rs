@@ -51,6 +51,7 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
 
     ann.ask("schedule haircut tomorrow at 10am").await.has("Сын спит").has("(10:00–12:00)");
     ann.ask("schedule family lunch tomorrow at 2pm").await.has("Family event").lacks("anyway");
+    boris.hears().await.has("Новое событие (Ann): family lunch").has("17:00–18:00");
     ann.ask("schedule cinema tomorrow at 6pm")
         .await
         .has("Борис is busy 18:00–18:30.")
@@ -80,7 +81,9 @@ async fn events_repeat_and_come_in_the_digest_and_an_hour_ahead() {
         .await
         .has("Семейное событие: бассейн с детьми")
         .has("🔁");
+    ann.hears().await.has("Борис added an event");
     boris.ask("нет, в 18").await.has("18:00–19:00");
+    ann.hears().await.has("Борис moved an event").has("18:00–19:00");
     world.advance_to("01-14 09:00").await;
     ann.hears().await.has("бассейн с детьми — today, 18:00–19:00");
     boris.hears().await.has("бассейн с детьми — сегодня, 18:00–19:00");

@@ -11,7 +11,6 @@ use when::Schedule;
 use super::{Goal, cards, why};
 use crate::{
     chat::Chat,
-    command::after,
     press::OnReminder,
     questions::{self, Pending},
     reply::{Reply, Topic},
@@ -166,28 +165,4 @@ pub(crate) async fn restore(chat: &mut Chat, mut old: Reminder) -> Result<Reply>
     reminders::save(&mut chat.tx, &chat.audience, &restored).await?;
     chat.did(Verb::Added, Object::Reminder, id.0, &restored.subject).await?;
     Ok(cards::card(chat, &restored, chat.texts().brought_back(cards::describe(chat, &restored))))
-}
-
-/// "Cancel the reminder about milk", and the like.
-pub(crate) async fn change_by_name(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
-    const VERBS: [(&str, Option<Change>); 4] = [
-        ("cancel|delete|remove|отмени|отменить|удали|удалить|убери", None),
-        ("pause|приостанови", Some(Change::Paused(true))),
-        ("resume|возобнови", Some(Change::Paused(false))),
-        ("skip|пропусти", Some(Change::Skip)),
-    ];
-    let named = VERBS.into_iter().find_map(|(verbs, wanted)| {
-        let rest = after(after(text, verbs)?, "the reminder|my reminder|reminder|напоминание")?;
-        Some((after(rest, "about|to|for|про|об|о").unwrap_or(rest), wanted))
-    });
-    let Some((words, wanted)) = named.filter(|(words, _)| !words.is_empty()) else {
-        return Ok(None);
-    };
-    let words = Clean::new(words.trim_end_matches(['.', '!']));
-    let found = reminders::named(&mut chat.tx, &chat.audience, Some(&words), true).await?;
-    Ok(Some(match (found.as_slice(), wanted) {
-        ([only], Some(wanted)) => change(chat, only.id, wanted).await?,
-        ([only], None) => act(chat, only.id, OnReminder::Delete).await?,
-        _ => Reply::new(chat.texts().which_one()).then(cards::list(chat, 0).await?),
-    }))
 }

@@ -15,7 +15,7 @@ use memory::{
 use people::{Person, SpaceId, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Moment, Reading, Request, Schedule, Zone};
+use when::{Doubt, Moment, Reading, Request, Schedule, Zone};
 
 use super::{Change, Goal, Origin, cards, change, pursue};
 use crate::{
@@ -30,7 +30,7 @@ use crate::{
 const EVERYONE: &str = "us all|us both|us|all of us|both of us|everyone|everybody|the whole family|the family|\
     нам всем|нам обоим|всем нам|нам|всем|всей семье|семье";
 const PARTNER: &str =
-    "my wife|my husband|my partner|моей жене|моему мужу|жене|мужу|супруге|супругу";
+    "my wife|my husband|my partner|wife|husband|моей жене|моему мужу|жене|мужу|супруге|супругу";
 /// «Напомни Ане позвонить» asks to be reminded to call her.
 const TAKES_THE_NAME: &str = "позвонить|перезвонить|написать|ответить|набрать";
 
@@ -49,9 +49,14 @@ pub(crate) async fn requested(chat: &mut Chat, input: &Input) -> Result<Option<R
         .split_whitespace()
         .take(12)
         .find(|word| Words::of(word).are("remind|напомни|напомните|напоминай"));
-    let Some((head, rest)) = verb.and_then(|verb| text.split_once(verb)) else { return Ok(None) };
+    let Some((head, rest)) = verb.and_then(|verb| text.split_once(verb)) else {
+        return asked_of(chat, input).await;
+    };
     let rest = after(rest, "please|пожалуйста").unwrap_or(rest).trim_start();
-    let Some((to, rest)) = addressee(chat, rest).await? else { return Ok(None) };
+    let reordered = partner_first(rest, chat.moment());
+    let Some((to, rest)) = addressee(chat, reordered.as_deref().unwrap_or(rest)).await? else {
+        return Ok(None);
+    };
 
     let me = if verb.is_some_and(|verb| verb.is_ascii()) { "me" } else { "мне" };
     let reading = when::read(
@@ -69,6 +74,40 @@ pub(crate) async fn requested(chat: &mut Chat, input: &Input) -> Result<Option<R
         None => sharing::names_other_people(rest),
     };
     if reading == Reading::NotARequest || is_for_oneself {
+        return Ok(None);
+    }
+    pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await.map(Some)
+}
+
+/// «Завтра мужу…» as «мужу завтра…». A name in that place may as well be what the reminder is about.
+fn partner_first(text: &str, moment: Moment) -> Option<String> {
+    const MOST_WORDS_IN_TIME: usize = 5;
+    text.match_indices(' ').take(MOST_WORDS_IN_TIME).find_map(|(at, _)| {
+        let (time, rest) = text.split_at(at);
+        let rest = after(rest, "моей жене|моему мужу|жене|мужу|супруге")?;
+        let is_time = !Words::of(time).contain("мне") && when::read_time(time, moment).is_some();
+        is_time.then(|| format!("мужу {time} {rest}"))
+    })
+}
+
+/// "Ask my wife to call the school at 10", «попроси мужа…». With no time, it is no reminder.
+async fn asked_of(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
+    let text = after(&input.text, "please|пожалуйста").unwrap_or(&input.text);
+    let (english, russian) = (after(text, "ask|tell"), after(text, "попроси"));
+    let Some(whom) = english.or(russian).filter(|_| !text.ends_with('?')) else { return Ok(None) };
+    let whom = after(whom, "моего мужа|мою жену|мужа|жену|супруга")
+        .map_or_else(|| whom.to_owned(), |rest| format!("мужу {rest}"));
+    let Some((to, rest)) = addressee(chat, &whom).await? else { return Ok(None) };
+    let verb = if english.is_some() { "remind me" } else { "напомни мне" };
+    let reading = when::read(&format!("{verb} {rest}"), to.moment(chat));
+    let is_timed = match &reading {
+        Reading::Request(_) => true,
+        Reading::Ask(question) => question.doubt != Doubt::NoTime,
+        Reading::NotARequest => false,
+    };
+    // "Ask Anna about tomorrow" gives her nothing to do.
+    let is_errand = russian.is_some() || after(rest, "to").is_some();
+    if !is_timed || !is_errand || to.person.is_none() || reading.subject().is_empty() {
         return Ok(None);
     }
     pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await.map(Some)

@@ -24,6 +24,8 @@ use crate::{
 
 const SNOOZE: &str = "snooze it for|snooze it until|snooze for|snooze until|snooze till|snooze it|snooze|\
     отложи на|отложи до|отложить на|отложи|отложить";
+/// A snooze for an hour.
+const LATER: &str = "later|not now|not yet|maybe later|a bit later|позже|попозже|потом|не сейчас|давай позже|давай попозже|давай потом";
 const MORE: &str = "more|another|еще";
 const SECOND_THOUGHT: &str = "no|nope|actually|sorry|oops|wait|нет|ой|лучше|точнее|вернее|стоп";
 /// Longer ago than this, "remind me in an hour" is no longer about the reminder that came last.
@@ -74,6 +76,7 @@ const ORDERS: [(&str, Order); 7] = [
 ];
 
 fn order(text: &str) -> Option<Order> {
+    let text = after(text, "ok|okay|yes|yep|ок|окей|да|ага").unwrap_or(text);
     let words = Words::of(after(text, "please|пожалуйста").unwrap_or(text));
     ORDERS.iter().find(|(phrases, _)| words.are(phrases)).map(|(_, order)| *order)
 }
@@ -251,15 +254,24 @@ async fn correct(chat: &mut Chat, goal: &Goal, text: &str) -> Result<Option<Repl
 
 fn snooze_time(chat: &Chat, occurrence: &Occurrence, input: &Input) -> Option<Reading> {
     let (moment, snoozed) = (chat.moment(), after(&input.text, SNOOZE));
+    if Words::of(&input.text).are(LATER) {
+        return when::read_time("60 min", moment);
+    }
     let is_stale = input.quoted.is_none() && moment.now - occurrence.last_came_at() > JUST_NOW;
     if snoozed.is_none() && is_stale {
         return None;
     }
-    let time = snoozed.unwrap_or(&input.text);
+    let time = snoozed.or(after(&input.text, "give me|дай мне|дай")).unwrap_or(&input.text);
     let (more, length): (Vec<_>, Vec<_>) =
         time.split_whitespace().partition(|word| Words::of(word).are(MORE));
-    let length =
-        if snoozed.is_some() && length.is_empty() { "10 min".to_owned() } else { length.join(" ") };
+    let length = match length[..] {
+        [] if snoozed.is_some() => "10 min".to_owned(),
+        [number] if snoozed.is_some() && number.parse::<u16>().is_ok() => {
+            let is_hour = Words::of(&input.text).contain("until|till|до");
+            if is_hour { format!("at {number}") } else { format!("{number} min") }
+        }
+        _ => length.join(" "),
+    };
     // "Another 10 minutes" adds to a snooze that is still running.
     let running = occurrence.again_at.filter(|_| occurrence.snoozed && !more.is_empty());
     let from = Moment { now: running.unwrap_or(moment.now).max(moment.now), ..moment };

@@ -1,5 +1,6 @@
 //! Reminders in the conversation: asking for one, changing it, receiving it, and asking after it.
 
+mod by_name;
 mod cards;
 mod changes;
 mod delivery;
@@ -13,8 +14,9 @@ mod topics;
 mod why;
 mod zones;
 
+pub(crate) use by_name::change_by_name;
 pub(crate) use cards::{describe, list};
-pub(crate) use changes::{Change, act, change, change_by_name, restore};
+pub(crate) use changes::{Change, act, change, restore};
 pub(crate) use delivery::{Subject, catch_up, due_message, on_occurrence};
 pub(crate) use edits::follow_edit;
 pub(crate) use errands::{

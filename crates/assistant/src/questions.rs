@@ -51,7 +51,7 @@ pub(crate) enum Pending {
     Fact(FactId),
     /// With the newest ids that the preview showed.
     Forget(Target, [i64; 3]),
-    /// What the model would put on the family's shopping list.
+    /// What the model would put on the family's shopping list, or what Undo puts back.
     Goods(Vec<Clean>),
     /// What Undo takes off that list, a line each.
     AddedGoods(Clean),

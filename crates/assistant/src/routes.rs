@@ -92,7 +92,8 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
         return Ok(Some(reply));
     }
     // After the question, since "buy milk" is a usual answer to "What is the task?".
-    if let Some(reply) = shopping::typed(chat, text).await? {
+    let follows_addition = spoken.is_at_hand && spoken.has(Topic::AddedGoods);
+    if let Some(reply) = shopping::typed(chat, text, follows_addition).await? {
         return Ok(Some(reply));
     }
     if let Some(reply) = memories::routines_stated(chat, text).await? {

@@ -40,6 +40,21 @@ const ADDING_AFTER: [&str; 9] = [
 ];
 const REMOVING_AFTER: [&str; 4] =
     [" from the shopping list", " from shopping list", " из списка покупок", " из покупок"];
+/// These may mean another list, so they count only for things that are named and on this one.
+const REMOVING_BY_NAME: [&str; 3] = [" from the list", " off the list", " из списка"];
+const CLEARING: &str = "clear the shopping list|clear shopping list|clear our shopping list|clear my shopping list|\
+    empty the shopping list|очисти список покупок|очистить список покупок";
+const CROSSING_OUT: &str = "cross off|cross out|tick off|вычеркни";
+const ALSO: &str = "and also|and|also|plus|а еще|и еще|еще|и";
+/// These open ordinary talk too, so a model has them if there is one.
+const HINTING: &str = "we need more|we need|we ran out of|add to the list|добавь в список|\
+    у нас закончился|у нас закончилась|у нас закончилось|у нас закончились|закончился|закончилась|закончилось|закончились|\
+    кончился|кончилась|кончилось|кончились";
+/// After a hint, these show that no goods are meant.
+const NO_GOODS: &str = "to|a|an|the|i|you|we|he|she|it|they|that|this|then|is|are|how|why|when|where|who|so|now|not|no|yes|ok|\
+    thanks|help|time|money|sleep|rest|space|я|ты|вы|мы|он|она|они|это|все|так|как|где|когда|почему|не|нет|да|вот|раз|ладно|спасибо|\
+    задач|дел|идей|гостей|время|деньги|силы|терпение|урок*|заняти*|отпуск|каникулы|фильм|день|работа|встреча|дождь";
+const MOST_WORDS_IN_HINTED_NAME: usize = 3;
 const BOUGHT: &str = "i have bought|i've bought|i bought|we bought|bought|i got|got|я купил|я купила|мы купили|купил|купила|купили|взял|взяла";
 /// With these it is a question, a wish or a figure of speech.
 const NO_LIST: &str = "what|which|whether|should|would|buy or|out of time|out of luck|out of ideas|out of money|out of here|\
@@ -50,7 +65,11 @@ const REASONS: [&str; 8] =
 const MOST_WORDS_IN_NAME: usize = 7;
 
 /// `None` if the message is not about the list.
-pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+pub(crate) async fn typed(
+    chat: &mut Chat,
+    text: &str,
+    follows_addition: bool,
+) -> Result<Option<Reply>> {
     let text = after(text, "please|пожалуйста").unwrap_or(text).trim_end_matches(['.', '!']);
     if text.ends_with('?') || Words::of(text).contain(NO_LIST) {
         return Ok(None);
@@ -59,14 +78,30 @@ pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> 
     if let Some(goods) = after(text, BOUGHT) {
         return settle(chat, goods, false).await;
     }
-    if let Some(goods) =
-        after(text, "remove|delete|убери|удали").and_then(|rest| before(rest, &REMOVING_AFTER))
-    {
+    if let Some(goods) = after(text, CROSSING_OUT) {
+        return settle(chat, before(goods, &REMOVING_BY_NAME).unwrap_or(goods), false).await;
+    }
+    if Words::of(text).are(CLEARING) {
+        let cleared = settle(chat, "everything", true).await?;
+        return Ok(cleared.or_else(|| Some(Reply::new(chat.texts().nothing_to_buy()))));
+    }
+    let removed = after(text, "remove|delete|take|убери|удали").and_then(|rest| {
+        let by_name =
+            before(rest, &REMOVING_BY_NAME).or(after(rest, "из списка покупок|из списка"));
+        before(rest, &REMOVING_AFTER)
+            .or(by_name.filter(|goods| !Words::of(goods).contain("everything|all|все")))
+    });
+    if let Some(goods) = removed {
         return settle(chat, goods, true).await;
     }
+    let more = after(text, ALSO);
+    let text = more.unwrap_or(text);
+    let hinted = after(text, HINTING)
+        .or(more.filter(|_| follows_addition))
+        .filter(|goods| chat.settings.model.is_none() && are_plainly_goods(goods));
     let named =
         after(text, "add|put|добавь|добавить|запиши").and_then(|rest| before(rest, &ADDING_AFTER));
-    let Some(goods) = named.or_else(|| after(text, ADDING)) else { return Ok(None) };
+    let Some(goods) = named.or_else(|| after(text, ADDING)).or(hinted) else { return Ok(None) };
     let (names, others) = (split(goods), families::others(&mut chat.tx, &chat.audience).await?);
     if names.is_empty()
         || names.iter().any(|name| name.split_whitespace().count() > MOST_WORDS_IN_NAME)
@@ -92,6 +127,14 @@ pub(crate) async fn typed(chat: &mut Chat, text: &str) -> Result<Option<Reply>> 
     add(chat, &names).await.map(Some)
 }
 
+fn are_plainly_goods(goods: &str) -> bool {
+    !Words::of(goods).contain(NO_GOODS)
+        && !when::mentions_time(goods)
+        && split(goods)
+            .iter()
+            .all(|name| name.split_whitespace().count() <= MOST_WORDS_IN_HINTED_NAME)
+}
+
 fn before_reason(text: &str) -> &str {
     REASONS
         .iter()
@@ -107,17 +150,27 @@ fn before<'a>(text: &'a str, endings: &[&str]) -> Option<&'a str> {
     })
 }
 
-/// At commas, line ends and "and"; the comma of «2,5%» parts nothing.
+/// At commas, line ends and "and"; the commas of «2,5%» and «сок, который…» part nothing.
 fn split(goods: &str) -> Vec<Clean> {
     let chars: Vec<char> = goods.chars().collect();
     let is_digit = |index: Option<usize>| {
         index.and_then(|index| chars.get(index)).is_some_and(char::is_ascii_digit)
     };
     let is_decimal = |index: usize| is_digit(index.checked_sub(1)) && is_digit(Some(index + 1));
+    let opens_clause = |index: usize| {
+        Words::of(&chars.iter().skip(index).take(12).collect::<String>())
+            .start_with("котор*|the one")
+    };
     let lines: String = chars
         .iter()
         .enumerate()
-        .map(|(index, c)| if *c == ';' || (*c == ',' && !is_decimal(index)) { '\n' } else { *c })
+        .map(|(index, c)| {
+            if *c == ';' || (*c == ',' && !is_decimal(index) && !opens_clause(index)) {
+                '\n'
+            } else {
+                *c
+            }
+        })
         .collect();
     let names = lines.lines().flat_map(|line| {
         let words: Vec<_> = line
@@ -168,7 +221,9 @@ pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
         return Ok(Reply::new(t.already_on_the_list()));
     }
     let undo = questions::offer(chat, Pending::AddedGoods(Clean::new(added.join("\n")))).await?;
-    publish(chat, Reply::new(t.added_to_list(added.join(", "))).row([(t.undo(), undo)])).await
+    let news =
+        Reply::new(t.added_to_list(added.join(", "))).about(Topic::Talk).undone_by(t.undo(), undo);
+    Ok(publish(chat, news).await?.about(Topic::AddedGoods))
 }
 
 /// Ticks the named things off, or removes them. `None` if the list has none of them.
@@ -185,6 +240,7 @@ pub(crate) async fn settle(
         // Postgres doesn't stem «яиц» as it does «яйца».
         match shopping::find(&mut chat.tx, &chat.audience, &Clean::new(name.replace("яиц", "яйца")))
             .await?
+            .or_else(|| in_another_case(&all, &name))
         {
             Some(id) => ids.push(id),
             None => unknown.push(name.into_string()),
@@ -201,6 +257,17 @@ pub(crate) async fn settle(
     settle_ids(chat, ids, &unknown, is_removal).await
 }
 
+/// Postgres gives «сметану» and «сметаны» different stems.
+fn in_another_case(all: &[Good], name: &str) -> Option<GoodId> {
+    let stems = |name: &str| -> Vec<String> {
+        let stem =
+            |word: &str| word.trim_end_matches(['а', 'я', 'у', 'ю', 'ы', 'и', 'е', 'о']).to_owned();
+        Words::of(name).each().map(stem).collect()
+    };
+    let said = stems(name);
+    all.iter().find(|good| !good.is_bought && stems(&good.name) == said).map(|good| good.id)
+}
+
 /// Undoes an addition. The names are as they were stored, a line each, and are not read as a phrase.
 pub(crate) async fn take_back(chat: &mut Chat, names: &str) -> Result<Option<Reply>> {
     let lines = format!("\n{names}\n");
@@ -215,6 +282,8 @@ async fn settle_ids(
     unknown: &[String],
     is_removal: bool,
 ) -> Result<Option<Reply>> {
+    let mut open = shopping::list(&mut chat.tx, &chat.audience).await?;
+    open.retain(|good| is_removal && !good.is_bought && ids.contains(&good.id));
     let mut settled = Vec::new();
     for id in ids {
         let name = match is_removal {
@@ -232,7 +301,12 @@ async fn settle_ids(
     let unknown = (!unknown.is_empty()).then(|| t.not_on_the_list(unknown.join(", ")));
     let news =
         [if is_removal { t.deleted(names) } else { t.bought(names) }].into_iter().chain(unknown);
-    publish(chat, Reply::lines(news)).await.map(Some)
+    let mut news = Reply::lines(news).about(Topic::Talk);
+    if !open.is_empty() {
+        let names = open.into_iter().map(|good| good.name).collect();
+        news = news.undone_by(t.bring_back(), questions::offer(chat, Pending::Goods(names)).await?);
+    }
+    publish(chat, news).await.map(Some)
 }
 
 pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Result<Reply> {
@@ -255,6 +329,9 @@ pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Resul
 async fn publish(chat: &mut Chat, news: Reply) -> Result<Reply> {
     let all = shopping::list(&mut chat.tx, &chat.audience).await?;
     show_the_family(chat, &all).await?;
+    if all.is_empty() {
+        return Ok(news.then(render(chat, &all)));
+    }
     if !is_shown(chat, &all).await? {
         return Ok(render(chat, &all));
     }
@@ -319,7 +396,8 @@ mod tests {
 
     #[test]
     fn a_list_is_parted_as_people_write_it() {
-        let cases: [(&str, &[&str]); 3] = [
+        let cases: [(&str, &[&str]); 4] = [
+            ("сок, который любит Миша, хлеб", &["сок, который любит Миша", "хлеб"]),
             ("молоко 2,5%, яйца и хлеб", &["молоко 2,5%", "яйца", "хлеб"]),
             ("some milk, eggs, and bread please", &["milk", "eggs", "bread"]),
             ("- сыр\r\n- чай; соль", &["сыр", "чай", "соль"]),

@@ -88,6 +88,7 @@ const NAMES: &[(&str, Command)] = &[
     ("ideas", list(Kind::Idea)),
     ("posts", list(Kind::Post)),
     ("today", Command::Show(View::Today)),
+    ("tomorrow", Command::Show(View::Tomorrow)),
     ("week", Command::Show(View::Week)),
     ("find", Command::Find),
     ("done", Command::Done),

@@ -10,6 +10,7 @@ use agenda::{
     reminders::ReminderId,
     shopping::GoodId,
 };
+use chrono::NaiveDate;
 use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
 use people::{ChatId, Whose, families::RequestId, tokens::TokenId};
 use serde::{Deserialize, Serialize};
@@ -148,6 +149,7 @@ pub(crate) enum View {
     Digest,
     Tomorrow,
     Week,
+    Day(NaiveDate),
 }
 
 impl Press {
@@ -193,6 +195,7 @@ mod tests {
             Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),
             Press::Item(ItemId(id), OnItem::Private(false)),
+            Press::Tick(ItemId(id), View::Day(NaiveDate::from_ymd_opt(2027, 12, 31).unwrap())),
             Press::Revoke(TokenId(id)),
             Press::Pref(PreferenceId(id), OnPreference::Active(false)),
             Press::Due(OccurrenceId(id), OnOccurrence::Minutes(60)),

@@ -7,11 +7,11 @@ use sanitize::Clean;
 use crate::{
     alerts,
     chat::Chat,
-    command::{Command, without_courtesy},
+    command::{Command, after, without_courtesy},
     events, family, groups, guests,
     input::Input,
     items, memories, onboarding, own_data, preferences,
-    press::Press,
+    press::{Press, View},
     questions,
     reminders::{self, topic},
     reply::{Reply, Topic},
@@ -21,6 +21,8 @@ use crate::{
 const THANKS: &str = "thanks|thank you|thanks a lot|thank you so much|thank you very much|many thanks|thx|ty|cheers|\
     ok thanks|ok thank you|great thanks|спасибо|спасибо большое|большое спасибо|спс|благодарю|ок спасибо|\
     хорошо спасибо|отлично спасибо";
+const RECALLING: &str = "what do you remember about|what do you know about|что ты помнишь про|что ты помнишь об|\
+    что ты помнишь о|что ты знаешь про|что ты знаешь об|что ты знаешь о";
 const UNDO: &str = "undo|undo it|undo that|cancel|restore|restore it|bring it back|put it back|move it back|\
     отмена|отменить|верни|вернуть|верни обратно|верни как было|восстанови";
 
@@ -68,6 +70,9 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if let Some(reply) = memories::asked_about_a_day(chat, text).await? {
         return Ok(Some(reply));
     }
+    if let Some(reply) = items::asked_about_plans(chat, text).await? {
+        return Ok(Some(reply));
+    }
     if let Some(reply) = events::requested(chat, text).await? {
         return Ok(Some(reply));
     }
@@ -103,6 +108,14 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
     if chat.settings.model.is_none() {
         if let Some(offer) = reminders::offer_for_forward(chat, input).await? {
             return Ok(Some(offer));
+        }
+        // A model tells these better, and a lone "today" may be an answer to it.
+        if let Some(words) = after(text.trim_end_matches('?'), RECALLING) {
+            return memories::search(chat, words).await.map(Some);
+        }
+        let days = [("today|сегодня", View::Today), ("tomorrow|завтра", View::Tomorrow)];
+        if let Some((_, view)) = days.into_iter().find(|(names, _)| Words::of(text).are(names)) {
+            return items::show(chat, view).await.map(Some);
         }
         if Words::of(text).are(THANKS) {
             return Ok(Some(Reply::new(chat.texts().you_are_welcome()).about(Topic::Aside)));

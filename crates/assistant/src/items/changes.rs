@@ -198,6 +198,15 @@ pub(crate) async fn reported_done(chat: &mut Chat, text: &str) -> Result<Option<
     let words = marked.or_else(|| {
         after(text, "done with|done|finished|готово|сделано|сделал|сделала|выполнил|выполнила")
     });
+    // «Сделал 3» may count anything.
+    let number = marked
+        .or(after(text, "done|готово"))
+        .and_then(|words| words.trim_matches(['#', '№', '.', '!']).parse().ok());
+    if let Some(id) = number.map(ItemId)
+        && items::get(&mut chat.tx, &chat.audience, id).await?.is_some()
+    {
+        return act(chat, id, OnItem::Done(true)).await.map(Some);
+    }
     let Some(words) = words.filter(|words| words.chars().count() > 2 && !words.ends_with('?'))
     else {
         return Ok(None);

@@ -10,4 +10,4 @@ pub(crate) use changes::{
     act, add, add_typed, change_typed, reported_done, retype, save, set_due, tick,
 };
 pub(crate) use typed::{keeping_time, read_due};
-pub(crate) use views::{advance_notice, daily_notice, find, list_typed, show};
+pub(crate) use views::{advance_notice, asked_about_plans, daily_notice, find, list_typed, show};

@@ -4,7 +4,7 @@ use agenda::{
     items::{self, Filter, Item, Kind},
     reminders,
 };
-use chrono::{Days, NaiveDate, NaiveTime, TimeDelta};
+use chrono::{Datelike, Days, NaiveDate, NaiveTime, TimeDelta};
 use db::Result;
 use memory::{Words, one_line};
 use sanitize::Clean;
@@ -12,6 +12,7 @@ use sanitize::Clean;
 use super::cards;
 use crate::{
     chat::Chat,
+    command::after,
     events,
     press::{OnItem, Press, View},
     reply::{Page, Reply, Topic},
@@ -20,6 +21,7 @@ use crate::{
 const MOST_PLANNED: u32 = 20;
 /// Of the overdue and of the undated, which may be hundreds.
 const MOST_OTHERS: u32 = 5;
+const MOST_SEARCHED_FOR_SNOOZES: u32 = 200;
 
 pub(crate) async fn list_typed(chat: &mut Chat, what: &str) -> Result<Reply> {
     const NAMES: [(&str, Kind); 4] = [
@@ -58,6 +60,30 @@ pub(crate) async fn show(chat: &mut Chat, view: View) -> Result<Reply> {
     Ok(Reply::lines(lines)
         .rows(rows)
         .row(page.arrows(|number| Press::View(View::List(kind, number)))))
+}
+
+/// "What's on Friday?", «что в субботу?». `None` if the message says anything more.
+pub(crate) async fn asked_about_plans(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
+    const ASKING: &str = "what's|what’s|whats|what is|what do i have|what do we have|what have i got|\
+        что у меня|что у нас|что|какие у меня планы|какие у нас планы|какие планы|планы";
+    let Some(rest) = after(text.trim_end_matches(['?', '.', ' ']), ASKING) else { return Ok(None) };
+    let rest = after(rest, "planned for|planned on|planned|on for|on|for|на|во|в").unwrap_or(rest);
+    if Words::of(rest).are("this week|the week|неделю|эту неделю|неделе|этой неделе")
+    {
+        return show(chat, View::Week).await.map(Some);
+    }
+    let wordings = [rest.to_owned(), format!("on {rest}"), format!("в {rest}")];
+    let day = wordings.iter().find_map(|words| {
+        when::find_due(words, chat.moment())
+            .ok()
+            .filter(|due| due.rest.is_empty() && due.at.is_none())
+    });
+    // A longer stretch would be shown as one day of it.
+    match day.filter(|_| !Words::of(rest).contain("week*|month|year|недел*|выходн*|месяц*|год*"))
+    {
+        Some(due) => show(chat, View::Day(due.date)).await.map(Some),
+        None => Ok(None),
+    }
 }
 
 pub(crate) async fn find(chat: &mut Chat, words: &str) -> Result<Reply> {
@@ -100,6 +126,9 @@ async fn by_day(chat: &mut Chat, view: View, was_asked_for: bool) -> Result<Opti
     let (first, last, heading) = match view {
         View::Tomorrow => (today + Days::new(1), today + Days::new(1), t.heading_tomorrow()),
         View::Week => (today, today + Days::new(6), t.heading_week()),
+        View::Day(day) if (2000..3000).contains(&day.year()) => {
+            (day, day, chat.calendar().long_date(day))
+        }
         _ => (today, today, t.heading_today()),
     };
     // Timed ones have notices of their own.
@@ -147,7 +176,7 @@ async fn section(
     Ok((!shown.is_empty()).then(|| Reply::lines(lines).rows(shown.iter().map(buttons))))
 }
 
-/// Each reminder's first occurrence within these local days.
+/// Each reminder's first occurrence within these local days, and the snoozes that end in them.
 async fn reminders_between(
     chat: &mut Chat,
     first: NaiveDate,
@@ -163,6 +192,12 @@ async fn reminders_between(
             .filter(|at| *at >= from)
             .or_else(|| reminder.next_after(from - TimeDelta::seconds(1)));
         coming.extend(at.filter(|at| *at < until).map(|at| (at, reminder.subject)));
+    }
+    for one in
+        reminders::upcoming(&mut chat.tx, &chat.audience, 0, MOST_SEARCHED_FOR_SNOOZES).await?
+    {
+        let at = one.reminder.snoozed_until.filter(|at| (from..until).contains(at));
+        coming.extend(at.map(|at| (at, one.reminder.subject)));
     }
     coming.sort();
     let line = |(at, subject): &(_, Clean)| {

@@ -18,7 +18,7 @@ texts! {
          /why — what happened to one\n\n\
          Tasks\n\
          /addtask pay rent by Friday !high #home\n\
-         /list, /today, /week, /find WORDS\n\
+         /list, /today, /tomorrow, /week, /find WORDS\n\
          /done, /edit, /delete — with a number from the list\n\
          /idea, /post, /journal — add one; /ideas, /posts — list them\n\
          /reminders_on, /reminders_off — the daily digest and task notices\n\n\
@@ -48,7 +48,7 @@ texts! {
          /why — что случилось с напоминанием\n\n\
          Задачи\n\
          /addtask оплатить аренду до пятницы !срочно #дом\n\
-         /list, /today, /week, /find СЛОВА\n\
+         /list, /today, /tomorrow, /week, /find СЛОВА\n\
          /done, /edit, /delete — с номером из списка\n\
          /idea, /post, /journal — идея, пост, запись в дневник; /ideas, /posts — списки\n\
          /reminders_on, /reminders_off — утренняя сводка и уведомления о задачах\n\n\

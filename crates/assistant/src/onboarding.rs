@@ -7,6 +7,7 @@ use when::{UnknownZone, Zone};
 
 use crate::{
     chat::Chat,
+    command::after,
     family, preferences,
     questions::{self, Pending},
     reply::Reply,
@@ -40,7 +41,26 @@ pub(crate) async fn set_zone_typed(chat: &mut Chat, text: &str) -> Result<Reply>
 }
 
 pub(crate) fn read_zone(text: &str, now: DateTime<Utc>) -> std::result::Result<Zone, UnknownZone> {
-    Zone::from_local_time(text, now).map_or_else(|| text.parse(), Ok)
+    Zone::from_local_time(text, now)
+        .map_or_else(|| text.parse(), Ok)
+        .or_else(|unknown| in_city(text).ok_or(unknown))
+}
+
+/// "I'm in Berlin", «мы в Берлине».
+fn in_city(text: &str) -> Option<Zone> {
+    const WHO: &str =
+        "i'm|i’m|im|i am|i live|we're|we’re|we are|we live|я живу|мы живем|живу|живем|я|мы";
+    let city = after(after(text, WHO).unwrap_or(text), "in|во|в")?.trim_end_matches(['.', '!']);
+    let nominatives = city
+        .strip_suffix(['е', 'и'])
+        .into_iter()
+        .flat_map(|stem| ["", "а", "ь", "я"].map(|ending| format!("{stem}{ending}")));
+    // "In 5" is no offset.
+    [city.to_owned()]
+        .into_iter()
+        .chain(nominatives)
+        .filter(|name| name.starts_with(char::is_alphabetic))
+        .find_map(|name| name.parse().ok())
 }
 
 async fn ask_zone(chat: &mut Chat, then_quiet_hours: bool) -> Result<Reply> {

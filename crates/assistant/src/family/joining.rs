@@ -54,7 +54,10 @@ async fn ask(chat: &mut Chat, request: &Request) -> Result<Reply> {
     );
     shared.extend(goods.iter().map(|good| (format!("🛒 {}", good.name), None)));
 
-    let guest = format!("{} ({})", name(&request.guest), request.guest.user_id);
+    let guest = match request.guest.name.is_empty() {
+        true => name(&request.guest),
+        false => format!("{} ({})", name(&request.guest), request.guest.user_id),
+    };
     let mut lines = vec![
         if is_guest { t.join_family_of(names(&request.hosts)) } else { t.wants_to_join(guest) },
         t.what_family_means(),

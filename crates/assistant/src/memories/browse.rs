@@ -152,6 +152,7 @@ pub(super) fn describe(chat: &Chat, fact: &Fact, longest: usize) -> String {
     {
         (true, true) => t.you_asked_on(day),
         (true, false) => t.heard_on(day),
+        (false, _) if fact.author_name.is_empty() => t.added_on(day),
         (false, _) => t.added_by(one_line(&fact.author_name, 64), day),
     };
     origin.extend(

@@ -28,7 +28,7 @@ texts! {
          \"remind Anna at 6pm to…\", \"remind us…\", \"when are we free on Saturday?\"\n\
          \"buy milk and bread\", \"bought milk\", /shopping\n\n\
          Memory\n\
-         /remember Masha is allergic to nuts — or reply with it to keep a message\n\
+         /remember my daughter is allergic to nuts — or reply with it to keep a message\n\
          /memory — see, correct and pin facts; /stats — figures\n\
          /search WORDS, /forget WORDS\n\
          /export — take all your data; /forget_me — erase it\n\n\
@@ -58,7 +58,7 @@ texts! {
          «напомни Ане в 18:00…», «напомни нам…», «когда мы свободны в субботу?»\n\
          «купи молоко и хлеб», «купил молоко», /shopping\n\n\
          Память\n\
-         «запомни, у Маши аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
+         «запомни, у дочки аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
          /memory — посмотреть, исправить, закрепить факты; /stats — цифры\n\
          /search СЛОВА — найти, /forget СЛОВА — забыть\n\
          /export — выгрузить все свои данные; /forget_me — стереть их\n\n\

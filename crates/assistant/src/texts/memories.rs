@@ -21,8 +21,8 @@ texts! {
     undo_this(what) => "Undo: {what}", "Отменить: {what}";
     message_kept() => "I'll keep that message for good; /search finds it.", "Это сообщение я сохраню насовсем; найти его поможет /search.";
     remember_usage() =>
-        "Say what: /remember Masha is allergic to nuts. Or reply to a message with /remember to keep it whole.",
-        "Напишите, что именно: «запомни, у Маши аллергия на орехи». Или ответьте «запомни» на сообщение, чтобы сохранить его целиком.";
+        "Say what: /remember my daughter is allergic to nuts. Or reply to a message with /remember to keep it whole.",
+        "Напишите, что именно: «запомни, у дочки аллергия на орехи». Или ответьте «запомни» на сообщение, чтобы сохранить его целиком.";
     fact_too_long(most) =>
         "Not remembered: a fact may be up to {most} characters. To keep a long message whole, reply to it with /remember.",
         "Не запомнил: факт не может быть длиннее {most} знаков. Чтобы сохранить длинное сообщение целиком, ответьте на него «запомни».";
@@ -33,6 +33,7 @@ texts! {
     you_asked_on(day) => "you asked me to remember it, {day}", "вы попросили запомнить, {day}";
     heard_on(day) => "from your message of {day}", "из вашего сообщения от {day}";
     added_by(name, day) => "from {name}, {day}", "со слов: {name}, {day}";
+    added_on(day) => "added {day}", "добавлено {day}";
     held_until(day) => "true until {day}", "было так до {day}";
     correct() => "Correct", "Исправить";
     pin() => "Pin", "Закрепить";
@@ -66,7 +67,7 @@ texts! {
     messages() => "Messages", "Сообщения";
     also_mentioned(count) => "Summaries, notes and log entries with those words: {count}", "Заметок и записей журнала с этими словами: {count}";
     what_else_goes() =>
-        "So will whatever I made of it: summaries, notes and my log. Reminders, tasks and events stay, and so does Telegram's copy of the chat.",
+        "Whatever I made of it goes too: summaries, notes and my log. Reminders, tasks and events stay, and so does Telegram's copy of the chat.",
         "Исчезнет и всё, что из этого сделано: краткое содержание, заметки, журнал. Напоминания, задачи, события и сама переписка в Telegram останутся.";
     forgotten(facts, messages, preferences) =>
         "Forgotten. Facts: {facts}, messages: {messages}, preferences: {preferences}.",

@@ -210,6 +210,8 @@ impl Claim {
         let is_replaced = self.replaces == Some(known.id);
         if known.wording_hash == wording_hash(&self.words) {
             Bearing::Repeats
+        } else if is_denial != was_denial && affirmed(&self.words) == affirmed(&known.words) {
+            Bearing::Contradicts
         } else if (same_matter && same_value) || (self.same_as == Some(known.id) && !same_matter) {
             match is_denial == was_denial {
                 true if !is_replaced => Bearing::Repeats,
@@ -231,8 +233,37 @@ pub(super) fn is_negated(text: &str) -> bool {
     Words::of(text).contain(NEGATION)
 }
 
+/// What is left of a statement without its "not".
+fn affirmed(text: &str) -> (Vec<String>, String) {
+    let words = Words::of(text);
+    let kept = words.each().filter_map(|word| match word {
+        "not" | "no" | "longer" | "anymore" | "do" | "dont" | "не" | "больше" | "уже" => {
+            None
+        }
+        "isnt" => Some("is"),
+        "arent" => Some("are"),
+        word => Some(word),
+    });
+    (kept.map(str::to_owned).collect(), signs(text))
+}
+
 pub(super) fn wording_hash(words: &str) -> String {
-    hex::encode(Sha256::digest(format!("{} {}", Words::of(words).as_str(), signs(words))))
+    hash(Words::of(words).as_str(), &signs(words))
+}
+
+fn hash(words: &str, signs: &str) -> String {
+    hex::encode(Sha256::digest(format!("{words} {signs}")))
+}
+
+/// Of the wording itself and of its opposites, so that they are found without reading every fact.
+pub(super) fn hashes_either_way(text: &str) -> Vec<String> {
+    const LATEST_NOT: usize = 8;
+    let (words, signs) = affirmed(text);
+    let not = if text.contains(|c| matches!(c, 'А'..='я')) { "не" } else { "not" };
+    let denials = (0..words.len().min(LATEST_NOT))
+        .map(|at| [&words[..at], &[not.to_owned()], &words[at..]].concat().join(" "));
+    let opposites = if is_negated(text) { vec![words.join(" ")] } else { denials.collect() };
+    opposites.iter().map(|words| hash(words, &signs)).chain([wording_hash(text)]).collect()
 }
 
 /// The signs that tell "A+" from "A-" and "-18" from "+18". Dashes and hyphens are none.

@@ -9,7 +9,7 @@ use when::Zone;
 
 use super::{
     Claim, Fact, FactId,
-    claim::{Bearing, Entity, NOTE, is_negated, signs, wording_hash},
+    claim::{Bearing, Entity, NOTE, hashes_either_way, is_negated, signs, wording_hash},
     entities, get,
     indexing::index,
 };
@@ -42,12 +42,12 @@ pub async fn learn(
     let may_close_shared = is_shared || families::members(tx, audience).await?.len() == 1;
     let rivals: Vec<Fact> = sqlx::query_as(
         "SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
-           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = $4 OR id IN ($5, $6))",
+           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))",
     )
     .bind(audience.readable())
     .bind(entity)
     .bind(&claim.relation)
-    .bind(wording_hash(&claim.words))
+    .bind(hashes_either_way(&claim.words))
     .bind(claim.same_as)
     .bind(claim.replaces)
     .bind(NOTE)

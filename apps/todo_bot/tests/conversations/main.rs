@@ -11,6 +11,7 @@ mod chaos;
 mod chat_memory;
 mod corrections;
 mod delivery;
+mod everyday;
 mod failures;
 mod family;
 mod home;

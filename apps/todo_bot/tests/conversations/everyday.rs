@@ -1,0 +1,162 @@
+//! Things as people say them, with no model.
+
+use chrono::TimeDelta;
+
+use crate::{
+    family::marry,
+    world::{Person, Text, World},
+};
+
+/// Says each line, and looks for its part in the last message that comes of it.
+async fn play(person: &Person<'_>, lines: &[(&str, &str)]) {
+    let mut wrong = Vec::new();
+    for (said, part) in lines {
+        person.say(said);
+        let answer = person.hears_all().await.pop().unwrap().text;
+        if !answer.contains(part) {
+            wrong.push(format!("{said:?}: no {part:?} in {answer:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[tokio::test]
+async fn a_change_to_an_event_can_be_taken_back() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("I work from 9 to 6").await;
+    ann.ask("schedule dentist tomorrow at 7pm").await;
+    let clash = ann.ask("move my dentist appointment to 11am").await.has("Keep it there anyway");
+    ann.tap(&clash, "Cancel").await.has("Restored: dentist").has("19:00–20:00");
+    let lines = [
+        ("move the dentist to 11am", "anyway"),
+        ("cancel", "19:00–20:00"),
+        ("cancel the dentist appointment", "Deleted"),
+        ("undo", "Restored: dentist"),
+        ("schedule swimming every Saturday at 9am", "🔁"),
+        ("cancel swimming this Saturday", "nothing has changed"),
+        ("move swimming to 10am this saturday", "whole series"),
+        ("undo", "every Saturday at 09:00"),
+        ("what's on saturday?", "swimming"),
+        ("what do I have on Thursday", "dentist"),
+        ("/tomorrow", "dentist"),
+        ("завтра", "dentist"),
+        ("что в субботу?", "swimming"),
+        ("какие планы на субботу", "swimming"),
+        ("какие планы на неделю", "dentist"),
+        ("what is love", "didn't catch"),
+        ("/event party Jan 24", "At what time?"),
+        ("all day", "no all-day events"),
+        ("from 9am to 6pm", "24 January, 09:00–18:00"),
+        ("запиши стоматолога завтра в 21:00", "21:00"),
+        ("отмени запись к стоматологу", "Deleted"),
+    ];
+    play(&ann, &lines).await;
+}
+
+#[tokio::test]
+async fn a_reminder_is_found_past_small_talk_and_by_name() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    let lines = [
+        ("remind me tomorrow at 5pm to pay rent", "17:00"),
+        ("thanks", "welcome"),
+        ("no, at 6", "18:00"),
+        ("at 11am", "11:00"),
+        ("в 10", "10:00"),
+        ("blorp", "didn't catch"),
+        ("cancel that", "didn't catch"),
+        ("delete a reminder", "didn't catch"),
+        ("move the rent reminder to 9pm", "21:00"),
+        ("cancel the rent reminder", "Deleted"),
+        ("undo", "Restored"),
+        ("stop reminding me about the rent", "Deleted"),
+        ("каждый день в 7:30 напоминай про витамины", "07:30"),
+        ("перенеси витамины на 8", "08:00"),
+        ("верни", "every day at 07:30"),
+        ("add task mend the gate", "Task 1"),
+        ("done 1", "✅"),
+        ("remind me in 5 minutes to stretch", "stretch"),
+    ];
+    play(&ann, &lines).await;
+    world.advance(TimeDelta::minutes(5)).await;
+    ann.hears().await.has("stretch");
+    let lines = [
+        ("ok", "didn't catch"),
+        ("snooze 30", "10:35"),
+        ("give me 10 more minutes", "10:45"),
+        ("not now", "11:05"),
+        ("/today", "stretch"),
+    ];
+    play(&ann, &lines).await;
+    world.advance(TimeDelta::hours(1)).await;
+    ann.hears().await.has("stretch");
+    play(&ann, &[("ok done", "✅ stretch")]).await;
+}
+
+#[tokio::test]
+async fn a_partner_gets_errands_and_news_of_events() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    let lines = [
+        ("remind husband at 6pm to get the parcel", "Борис"),
+        ("ask my husband to call the school tomorrow at 10am", "Борис"),
+        ("ask my husband to call the school", "didn't catch"),
+    ];
+    play(&ann, &lines).await;
+    let lines = [
+        ("напомни завтра жене в 18:00 забрать торт", "(Ann): забрать торт"),
+        ("попроси жену завтра в 10 утра позвонить в школу", "(Ann): позвонить в школу"),
+        ("напомни мне завтра в 9 утра жене позвонить", "Напомню: "),
+    ];
+    play(&boris, &lines).await;
+
+    ann.ask("schedule family dinner tomorrow at 7pm").await;
+    boris.hears().await.has("Новое событие (Ann)");
+    let deleted = boris.ask("отмени dinner").await;
+    ann.hears().await.has("Борис deleted an event: family dinner");
+    let restored = boris.tap(&deleted, "Вернуть").await;
+    ann.hears().await.has("family dinner");
+    boris.tap(&restored, &restored.buttons.last().unwrap().label).await.has("Семейное событие");
+}
+
+#[tokio::test]
+async fn shopping_is_told_from_talk() {
+    let world = World::plain().await;
+    let lines = [
+        ("we need bananas, apples and dish soap", "▫️ dish soap"),
+        ("и масло", "покупок: масло"),
+        ("и как дела", "Не понял"),
+        ("we need to talk", "Не понял"),
+        ("закончился урок", "Не понял"),
+        ("закончился кофе", "покупок: кофе"),
+        ("добавь в список гречку", "покупок: гречку"),
+        ("а ещё купи сметану", "покупок: сметану"),
+        ("купила сметаны", "Куплено: сметану"),
+        ("и чай", "Не понял"),
+        ("вычеркни кофе", "Куплено: кофе"),
+        ("remove apples from the list", "Удалено: apples"),
+        ("убери масло из списка", "Удалено: масло"),
+        ("убери всё из списка", "Не понял"),
+        ("очисти список покупок", "Удалено"),
+        ("верни", "▫️ гречку"),
+    ];
+    play(&world.boris(), &lines).await;
+}
+
+#[tokio::test]
+async fn a_city_a_denial_and_a_yes_are_understood() {
+    let world = World::plain().await;
+    let lines = [
+        ("/tz", "zone"),
+        ("im in berlin", "Europe/Berlin"),
+        ("/tz мы в Москве", "Europe/Moscow"),
+        ("remember Misha is allergic to nuts", "nuts"),
+        ("remember Misha is not allergic to nuts", "No longer"),
+        ("what do you remember about Misha", "not allergic"),
+        ("forget Misha", "Forget all this?"),
+        ("yes", "button"),
+    ];
+    play(&world.ann(), &lines).await;
+}

@@ -61,6 +61,16 @@ impl Plan {
     }
 }
 
+/// Whether the chat's alarm is set for its daily notices, which are planned together.
+pub(crate) async fn is_planned(tx: &mut Tx, audience: &Audience) -> Result<bool> {
+    sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM daily_notices WHERE space_id = $1 AND next_at IS NOT NULL)",
+    )
+    .bind(audience.space())
+    .fetch_one(&mut **tx)
+    .await
+}
+
 /// Tells whether the notice is due now, counts it as sent if so, and plans the next.
 pub async fn advance(
     tx: &mut Tx,

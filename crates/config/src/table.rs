@@ -52,7 +52,7 @@ settings! {
         TG_WEBHOOK_URL = "";
         /// The Bot API server.
         TELEGRAM_API_URL = "https://api.telegram.org";
-        /// Keep within Telegram's flood limits. Turn it off only for a local stand-in of the Bot API.
+        /// Keep within Telegram's flood limits, and limit each chat's rate. Turn it off only for a local stand-in.
         TG_FLOOD_LIMITS = "true";
         /// For those who keep two bots: tests or prod picks one of the two tokens below.
         TG_BOT_MODE = "tests";

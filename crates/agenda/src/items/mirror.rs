@@ -5,7 +5,7 @@ use people::Audience;
 use sqlx::{Postgres, postgres::PgArguments, query::QueryAs, types::Json};
 
 use super::{Due, Fields, Item, ItemId, Kind};
-use crate::Alarm;
+use crate::{Alarm, daily};
 
 type Write<'a> = QueryAs<'a, Postgres, Item, PgArguments>;
 
@@ -98,7 +98,11 @@ async fn write(
         .bind(tx.now())
         .fetch_one(&mut **tx)
         .await?;
-    if matches!(item.kind, Kind::Task | Kind::Post) && !fields.stage.is_finished() {
+    let is_announced = matches!(item.kind, Kind::Task | Kind::Post) && !fields.stage.is_finished();
+    // With no time of its own, it needs only the daily notices.
+    if is_announced
+        && (matches!(fields.due, Some(Due::At(_))) || !daily::is_planned(tx, audience).await?)
+    {
         tx.enqueue(&Alarm(audience.space())).await?;
     }
     Ok(item)

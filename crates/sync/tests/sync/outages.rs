@@ -1,4 +1,5 @@
 //! Notion down, slow to answer, rate-limited, or refusing.
+#![expect(clippy::unwrap_used, reason = "test support")]
 
 use agenda::items::Kind;
 use sync::{Event, Resumed};

@@ -17,8 +17,11 @@ fn column(table: &str, index: usize) -> impl Iterator<Item = &str> {
 fn assert_ahead_and_storable(schedules: &[Schedule]) {
     assert!(!schedules.is_empty());
     assert!(schedules.iter().all(|one| one.next_after(moment().now).is_some()), "{schedules:?}");
-    let stored = serde_json::to_string(schedules).unwrap();
-    assert_eq!(serde_json::from_str::<Vec<Schedule>>(&stored).unwrap(), schedules);
+    let stored = serde_json::to_string(schedules).expect("it is stored as JSON");
+    assert_eq!(
+        serde_json::from_str::<Vec<Schedule>>(&stored).expect("it is stored as JSON"),
+        schedules
+    );
 }
 
 /// Tells whether it is a request.
@@ -27,8 +30,11 @@ fn check(reading: Option<Reading>) -> bool {
         Some(Reading::Request(request)) => assert_ahead_and_storable(&request.schedules),
         Some(Reading::Ask(question)) => {
             question.options.iter().for_each(|option| assert_ahead_and_storable(option));
-            let stored = serde_json::to_string(question).unwrap();
-            assert_eq!(&serde_json::from_str::<Question>(&stored).unwrap(), question);
+            let stored = serde_json::to_string(question).expect("it is stored as JSON");
+            assert_eq!(
+                &serde_json::from_str::<Question>(&stored).expect("it is stored as JSON"),
+                question
+            );
         }
         _ => {}
     }

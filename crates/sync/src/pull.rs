@@ -95,7 +95,11 @@ pub(crate) async fn poll(engine: Engine, lease: Arc<Lease<Poll>>) -> anyhow::Res
         }
     };
     let polled = polled.await;
-    let mut tx = engine.db().begin().await?;
+    // The usual end notes only the time, which is true whoever holds the lease.
+    let mut tx = match (&polled, &stored.error) {
+        (Ok(true), None) => engine.db().autocommit().await?,
+        _ => engine.db().begin().await?,
+    };
     match polled {
         Ok(complete) => {
             databases::polled(&mut tx, database, started).await?;

@@ -50,7 +50,7 @@ impl Places {
     pub(crate) fn rows<'a>(&self, tx: &'a mut Tx, table: &Table) -> BoxStream<'a, Result<String>> {
         let (spaces, names): (Vec<_>, Vec<_>) = self.within(table.within).cloned().unzip();
         let fields: String =
-            table.columns.iter().map(|(name, _)| format!(", '{name}', {name}")).collect();
+            table.columns().map(|(name, _)| format!(", '{name}', {name}")).collect();
         let Table { name, filter, order, .. } = table;
         let sql = format!(
             "SELECT json_build_object('place', place{fields})::text

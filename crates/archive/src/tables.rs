@@ -1,4 +1,6 @@
 //! What becomes of each table and column in an export. Section and column names are the file format, so they never change.
+//!
+//! The format only grows: "Adding a column or a table" in docs/export.md has the steps.
 
 use std::collections::BTreeMap;
 
@@ -18,13 +20,17 @@ use serde_json::Value;
 use when::{Rule, Schedule};
 
 pub(crate) const FORMAT: &str = "todo_bot export";
+/// Rises only when something that is in the format changes its meaning, not when something is added.
 pub(crate) const VERSION: u64 = 1;
+/// The sections that every export has. One that was added later is empty in a file that lacks it.
+pub(crate) const FIRST_SECTIONS: &str = "preferences history summaries day_notes notes entities aliases facts items reminders \
+    occurrences events shopping actions";
 /// The sections that forgetting doesn't touch.
-pub(crate) const AGENDA: [&str; 5] = ["items", "reminders", "occurrences", "events", "shopping"];
+pub(crate) const AGENDA: &[&str] = &["items", "reminders", "occurrences", "events", "shopping"];
 /// Those whose rows go by age alone.
-pub(crate) const LOGS: [&str; 2] = ["history", "actions"];
+pub(crate) const LOGS: &[&str] = &["history", "actions"];
 /// Those that get nothing while a chat's memory is off.
-pub(crate) const CHAT_MEMORY: [&str; 5] = ["history", "summaries", "day_notes", "notes", "actions"];
+pub(crate) const CHAT_MEMORY: &[&str] = &["history", "summaries", "day_notes", "notes", "actions"];
 
 /// Which of a person's spaces a table's rows are in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +43,7 @@ pub(crate) enum Within {
 }
 
 pub(crate) type Check = fn(&Value) -> serde_json::Result<()>;
+pub(crate) type Fallback = fn() -> Value;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Column {
@@ -63,11 +70,26 @@ pub(crate) struct Table {
     /// Which of those spaces' rows are the person's, who is `$3`.
     pub(crate) filter: &'static str,
     pub(crate) order: &'static str,
-    pub(crate) columns: &'static [(&'static str, Column)],
+    /// Those that the section has had from its first release. A row that lacks one is damaged.
+    pub(crate) first_columns: &'static [(&'static str, Column)],
+    /// Those that came later, each with its value in a file from before then.
+    pub(crate) added: &'static [(&'static str, Column, Fallback)],
     /// The columns that tell a row that is here already.
     pub(crate) identity: &'static [&'static str],
     /// Those that mean nothing in another installation.
     pub(crate) left_out: &'static [&'static str],
+}
+
+impl Table {
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static str, Column)> {
+        let added = self.added.iter().map(|(name, column, _)| (*name, *column));
+        self.first_columns.iter().copied().chain(added)
+    }
+
+    /// What a column holds in a file that is older than it; `None` if no file is.
+    pub(crate) fn fallback(&self, column: &str) -> Option<Value> {
+        self.added.iter().find(|(name, ..)| *name == column).map(|(.., fallback)| fallback())
+    }
 }
 
 fn reads_as<T: DeserializeOwned>(value: &Value) -> serde_json::Result<()> {
@@ -108,54 +130,61 @@ const ID: (&str, Column) = ("id", Column::Id);
 
 /// In the order in which they are imported.
 #[rustfmt::skip]
-pub(crate) const EXPORTED: [Table; 14] = [
+pub(crate) const EXPORTED: &[Table] = &[
     Table {
         name: "preferences", section: "preferences", within: Within::Chat, filter: "NOT removed", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("scope", of::<Scope>()), ("pref_key", Column::Plain(is_key)), ("category", of::<Category>()), ("value_human", TEXT),
             ("value_json", of::<Value>()), ("active", FLAG), ("source", Column::OneOf("postgres notion")), ("updated_at", TIME),
         ],
+        added: &[],
         identity: &["scope", "pref_key"], left_out: &["removed"],
     },
     Table {
         name: "chat_messages", section: "history", within: Within::Histories, filter: "place <> 'groups' OR speaker_id = $3", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("role", Column::OneOf("user assistant")), ("speaker", TEXT_OR_NULL), ("text", TEXT), ("created_at", TIME), ("forwarded", FLAG),
             ("searchable", FLAG), ("kept", FLAG), ("batched", FLAG), ("external_id", TEXT_OR_NULL), ("id_hash", Column::Hash),
         ],
+        added: &[],
         identity: &["created_at", "role", "text"], left_out: &["tg_message_id", "speaker_id", "imported"],
     },
     Table {
         name: "chat_summaries", section: "summaries", within: Within::Histories, filter: "place <> 'groups' AND summary <> ''", order: "space_id",
-        columns: &[("summary", TEXT), ("last_message_id", Column::Mark), ("updated_at", TIME_OR_NULL)],
+        first_columns: &[("summary", TEXT), ("last_message_id", Column::Mark), ("updated_at", TIME_OR_NULL)],
+        added: &[],
         identity: &["summary"], left_out: &["waiting_since", "has_failed"],
     },
     Table {
         name: "day_notes", section: "day_notes", within: Within::Histories, filter: "place <> 'groups' AND note <> ''", order: "id",
-        columns: &[ID, ("day", of::<NaiveDate>()), ("note", TEXT), ("first_message", Column::Mark), ("last_message", Column::Mark)],
+        first_columns: &[ID, ("day", of::<NaiveDate>()), ("note", TEXT), ("first_message", Column::Mark), ("last_message", Column::Mark)],
+        added: &[],
         identity: &["day"], left_out: &[],
     },
     Table {
         name: "assistant_notes", section: "notes", within: Within::Histories, filter: "place <> 'groups'", order: "id",
-        columns: &[ID, ("kind", of::<NoteKind>()), ("text", TEXT), ("source_message", Column::Ref("history")), ("created_at", TIME)],
+        first_columns: &[ID, ("kind", of::<NoteKind>()), ("text", TEXT), ("source_message", Column::Ref("history")), ("created_at", TIME)],
+        added: &[],
         identity: &["text"], left_out: &[],
     },
     Table {
         name: "entities", section: "entities", within: Within::Memories, order: "id",
         filter: "place = 'personal' OR EXISTS (SELECT FROM facts WHERE author_id = $3 AND entities.id IN (entity_id, object_id))",
-        columns: &[ID, ("name", TEXT)],
+        first_columns: &[ID, ("name", TEXT)],
+        added: &[],
         identity: &["name"], left_out: &[],
     },
     Table {
         name: "entity_aliases", section: "aliases", within: Within::Memories, order: "entity_id, stems",
         filter: "place = 'personal' OR EXISTS (SELECT FROM facts WHERE author_id = $3 AND entity_aliases.entity_id IN (facts.entity_id, object_id))",
-        columns: &[("entity_id", Column::Parent("entities")), ("alias", TEXT), ("stems", TEXTS)],
+        first_columns: &[("entity_id", Column::Parent("entities")), ("alias", TEXT), ("stems", TEXTS)],
+        added: &[],
         identity: &[], left_out: &[],
     },
     Table {
         name: "facts", section: "facts", within: Within::Memories, order: "id",
         filter: "place = 'personal' OR $3 = ANY (co_authors || author_id)",
-        columns: &[
+        first_columns: &[
             ID, ("words", TEXT), ("wording_hash", Column::Hash), ("entity_id", Column::Ref("entities")), ("relation", TEXT),
             ("value", TEXT), ("value_stems", TEXTS), ("object_id", Column::Ref("entities")), ("exclusive", FLAG),
             ("routine", of::<Option<Routine>>()), ("kind", Column::OneOf("health family home work taste plan other")),
@@ -164,49 +193,56 @@ pub(crate) const EXPORTED: [Table; 14] = [
             ("replaced_by", Column::Ref("facts")), ("sources", Column::Refs("history")), ("author_name", TEXT),
             ("learned_at", TIME), ("used_at", TIME),
         ],
+        added: &[],
         identity: &["words", "valid_from"], left_out: &["author_id", "co_authors", "copy_of"],
     },
     Table {
         name: "items", section: "items", within: Within::Chat, filter: "NOT removed", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("kind", of::<Kind>()), ("title", TEXT), ("stage", of::<Stage>()), ("priority", of::<Option<Priority>>()), ("tags", TEXTS),
             ("due_on", of::<Option<NaiveDate>>()), ("due_at", TIME_OR_NULL), ("details", of::<BTreeMap<Detail, String>>()),
             ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
         ],
+        added: &[],
         identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at"],
     },
     Table {
         name: "reminders", section: "reminders", within: Within::Chat, filter: "true", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("subject", TEXT), ("schedules", SCHEDULES), ("next_at", TIME_OR_NULL), ("paused", FLAG), ("nag", FLAG),
             ("origin", of::<serde_json::Map<String, Value>>()), ("updated_at", TIME),
         ],
+        added: &[],
         identity: &["subject", "schedules"], left_out: &[],
     },
     Table {
         name: "occurrences", section: "occurrences", within: Within::Chat, filter: "true", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("reminder_id", Column::Parent("reminders")), ("item_id", Column::Parent("items")), ("due_at", TIME),
             ("again_at", TIME_OR_NULL), ("snoozed", FLAG), ("nags", of::<u16>()), ("done", FLAG), ("history", of::<Vec<Step>>()),
         ],
+        added: &[],
         identity: &[], left_out: &["catch_up"],
     },
     Table {
         name: "events", section: "events", within: Within::Memories, filter: "place = 'personal' OR author_id = $3", order: "id",
-        columns: &[ID, ("title", TEXT), ("schedules", SCHEDULES), ("minutes", of::<u16>()), ("over_at", TIME_OR_NULL), ("updated_at", TIME)],
+        first_columns: &[ID, ("title", TEXT), ("schedules", SCHEDULES), ("minutes", of::<u16>()), ("over_at", TIME_OR_NULL), ("updated_at", TIME)],
+        added: &[],
         identity: &["title", "schedules"], left_out: &["author_id"],
     },
     Table {
         name: "shopping_items", section: "shopping", within: Within::Memories, filter: "author_id = $3", order: "id",
-        columns: &[ID, ("name", TEXT), ("bought_at", TIME_OR_NULL)],
+        first_columns: &[ID, ("name", TEXT), ("bought_at", TIME_OR_NULL)],
+        added: &[],
         identity: &["name"], left_out: &["list", "author_id"],
     },
     Table {
         name: "action_log", section: "actions", within: Within::Chat, filter: "true", order: "id",
-        columns: &[
+        first_columns: &[
             ID, ("at", TIME), ("verb", of::<memory::actions::Verb>()), ("object", of::<memory::actions::Object>()),
             ("object_id", of::<i64>()), ("words", TEXT),
         ],
+        added: &[],
         identity: &["at", "verb", "object", "words"], left_out: &[],
     },
 ];
@@ -247,9 +283,8 @@ pub async fn schema_faults(tx: &mut Tx) -> Result<Vec<String>> {
         let Some(table) = exported else { continue };
         let listed = || {
             table
-                .columns
-                .iter()
-                .map(|(column, _)| *column)
+                .columns()
+                .map(|(column, _)| column)
                 .chain(table.left_out.iter().copied())
                 .chain(["space_id"])
         };

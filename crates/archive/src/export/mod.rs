@@ -92,7 +92,7 @@ async fn json(
         json!(FORMAT),
         json!(tx.now())
     )?;
-    for table in &EXPORTED {
+    for table in EXPORTED {
         write!(out, ",\n\"{}\": [", table.section)?;
         let (mut rows, mut separator) = (places.rows(tx, table), "");
         while let Some(row) = rows.try_next().await? {

@@ -11,7 +11,7 @@ use crate::tables::{Column, Table};
 /// The column, and what is wrong with it.
 type Fault = (&'static str, String);
 
-/// Leaves the row with its known columns alone, sanitized.
+/// Leaves the row with its known columns alone, sanitized. Those that it is too old to have are filled in.
 pub(super) fn check(table: &Table, row: &mut Row) -> Result<(), Fault> {
     let place = row
         .remove("place")
@@ -20,8 +20,9 @@ pub(super) fn check(table: &Table, row: &mut Row) -> Result<(), Fault> {
         "place".to_owned(),
         place.ok_or(("place", "not a place for this section".to_owned()))?,
     )]);
-    for (name, column) in table.columns {
-        let value = row.remove(*name).ok_or((*name, "it is missing".to_owned()))?;
+    for (name, column) in table.columns() {
+        let value = row.remove(name).or_else(|| table.fallback(name));
+        let value = value.ok_or((name, "it is missing".to_owned()))?;
         let verdict = match column {
             Column::Id | Column::Mark => i64::deserialize(&value).map(drop),
             Column::Ref(_) | Column::Parent(_) => Option::<i64>::deserialize(&value).map(drop),
@@ -41,13 +42,13 @@ pub(super) fn check(table: &Table, row: &mut Row) -> Result<(), Fault> {
             }
             Column::Hash => Err(serde::de::Error::custom("expected a hash")),
         };
-        verdict.map_err(|error| (*name, error.to_string()))?;
-        let value = match (column, *name) {
+        verdict.map_err(|error| (name, error.to_string()))?;
+        let value = match (column, name) {
             (Column::Hash, _) => value,
             (_, "origin") => cleaned_origin(value),
             _ => sanitize_json(value),
         };
-        checked.insert((*name).to_owned(), value);
+        checked.insert(name.to_owned(), value);
     }
     if table.name == "preferences" {
         check_preference(&mut checked)?;

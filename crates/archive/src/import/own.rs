@@ -23,7 +23,7 @@ use super::{Imported, OldMessages, check::check, rows::Rows};
 use crate::{
     Error,
     places::{DIALOG, Places},
-    tables::{AGENDA, CHAT_MEMORY, EXPORTED, LOGS, VERSION},
+    tables::{AGENDA, CHAT_MEMORY, EXPORTED, FIRST_SECTIONS, LOGS, VERSION},
 };
 
 pub(super) type Row = Map<String, Value>;
@@ -46,10 +46,13 @@ impl Export {
             _ => return Err(Error::damaged("version", "expected a number from 1")),
         }
         let mut sections = HashMap::new();
-        for table in &EXPORTED {
-            let section = whole
-                .remove(table.section)
-                .ok_or_else(|| Error::damaged(table.section, "it is missing"))?;
+        for table in EXPORTED {
+            let Some(section) = whole.remove(table.section) else {
+                if FIRST_SECTIONS.split_whitespace().any(|first| first == table.section) {
+                    return Err(Error::damaged(table.section, "it is missing"));
+                }
+                continue;
+            };
             let mut rows: Vec<Row> = serde_json::from_value(section)
                 .map_err(|error| Error::damaged(table.section, error))?;
             for (index, row) in rows.iter_mut().enumerate() {
@@ -103,7 +106,7 @@ impl Export {
         self.settle_places(&mut tx, &person).await?;
         let places = Places::of(&mut tx, &person).await?;
         let (mut rows, mut imported) = (Rows::new(&person, &places, forgot_at), Imported::new());
-        for table in &EXPORTED {
+        for table in EXPORTED {
             let new = rows
                 .insert(&mut tx, table, self.sections.remove(table.section).unwrap_or_default())
                 .await?;

@@ -69,7 +69,7 @@ impl<'a> Rows<'a> {
     ) -> Result<u64, Error> {
         let mut rows = self.unseen(tx, table, rows).await?;
         rows.retain(|row| self.has_new_parent(table, row));
-        if table.columns.iter().any(|(name, _)| *name == "id") {
+        if table.columns().any(|(name, _)| name == "id") {
             let ids: Vec<i64> = sqlx::query_scalar(
                 "SELECT nextval(pg_get_serial_sequence($1, 'id')) FROM generate_series(1, $2)",
             )
@@ -92,9 +92,8 @@ impl<'a> Rows<'a> {
         }
 
         let names = table
-            .columns
-            .iter()
-            .map(|(name, _)| *name)
+            .columns()
+            .map(|(name, _)| name)
             .chain(own.keys().map(String::as_str))
             .chain(["space_id"]);
         let (name, columns) = (table.name, names.collect::<Vec<_>>().join(", "));
@@ -173,9 +172,9 @@ impl<'a> Rows<'a> {
     }
 
     fn has_new_parent(&self, table: &Table, row: &Row) -> bool {
-        table.columns.iter().all(|(name, column)| match column {
-            Column::Parent(section) if !row[*name].is_null() => {
-                self.find(section, &row[*name]).is_some_and(|parent| parent.is_new)
+        table.columns().all(|(name, column)| match column {
+            Column::Parent(section) if !row[name].is_null() => {
+                self.find(section, &row[name]).is_some_and(|parent| parent.is_new)
             }
             _ => true,
         })
@@ -183,15 +182,15 @@ impl<'a> Rows<'a> {
 
     fn repoint(&self, table: &Table, row: &mut Row) {
         let new_id = |section, id: &Value| self.find(section, id).map(|landed| landed.id);
-        for (name, column) in table.columns {
-            let old = &row[*name];
-            row[*name] = match column {
-                Column::Ref(section) | Column::Parent(section) => json!(new_id(*section, old)),
+        for (name, column) in table.columns() {
+            let old = &row[name];
+            row[name] = match column {
+                Column::Ref(section) | Column::Parent(section) => json!(new_id(section, old)),
                 Column::Refs(section) => old
                     .as_array()
                     .into_iter()
                     .flatten()
-                    .filter_map(|id| new_id(*section, id))
+                    .filter_map(|id| new_id(section, id))
                     .collect(),
                 Column::Mark => {
                     let earlier = self
@@ -244,6 +243,9 @@ impl<'a> Rows<'a> {
 }
 
 /// The same however the file spells a time, and whatever zone the server writes it in.
+///
+/// It is stored, so it must stay the same too: keys are sorted, and an added column counts only
+/// where it differs from its fallback.
 fn identity(table: &Table, row: &Row) -> String {
     let plain = |column: &&str| {
         let value = &row[*column];
@@ -251,8 +253,11 @@ fn identity(table: &Table, row: &Row) -> String {
         time.or_else(|_| Vec::<when::Schedule>::deserialize(value).map(|all| json!(all)))
             .unwrap_or_else(|_| value.clone())
     };
-    let values: Vec<_> = table.identity.iter().map(plain).collect();
-    hex::encode(&Sha256::digest(json!([table.section, row["place"], values]).to_string())[..16])
+    let counts = |column: &&&str| table.fallback(column).as_ref() != Some(&row[**column]);
+    let values: Vec<_> = table.identity.iter().filter(counts).map(plain).collect();
+    let mut whole = json!([table.section, row["place"], values]);
+    whole.sort_all_objects();
+    hex::encode(&Sha256::digest(whole.to_string())[..16])
 }
 
 /// SQLSTATE classes 22 and 23: the values are at fault, not the server.

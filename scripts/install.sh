@@ -45,6 +45,7 @@ package_names() {
     dnf:compiler | pacman:compiler | zypper:compiler) echo gcc make ;;
     dnf:shellcheck | zypper:shellcheck) echo ShellCheck ;;
     *:shellcheck) echo shellcheck ;;
+    *:pgbouncer) echo pgbouncer ;;
     esac
 }
 
@@ -132,6 +133,17 @@ need_postgres() {
     install_from_system postgres || install_from_conda postgres postgresql || true
     has_postgres || die "Could not install Postgres. Install its server package (initdb and postgres) \
 or micromamba, and try again. To run with a server of your own instead, set DATABASE_URL."
+}
+
+# For one test, which fails by itself if this does. Debian puts the program off a user's PATH.
+need_pgbouncer() {
+    if has pgbouncer || [[ -x /usr/sbin/pgbouncer ]]; then return; fi
+    if ! install_from_system pgbouncer; then
+        say "Could not install pgbouncer, so the test of connection poolers will fail."
+    elif has systemctl; then
+        # Debian's package starts a service, which the test doesn't use.
+        as_root systemctl disable --now pgbouncer </dev/null >/dev/null 2>&1 || true
+    fi
 }
 
 need_compiler() {

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::PoolerFault;
+
 const CREATE_DATABASE: &str =
     "CREATE DATABASE todo_bot TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8'";
 
@@ -20,6 +22,21 @@ pub enum ServerError {
          set, the address, user, password and database there"
     )]
     Unreachable { server: String, reason: String },
+
+    #[error(
+        "{server} is behind a connection pooler that {fault}. Point DATABASE_URL at the direct \
+         connection, or at a session connection that keeps the search path. A PgBouncer of your \
+         own needs `pool_mode = session`, `ignore_startup_parameters = extra_float_digits, \
+         options`, and in Postgres `ALTER ROLE name SET search_path = todo_bot` for the bot's user"
+    )]
+    Pooler { server: String, fault: PoolerFault },
+
+    #[error(
+        "a connection pooler once made todo_bot's tables land in the schema {schema}, and they \
+         can't be moved to the schema todo_bot: {reason}. Nothing was changed. Stop every other \
+         todo_bot and worker, and start again as the database user that owns those tables"
+    )]
+    Stranded { schema: String, reason: String },
 
     #[error(
         "the database's encoding is {0}, and Russian text needs UTF8. Run `{CREATE_DATABASE}` \

@@ -8,6 +8,10 @@ mod error;
 mod external;
 mod folder;
 mod pool;
+mod pooler;
+#[cfg(test)]
+mod pooler_tests;
+mod stranded;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +29,7 @@ pub(crate) use self::folder::has_embedded;
 pub(crate) use self::pool::{
     APPLICATION, connect, create_schema, migration_error, migrator, reason,
 };
+use self::pooler::PoolerFault;
 #[cfg(any(test, feature = "testing"))]
 pub(crate) use self::{
     cluster::Cluster,
@@ -62,6 +67,9 @@ impl Server {
 
     /// Checks the database, brings its schema up to date, and opens up to `size` connections to it.
     pub async fn pool(&self, size: u32) -> Result<PgPool, ServerError> {
+        if self.embedded.is_none() {
+            self.check_search_path().await?;
+        }
         // It has served its purpose, however it closes.
         let _ = self.connect().await?.close().await;
         let pool = pool::lazy_pool(&self.options, size);
@@ -73,9 +81,46 @@ impl Server {
         Ok(pool)
     }
 
-    /// One connection to a database that is fit for use, with its schema left as it is.
+    /// One connection to a database that is fit for use, with no migration applied.
     pub(crate) async fn connect(&self) -> Result<PgConnection, ServerError> {
-        pool::connect_checked(&self.options, &self.description).await
+        let mut connection = self.own_session(&self.options).await?;
+        pool::check_locale(&mut connection, &self.description).await?;
+        stranded::move_home(&mut connection).await?;
+        Ok(connection)
+    }
+
+    /// Checks that a connection made as the pool makes them starts in our schema.
+    async fn check_search_path(&self) -> Result<(), ServerError> {
+        let mut connection = self.own_session(&pool::with_settings(&self.options)).await?;
+        let is_kept = pooler::starts_in_our_schema(&mut connection).await;
+        let _ = connection.close().await;
+        match is_kept.map_err(|error| self.failure(&error))? {
+            true => Ok(()),
+            false => Err(self.behind_pooler(PoolerFault::DropsSearchPath)),
+        }
+    }
+
+    /// A connection whose server session is lent to no other client.
+    async fn own_session(&self, options: &PgConnectOptions) -> Result<PgConnection, ServerError> {
+        let failure = |error| self.failure(&error);
+        let mut connection = connect(options).await.map_err(failure)?;
+        if self.embedded.is_none()
+            && !pooler::has_own_session(&mut connection, options).await.map_err(failure)?
+        {
+            return Err(self.behind_pooler(PoolerFault::PoolsByTransaction));
+        }
+        Ok(connection)
+    }
+
+    fn failure(&self, error: &sqlx::Error) -> ServerError {
+        match pooler::refusal(error) {
+            Some(fault) => self.behind_pooler(fault),
+            None => ServerError::Unreachable { server: self.describe(), reason: reason(error) },
+        }
+    }
+
+    fn behind_pooler(&self, fault: PoolerFault) -> ServerError {
+        ServerError::Pooler { server: self.describe(), fault }
     }
 
     /// Says which server this is, without any secret.

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, PgConnection, PgPool};
 
 use super::ServerError;
 
 /// How a pool's connections show in `pg_stat_activity`, where a restore looks for them.
 pub(crate) const APPLICATION: &str = "todo_bot";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Each connection is a server process of a few megabytes.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -19,6 +19,15 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 const PING_AFTER: Duration = Duration::from_secs(1);
 /// The SQLSTATE of a server that is starting, recovering or stopping.
 const CANNOT_CONNECT_NOW: &str = "57P03";
+/// The settings of a pool's connections.
+const SETTINGS: [(&str, &str); 4] = [
+    ("search_path", "todo_bot"),
+    ("client_min_messages", "warning"),
+    // The queues swell from nothing in seconds, and a plan that was made for an empty table is kept.
+    ("enable_seqscan", "off"),
+    // The inflated cost of a sequential scan would trigger JIT on small queries.
+    ("jit", "off"),
+];
 
 pub(crate) fn migrator() -> Migrator {
     let mut migrator = sqlx::migrate!("../../infra/db/migrations");
@@ -26,27 +35,29 @@ pub(crate) fn migrator() -> Migrator {
     migrator
 }
 
+/// `options` with the start-up parameters of a pool's connections.
+pub(super) fn with_settings(options: &PgConnectOptions) -> PgConnectOptions {
+    options.clone().application_name(APPLICATION).options(SETTINGS).disable_statement_logging()
+}
+
 /// A pool that connects on first use, and whose connections see only our schema.
 pub(crate) fn lazy_pool(options: &PgConnectOptions, size: u32) -> PgPool {
-    let options = options
-        .clone()
-        .application_name(APPLICATION)
-        .options([("search_path", "todo_bot"), ("client_min_messages", "warning")])
-        // The queues swell from nothing in seconds, and a plan that was made for an empty table is
-        // kept. JIT would take the scans that remain for dear ones.
-        .options([("enable_seqscan", "off"), ("jit", "off")])
-        .disable_statement_logging();
     PgPoolOptions::new()
         .max_connections(size.max(1))
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .idle_timeout(IDLE_TIMEOUT)
+        // A session pooler may have dropped the start-up parameters.
+        .after_connect(|connection, _| {
+            let set = SETTINGS.map(|(name, value)| format!("SET {name} = {value};")).concat();
+            Box::pin(async move { connection.execute(AssertSqlSafe(set)).await.map(drop) })
+        })
         .test_before_acquire(false)
         .before_acquire(|connection, metadata| {
             Box::pin(async move {
                 Ok(metadata.idle_for < PING_AFTER || connection.ping().await.is_ok())
             })
         })
-        .connect_lazy_with(options)
+        .connect_lazy_with(with_settings(options))
 }
 
 /// One connection. Unlike a pool, which retries and then reports a timeout, this gives the cause.
@@ -69,21 +80,20 @@ pub(crate) async fn connect(options: &PgConnectOptions) -> sqlx::Result<PgConnec
         .map_err(|_| io::Error::from(io::ErrorKind::TimedOut))?
 }
 
-/// Checks that the database answers, stores UTF-8, and folds the case of Cyrillic letters.
-pub(super) async fn connect_checked(
-    options: &PgConnectOptions,
+/// Checks that the database stores UTF-8 and folds the case of Cyrillic letters.
+pub(super) async fn check_locale(
+    connection: &mut PgConnection,
     server: &str,
-) -> Result<PgConnection, ServerError> {
+) -> Result<(), ServerError> {
     let unreachable = |error: sqlx::Error| ServerError::Unreachable {
         server: server.to_owned(),
         reason: reason(&error),
     };
-    let mut connection = connect(options).await.map_err(unreachable)?;
     let (encoding, locale): (String, String) = sqlx::query_as(
         "SELECT current_setting('server_encoding'), datctype::text
          FROM pg_database WHERE datname = current_database()",
     )
-    .fetch_one(&mut connection)
+    .fetch_one(&mut *connection)
     .await
     .map_err(unreachable)?;
     if encoding != "UTF8" {
@@ -94,13 +104,13 @@ pub(super) async fn connect_checked(
         "SELECT lower('ЁЖ') = 'ёж'
             AND to_tsvector('russian', 'ВРАЧОМ') @@ plainto_tsquery('russian', 'врач')",
     )
-    .fetch_one(&mut connection)
+    .fetch_one(connection)
     .await
     .map_err(unreachable)?;
     if !folds {
         return Err(ServerError::WrongLocale(locale));
     }
-    Ok(connection)
+    Ok(())
 }
 
 /// Creates the schema and applies the missing migrations. Processes that race take turns.

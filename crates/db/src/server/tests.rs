@@ -15,19 +15,19 @@ fn cluster(server: &Server) -> &Cluster {
     server.embedded.as_ref().unwrap().cluster()
 }
 
-async fn external(url: &str) -> Result<PgPool, ServerError> {
+pub(super) async fn external(url: &str) -> Result<PgPool, ServerError> {
     Server::open(Some(&url.into()), Path::new("unused")).await?.pool(2).await
 }
 
-async fn run(pool: &PgPool, sql: &str) {
+pub(super) async fn run(pool: &PgPool, sql: &str) {
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(pool).await.unwrap();
 }
 
-async fn text(pool: &PgPool, sql: &'static str) -> sqlx::Result<String> {
+pub(super) async fn text(pool: &PgPool, sql: &'static str) -> sqlx::Result<String> {
     sqlx::query_scalar(sql).fetch_one(pool).await
 }
 
-async fn until(condition: impl AsyncFn() -> bool) {
+pub(super) async fn until(condition: impl AsyncFn() -> bool) {
     let poll = async {
         while !condition().await {
             tokio::time::sleep(Duration::from_millis(20)).await;

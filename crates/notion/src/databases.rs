@@ -1,6 +1,6 @@
 //! Finding and creating databases.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use reqwest::Method;
 use sanitize::Clean;
@@ -12,9 +12,8 @@ use crate::{
     query::WireList, schema, text,
 };
 
-/// The blocks that people arrange a page's databases in.
-const LAYOUT_BLOCKS: [&str; 7] =
-    ["column_list", "column", "toggle", "callout", "heading_1", "heading_2", "heading_3"];
+/// The blocks whose children are not searched for databases. Any other kind may hold one.
+const CLOSED_BLOCKS: [&str; 2] = ["child_page", "table"];
 
 /// A container of data sources; usually of one.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -61,19 +60,23 @@ impl Client {
         self.send(Effect::Write, Method::POST, "databases", &body).await
     }
 
-    /// The databases on a page, including those in its columns and toggles but not on its subpages.
+    /// The databases on a page, however deep in its columns, tabs or toggles, but not on its subpages.
     pub async fn child_databases(&self, page: PageId) -> Result<Vec<ChildDatabase>, Error> {
         let mut databases = Vec::new();
-        let mut parents = VecDeque::from([page.to_string()]);
-        while let Some(parent) = parents.pop_front() {
-            for block in self.blocks(&parent).await? {
-                if block.kind == "child_database" {
-                    let title =
-                        Clean::new(block.child_database["title"].as_str().unwrap_or_default());
-                    databases.push(ChildDatabase { id: block.id.into(), title });
-                } else if block.has_children && LAYOUT_BLOCKS.contains(&block.kind.as_str()) {
-                    parents.push_back(block.id.to_string());
-                }
+        let mut blocks = VecDeque::from(self.blocks(&page.to_string()).await?);
+        // Every copy of a synced block lists the same children.
+        let mut seen = HashSet::new();
+        while let Some(block) = blocks.pop_front() {
+            if !seen.insert(block.id) {
+                continue;
+            }
+            if block.kind == "child_database" {
+                let title = Clean::new(block.child_database["title"].as_str().unwrap_or_default());
+                databases.push(ChildDatabase { id: block.id.into(), title });
+            } else if block.has_children && !CLOSED_BLOCKS.contains(&block.kind.as_str()) {
+                // A synced block's original may be on a page that is not shared.
+                let children = if_found(self.blocks(&block.id.to_string()).await)?;
+                blocks.extend(children.unwrap_or_default());
             }
         }
         Ok(databases)

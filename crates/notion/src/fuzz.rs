@@ -17,6 +17,7 @@ fn column(kind: Kind) -> Column {
         name: Clean::new("Name"),
         kind,
         options: vec![Clean::new("To do")],
+        groups: Vec::new(),
     }
 }
 

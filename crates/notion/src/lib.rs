@@ -26,5 +26,5 @@ pub use id::{ColumnId, DataSourceId, DatabaseId, Id, NotAnId, PageId, UserId};
 pub use listing::{Gap, Listing};
 pub use page::{Page, Property};
 pub use query::{Batch, Cursor, Direction, Filter, Sort};
-pub use schema::{Column, Kind, NewColumn, Schema};
+pub use schema::{Column, Group, Kind, NewColumn, Schema};
 pub use value::{Date, Moment, Value};

@@ -27,7 +27,21 @@ pub struct Column {
     pub kind: Kind,
     /// Writing another name adds it to a select or multi-select, and is refused by a status.
     pub options: Vec<Clean>,
+    /// The group of each option of a status. Empty if the groups tell no two options apart.
+    pub groups: Vec<(Clean, Group)>,
 }
+
+/// The three groups that Notion sorts a status column's options into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    ToDo,
+    InProgress,
+    Complete,
+}
+
+/// In the order that Notion lists them.
+const GROUPS: [(&str, Group); 3] =
+    [("To-do", Group::ToDo), ("In progress", Group::InProgress), ("Complete", Group::Complete)];
 
 /// A column's type.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,6 +102,12 @@ impl Schema {
         let fold = |name: &str| name.to_lowercase().replace(char::is_whitespace, "");
         let exact = self.columns.iter().find(|column| &*column.name == name);
         exact.or_else(|| self.columns.iter().find(|column| fold(&column.name) == fold(name)))
+    }
+}
+
+impl Column {
+    pub fn group_of(&self, option: &str) -> Option<Group> {
+        self.groups.iter().find(|(name, _)| name.as_str() == option).map(|(_, group)| *group)
     }
 }
 
@@ -198,6 +218,7 @@ impl From<WireSchema> for Schema {
                     .filter_map(|option| option["name"].as_str())
                     .map(Clean::new)
                     .collect(),
+                groups: read_groups(&column.settings),
             }
         });
         Self {
@@ -208,4 +229,23 @@ impl From<WireSchema> for Schema {
             columns: columns.collect(),
         }
     }
+}
+
+/// A group goes by its name, or by its place where the workspace calls it something else.
+fn read_groups(status: &Json) -> Vec<(Clean, Group)> {
+    let list = |key: &str| status[key].as_array().map(Vec::as_slice).unwrap_or_default();
+    let mut grouped = Vec::new();
+    for (wire, by_place) in list("groups").iter().zip(&GROUPS) {
+        let (_, group) = GROUPS.iter().find(|(name, _)| wire["name"] == *name).unwrap_or(by_place);
+        for id in wire["option_ids"].as_array().into_iter().flatten() {
+            let option = list("options").iter().find(|option| option["id"] == *id);
+            let name = option.and_then(|option| option["name"].as_str());
+            grouped.extend(name.map(|name| (Clean::new(name), *group)));
+        }
+    }
+    // A column made through the API can have every option under To-do.
+    if grouped.iter().all(|(_, group)| *group == Group::ToDo) {
+        grouped.clear();
+    }
+    grouped
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::Utc;
-use notion::{ColumnId, Moment, Value};
+use notion::{ColumnId, Group, Moment, Value};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -21,6 +21,15 @@ pub(crate) struct Cell {
     pub value: Value,
     /// Notion holds a secret where `value` has a mask.
     pub masked: bool,
+    /// The group of a status whose name we don't know.
+    pub group: Option<Group>,
+}
+
+impl Cell {
+    /// Whether this status means done by its group alone.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.group == Some(Group::Complete)
+    }
 }
 
 /// Stands for a value, so that the sync's own tables keep nobody's text.
@@ -42,7 +51,8 @@ impl Print {
 
     pub(crate) fn of_page(remote: &Remote) -> Self {
         let cell = |(field, cell): (&Field, &Cell)| {
-            format!("{field}{:?}{:?}", cell.column, Self::of(&cell.value))
+            let complete = if cell.is_complete() { "complete" } else { "" };
+            format!("{field}{:?}{:?}{complete}", cell.column, Self::of(&cell.value))
         };
         Self::of_text(&remote.iter().map(cell).collect::<String>())
     }
@@ -57,7 +67,7 @@ impl Print {
     }
 }
 
-/// The value as a person would read it out. Of a range of dates, only the start counts.
+/// The value as a person would read it out.
 pub(crate) fn text(value: &Value) -> String {
     match value {
         Value::Text(text) | Value::Select(Some(text)) | Value::Url(Some(text)) => tidy(text),
@@ -66,15 +76,22 @@ pub(crate) fn text(value: &Value) -> String {
         Value::MultiSelect(names) => {
             names.iter().map(|name| tidy(name)).collect::<Vec<_>>().join(", ")
         }
-        Value::Date(Some(date)) => match date.start {
-            Moment::Day(day) => day.to_string(),
-            Moment::Time(time) => time.with_timezone(&Utc).format("%Y-%m-%d %H:%M UTC").to_string(),
+        Value::Date(Some(date)) => match date.end {
+            Some(end) => format!("{} → {}", moment_text(date.start), moment_text(end)),
+            None => moment_text(date.start),
         },
         Value::Select(None)
         | Value::Url(None)
         | Value::Number(None)
         | Value::Date(None)
         | Value::Unsupported => String::new(),
+    }
+}
+
+fn moment_text(moment: Moment) -> String {
+    match moment {
+        Moment::Day(day) => day.to_string(),
+        Moment::Time(time) => time.with_timezone(&Utc).format("%Y-%m-%d %H:%M UTC").to_string(),
     }
 }
 

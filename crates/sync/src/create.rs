@@ -143,9 +143,7 @@ impl Session<'_> {
         while let Some(pages) =
             listing.next_batch().await.map_err(|error| not_shared(self.database(), error))?
         {
-            if let Some(page) = pages.first() {
-                self.fit_layout(page).await?;
-            }
+            self.fit_layout(&pages).await?;
             candidates
                 .extend(pages.into_iter().filter(|page| may_have_made(&link, &self.layout, page)));
         }

@@ -91,7 +91,7 @@ impl Drafter<'_> {
         value: &Value,
         current: Option<&Cell>,
     ) -> Result<(), Error> {
-        let spec = self.layout.specs().iter().find(|spec| spec.field == field);
+        let spec = self.layout.spec(field);
         let Some((spec, column)) = spec.zip(self.layout.column(field)) else { return Ok(()) };
         let shown = current.map_or(&Value::Unsupported, |cell| &cell.value);
         let hides_a_secret = cell::has_mask(value) && current.is_some_and(|cell| cell.masked);
@@ -103,18 +103,13 @@ impl Drafter<'_> {
             }
             None => shown.clone(),
         };
-        draft.agreed.agree(
-            field,
-            value,
-            &Cell { column: column.id.clone(), value: result, masked: false },
-            None,
-        );
+        draft.agreed.agree(field, value, &spec.cell(column, result, false), None);
         Ok(())
     }
 
     /// Has a bookkeeping cell hold `value`, if the database has that column.
     fn keep(&self, draft: &mut Draft, field: Field, value: &Value) -> Result<(), Error> {
-        let spec = self.layout.specs().iter().find(|spec| spec.field == field);
+        let spec = self.layout.spec(field);
         let Some((spec, column)) = spec.zip(self.layout.column(field)) else { return Ok(()) };
         let shown = self
             .page

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use config::NotionDatabase;
-use notion::{
-    Column, ColumnId, DataSourceId, Date, Kind, Moment, NewColumn, Page, Schema, UserId, Value,
-};
+use notion::{Column, ColumnId, DataSourceId, Kind, NewColumn, Page, Schema, UserId, Value};
 use sanitize::Clean;
 
 use crate::{
     cell::{self, Cell, Field, Remote},
     mapping::{self, Vocabulary},
+    range::Side,
 };
 
 /// Column ids by field, as they were last found.
@@ -26,6 +25,8 @@ pub(crate) struct Spec {
     pub options: &'static [&'static str],
     /// For a field whose values are our own enum.
     pub vocabulary: Option<&'static Vocabulary>,
+    /// For a date: which end of a range the field is.
+    pub side: Side,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub(crate) enum Role {
 
 impl Spec {
     pub(crate) const fn new(field: Field, kinds: &'static [Kind], role: Role) -> Self {
-        Self { field, kinds, role, options: &[], vocabulary: None }
+        Self { field, kinds, role, options: &[], vocabulary: None, side: Side::Start }
     }
 
     pub(crate) const fn with_options(self, options: &'static [&'static str]) -> Self {
@@ -48,6 +49,16 @@ impl Spec {
 
     pub(crate) const fn with_vocabulary(self, vocabulary: &'static Vocabulary) -> Self {
         Self { vocabulary: Some(vocabulary), ..self }
+    }
+
+    pub(crate) const fn with_side(self, side: Side) -> Self {
+        Self { side, ..self }
+    }
+
+    /// The cell that shows `value` in `column`.
+    pub(crate) fn cell(&self, column: &Column, value: Value, masked: bool) -> Cell {
+        let group = self.vocabulary.and_then(|it| it.group(&cell::text(&value), column));
+        Cell { column: column.id.clone(), value, masked, group }
     }
 
     pub(crate) fn new_column(&self) -> NewColumn {
@@ -79,23 +90,14 @@ impl Spec {
             (Kind::MultiSelect, _) => Value::MultiSelect(cell::names(value)),
             (Kind::Url, _) => Value::Url(some_text()),
             (Kind::Date, Value::Date(date)) => {
-                Value::Date(date.map(|date| keeping_end(date.start, current)))
+                let current =
+                    if let Some(Value::Date(current)) = current { *current } else { None };
+                Value::Date(date.map(|date| self.side.moved(current, date.start)))
             }
             (Kind::Date | Kind::Other(_), _) => return None,
         };
         Some(column.stored(&encoded))
     }
-}
-
-/// The chat knows only a range's start, so the end stays for as long as it makes sense.
-fn keeping_end(start: Moment, current: Option<&Value>) -> Date {
-    let Some(Value::Date(Some(Date { end, .. }))) = current else { return start.into() };
-    let follows = |end: &Moment| match (start, *end) {
-        (Moment::Day(start), Moment::Day(end)) => start < end,
-        (Moment::Time(start), Moment::Time(end)) => start < end,
-        _ => false,
-    };
-    Date { start, end: end.filter(follows) }
 }
 
 pub(crate) struct Layout {
@@ -146,6 +148,10 @@ impl Layout {
         mapping::specs(self.database)
     }
 
+    pub(crate) fn spec(&self, field: Field) -> Option<&'static Spec> {
+        self.specs().iter().find(|spec| spec.field == field)
+    }
+
     /// The field's column, whatever its type.
     pub(crate) fn found(&self, field: Field) -> Option<&Column> {
         self.schema.column(self.known.get(field)?)
@@ -153,20 +159,25 @@ impl Layout {
 
     /// The field's column, if it is of a type that will do.
     pub(crate) fn column(&self, field: Field) -> Option<&Column> {
-        let spec = self.specs().iter().find(|spec| spec.field == field)?;
+        let spec = self.spec(field)?;
         self.found(field).filter(|column| spec.kinds.contains(&column.kind))
     }
 
-    /// Whether the page has the columns that the schema had when it was read. Every page shows
-    /// them, which spares a poll the request for the schema.
+    /// Whether the page has the columns and a status that the schema had when it was read. Every
+    /// page shows them, which spares a poll the request for the schema.
     pub(crate) fn fits(&self, page: &Page) -> bool {
         let fits = |column: &Column| {
             let property = page.properties.get(&column.id);
             property.is_some_and(|property| {
-                property.name == column.name && is_of(&property.value, &column.kind)
+                let is_new_status = matches!((&column.kind, &property.value),
+                    (Kind::Status, Value::Select(Some(option))) if !column.options.contains(option));
+                property.name == column.name && is_of(&property.value, &column.kind) && !is_new_status
             })
         };
-        page.properties.len() == self.schema.columns.len() && self.schema.columns.iter().all(fits)
+        // The schema leaves out a relation to a database that is not shared, and pages don't.
+        let mut readable = page.properties.iter().filter(|(_, it)| it.value != Value::Unsupported);
+        readable.all(|(id, _)| self.schema.column(id).is_some())
+            && self.schema.columns.iter().all(fits)
     }
 
     /// The page's data, without the bookkeeping.
@@ -176,16 +187,12 @@ impl Layout {
     }
 
     pub(crate) fn cell(&self, page: &Page, field: Field) -> Option<Cell> {
-        let column = self.column(field)?;
+        let (spec, column) = self.spec(field).zip(self.column(field))?;
         let property = page
             .properties
             .get(&column.id)
             .filter(|property| is_of(&property.value, &column.kind))?;
-        Some(Cell {
-            column: column.id.clone(),
-            value: property.value.clone(),
-            masked: property.masked,
-        })
+        Some(spec.cell(column, property.value.clone(), property.masked))
     }
 
     /// Empty if the row has none, or the database no column for it.

@@ -22,6 +22,7 @@ mod notices;
 mod pass;
 mod plan;
 mod pull;
+mod range;
 mod row;
 mod session;
 mod setup;

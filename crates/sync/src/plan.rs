@@ -40,6 +40,9 @@ struct Agreed {
     /// Why the cell's value is not in force.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     problem: Option<Problem>,
+    /// The status meant done by its group. One that comes to mean so counts as edited.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    complete: bool,
 }
 
 impl Base {
@@ -59,7 +62,9 @@ impl Base {
             return if cell::is_blank(local) { Move::Stay } else { Move::Push };
         }
         let changed_here = agreed.is_none_or(|agreed| agreed.local != Print::of(local));
-        let changed_there = agreed.is_none_or(|agreed| agreed.remote != Print::of(&cell.value));
+        let changed_there = agreed.is_none_or(|agreed| {
+            agreed.remote != Print::of(&cell.value) || (cell.is_complete() && !agreed.complete)
+        });
         match (changed_here, changed_there && flow == Flow::BothWays) {
             (_, true) => Move::Pull,
             (true, false) => Move::Push,
@@ -104,7 +109,8 @@ impl Base {
     ) {
         let (local, remote, column) =
             (Print::of(local), Print::of(&cell.value), Some(cell.column.clone()));
-        self.0.insert(field.to_owned(), Agreed { local, remote, column, problem });
+        let complete = cell.is_complete();
+        self.0.insert(field.to_owned(), Agreed { local, remote, column, problem, complete });
     }
 
     pub(crate) fn problem(&self, field: Field) -> Option<&Problem> {
@@ -150,7 +156,7 @@ mod tests {
     use crate::cell::plain;
 
     fn page(value: Value) -> Remote {
-        Remote::from([("F", Cell { column: ColumnId::title(), value, masked: false })])
+        Remote::from([("F", Cell { column: ColumnId::title(), value, masked: false, group: None })])
     }
 
     fn base(local: &str, remote: &str) -> Base {

@@ -221,8 +221,10 @@ impl Session<'_> {
 
     /// Takes in what a query shows, as far as it can be believed.
     pub(crate) async fn take_in(&mut self, pages: &[Page]) -> anyhow::Result<Vec<Chore>> {
-        let Some(first) = pages.first() else { return Ok(Vec::new()) };
-        self.fit_layout(first).await?;
+        if pages.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.fit_layout(pages).await?;
         let (mut chores, changed) = self.sift(pages).await?;
         for page in changed {
             let reason = self.take_in_changed(page).await?;

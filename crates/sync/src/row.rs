@@ -110,7 +110,7 @@ impl Session<'_> {
             if !self.holds(&page) {
                 return self.part_with(link, true).await;
             }
-            self.fit_layout(&page).await?;
+            self.fit_layout(std::slice::from_ref(&page)).await?;
             let Some(mut tx) = self.begin_if_current(&link).await? else { return Ok(Step::Again) };
             let outcome = self.absorb(&mut tx, &page, &mut link).await?;
             if outcome.deferred {

@@ -105,8 +105,13 @@ impl<'a> Session<'a> {
         self.keep_layout(self.layout.known != old.known).await
     }
 
-    pub(crate) async fn fit_layout(&mut self, page: &Page) -> anyhow::Result<()> {
-        if self.layout.fits(page) { Ok(()) } else { self.refresh_layout().await }
+    /// Reads the columns again if any of the pages shows that they have changed.
+    pub(crate) async fn fit_layout(&mut self, pages: &[Page]) -> anyhow::Result<()> {
+        if pages.iter().all(|page| self.layout.fits(page)) {
+            Ok(())
+        } else {
+            self.refresh_layout().await
+        }
     }
 
     async fn keep_layout(&self, changed: bool) -> anyhow::Result<()> {

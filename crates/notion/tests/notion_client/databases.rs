@@ -18,7 +18,7 @@ async fn resolves_a_database_a_data_source_and_a_page() {
     assert_eq!(resolve(&world, &page).await, Ok(vec![]));
 
     world.notion.set_page_size(1);
-    world.notion.add_ideas_database().move_to_toggle_on(&page);
+    world.notion.add_ideas_database().move_into(&page, &["toggle"]);
     tasks.move_to(&page);
     assert_eq!(resolve(&world, &page).await.unwrap(), ["Tasks", "Ideas"]);
 

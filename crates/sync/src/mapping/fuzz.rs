@@ -9,7 +9,9 @@ use super::{Content, Pulled, chat_in, items, name, preferences, read_new, specs}
 use crate::cell::{self, Cell, Field, Local, Remote};
 
 fn page(values: Local) -> Remote {
-    let cell = |(field, value)| (field, Cell { column: ColumnId::title(), value, masked: false });
+    let cell = |(field, value)| {
+        (field, Cell { column: ColumnId::title(), value, masked: false, group: None })
+    };
     values.into_iter().map(cell).collect()
 }
 

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::{
     Problem,
-    cell::{self, Field, Local, Remote},
+    cell::{self, Cell, Field, Local, Remote},
     layout::{Role, Spec},
+    range::Side,
 };
 
 const STATUS: Field = "Status";
@@ -45,7 +46,7 @@ const CHAT_COLUMN: Spec = Spec::new(CHAT_ID, NUMBER, Role::FilledIn);
 const TASKS: &[Spec] = &[
     data("Name", TITLE),
     STATUS_COLUMN,
-    data("Due Date", DATE),
+    data("Due Date", DATE).with_side(Side::End),
     PRIORITY_COLUMN,
     data("Tags", MANY),
     CHAT_COLUMN,
@@ -213,12 +214,12 @@ pub(super) fn take(
         match part(field) {
             Some(Part::Title) if text.is_empty() => drop(problems.insert(field, Problem::Empty)),
             Some(Part::Title) => fields.title = Clean::new(text),
-            Some(Part::Stage) => fields.stage = stage(&text, fields.stage),
+            Some(Part::Stage) => fields.stage = stage(Some(cell), fields.stage),
             Some(Part::Priority) => {
                 fields.priority = named(&PRIORITY_NAMES, PRIORITIES.meaning(&text))
             }
             Some(Part::Tags) => fields.tags = cell::names(&cell.value),
-            Some(Part::Due) => fields.due = due(&cell.value),
+            Some(Part::Due) => fields.due = due(kind, field, &cell.value),
             Some(Part::Detail(detail)) if text.is_empty() => drop(fields.details.remove(&detail)),
             Some(Part::Detail(detail)) => drop(fields.details.insert(detail, Clean::new(text))),
             None => {}
@@ -228,22 +229,26 @@ pub(super) fn take(
         (false, true) => fields.stage = Stage::Cancelled,
         // The tag outranks the status, unless the chat has reopened the task.
         (true, true) if was_cancelled => fields.stage = Stage::Cancelled,
-        (true, false) => fields.stage = stage(&cell::text_of(remote, STATUS), fields.stage),
+        (true, false) => fields.stage = stage(remote.get(STATUS), fields.stage),
         _ => {}
     }
     problems
 }
 
-/// A status that we don't know is taken as unfinished, since a needless reminder beats a lost one.
-fn stage(option: &str, before: Stage) -> Stage {
+/// A status that we don't know goes by its group. With none it is taken as unfinished, since a
+/// needless reminder beats a lost one.
+fn stage(status: Option<&Cell>, before: Stage) -> Stage {
+    let option = status.map(|cell| cell::text(&cell.value)).unwrap_or_default();
+    let by_group = status.and_then(|cell| STAGES.meaning_of_group(cell.group?));
     let unknown =
         if before == Stage::Started && !option.is_empty() { Stage::Started } else { Stage::Open };
-    named(&STAGE_NAMES, STAGES.meaning(option)).unwrap_or(unknown)
+    named(&STAGE_NAMES, STAGES.meaning(&option).or(by_group)).unwrap_or(unknown)
 }
 
-fn due(value: &Value) -> Option<Due> {
-    let Value::Date(date) = value else { return None };
-    Some(match date.as_ref()?.start {
+fn due(kind: ItemKind, field: Field, value: &Value) -> Option<Due> {
+    let Value::Date(Some(date)) = value else { return None };
+    let spec = specs(kind).iter().find(|spec| spec.field == field)?;
+    Some(match spec.side.of(*date) {
         Moment::Day(day) => Due::On(day),
         Moment::Time(time) => Due::At(time.to_utc()),
     })

@@ -1,6 +1,6 @@
 //! Our own stages and priorities, among whichever options a board has.
 
-use notion::{Column, Kind, Value};
+use notion::{Column, Group, Kind, Value};
 use sanitize::Clean;
 
 use crate::cell;
@@ -11,6 +11,8 @@ struct Term {
     ours: &'static str,
     /// The options that mean it, the most fitting first.
     options: &'static [&'static str],
+    /// The group of a status column whose other options mean it too.
+    group: Option<Group>,
     /// What to settle for in a status column, which can't be given a new option.
     failing_that: Option<&'static str>,
 }
@@ -19,6 +21,7 @@ struct Term {
 pub(super) const STAGES: Vocabulary = Vocabulary(&[
     Term {
         ours: "open",
+        group: Some(Group::ToDo),
         options: &[
             "To do", "Not started", "Idle", "Post Idea", "Idea", "Inbox", "Open", "New", "Backlog", "Draft", "Planned",
             "Не начато", "Не начата", "К выполнению", "Сделать", "Новая", "Новое", "Входящие", "Идея", "Черновик",
@@ -28,6 +31,7 @@ pub(super) const STAGES: Vocabulary = Vocabulary(&[
     },
     Term {
         ours: "started",
+        group: Some(Group::InProgress),
         options: &[
             "In progress", "In work", "Doing", "Started", "Active", "In review", "Scheduled", "В работе", "В процессе",
             "Выполняется", "Начато",
@@ -36,6 +40,7 @@ pub(super) const STAGES: Vocabulary = Vocabulary(&[
     },
     Term {
         ours: "done",
+        group: Some(Group::Complete),
         options: &[
             "Done", "Published", "Complete", "Completed", "Finished", "Closed", "Posted", "Готово", "Сделано",
             "Выполнено", "Выполнена", "Завершено", "Опубликовано",
@@ -44,9 +49,10 @@ pub(super) const STAGES: Vocabulary = Vocabulary(&[
     },
     Term {
         ours: "cancelled",
+        group: None,
         options: &[
             "Cancelled", "Canceled", "Dropped", "Rejected", "Won't do", "Archived", "Deprecated", "Отменено",
-            "Отменена", "Отмена", "Архив",
+            "Отменена", "Отмена", "Архив", "Won't fix", "Abandoned", "Declined", "Duplicate", "Отклонено", "Не актуально",
         ],
         failing_that: Some("done"),
     },
@@ -55,15 +61,17 @@ pub(super) const STAGES: Vocabulary = Vocabulary(&[
 pub(super) const PRIORITIES: Vocabulary = Vocabulary(&[
     Term {
         ours: "high",
+        group: None,
         options: &["High", "Urgent", "P1", "P0", "Высокий", "Срочно"],
         failing_that: None,
     },
     Term {
         ours: "medium",
+        group: None,
         options: &["Medium", "Med", "Normal", "P2", "Средний", "Обычный"],
         failing_that: None,
     },
-    Term { ours: "low", options: &["Low", "P3", "Низкий"], failing_that: None },
+    Term { ours: "low", group: None, options: &["Low", "P3", "Низкий"], failing_that: None },
 ]);
 
 impl Vocabulary {
@@ -74,6 +82,17 @@ impl Vocabulary {
             .iter()
             .find(|term| term.options.iter().any(|known| cell::fold(known) == option))
             .map(|term| term.ours)
+    }
+
+    /// Our name for the options of a group that we have no other name for.
+    pub(super) fn meaning_of_group(&self, group: Group) -> Option<&'static str> {
+        self.0.iter().find(|term| term.group == Some(group)).map(|term| term.ours)
+    }
+
+    /// The group that gives an option its meaning. A name that we know outranks its group.
+    pub(crate) fn group(&self, option: &str, column: &Column) -> Option<Group> {
+        let group = column.group_of(option)?;
+        (self.meaning(option).is_none() && self.meaning_of_group(group).is_some()).then_some(group)
     }
 
     /// The usual name of an option that the column can neither be given nor do without.
@@ -90,16 +109,19 @@ impl Vocabulary {
         column: &Column,
         current: Option<&Value>,
     ) -> Option<Clean> {
+        let term = self.0.iter().find(|term| term.ours == ours)?;
+        let is_of_group =
+            |option: &&Clean| term.group.is_some() && self.group(option, column) == term.group;
         if let Some(Value::Select(Some(option))) = current
-            && self.meaning(option) == Some(ours)
+            && (self.meaning(option) == Some(ours) || is_of_group(&option))
         {
             return Some(option.clone());
         }
-        let term = self.0.iter().find(|term| term.ours == ours)?;
         let on_the_board = |known: &&str| {
             column.options.iter().find(|option| cell::fold(option) == cell::fold(known))
         };
-        match term.options.iter().find_map(on_the_board) {
+        let by_group = || column.groups.iter().map(|(option, _)| option).find(is_of_group);
+        match term.options.iter().find_map(on_the_board).or_else(by_group) {
             Some(option) => Some(option.clone()),
             None if column.kind == Kind::Status => self.option(term.failing_that?, column, current),
             None => term.options.first().map(Clean::new),
@@ -117,7 +139,8 @@ mod tests {
     fn only_a_status_column_can_lack_an_option() {
         let lacking = |kind, options: [&str; 2]| {
             let options = options.map(Clean::new).into();
-            STAGES.lacking(&Column { id: ColumnId::title(), name: Clean::default(), kind, options })
+            let (id, name) = (ColumnId::title(), Clean::default());
+            STAGES.lacking(&Column { id, name, kind, options, groups: Vec::new() })
         };
         assert_eq!(lacking(Kind::Status, ["Idle", "Shipped"]), Some("Done"));
         assert_eq!(lacking(Kind::Status, ["Idle", "✅ Готово"]), None);

@@ -8,7 +8,7 @@ use testkit::notion::{Call, Database, Fault};
 use crate::world::{ANN, BOB, World, note, notion_won, text, titled};
 
 /// Ann with a Tasks board from the earlier deployment, which has no ExternalId and no SyncNote.
-async fn old_board() -> (World, Database) {
+pub(crate) async fn old_board() -> (World, Database) {
     let mut world = World::bare().await;
     let tasks = world.notion.add_tasks_database();
     world.configure(&[("NOTION_TASKS_DB_ID", tasks.id())]);
@@ -121,7 +121,7 @@ async fn an_old_board_works_as_it_is_and_what_we_do_not_know_is_left_alone() {
         ["Name", "Status", "Priority"].map(|it| text(&row, it)),
         ["Even", "Waiting", "Someday"]
     );
-    assert!(world.notion.requests().last().unwrap().body.to_string().contains("2030-01-01"));
+    assert!(world.notion.requests().last().unwrap().body.to_string().contains("2020-01-01"));
     world
         .change(ANN, &items[0], |it| {
             (it.stage, it.priority) = (Stage::Cancelled, Some(Priority::Medium))

@@ -2,6 +2,7 @@
 
 mod boards;
 mod careless_edits;
+mod columns;
 mod measures;
 mod outages;
 mod preferences;

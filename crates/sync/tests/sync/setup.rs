@@ -38,7 +38,9 @@ async fn setup_adopts_and_completes_what_exists() {
     let page = world.notion.add_page("Bot");
     let (tasks, preferences) =
         (world.notion.add_tasks_database(), world.notion.add_preferences_database());
-    tasks.move_to_toggle_on(&page);
+    tasks.move_into(&page, &["tab", "paragraph"]);
+    world.notion.add_ideas_database().move_into(&page, &["synced_block", "heading_4"]);
+    world.notion.add_journal_database().move_into(&page, &["column_list", "column", "quote"]);
     world.configure(&[("NOTION_PREFERENCES_DB_ID", world.notion.link(&preferences.id()))]);
     let before = tasks.columns();
     let report = world.engine.setup(page.parse().unwrap()).await.unwrap().to_string();

@@ -82,6 +82,25 @@ impl Database {
         });
     }
 
+    /// Adds a relation that pages show and the schema doesn't.
+    pub fn add_unlisted_relation(&self, name: &str) {
+        self.with_columns(|columns| {
+            let column = Column::new(columns.len(), name, Kind::named("relation"), Vec::new());
+            columns.push(Column { unlisted: true, ..column });
+        });
+    }
+
+    /// Gives a status column these options, under To-do, In progress and Complete.
+    pub fn set_status_groups(&self, column: &str, groups: [&[&str]; 3]) {
+        let [to_do, started, complete] =
+            groups.map(|names| names.iter().map(ToString::to_string).collect::<Vec<_>>());
+        self.with_columns(|columns| {
+            let slot = slot(columns, column);
+            columns[slot].options = [to_do, started.clone(), complete.clone()].concat();
+            columns[slot].groups = [started, complete];
+        });
+    }
+
     pub fn rename_column(&self, name: &str, new_name: &str) {
         self.with_columns(|columns| {
             assert!(
@@ -128,13 +147,17 @@ impl Database {
         });
     }
 
-    /// The same, but inside a new toggle.
-    pub fn move_to_toggle_on(&self, page_id: &str) {
+    /// The same, but inside new blocks of these kinds, the outermost first.
+    pub fn move_into(&self, page_id: &str, kinds: &[&str]) {
         self.handle.with(|workspace| {
-            let (page, block) = self.detach(workspace, page_id);
-            let toggle = workspace.register(Node::Block(page));
-            workspace.add_child(page, &toggle, "toggle", Author::Person);
-            workspace.blocks.insert(toggle, vec![block]);
+            let (page, mut block) = self.detach(workspace, page_id);
+            for kind in kinds.iter().rev() {
+                let id = workspace.register(Node::Block(page));
+                workspace.blocks.insert(id.clone(), vec![block]);
+                let created = workspace.stamp(Author::Person);
+                block = Block { id, created, kind: kind.to_string(), content: Value::Null };
+            }
+            workspace.blocks.entry(workspace.pages[page].id.clone()).or_default().push(block);
         });
     }
 

@@ -37,8 +37,8 @@ pub(super) fn database(workspace: &Workspace, database: usize) -> String {
 pub(super) fn source(workspace: &Workspace, source: usize) -> String {
     let source = &workspace.sources[source];
     let database = &workspace.databases[source.database];
-    let columns: Value =
-        Column::live(&source.columns).map(|(_, it)| (&it.name, column(it))).collect();
+    let listed = Column::live(&source.columns).filter(|(_, it)| !it.unlisted);
+    let columns: Value = listed.map(|(_, it)| (&it.name, column(it))).collect();
     let object = json!({
         "object": "data_source", "id": source.id, "title": runs_value(&source.title),
         "description": [], "is_inline": database.is_inline, "in_trash": false, "properties": columns,
@@ -54,14 +54,20 @@ fn column(column: &Column) -> Value {
     let option =
         |(id, name)| json!({"id": id, "name": name, "color": "default", "description": null});
     let options: Value = ids.iter().zip(&column.options).map(option).collect();
-    let group = |name, ids: &[String]| json!({"id": Column::option_id(name), "name": name, "color": "gray", "option_ids": ids});
+    let group = |name, options: &[String]| {
+        let ids: Vec<_> = options.iter().map(|name| Column::option_id(name)).collect();
+        json!({"id": Column::option_id(name), "name": name, "color": "gray", "option_ids": ids})
+    };
+    let [started, complete] = &column.groups;
+    let mut to_do = column.options.clone();
+    to_do.retain(|name| !started.contains(name) && !complete.contains(name));
     let settings = match column.kind {
         Kind::Number => json!({"format": "number"}),
         Kind::Select | Kind::MultiSelect => json!({"options": options}),
-        // Real groups can be this useless, so nothing may rely on them.
+        // Until a person sorts them, every option is under To-do, as real ones can be.
         Kind::Status => json!({
             "options": options,
-            "groups": [group("To-do", &ids), group("In progress", &[]), group("Complete", &[])],
+            "groups": [group("To-do", &to_do), group("In progress", started), group("Complete", complete)],
         }),
         _ => json!({}),
     };

@@ -11,7 +11,11 @@ pub(crate) struct Column {
     pub(crate) kind: Kind,
     /// A status starts as the first of them.
     pub(crate) options: Vec<String>,
+    /// The options of a status under "In progress" and under "Complete"; the rest are "To-do".
+    pub(crate) groups: [Vec<String>; 2],
     pub(crate) deleted: bool,
+    /// Pages have it and the schema doesn't, like a relation to a database that is not shared.
+    pub(crate) unlisted: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -37,7 +41,8 @@ impl Column {
         if kind == Kind::Status && options.is_empty() {
             options = ["Not started", "In progress", "Done"].map(String::from).into();
         }
-        Self { id, name: name.into(), kind, options, deleted: false }
+        let groups = Default::default();
+        Self { id, name: name.into(), kind, options, groups, deleted: false, unlisted: false }
     }
 
     pub(super) fn title_only() -> &'static [Self] {

@@ -7,6 +7,7 @@ mod fields;
 mod health;
 mod mcp;
 mod openapi;
+mod origin;
 mod rate;
 mod routes;
 mod server;

@@ -32,6 +32,7 @@ use crate::{
     endpoint::input_schema,
     error::{Error, Result},
     fields::{Id, Phrase, Text},
+    origin,
     routes::forgetting::{self, Confirmation, Words},
 };
 
@@ -41,7 +42,7 @@ const INSTRUCTIONS: &str = "The person's long-term memory, preferences and remin
 
 pub(crate) fn handler() -> MethodRouter<Api> {
     // With no sessions, any process can answer and each request is authenticated anew. The SDK's check
-    // of `Host` would refuse a reverse proxy, and guards against DNS rebinding, which gains no token.
+    // of `Host` would refuse a reverse proxy, and so would its fixed list of origins.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
@@ -50,6 +51,11 @@ pub(crate) fn handler() -> MethodRouter<Api> {
     let service =
         StreamableHttpService::new(|| Ok(Tools), Arc::new(NeverSessionManager::default()), config);
     any(move |State(api): State<Api>, mut request: Request| async move {
+        if !origin::is_allowed(request.headers()) {
+            let problem =
+                "another site's page may not use MCP; connect from a desktop or local client";
+            return Err(Error::about(StatusCode::FORBIDDEN, "Origin", problem));
+        }
         let caller = api.authenticate(request.headers()).await?;
         if !caller.is_person() {
             let problem = "MCP serves one person; send /token to the bot and use what it gives";

@@ -22,6 +22,7 @@ const DEADLINE: Duration = Duration::from_secs(60);
 pub(crate) enum Deaf {
     NoModel,
     TooBig,
+    OutOfReach,
     Silence,
     KeyRefused,
     NoCredit,
@@ -34,6 +35,7 @@ impl Deaf {
         match self {
             Self::NoModel => t.voice_needs_model(),
             Self::TooBig => t.voice_too_big(LARGEST_DOWNLOAD_BYTES >> 20),
+            Self::OutOfReach => t.voice_out_of_reach(),
             Self::Silence => t.voice_silent(),
             Self::KeyRefused => t.voice_key_refused(),
             Self::NoCredit => t.voice_no_credit(),
@@ -84,6 +86,7 @@ async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, 
         Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
             return Ok(Err(Deaf::TooBig));
         }
+        Err(telegram::Error::FilesOutOfReach) => return Ok(Err(Deaf::OutOfReach)),
         downloaded => downloaded?,
     };
     match transcriber

@@ -5,11 +5,13 @@
 
 mod database_url;
 mod env_file;
+mod hosts;
 mod language;
 mod load;
 mod machine;
 mod notion;
 mod problems;
+mod proxy;
 mod read;
 mod settings;
 mod source;
@@ -18,9 +20,11 @@ mod table;
 mod tests;
 mod value;
 
+pub use hosts::{is_loopback, is_private};
 pub use language::{Language, UnknownLanguage};
 pub use notion::{NoNotionId, NotionDatabase, NotionId};
 pub use problems::Problems;
+pub use proxy::{Proxies, Proxy};
 pub use settings::{
     Access, Database, Embedding, Endpoint, Facts, Http, Memory, Model, Notion, Reminders, Settings,
     Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,

@@ -60,9 +60,9 @@ impl Settings {
         for secret in secrets.into_iter().flatten() {
             sanitize::register_secret(secret.expose_secret());
         }
-        for password in
-            self.database.url.iter().flat_map(|url| database_url::passwords(url.expose_secret()))
-        {
+        let database =
+            self.database.url.iter().flat_map(|url| database_url::passwords(url.expose_secret()));
+        for password in database.chain(self.proxies.passwords()) {
             sanitize::register_secret(&password);
         }
     }

@@ -13,8 +13,8 @@ use crate::table::*;
 use crate::value::{self, choice, flag, number, or_auto, or_off, period, period_or_off};
 use crate::{
     Access, Database, Embedding, Endpoint, Facts, Http, Memory, Model, Notion, NotionDatabase,
-    NotionId, Problems, Reminders, Settings, Speech, Telegram, TokenLimitField, WorkContext,
-    WorkContextMode, database_url,
+    NotionId, Problems, Proxies, Reminders, Settings, Speech, Telegram, TokenLimitField,
+    WorkContext, WorkContextMode, database_url,
 };
 
 const OPENAI_URL: &str = "https://api.openai.com/v1";
@@ -28,7 +28,8 @@ const SHORTEST_SAFE_TOKEN: usize = 16;
 
 pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings, Problems> {
     let source = &mut source;
-    let telegram = telegram(source);
+    let proxies = Proxies::read(source);
+    let telegram = telegram(source, machine, &proxies);
     let model = model(source);
     if source.has_retired && !source.is_set(TG_TZ) {
         source.warnings.push(format!(
@@ -50,10 +51,11 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         model,
         memory: memory(source),
         facts: facts(source),
-        notion: notion(source),
+        notion: notion(source, &proxies),
         work_context: work_context(source),
         reminders: reminders(source),
         http: http(source),
+        proxies,
         daily_tokens: source.get(TG_AI_DAILY_TOKENS, or_off(number(1..=i64::MAX))),
         json_logs: source.get(TG_LOG_FORMAT, choice(&[(&["text"], false), (&["json"], true)])),
         warnings: std::mem::take(&mut source.warnings),
@@ -68,7 +70,7 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
     if problems.is_empty() { Ok(settings) } else { Err(Problems(problems)) }
 }
 
-fn telegram(source: &mut Source) -> Option<Telegram> {
+fn telegram(source: &mut Source, machine: &Machine, proxies: &Proxies) -> Option<Telegram> {
     let (tests, prod) = (TELEGRAM_BOT_TOKEN_TESTS, TELEGRAM_BOT_TOKEN_PROD);
     let (picked, other) = source.get(
         TG_BOT_MODE,
@@ -83,13 +85,25 @@ fn telegram(source: &mut Source) -> Option<Telegram> {
     }
     let api_url = source.get(TELEGRAM_API_URL, value::telegram_url);
     let flood_limits = source.get(TG_FLOOD_LIMITS, flag);
-    if !flood_limits && api_url.domain() == Some("api.telegram.org") {
+    let is_telegrams_own = api_url.domain() == Some("api.telegram.org");
+    let api_dir = Some(source.get(TELEGRAM_API_DIR, |text| Ok(machine.path(text))))
+        .filter(|_| !is_telegrams_own);
+    if !flood_limits && is_telegrams_own {
         source.warnings.push(
             "TG_FLOOD_LIMITS is off, so Telegram will refuse bursts of messages: turn it on".into(),
         );
     }
     let webhook = source.optional(TG_WEBHOOK_URL, or_off(value::webhook_url)).flatten();
-    token.map(|(bot_id, token)| Telegram { token, bot_id, api_url, webhook, flood_limits })
+    let proxy = proxies.to(api_url.as_str());
+    token.map(|(bot_id, token)| Telegram {
+        token,
+        bot_id,
+        api_url,
+        api_dir,
+        proxy,
+        webhook,
+        flood_limits,
+    })
 }
 
 fn database(source: &mut Source, machine: &Machine) -> Database {
@@ -122,10 +136,8 @@ fn model_or_openai(
 fn model(source: &mut Source) -> Option<Model> {
     let wanted = source.optional(TG_AI, or_auto(flag)).flatten();
     let base_url = source.optional(OPENAI_BASE_URL, value::model_url("/chat/completions"));
-    let endpoint = Endpoint {
-        base_url: base_url.unwrap_or_else(|| OPENAI_URL.to_owned()),
-        key: source.optional(OPENAI_API_KEY, value::api_key),
-    };
+    let base_url = base_url.unwrap_or_else(|| OPENAI_URL.to_owned());
+    let endpoint = Endpoint { base_url, key: source.optional(OPENAI_API_KEY, value::api_key) };
     if wanted == Some(true) && !is_usable(&endpoint) {
         source.warnings.push(
             "TG_AI is on, but there is no model: set OPENAI_API_KEY or OPENAI_BASE_URL".into(),
@@ -253,7 +265,7 @@ fn facts(source: &mut Source) -> Facts {
     }
 }
 
-fn notion(source: &mut Source) -> Option<Notion> {
+fn notion(source: &mut Source, proxies: &Proxies) -> Option<Notion> {
     let token = source.optional(NOTION_TOKEN, value::api_key);
     let base_url = source.get(NOTION_BASE_URL, value::notion_url);
     let databases = notion_databases(source);
@@ -269,6 +281,7 @@ fn notion(source: &mut Source) -> Option<Notion> {
     }
     Some(Notion {
         token: token?,
+        proxy: proxies.to(&base_url),
         base_url,
         databases,
         board_chats,

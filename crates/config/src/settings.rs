@@ -10,7 +10,7 @@ use secrecy::SecretString;
 use url::Url;
 use when::Zone;
 
-use crate::{Language, NotionDatabase, NotionId};
+use crate::{Language, NotionDatabase, NotionId, Proxies, Proxy};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -30,6 +30,8 @@ pub struct Settings {
     pub work_context: WorkContext,
     pub reminders: Reminders,
     pub http: Http,
+    /// Each server's own settings say which of these, if any, leads to it.
+    pub proxies: Proxies,
     /// Each person's allowance of the chat model; `None` is no limit.
     pub daily_tokens: Option<i64>,
     pub json_logs: bool,
@@ -43,6 +45,9 @@ pub struct Telegram {
     /// The token's public half, before the colon.
     pub bot_id: i64,
     pub api_url: Url,
+    /// Where a self-hosted server keeps its files; `None` for Telegram's own.
+    pub api_dir: Option<PathBuf>,
+    pub proxy: Option<Proxy>,
     /// `None` means polling.
     pub webhook: Option<Url>,
     pub flood_limits: bool,
@@ -155,6 +160,7 @@ pub struct Notion {
     pub token: SecretString,
     /// With no `/v1` and no trailing slash.
     pub base_url: String,
+    pub proxy: Option<Proxy>,
     /// Only the ids given as settings; they override those that `notion setup` remembered.
     pub databases: BTreeMap<NotionDatabase, NotionId>,
     /// The chats that the work databases belong to; empty means the first owner's private chat.

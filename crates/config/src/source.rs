@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::env_file::{self, EnvFile};
+use crate::proxy;
 use crate::table::{self, Setting};
 use crate::value::Parsed;
 
@@ -29,7 +30,9 @@ impl Source {
         let mut layer = Layer::new();
         for (name, value) in pairs {
             self.has_retired |= table::RETIRED.contains(&name.as_str());
-            let Some(name) = table::known(&name) else { continue };
+            let Some(name) = table::known(&name).or_else(|| proxy::usual_variable(&name)) else {
+                continue;
+            };
             let value = env_file::tidy(&value);
             if !value.is_empty() {
                 layer.insert(name, value);
@@ -46,6 +49,11 @@ impl Source {
 
     pub(crate) fn is_set(&self, setting: Setting) -> bool {
         self.given(&[setting]).is_some()
+    }
+
+    /// A setting's text, unchecked.
+    pub(crate) fn text(&self, setting: Setting) -> Option<&str> {
+        self.given(&[setting]).map(|(_, text)| text)
     }
 
     /// The value of a setting that has a default. A bad value is noted, and the default stands in
@@ -88,7 +96,7 @@ impl Source {
 
 /// A warning about a line of `.env` that can be read but may not do what was meant.
 fn doubt(name: &str, value: &str) -> Option<String> {
-    if table::known(name).is_some() {
+    if table::known(name).or_else(|| proxy::usual_variable(name)).is_some() {
         return value.contains("${").then(|| {
             format!("{name} in .env holds ${{...}}, which is not expanded: write the value itself")
         });

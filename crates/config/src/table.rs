@@ -52,6 +52,8 @@ settings! {
         TG_WEBHOOK_URL = "";
         /// The Bot API server.
         TELEGRAM_API_URL = "https://api.telegram.org";
+        /// A self-hosted Bot API server's folder (its --dir) as this machine sees it; voice notes are read there.
+        TELEGRAM_API_DIR = "/var/lib/telegram-bot-api";
         /// Keep within Telegram's flood limits, and limit each chat's rate. Turn it off only for a local stand-in.
         TG_FLOOD_LIMITS = "true";
         /// For those who keep two bots: tests or prod picks one of the two tokens below.
@@ -60,6 +62,12 @@ settings! {
         TELEGRAM_BOT_TOKEN_TESTS = "";
         /// Used in place of TELEGRAM_BOT_TOKEN when TG_BOT_MODE is prod.
         TELEGRAM_BOT_TOKEN_PROD = "";
+    }
+    "Proxy (optional)" {
+        /// The proxy for Telegram, Notion and the models: http://host:3128 or socks5://user:password@host:1080.
+        /// Loopback, private hosts and those in NO_PROXY go direct. Empty: HTTPS_PROXY, HTTP_PROXY or ALL_PROXY;
+        /// off ignores those.
+        TG_PROXY = "";
     }
     "Time zone and language" {
         /// The zone of people who haven't set their own: Europe/Berlin, a city, or UTC+3.

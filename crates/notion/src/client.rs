@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use net::Proxy;
 use reqwest::{
     Method, RequestBuilder,
     header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER},
@@ -11,18 +12,17 @@ use sanitize::Clean;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value as Json;
-use url::{Host, Url};
+use url::Url;
 
 use crate::{
     Error, UserId,
-    error::{Effect, root_cause},
+    error::Effect,
     limiter::{Limiter, Priority},
 };
 
 const API_VERSION: &str = "2026-03-11";
 /// Notion gives up on a request after 60 s, and its own answer says more than our timeout would.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(65);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A connection to one workspace. Clones are cheap and share one budget of requests.
 #[derive(Clone)]
@@ -36,6 +36,7 @@ struct Shared {
     http: reqwest::Client,
     /// Ends in `/v1`.
     api: String,
+    proxy: Option<Proxy>,
     token: SecretString,
     limiter: Limiter,
 }
@@ -53,6 +54,7 @@ impl Client {
     /// `base_url` may end in `/v1` or not. Notion allows most workspaces 180 requests a minute.
     pub fn new(
         base_url: &str,
+        proxy: Option<Proxy>,
         token: SecretString,
         requests_per_minute: u32,
     ) -> Result<Self, Error> {
@@ -61,10 +63,15 @@ impl Client {
             .filter(|url| matches!(url.scheme(), "http" | "https"))
             .ok_or_else(|| Error::misconfigured("NOTION_BASE_URL must be an http(s) address"))?;
         let token = SecretString::from(token.expose_secret().trim());
-        let http = http_client(&base, &token)?;
+        let http = http_client(&base, proxy.as_ref(), &token)?;
         let api = format!("{}/v1", base.as_str().trim_end_matches('/').trim_end_matches("/v1"));
-        let shared =
-            Arc::new(Shared { http, api, token, limiter: Limiter::new(requests_per_minute) });
+        let shared = Arc::new(Shared {
+            http,
+            api,
+            proxy,
+            token,
+            limiter: Limiter::new(requests_per_minute),
+        });
         Ok(Self { shared, priority: Priority::Ordinary, timeout: DEFAULT_TIMEOUT })
     }
 
@@ -130,13 +137,18 @@ impl Client {
         request: RequestBuilder,
     ) -> Result<T, Error> {
         self.shared.limiter.acquire(self.priority).await;
-        let broken = |error: reqwest::Error| Error::from_transport(effect, &error.without_url());
+        let proxy = self.shared.proxy.as_ref();
+        let broken =
+            |error: reqwest::Error| Error::from_transport(effect, &error.without_url(), proxy);
         let response = request.timeout(self.timeout).send().await;
         let status = response.as_ref().ok().map(reqwest::Response::status);
         let label = status.as_ref().map_or("none", reqwest::StatusCode::as_str);
         telemetry::NOTION_REQUESTS.with_label_values(&[label]).inc();
         let response = response.map_err(broken)?;
         let (status, retry_after) = (response.status(), retry_after(response.headers()));
+        if status == net::PROXY_LOGIN_REQUIRED {
+            return Err(Error::transient(&net::login_refused(proxy)));
+        }
         let body = response.bytes().await.map_err(broken)?;
         if !status.is_success() {
             // Tokens are opaque, so the sanitizer may not know ours if an answer repeats it.
@@ -150,7 +162,11 @@ impl Client {
     }
 }
 
-fn http_client(base: &Url, token: &SecretString) -> Result<reqwest::Client, Error> {
+fn http_client(
+    base: &Url,
+    proxy: Option<&Proxy>,
+    token: &SecretString,
+) -> Result<reqwest::Client, Error> {
     let token = token.expose_secret();
     let mut bearer = HeaderValue::try_from(format!("Bearer {token}"))
         .ok()
@@ -161,25 +177,15 @@ fn http_client(base: &Url, token: &SecretString) -> Result<reqwest::Client, Erro
     headers.insert(AUTHORIZATION, bearer);
     headers.insert("notion-version", HeaderValue::from_static(API_VERSION));
 
-    let mut builder = reqwest::Client::builder()
-        .default_headers(headers)
-        .user_agent(concat!("todo_bot/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(CONNECT_TIMEOUT)
-        .redirect(redirect::Policy::none());
-    if base.scheme() == "http" && is_loopback(base) {
-        // A local server needs neither a proxy nor the system's certificates, which are slow to load.
-        builder = builder.no_proxy().tls_certs_only([]);
-    }
-    builder.build().map_err(|error| {
-        Error::misconfigured(&format!("{}; install the CA certificates", root_cause(&error)))
-    })
-}
-
-fn is_loopback(url: &Url) -> bool {
-    url.host().is_some_and(|host| match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
+    let client = net::client(base, proxy).and_then(|builder| {
+        builder
+            .default_headers(headers)
+            .user_agent(concat!("todo_bot/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none())
+            .build()
+    });
+    client.map_err(|error| {
+        Error::misconfigured(&format!("{}; install the CA certificates", net::cause(&error, proxy)))
     })
 }
 

@@ -72,12 +72,17 @@ impl Error {
         }
     }
 
-    pub(crate) fn from_transport(effect: Effect, error: &reqwest::Error) -> Self {
-        let cause = if error.is_timeout() { "timed out".into() } else { root_cause(error) };
+    pub(crate) fn from_transport(
+        effect: Effect,
+        error: &reqwest::Error,
+        proxy: Option<&net::Proxy>,
+    ) -> Self {
         if error.is_connect() {
-            Self::transient(&format!("can't connect: {cause}"))
+            Self::transient(&net::cause(error, proxy))
+        } else if error.is_timeout() {
+            Self::unanswered(effect, "timed out", None)
         } else {
-            Self::unanswered(effect, &cause, None)
+            Self::unanswered(effect, &net::cause(error, proxy), None)
         }
     }
 
@@ -117,14 +122,6 @@ impl Error {
             }
         }
     }
-}
-
-/// The innermost error, which names the cause and, unlike the outer ones, no URL.
-pub(crate) fn root_cause(mut error: &dyn std::error::Error) -> String {
-    while let Some(source) = error.source() {
-        error = source;
-    }
-    error.to_string()
 }
 
 /// Masks before cutting, since half a secret may no longer look like one.

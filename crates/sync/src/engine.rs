@@ -48,8 +48,12 @@ impl Engine {
     /// None if no token is set. Sends no request.
     pub fn new(db: Db, settings: Arc<Settings>) -> anyhow::Result<Option<Self>> {
         let Some(notion) = settings.notion.clone() else { return Ok(None) };
-        let client =
-            Client::new(&notion.base_url, notion.token.clone(), notion.requests_per_minute)?;
+        let client = Client::new(
+            &notion.base_url,
+            notion.proxy.clone(),
+            notion.token.clone(),
+            notion.requests_per_minute,
+        )?;
         let shared = Shared {
             db,
             settings,

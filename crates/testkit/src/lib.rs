@@ -4,6 +4,7 @@
 
 pub mod notion;
 pub mod openai;
+pub mod proxy;
 mod server;
 pub mod telegram;
 

@@ -63,6 +63,7 @@ pub(crate) async fn run() -> ExitCode {
         Ok(settings) => {
             report.ok(format_args!("Settings; the default time zone is {}", settings.zone));
             settings.warnings.iter().for_each(|warning| report.note(warning));
+            super::proxies::ways(&settings).iter().for_each(|way| report.note(way));
             let in_database = async |Process { assistant, database, .. }| {
                 report.ok(format_args!("Postgres: {database}"));
                 check_database(&mut report, &assistant).await

@@ -6,6 +6,7 @@ pub(crate) mod chat;
 pub(crate) mod doctor;
 pub(crate) mod notion;
 pub(crate) mod parse;
+mod proxies;
 pub(crate) mod sanitize;
 pub(crate) mod serve;
 pub(crate) mod traces;

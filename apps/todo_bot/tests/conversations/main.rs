@@ -22,6 +22,7 @@ mod own_data;
 mod planner;
 mod preferences;
 mod reminders;
+mod rich_messages;
 mod survival;
 mod tasks;
 mod voice;

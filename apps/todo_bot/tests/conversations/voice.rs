@@ -84,3 +84,40 @@ async fn a_lasting_fault_is_named_and_asks_for_no_new_recording() {
         ann.hears().await.has(cause).lacks("again");
     }
 }
+
+#[tokio::test]
+async fn a_self_hosted_server_s_recordings_are_read_from_the_bot_s_folder_alone() {
+    let (mut world, server) = (World::with_model().await, tempfile::tempdir().unwrap());
+    world.model.respond(Kind::Transcription, |_| Reply::text("thank you, Max"));
+    let own = server.path().join(world.telegram.token());
+    std::fs::create_dir_all(own.join("voice")).unwrap();
+    std::fs::write(own.join("voice/note"), b"OggS").unwrap();
+    std::fs::write(server.path().join("note"), b"OggS").unwrap();
+    std::os::unix::fs::symlink(server.path(), own.join("link")).unwrap();
+    let (root, own) = (server.path().display(), own.display());
+    let is_heard = async |world: &World, folder: &str| {
+        world.telegram.keep_files_in(folder);
+        world
+            .ann()
+            .send(json!({"voice": {"file_id": "note", "file_unique_id": "n", "duration": 1}}));
+        let reply = world.ann().hears().await;
+        assert!(reply.text.contains("🎤") != reply.text.contains("TELEGRAM_API_DIR"), "{reply:?}");
+        reply.text.contains("🎤")
+    };
+    assert!(is_heard(&world, &format!("{own}/voice/")).await);
+    for folder in
+        [format!("{root}/"), format!("{own}/../"), format!("{own}/link/"), "voice/".into()]
+    {
+        assert!(!is_heard(&world, &folder).await, "{folder}");
+    }
+
+    world.set("TELEGRAM_API_DIR", &root).start().await;
+    assert!(is_heard(&world, "voice/").await);
+    assert!(
+        is_heard(&world, &format!("{root}/mounted/elsewhere/{}/voice/", world.telegram.token()))
+            .await
+    );
+    assert!(!is_heard(&world, "../").await);
+    let sent = format!("{:?}", world.model.requests(Kind::Transcription));
+    assert!(!sent.contains(&world.telegram.token()));
+}

@@ -122,6 +122,9 @@ texts! {
     voice_too_big(megabytes) =>
         "That recording is over {megabytes} MB, the most that Telegram gives a bot. Send a shorter one.",
         "Запись больше {megabytes} МБ, а больше Telegram боту не отдаёт. Пришлите покороче.";
+    voice_out_of_reach() =>
+        "I can't get at the files of this Bot API server. Its owner can set TELEGRAM_API_DIR to the server's folder; until then, please type.",
+        "Мне недоступны файлы этого сервера Bot API. Владелец может указать его папку в TELEGRAM_API_DIR, а пока напишите текстом.";
     voice_silent() => "I heard no words in that recording.", "Я не услышал слов в этой записи.";
     voice_key_refused() =>
         "I can't listen to recordings: the speech server refuses its key (TG_STT_API_KEY or OPENAI_API_KEY). Please type it.",

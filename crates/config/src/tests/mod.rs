@@ -1,6 +1,7 @@
 mod example;
 mod files;
 mod fuzz;
+mod proxies;
 mod topics;
 mod values;
 

@@ -3,17 +3,20 @@
 mod batch;
 pub mod clock;
 mod deliver;
+mod download;
 mod flood;
 mod groups;
 mod intake;
 mod pace;
+mod rich;
 mod sender;
 mod update;
 mod webhook;
 
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
+pub use download::LARGEST_DOWNLOAD_BYTES;
 pub use flood::{Flooded, MOST_UPDATES};
 pub use intake::{Intake, Joined, Outage};
 use people::ChatId;
@@ -22,18 +25,13 @@ use secrecy::ExposeSecret;
 pub use sender::Sender;
 use teloxide::{
     ApiError, Bot, RequestError,
-    net::Download,
     payloads::SetMyCommandsSetters,
     requests::Requester,
-    types::{BotCommand, ChatAction, FileId, MessageId, ThreadId},
+    types::{BotCommand, ChatAction, MessageId, ThreadId},
 };
 
 use tokio::sync::{OnceCell, watch};
 
-use crate::Media;
-
-/// The most that Telegram lets a bot download.
-pub const LARGEST_DOWNLOAD_BYTES: u64 = 20 << 20;
 /// Above a long poll and a slow download.
 const LONGEST_REQUEST: Duration = Duration::from_secs(70);
 /// Telegram shows "typing" for five seconds.
@@ -56,6 +54,10 @@ pub enum Error {
     Refused(Clean),
     #[error("Telegram doesn't answer: {0}")]
     NoAnswer(Clean),
+    #[error(
+        "the Bot API server's files are out of reach: set TELEGRAM_API_DIR to its folder, or serve that under /file/"
+    )]
+    FilesOutOfReach,
 }
 
 impl Error {
@@ -75,10 +77,6 @@ impl Error {
         }
     }
 
-    fn no_answer(cause: impl std::fmt::Display) -> Self {
-        Self::NoAnswer(Clean::new(cause.to_string()))
-    }
-
     /// Quotes nothing, since the unreadable body may hold people's messages.
     fn not_the_bot_api() -> Self {
         Self::NoAnswer(Clean::new("the answer was not the Bot API's"))
@@ -95,7 +93,7 @@ impl From<RequestError> for Error {
             RequestError::Api(ApiError::Unknown(text)) => Self::described(text),
             RequestError::Api(error) => Self::described(error.to_string()),
             RequestError::InvalidJson { .. } => Self::not_the_bot_api(),
-            other => Self::no_answer(other),
+            other => Self::NoAnswer(net::cause(&other, None)),
         }
     }
 }
@@ -105,6 +103,9 @@ impl From<RequestError> for Error {
 pub struct Telegram {
     bot: Bot,
     bot_id: i64,
+    proxy: Option<net::Proxy>,
+    /// Where a self-hosted server keeps its files.
+    api_dir: Option<PathBuf>,
     flood_limits: bool,
     username: Arc<OnceCell<String>>,
     unrecorded: Arc<sender::Unrecorded>,
@@ -114,12 +115,20 @@ pub struct Telegram {
 
 impl Telegram {
     pub fn new(settings: &config::Telegram) -> anyhow::Result<Self> {
-        let client = teloxide::net::default_reqwest_settings().timeout(LONGEST_REQUEST).build()?;
-        let bot = Bot::with_client(settings.token.expose_secret(), client)
+        let mut client = teloxide::net::default_reqwest_settings()
+            .connect_timeout(net::CONNECT_TIMEOUT)
+            .timeout(LONGEST_REQUEST)
+            .no_proxy();
+        if let Some(proxy) = &settings.proxy {
+            client = client.proxy(teloxide_reqwest::Proxy::all(proxy.url().expose_secret())?);
+        }
+        let bot = Bot::with_client(settings.token.expose_secret(), client.build()?)
             .set_api_url(settings.api_url.clone());
         Ok(Self {
             bot,
             bot_id: settings.bot_id,
+            proxy: settings.proxy.clone(),
+            api_dir: settings.api_dir.clone(),
             flood_limits: settings.flood_limits,
             username: Arc::default(),
             unrecorded: Arc::default(),
@@ -128,16 +137,41 @@ impl Telegram {
     }
 
     pub async fn username(&self) -> Result<String, Error> {
-        let ask = || async { Ok(self.bot.get_me().await?.user.username.unwrap_or_default()) };
+        let ask = || async {
+            let me = self.bot.get_me().await.map_err(|error| self.failure(error))?;
+            Ok(me.user.username.unwrap_or_default())
+        };
         self.username.get_or_try_init(ask).await.cloned()
     }
 
     /// A call past teloxide, for an answer that we read ourselves.
     async fn call(&self, method: &str, request: &serde_json::Value) -> Result<Vec<u8>, Error> {
         let answer = self.bot.client().post(self.address_of(method)).json(request).send();
-        let body = async { answer.await?.bytes().await }.await;
+        let answer = answer.await.map_err(|error| self.no_answer(error))?;
+        if answer.status() == net::PROXY_LOGIN_REQUIRED {
+            return Err(Error::NoAnswer(net::login_refused(self.proxy.as_ref())));
+        }
+        answer.bytes().await.map(Vec::from).map_err(|error| self.no_answer(error))
+    }
+
+    fn no_answer(&self, error: teloxide_reqwest::Error) -> Error {
         // The address holds the token.
-        body.map(Vec::from).map_err(|error| Error::no_answer(error.without_url()))
+        Error::NoAnswer(net::cause(&error.without_url(), self.proxy.as_ref()))
+    }
+
+    /// Like `Error::from`, and names the proxy where that may be at fault.
+    fn failure(&self, error: RequestError) -> Error {
+        match (&error, &self.proxy) {
+            (RequestError::Network(_), proxy) => {
+                Error::NoAnswer(net::cause(&error, proxy.as_ref()))
+            }
+            (RequestError::InvalidJson { .. }, Some(proxy)) => {
+                Error::NoAnswer(Clean::new(format!(
+                    "the answer was not the Bot API's; check the address of the proxy {proxy} and the login in it"
+                )))
+            }
+            _ => error.into(),
+        }
     }
 
     fn address_of(&self, method: &str) -> url::Url {
@@ -187,15 +221,6 @@ impl Telegram {
                 return done;
             }
         }
-    }
-
-    /// The file's bytes, and Telegram's own name for it.
-    pub async fn download(&self, media: &Media) -> Result<(Vec<u8>, String), Error> {
-        let file = self.bot.get_file(FileId(media.file_id.clone())).await?;
-        let mut bytes = Vec::new();
-        let downloaded = self.bot.download_file(&file.path, &mut bytes).await;
-        downloaded.map_err(Error::no_answer)?;
-        Ok((bytes, file.path))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{
     de::{Error, IgnoredAny},
 };
 
-use super::groups::Member;
+use super::{groups::Member, rich::Plain};
 use crate::{Event, Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
 
 #[derive(Deserialize)]
@@ -75,6 +75,12 @@ pub(super) struct Message {
     pub(super) text: String,
     #[serde(default, alias = "caption_entities")]
     entities: Vec<Entity>,
+    #[serde(default, deserialize_with = "rich_message")]
+    rich_message: Option<Plain>,
+    #[serde(default, deserialize_with = "checklist")]
+    checklist: Option<Plain>,
+    checklist_tasks_done: Option<IgnoredAny>,
+    checklist_tasks_added: Option<IgnoredAny>,
     forward_origin: Option<Origin>,
     media_group_id: Option<Clean>,
     reply_to_message: Option<Box<Message>>,
@@ -113,6 +119,14 @@ fn plausible_time<'de, D: Deserializer<'de>>(json: D) -> Result<DateTime<Utc>, D
     Some(ts_seconds::deserialize(json)?)
         .filter(|time| (1..=9999).contains(&time.year()))
         .ok_or_else(|| D::Error::custom("an impossible date"))
+}
+
+fn rich_message<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Plain>, D::Error> {
+    Ok(Option::deserialize(json)?.as_ref().map(Plain::of_rich_message))
+}
+
+fn checklist<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Plain>, D::Error> {
+    Ok(Option::deserialize(json)?.as_ref().map(Plain::of_checklist))
 }
 
 impl Update {
@@ -176,6 +190,8 @@ impl Message {
             self.forum_topic_edited,
             self.chat_background_set,
             self.write_access_allowed,
+            self.checklist_tasks_done,
+            self.checklist_tasks_added,
         ];
         if is_service || in_any_chat.iter().any(Option::is_some) {
             return None;
@@ -198,6 +214,11 @@ impl Message {
 
     /// Entities are dropped, so links hidden behind words are brought into the text, where they are sanitized too.
     fn text_with_links(&self) -> String {
+        if let Some(plain) =
+            self.rich_message.as_ref().or(self.checklist.as_ref()).filter(|_| self.text.is_empty())
+        {
+            return plain.links.iter().fold(plain.text(), |text, link| text + "\n" + link);
+        }
         let links = self.entities.iter().filter_map(|entity| entity.url.as_deref());
         links.fold(self.text.clone(), |text, link| text + "\n" + link)
     }
@@ -228,6 +249,6 @@ impl Message {
             file_name: None,
             bytes: None,
         };
-        file.or_else(|| self.text.is_empty().then(other))
+        file.or_else(|| self.text_with_links().is_empty().then(other))
     }
 }

@@ -68,7 +68,7 @@ async fn a_write_that_cannot_connect_was_not_saved() {
     let unlistening = tokio::net::TcpSocket::new_v4().unwrap();
     unlistening.bind("127.0.0.1:0".parse().unwrap()).unwrap();
     let url = format!("http://{}", unlistening.local_addr().unwrap());
-    let client = Client::new(&url, "token".into(), 180).unwrap();
+    let client = Client::new(&url, None, "token".into(), 180).unwrap();
     let error = client.trash_page("0".repeat(32).parse().unwrap()).await.unwrap_err();
     assert!(matches!(error, Error::Transient { .. }), "{error}");
 }
@@ -78,16 +78,17 @@ async fn settings_are_taken_as_people_write_them() {
     let notion = Notion::start(testkit::system_time()).await;
     for suffix in ["", "/", "/v1", "/v1/ "] {
         let token = format!(" {}\r\n", notion.token());
-        let client = Client::new(&format!("{}{suffix}", notion.url()), token.into(), 180).unwrap();
+        let client =
+            Client::new(&format!("{}{suffix}", notion.url()), None, token.into(), 180).unwrap();
         assert_eq!(client.me().await.unwrap().name, "Test bot");
     }
-    let stranger = Client::new(notion.url(), "another".into(), 180).unwrap();
+    let stranger = Client::new(notion.url(), None, "another".into(), 180).unwrap();
     assert_eq!(stranger.me().await, Err(Error::Unauthorized));
 
     for (url, token, setting) in
         [("hush", "hush", "NOTION_BASE_URL"), (notion.url(), "hush\nhush", "NOTION_TOKEN")]
     {
-        let message = Client::new(url, token.into(), 180).err().unwrap().to_string();
+        let message = Client::new(url, None, token.into(), 180).err().unwrap().to_string();
         assert!(message.contains(setting) && !message.contains("hush"), "{message}");
     }
 }
@@ -95,7 +96,7 @@ async fn settings_are_taken_as_people_write_them() {
 #[tokio::test]
 async fn clones_share_a_budget_and_urgent_requests_pass_those_that_wait() {
     let notion = Notion::start(testkit::system_time()).await;
-    let client = Client::new(notion.url(), notion.token().into(), 10).unwrap();
+    let client = Client::new(notion.url(), None, notion.token().into(), 10).unwrap();
     let mut ordinary = tokio::task::JoinSet::new();
     for client in vec![client.clone(); 20] {
         ordinary.spawn(async move { client.me().await });

@@ -27,7 +27,7 @@ impl World {
         let clock = Arc::new(Mutex::new(time("2026-07-04T09:09:44Z")));
         let reading = clock.clone();
         let notion = Notion::start(Arc::new(move || *reading.lock().unwrap())).await;
-        let client = Client::new(notion.url(), notion.token().into(), u32::MAX).unwrap();
+        let client = Client::new(notion.url(), None, notion.token().into(), u32::MAX).unwrap();
         let database = add_database(&notion);
         let schema = client.data_source(database.data_source_id().parse().unwrap()).await.unwrap();
         notion.clear_requests();

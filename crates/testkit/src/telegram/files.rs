@@ -19,16 +19,20 @@ struct File {
 }
 
 #[derive(Default)]
-pub(super) struct Files(HashMap<String, File>);
+pub(super) struct Files {
+    by_id: HashMap<String, File>,
+    /// Set on a self-hosted server, which serves no files: what its paths start with.
+    pub(super) disk_folder: Option<String>,
+}
 
 impl Files {
     pub(super) fn add(&mut self, id: &str, content: Bytes, claimed_size: u64) {
-        self.0.insert(id.to_owned(), File { content, claimed_size });
+        self.by_id.insert(id.to_owned(), File { content, claimed_size });
     }
 
     /// Stores what the bot uploaded, and returns its new id.
     pub(super) fn upload(&mut self, content: Bytes) -> String {
-        let id = format!("upload-{}", self.0.len() + 1);
+        let id = format!("upload-{}", self.by_id.len() + 1);
         let size = content.len() as u64;
         self.add(&id, content, size);
         id
@@ -39,16 +43,16 @@ impl Files {
         for file in media(message) {
             let Some(id) = file["file_id"].as_str() else { continue };
             let claimed_size = file["file_size"].as_u64().unwrap_or_default();
-            self.0.entry(id.to_owned()).or_insert(File { content: Bytes::new(), claimed_size });
+            self.by_id.entry(id.to_owned()).or_insert(File { content: Bytes::new(), claimed_size });
         }
     }
 
     pub(super) fn size(&self, id: &str) -> Option<u64> {
-        self.0.get(id).map(|file| file.claimed_size)
+        self.by_id.get(id).map(|file| file.claimed_size)
     }
 
     pub(super) fn content(&self, id: &str) -> Option<Bytes> {
-        self.0.get(id).map(|file| file.content.clone())
+        self.by_id.get(id).map(|file| file.content.clone())
     }
 
     /// The answer to `getFile`.
@@ -57,12 +61,13 @@ impl Files {
         if size > MAX_DOWNLOAD_BYTES {
             return Err(Refusal::bad_request("file is too big"));
         }
-        Ok(merged(identity(id, size), json!({"file_path": format!("{FOLDER}{id}")})))
+        let folder = self.disk_folder.as_deref().unwrap_or(FOLDER);
+        Ok(merged(identity(id, size), json!({"file_path": format!("{folder}{id}")})))
     }
 
     pub(super) fn download(&self, path: &str) -> Result<Bytes, Refusal> {
-        let file = path.strip_prefix(FOLDER).and_then(|id| self.0.get(id));
-        file.filter(|file| file.claimed_size <= MAX_DOWNLOAD_BYTES)
+        let file = path.strip_prefix(FOLDER).and_then(|id| self.by_id.get(id));
+        file.filter(|file| self.disk_folder.is_none() && file.claimed_size <= MAX_DOWNLOAD_BYTES)
             .map(|file| file.content.clone())
             .ok_or_else(|| Refusal::new(404, "Not Found"))
     }

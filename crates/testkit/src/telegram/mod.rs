@@ -88,6 +88,11 @@ impl Telegram {
         self.shared.lock().files.add(file_id, bytes.to_vec().into(), claimed_size);
     }
 
+    /// Acts as a self-hosted server: `getFile` gives `folder` and the file's id, and nothing is served.
+    pub fn keep_files_in(&self, folder: &str) {
+        self.shared.lock().files.disk_folder = Some(folder.to_owned());
+    }
+
     /// The content of a file, such as one that the bot uploaded.
     pub fn file(&self, file_id: &str) -> Option<Vec<u8>> {
         self.shared.lock().files.content(file_id).map(Vec::from)

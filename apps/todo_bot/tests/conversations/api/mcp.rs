@@ -98,3 +98,28 @@ async fn a_reminder_set_over_mcp_comes_in_telegram_and_an_unclear_one_leaves_not
     world.advance_to("01-13 10:30").await;
     ann.hears().await.has("call the bank");
 }
+
+#[tokio::test]
+async fn another_site_s_page_is_refused() {
+    let world = World::plain().await;
+    let mcp = Client::of(&world, &world.ann()).await;
+    for (origin, status) in [
+        ("http://localhost:6274", 200),
+        ("http://[::1]", 200),
+        ("https://bot.example.com", 200),
+        ("vscode-file://vscode-app", 200),
+        ("http://bot.example.com", 403),
+        ("https://other.example.com", 403),
+        ("http://localhost.example.com", 403),
+        ("null", 403),
+    ] {
+        let request = mcp
+            .request("POST", "/mcp")
+            .bearer_auth(&mcp.token)
+            .header("Accept", "application/json, text/event-stream")
+            .header("Host", "bot.example.com")
+            .header("Origin", origin)
+            .json(&json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}));
+        assert_eq!(request.send().await.unwrap().status(), status, "{origin}");
+    }
+}

@@ -1,0 +1,99 @@
+//! Fetches a file that a person sent.
+//!
+//! Telegram serves files under `/file/`. A self-hosted server doesn't: it leaves them in
+//! `<its folder>/<the token>/`, and with `--local` reports a path there in full.
+
+use std::{
+    io,
+    path::{Component, Path, PathBuf},
+};
+
+use sanitize::Clean;
+use teloxide::{requests::Requester, types::FileId};
+use tokio::{fs, io::AsyncReadExt};
+
+use super::{Error, Telegram};
+use crate::Media;
+
+/// The most that Telegram lets a bot download, and that is taken from any other server.
+pub const LARGEST_DOWNLOAD_BYTES: u64 = 20 << 20;
+
+impl Telegram {
+    /// The file's bytes, and Telegram's own name for it.
+    pub async fn download(&self, media: &Media) -> Result<(Vec<u8>, String), Error> {
+        let file = self.bot.get_file(FileId(media.file_id.clone())).await;
+        let path = file.map_err(|error| self.failure(error))?.path;
+        let bytes = match self.read_from_disk(&path).await {
+            Some(bytes) => bytes,
+            None => self.fetch(&path).await?,
+        };
+        if bytes.len() as u64 > LARGEST_DOWNLOAD_BYTES {
+            return Err(Error::Refused(Clean::new("the file is too big")));
+        }
+        // The folders in a full path hold the token.
+        Ok((bytes, path.rsplit('/').next().unwrap_or_default().to_owned()))
+    }
+
+    /// Splits a full path into the server's folder and the part under the bot's own.
+    fn split<'a>(&self, path: &'a str) -> Option<(&'a str, &'a str)> {
+        path.split_once(&format!("/{}/", self.bot.token())).filter(|_| path.starts_with('/'))
+    }
+
+    async fn read_from_disk(&self, path: &str) -> Option<Vec<u8>> {
+        let configured = self.api_dir.as_deref()?;
+        let (reported, inner) = self.split(path).unzip();
+        // Only a server close by can share a disk with us unannounced.
+        let reported = reported.filter(|_| config::is_private(&self.bot.api_url()));
+        for folder in std::iter::once(configured).chain(reported.map(Path::new)) {
+            match read_inside(folder, self.bot.token(), Path::new(inner.unwrap_or(path))).await {
+                Ok(bytes) => return Some(bytes),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => tracing::warn!("a file of the Bot API server isn't read: {error}"),
+            }
+        }
+        None
+    }
+
+    /// A web server in front of a self-hosted one may know a file by the short path or the full one.
+    async fn fetch(&self, path: &str) -> Result<Vec<u8>, Error> {
+        for path in self.split(path).map(|(_, inner)| inner).into_iter().chain([path]) {
+            let mut url = self.bot.api_url();
+            if let Ok(mut segments) = url.path_segments_mut() {
+                let bot = format!("bot{}", self.bot.token());
+                segments.pop_if_empty().extend(["file", &bot]).extend(path.split('/'));
+            }
+            let broken = |error| self.no_answer(error);
+            let response = self.bot.client().get(url).send().await.map_err(broken)?;
+            if self.api_dir.is_some() && matches!(response.status().as_u16(), 403 | 404) {
+                continue;
+            }
+            let (mut response, mut bytes) =
+                (response.error_for_status().map_err(broken)?, Vec::new());
+            while bytes.len() as u64 <= LARGEST_DOWNLOAD_BYTES
+                && let Some(chunk) = response.chunk().await.map_err(broken)?
+            {
+                bytes.extend_from_slice(&chunk);
+            }
+            return Ok(bytes);
+        }
+        Err(Error::FilesOutOfReach)
+    }
+}
+
+/// Reads `folder/token/inner`, up to a byte over the limit. The path is the server's word, so it
+/// must end, after all links, at a plain file under a folder that is named after the token.
+async fn read_inside(folder: &Path, token: &str, inner: &Path) -> io::Result<Vec<u8>> {
+    let own: PathBuf = fs::canonicalize(folder).await?.join(token);
+    let is_plain = inner.components().all(|part| matches!(part, Component::Normal(_)));
+    let outside = || io::Error::other("its path leads out of the bot's folder");
+    if !is_plain {
+        return Err(outside());
+    }
+    let path = fs::canonicalize(own.join(inner)).await?;
+    if !path.starts_with(&own) || !fs::metadata(&path).await?.is_file() {
+        return Err(outside());
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path).await?.take(LARGEST_DOWNLOAD_BYTES + 1).read_to_end(&mut bytes).await?;
+    Ok(bytes)
+}

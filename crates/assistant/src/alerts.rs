@@ -11,11 +11,14 @@ use crate::{Assistant, chat::Chat, press::Press, reply::Reply, usage};
 const MODEL_REFUSES: &str = "model_refuses";
 const DEAD_JOBS: &str = "dead_jobs";
 const BACKUP_FAILS: &str = "backup_fails";
+const FACTS_UNREAD: &str = "facts_unread";
 /// The fading of facts looks for this one too.
 const CLOCK_AHEAD: &str = "clock_ahead";
 
 /// A server that refuses some calls and answers others is one trouble, not many.
 const CALM_FOR: TimeDelta = TimeDelta::minutes(20);
+/// Longer than from one night's try to the next, so that one bad batch among good ones is told once.
+const FACTS_CALM_FOR: TimeDelta = TimeDelta::days(2);
 const QUEUES: [Queue; 2] = [Queue::Jobs, Queue::NotionSync];
 
 impl Assistant {
@@ -67,6 +70,24 @@ impl Assistant {
                 tx = self.tell_owners(tx, news).await?;
             }
             Err(_) => {}
+        }
+        tx.commit().await
+    }
+
+    /// `wait` is how long the messages are kept for another try. The caller holds no transaction.
+    pub(crate) async fn report_unread_facts(&self, wait: TimeDelta) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        if raise(&mut tx, FACTS_UNREAD).await? {
+            let news = |chat: &Chat| Reply::new(chat.texts().facts_unread(wait.num_days()));
+            tx = self.tell_owners(tx, news).await?;
+        }
+        tx.commit().await
+    }
+
+    pub(crate) async fn report_facts_read(&self) -> Result<()> {
+        let mut tx = self.db.begin().await?;
+        if clear(&mut tx, FACTS_UNREAD, FACTS_CALM_FOR).await? {
+            tx = self.tell_owners(tx, |chat| Reply::new(chat.texts().facts_are_read())).await?;
         }
         tx.commit().await
     }

@@ -45,6 +45,7 @@ use memory::recall::Recall;
 use messenger::{inbox::TakeTurns, telegram::Telegram};
 pub use outside::{Outside, Tool, Used};
 use people::{ChatId, SpaceId};
+pub use planner::trial;
 pub use questions::delete_expired as delete_expired_questions;
 pub use usage::delete_expired as delete_expired_usage;
 

@@ -96,10 +96,10 @@ settings! {
         /// Set it to off to run without the model and keep the key. Empty: on if a key or a server is set.
         TG_AI = "";
         /// The model that plans replies.
-        TG_AI_MODEL | AI_MODEL = "gpt-4.1-mini";
+        TG_AI_MODEL | AI_MODEL = "gpt-6-luna";
         /// The model that summarizes chats. Empty: TG_AI_MODEL.
         TG_CHAT_SUMMARY_MODEL = "";
-        /// The model that notices preferences. Empty: TG_AI_MODEL.
+        /// The model that notices preferences and facts. Empty: TG_AI_MODEL.
         TG_PREF_EXTRACTOR_MODEL = "";
         /// The model that takes over when the server has retired one of those; off for none.
         /// Empty: gpt-6-luna on OpenAI itself, none elsewhere.
@@ -112,6 +112,7 @@ settings! {
         /// The field that limits an answer's length: auto, max_tokens, max_completion_tokens or none.
         TG_AI_TOKEN_LIMIT_FIELD = "auto";
         /// The whole wait for the model in one turn, in seconds. Raise it for a slow local model.
+        /// A summary or an extraction gets as long, and 90 at least.
         TG_AI_DEADLINE_SECONDS = "30";
         /// The budget for the memory that goes into a prompt, in tokens.
         TG_AI_CONTEXT_TOKENS = "6000";

@@ -6,7 +6,7 @@ use sanitize::{Clean, sanitize};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::{Flaw, Message, Purpose, ToolCall};
+use crate::{Flaw, Message, Purpose, Tool, ToolCall, schema::drop_spelt_nulls};
 
 /// What the model said: text, calls or both, but never neither.
 #[derive(Clone, Debug)]
@@ -35,6 +35,8 @@ pub(crate) struct Completion {
     calls: Vec<Value>,
     cut_off: bool,
     refused: bool,
+    /// It reached the output limit, and thinking took a part of that or all.
+    pub(crate) ran_out_thinking: bool,
     pub(crate) usage: Usage,
 }
 
@@ -53,22 +55,33 @@ impl Completion {
             _ => Vec::new(),
         };
         let count = |pointer| body.pointer(pointer).and_then(Value::as_u64).unwrap_or_default();
+        let text = without_thinking(refusal.unwrap_or(&content));
+        let usage = Usage {
+            prompt_tokens: count("/usage/prompt_tokens"),
+            cached_tokens: count("/usage/prompt_tokens_details/cached_tokens"),
+            completion_tokens: count("/usage/completion_tokens"),
+        };
+        let message = message.as_object().cloned().unwrap_or_default();
+        // Gemini's thoughts show only in the total.
+        let has_thought = (text.is_empty() && calls.is_empty())
+            || text != content.trim()
+            || reasoning(&message).is_some()
+            || count("/usage/completion_tokens_details/reasoning_tokens") > 0
+            || count("/usage/total_tokens")
+                > usage.prompt_tokens.saturating_add(usage.completion_tokens);
         Self {
-            message: message.as_object().cloned().unwrap_or_default(),
-            text: without_thinking(refusal.unwrap_or(&content)),
+            message,
+            text,
             calls,
             cut_off: matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter")),
             refused: refusal.is_some(),
-            usage: Usage {
-                prompt_tokens: count("/usage/prompt_tokens"),
-                cached_tokens: count("/usage/prompt_tokens_details/cached_tokens"),
-                completion_tokens: count("/usage/completion_tokens"),
-            },
+            ran_out_thinking: choice["finish_reason"] == "length" && has_thought,
+            usage,
         }
     }
 
     /// A person can make sense of a refusal or of half a text; a stored summary can't.
-    pub(crate) fn into_answer(self, purpose: Purpose) -> Result<Answer, Flaw> {
+    pub(crate) fn into_answer(self, purpose: Purpose, tools: &[Tool]) -> Result<Answer, Flaw> {
         let is_plain_reply = self.calls.is_empty() && !self.text.is_empty();
         if purpose != Purpose::Planner || !is_plain_reply {
             self.require_whole()?;
@@ -77,7 +90,7 @@ impl Completion {
         let mut calls = Vec::new();
         let mut replayed = Vec::new();
         for raw in &self.calls {
-            let call = read_call(raw, &calls);
+            let call = read_call(raw, &calls, tools);
             replayed.push(replay_call(raw, &call));
             calls.push(call);
         }
@@ -94,19 +107,21 @@ impl Completion {
     }
 
     /// Finds the JSON inside a code fence or after a few words, too.
-    pub(crate) fn into_json<T: DeserializeOwned>(self) -> Result<T, Flaw> {
+    pub(crate) fn into_json<T: DeserializeOwned>(self, schema: &Value) -> Result<T, Flaw> {
         self.require_whole()?;
-        if self.text.is_empty() {
-            return Err(Flaw::Empty);
-        }
-        let fence = self.text.find("```");
-        let starts = [Some(0), fence].into_iter().flatten().filter_map(|from| {
-            let rest = &self.text[from..];
+        // LM Studio takes a thinking model's constrained answer for its thoughts.
+        let text = Some(self.text.as_str()).filter(|text| !text.is_empty());
+        let text = text.or_else(|| reasoning(&self.message)).ok_or(Flaw::Empty)?;
+        let starts = [Some(0), text.find("```")].into_iter().flatten().filter_map(|from| {
+            let rest = &text[from..];
             Some(&rest[rest.find('{')?..])
         });
         starts
             .filter_map(|text| serde_json::Deserializer::from_str(text).into_iter().next()?.ok())
-            .find_map(|value| serde_json::from_value(sanitized(value)).ok())
+            .find_map(|mut value| {
+                drop_spelt_nulls(&mut value, schema);
+                serde_json::from_value(sanitized(value)).ok()
+            })
             .ok_or(Flaw::NotJson)
     }
 
@@ -117,6 +132,12 @@ impl Completion {
             _ => Ok(()),
         }
     }
+}
+
+/// The model's thoughts, where the server sets them apart.
+fn reasoning(message: &Map<String, Value>) -> Option<&str> {
+    let fields = ["reasoning_content", "reasoning"].into_iter();
+    fields.filter_map(|field| message.get(field)?.as_str()).find(|text| !text.trim().is_empty())
 }
 
 /// Keeps the fields that a server added, since some want them back, and sanitizes the readable ones.
@@ -152,7 +173,7 @@ fn without_nul(value: Value) -> Value {
     }
 }
 
-fn read_call(raw: &Value, earlier: &[ToolCall]) -> ToolCall {
+fn read_call(raw: &Value, earlier: &[ToolCall], tools: &[Tool]) -> ToolCall {
     let id = match raw["id"].as_str() {
         Some(id) if !id.is_empty() && earlier.iter().all(|call| call.id != id) => id.to_owned(),
         // Nine letters and digits suit even the strictest servers.
@@ -165,7 +186,12 @@ fn read_call(raw: &Value, earlier: &[ToolCall]) -> ToolCall {
         "" => "unnamed".to_owned(),
         name => name.chars().map(allowed).take(64).collect(),
     };
-    let arguments = read_arguments(&raw["function"]["arguments"]).map(sanitized);
+    let mut arguments = read_arguments(&raw["function"]["arguments"]).map(sanitized);
+    if let Some((arguments, tool)) =
+        arguments.as_mut().zip(tools.iter().find(|tool| tool.name == name))
+    {
+        drop_spelt_nulls(arguments, &tool.parameters);
+    }
     ToolCall { id, name, arguments }
 }
 
@@ -258,7 +284,7 @@ mod tests {
             "\u{feff}Here it is: {\"a\": \"```\"} Anything else {then}?",
             "For {a}:\n```\n{\"a\": \"```\"}\n```",
         ] {
-            let found = completion(json!({"content": text})).into_json();
+            let found = completion(json!({"content": text})).into_json(&Value::Null);
             assert_eq!(found, Ok(json!({"a": "```"})), "{text}");
         }
     }
@@ -268,7 +294,7 @@ mod tests {
         let call = |name, args| json!({"id": "1", "function": {"name": name, "arguments": args}});
         let calls = [call("functions.add", ""), call("task.add", r#""{\"a\":1}""#), call("", "[]")];
         let answer =
-            completion(json!({"tool_calls": calls})).into_answer(Purpose::Planner).unwrap();
+            completion(json!({"tool_calls": calls})).into_answer(Purpose::Planner, &[]).unwrap();
         let [first, second, third] = &answer.calls[..] else { panic!("{answer:?}") };
         assert_eq!((&*first.name, first.arguments()), ("add", Ok(json!({}))));
         assert_eq!((&*second.name, second.arguments()), ("task_add", Ok(json!({"a": 1}))));
@@ -282,7 +308,7 @@ mod tests {
             json!([{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "Yes"}]);
         let message =
             json!({"content": parts, "function_call": {"name": "add", "arguments": "{}"}});
-        let answer = completion(message).into_answer(Purpose::Planner).unwrap();
+        let answer = completion(message).into_answer(Purpose::Planner, &[]).unwrap();
         assert_eq!((answer.text.as_str(), &*answer.calls[0].name), ("Yes", "add"));
     }
 
@@ -291,7 +317,7 @@ mod tests {
         let message =
             json!({"sig\0": ["a\0"], "tool_calls": [{"id": "1\0", "function": {"name": "list"}}]});
         let completion = Completion::read(&json!({"choices": [{"message": message}]}));
-        let answer = completion.into_answer(Purpose::Planner).unwrap();
+        let answer = completion.into_answer(Purpose::Planner, &[]).unwrap();
         assert_eq!((&answer.message.0["sig"], answer.calls[0].id.as_str()), (&json!(["a"]), "1"));
     }
 }

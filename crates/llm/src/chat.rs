@@ -1,7 +1,7 @@
 //! Chat completions, on a model that exists and with parameters that it takes.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -10,13 +10,17 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{
-    Answer, Error, Message, Tool, Usage,
+    Answer, Error, Flaw, Message, Tool, Usage,
     answer::Completion,
     api::{Api, Budget},
     listing,
-    parameters::Parameters,
+    parameters::KnownParameters,
     request::Request,
 };
+
+const BACKGROUND_DEADLINE: Duration = Duration::from_secs(90);
+/// For a call that the server refused to pass on; a model seldom errs the same way again.
+const BAD_CALL_RETRIES: u32 = 2;
 
 /// Picks the model and the output limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,15 +80,14 @@ struct Inner {
     learned: Mutex<Learned>,
 }
 
-/// What the server's refusals have taught this process.
+/// What the server's answers and refusals have taught this process.
 #[derive(Default)]
 struct Learned {
     retired: HashSet<String>,
     untold: Vec<Switch>,
     warned_of_cut: bool,
     outcomes: Vec<Result<Spent, Error>>,
-    /// By model, and by whether it is offered tools.
-    parameters: HashMap<(String, bool), Parameters>,
+    parameters: KnownParameters,
 }
 
 impl Llm {
@@ -107,6 +110,11 @@ impl Llm {
         std::mem::take(&mut self.learned().outcomes)
     }
 
+    /// The deadline for a call that nobody waits for. A slow model gets as long as for a turn.
+    pub fn background_deadline(&self) -> Duration {
+        self.shared.settings.deadline.max(BACKGROUND_DEADLINE)
+    }
+
     /// Calls from an answer that was cut off are never returned. A refusal or a cut-off text is an
     /// answer for the planner and an error for any other purpose.
     pub async fn chat(
@@ -117,11 +125,11 @@ impl Llm {
         deadline: Duration,
     ) -> Result<Answer, Error> {
         let request = Request { purpose, messages, tools, schema: None };
-        Ok(self.complete(&request, deadline).await?.into_answer(purpose)?)
+        self.complete(&request, deadline, |completion| completion.into_answer(purpose, tools)).await
     }
 
     /// Asks for an object that follows `schema`, which is in the same subset as a [`Tool`]'s.
-    /// Its strings are sanitized before they reach `T`.
+    /// Its strings are sanitized before they reach `T`. An answer that `T` refuses is asked for in another way.
     pub async fn structured<T: DeserializeOwned>(
         &self,
         purpose: Purpose,
@@ -131,12 +139,17 @@ impl Llm {
         deadline: Duration,
     ) -> Result<T, Error> {
         let request = Request { purpose, messages, tools: &[], schema: Some((name, &schema)) };
-        Ok(self.complete(&request, deadline).await?.into_json()?)
+        self.complete(&request, deadline, |completion| completion.into_json(&schema)).await
     }
 
     /// The models replaced since the last take; each is reported once in a process.
     pub fn take_switches(&self) -> Vec<Switch> {
         std::mem::take(&mut self.learned().untold)
+    }
+
+    /// Whether the server has ever counted far fewer tokens than it was sent.
+    pub fn has_cut_a_prompt(&self) -> bool {
+        self.learned().warned_of_cut
     }
 
     /// Tries the address and the key without spending tokens, and warns of models that are not
@@ -148,32 +161,31 @@ impl Llm {
         Ok(listing::warnings(settings, &list))
     }
 
-    async fn complete(
+    async fn complete<T>(
         &self,
         request: &Request<'_>,
         deadline: Duration,
-    ) -> Result<Completion, Error> {
-        let (purpose, completion) =
-            (request.purpose, self.ask_with_fallback(request, deadline).await);
-        let outcome = match &completion {
-            Ok(Completion { usage, .. }) => {
-                for (direction, tokens) in
-                    [("in", usage.prompt_tokens), ("out", usage.completion_tokens)]
-                {
-                    telemetry::MODEL_TOKENS
-                        .with_label_values(&[purpose.name(), direction])
-                        .inc_by(tokens);
-                }
-                self.warn_if_cut(request, usage.prompt_tokens);
-                Ok(*usage)
-            }
-            Err(error @ (Error::Quota | Error::Unauthorized)) => Err(error.clone()),
-            Err(_) => return completion,
-        };
-        if let Some(account) = self.account {
-            self.learned().outcomes.push(outcome.map(|usage| Spent { account, purpose, usage }));
+        read: impl Fn(Completion) -> Result<T, Flaw>,
+    ) -> Result<T, Error> {
+        let outcome = self.ask_with_fallback(request, deadline, &read).await;
+        if let (Err(error @ (Error::Quota | Error::Unauthorized)), Some(_)) =
+            (&outcome, self.account)
+        {
+            self.learned().outcomes.push(Err(error.clone()));
         }
-        completion
+        outcome
+    }
+
+    /// An answer that is of no use is paid for too.
+    fn count(&self, request: &Request<'_>, usage: Usage) {
+        let purpose = request.purpose;
+        for (direction, tokens) in [("in", usage.prompt_tokens), ("out", usage.completion_tokens)] {
+            telemetry::MODEL_TOKENS.with_label_values(&[purpose.name(), direction]).inc_by(tokens);
+        }
+        self.warn_if_cut(request, usage.prompt_tokens);
+        if let Some(account) = self.account {
+            self.learned().outcomes.push(Ok(Spent { account, purpose, usage }));
+        }
     }
 
     /// Ollama cuts a prompt to its context, and some chat templates drop the tools, with no error.
@@ -190,11 +202,12 @@ impl Llm {
         }
     }
 
-    async fn ask_with_fallback(
+    async fn ask_with_fallback<T>(
         &self,
         request: &Request<'_>,
         deadline: Duration,
-    ) -> Result<Completion, Error> {
+        read: &impl Fn(Completion) -> Result<T, Flaw>,
+    ) -> Result<T, Error> {
         let settings = &self.shared.settings;
         let mut budget = Budget::new(deadline);
         let model = match request.purpose {
@@ -204,15 +217,15 @@ impl Llm {
         };
         let Some(fallback) = settings.fallback.as_ref().filter(|fallback| *fallback != model)
         else {
-            return self.ask(model, request, &mut budget).await;
+            return self.ask(model, request, &mut budget, read).await;
         };
         if !self.learned().retired.contains(model) {
-            match self.ask(model, request, &mut budget).await {
+            match self.ask(model, request, &mut budget, read).await {
                 Err(Error::ModelNotFound(_)) => {}
                 outcome => return outcome,
             }
         }
-        let outcome = self.ask(fallback, request, &mut budget).await;
+        let outcome = self.ask(fallback, request, &mut budget, read).await;
         let mut learned = self.learned();
         if matches!(outcome, Err(Error::ModelNotFound(_))) {
             // With both missing, whichever comes back first should be used.
@@ -226,39 +239,65 @@ impl Llm {
         outcome
     }
 
-    /// Asks one model, changing the parameters that it refuses. A change is kept once it has worked.
-    async fn ask(
+    /// Asks one model, and asks again in another way after a refused parameter or an answer of no use.
+    async fn ask<T>(
         &self,
         model: &str,
         request: &Request<'_>,
         budget: &mut Budget,
-    ) -> Result<Completion, Error> {
+        read: &impl Fn(Completion) -> Result<T, Flaw>,
+    ) -> Result<T, Error> {
         let Inner { settings, api, .. } = &*self.shared;
-        let with_tools = !request.tools.is_empty();
-        let key = (model.to_owned(), with_tools);
-        let known = self.learned().parameters.get(&key).cloned();
-        let mut parameters =
-            known.unwrap_or_else(|| Parameters::guess(settings, model, with_tools));
-        let mut adapted = false;
-        loop {
+        let (with_tools, wants_json) = (!request.tools.is_empty(), request.schema.is_some());
+        let mut parameters = self.learned().parameters.get(settings, model, with_tools);
+        let (mut adapted, mut bad_calls) = (false, 0);
+        let outcome = loop {
             let body = &request.body(model, &parameters, settings.endpoint.is_openai());
             let sent = api.send(model, budget, |connection| async move {
                 connection.client.chat().create_byot(body).await
             });
-            match sent.await {
-                Ok(answer) => {
-                    if adapted {
-                        self.learned().parameters.insert(key, parameters);
+            let answer = match sent.await {
+                Ok(body) => {
+                    let completion = Completion::read(&body);
+                    self.count(request, completion.usage);
+                    if completion.ran_out_thinking && parameters.widen_thinking_room() {
+                        tracing::debug!(model, "asking again with room to think");
+                        adapted = true;
+                        continue;
                     }
-                    return Ok(Completion::read(&answer));
+                    read(completion).map_err(Error::from)
                 }
-                Err(Error::Rejected(why)) if parameters.adapt(&why, request.schema.is_some()) => {
+                Err(error) => Err(error),
+            };
+            match answer {
+                Err(Error::Rejected(why)) if parameters.adapt(&why, wants_json) => {
                     tracing::debug!(model, %why, "changing a refused parameter");
                     adapted = true;
                 }
-                Err(error) => return Err(error),
+                Err(Error::Unusable(Flaw::NotJson | Flaw::Empty))
+                    if wants_json && parameters.json.advance() =>
+                {
+                    tracing::debug!(model, "asking for JSON in another way");
+                    adapted = true;
+                }
+                Err(Error::Unusable(Flaw::BadCall)) if bad_calls < BAD_CALL_RETRIES => {
+                    bad_calls += 1
+                }
+                outcome => break outcome,
             }
+        };
+        let known = &mut self.learned().parameters;
+        match &outcome {
+            Ok(_) if adapted => known.keep(model, with_tools, parameters),
+            // The try that showed the need used up the time, and would do so again.
+            Err(Error::Timeout) => known.keep_room(model, parameters.needed_room),
+            // The surer ways may have been left over a single bad answer.
+            Err(Error::Unusable(Flaw::NotJson | Flaw::Empty)) if wants_json => {
+                known.forget_json_mode(model);
+            }
+            _ => {}
         }
+        outcome
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {

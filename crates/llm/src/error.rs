@@ -5,7 +5,9 @@ use sanitize::Clean;
 /// Why a call gave no answer. No variant holds the key or a part of it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error("the model did not answer in time; try again, or choose a faster model")]
+    #[error(
+        "the model did not answer in time; raise TG_AI_DEADLINE_SECONDS, or choose a faster model"
+    )]
     Timeout,
     /// Down, unreachable or rate-limited, after the retries that fitted in the deadline.
     #[error("the model's server is unavailable ({0}); try later, or check its base URL")]
@@ -41,6 +43,9 @@ pub enum Flaw {
     /// Says nothing of the content, which is the user's and would end up in logs.
     #[error("was not the JSON asked for")]
     NotJson,
+    /// The server itself refused to pass it on.
+    #[error("was a tool call that doesn't fit the tool")]
+    BadCall,
 }
 
 impl Error {

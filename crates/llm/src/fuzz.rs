@@ -19,7 +19,7 @@ fn an_answer_can_be_stored_and_replayed() {
     ];
     Fuzzer::json(samples.map(completion)).run(|body| {
         let Ok(body) = serde_json::from_str(body) else { return false };
-        let Ok(answer) = Completion::read(&body).into_answer(Purpose::Planner) else {
+        let Ok(answer) = Completion::read(&body).into_answer(Purpose::Planner, &[]) else {
             return false;
         };
         assert!(!answer.text.is_empty() || !answer.calls.is_empty());
@@ -45,7 +45,8 @@ fn json_among_words_comes_out_clean() {
         "<think>{no}</think>Here {it} is:\n```json\n{\"§\": \"a\\nb\"}\n```",
     ];
     Fuzzer::text(samples).run(|text| {
-        let read = Completion::read(&completion(json!({"content": text}))).into_json::<Value>();
+        let read = Completion::read(&completion(json!({"content": text})))
+            .into_json::<Value>(&Value::Null);
         let Ok(value) = read else { return false };
         assert!(
             value.is_object() && !has_nul(&value) && !value.to_string().contains(SECRET),

@@ -15,6 +15,7 @@ mod message;
 mod parameters;
 mod refusal;
 mod request;
+mod schema;
 mod speech;
 
 pub use answer::{Answer, Usage};
@@ -22,4 +23,5 @@ pub use chat::{Llm, Purpose, Spent, Switch};
 pub use embedding::Embedder;
 pub use error::{Error, Flaw};
 pub use message::{Message, Tool, ToolCall};
+pub use schema::{optional, strict_object};
 pub use speech::{MAX_AUDIO_BYTES, Transcriber, Transcript};

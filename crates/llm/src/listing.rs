@@ -16,6 +16,7 @@ pub(crate) fn warnings(settings: &config::Model, list: &Value) -> Vec<String> {
         let trouble = trouble(listed, model)?;
         let remedy = match &settings.fallback {
             Some(fallback) if fallback != model => format!("without it `{fallback}` is used"),
+            Some(_) if chosen.contains(&model) => "choose another model".to_owned(),
             Some(_) => "choose another TG_AI_FALLBACK_MODEL".to_owned(),
             None => "choose another model, or set TG_AI_FALLBACK_MODEL".to_owned(),
         };

@@ -30,8 +30,7 @@ pub struct Tool {
     /// Up to 64 letters, digits, `_` or `-`.
     pub name: &'static str,
     pub description: &'static str,
-    /// A JSON Schema in OpenAI's strict subset: each object has `additionalProperties: false` and
-    /// requires every property, and an optional value is a union with `null`.
+    /// A JSON Schema made with [`strict_object`](crate::strict_object) and [`optional`](crate::optional).
     pub parameters: Value,
 }
 

@@ -1,9 +1,15 @@
-//! Which optional parameters a model takes: a first guess, and corrections from its refusals.
+//! Which optional parameters a model takes: a first guess, and corrections from its answers and refusals.
+
+use std::collections::HashMap;
 
 use config::TokenLimitField;
 
 const MAX_TOKENS: &str = "max_tokens";
 const MAX_COMPLETION_TOKENS: &str = "max_completion_tokens";
+
+/// What the output limit grows by for a model that thinks, and then for one that thinks long.
+/// Not everyone gets it, since Groq counts the limit against the tokens a minute.
+const THINKING_ROOMS: [u32; 2] = [6_000, 20_000];
 
 /// How JSON is asked for, from the surest way to the one that every server takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +17,12 @@ pub(crate) enum JsonMode {
     Schema,
     Object,
     PromptOnly,
+}
+
+impl JsonMode {
+    fn all() -> Choice<Self> {
+        Choice::new(Self::Schema, [Self::Object, Self::PromptOnly])
+    }
 }
 
 /// A parameter's value, and what is left to try if a server refuses it.
@@ -26,7 +38,7 @@ impl<T> Choice<T> {
         Self { value, untried: untried.into() }
     }
 
-    fn advance(&mut self) -> bool {
+    pub(crate) fn advance(&mut self) -> bool {
         let has_next = !self.untried.is_empty();
         if has_next {
             self.value = self.untried.remove(0);
@@ -45,6 +57,8 @@ pub(crate) struct Parameters {
     pub(crate) marks_cache: Choice<bool>,
     /// Hidden reasoning counts against the output limit.
     reasons_by_default: bool,
+    /// The room for thinking that the model has been seen to need.
+    pub(crate) needed_room: u32,
 }
 
 impl Parameters {
@@ -64,7 +78,7 @@ impl Parameters {
             },
             temperature: None,
             limit_field: Choice::new(Some(likely), [Some(other), None]),
-            json: Choice::new(JsonMode::Schema, [JsonMode::Object, JsonMode::PromptOnly]),
+            json: JsonMode::all(),
             marks_cache: match family {
                 Family::ToolsNeedNoEffort if settings.endpoint.is_openai() => {
                     Choice::new(true, [false])
@@ -72,6 +86,7 @@ impl Parameters {
                 _ => Choice::new(false, []),
             },
             reasons_by_default: family != Family::Other,
+            needed_room: 0,
         };
         // The settings were written for the owner's own models, not for the fallback.
         let chosen = [&settings.planner, &settings.summary, &settings.extractor];
@@ -103,8 +118,20 @@ impl Parameters {
         self.temperature.filter(|_| !(self.reasons_by_default && self.reasons()))
     }
 
-    pub(crate) fn reasons(&self) -> bool {
+    fn reasons(&self) -> bool {
         self.effort.value.as_ref().map_or(self.reasons_by_default, |effort| effort != "none")
+    }
+
+    /// The tokens that the output limit allows for thinking.
+    pub(crate) fn thinking_room(&self) -> u32 {
+        self.needed_room.max(if self.reasons() { THINKING_ROOMS[0] } else { 0 })
+    }
+
+    /// False if the room is at its largest, or if the limit is the server's own.
+    pub(crate) fn widen_thinking_room(&mut self) -> bool {
+        let wider = THINKING_ROOMS.into_iter().find(|room| *room > self.thinking_room());
+        let wider = wider.filter(|_| self.limit_field.value.is_some());
+        wider.inspect(|room| self.needed_room = *room).is_some()
     }
 
     /// Moves on from a parameter of our own choosing that the refusal names. False if there is none.
@@ -119,6 +146,46 @@ impl Parameters {
             || names(&["reasoning_effort", "reasoning effort"]) && self.effort.advance()
             || names(&["prompt_cache"]) && self.marks_cache.advance()
             || format_refused && self.json.advance()
+    }
+}
+
+/// The parameters that have worked in this process.
+#[derive(Default)]
+pub(crate) struct KnownParameters {
+    /// By model, and by whether it is offered tools.
+    by_model: HashMap<(String, bool), Parameters>,
+    /// By model alone, since it thinks with tools and without.
+    thinking_rooms: HashMap<String, u32>,
+}
+
+impl KnownParameters {
+    pub(crate) fn get(
+        &self,
+        settings: &config::Model,
+        model: &str,
+        with_tools: bool,
+    ) -> Parameters {
+        let known = self.by_model.get(&(model.to_owned(), with_tools)).cloned();
+        let mut parameters =
+            known.unwrap_or_else(|| Parameters::guess(settings, model, with_tools));
+        parameters.needed_room = self.thinking_rooms.get(model).copied().unwrap_or_default();
+        parameters
+    }
+
+    pub(crate) fn keep(&mut self, model: &str, with_tools: bool, parameters: Parameters) {
+        self.keep_room(model, parameters.needed_room);
+        self.by_model.insert((model.to_owned(), with_tools), parameters);
+    }
+
+    pub(crate) fn keep_room(&mut self, model: &str, needed: u32) {
+        let room = self.thinking_rooms.entry(model.to_owned()).or_default();
+        *room = needed.max(*room);
+    }
+
+    pub(crate) fn forget_json_mode(&mut self, model: &str) {
+        if let Some(known) = self.by_model.get_mut(&(model.to_owned(), false)) {
+            known.json = JsonMode::all();
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sanitize::{Clean, MASK};
 use serde_json::Value;
 
-use crate::Error;
+use crate::{Error, Flaw};
 
 const BILLING_CODES: [&str; 6] = [
     "insufficient_quota",
@@ -18,8 +18,18 @@ const BILLING_CODES: [&str; 6] = [
 
 // Compatible servers often give no code, which leaves only their wording to go by.
 const BAD_KEY_WORDS: [&str; 3] = ["api key not valid", "valid api key", "api key expired"];
-const NO_MODEL_WORDS: [&str; 5] =
-    ["not found", "not exist", "not a valid model", "invalid model", "no endpoints found for"];
+const NO_MODEL_WORDS: [&str; 6] = [
+    "not found",
+    "not exist",
+    "no longer available",
+    "not a valid model",
+    "invalid model",
+    "no endpoints found for",
+];
+/// DeepSeek lists its models, and need not name the one that was asked for.
+const OTHER_MODELS_WORDS: [&str; 1] = ["supported api model names"];
+/// One request is over the account's tokens a minute, so waiting can't help.
+const OVER_RATE_WORDS: [&str; 1] = ["request too large"];
 const OVERFLOW_WORDS: [&str; 5] =
     ["context length", "context size", "context window", "input token count", "prompt is too long"];
 
@@ -58,14 +68,17 @@ impl Refusal {
     }
 
     pub(crate) fn classify(&self, model: &str, key: &str) -> Error {
+        if let Some(cause) = self.providers_own() {
+            return cause.classify(model, key);
+        }
         let labelled = |labels: &[&str]| {
             ["code", "type"].iter().any(|field| labels.contains(&self.field(field)))
         };
         let message = self.message().to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
-        let no_model = says(&NO_MODEL_WORDS)
-            && (message.starts_with("model")
-                || !model.is_empty() && message.contains(&model.to_lowercase()));
+        let is_about_model = ["model", "this model"].iter().any(|start| message.starts_with(start))
+            || !model.is_empty() && message.contains(&model.to_lowercase());
+        let no_model = says(&NO_MODEL_WORDS) && is_about_model || says(&OTHER_MODELS_WORDS);
         match self.status {
             _ if labelled(&BILLING_CODES) => Error::Quota,
             _ if labelled(&["model_not_found", "model_decommissioned"]) => {
@@ -74,17 +87,29 @@ impl Refusal {
             _ if labelled(&["context_length_exceeded", "exceed_context_size_error"]) => {
                 Error::ContextTooLong
             }
+            // Groq checks the model's answer, and reports a bad one as a bad request.
+            _ if labelled(&["tool_use_failed", "output_parse_failed"]) => Flaw::BadCall.into(),
+            _ if labelled(&["json_validate_failed"]) => Flaw::NotJson.into(),
             401 => Error::Unauthorized,
             402 => Error::Quota,
             400 | 403 if says(&BAD_KEY_WORDS) => Error::Unauthorized,
             400 | 404 | 410 if no_model => Error::ModelNotFound(model.to_owned()),
             400 | 413 | 422 if says(&OVERFLOW_WORDS) => Error::ContextTooLong,
+            413 | 429 if says(&OVER_RATE_WORDS) => Error::ContextTooLong,
             404 | 405 => Error::Rejected(self.detail(key, "; the base URL usually ends in /v1")),
             // llama.cpp reports its own missing flag as a server fault.
             500 if says(&["--jinja"]) => Error::Rejected(self.detail(key, "")),
             408 | 409 | 429 | 500.. => Error::Unavailable(self.detail(key, "")),
             _ => Error::Rejected(self.detail(key, "")),
         }
+    }
+
+    /// The answer of the provider behind OpenRouter, whose own message is "Provider returned error".
+    fn providers_own(&self) -> Option<Self> {
+        let raw = &self.error()["metadata"]["raw"];
+        let parsed = raw.as_str().and_then(|text| serde_json::from_str(text).ok());
+        let cause = Self { body: parsed.unwrap_or_else(|| raw.clone()), ..*self };
+        (!cause.message().is_empty()).then_some(cause)
     }
 
     /// Gemini wraps its error in an array, and vLLM leaves out the `error` object.
@@ -149,6 +174,48 @@ mod tests {
                 let shown = classify(status, body, key).to_string();
                 assert!(shown.contains(&format!("we dislike {MASK} today")), "{shown}");
             }
+        }
+    }
+
+    #[test]
+    fn other_servers_words_get_their_meaning() {
+        let says = |message: &str| json!({"error": {"message": message}});
+        let behind = |raw: Value| json!({"error": {"message": "Provider returned error", "metadata": {"raw": raw}}});
+        let gone = || Error::ModelNotFound("m1".into());
+        let too_large = "Request too large for model `m1` on tokens per minute (TPM): Limit 8000, Requested 9100";
+        for (status, body, expected) in [
+            (
+                404,
+                json!([says("This model models/m1 is no longer available to new users.")]),
+                gone(),
+            ),
+            (404, says("This model models/m1-001 is no longer available."), gone()),
+            (400, says("The supported API model names are a or b."), gone()),
+            (
+                413,
+                json!({"error": {"message": too_large, "code": "rate_limit_exceeded"}}),
+                Error::ContextTooLong,
+            ),
+            (429, says(too_large), Error::ContextTooLong),
+            (400, json!({"error": {"code": "tool_use_failed"}}), Flaw::BadCall.into()),
+            (400, behind(says("prompt is too long").to_string().into()), Error::ContextTooLong),
+            (
+                400,
+                behind(says("no max_tokens")),
+                Error::Rejected(Clean::new("HTTP 400: no max_tokens")),
+            ),
+            (
+                429,
+                behind("m1 is rate-limited upstream".into()),
+                Error::Unavailable(Clean::new("HTTP 429: m1 is rate-limited upstream")),
+            ),
+            (
+                400,
+                behind(Value::Null),
+                Error::Rejected(Clean::new("HTTP 400: Provider returned error")),
+            ),
+        ] {
+            assert_eq!(classify(status, body, ""), expected);
         }
     }
 

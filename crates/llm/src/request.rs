@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use crate::{
     Message, Purpose, Tool,
     parameters::{JsonMode, Parameters},
+    schema,
 };
 
-const REASONING_TOKENS: u32 = 6_000;
 /// Well above any language's average, which is about four in English.
 const MOST_CHARS_IN_TOKEN: usize = 6;
-/// A shorter prompt fits any context.
-const FEWEST_CHARS_TO_CUT: usize = 6_000;
+/// A shorter prompt fits any context, and has no tools to lose.
+const FEWEST_CHARS_TO_CUT: usize = 4_000;
 
 /// What is asked, whichever model answers.
 pub(crate) struct Request<'a> {
@@ -38,14 +38,18 @@ impl Request<'_> {
             body["temperature"] = json!((f64::from(temperature) * 1e4).round() / 1e4);
         }
         if let Some(field) = parameters.limit_field.value {
-            let reasoning = if parameters.reasons() { REASONING_TOKENS } else { 0 };
-            body[field] = json!(self.purpose.output_tokens() + reasoning);
+            body[field] = json!(self.purpose.output_tokens() + parameters.thinking_room());
         }
         if !self.tools.is_empty() {
             body["tools"] = self.tools.iter().map(|tool| function(tool, on_openai)).collect();
         }
         if let Some((name, schema)) = self.schema {
-            ask_for_json(&mut body, parameters.json.value, name, schema);
+            let mode = parameters.json.value;
+            set_format(&mut body, mode, name, schema);
+            // Other servers may ignore the format in silence, or enforce it unseen by the model.
+            if !(on_openai && mode == JsonMode::Schema) {
+                describe_format(&mut body, schema);
+            }
         }
         if parameters.marks_cache.value {
             cache_only_instructions(&mut body);
@@ -99,25 +103,30 @@ fn cache_only_instructions(body: &mut Value) {
     body["prompt_cache_options"] = explicit;
 }
 
-fn function(tool: &Tool, strict: bool) -> Value {
+fn function(tool: &Tool, on_openai: bool) -> Value {
     let Tool { name, description, parameters } = tool;
-    let mut function = json!({"name": name, "description": description, "parameters": parameters});
-    if strict {
+    let mut function = json!({"name": name, "description": description});
+    if on_openai {
+        function["parameters"] = parameters.clone();
         function["strict"] = json!(true);
+    } else {
+        function["parameters"] = schema::plain(parameters);
     }
     json!({"type": "function", "function": function})
 }
 
-fn ask_for_json(body: &mut Value, mode: JsonMode, name: &str, schema: &Value) {
+fn set_format(body: &mut Value, mode: JsonMode, name: &str, schema: &Value) {
     match mode {
         JsonMode::Schema => {
             let schema = json!({"name": name, "strict": true, "schema": schema});
             body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
-            return;
         }
         JsonMode::Object => body["response_format"] = json!({"type": "json_object"}),
         JsonMode::PromptOnly => {}
     }
+}
+
+fn describe_format(body: &mut Value, schema: &Value) {
     let Some(messages) = body["messages"].as_array_mut() else { return };
     let rule = format!("Answer only with one JSON object that follows this JSON Schema: {schema}");
     match messages.first_mut().filter(|first| first["role"] == "system") {
@@ -137,7 +146,8 @@ mod tests {
     fn openai_itself_gets_strict_tools_and_stores_nothing() {
         let settings = config::Settings::from_pairs([("OPENAI_API_KEY", "placeholder")]).unwrap();
         let settings = settings.model.unwrap();
-        let tools = [Tool { name: "add", description: "Adds.", parameters: json!({}) }];
+        let shape = crate::strict_object([("due", crate::optional(json!({"type": "string"})))]);
+        let tools = [Tool { name: "add", description: "Adds.", parameters: shape.clone() }];
         let request =
             Request { purpose: Purpose::Planner, messages: &[], tools: &tools, schema: None };
         let parameters = Parameters::guess(&settings, &settings.planner, true);
@@ -145,9 +155,11 @@ mod tests {
         let body = request.body(&settings.planner, &parameters, settings.endpoint.is_openai());
 
         let function =
-            json!({"name": "add", "description": "Adds.", "parameters": {}, "strict": true});
+            json!({"name": "add", "description": "Adds.", "parameters": shape, "strict": true});
         let expected = json!({
-            "model": "gpt-4.1-mini",
+            "model": "gpt-6-luna",
+            "reasoning_effort": "none",
+            "prompt_cache_options": {"mode": "explicit"},
             "messages": [],
             "store": false,
             "max_completion_tokens": 2000,

@@ -1,7 +1,5 @@
 //! A short note on each day that a chat was active. It outlives the day's messages.
 
-use std::time::Duration;
-
 use chrono::{NaiveDate, NaiveTime};
 use db::{Result, Tx};
 use llm::{Llm, Purpose};
@@ -18,7 +16,6 @@ use crate::{
 };
 
 const MAX_NOTE_CHARS: usize = 1500;
-const DEADLINE: Duration = Duration::from_secs(90);
 const INSTRUCTIONS: &str = "Write the diary note of one day of a chat between a person and their assistant, in at most \
     120 words, in the language that the person writes in. Keep what they may ask about months later: what happened, \
     names, places, figures, decisions, and what was left unfinished. If a note of the day's earlier part is given, keep \
@@ -104,7 +101,7 @@ impl Draft {
         let Some(data) = self.data.clone() else { return Ok(None) };
         let prompt = [llm::Message::system(Clean::new(INSTRUCTIONS)), llm::Message::user(data)];
         Ok(Some(
-            llm.chat(Purpose::DayNote, &prompt, &[], DEADLINE)
+            llm.chat(Purpose::DayNote, &prompt, &[], llm.background_deadline())
                 .await?
                 .text
                 .truncated(MAX_NOTE_CHARS),

@@ -22,4 +22,4 @@ pub mod summaries;
 
 pub use cues::Words;
 pub use progress::pass_over_history;
-pub use prompt::{delimited, one_line, strict_object};
+pub use prompt::{delimited, one_line};

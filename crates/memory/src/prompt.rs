@@ -1,6 +1,5 @@
 //! Putting people's text into a prompt so that it stays data.
 
-use serde_json::{Map, Value, json};
 use when::Zone;
 
 use crate::messages::Message;
@@ -20,14 +19,6 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
 /// `text` between tags that it can't close.
 pub fn delimited(tag: &str, text: &str) -> String {
     format!("<{tag}>\n{}\n</{tag}>", text.replace("</", "<\u{2215}"))
-}
-
-/// An object's schema in OpenAI's strict subset: every field is required, and an optional one may be null.
-pub fn strict_object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
-    let (required, schemas): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-    let properties: Map<_, _> =
-        required.iter().map(|name| (*name).to_owned()).zip(schemas).collect();
-    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
 }
 
 /// The lines of as many leading messages as fit in `budget` tokens, and of one at least.

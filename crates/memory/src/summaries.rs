@@ -1,6 +1,6 @@
 //! A rolling summary of each chat, made from the old summary and what is new.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use config::Settings;
 use db::{
@@ -23,7 +23,6 @@ const MAX_SUMMARY_CHARS: usize = 4000;
 const MAX_NEW_MESSAGES: u32 = 500;
 /// However short the recent window, fewer new messages are not worth a call of their own.
 const SMALLEST_BURST: usize = 6;
-const DEADLINE: Duration = Duration::from_secs(90);
 const INSTRUCTIONS: &str = "You keep the running summary of a chat between a person and their assistant. \
     Rewrite the summary so that it also covers the new messages. It has four parts, each on a line of its own \
     that starts with its name: \"Context:\", \"Decisions:\", \"Unfinished:\", \"Facts:\". Keep what will matter \
@@ -130,19 +129,20 @@ impl Summarizer {
         let prompt =
             [llm::Message::system(Clean::new(INSTRUCTIONS)), llm::Message::user(Clean::new(data))];
         let llm = self.llm.on_account(audience.account().0);
-        let summary = match llm.chat(Purpose::Summary, &prompt, &[], DEADLINE).await {
-            Ok(answer) => answer.text.truncated(MAX_SUMMARY_CHARS),
-            Err(error) => {
-                tracing::warn!(%space, "the old summary stands: {error}");
-                let mut tx = self.db.begin().await?;
-                sqlx::query("UPDATE chat_summaries SET has_failed = true WHERE space_id = $1")
-                    .bind(space)
-                    .execute(&mut *tx)
-                    .await?;
-                lease.commit(tx).await?;
-                return Ok(false);
-            }
-        };
+        let summary =
+            match llm.chat(Purpose::Summary, &prompt, &[], llm.background_deadline()).await {
+                Ok(answer) => answer.text.truncated(MAX_SUMMARY_CHARS),
+                Err(error) => {
+                    tracing::warn!(%space, "the old summary stands: {error}");
+                    let mut tx = self.db.begin().await?;
+                    sqlx::query("UPDATE chat_summaries SET has_failed = true WHERE space_id = $1")
+                        .bind(space)
+                        .execute(&mut *tx)
+                        .await?;
+                    lease.commit(tx).await?;
+                    return Ok(false);
+                }
+            };
 
         let mut tx = self.db.begin().await?;
         let since = Audience::lock(&mut tx, space).await?;

@@ -1,5 +1,7 @@
 //! `todo_bot doctor`: checks each setting and service, and says how to mend it.
 
+mod model;
+
 use std::{
     fmt::Display,
     io::{self, Write},
@@ -15,12 +17,11 @@ use db::{
     backup::Backup,
     queue::{Backlog, Job, Queue},
 };
-use llm::{Embedder, Llm, Message, Purpose, Tool, Transcriber};
+use llm::{Embedder, Transcriber};
 use messenger::telegram::Telegram;
 use people::Audience;
 use reminders_worker::{DailyBackup, Process};
 use sanitize::Clean;
-use serde_json::json;
 use sync::Engine;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -32,7 +33,7 @@ const READY_WITHIN: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct Report {
-    has_problems: bool,
+    problems: Vec<String>,
 }
 
 impl Report {
@@ -46,8 +47,8 @@ impl Report {
     }
 
     fn problem(&mut self, finding: impl Display) {
-        self.has_problems = true;
-        line("PROBLEM", finding);
+        line("PROBLEM", &finding);
+        self.problems.push(finding.to_string());
     }
 }
 
@@ -76,7 +77,7 @@ pub(crate) async fn run() -> ExitCode {
             check_model(&mut report, &settings).await;
         }
     }
-    if report.has_problems { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    if report.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Notion too, since the ids of its databases are kept in ours.
@@ -190,48 +191,13 @@ async fn is_ready(mut address: SocketAddr) -> bool {
     matches!(answer, Ok(Ok(answer)) if answer.ends_with("\r\n\r\nready\n"))
 }
 
-/// A server can list a model and still refuse every turn, so this sends a small one.
-async fn try_planner(report: &Report, model: &config::Model) -> Result<(), llm::Error> {
-    let messages = [
-        Message::system(Clean::new("You are a personal assistant. Use the tools.")),
-        Message::system(Clean::new("The person has no tasks yet.")),
-        Message::user(Clean::new("Add a task: buy milk")),
-    ];
-    let parameters = json!({
-        "type": "object",
-        "properties": {"title": {"type": "string"}},
-        "required": ["title"],
-        "additionalProperties": false,
-    });
-    let tools = [Tool { name: "add_task", description: "Adds a task.", parameters }];
-    let llm = Llm::new(model)?;
-    let answer = llm.chat(Purpose::Planner, &messages, &tools, model.deadline).await?;
-    let name = llm.take_switches().pop().map_or(model.planner.clone(), |switch| switch.replacement);
-    if answer.calls.is_empty() {
-        report.note(format_args!(
-            "Model: {name} answers, but called no tool when asked to; check that it and its chat template support tools"
-        ));
-    } else {
-        report.ok(format_args!("Model: {name} answers and calls tools"));
-    }
-    match llm.check().await {
-        Ok(warnings) => warnings.iter().for_each(|warning| report.note(warning)),
-        Err(error) => report.note(format_args!("The other models' names are unchecked: {error}")),
-    }
-    Ok(())
-}
-
 async fn check_model(report: &mut Report, settings: &Settings) {
     match &settings.model {
         None => report.note(
             "The model is off. OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, would add free conversation, \
              preference suggestions and chat summaries",
         ),
-        Some(model) => {
-            if let Err(error) = try_planner(report, model).await {
-                report.problem(format_args!("Model: {error}"));
-            }
-        }
+        Some(model) => model::check(report, model).await,
     }
     match &settings.embedding {
         None => report.note("Search goes by words alone. TG_EMBEDDING_MODEL would add search by meaning, across languages"),
@@ -259,26 +225,8 @@ async fn check_model(report: &mut Report, settings: &Settings) {
 #[cfg(test)]
 mod tests {
     use axum::{Router, routing::get};
-    use testkit::openai::{Kind, OpenAi, Reply};
 
     use super::*;
-
-    #[tokio::test]
-    async fn a_listed_model_that_refuses_a_turn_is_a_problem() {
-        let openai = OpenAi::start().await;
-        let pairs = [("OPENAI_BASE_URL", openai.base_url()), ("OPENAI_API_KEY", openai.key())];
-        let settings = Settings::from_pairs(pairs).unwrap();
-        for (reply, is_problem) in [
-            (Reply::call("add_task", json!({"title": "buy milk"})), false),
-            (Reply::text("Done."), false),
-            (Reply::Quota, true),
-        ] {
-            openai.script(Kind::Planner, reply);
-            let mut report = Report::default();
-            check_model(&mut report, &settings).await;
-            assert_eq!(report.has_problems, is_problem);
-        }
-    }
 
     #[tokio::test]
     async fn the_http_address_must_be_free_or_the_bots_own() {
@@ -286,7 +234,7 @@ mod tests {
             let settings = Settings::from_pairs([("TG_HTTP_ADDR", address.to_string())]).unwrap();
             let mut report = Report::default();
             check_http(&mut report, &settings).await;
-            report.has_problems
+            !report.problems.is_empty()
         };
         let any_port = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
         assert!(!has_problems(any_port).await);

@@ -42,8 +42,11 @@ async fn the_whole_story_on_both_binaries() {
         .await
         .has("Preference Profiles");
     home.succeed(&["chat"], "/addtask made in the terminal\n").await;
+    model.script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "a"})));
+    model.script(Kind::Structured, Reply::json(json!({"facts": []})));
     home.succeed(&["doctor"], "")
         .await
+        .has("the server took it back")
         .has("Telegram: @")
         .has("No owner yet")
         .lacks(&telegram.token());

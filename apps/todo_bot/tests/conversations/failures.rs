@@ -193,7 +193,8 @@ async fn a_stuck_model_delays_neither_reminders_nor_other_chats() {
 #[tokio::test]
 async fn a_retired_model_is_replaced_and_the_owner_told_once() {
     let mut world = World::new().await;
-    world.connect_model().set("TG_AI_FALLBACK_MODEL", "gpt-6-luna").start().await;
+    world.connect_model().set("TG_AI_MODEL", "gpt-4.1-mini");
+    world.set("TG_AI_FALLBACK_MODEL", "gpt-6-luna").start().await;
     world.ann().ask("/list").await;
     world.model.retire("gpt-4.1-mini");
     world.boris().ask("привет").await.has("OK");

@@ -16,6 +16,7 @@ mod failures;
 mod family;
 mod home;
 mod memory;
+mod model_servers;
 mod notion;
 mod operating;
 mod own_data;

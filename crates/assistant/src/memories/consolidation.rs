@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use chrono::{DateTime, Days, NaiveTime, Utc};
+use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
 use db::queue::{Finished, Job, Lease};
 use memory::{
     day_notes::Draft,
@@ -17,6 +17,11 @@ use serde::{Deserialize, Serialize};
 
 use super::remember::{learn, noticed};
 use crate::{Assistant, chat::Chat};
+
+/// The attempts of one job after which an answer of no use counts as the model's last word.
+const MOST_REFUSALS: i32 = 3;
+/// How long messages that the model can't read for facts wait, and hold back those after them.
+const UNREAD_WAIT: TimeDelta = TimeDelta::days(7);
 
 /// Starts each chat's consolidation. It stays due through downtime, and every step is safe to repeat.
 #[derive(Serialize, Deserialize)]
@@ -118,7 +123,24 @@ async fn extract<J: Job>(
 
         let claims = batch.read(&llm.on_account(chat.audience.account().0)).await;
         assistant.account_for_model_calls().await;
-        let claims = or_pass_over(claims, lease)?;
+        let claims = match claims {
+            Err(error) if is_last_word(&error, lease) => {
+                tracing::warn!("some messages wait to be read for facts: {error}");
+                assistant.report_unread_facts(UNREAD_WAIT).await?;
+                let mut tx = assistant.db.begin().await?;
+                let overdue = tx.now() - UNREAD_WAIT;
+                if !batch.pass_over_before(overdue, &mut tx, &chat.audience).await? {
+                    // The next statement tries again, and so does each night.
+                    return Ok(());
+                }
+                lease.commit(tx).await?;
+                continue;
+            }
+            claims => claims?,
+        };
+        if !batch.is_empty() {
+            assistant.report_facts_read().await?;
+        }
         // Someone may have come in meanwhile.
         if !claims.is_empty() && !assistant.is_still_private(&chat.audience).await? {
             return Ok(());
@@ -160,24 +182,24 @@ async fn write_day_notes(
 
         let note = draft.write(&llm.on_account(chat.audience.account().0)).await;
         assistant.account_for_model_calls().await;
-        let note = or_pass_over(note, lease)?;
+        let note = match note {
+            // A day that the model keeps failing on must not block all later ones.
+            Err(error @ (llm::Error::Unusable(_) | llm::Error::ContextTooLong))
+                if is_last_word(&error, lease) =>
+            {
+                tracing::warn!("a day gets no note: {error}");
+                None
+            }
+            note => note?,
+        };
         let Some(mut chat) = Chat::reopen(assistant, &chat.audience).await? else { continue };
         draft.save(&mut chat.tx, &chat.audience, &chat.standing, note).await?;
         lease.commit(chat.tx).await?;
     }
 }
 
-/// Messages that the model keeps refusing are passed over, so that they don't block all later ones.
-/// An outage or a spent quota is waited out.
-fn or_pass_over<T: Default, J: Job>(answer: Result<T, llm::Error>, lease: &Lease<J>) -> Result<T> {
-    const MOST_REFUSALS: i32 = 3;
-    match answer {
-        Err(error @ (llm::Error::Unusable(_) | llm::Error::ContextTooLong))
-            if lease.attempt() >= MOST_REFUSALS =>
-        {
-            tracing::warn!("some messages are passed over: {error}");
-            Ok(T::default())
-        }
-        answer => Ok(answer?),
-    }
+/// Whether to stop asking for now. An outage or a spent quota is waited out instead.
+fn is_last_word<J: Job>(error: &llm::Error, lease: &Lease<J>) -> bool {
+    use llm::Error::{ContextTooLong, Rejected, Unusable};
+    matches!(error, Unusable(_) | ContextTooLong | Rejected(_)) && lease.attempt() >= MOST_REFUSALS
 }

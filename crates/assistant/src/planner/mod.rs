@@ -6,6 +6,7 @@ mod prompt;
 mod schema;
 mod together;
 mod tools;
+pub mod trial;
 
 use std::time::Instant;
 
@@ -34,6 +35,8 @@ use crate::{
 const MOST_STEPS: u32 = 6;
 const MOST_CALLS_IN_STEP: usize = 12;
 const SMALLEST_BUDGET: usize = 400;
+/// Opens the result of a tool whose confirmation goes to the person.
+const SHOWN: &str = "The person is being shown this; don't repeat it:";
 
 /// All that a restart needs to go on with the turn and repeat no tool.
 #[derive(Serialize, Deserialize)]
@@ -123,7 +126,7 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
     };
     let llm = llm.on_account(chat.audience.account().0);
     let deadline = Instant::now() + model.deadline;
-    let tools = schema::offered(&progress.input, chat.standing.chat_memory);
+    let tools = schema::offered(!progress.input.text.is_empty(), chat.standing.chat_memory);
     let mut budget = model.context_tokens;
     let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&chat));
 
@@ -237,10 +240,7 @@ async fn take_step(
                 Outcome::Told(text) if text.starts_with(tools::REFUSAL) => ("refused", text),
                 Outcome::Told(text) => ("told_to_model", text),
                 Outcome::Shown(shown) => {
-                    let result = format!(
-                        "The person is being shown this; don't repeat it:\n{}",
-                        shown.message.text.text()
-                    );
+                    let result = format!("{SHOWN}\n{}", shown.message.text.text());
                     progress.stored_a_time |= call.sets_a_time() && shown.confirms_something();
                     progress.confirmations.push(shown);
                     progress.applied.push(call);

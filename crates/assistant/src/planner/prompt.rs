@@ -21,7 +21,7 @@ pub(crate) const BUDGET_WITHOUT_MODEL: usize = 6000;
 /// Of the message, and of what it quotes or forwards, each.
 const LONGEST_TEXT: usize = 24_000;
 
-const INSTRUCTIONS: &str = "You are a personal assistant in a Telegram chat. Be brief, warm and concrete, and follow \
+pub(super) const INSTRUCTIONS: &str = "You are a personal assistant in a Telegram chat. Be brief, warm and concrete, and follow \
     the person's preferences. Simple Markdown is fine.\n\
     Use the tools for reminders, tasks, events, shopping, ideas, posts, the journal, preferences and memory. Nothing is stored, \
     changed or scheduled unless a tool says so: never claim otherwise. Do no date arithmetic: pass the person's own time \

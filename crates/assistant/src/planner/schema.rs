@@ -1,15 +1,12 @@
 //! The planner's tools as the model sees them. None takes a chat or a user: code decides whose data is meant.
 
 use agenda::items::{Detail, Kind};
-use llm::Tool;
+use llm::{Tool, optional, strict_object};
 use memory::{
     notes::NoteKind,
     preferences::{Category, Known, Scope},
-    strict_object,
 };
 use serde_json::{Value, json};
-
-use crate::input::Input;
 
 const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or \"every Monday at 9:00\", or a local \
     date and time such as 2027-03-08T09:30.";
@@ -17,13 +14,13 @@ const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or 
 type Field = (&'static str, Value);
 
 /// Forwarded words alone are someone else's, and may change nothing.
-pub(super) fn offered(input: &Input, has_memory: bool) -> Vec<Tool> {
+pub(super) fn offered(has_own_words: bool, has_memory: bool) -> Vec<Tool> {
     let mut tools = reading();
-    if !input.text.is_empty() {
+    if has_own_words {
         tools.extend(writing());
         tools.extend(has_memory.then(note_taking).into_iter().flatten());
     }
-    tools.extend(together(!input.text.is_empty()));
+    tools.extend(together(has_own_words));
     tools
 }
 
@@ -77,7 +74,7 @@ fn reading() -> Vec<Tool> {
     let item_filter = [
         ("kind", one_of(Kind::ALL)),
         ("words", optional(text("Only items with these words."))),
-        ("include_finished", flag("Also those that are done.")),
+        ("include_finished", optional(flag("Also those that are done."))),
     ];
     vec![
         tool("preferences_list", "Lists the person's preferences, inactive ones too.", []),
@@ -118,7 +115,7 @@ fn writing() -> Vec<Tool> {
     let reminder = [
         ("subject", text("What to remind of, in the person's own words.")),
         ("when", text(WHEN)),
-        ("nag", flag("Repeat until it is marked done; only if asked.")),
+        ("nag", optional(flag("Repeat until it is marked done; only if asked."))),
     ];
     let reminder_change = [
         id(),
@@ -129,6 +126,7 @@ fn writing() -> Vec<Tool> {
         ("when", optional(text(WHEN))),
         ("subject", optional(text("The new subject, for `rename`."))),
     ];
+    let title = || text("In the person's own words.");
     let stage = ("stage", optional(one_of(["open", "started", "done", "cancelled"])));
     vec![
         tool(
@@ -151,12 +149,12 @@ fn writing() -> Vec<Tool> {
         tool(
             "item_add",
             "Adds a task, an idea, a social post or a journal entry.",
-            item([("kind", one_of(Kind::ALL))]),
+            item([("kind", one_of(Kind::ALL)), ("title", title())]),
         ),
         tool(
             "item_change",
-            "Changes or finishes an item; null leaves a field as it is.",
-            item([id(), stage]),
+            "Changes or finishes an item; a field with no value stays as it is.",
+            item([id(), stage, ("title", optional(title()))]),
         ),
         tool(
             "fact_remember",
@@ -196,7 +194,6 @@ fn item(own: impl IntoIterator<Item = Field>) -> impl Iterator<Item = Field> {
     let detail =
         strict_object([("name", one_of(names)), ("value", text("Mood and energy are 1 to 5."))]);
     own.into_iter().chain([
-        ("title", optional(text("In the person's own words."))),
         ("due", optional(text("The person's own time words, or a local date or date and time; \"none\" clears it."))),
         ("priority", optional(one_of(["high", "medium", "low"]))),
         ("tags", optional(json!({"type": "array", "items": {"type": "string"}}))),
@@ -223,8 +220,4 @@ fn flag(description: &str) -> Value {
 
 fn one_of(values: impl serde::Serialize) -> Value {
     json!({"type": "string", "enum": values})
-}
-
-fn optional(schema: Value) -> Value {
-    json!({"anyOf": [schema, {"type": "null"}]})
 }

@@ -16,6 +16,12 @@ texts! {
         "⚠ The model's server refuses the key. Put a new one in OPENAI_API_KEY and restart me; until then I work by rules alone.",
         "⚠ Сервер модели не принимает ключ. Впишите новый в OPENAI_API_KEY и перезапустите меня, а пока я работаю без неё.";
     model_is_back() => "✅ The model answers again.", "✅ Модель снова отвечает.";
+    facts_unread(days) =>
+        "⚠ I can't notice facts in messages: the model gives no usable answer. The messages wait {days} days, and I try again \
+         each night. The command todo_bot doctor says what to change. /remember still works.",
+        "⚠ Не получается находить факты в сообщениях: модель не даёт годного ответа. Сообщения подождут {days} дней, каждую ночь \
+         я пробую снова. Что поменять, подскажет команда todo_bot doctor. /remember работает как обычно.";
+    facts_are_read() => "✅ I notice facts in messages again.", "✅ Я снова нахожу факты в сообщениях.";
     jobs_died(count) =>
         "⚠ Background jobs that I gave up on: {count}. /status gives the cause.",
         "⚠ Фоновых задач, с которыми я не справился: {count}. Причина — в /status.";

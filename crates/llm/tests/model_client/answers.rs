@@ -5,11 +5,11 @@ use sanitize::{Clean, MASK};
 use serde_json::json;
 use testkit::openai::{Dialect, Gate, Kind, Reply};
 
-use crate::{Bench, DEADLINE, DIALECTS, Note, note, prompt, secret, tools};
+use crate::{Bench, DEADLINE, Note, note, prompt, secret, tools};
 
 #[tokio::test]
 async fn a_tool_loop_resumes_from_its_checkpoint_on_every_server() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         let bench = Bench::speaking(dialect).await;
         let calls = ["молоко", "хлеб"].map(|text| ("note_add", json!({"text": text})));
         bench.openai.script(Kind::Planner, Reply::calls(calls));
@@ -93,7 +93,8 @@ async fn the_planner_may_use_a_partial_answer_and_a_summary_may_not() {
     ] {
         let bench = Bench::start().await;
         for kind in [Kind::Planner, Kind::Plain, Kind::Structured] {
-            bench.openai.script(kind, reply.clone());
+            let reply = reply.clone();
+            bench.openai.respond(kind, move |_| reply.clone());
         }
         let unusable = Error::Unusable(flaw);
         let planned = bench.plan().await.map(|answer| answer.text);
@@ -115,19 +116,68 @@ async fn usage_is_optional() {
 
 #[tokio::test]
 async fn structured_answers_work_on_every_server() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         let bench = Bench::speaking(dialect).await;
-        for text in ["```json\n{\"text\": \"да\"}\n```", "{\"other\": 1}"] {
-            bench.openai.script(Kind::Structured, Reply::text(text));
-        }
+        bench.openai.script(Kind::Structured, Reply::text("```json\n{\"text\": \"да\"}\n```"));
         assert_eq!(bench.extract().await, Ok(note("да")), "{dialect:?}");
-        assert_eq!(bench.extract().await, Err(Error::Unusable(Flaw::NotJson)), "{dialect:?}");
         let formats = match dialect {
-            Dialect::DeepSeek => json!(["json_schema", "json_object", "json_object"]),
-            _ => json!(["json_schema", "json_schema"]),
+            Dialect::DeepSeek => json!(["json_schema", "json_object"]),
+            _ => json!(["json_schema"]),
         };
         assert_eq!(bench.sent(Kind::Structured, "/response_format/type"), formats);
     }
+}
+
+#[tokio::test]
+async fn a_useless_answer_moves_on_to_the_next_way_of_asking_which_is_kept_while_it_works() {
+    let bench = Bench::start().await;
+    let good = r#"{"text": "да"}"#;
+    for text in ["Sure!", "", good, good, r#"{"other": 1}"#, good] {
+        bench.openai.script(Kind::Structured, Reply::text(text));
+    }
+    for expected in [Ok(note("да")), Ok(note("да")), Err(Flaw::NotJson.into()), Ok(note("да"))]
+    {
+        assert_eq!(bench.extract().await, expected);
+    }
+    let formats = json!(["json_schema", "json_object", null, null, null, "json_schema"]);
+    assert_eq!(bench.sent(Kind::Structured, "/response_format/type"), formats);
+}
+
+#[tokio::test]
+async fn a_model_that_spent_its_limit_on_thinking_gets_room_from_then_on() {
+    let bench = Bench::start().await;
+    bench.openai.think_for(2_500);
+    bench.openai.respond(Kind::Planner, |_| Reply::text("Hi"));
+    bench.openai.respond(Kind::Structured, |_| Reply::json(json!({"text": "да"})));
+    let llm = bench.llm.on_account(1);
+    llm.chat(Purpose::Planner, &prompt(), &tools(), DEADLINE).await.unwrap();
+    bench.plan().await.unwrap();
+    bench.extract().await.unwrap();
+    assert_eq!(bench.sent(Kind::Planner, "/max_tokens"), json!([2000, 8000, 8000]));
+    assert_eq!(bench.sent(Kind::Structured, "/max_tokens"), json!([7000]));
+    assert_eq!(llm.take_outcomes().len(), 2, "the wasted answer is paid for too");
+
+    bench.openai.think_for(100_000);
+    assert_eq!(bench.plan().await.unwrap_err(), Flaw::CutOff.into());
+    assert_eq!(bench.attempts(), 5);
+}
+
+#[tokio::test]
+async fn hidden_thoughts_that_left_room_for_half_an_answer_count_too() {
+    let bench = Bench::start().await;
+    let choice = json!({"message": {"content": "Half a"}, "finish_reason": "length"});
+    let usage = json!({"prompt_tokens": 10, "completion_tokens": 90, "total_tokens": 2010});
+    let body = json!({"choices": [choice], "usage": usage}).to_string();
+    bench.openai.script(Kind::Planner, Reply::Raw { status: 200, body });
+    bench.openai.script(Kind::Planner, Reply::text("Whole"));
+    assert_eq!(bench.plan().await.unwrap().text, "Whole");
+}
+
+#[tokio::test]
+async fn a_call_that_the_server_refuses_to_pass_on_is_asked_for_twice_more() {
+    let bench = Bench::speaking(Dialect::Groq).await;
+    bench.openai.respond(Kind::Planner, |_| Reply::call("note_add", json!({})));
+    assert_eq!((bench.plan().await.unwrap_err(), bench.attempts()), (Flaw::BadCall.into(), 3));
 }
 
 #[tokio::test]

@@ -5,12 +5,12 @@ use std::time::Duration;
 use llm::{Error, Purpose};
 use testkit::openai::{Dialect, Kind, Reply};
 
-use crate::{Bench, DIALECTS, prompt, tools};
+use crate::{Bench, prompt, tools};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_passing_fault_is_retried() {
     let mut cases = tokio::task::JoinSet::new();
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         for fault in [
             Reply::RateLimited { retry_after: Some(0) },
             Reply::RateLimited { retry_after: None },
@@ -69,7 +69,7 @@ async fn a_hang_ends_at_the_deadline() {
 
 #[tokio::test]
 async fn lasting_faults_are_named_and_never_retried_on_any_server() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         let bench = Bench::speaking(dialect).await;
         bench.openai.script(Kind::Planner, Reply::Quota);
         assert_eq!(bench.plan().await.unwrap_err(), Error::Quota, "{dialect:?}");
@@ -101,7 +101,7 @@ async fn an_overlong_prompt_and_an_unscripted_one_are_refused() {
 
 #[tokio::test]
 async fn a_wrong_or_missing_key_is_named_by_every_server_that_wants_one() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         for key in [Some("not-the-right-one"), None] {
             let bench = Bench::with(|settings| settings.endpoint.key = key.map(Into::into)).await;
             bench.openai.dialect(dialect);

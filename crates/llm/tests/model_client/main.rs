@@ -19,16 +19,6 @@ use testkit::openai::{Dialect, Kind, OpenAi};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
-const DIALECTS: [Dialect; 7] = [
-    Dialect::OpenAi,
-    Dialect::Ollama,
-    Dialect::LlamaCpp,
-    Dialect::OpenRouter,
-    Dialect::Gemini,
-    Dialect::DeepSeek,
-    Dialect::Groq,
-];
-
 #[derive(Debug, PartialEq, Deserialize)]
 struct Note {
     text: String,

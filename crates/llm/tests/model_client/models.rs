@@ -4,9 +4,9 @@ use config::TokenLimitField;
 use llm::{Error, Message, Purpose, Switch};
 use sanitize::Clean;
 use serde_json::json;
-use testkit::openai::{Kind, Reply};
+use testkit::openai::{Dialect, Kind, Reply};
 
-use crate::{Bench, DEADLINE, DIALECTS, prompt, tools};
+use crate::{Bench, DEADLINE, prompt, tools};
 
 async fn with_fallback(fallback: &str) -> Bench {
     let bench = Bench::with(|settings| {
@@ -21,7 +21,7 @@ async fn with_fallback(fallback: &str) -> Bench {
 
 #[tokio::test]
 async fn a_retired_model_is_replaced_for_good_with_the_right_parameters() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         let bench = with_fallback("gpt-6-luna").await;
         bench.openai.dialect(dialect);
         bench.openai.retire("gpt-4.1-mini");
@@ -107,7 +107,7 @@ async fn the_check_warns_of_missing_and_retiring_models_and_spends_nothing() {
 
 #[tokio::test]
 async fn the_check_reads_every_servers_names() {
-    for dialect in DIALECTS {
+    for dialect in Dialect::ALL {
         let warnings = Bench::speaking(dialect).await.llm.check().await.unwrap();
         assert!(warnings.iter().all(|line| line.contains("shuts down")), "{warnings:?}");
     }

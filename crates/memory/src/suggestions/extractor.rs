@@ -1,9 +1,7 @@
 //! Asks the model which lasting preferences a message states.
 
-use std::time::Duration;
-
 use db::{Result, Tx};
-use llm::{Llm, Message, Purpose};
+use llm::{Llm, Message, Purpose, strict_object};
 use people::Audience;
 use sanitize::Clean;
 use serde::Deserialize;
@@ -14,12 +12,10 @@ use crate::{
     messages::{self, MessageId},
     one_line,
     preferences::{self, Category, Entry, Key, Known, Scope},
-    strict_object,
 };
 
 const MIN_CONFIDENCE: f32 = 0.7;
 const MAX_OFFERS: usize = 3;
-const DEADLINE: Duration = Duration::from_secs(60);
 const INSTRUCTIONS: &str = "Find the lasting preferences that the person states about themselves in the message: \
     how they want their assistant to behave, or what they steadily like, avoid or do. One-off requests, passing \
     moods, questions and other people's tastes are not preferences; usually there is none. Give each a short English \
@@ -83,8 +79,15 @@ impl Extraction {
 
     /// The confident, usable candidates.
     pub async fn run(&self, llm: &Llm) -> std::result::Result<Vec<Entry>, llm::Error> {
-        let found: Found =
-            llm.structured(Purpose::Extractor, &self.0, "preferences", schema(), DEADLINE).await?;
+        let found: Found = llm
+            .structured(
+                Purpose::Extractor,
+                &self.0,
+                "preferences",
+                schema(),
+                llm.background_deadline(),
+            )
+            .await?;
         let entry = |candidate: Candidate| {
             let key: Key = candidate.key.parse().ok()?;
             Entry::new(candidate.scope, key, candidate.category, &candidate.value).ok()

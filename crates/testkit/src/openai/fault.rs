@@ -17,11 +17,21 @@ pub(super) struct Fault {
     param: Option<&'static str>,
     message: String,
     retry_after: Option<u64>,
+    /// It comes from the provider behind OpenRouter.
+    is_providers: bool,
 }
 
 impl Fault {
     fn new(status: u16, kind: &'static str, message: impl Into<String>) -> Self {
-        Self { status, kind, code: None, param: None, message: message.into(), retry_after: None }
+        Self {
+            status,
+            kind,
+            code: None,
+            param: None,
+            message: message.into(),
+            retry_after: None,
+            is_providers: false,
+        }
     }
 
     pub(super) fn invalid(message: impl Into<String>) -> Self {
@@ -56,8 +66,11 @@ impl Fault {
         match dialect {
             Dialect::Ollama => Self::new(404, "api_error", format!("model '{model}' not found")),
             Dialect::OpenRouter => Self::invalid(format!("{model} is not a valid model ID")),
-            Dialect::Gemini => Self::invalid(format!("models/{model} is not found")).status(404),
-            Dialect::DeepSeek => Self::invalid("Model Not Exist"),
+            Dialect::Gemini => {
+                Self::invalid(format!("This model models/{model} is no longer available."))
+                    .status(404)
+            }
+            Dialect::DeepSeek => Self::invalid("The supported API model names are one or another."),
             _ => Self::invalid(format!("The model `{model}` does not exist."))
                 .code("model_not_found")
                 .status(404),
@@ -68,7 +81,14 @@ impl Fault {
         match dialect {
             Dialect::LlamaCpp => Self::new(400, "exceed_context_size_error", "request too big"),
             Dialect::Gemini => Self::invalid("The input token count exceeds the maximum allowed."),
-            Dialect::OpenRouter | Dialect::DeepSeek => {
+            Dialect::Groq => {
+                Self::new(413, "tokens", "Request too large on tokens per minute (TPM): Limit 8000")
+                    .code("rate_limit_exceeded")
+            }
+            Dialect::OpenRouter => {
+                Self { is_providers: true, ..Self::context_too_long(Dialect::Gemini) }
+            }
+            Dialect::DeepSeek => {
                 Self::invalid("This model's maximum context length is smaller than the request.")
             }
             _ => Self::invalid("Input tokens exceed the configured limit.")
@@ -102,12 +122,16 @@ impl Fault {
     }
 
     pub(super) fn render(self, dialect: Dialect) -> Response {
-        let Self { mut status, kind, code, param, message, retry_after } = self;
+        let Self { mut status, kind, code, param, message, retry_after, is_providers } = self;
         let body = match dialect {
             Dialect::LlamaCpp => {
                 json!({"error": {"code": status, "message": message, "type": kind}})
             }
             Dialect::Gemini => json!([{"error": {"code": status, "message": message}}]),
+            Dialect::OpenRouter if is_providers => {
+                let metadata = json!({"raw": json!({"error": {"message": message}}).to_string()});
+                json!({"error": {"code": status, "message": "Provider returned error", "metadata": metadata}})
+            }
             Dialect::OpenRouter => json!({"error": {"code": status, "message": message}}),
             _ => json!({"error": {"message": message, "type": kind, "param": param, "code": code}}),
         };

@@ -21,6 +21,7 @@ use serde_json::Value;
 pub use self::{
     dialect::Dialect,
     reply::{Gate, Reply},
+    schema::check_strict,
 };
 use crate::server::Server;
 
@@ -125,6 +126,11 @@ impl OpenAi {
         self.shared.lock().context_tokens = tokens;
     }
 
+    /// From now on the model thinks for so many tokens, and gives no answer under a lower limit.
+    pub fn think_for(&self, tokens: u64) {
+        self.shared.lock().thinking_tokens = tokens;
+    }
+
     pub fn dialect(&self, dialect: Dialect) {
         self.shared.lock().dialect = dialect;
     }
@@ -138,6 +144,7 @@ struct State {
     dialect: Dialect,
     models: BTreeSet<String>,
     context_tokens: usize,
+    thinking_tokens: u64,
     scripts: HashMap<Kind, VecDeque<Reply>>,
     responders: HashMap<Kind, Responder>,
     synonyms: HashMap<String, String>,

@@ -33,9 +33,9 @@ async fn chat(
     Json(request): Json<Value>,
 ) -> Response {
     let kind = kind_of(&request);
-    let (dialect, limit) = {
+    let (dialect, limit, thinking) = {
         let state = shared.lock();
-        (state.dialect, state.context_tokens)
+        (state.dialect, state.context_tokens, state.thinking_tokens)
     };
     let checked = admit(&shared, &headers, kind, &request)
         .and_then(|()| rules::check_chat(&request, dialect));
@@ -44,6 +44,12 @@ async fn chat(
     }
     if dialect != Dialect::Ollama && tokens(&request) > limit {
         return Fault::context_too_long(dialect).render(dialect);
+    }
+    let output_limit = request["max_tokens"].as_u64().or(request["max_completion_tokens"].as_u64());
+    if output_limit.is_some_and(|limit| limit <= thinking) {
+        let mut body = completion(&request, json!({"content": ""}));
+        body["choices"][0]["finish_reason"] = json!("length");
+        return Json(body).into_response();
     }
     play(&shared, kind, &request, dialect).await
 }
@@ -201,7 +207,9 @@ async fn play(shared: &Shared, kind: Kind, request: &Value, dialect: Dialect) ->
         json!({"text": message["content"], "usage": {"type": "duration", "seconds": 4}})
     } else {
         let mut body = completion(request, message);
-        dialect.reshape(&mut body);
+        if let Err(fault) = dialect.reshape(request, &mut body) {
+            return fault.render(dialect);
+        }
         if let Some(reason) = finish {
             body["choices"][0]["finish_reason"] = json!(reason);
         }

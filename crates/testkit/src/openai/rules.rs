@@ -11,7 +11,7 @@ const MAX_AUDIO_BYTES: u64 = 25 * 1024 * 1024;
 
 pub(super) fn check_chat(request: &Value, dialect: Dialect) -> Result<(), Fault> {
     check_parameters(request)?;
-    check_tools(request, dialect)?;
+    check_tools(request)?;
     check_format(request)?;
     check_messages(items(&request["messages"]))?;
     dialect.check(request)
@@ -55,14 +55,14 @@ fn check_parameters(request: &Value) -> Result<(), Fault> {
     }
 }
 
-fn check_tools(request: &Value, dialect: Dialect) -> Result<(), Fault> {
+fn check_tools(request: &Value) -> Result<(), Fault> {
     let tools = items(&request["tools"]);
     if tools.is_empty() && request["tools"].is_array() {
         return Err(Fault::invalid("Invalid 'tools': empty array.").code("empty_array"));
     }
     for function in tools.iter().map(|tool| &tool["function"]) {
         check_name(&function["name"])?;
-        if function["strict"].as_bool().unwrap_or(dialect == Dialect::OpenAi) {
+        if function["strict"] == true {
             check_strict(&function["parameters"]).map_err(|why| {
                 let name = text(&function["name"]);
                 Fault::invalid(format!("Invalid schema for function '{name}': {why}."))
@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn refuses_what_openai_refuses() {
-        let tools = |name| json!([{"function": {"name": name, "parameters": {"type": "object"}}}]);
+        let tools = |name| json!([{"function": {"name": name, "strict": true, "parameters": {"type": "object"}}}]);
         for (fields, why) in [
             (json!({"max_tokens": 1}), "max_completion_tokens"),
             (json!({"stop": "x"}), "'stop'"),
@@ -216,6 +216,18 @@ mod tests {
             assert!(refusal.contains("replayed"), "{refusal}");
         }
         assert!(refusal(Dialect::Gemini, json!({"store": false})).contains("Unknown name"));
+    }
+
+    #[test]
+    fn some_servers_refuse_parts_of_the_strict_form() {
+        for (dialect, parameters, why) in [
+            (Dialect::Groq, json!({"type": "object", "required": []}), "'required' present"),
+            (Dialect::LmStudio, json!({"type": ["integer", "null"]}), "must be a string"),
+        ] {
+            let tools = json!([{"function": {"name": "a", "parameters": parameters}}]);
+            let refusal = refusal(dialect, json!({"model": "open", "tools": tools}));
+            assert!(refusal.contains(why), "{refusal}");
+        }
     }
 
     #[test]

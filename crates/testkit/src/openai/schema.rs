@@ -12,7 +12,7 @@ const MAX_ENUM_VALUES: usize = 1_000;
 const MAX_CHARACTERS: usize = 120_000;
 
 /// Says why the schema is outside the subset, if it is.
-pub(super) fn check_strict(schema: &Value) -> Result<(), String> {
+pub fn check_strict(schema: &Value) -> Result<(), String> {
     if schema["type"] != "object" || schema.get("anyOf").is_some() {
         return Err("the root must be of type 'object'".into());
     }

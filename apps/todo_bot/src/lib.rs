@@ -13,7 +13,7 @@ use assistant::Assistant;
 use config::Language;
 use db::queue::Workers;
 use messenger::telegram::{self, Intake, Sender, Telegram};
-use people::{admission, invitations};
+use people::invitations;
 use reminders_worker::Start;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
@@ -50,11 +50,9 @@ impl Bot {
             .telegram()
             .context("TELEGRAM_BOT_TOKEN is not set; get one from @BotFather")?
             .clone();
-        let (db, access) = (assistant.db(), &assistant.settings().access);
+        let db = assistant.db();
         // Only here: a worker or a terminal may well be started without these settings.
-        let mut tx = db.begin().await?;
-        admission::dismiss_unlisted(&mut tx, &access.owners, &access.allowed).await?;
-        tx.commit().await?;
+        assistant.dismiss_unlisted().await?;
 
         let mut workers = Workers::new(db.clone());
         assistant.serve_turns(&mut workers, None);

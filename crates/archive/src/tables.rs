@@ -203,7 +203,7 @@ pub(crate) const EXPORTED: &[Table] = &[
             ("due_on", of::<Option<NaiveDate>>()), ("due_at", TIME_OR_NULL), ("details", of::<BTreeMap<Detail, String>>()),
             ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
         ],
-        added: &[],
+        added: &[("notion_page", TEXT_OR_NULL, || Value::Null), ("let_out", FLAG, || false.into())],
         identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at"],
     },
     Table {
@@ -249,13 +249,13 @@ pub(crate) const EXPORTED: &[Table] = &[
 
 /// Rows of a person's that are not exported: who they are here, what is rebuilt, what is in passing,
 /// and ties to this installation's Telegram and Notion. Each goes with its space.
-const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents api_tokens api_token_secrets \
+const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones event_notices \
     inbox outbox questions memory_suggestions imported_rows known_messages model_usage turn_traces \
     preferences_sync items_sync notion_askers notion_notices told_of_notion";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
-const NOBODYS: &str = "_sqlx_migrations alerts queue_clock telegram_clock telegram_polls notion_databases recall_embedder";
+const NOBODYS: &str = "_sqlx_migrations alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";
 
 /// Where the live schema and these lists differ, so that nothing new can be missed by export or erasure.
 pub async fn schema_faults(tx: &mut Tx) -> Result<Vec<String>> {

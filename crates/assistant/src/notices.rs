@@ -12,7 +12,7 @@ use messenger::telegram::{Flooded, Joined, MOST_UPDATES, Outage};
 use people::Audience;
 use sync::{Event, Notice, Resumed};
 
-use crate::{Assistant, chat::Chat, guests, press::Press, reminders, reply::Reply};
+use crate::{Assistant, chat::Chat, guests, preferences, press::Press, reminders, reply::Reply};
 
 /// A new zone or new hours change when things are due, whether the change was made here or in Notion.
 pub(crate) async fn standing_changed(
@@ -72,6 +72,11 @@ pub(crate) async fn from_notion(
     let news = Reply::new(chat.texts().sync_event(&lease.job.event));
     match lease.job.event {
         Event::PassFinished { .. } | Event::PassFailed { .. } => chat.say(news).await?,
+        Event::AskConsent => {
+            if let Some(question) = preferences::notion_question(&mut chat).await? {
+                chat.mention(question).await?;
+            }
+        }
         _ => chat.mention(news).await?,
     }
     lease.finish(chat.tx, None).await

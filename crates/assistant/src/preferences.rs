@@ -8,6 +8,7 @@ use memory::{
     preferences::{self, Category, Entry, Invalid, Key, Known, Preference, PreferenceId, Scope},
 };
 use sanitize::Clean;
+use sync::Question;
 
 use self::typed::Typed;
 use crate::{
@@ -141,26 +142,55 @@ pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
         Some(Known::Timezone) => Some(t.local_time_is(chat.calendar().time(chat.now()))),
         Some(Known::ChatMemoryEnabled) if !standing.chat_memory => Some(t.memory_is_off()),
         Some(Known::NotionSyncEnabled) if !standing.notion_sync => Some(t.notion_is_off()),
+        Some(Known::NotionSyncEnabled) if chat.settings.notion.is_some() => {
+            Some(t.visible_in_notion())
+        }
         Some(Known::RemindersEnabled) if standing.task_notices => Some(t.notices_are_on()),
         Some(Known::RemindersEnabled) => Some(t.notices_are_off()),
         _ => None,
     };
-    let goes_to_notion = chat.settings.notion.is_some() && standing.notion_sync;
-    let is_news = goes_to_notion
-        && !chat.audience.is_owner()
-        && preferences::note_told_of_notion(&mut chat.tx, &chat.audience).await?;
-    let warning = is_news.then(|| {
-        Reply::new(t.visible_in_notion()).row([(t.keep_out_of_notion(), Press::StayOutOfNotion)])
-    });
+    let kept_out = chat.settings.notion.is_some() && sync::is_surprising_preference(&saved);
+    let consequence = consequence.or(kept_out.then(|| t.is_secret()));
+    let question = notion_question(chat).await?;
     let confirmation =
         Reply::lines([t.saved(describe(chat, &saved, 1000))].into_iter().chain(consequence));
-    Ok(confirmation.then_maybe(reminders::offer_to_move_series(chat).await?).then_maybe(warning))
+    Ok(confirmation.then_maybe(reminders::offer_to_move_series(chat).await?).then_maybe(question))
+}
+
+/// Asks once whether the chat's preferences may go to the owner's Notion. The caller must send it.
+pub(crate) async fn notion_question(chat: &mut Chat) -> Result<Option<Reply>> {
+    let t = chat.texts();
+    let question = sync::take_question(&mut chat.tx, &chat.audience, &chat.settings).await?;
+    Ok(question.map(|question| {
+        let (text, no) = match question {
+            Question::MayGo => (t.may_go_to_notion(), t.keep_out_of_notion()),
+            Question::MayStay => (t.may_stay_in_notion(), t.withdraw_from_notion()),
+        };
+        Reply::new(text)
+            .rows([[(t.copy_to_notion(), Press::GoToNotion)], [(no, Press::StayOutOfNotion)]])
+    }))
+}
+
+pub(crate) async fn let_into_notion(chat: &mut Chat) -> Result<Reply> {
+    if !chat.standing.notion_sync {
+        return switch(chat, Known::NotionSyncEnabled, true).await;
+    }
+    sync::agree(&mut chat.tx, &chat.audience).await?;
+    let t = chat.texts();
+    Ok(Reply::new(t.visible_in_notion()).row([(t.keep_out_of_notion(), Press::StayOutOfNotion)]))
 }
 
 async fn store(chat: &mut Chat, entry: &Entry) -> Result<Entry> {
     let Preference { id, entry, .. } =
         preferences::set(&mut chat.tx, &chat.audience, entry).await?;
     chat.reload_standing().await?;
+    // Switching it on is the same yes as the question's button.
+    if Known::of(&entry.key) == Some(Known::NotionSyncEnabled)
+        && chat.standing.notion_sync
+        && chat.settings.notion.is_some()
+    {
+        sync::agree(&mut chat.tx, &chat.audience).await?;
+    }
     chat.did(Verb::Changed, Object::Preference, id.0, &describe(chat, &entry, 150)).await?;
     Ok(entry)
 }

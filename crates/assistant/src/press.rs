@@ -12,7 +12,11 @@ use agenda::{
 };
 use chrono::NaiveDate;
 use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
-use people::{ChatId, Whose, families::RequestId, tokens::TokenId};
+use people::{
+    ChatId, Whose,
+    families::{ListingId, RequestId},
+    tokens::TokenId,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{memories::Shelf, questions::QuestionId};
@@ -24,6 +28,7 @@ pub(crate) enum Press {
     Prefs(u32),
     Pref(PreferenceId, OnPreference),
     StayOutOfNotion,
+    GoToNotion,
     Remove(ChatId),
     Tokens,
     /// Not named for a token, whose value the sanitizer would mask.
@@ -65,6 +70,9 @@ pub(crate) enum OnFamily {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Choice {
+    /// Shares what this question listed.
+    Listed(ListingId),
+    /// On a question whose list was not noted.
     Share,
     KeepAll,
     No,
@@ -191,6 +199,7 @@ mod tests {
                 9999,
             ),
             Press::Family(OnFamily::Join(RequestId(id), Choice::Event(EventId(id)))),
+            Press::Family(OnFamily::Join(RequestId(id), Choice::Listed(ListingId(id)))),
             Press::Reminder(ReminderId(id), OnReminder::Skip(99_999_999_999)),
             Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),

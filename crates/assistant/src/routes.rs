@@ -208,6 +208,7 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
         Press::StayOutOfNotion => {
             preferences::switch(chat, Known::NotionSyncEnabled, false).await?
         }
+        Press::GoToNotion => preferences::let_into_notion(chat).await?,
         Press::Remove(person) => guests::remove(chat, person).await?,
         Press::Tokens => tokens::list(chat).await?,
         Press::Revoke(id) => tokens::revoke(chat, id).await?,

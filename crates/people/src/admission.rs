@@ -48,6 +48,7 @@ pub async fn dismiss_unlisted(tx: &mut Tx, owners: &[i64], allowed: &[i64]) -> R
     .bind(allowed)
     .execute(&mut **tx)
     .await?;
+    close_requests_of_outsiders(tx).await?;
     Ok(())
 }
 
@@ -74,7 +75,16 @@ pub async fn remove(tx: &mut Tx, by: &Audience, person: ChatId) -> Result<Option
     if removed.rows_affected() == 0 {
         return Ok(None);
     }
+    close_requests_of_outsiders(tx).await?;
     Audience::find(tx, person).await
+}
+
+/// Someone who is shut out must not join a family by a consent that they gave before.
+async fn close_requests_of_outsiders(tx: &mut Tx) -> Result<()> {
+    sqlx::query("DELETE FROM family_requests USING persons WHERE guest_id = space_id AND access IN ('unlisted', 'removed')")
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
 }
 
 pub(crate) async fn admit(

@@ -1,6 +1,7 @@
 //! Who is in which family. Everyone is in exactly one, if only of themselves.
 
 use db::{Result, Tx};
+use sha2::{Digest, Sha256};
 use sqlx::AssertSqlSafe;
 
 use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_epoch};
@@ -9,6 +10,25 @@ use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_
 pub const MOST_MEMBERS: usize = 12;
 
 db::id!(RequestId);
+
+db::id! {
+    /// Of one question's list of what would become shared.
+    ListingId
+}
+
+/// What a person has agreed to share on joining.
+pub struct Consent(Vec<String>);
+
+impl Consent {
+    /// `thing` is written as it was for [`Request::note_listing`].
+    pub fn covers(&self, thing: &str) -> bool {
+        self.0.contains(&hash(thing))
+    }
+}
+
+fn hash(thing: &str) -> String {
+    hex::encode(&Sha256::digest(thing)[..16])
+}
 
 /// Someone's wish to join, and who has agreed to it so far.
 pub struct Request {
@@ -134,7 +154,48 @@ impl Request {
         self.consents.iter().find(|(id, _)| *id == person).map(|(_, shares)| *shares)
     }
 
-    pub async fn agree(&mut self, tx: &mut Tx, person: &Audience, shares: bool) -> Result<()> {
+    /// Notes the things that a question shows the person. Each must be written so that it changes with what is shown.
+    pub async fn note_listing(
+        &self,
+        tx: &mut Tx,
+        person: &Audience,
+        things: &[String],
+    ) -> Result<ListingId> {
+        sqlx::query_scalar("INSERT INTO family_listings (request_id, person_id, things) VALUES ($1, $2, $3) RETURNING id")
+            .bind(self.id)
+            .bind(person.own())
+            .bind(things.iter().map(|thing| hash(thing)).collect::<Vec<_>>())
+            .fetch_one(&mut **tx)
+            .await
+    }
+
+    /// Empty for one who has agreed to share nothing.
+    pub async fn consent_of(&self, tx: &mut Tx, person: &Audience) -> Result<Consent> {
+        sqlx::query_scalar(
+            "SELECT unnest(things) FROM family_listings JOIN family_consents USING (request_id, person_id)
+             WHERE request_id = $1 AND person_id = $2",
+        )
+        .bind(self.id)
+        .bind(person.own())
+        .fetch_all(&mut **tx)
+        .await
+        .map(Consent)
+    }
+
+    /// The person agrees to the request, and shares what the `listing` showed them, or with none nothing.
+    pub async fn agree(
+        &mut self,
+        tx: &mut Tx,
+        person: &Audience,
+        listing: Option<ListingId>,
+    ) -> Result<()> {
+        sqlx::query("DELETE FROM family_listings WHERE request_id = $1 AND person_id = $2 AND id IS DISTINCT FROM $3")
+            .bind(self.id)
+            .bind(person.own())
+            .bind(listing)
+            .execute(&mut **tx)
+            .await?;
+        let shares = listing.is_some();
         sqlx::query("INSERT INTO family_consents VALUES ($1, $2, $3)")
             .bind(self.id)
             .bind(person.own())
@@ -161,6 +222,19 @@ impl Request {
         self.close(tx).await?;
         move_to(tx, guest, self.family).await.map(Some)
     }
+}
+
+/// The private chats of those who are no longer let in, and are in a family with someone who is.
+/// A family that has lost everyone stays whole, so a start without the settings breaks up none.
+pub async fn shut_out_members(tx: &mut Tx) -> Result<Vec<SpaceId>> {
+    sqlx::query_scalar(
+        "SELECT chats.space_id FROM persons gone JOIN chats ON person_id = gone.space_id
+         WHERE access = 'unlisted' AND EXISTS (
+             SELECT FROM persons WHERE family_id = gone.family_id AND access NOT IN ('unlisted', 'removed'))
+         ORDER BY 1",
+    )
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// Gives the person a family of their own, and returns them as they are then.

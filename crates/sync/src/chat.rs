@@ -6,6 +6,7 @@ use memory::preferences::Standing;
 use people::{Audience, ChatId, SpaceId};
 
 use crate::{
+    consent, keeper,
     mapping::{self, Record},
     notes::Obstacle,
 };
@@ -21,6 +22,9 @@ pub(crate) struct Chat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Takes,
+    /// It has not agreed to its preferences going to Notion. Rows that are there stay and are read,
+    /// and nothing is added to them.
+    Undecided,
     /// By `notion_sync_enabled`, which takes the chat's rows out of Notion.
     Declines,
     /// The board is other chats', and its rows stay with it.
@@ -61,6 +65,12 @@ impl Chat {
                 Part::HasNone
             }
             false if !standing.notion_sync => Part::Declines,
+            false
+                if keeper::chat(tx, settings).await? != Some(audience.chat_id())
+                    && !consent::is_given(tx, &audience).await? =>
+            {
+                Part::Undecided
+            }
             _ => Part::Takes,
         };
         Ok(Self { audience, standing, part })
@@ -70,9 +80,14 @@ impl Chat {
         self.audience.space()
     }
 
+    /// Whether none of the chat's records may have a row.
+    pub(crate) fn is_out(&self) -> bool {
+        matches!(self.part, Part::Declines | Part::HasNone)
+    }
+
     /// Whether the record is to be kept out of Notion, though it lives on in Postgres.
     pub(crate) fn withholds(&self, record: &Record) -> bool {
-        self.part != Part::Takes || record.content.is_secret()
+        self.is_out() || record.is_secret()
     }
 
     pub(crate) fn shares(&self, record: &Record) -> bool {
@@ -130,6 +145,11 @@ pub(crate) enum Vacancy {
          person, or correct the setting"
     )]
     Stranger(ChatId),
+    #[error(
+        "The boards belong to the owner who connected Notion, who no longer uses the bot: admit them \
+         again, or hand all the rows to another chat by naming it in TG_NOTION_CHAT_IDS"
+    )]
+    KeeperLeft,
 }
 
 pub(crate) async fn vacancy(tx: &mut Tx, settings: &Settings) -> Result<Option<Vacancy>> {
@@ -140,9 +160,12 @@ pub(crate) async fn vacancy(tx: &mut Tx, settings: &Settings) -> Result<Option<V
     if known.is_empty() {
         return Ok(Some(Vacancy::NoChatYet));
     }
-    let mut listed =
-        settings.notion.iter().flat_map(|notion| &notion.board_chats).map(|id| ChatId(*id));
-    Ok(listed.find(|chat| !known.contains(chat)).map(Vacancy::Stranger))
+    let listed = listed_chats(settings);
+    if listed.is_empty() && !Audience::owners(tx).await?.is_empty() {
+        let keeper = keeper::chat(tx, settings).await?;
+        return Ok(keeper.is_none_or(|chat| !known.contains(&chat)).then_some(Vacancy::KeeperLeft));
+    }
+    Ok(listed.into_iter().find(|chat| !known.contains(chat)).map(Vacancy::Stranger))
 }
 
 /// The language of notes on rows that are nobody's.
@@ -154,13 +177,14 @@ pub(crate) async fn house_language(tx: &mut Tx, settings: &Settings) -> Result<L
 }
 
 async fn board_chats(tx: &mut Tx, settings: &Settings) -> Result<Vec<ChatId>> {
-    let listed =
-        settings.notion.as_ref().map(|notion| notion.board_chats.as_slice()).unwrap_or_default();
-    match (listed, settings.access.owners.first()) {
-        ([], Some(&owner)) => Ok(vec![ChatId(owner)]),
-        ([], None) => {
-            Ok(Audience::owners(tx).await?.iter().take(1).map(Audience::chat_id).collect())
-        }
-        _ => Ok(listed.iter().copied().map(ChatId).collect()),
+    let mut chats = listed_chats(settings);
+    if chats.is_empty() {
+        chats.extend(keeper::chat(tx, settings).await?);
     }
+    Ok(chats)
+}
+
+/// Those in `TG_NOTION_CHAT_IDS`.
+fn listed_chats(settings: &Settings) -> Vec<ChatId> {
+    settings.notion.iter().flat_map(|notion| &notion.board_chats).map(|id| ChatId(*id)).collect()
 }

@@ -1,19 +1,22 @@
 //! Gives a record its page, exactly once, though Notion can neither deduplicate a create nor always
 //! say what became of one.
 
+use agenda::items::{self, ItemId};
 use chrono::TimeDelta;
 use db::Tx;
 use notion::{Error, Filter, Page, PageId};
+use people::Audience;
 use sanitize::Clean;
 
 use crate::{
     cell::{self, Field},
-    chat::Chat,
+    chat::{Chat, Part},
     draft::Drafter,
     engine::not_shared,
     layout::Layout,
     links::{Attempt, Link, RecordRef, State},
     mapping::{self, EXTERNAL_ID, Record},
+    rejoin,
     row::{Step, WRITE_TERM},
     session::Session,
 };
@@ -23,6 +26,9 @@ const DOUBT: TimeDelta = TimeDelta::seconds(60);
 pub(crate) const LOOK_EVERY: TimeDelta = TimeDelta::seconds(15);
 /// Covers Notion's cutting times down to the minute, and its clock's differing from ours.
 pub(crate) const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(5);
+
+/// The longest text that a request may hold in one piece, in UTF-16 units.
+const MAX_FILTER_UNITS: usize = 2000;
 
 /// Whether `page` could be the result of the unconfirmed create `link`.
 pub(crate) fn may_have_made(link: &Link, layout: &Layout, page: &Page) -> bool {
@@ -41,9 +47,9 @@ impl Session<'_> {
     ) -> db::Result<Option<(Chat, Record)>> {
         let chat = Chat::of(tx, self.engine.settings(), self.database(), of.space).await?;
         let record = mapping::load(tx, self.database(), &chat.audience, of.id).await?;
-        let Some(record) =
-            record.filter(|record| chat.shares(record) && record.content.deserves_a_page())
-        else {
+        let Some(record) = record.filter(|record| {
+            chat.part == Part::Takes && chat.shares(record) && record.content.deserves_a_page()
+        }) else {
             return Ok(None);
         };
         let links = self.links().by_record(tx, of.id).await?;
@@ -60,20 +66,41 @@ impl Session<'_> {
         let Some((chat, record)) = self.lacking_page(&mut tx, of).await? else {
             return Ok(Step::Done);
         };
+        let (title, mut last_page) = ((self.layout.specs()[0].field, record.content.label()), None);
         let names = if mapping::is_board(self.database()) {
             let earlier = self.links().earlier_id(&mut tx, of.id).await?;
-            vec![(EXTERNAL_ID, Clean::new(earlier.unwrap_or_default()))]
+            let mut names = vec![(EXTERNAL_ID, Clean::new(earlier.unwrap_or_default()))];
+            // An imported item may have a page that no listing has shown yet.
+            if !self.is_listed {
+                // Even a query would carry its title to Notion, so it is left to the full pass.
+                if record.content.is_surprise_item() {
+                    return Ok(Step::Done);
+                }
+                last_page = rejoin::last_page(&mut tx, of.id).await?;
+                names.push(title);
+            }
+            names
         } else {
             let external_id = Clean::new(record.content.external_id(chat.audience.chat_id(), ""));
-            vec![(EXTERNAL_ID, external_id), (self.layout.specs()[0].field, record.content.label())]
+            vec![(EXTERNAL_ID, external_id), title]
         };
         tx.commit().await?;
+        if let Some(page) = last_page {
+            self.look_at(page).await?;
+        }
         self.look_for_namesakes(names).await?;
 
         let mut tx = self.begin_locked().await?;
         let Some((chat, record)) = self.lacking_page(&mut tx, of).await? else {
             return Ok(Step::Again);
         };
+        // The chat marks a surprise as it is added. An import and an earlier release don't.
+        if record.content.is_surprise_item() {
+            let audience = Audience::lock(&mut tx, of.space).await?;
+            if items::mirror::keep_secret(&mut tx, &audience, ItemId(of.id.0)).await? {
+                return self.fence.commit(tx).await.map(|()| Step::Done);
+            }
+        }
         let mut link = Link::new(None);
         let token = format!("n{:016x}", fastrand::u64(..));
         link.external_id = Some(record.content.external_id(chat.audience.chat_id(), &token));
@@ -114,10 +141,20 @@ impl Session<'_> {
         }
     }
 
+    /// Takes in a page, if it is a row of this database.
+    async fn look_at(&mut self, page: PageId) -> anyhow::Result<()> {
+        let Some(page) = self.fetch(page).await?.filter(|page| self.holds(page)) else {
+            return Ok(());
+        };
+        let chores = self.take_in(&[page]).await?;
+        self.queue(chores.into_iter().filter(|chore| chore.is_news())).await
+    }
+
     /// Takes in the rows that may stand for the record already: ours from before, or hand-made.
     async fn look_for_namesakes(&mut self, names: Vec<(Field, Clean)>) -> anyhow::Result<()> {
         for (field, text) in names {
-            let Some(column) = self.layout.column(field).filter(|_| !text.is_empty()) else {
+            let is_askable = !text.is_empty() && text.encode_utf16().count() <= MAX_FILTER_UNITS;
+            let Some(column) = self.layout.column(field).filter(|_| is_askable) else {
                 continue;
             };
             let mut listing = self

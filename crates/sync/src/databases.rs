@@ -98,7 +98,10 @@ pub(crate) async fn remember(tx: &mut Tx, layout: &Layout) -> Result<()> {
 }
 
 pub(crate) async fn set_layout(tx: &mut Tx, layout: &Layout) -> Result<()> {
-    sqlx::query("UPDATE notion_databases SET source = $2, columns = $3 WHERE name = $1")
+    sqlx::query(
+        "UPDATE notion_databases SET source = $2, columns = $3, synced_at = CASE WHEN source = $2 THEN synced_at END
+         WHERE name = $1",
+    )
         .bind(title(layout.database))
         .bind(layout.source().to_string())
         .bind(Json(&layout.known))

@@ -7,7 +7,7 @@ use notion::{Cells, Error, Moment, Page, Value};
 
 use crate::{
     cell::{self, Cell, Field, Print, Remote},
-    chat::Chat,
+    chat::{Chat, Part},
     layout::Layout,
     links::Link,
     mapping::{self, Content, EXTERNAL_ID, HASH, LAST_SOURCE, NOTE, Record, UPDATED_AT},
@@ -47,8 +47,11 @@ impl Drafter<'_> {
             return self.for_stray(chat.standing.language);
         }
         let mut draft = Draft::default();
-        let local = record.content.values(chat);
+        let mut local = record.content.values(chat);
         let remote = self.page.map(|page| self.layout.read(page));
+        if chat.part == Part::Undecided {
+            local = mapping::without_additions(&local, remote.as_ref().unwrap_or(&Remote::new()));
+        }
         let flow = mapping::flow(self.layout.database);
         let moves = remote.as_ref().map(|remote| self.link.base.plan(flow, &local, remote));
         for (&field, value) in &local {
@@ -60,6 +63,10 @@ impl Drafter<'_> {
                     remote.as_ref().and_then(|remote| remote.get(field)),
                 )?;
             }
+        }
+
+        if chat.part == Part::Undecided {
+            return Ok(draft);
         }
 
         if let Content::Preference(entry) = &record.content {

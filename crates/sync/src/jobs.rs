@@ -18,6 +18,7 @@ use sqlx::types::Json;
 use crate::{
     Engine,
     chat::{Chat, Part},
+    consent,
     databases::{self, Stored},
     links::{Links, RecordRef},
     mapping::{self, RecordId},
@@ -135,6 +136,8 @@ async fn push_preference(
     match push(&engine, &lease, NotionDatabase::Preferences, RecordRef { space, id }).await {
         Ok(again) => {
             let mut tx = engine.db().begin().await?;
+            let audience = Audience::of(&mut tx, space).await?;
+            consent::ask(&mut tx, &audience, engine.settings()).await?;
             tx.enqueue(&PushProfile { space }).await?;
             lease.finish(tx, again).await
         }
@@ -190,7 +193,7 @@ async fn tend(engine: Engine, lease: Arc<Lease<Tend>>) -> anyhow::Result<Finishe
 async fn review_chat(engine: Engine, lease: Arc<Lease<ReviewChat>>) -> anyhow::Result<Finished> {
     let (space, mut tx) = (lease.job.0, engine.db().begin().await?);
     let chat = Chat::lock(&mut tx, engine.settings(), NotionDatabase::Preferences, space).await?;
-    for database in [NotionDatabase::Preferences, NotionDatabase::Profiles] {
+    for database in consent::DATABASES.into_iter().filter(|_| chat.part != Part::Undecided) {
         let Some(source) = databases::get(&mut tx, database).await?.source else { continue };
         let mut records = Links::new(database, source).records(&mut tx, space).await?;
         if chat.part == Part::Takes {

@@ -15,7 +15,10 @@ use crate::{
     mapping::{self, RecordId},
     notes::Obstacle,
     plan::Base,
+    rejoin,
 };
+
+const ITEM_LINKS: &str = "items_sync";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -134,7 +137,7 @@ impl Links {
 
     pub(crate) fn new(database: config::NotionDatabase, source: String) -> Self {
         Self {
-            table: if mapping::is_board(database) { "items_sync" } else { "preferences_sync" },
+            table: if mapping::is_board(database) { ITEM_LINKS } else { "preferences_sync" },
             source,
         }
     }
@@ -297,6 +300,9 @@ impl Links {
             .bind(link.obstacle.as_ref().map(Json))
             .fetch_one(&mut **tx)
             .await?;
+        if let (ITEM_LINKS, Some(item), Some(page)) = (self.table, link.linked(), link.page) {
+            rejoin::note_page(tx, item.id, page).await?;
+        }
         Ok(())
     }
 

@@ -34,6 +34,8 @@ pub enum Event {
     PassFailed { cause: Clean },
     /// For owners: sync waits until they mend the token, the sharing or a setting.
     Blocked { cause: Clean },
+    /// The chat may be due the question of [`crate::take_question`].
+    AskConsent,
 }
 
 impl Job for Notice {

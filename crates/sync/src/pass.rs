@@ -16,9 +16,9 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Engine, Event, Notice, Progress,
     chat::{self, Vacancy},
-    databases, doctor,
+    consent, databases, doctor,
     jobs::{self, Name},
-    mapping,
+    keeper, mapping,
     plan::Flow,
     pull::Poll,
     session::{Fence, Purpose, Session},
@@ -195,6 +195,9 @@ impl Engine {
                 }
             }
         }
+        if !in_use.is_empty() {
+            keeper::note(&mut tx, self.settings()).await?;
+        }
         fence.commit(tx).await?;
 
         let (mut report, writes_before) = (Report::default(), self.writes());
@@ -213,6 +216,11 @@ impl Engine {
             }
         }
         report.pushed = self.writes() - writes_before;
+        let mut tx = self.db().begin().await?;
+        for audience in Audience::all_chats(&mut tx).await? {
+            consent::ask(&mut tx, &audience, self.settings()).await?;
+        }
+        fence.commit(tx).await?;
         if !report.worth_retrying {
             let mut tx = self.db().begin().await?;
             jobs::hasten(&mut tx).await?;

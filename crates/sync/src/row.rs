@@ -87,14 +87,14 @@ impl Session<'_> {
         }
     }
 
-    async fn fetch(&self, id: PageId) -> Result<Option<Page>, Error> {
+    pub(crate) async fn fetch(&self, id: PageId) -> Result<Option<Page>, Error> {
         match self.client.page(id).await {
             Err(Error::NotFound) => Ok(None),
             other => other.map(Some),
         }
     }
 
-    fn holds(&self, page: &Page) -> bool {
+    pub(crate) fn holds(&self, page: &Page) -> bool {
         !page.in_trash && !page.is_archived && page.data_source == Some(self.layout.source())
     }
 

@@ -58,6 +58,8 @@ pub(crate) struct Session<'a> {
     pub client: Client,
     pub layout: Arc<Layout>,
     pub pulled: usize,
+    /// Whether this data source's rows have all been read, by the time that a page is created.
+    pub is_listed: bool,
     purpose: Purpose,
     found_by: Id,
 }
@@ -86,7 +88,10 @@ impl<'a> Session<'a> {
             Some((_, layout)) => layout,
             None => Arc::new(engine.find_layout(&client, database, found_by, stored).await?),
         };
-        let session = Self { engine, fence, client, layout, pulled: 0, purpose, found_by };
+        let is_listed = purpose == Purpose::FullPass
+            || stored.synced_at.is_some() && stored.source() == Some(layout.source());
+        let session =
+            Self { engine, fence, client, layout, pulled: 0, is_listed, purpose, found_by };
         session
             .keep_layout(
                 stored.source() != Some(session.layout.source())

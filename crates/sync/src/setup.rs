@@ -10,7 +10,7 @@ use sanitize::Clean;
 use crate::{
     Engine, cell,
     databases::{self, Stored, Unreachable},
-    doctor, jobs,
+    doctor, jobs, keeper,
     layout::{KnownColumns, Layout, Spec},
     mapping, request_pass,
 };
@@ -24,7 +24,7 @@ impl fmt::Display for SetupReport {
         self.0.iter().try_for_each(|line| writeln!(f, "{line}"))?;
         write!(
             f,
-            "Notion is set up. Whoever can open Preferences there sees every chat's preferences."
+            "Notion is set up. Whoever can open Preferences there sees your preferences, and those of each chat that agrees to it."
         )
     }
 }
@@ -50,6 +50,7 @@ impl Engine {
             ));
         }
         let mut tx = self.db().begin().await?;
+        keeper::note(&mut tx, self.settings()).await?;
         request_pass(&mut tx, None).await?;
         tx.commit().await?;
         Ok(SetupReport(lines))

@@ -5,6 +5,7 @@ use serde_json::json;
 use testkit::{
     eventually,
     notion::{Database, Fault},
+    openai::{Kind, Reply},
 };
 
 use crate::world::{Text, World};
@@ -14,10 +15,13 @@ const POLL: TimeDelta = TimeDelta::seconds(30);
 async fn set_up() -> World {
     let mut world = World::new().await;
     let page = world.connect_model().connect_notion().notion.add_page("Home");
-    let engine = sync::Engine::new(world.db.clone(), world.settings()).unwrap().unwrap();
-    engine.setup(page.parse().unwrap()).await.unwrap();
+    engine(&world).setup(page.parse().unwrap()).await.unwrap();
     world.start().await;
     world
+}
+
+fn engine(world: &World) -> sync::Engine {
+    sync::Engine::new(world.db.clone(), world.settings()).unwrap().unwrap()
 }
 
 fn database(world: &World, title: &str) -> Database {
@@ -114,21 +118,73 @@ async fn a_due_date_moved_in_notion_moves_its_notices_and_done_stops_them() {
 }
 
 #[tokio::test]
-async fn a_guest_is_told_who_sees_preferences_and_keeps_off_the_boards() {
+async fn a_guest_is_asked_once_before_preferences_go_and_keeps_off_the_boards() {
     let world = set_up().await;
-    let boris = world.boris();
+    let (boris, rows) = (world.boris(), || database(&world, "Preferences").rows().len());
     world.ann().ask("/set tone dry").await.lacks("Notion");
-    world.ann().ask("/addtask surprise party !secret").await.has("Kept out of Notion");
+    world.ann().ask("/addtask see the bank !secret").await.has("Kept out of Notion");
     boris.ask("/addtask своё").await;
-    let warning = boris.ask("/set чай улун").await.has("Notion владельца");
+    let question = boris.ask("/set чай улун").await.has("Можно копировать");
     boris.ask("/set кофе нет").await.lacks("Notion");
-    assert_eq!(database(&world, "Preferences").rows().len(), 3);
+    world.advance(TimeDelta::minutes(31)).await;
+    assert!(!format!("{:?}", world.notion.requests()).contains("улун"));
 
-    boris.tap(&warning, "Не копировать в Notion").await;
-    assert_eq!(database(&world, "Preferences").rows().len(), 1);
+    let agreed = boris.tap(&question, "Копировать в Notion").await;
+    assert_eq!(rows(), 3);
+    boris.tap(&agreed, "Не копировать в Notion").await;
+    assert_eq!(rows(), 1);
     assert_eq!(database(&world, "Preference Profiles").rows().len(), 1);
     assert!(database(&world, "Tasks").all_rows().is_empty());
     boris.ask("/prefs").await.has("улун");
+}
+
+#[tokio::test]
+async fn a_guest_is_asked_when_notion_is_connected_later_and_told_of_rows_from_before() {
+    let mut world = World::plain().await;
+    world.boris().ask("/set чай улун").await.lacks("Notion");
+    let page = world.connect_notion().notion.add_page("Home");
+    engine(&world).setup(page.parse().unwrap()).await.unwrap();
+    world.start().await;
+    world.boris().hears().await.has("Можно копировать");
+    world.start().await;
+    let preferences = database(&world, "Preferences");
+    assert!(preferences.all_rows().is_empty());
+    world.boris().ask("/set notion_sync_enabled on").await.has("Notion владельца");
+    assert_eq!(preferences.rows().len(), 2);
+
+    // As an upgrade finds him.
+    world.execute("UPDATE told_of_notion SET asked = false, agreed = false").await;
+    world.start().await;
+    let news = world.boris().hears().await.has("уже есть в Notion");
+    assert_eq!(preferences.rows().len(), 2);
+    world.boris().tap(&news, "Убрать мои из Notion").await;
+    assert!(preferences.rows().is_empty());
+}
+
+#[tokio::test]
+async fn a_surprise_stays_out_however_it_is_added() {
+    let world = set_up().await;
+    let ann = world.ann();
+    for text in
+        ["/addtask plan the surprise party", "/idea подарить Боре каяк", "/set gift_idea a drone"]
+    {
+        ann.ask(text).await.has("Kept out of Notion");
+    }
+    ann.ask("/addtask see the jeweller").await;
+    let edited = ann.ask("/edit 3 fetch the present").await.has("Kept out of Notion");
+    let task = json!({"kind": "task", "title": "Table at Luigi's"});
+    world.model.script(Kind::Planner, Reply::call("item_add", task));
+    world.model.script(Kind::Planner, Reply::text("Noted."));
+    ann.ask("we should go to Luigi's, as a surprise for him").await.has("Kept out of Notion");
+    world.advance(TimeDelta::minutes(31)).await;
+    let sent = format!("{:?}", world.notion.requests());
+    for word in ["party", "каяк", "drone", "fetch", "Luigi"] {
+        assert!(!sent.contains(word), "{word}");
+    }
+    assert!(database(&world, "Tasks").rows().is_empty());
+
+    ann.tap(&edited, "Show in Notion").await;
+    assert!(database(&world, "Tasks").find("Name", "fetch the present").is_some());
 }
 
 #[tokio::test]

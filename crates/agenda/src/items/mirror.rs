@@ -53,11 +53,23 @@ pub async fn replace(
 ) -> Result<Item> {
     let update = sqlx::query_as(
         "UPDATE items SET title = $3, stage = $4, priority = $5, tags = $6, due_on = $7, due_at = $8, details = $9,
-             secret = $10, updated_at = $11, removed = false,
+             secret = $10, let_out = let_out OR secret AND NOT $10, updated_at = $11, removed = false,
              noticed_until = CASE WHEN due_at = $8 AND stage IN ('open', 'started') THEN noticed_until ELSE $11 END
          WHERE id = $1 AND space_id = $2 RETURNING *",
     );
     write(tx, audience, update.bind(id), fields).await
+}
+
+/// Makes the item secret, unless its person has let it out before. Returns whether it is.
+pub async fn keep_secret(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<bool> {
+    let kept = sqlx::query(
+        "UPDATE items SET secret = true WHERE space_id = $1 AND id = $2 AND NOT let_out",
+    )
+    .bind(audience.space())
+    .bind(id)
+    .execute(&mut **tx)
+    .await?;
+    Ok(kept.rows_affected() > 0)
 }
 
 /// Leaves a tombstone.

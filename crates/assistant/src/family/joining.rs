@@ -1,10 +1,8 @@
 //! Joining a family. The guest is asked first and then each member; each sees what would become shared.
 
-use agenda::{
-    events,
-    items::{Fields, Kind},
-    shopping::{self, Good},
-};
+use std::collections::HashMap;
+
+use agenda::{events, shopping};
 use db::Result;
 use memory::{
     actions::{Object, Verb},
@@ -15,10 +13,12 @@ use people::{
     families::{self, Request, RequestId},
 };
 
-use super::{name, names, refresh_readers};
+use super::{
+    belongings::{Belonging, own_goods},
+    name, names, refresh_readers,
+};
 use crate::{
     chat::Chat,
-    items,
     press::{Choice, OnFamily, Press},
     reply::{Reply, Trace},
 };
@@ -42,17 +42,10 @@ async fn ask(chat: &mut Chat, request: &Request) -> Result<Reply> {
         return Ok(Reply::new(t.leave_yours_first(names(&request.hosts)))
             .row([(t.cancel(), press(Choice::No))]));
     }
-    let facts = facts::in_care_of(&mut chat.tx, &chat.audience).await?;
-    let events = events::in_care_of(&mut chat.tx, &chat.audience).await?;
-    let goods = own_goods(chat).await?;
-    let mut shared: Vec<_> = facts
-        .iter()
-        .map(|fact| (one_line(&fact.words, 300), Some(Choice::Fact(fact.id))))
-        .collect();
-    shared.extend(
-        events.iter().map(|event| (format!("📅 {}", event.title), Some(Choice::Event(event.id)))),
-    );
-    shared.extend(goods.iter().map(|good| (format!("🛒 {}", good.name), None)));
+    let shared = Belonging::all(chat).await?;
+    let identities: Vec<_> = shared.iter().map(Belonging::identity).collect();
+    let listed =
+        Choice::Listed(request.note_listing(&mut chat.tx, &chat.audience, &identities).await?);
 
     let guest = match request.guest.name.is_empty() {
         true => name(&request.guest),
@@ -63,14 +56,14 @@ async fn ask(chat: &mut Chat, request: &Request) -> Result<Reply> {
         t.what_family_means(),
     ];
     lines.push(if shared.is_empty() { t.nothing_to_share() } else { t.would_be_shared() });
-    lines.extend(shared.iter().map(|(words, _)| format!("• {words}")));
-    let one_by_one = shared
-        .iter()
-        .filter_map(|(words, choice)| Some([(format!("🔒 {words}"), press((*choice)?))]));
+    lines.extend(shared.iter().map(|thing| format!("• {}", thing.line())));
+    let one_by_one = shared.iter().filter_map(|thing| {
+        Some([(format!("🔒 {}", one_line(&thing.line(), 300)), press(thing.choice()?))])
+    });
     let agree = match shared.is_empty() {
-        true => vec![(t.agree(), press(Choice::Share))],
+        true => vec![(t.agree(), press(listed))],
         false => vec![
-            (t.agree_and_share(), press(Choice::Share)),
+            (t.agree_and_share(), press(listed)),
             (t.agree_keeping_mine(), press(Choice::KeepAll)),
         ],
     };
@@ -79,13 +72,6 @@ async fn ask(chat: &mut Chat, request: &Request) -> Result<Reply> {
         .row([(t.decline(), press(Choice::No))])
         .rows(one_by_one.take(MOST_BUTTONS))
         .leaving(Trace::Heading))
-}
-
-async fn own_goods(chat: &mut Chat) -> Result<Vec<Good>> {
-    let others = families::others(&mut chat.tx, &chat.audience).await?;
-    let mut goods = shopping::list(&mut chat.tx, &chat.audience).await?;
-    goods.retain(|good| !others.iter().any(|other| Some(other.id) == good.author_id));
-    Ok(goods)
 }
 
 pub(super) async fn decide(
@@ -113,9 +99,12 @@ pub(super) async fn decide(
         Choice::Event(event) => {
             drop(events::move_to(&mut chat.tx, &chat.audience, event, Whose::Own).await?)
         }
-        Choice::Share | Choice::KeepAll if is_taken => {}
-        Choice::Share | Choice::KeepAll => {
-            request.agree(&mut chat.tx, &chat.audience, choice == Choice::Share).await?;
+        _ if is_taken => {}
+        // Nothing tells what that question showed, so it is asked again.
+        Choice::Share if !Belonging::all(chat).await?.is_empty() => {}
+        Choice::Listed(_) | Choice::Share | Choice::KeepAll => {
+            let listing = if let Choice::Listed(listing) = choice { Some(listing) } else { None };
+            request.agree(&mut chat.tx, &chat.audience, listing).await?;
             return go_on(chat, &request).await.map(Some);
         }
     }
@@ -164,12 +153,10 @@ async fn join(chat: &mut Chat, request: &Request) -> Result<Reply> {
     if !is_alone {
         return decline(chat, request).await;
     }
+    let mut unshown = HashMap::new();
     for person in request.everyone() {
         let home = chat.visit(person).await?;
-        facts::withdraw_history(&mut chat.tx, &chat.audience).await?;
-        if request.choice_of(person.id) == Some(false) {
-            keep_all_personal(chat).await?;
-        }
+        unshown.insert(person.id, keep_rest_personal(chat, request).await?);
         chat.come_back(home);
     }
 
@@ -191,7 +178,9 @@ async fn join(chat: &mut Chat, request: &Request) -> Result<Reply> {
     let news = |chat: &Chat| {
         let zone = (!chat.standing.zone_is_chosen)
             .then(|| Reply::new(chat.texts().zone_assumed(chat.standing.zone)));
+        let kept = unshown.get(&chat.audience.own()).filter(|count| **count > 0);
         Reply::new(chat.texts().now_a_family(families::public_id(&members), names(&members)))
+            .then_maybe(kept.map(|count| Reply::new(chat.texts().unshown_kept_personal(count))))
             .then_maybe(zone)
     };
     for other in families::others(&mut chat.tx, &chat.audience).await? {
@@ -203,21 +192,18 @@ async fn join(chat: &mut Chat, request: &Request) -> Result<Reply> {
     Ok(news(chat))
 }
 
-/// There is no personal shopping list, so what was still to be bought becomes tasks.
-async fn keep_all_personal(chat: &mut Chat) -> Result<()> {
-    for fact in facts::in_care_of(&mut chat.tx, &chat.audience).await? {
-        facts::withhold(&mut chat.tx, &chat.audience, &chat.settings, fact.id).await?;
-    }
-    for event in events::in_care_of(&mut chat.tx, &chat.audience).await? {
-        events::move_to(&mut chat.tx, &chat.audience, event.id, Whose::Own).await?;
-    }
-    for good in own_goods(chat).await? {
-        shopping::remove(&mut chat.tx, &chat.audience, good.id).await?;
-        if !good.is_bought {
-            let title = sanitize::Clean::new(chat.texts().buy(&good.name));
-            items::add(chat, Kind::Task, Fields { title, secret: true, ..Fields::default() })
-                .await?;
+/// Makes personal all that the person's consent doesn't cover. Returns how much of it they may
+/// think shared: they chose to share, and it was added or reworded after they were asked.
+async fn keep_rest_personal(chat: &mut Chat, request: &Request) -> Result<usize> {
+    let consent = request.consent_of(&mut chat.tx, &chat.audience).await?;
+    let mut kept = 0;
+    // First, or taking a fact back would bring back an older one that it had replaced.
+    facts::withdraw_history(&mut chat.tx, &chat.audience).await?;
+    for thing in Belonging::all(chat).await? {
+        if !consent.covers(&thing.identity()) {
+            thing.keep_personal(chat).await?;
+            kept += 1;
         }
     }
-    Ok(())
+    Ok(if request.choice_of(chat.audience.own()) == Some(true) { kept } else { 0 })
 }

@@ -6,10 +6,11 @@ use memory::{
     actions::{Object, Verb},
     facts,
 };
-use people::families;
+use people::{admission, families};
 
 use super::{name, refresh_readers};
 use crate::{
+    Assistant,
     chat::Chat,
     press::{OnFamily, Press},
     reply::Reply,
@@ -47,4 +48,20 @@ pub(crate) async fn leave(chat: &mut Chat) -> Result<Reply> {
     }
     chat.did(Verb::Deleted, Object::Family, 0, &name(&me)).await?;
     Ok(Reply::new(chat.texts().you_left(families::public_id(&[me]))))
+}
+
+impl Assistant {
+    /// Shuts out those whom the settings no longer name, and takes them out of their families.
+    pub async fn dismiss_unlisted(&self) -> Result<()> {
+        let (access, mut tx) = (&self.settings.access, self.db.begin().await?);
+        admission::dismiss_unlisted(&mut tx, &access.owners, &access.allowed).await?;
+        let members = families::shut_out_members(&mut tx).await?;
+        tx.commit().await?;
+        for member in members {
+            let mut chat = Chat::open(self, member).await?;
+            leave(&mut chat).await?;
+            chat.tx.commit().await?;
+        }
+        Ok(())
+    }
 }

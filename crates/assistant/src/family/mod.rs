@@ -1,5 +1,6 @@
 //! `/family`: who is in it, joining it and leaving it.
 
+mod belongings;
 mod joining;
 mod leaving;
 

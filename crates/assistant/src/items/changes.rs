@@ -40,6 +40,7 @@ pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Resu
     if kind == Kind::Journal {
         fields.due.get_or_insert(Due::On(chat.today()));
     }
+    fields.secret |= sync::holds_surprise(&fields);
     let item = items::add(&mut chat.tx, &chat.audience, kind, &fields).await?;
     chat.did(Verb::Added, Object::Item, item.id.0, &item.fields.title).await?;
     let t = chat.texts();
@@ -53,7 +54,11 @@ pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Resu
 }
 
 /// Stores the new fields, and shows old and new.
-pub(crate) async fn save(chat: &mut Chat, old: &Item, fields: Fields) -> Result<Reply> {
+pub(crate) async fn save(chat: &mut Chat, old: &Item, mut fields: Fields) -> Result<Reply> {
+    // While its words stay the same, the person's choice stands.
+    let is_reworded = (&fields.title, &fields.tags, &fields.details)
+        != (&old.fields.title, &old.fields.tags, &old.fields.details);
+    fields.secret |= is_reworded && sync::holds_surprise(&fields);
     let (t, new) = (chat.texts(), Item { fields, ..old.clone() });
     if new != *old {
         items::update(&mut chat.tx, &chat.audience, &new).await?;

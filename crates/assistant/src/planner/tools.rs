@@ -50,6 +50,8 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
     let (applied, input) =
         (turn.iter().flat_map(|turn| &turn.applied), turn.map(|turn| &turn.input));
     let is_bulk = applied.filter(|call| call.changes_what_exists()).count() >= MOST_CHANGES;
+    // The model may leave out of a title the very words that make it a surprise.
+    let is_surprise = input.is_some_and(|input| sync::is_surprise(&input.text));
     Ok(match call {
         Call::PreferencesList {} => {
             let all = memory::preferences::list(&mut chat.tx, &chat.audience).await?;
@@ -151,12 +153,18 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
         }
         Call::ReminderChange(change) => change_reminder(chat, change, is_bulk).await?,
         Call::ItemAdd { kind, patch } => {
-            match patch.apply(Fields::default(), kind, chat.moment()) {
+            match patch.apply(
+                Fields { secret: is_surprise, ..Fields::default() },
+                kind,
+                chat.moment(),
+            ) {
                 Ok(fields) => Outcome::Shown(items::add(chat, kind, fields).await?),
                 Err(problem) => refused(problem),
             }
         }
-        Call::ItemChange { id, patch } => change_item(chat, id, patch, is_bulk).await?,
+        Call::ItemChange { id, patch } => {
+            change_item(chat, id, patch, is_bulk, is_surprise).await?
+        }
         Call::ItemDelete { id } => match agenda::items::get(&mut chat.tx, &chat.audience, id)
             .await?
         {
@@ -182,7 +190,13 @@ async fn remove_preference(chat: &mut Chat, key: &str) -> Result<Outcome> {
     }))
 }
 
-async fn change_item(chat: &mut Chat, id: ItemId, patch: Patch, is_bulk: bool) -> Result<Outcome> {
+async fn change_item(
+    chat: &mut Chat,
+    id: ItemId,
+    patch: Patch,
+    is_bulk: bool,
+    is_surprise: bool,
+) -> Result<Outcome> {
     let Some(item) = agenda::items::get(&mut chat.tx, &chat.audience, id).await? else {
         return Ok(refused("no such item"));
     };
@@ -190,7 +204,10 @@ async fn change_item(chat: &mut Chat, id: ItemId, patch: Patch, is_bulk: bool) -
         Ok(_) if is_bulk => {
             left_to_the_person(chat, &item.fields.title, Press::Item(id, OnItem::Show))
         }
-        Ok(fields) => Outcome::Shown(items::save(chat, &item, fields).await?),
+        Ok(mut fields) => {
+            fields.secret |= is_surprise && fields.title != item.fields.title;
+            Outcome::Shown(items::save(chat, &item, fields).await?)
+        }
         Err(problem) => refused(problem),
     })
 }

@@ -34,6 +34,9 @@ texts! {
     now_a_family(id, names) =>
         "You are now one family: {names}\nIts id: {id}\nTry \"buy milk and bread\" or \"remind us at 8pm to water the plants\".",
         "Теперь вы одна семья: {names}\nЕё id: {id}\nПопробуйте: «купи молоко и хлеб» или «напомни нам в 20:00 полить цветы».";
+    unshown_kept_personal(count) =>
+        "What you added or changed after you were asked stays personal ({count}). It is in /memory, /events and /list.",
+        "То, что вы добавили или изменили после вопроса, осталось личным ({count}). Это есть в /memory, /events и /list.";
     leave_family() => "Leave the family", "Выйти из семьи";
     stay() => "Stay", "Остаться";
     really_leave() =>

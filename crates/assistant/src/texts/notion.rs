@@ -46,10 +46,24 @@ texts! {
     visible_in_notion() =>
         "Your preferences are copied to the owner's Notion, where whoever can open that database sees them.",
         "Ваши предпочтения копируются в Notion владельца, и их видит каждый, кому открыта эта база.";
+    may_go_to_notion() =>
+        "May I copy this chat's preferences to the owner's Notion? Whoever can open that database would see them and \
+         could change them. Nothing goes there unless you agree, now or later with /set notion_sync_enabled on.",
+        "Можно копировать предпочтения этого чата в Notion владельца? Каждый, кому открыта эта база, сможет их видеть и \
+         менять. Без вашего согласия туда ничего не попадёт; согласиться можно и позже: /set notion_sync_enabled on.";
+    may_stay_in_notion() =>
+        "Some of this chat's preferences are in the owner's Notion, where whoever can open that database sees them and \
+         can change them. They stay there unless you withdraw them. New ones and changes go there only if you agree, \
+         now or later with /set notion_sync_enabled on.",
+        "Часть предпочтений этого чата уже есть в Notion владельца, и каждый, кому открыта эта база, может их видеть и \
+         менять. Они останутся там, пока вы их не уберёте. Новые и изменённые попадут туда только с вашего согласия; \
+         согласиться можно и позже: /set notion_sync_enabled on.";
+    copy_to_notion() => "Copy mine to Notion", "Копировать в Notion";
+    withdraw_from_notion() => "Withdraw mine from Notion", "Убрать мои из Notion";
     keep_out_of_notion() => "Keep mine out of Notion", "Не копировать в Notion";
     notion_is_off() =>
-        "Your preferences no longer go to Notion, and those already there are being moved to its trash.",
-        "Ваши предпочтения больше не попадают в Notion, а уже скопированные отправляются там в корзину.";
+        "Your preferences stay out of Notion, and any that are there already are being moved to its trash.",
+        "Ваши предпочтения не попадают в Notion, а если что-то уже скопировано, оно отправляется там в корзину.";
 }
 
 impl Texts {
@@ -64,6 +78,7 @@ impl Texts {
             Event::PassFinished { pulled, pushed } => self.synced(pulled, pushed),
             Event::PassFailed { cause } => self.sync_failed(cause),
             Event::Blocked { cause } => self.sync_blocked(cause),
+            Event::AskConsent => self.may_go_to_notion(),
         }
     }
 

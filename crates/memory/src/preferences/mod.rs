@@ -91,15 +91,6 @@ pub async fn find(
     .await
 }
 
-/// Notes that the chat is told who can see its preferences in Notion. False if it was told before.
-pub async fn note_told_of_notion(tx: &mut Tx, audience: &Audience) -> Result<bool> {
-    let noted = sqlx::query("INSERT INTO told_of_notion VALUES ($1) ON CONFLICT DO NOTHING")
-        .bind(audience.space())
-        .execute(&mut **tx)
-        .await?;
-    Ok(noted.rows_affected() > 0)
-}
-
 /// Whether the chat's log has this very `command` as the Telegram message with this id. A linked
 /// group's message may be in its circle, whoever is there now.
 pub async fn was_asked(

@@ -12,10 +12,11 @@ use crate::{
     chat::{self, Chat, Part},
     create,
     links::{Link, Links, RecordRef, State},
-    mapping::{self, CHAT_ID, Name, Pulled, Record},
+    mapping::{self, CHAT_ID, Content, Name, Pulled, Record},
     notes::Obstacle,
     notices,
     plan::Base,
+    rejoin::Unlinked,
 };
 
 impl Absorb<'_> {
@@ -79,9 +80,12 @@ impl Absorb<'_> {
             Some(former) if mapping::is_board(database) => {
                 mapping::load(self.tx, database, &chat.audience, former.id).await?
             }
+            None if mapping::is_board(database) && !chat.is_out() => {
+                self.rejoin(&chat, remote).await?
+            }
             _ => mapping::find(self.tx, database, &chat.audience, name.as_ref()).await?,
         };
-        if chat.part != Part::Takes || known.as_ref().is_some_and(|record| chat.withholds(record)) {
+        if chat.is_out() || known.as_ref().is_some_and(|record| chat.withholds(record)) {
             return Ok(Err(Obstacle::Withheld));
         }
         if let Some(record) = &known {
@@ -150,6 +154,24 @@ impl Absorb<'_> {
             self.link.base = base;
         }
         Ok(record)
+    }
+
+    /// The item that the row stood for before an export and an import parted them.
+    async fn rejoin(&mut self, chat: &Chat, remote: &Remote) -> Result<Option<Record>> {
+        let database = self.layout.database;
+        let Ok(Content::Item(kind, fields)) = mapping::read_new(database, None, remote) else {
+            return Ok(None);
+        };
+        let shown = self.layout.external_id(self.page);
+        // A copied row brings the ExternalId of its original.
+        let was_synced = mapping::chat_in(&shown).is_some()
+            && !Links::of(self.layout).has_external_id(self.tx, &shown).await?;
+        let (source, page) = (self.layout.source(), self.page.id);
+        let unlinked = Unlinked { source, page, kind, fields: &fields, was_synced };
+        match unlinked.item(self.tx, chat.space()).await? {
+            Some(id) => mapping::load(self.tx, database, &chat.audience, id).await,
+            None => Ok(None),
+        }
     }
 
     fn has_remote(&self, field: cell::Field, remote: &Remote) -> bool {

@@ -19,6 +19,7 @@ use memory::preferences::{
 };
 use notion::Kind;
 use people::{Audience, ChatId, SpaceId};
+pub(crate) use profiles::without_additions;
 use sanitize::Clean;
 pub(crate) use vocabulary::Vocabulary;
 
@@ -30,6 +31,7 @@ use crate::{
     layout::{Role, Spec},
     notes::Obstacle,
     plan::Flow,
+    surprises,
 };
 
 pub(crate) const CHAT_ID: Field = "ChatId";
@@ -159,6 +161,19 @@ pub(crate) fn read_new(
     }
 }
 
+impl Record {
+    /// A preference has no mark for it, so its words decide, unless they were typed in Notion.
+    pub(crate) fn is_secret(&self) -> bool {
+        match (&self.content, self.last_change) {
+            (Content::Item(_, fields), _) => fields.secret,
+            (Content::Preference(entry), Some((Source::Postgres, _))) => {
+                !self.removed && surprises::is_surprising_preference(entry)
+            }
+            _ => false,
+        }
+    }
+}
+
 impl Content {
     /// The record with the `pulled` cells taken in. An unusable one leaves the last good value.
     pub(crate) fn with(&self, remote: &Remote, pulled: &Pulled) -> (Self, Problems) {
@@ -233,8 +248,9 @@ impl Content {
         (Clean::new(format!("{} ({field})", self.label().truncated(100))), Clean::new(text))
     }
 
-    pub(crate) fn is_secret(&self) -> bool {
-        matches!(self, Self::Item(_, fields) if fields.secret)
+    /// Whether it is an item that speaks of a surprise or a present.
+    pub(crate) fn is_surprise_item(&self) -> bool {
+        matches!(self, Self::Item(_, fields) if surprises::holds_surprise(fields))
     }
 
     pub(crate) fn is_inactive(&self) -> bool {

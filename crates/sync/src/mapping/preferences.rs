@@ -55,8 +55,10 @@ pub(super) fn record(Stored { preference, source, removed }: Stored) -> Record {
 }
 
 pub(super) fn values(entry: &Entry) -> Local {
-    let json =
-        entry.value_json.as_str().map_or_else(|| entry.value_json.to_string(), str::to_owned);
+    // Postgres keeps an object's keys in an order of its own, which must not pass for a change.
+    let mut json = entry.value_json.clone();
+    json.sort_all_objects();
+    let json = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
     Local::from([
         (KEY, cell::plain(entry.key.as_str())),
         (HUMAN, Value::Text(entry.value_human.clone())),

@@ -177,7 +177,7 @@ async fn secrets_and_other_chats_items_never_go() {
     world.admit(&[BOB]).await;
     world.add(BOB, Kind::Task, titled("Bob's own")).await;
     world.add(ANN, Kind::Task, Fields { secret: true, ..titled("Surprise") }).await;
-    let item = world.add(ANN, Kind::Task, titled("Gift")).await;
+    let item = world.add(ANN, Kind::Task, titled("Errand")).await;
     world.pass().await;
     world.change(ANN, &item, |it| (it.secret, it.title) = (true, Clean::new("Gift for Bob"))).await;
     world.drain().await;
@@ -212,11 +212,11 @@ async fn on_a_shared_board_a_row_is_the_first_chats_unless_it_names_another() {
     world.assert_at_rest().await;
 }
 
-async fn titles(world: &World, chat: i64) -> Vec<String> {
+pub(crate) async fn titles(world: &World, chat: i64) -> Vec<String> {
     world.items(chat).await.into_iter().map(|it| it.fields.title.into_string()).collect()
 }
 
-fn names(board: &Database) -> Vec<String> {
+pub(crate) fn names(board: &Database) -> Vec<String> {
     board.rows().iter().map(|row| text(row, "Name")).collect()
 }
 

@@ -3,9 +3,11 @@
 mod boards;
 mod careless_edits;
 mod columns;
+mod imports;
 mod measures;
 mod outages;
 mod preferences;
+mod privacy;
 mod setup;
 mod simulation;
 mod world;

@@ -57,8 +57,27 @@ impl World {
         self.db.begin().await.unwrap()
     }
 
-    /// Lets in Ann as the owner, and `others`.
+    /// Lets in Ann as the owner, and `others`, who agree to their preferences going to Notion.
     pub(crate) async fn admit(&self, others: &[i64]) {
+        self.admit_unasked(others).await;
+        for &other in others {
+            self.agree(other).await;
+        }
+    }
+
+    pub(crate) async fn agree(&self, chat: i64) {
+        let (mut tx, audience) = self.chat(chat).await;
+        sync::agree(&mut tx, &audience).await.unwrap();
+        tx.commit().await.unwrap();
+    }
+
+    pub(crate) async fn execute(&self, sql: &'static str) {
+        let mut tx = self.tx().await;
+        sqlx::raw_sql(sql).execute(&mut *tx).await.unwrap();
+        tx.commit().await.unwrap();
+    }
+
+    pub(crate) async fn admit_unasked(&self, others: &[i64]) {
         let mut tx = self.tx().await;
         admission::admit_listed(&mut tx, &[ANN], others).await.unwrap();
         tx.commit().await.unwrap();

@@ -208,7 +208,7 @@ fn fail(fault: Fault, committed: Option<(&str, Value)>, request_id: &str) -> Res
             if let Some((key, ids)) = committed.filter(|_| with_id) {
                 details[key] = ids;
             }
-            Refusal { details, ..unavailable() }
+            Refusal { details: Box::new(details), ..unavailable() }
         }
     };
     reply(Err(refusal), request_id)

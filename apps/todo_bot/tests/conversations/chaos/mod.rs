@@ -109,6 +109,14 @@ impl Stage {
         // This share only looks on: it is for the binaries to bring Postgres back.
         let server = Server::open(None, &home.0.path().join("my data")).await.unwrap();
         let pool = server.pool(1).await.unwrap();
+        // Everyone has agreed to their preferences going to Notion.
+        let mut tx = db::Db::new(pool.clone(), db::Clock::system()).begin().await.unwrap();
+        let chats = Vec::from_iter(traffic::CHATS);
+        people::admission::admit_listed(&mut tx, &chats[..1], &chats).await.unwrap();
+        for person in people::Audience::everyone(&mut tx).await.unwrap() {
+            sync::agree(&mut tx, &person).await.unwrap();
+        }
+        tx.commit().await.unwrap();
         Self { telegram, model, notion, pool, _server: server, home }
     }
 

@@ -111,6 +111,46 @@ async fn someone_who_is_removed_leaves_the_family_too() {
 }
 
 #[tokio::test]
+async fn someone_taken_out_of_the_settings_leaves_the_family_unless_all_are() {
+    let mut world = World::plain().await;
+    couple(&world).await.1.ask("запомни, у нас домофон 41").await;
+    world.set("TG_ADMIN_CHAT_IDS", "").set("TG_ALLOWED_USER_IDS", "").start().await;
+    assert_eq!(world.count("spaces WHERE kind = 'family'").await, 1);
+
+    world.set("TG_ADMIN_CHAT_IDS", 7).start().await;
+    world.ann().hears().await.has("Борис has left");
+    world.ann().ask("/remember our cat is called Mabel").await;
+    world.set("TG_ALLOWED_USER_IDS", 8).start().await;
+    world.boris().ask("/memory").await.has("домофон").lacks("Mabel");
+}
+
+#[tokio::test]
+async fn a_consent_covers_only_what_its_question_showed() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    boris.ask("Сын спит с 13 до 15").await;
+    let invitation = ann.ask("/family").await;
+    let question = boris.ask(&format!("/start {}", code(&invitation))).await;
+    boris.ask("купи соль").await;
+    // A later question shows more, but it is the first that he answers.
+    boris.ask("/family").await.has("соль");
+    agree(&boris, &question).await;
+    boris.ask("запиши нам ужин в субботу в 19:00").await.has("Семейное");
+    boris.ask("запомни, у дочки аллергия на орехи").await.has("семейн");
+
+    let question = ann.hears().await;
+    ann.ask("/remember our cat is called Mabel").await.has("family memory");
+    agree(&ann, &question).await.has("stays personal (1)");
+    boris.hears().await.has("осталось личным (3)");
+    ann.ask("/memory").await.has("Сын спит").has("Mabel").lacks("орехи");
+    ann.ask("/events").await.lacks("ужин");
+    ann.ask("/shopping").await.lacks("соль");
+    boris.ask("/memory").await.has("орехи").lacks("Mabel");
+    boris.ask("/events").await.has("ужин");
+    boris.ask("/list").await.has("соль");
+}
+
+#[tokio::test]
 async fn a_failed_look_up_is_retried_and_never_answered_from_other_memory() {
     let world = World::with_model().await;
     let (ann, _) = couple(&world).await;

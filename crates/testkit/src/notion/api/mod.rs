@@ -24,7 +24,7 @@ pub(super) struct Refusal {
     pub(super) status: u16,
     pub(super) code: &'static str,
     pub(super) message: String,
-    pub(super) details: Value,
+    pub(super) details: Box<Value>,
     pub(super) retry_after: Option<u32>,
 }
 
@@ -85,7 +85,7 @@ fn find_source(workspace: &Workspace, id: &str) -> Checked<usize> {
 
 impl Refusal {
     pub(super) fn new(status: u16, code: &'static str, message: impl Into<String>) -> Self {
-        Self { status, code, message: message.into(), details: Value::Null, retry_after: None }
+        Self { status, code, message: message.into(), details: Box::default(), retry_after: None }
     }
 
     pub(super) fn unknown_path() -> Self {
@@ -98,7 +98,7 @@ impl Refusal {
 
     pub(super) fn rate_limited(seconds: u32) -> Self {
         Self {
-            details: json!({"rate_limit_reason": "public_api_request_rate_limit"}),
+            details: Box::new(json!({"rate_limit_reason": "public_api_request_rate_limit"})),
             retry_after: Some(seconds),
             ..Self::new(429, "rate_limited", "You have been rate limited.")
         }
@@ -114,7 +114,7 @@ impl Refusal {
 
     fn not_found(id: &str) -> Self {
         Self {
-            details: json!({"integration_id": Author::Bot.id()}),
+            details: Box::new(json!({"integration_id": Author::Bot.id()})),
             ..Self::new(404, "object_not_found", format!("Could not find object with ID: {id}."))
         }
     }
@@ -124,7 +124,7 @@ impl Refusal {
         let mut error =
             json!({"object": "error", "status": status, "code": code, "message": message});
         if !details.is_null() {
-            error["additional_data"] = details;
+            error["additional_data"] = *details;
         }
         error.to_string()
     }

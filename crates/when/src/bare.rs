@@ -3,13 +3,14 @@
 use chrono::{NaiveTime, TimeDelta};
 
 use crate::{
-    Draft, Moment, Reading,
-    grammar::{self, Cursor},
+    AmbiguousDate, Draft, Moment, Reading,
+    date_order::DateOrder,
+    grammar::{self, Cursor, Hold, take},
     lexicon::Sense,
-    request::{MAX_MENTIONS, conclude},
+    request::{MAX_MENTIONS, conclude, course},
     resolve::{readings, resolve},
     spec::{Clock, Day, Dial, Piece, Slot, Which, fills, overlay},
-    token::{Kind, Token, tokenize},
+    token::{Kind, Token, tokenize, tokenize_with},
 };
 
 /// The pieces of `tokens`, if they hold a time and only padding besides.
@@ -31,7 +32,17 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
             mentions += 1;
             (mentions <= MAX_MENTIONS).then_some(())?;
             c.at = mention.tokens.end;
-            pieces.extend(mention.pieces);
+            match mention.pieces[..] {
+                // "9am 5 days"
+                [Piece::Delay(span)]
+                    if mention.hold == Hold::Faint
+                        && span.seconds == 0
+                        && fills(&pieces, &[Slot::Clock, Slot::Part, Slot::Repeat]) =>
+                {
+                    pieces.push(Piece::Lasting(span));
+                }
+                _ => pieces.extend(mention.pieces),
+            }
         } else if c.eat(Sense::And) {
             pieces.extend((!pieces.is_empty()).then_some(Piece::And));
         } else if c.mark("?").is_some()
@@ -48,6 +59,10 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
         {
             return None;
         }
+    }
+    let leads_with_time = fills(&pieces[..pieces.len().min(1)], &[Slot::Clock, Slot::Part]);
+    if pieces.len() > 2 || leads_with_time {
+        course::imply_repetition(&mut pieces, false);
     }
     if !fills(&pieces, &[Slot::Repeat]) && pieces.len() <= 2 {
         // A snooze "for an hour" or "until Monday".
@@ -68,21 +83,22 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
 /// `None` when the message is anything more than an answer, so that it is handled on its own.
 pub fn answer(draft: &Draft, text: &str, moment: Moment) -> Option<Reading> {
     let moment = Moment { zone: draft.zone.unwrap_or(moment.zone), ..moment };
-    let tokens = tokenize(text);
+    let tokens = tokenize_with(text, DateOrder::at(moment));
     let mut c = Cursor::new(&tokens, 0);
     if c.eat(Sense::Verb(crate::lexicon::Verb::Remind)) {
         c.eat(Sense::Me);
     }
     let pieces = overlay(&draft.pieces, &pieces(&tokens[c.at..])?);
     let resolved = resolve(&pieces, moment);
-    Some(conclude(Draft { pieces, ..draft.clone() }, resolved, text.trim(), moment))
+    let ambiguous_date = AmbiguousDate::among(&tokens, moment).or(draft.ambiguous_date);
+    Some(conclude(Draft { pieces, ambiguous_date, ..draft.clone() }, resolved, text.trim(), moment))
 }
 
 /// Reads a time phrase with no request and no subject: "20 min", «через час», "2027-03-05T10:00".
 ///
 /// A lone number is `None`: it could be minutes or an hour.
 pub fn read_time(text: &str, moment: Moment) -> Option<Reading> {
-    let tokens = tokenize(text);
+    let tokens = tokenize_with(text, DateOrder::at(moment));
     if matches!(tokens[..], [Token { kind: Kind::Number(_), .. }]) {
         return None;
     }
@@ -91,7 +107,47 @@ pub fn read_time(text: &str, moment: Moment) -> Option<Reading> {
         pieces = vec![Piece::Day(Day::Weekday(chrono::Weekday::Mon, Which::OfWeek(1)))];
     }
     let resolved = resolve(&pieces, moment);
-    Some(conclude(Draft { pieces, ..Draft::default() }, resolved, text.trim(), moment))
+    let ambiguous_date = AmbiguousDate::among(&tokens, moment);
+    let draft = Draft { pieces, ambiguous_date, ..Draft::default() };
+    Some(conclude(draft, resolved, text.trim(), moment))
+}
+
+/// Whether `text` is time words and nothing else, clear or not: "next week", «на потом», "by 30 February".
+/// Such words say when, and can't be the name of anything. In quotes they can.
+pub fn is_only_time(text: &str) -> bool {
+    #[rustfmt::skip]
+    const JOINTS: &[Sense] = &[
+        Sense::At, Sense::On, Sense::In, Sense::For, Sense::By, Sense::Of, Sense::The, Sense::And, Sense::Or,
+        Sense::InOrderTo, Sense::Until, Sense::From, Sense::Before, Sense::After, Sense::This, Sense::Next,
+        Sense::EndOf, Sense::StartOf, Sense::MiddleOf, Sense::Not, Sense::Move, Sense::Later, Sense::Retract,
+        Sense::Thanks,
+    ];
+    let tokens = tokenize(text);
+    let mut c = Cursor::new(&tokens, 0);
+    let mut names_time = false;
+    while let Some(token) = c.peek() {
+        let mut vague = c;
+        let is_vague = vague.eat_any(&[Sense::Someday, Sense::Weekend]);
+        match grammar::mention(&tokens, c.at) {
+            Some(mention) if mention.tokens.end >= vague.at => {
+                // "7", "Christmas", "Eve" and "10 lessons" are names as well.
+                let is_length = matches!(mention.pieces[..], [Piece::Delay(_) | Piece::Lasting(_)]);
+                let is_part = fills(&mention.pieces, &[Slot::Part]) && token.text != "eve";
+                names_time |= mention.hold != Hold::Faint || is_length || is_part;
+                c.at = mention.tokens.end;
+            }
+            _ if is_vague => (names_time, c) = (true, vague),
+            _ if take!(c, Month).is_some() => names_time = true,
+            _ if names_time && take!(c, Unit).is_some() => {}
+            _ if c.eat(Sense::EndOf) => {
+                c.eat(Sense::The);
+                names_time |= take!(c, Unit).is_some();
+            }
+            _ if c.eat_any(JOINTS) || c.mark(",.;:!?-/()").is_some() => {}
+            _ => return false,
+        }
+    }
+    names_time
 }
 
 /// Reads a time of day and nothing else: "9", "09:00", "9.30", "8pm", «8 вечера».

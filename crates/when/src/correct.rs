@@ -10,7 +10,9 @@ use self::{
     words::{Wish, cancels, wish},
 };
 use crate::{
-    Correction, Doubt, Draft, Moment, Reading, Schedule, due,
+    Correction, Doubt, Draft, Moment, Reading, Schedule,
+    date_order::DateOrder,
+    due,
     request::conclude,
     resolve::{Resolved, resolve},
     spec::{Day, Piece, Slot, Span, fills, overlay},
@@ -31,12 +33,12 @@ pub fn is_cancellation(text: &str) -> bool {
 
 /// Whether `text` is purely a correction or a cancellation; a bare time is neither.
 pub fn is_correction(text: &str) -> bool {
-    wish(text).is_some()
+    wish(text, DateOrder::DayFirst).is_some()
 }
 
 /// Reads `text` as a correction of a reminder's schedules. What it doesn't restate is kept.
 pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correction> {
-    let revised = match wish(text)? {
+    let revised = match wish(text, DateOrder::at(moment))? {
         Wish::Cancel => return Some(Correction::Cancel),
         Wish::Shift(span) => {
             Known::all(old, moment, false).into_iter().map(|known| shifted(known, span)).collect()
@@ -71,7 +73,7 @@ pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correctio
 pub fn correct_day(old: NaiveDate, text: &str, moment: Moment) -> Option<Correction> {
     let old = old.max(moment.today());
     let known = [Piece::Day(Day::Exact(old))];
-    let mut pieces = match wish(text)? {
+    let mut pieces = match wish(text, DateOrder::at(moment))? {
         Wish::Cancel => return Some(Correction::Cancel),
         Wish::Shift(span) if span.seconds == 0 => vec![Piece::Day(Day::Exact(span.added_to(old)?))],
         Wish::Shift(_) => {

@@ -2,6 +2,7 @@
 
 use crate::{
     Doubt, Due, Moment, Schedule, Undated,
+    date_order::DateOrder,
     grammar::{self, Cursor, Hold},
     lexicon::Sense,
     request::{
@@ -11,7 +12,7 @@ use crate::{
     },
     resolve::{Resolved, date, readings, resolve},
     spec::{Clock, Day, HOUR, Month, Piece, Slot, Span, fills},
-    token::tokenize,
+    token::{tokenize, tokenize_with},
 };
 use chrono::{NaiveTime, TimeDelta};
 
@@ -27,7 +28,7 @@ pub fn mentions_time(text: &str) -> bool {
 
 /// The one clear future day or time in `text`. A bare hour takes its daytime reading.
 pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
-    let tokens = tokenize(text);
+    let tokens = tokenize_with(text, DateOrder::at(moment));
     let mut mentions = grammar::mentions(&tokens, &(0..0));
     (mentions.len() <= MAX_MENTIONS).then_some(()).ok_or(Undated::Unclear)?;
     mentions.retain_mut(|mention| {

@@ -26,24 +26,30 @@ use crate::{
 const MAX_LIST: usize = 12;
 
 /// Of two matches of one length, the earlier here wins.
-const PARSERS: [fn(&mut Cursor) -> Option<Found>; 17] = [
+const PARSERS: [fn(&mut Cursor) -> Option<Found>; 23] = [
     delay::same_time,
     delay::delay,
     repeat::every,
     repeat::frequency,
     repeat::on_weekdays,
+    repeat::weekday_list,
     repeat::except,
     day::days,
+    day::before_clock,
     clock::part,
     clock::time,
+    clock::hours,
+    clock::another,
     delay::relative,
     repeat::range,
     repeat::start,
     repeat::until,
+    repeat::rest_of,
     repeat::extent,
     repeat::nights,
     repeat::aside,
     delay::bare,
+    repeat::bare_extent,
 ];
 
 /// How surely some words say when to remind, as opposed to belonging to the subject.
@@ -88,8 +94,12 @@ pub(crate) fn mentions(tokens: &[Token], skip: &Range<usize>) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
-        let follows_known =
-            at == skip.end || found.last().is_some_and(|last| last.tokens.end == at);
+        // "8am/8pm"
+        let is_listed = |end: usize| {
+            end + 1 == at && tokens[end].text == "/" && tokens[end - 1].kind == Kind::Word
+        };
+        let follows_known = at == skip.end
+            || found.last().is_some_and(|last| last.tokens.end == at || is_listed(last.tokens.end));
         let visible = if at < skip.start { &tokens[..skip.start] } else { tokens };
         let may_begin = !skip.contains(&at) && (follows_known || !is_inside_word(tokens, at));
         match may_begin.then(|| mention(visible, at)).flatten() {
@@ -152,15 +162,17 @@ fn is_inside_word(tokens: &[Token], at: usize) -> bool {
         })
 }
 
-/// Ending before `end` would split something like "5mg", «5-й» or "3.11.2".
+/// Ending before `end` would split something like "5mg", «5-й», «7,5 мл» or "3.11.2".
 fn cuts_number(tokens: &[Token], end: usize) -> bool {
     let glued = |at: usize| tokens.get(at).filter(|token| token.glued).map(|token| token.kind);
     matches!(tokens.get(end - 1).map(|last| last.kind), Some(Kind::Number(_)))
-        && matches!(
-            (glued(end), glued(end + 1)),
-            (Some(Kind::Word), _)
-                | (Some(Kind::Mark('-')), Some(Kind::Word))
-                | (Some(Kind::Mark('.' | ':' | '/' | '-')), Some(Kind::Number(_)))
-        )
-        && tokens[end].text != "z"
+        && match (glued(end), glued(end + 1)) {
+            (Some(Kind::Word), _) => tokens[end].text != "z",
+            (Some(Kind::Mark('-')), Some(Kind::Word))
+            | (Some(Kind::Mark('.' | ':' | '/' | '-')), Some(Kind::Number(_))) => true,
+            (Some(Kind::Mark(',')), Some(Kind::Number(_))) => {
+                Cursor::new(tokens, end + 2).sees(&[Sense::Counted, Sense::Dose])
+            }
+            _ => false,
+        }
 }

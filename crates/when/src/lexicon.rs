@@ -3,6 +3,7 @@
 //! An entry lists phrases between commas. `{a|b}` spells out alternatives, and a leading `~`
 //! admits a word's slips too: a letter dropped, doubled, or swapped with its neighbour.
 
+pub(crate) mod courses;
 mod english;
 pub(crate) mod notes;
 mod russian;
@@ -21,8 +22,14 @@ use crate::{
 pub(crate) enum Sense {
     // The request.
     Verb(Verb),
-    /// "until I do it"
+    /// "nag me", "persistently"
     Nag,
+    /// "until I do it"
+    UntilDone,
+    /// "nag", «пинай»: asks for nagging only before an interval.
+    NagEvery,
+    /// "repeat", "remind me again": before an interval, it may ask for nagging.
+    Again,
     /// "could you", directly before the verb.
     Courtesy,
     /// "hey", "um": dropped before the subject.
@@ -56,6 +63,8 @@ pub(crate) enum Sense {
     Determiner,
     /// "floor", "dollars": a number before it is no time.
     Counted,
+    /// "tablet": a number before it may be an amount, or the hour to take it at.
+    Dose,
 
     // Values.
     Cardinal(u32),
@@ -74,6 +83,14 @@ pub(crate) enum Sense {
     Weekday(Weekday),
     /// "Mondays"
     Weekdays(Weekday),
+    /// "MWF"
+    MonWedFri,
+    /// "Friday's", «пятничный»
+    OfWeekday(Weekday),
+    /// "tomorrow's", «завтрашний»
+    OfDayOffset(i64),
+    /// «вечерний»
+    OfPart(Part),
     Workdays,
     Weekends,
     Weekend,
@@ -100,6 +117,8 @@ pub(crate) enum Sense {
     Frequency(u32, Unit),
     /// «раза», "times"
     Times,
+    /// "doses", «занятий»: what a series may be counted in.
+    Sessions,
     /// "twice"
     TimesOf(u32),
 
@@ -112,6 +131,8 @@ pub(crate) enum Sense {
     Of,
     The,
     And,
+    /// "another one", between "and" and a second time.
+    Another,
     Around,
     /// "sharp", "or so": after a time, changing nothing.
     Sharp,
@@ -154,6 +175,12 @@ pub(crate) enum Sense {
     /// The joint of a range: "to", «по».
     Through,
     During,
+    /// «курсом», before a length.
+    Course,
+    /// The "course" of "a 7-day course".
+    CourseNoun,
+    /// "all week", "for the rest of the month"
+    RestOf(Unit),
     InARow,
     InAll,
     Except,
@@ -162,6 +189,8 @@ pub(crate) enum Sense {
 
     // Words about time that the grammar never places.
     Vague,
+    /// "later", "someday": vague, and never the name of anything.
+    Someday,
     /// "on her birthday": a day that we don't know.
     Occasion,
     /// "second to last": changes the day beside it in a way that we don't follow.

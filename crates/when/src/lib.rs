@@ -6,6 +6,7 @@
 
 mod bare;
 mod correct;
+mod date_order;
 mod due;
 mod grammar;
 mod lexicon;
@@ -20,11 +21,14 @@ mod window;
 mod zone;
 
 pub use crate::{
-    bare::{answer, read_time, time_of_day},
+    bare::{answer, is_only_time, read_time, time_of_day},
     correct::{correct, correct_day, is_cancellation, is_correction},
+    date_order::AmbiguousDate,
     due::{find_due, mentions_time},
-    reading::{Correction, Doubt, Draft, Due, Moment, Question, Reading, Request, Undated},
-    request::read,
+    reading::{
+        Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
+    },
+    request::{nag_pace, read},
     schedule::{End, MonthDay, Rule, Schedule, Series},
     stretch::{Stretch, Usually, find_length},
     window::{DayWindow, InvalidWindow},

@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Schedule, Zone,
+    AmbiguousDate, Schedule, Zone,
     spec::{Clock, Day, Piece},
 };
 
@@ -24,7 +24,7 @@ pub enum Reading {
 }
 
 /// A reminder that is ready to store.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
     /// The user's own words; empty for "remind me in 5 minutes" or "about this".
     pub subject: String,
@@ -32,6 +32,15 @@ pub struct Request {
     pub schedules: Vec<Schedule>,
     /// The user asked to be reminded until it is done.
     pub nag: bool,
+    /// How often to nag, if they said.
+    pub pace: Option<NagPace>,
+}
+
+/// "Nag every 10 minutes, 3 times". Stored, so the names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NagPace {
+    pub minutes: u16,
+    pub times: Option<u16>,
 }
 
 /// A request that needs one more answer.
@@ -72,6 +81,10 @@ pub struct Draft {
     pub(crate) kept: Vec<Schedule>,
     /// The home zone of the series that is being corrected.
     pub(crate) zone: Option<Zone>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pace: Option<NagPace>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ambiguous_date: Option<AmbiguousDate>,
 }
 
 /// A change to an existing reminder.
@@ -115,6 +128,17 @@ impl Draft {
 }
 
 impl Question {
+    /// The request that the ready answer at `index` makes.
+    pub fn option(&self, index: usize) -> Option<Request> {
+        let (subject, schedules) = (self.subject.clone(), self.options.get(index)?.clone());
+        Some(Request { subject, schedules, nag: self.nag, pace: self.draft.pace })
+    }
+
+    /// The date in the request that could be read the other way round.
+    pub fn ambiguous_date(&self) -> Option<AmbiguousDate> {
+        self.draft.ambiguous_date
+    }
+
     /// The same question, whose typed answer is then read on this zone's clock.
     #[must_use]
     pub fn in_zone(self, zone: Zone) -> Self {

@@ -1,6 +1,10 @@
 //! Reads a whole message as a request for a reminder.
 
+mod bounds;
 mod choose;
+pub(crate) mod course;
+mod leftover;
+mod nag;
 mod note;
 pub(crate) mod runs;
 pub(crate) mod subject;
@@ -8,14 +12,16 @@ mod verb;
 
 use std::ops::Range;
 
-use self::{runs::touches, subject::words, verb::Asking};
+pub use self::nag::nag_pace;
+use self::{nag::Nagging, runs::touches, subject::words, verb::Asking};
 use crate::{
-    Doubt, Draft, Moment, Question, Reading, Request,
+    AmbiguousDate, Doubt, Draft, Moment, Question, Reading, Request,
+    date_order::DateOrder,
     grammar::{self, Cursor},
     lexicon::{Sense, Verb},
     resolve::{self, Resolved, Unsure, resolve},
     spec::{Day, Dial, Piece, Slot, fills},
-    token::{Token, tokenize},
+    token::{Token, tokenize_with},
 };
 
 /// A message that names more times than this is a timetable, and no single reminder.
@@ -24,11 +30,10 @@ pub(crate) const MAX_MENTIONS: usize = 40;
 /// Reads `text` as a request for a reminder, sent at `moment`.
 pub fn read(text: &str, moment: Moment) -> Reading {
     let text = without_emphasis(text);
-    let tokens = tokenize(text);
+    let tokens = tokenize_with(text, DateOrder::at(moment));
     let found = verb::find(&tokens);
     let is_verbless = found.is_none();
     let asking = found.unwrap_or(Asking { verb: Verb::Remind, tokens: 0..0 });
-    let nagging = nagging(&tokens);
     let mut mentions = grammar::mentions(&tokens, &asking.tokens);
     if is_verbless {
         note::start_timer(&tokens, &mut mentions);
@@ -38,7 +43,8 @@ pub fn read(text: &str, moment: Moment) -> Reading {
     }
     let overflow = mentions.get(MAX_MENTIONS).map(|mention| mention.tokens.clone());
     mentions.truncate(MAX_MENTIONS);
-    let choice = choose::choose(&tokens, mentions, &asking, !nagging.is_empty());
+    let Nagging { tokens: nagging, pace } = Nagging::find(&tokens, &mut mentions, &asking.tokens);
+    let choice = choose::choose(&tokens, mentions, &asking, &nagging);
 
     let verb = &asking.tokens;
     let beside_verb = |used: &Range<usize>| {
@@ -51,7 +57,7 @@ pub fn read(text: &str, moment: Moment) -> Reading {
         .map_or(verb.end, |used| used.end);
     let mut taken = [&choice.used[..], &nagging].concat();
     taken.extend((asking.verb != Verb::Wake).then(|| verb.clone()));
-    let unplaced = overflow.or(choice.unplaced);
+    let unplaced = overflow.or(choice.unplaced.clone());
     let stretches = subject::subject(&tokens, &taken);
     let telling = |at: &usize| {
         !Cursor::new(&tokens, *at).sees(&[Sense::Pronoun, Sense::Me, Sense::For])
@@ -95,20 +101,28 @@ pub fn read(text: &str, moment: Moment) -> Reading {
             Doubt::Unplaced(words(text, &tokens, std::slice::from_ref(unplaced))),
             resolve::options(resolved),
         ));
-    } else if let Some(day) = choice.rival_day {
-        let on_that_day = resolve(&[&choice.pieces[..], &[day]].concat(), moment);
-        if on_that_day.as_ref().ok() != resolved.as_ref().ok() {
-            resolved = Err(Unsure::among(
-                Doubt::WhichDay,
-                [resolve::options(resolved), resolve::options(on_that_day)].concat(),
-            ));
-        }
+    } else if choice.lacks_time {
+        resolved = Err(Unsure::among(Doubt::NoTime, resolve::options(resolved)));
     }
     if is_verbless && resolved.as_ref().is_err_and(|unsure| unsure.doubt != Doubt::AmOrPm) {
         return Reading::NotARequest;
     }
+    if let Some(rival) = choice.rival.as_ref().filter(|_| unplaced.is_none()) {
+        let other = resolve(&rival.pieces, moment);
+        let its_words = words(text, &tokens, std::slice::from_ref(&rival.tokens));
+        // A reading that has already passed is no rival.
+        let has_passed = other.as_ref().is_err_and(|unsure| unsure.doubt == Doubt::Past);
+        if other.as_ref().ok() != resolved.as_ref().ok() && !has_passed {
+            resolved = Err(Unsure::among(
+                rival.doubt(&choice.pieces, its_words),
+                [resolve::options(resolved), resolve::options(other)].concat(),
+            ));
+        }
+    }
     let draft = Draft {
         subject: words(text, &tokens, &stretches),
+        pace,
+        ambiguous_date: AmbiguousDate::among(&tokens, moment),
         nag: !nagging.is_empty(),
         pieces: choice.pieces,
         ..Draft::default()
@@ -124,15 +138,6 @@ fn without_emphasis(text: &str) -> &str {
     ["**", "__", "*", "_", "`"].into_iter().find_map(inside).unwrap_or(text)
 }
 
-/// Where the message asks to be nagged.
-fn nagging(tokens: &[Token]) -> Vec<Range<usize>> {
-    let phrase = |at| {
-        let mut c = Cursor::new(tokens, at);
-        c.eat(Sense::Nag).then_some(at..c.at)
-    };
-    (0..tokens.len()).filter_map(phrase).take(MAX_MENTIONS).collect()
-}
-
 /// The request, or the question to ask about it. `time_words` are what the pieces came from.
 pub(crate) fn conclude(
     mut draft: Draft,
@@ -143,7 +148,8 @@ pub(crate) fn conclude(
     let Unsure { mut doubt, mut options } = match resolved {
         Ok(mut schedules) => {
             schedules.extend(draft.kept);
-            return Reading::Request(Request { subject: draft.subject, schedules, nag: draft.nag });
+            let Draft { subject, nag, pace, .. } = draft;
+            return Reading::Request(Request { subject, schedules, nag, pace });
         }
         Err(unsure) => unsure,
     };

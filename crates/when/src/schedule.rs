@@ -122,6 +122,13 @@ impl Series {
         }
     }
 
+    /// How many occurrences there are in all, and the last. `None` past [`Self::MAX_COUNT`], or with no end.
+    pub fn extent(&self) -> Option<(u32, DateTime<Utc>)> {
+        (self.end != End::Never).then_some(())?;
+        let all = iter::successors(Some(self.first()), |previous| self.next_after(*previous));
+        (1..=Self::MAX_COUNT + 1).zip(all).last().filter(|(count, _)| *count <= Self::MAX_COUNT)
+    }
+
     /// The same wall-clock times in another zone. An interval keeps its instants.
     #[must_use]
     pub fn in_zone(&self, zone: Zone) -> Self {

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::lexicon::{self, Sense};
+use crate::{
+    date_order::DateOrder,
+    lexicon::{self, Sense},
+};
 
 /// Longer runs of digits are phone or order numbers, and too big to be times.
 const MAX_DIGITS: usize = 9;
@@ -14,7 +17,7 @@ pub(crate) enum Kind {
     Word,
     Number(u32),
     Mark(char),
-    /// A link, an address, a quoted title: always part of the subject.
+    /// A link, an address, a quoted title, the ".5" of a dose: always part of the subject.
     Opaque,
 }
 
@@ -28,11 +31,18 @@ pub(crate) struct Token {
     pub glued: bool,
     /// The lexicon's phrases that begin here, with their lengths in tokens, longest first.
     pub senses: Vec<(Sense, usize)>,
+    /// How its writer orders a date in digits.
+    pub date_order: DateOrder,
 }
 
 impl Token {
     pub(crate) fn is_mark(&self) -> bool {
         matches!(self.kind, Kind::Mark(_))
+    }
+
+    /// Whether a phrase that begins here has a sense that `wanted` accepts.
+    pub(crate) fn means(&self, wanted: impl Fn(Sense) -> bool) -> bool {
+        self.senses.iter().any(|(sense, _)| wanted(*sense))
     }
 
     pub(crate) fn is_russian(&self) -> bool {
@@ -48,6 +58,11 @@ impl Token {
 /// The tokens of `text`, looked up in the lexicon.
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     relexed(split(text))
+}
+
+/// The tokens of `text`, from a writer who puts dates in this order.
+pub(crate) fn tokenize_with(text: &str, date_order: DateOrder) -> Vec<Token> {
+    tokenize(text).into_iter().map(|token| Token { date_order, ..token }).collect()
 }
 
 /// `tokens` with the senses that they have in this order.
@@ -74,7 +89,8 @@ pub(crate) fn split(text: &str) -> Vec<Token> {
         } else {
             link(rest).or_else(|| quotation(rest).filter(|_| !tokens.is_empty()))
         };
-        let (kind, length) = match opaque {
+        let stands_apart = !glued || tokens.last().is_some_and(|last| last.text == ",");
+        let (kind, length) = match opaque.or_else(|| fraction(rest).filter(|_| stands_apart)) {
             Some(length) => (Kind::Opaque, length),
             None if first.is_ascii_digit() => number(rest),
             None if first.is_alphabetic() => (Kind::Word, word(rest)),
@@ -91,6 +107,7 @@ pub(crate) fn split(text: &str) -> Vec<Token> {
             bytes: at..at + length,
             glued,
             senses: Vec::new(),
+            date_order: DateOrder::DayFirst,
         });
         at += length;
     }
@@ -119,6 +136,13 @@ fn number(text: &str) -> (Kind, usize) {
     let length = text.bytes().take_while(u8::is_ascii_digit).count();
     let value = text[..length].parse().ok().filter(|_| length <= MAX_DIGITS);
     (value.map_or(Kind::Opaque, Kind::Number), length)
+}
+
+/// The length of a fraction with no zero before it: ".5", «,25».
+fn fraction(text: &str) -> Option<usize> {
+    let digits = text.strip_prefix(['.', ','])?.bytes().take_while(u8::is_ascii_digit).count();
+    // In "at 9 ,10:30" the comma is only misplaced.
+    (digits > 0 && !text[digits + 1..].starts_with(':')).then_some(digits + 1)
 }
 
 fn word(text: &str) -> usize {

@@ -91,6 +91,14 @@ impl Zone {
         }
     }
 
+    /// Its IANA name; `None` for an offset.
+    pub(crate) fn name(self) -> Option<&'static str> {
+        match self.0 {
+            Kind::Named(tz) => Some(tz.name()),
+            Kind::Fixed(_) => None,
+        }
+    }
+
     fn fixed(seconds: i32) -> Option<Self> {
         match seconds {
             0 => Some(Self::UTC),

@@ -2,10 +2,11 @@
 
 use crate::{
     bare,
+    date_order::DateOrder,
     grammar::{self, Cursor, take},
     lexicon::{Sense, Verb},
     spec::{HOUR, Piece, Span},
-    token::{Token, relexed, tokenize},
+    token::{Token, relexed, tokenize_with},
 };
 
 /// No pure correction is longer.
@@ -18,8 +19,8 @@ pub(super) enum Wish {
 }
 
 /// `None` unless the message is purely a correction; a bare time is not one.
-pub(super) fn wish(text: &str) -> Option<Wish> {
-    let tokens = tokenize(text);
+pub(super) fn wish(text: &str, date_order: DateOrder) -> Option<Wish> {
+    let tokens = tokenize_with(text, date_order);
     (tokens.len() <= MAX_TOKENS).then_some(())?;
     if cancels(&tokens) {
         return Some(Wish::Cancel);

@@ -1,9 +1,9 @@
 //! Times of day and parts of the day.
 
 use super::{
-    Found, Hold,
+    Found, Hold, MAX_LIST,
     cursor::{Cursor, take},
-    number::{cardinal, ordinal},
+    number::{cardinal, goes_on, ordinal},
 };
 use crate::{
     lexicon::{self, Sense},
@@ -50,6 +50,41 @@ pub(super) fn time(c: &mut Cursor) -> Option<Found> {
         _ => Hold::Faint,
     };
     Found::held(hold, [Piece::Clock(clock)])
+}
+
+/// Bare hours in a row: «в 8 14 20», «в 8 и 20 антибиотик».
+pub(super) fn hours(c: &mut Cursor) -> Option<Found> {
+    c.need(Sense::At)?;
+    let dial = open_dial(c);
+    let mut hours = vec![c.digits()?.0];
+    let mut is_joined = false;
+    while hours.len() < MAX_LIST
+        && let Some((hour, joined)) = c.attempt(|c| {
+            c.mark(",");
+            let joined = c.eat(Sense::And);
+            let (hour, _) =
+                c.digits().filter(|(hour, _)| hours.last() < Some(hour) && *hour < 24)?;
+            (!goes_on(c, hour) && !c.sees(&[Sense::Unit(Unit::Minute), Sense::OClock]))
+                .then_some((hour, joined))
+        })
+    {
+        hours.push(hour);
+        is_joined = joined;
+    }
+    // With minutes or a half of the day after it, the last hour is more than its number.
+    let is_bare = !c.foresees(meridiem) && !c.foresees(|c| minutes_after_hour(c, true));
+    (is_bare && hours.last() > Some(&12) && (hours.len() > 2 || is_joined)).then_some(())?;
+    let clocks = hours.into_iter().map(|hour| Piece::Clock(Clock { hour, seconds: 0, dial }));
+    Found::firm(clocks.flat_map(|clock| [Piece::And, clock]).skip(1).collect::<Vec<_>>())
+}
+
+/// The second time of "for 4pm and another for 5pm".
+pub(super) fn another(c: &mut Cursor) -> Option<Found> {
+    c.behind(2).iter().any(|word| word.means(|sense| sense == Sense::And)).then_some(())?;
+    c.need(Sense::Another)?;
+    c.sees(&[Sense::At, Sense::For]).then_some(())?;
+    let found = time(c).filter(|found| matches!(found.hold, Hold::Firm | Hold::Aside))?;
+    Found::firm(found.pieces)
 }
 
 /// A time of day after a preposition that somebody else has read.
@@ -288,10 +323,7 @@ fn minutes_after_hour(c: &mut Cursor, hour_in_digits: bool) -> Option<u32> {
     if minute < 60 && c.eat(Sense::Unit(Unit::Minute)) {
         return Some(minute);
     }
-    let begins_more = c.foresees(|c| take!(c, Month))
-        || c.foresees(|c| c.group(":./"))
-        || c.sees(&[Sense::DateWord, Sense::Counted, Sense::Times]);
-    (minute < 60 && two_places && !begins_more && (minute % 5 == 0 || !c.sees_noun()))
+    (minute < 60 && two_places && !goes_on(c, minute) && (minute % 5 == 0 || !c.sees_noun()))
         .then_some(minute)
 }
 
@@ -310,6 +342,15 @@ pub(super) fn part(c: &mut Cursor) -> Option<Found> {
     let greets = c.previous().is_some_and(|word| word.text == "с") || c.sees(&[Sense::For]);
     if let Some(part) = take!(c, Part) {
         return Found::held(if greets { Hold::Faint } else { Hold::Firm }, [Piece::Part(part)]);
+    }
+    // "morning and evening"
+    let pair = c.attempt(|c| {
+        let first = take!(c, PartNoun)?;
+        c.need(Sense::And)?;
+        Some([Piece::Part(first), Piece::And, Piece::Part(take!(c, PartNoun)?)])
+    });
+    if let Some(pair) = pair {
+        return Found::held(Hold::Loose, pair);
     }
     // "the morning of the 5th"
     let leads_day = c.attempt(|c| {

@@ -40,6 +40,16 @@ impl<'a> Cursor<'a> {
         self.tokens.get(self.at.checked_sub(1)?)
     }
 
+    /// The last `count` tokens before the cursor, or as many as there are.
+    pub(crate) fn behind(&self, count: usize) -> &'a [Token] {
+        self.tokens.get(self.at.saturating_sub(count)..self.at).unwrap_or_default()
+    }
+
+    /// Whether the token before the cursor begins a phrase with one of these senses.
+    pub(crate) fn follows(&self, wanted: &[Sense]) -> bool {
+        self.previous().is_some_and(|word| word.means(|sense| wanted.contains(&sense)))
+    }
+
     pub(crate) fn is_done(&self) -> bool {
         self.at >= self.tokens.len()
     }
@@ -154,7 +164,19 @@ impl<'a> Cursor<'a> {
     /// The next word could be what a number counts, or what a weekday describes.
     pub(crate) fn sees_noun(&self) -> bool {
         let is_unknown = |token: &Token| {
-            token.kind == Kind::Word && token.senses.is_empty() && !token.is_infinitive()
+            let is_grammar = |sense| {
+                !matches!(
+                    sense,
+                    Sense::Sessions
+                        | Sense::Dose
+                        | Sense::CourseNoun
+                        | Sense::Course
+                        | Sense::OfWeekday(_)
+                        | Sense::OfDayOffset(_)
+                        | Sense::OfPart(_)
+                )
+            };
+            token.kind == Kind::Word && !token.means(is_grammar) && !token.is_infinitive()
         };
         self.sees(&[Sense::Counted, Sense::Times, Sense::Fact])
             || self.peek().is_some_and(is_unknown)

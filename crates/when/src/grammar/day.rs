@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     MonthDay,
+    date_order::DateOrder,
     lexicon::Sense,
     spec::{Day, Month, Period, Piece, Unit, Which},
 };
@@ -53,6 +54,15 @@ pub(super) fn days(c: &mut Cursor) -> Option<Found> {
         days.into_iter().flat_map(|day| [Piece::And, Piece::Day(day)]).collect();
     pieces.remove(0);
     Found::held(hold, pieces)
+}
+
+/// The number of «напомни 31 в 23:50», which is too big for an hour before an hour.
+pub(super) fn before_clock(c: &mut Cursor) -> Option<Found> {
+    let follows_verb =
+        c.previous()?.means(|sense| matches!(sense, Sense::Verb(_) | Sense::Me | Sense::Thanks));
+    let (day, _) = c.digits().filter(|(day, _)| follows_verb && (25..=31).contains(day))?;
+    c.foresees(|c| c.need(Sense::At).and_then(|()| super::clock(c)))
+        .then(|| Found::firm([Piece::Day(Day::Date(MonthDay::Day(day), None))]))?
 }
 
 /// One day, with no preposition.
@@ -108,6 +118,7 @@ fn numeric(c: &mut Cursor) -> Option<(Day, Hold)> {
     let follows_day = c.previous().is_some_and(|word| {
         word.senses.iter().any(|(sense, _)| matches!(sense, Sense::DayOffset(_)))
     });
+    let date_order = c.peek()?.date_order;
     let (first, first_width) = c.digits()?;
     let separator =
         c.peek().map(|mark| mark.text.as_str()).filter(|mark| [".", "/", "-"].contains(mark))?;
@@ -125,12 +136,16 @@ fn numeric(c: &mut Cursor) -> Option<(Day, Hold)> {
         Some(_) => return None,
         None => None,
     };
-    let month_leads =
-        separator != "." && !c.in_russian() && first <= 12 || (year.is_some() && second > 12);
+    let may_be_american = separator != "." && !c.in_russian() && first <= 12;
+    let month_leads = match second {
+        13.. => may_be_american || year.is_some(),
+        _ => may_be_american && date_order == DateOrder::MonthFirst,
+    };
     let (day, month) = if month_leads { (second, first) } else { (first, second) };
     if first_width > 2
         || second_width > 2
         || c.sees(&[Sense::Counted])
+        || (year.is_none() && first < second && second <= 4 && c.sees(&[Sense::Dose]))
         || c.foresees(|c| take!(c, Meridiem))
     {
         return None;
@@ -286,6 +301,7 @@ fn month_first(c: &mut Cursor) -> Option<(Vec<Day>, Hold)> {
 
 /// "5 March", "the 1st and 15th", «20 числа», «восьмого марта».
 fn day_first(c: &mut Cursor) -> Option<(Vec<Day>, Hold)> {
+    let is_deadline = c.follows(&[Sense::By, Sense::Until]);
     let has_article = c.eat(Sense::The);
     let mut is_ordinal = false;
     let days = list(c, |c| {
@@ -299,9 +315,10 @@ fn day_first(c: &mut Cursor) -> Option<(Vec<Day>, Hold)> {
     let may_have_month =
         is_ordinal || has_date_word || !c.sees(&[Sense::Unit(Unit::Month), Sense::At]);
     let month = may_have_month.then(|| of_month(c)).flatten();
+    let is_of = c.sees(&[Sense::Of]) || c.peek().is_some_and(|word| word.text == "каждого");
     let hold = match () {
         () if month.is_some() || has_date_word => Hold::Firm,
-        () if (is_ordinal || has_article || c.sees(&[Sense::Of])) && sees_every_month(c) => {
+        () if (is_ordinal || has_article || is_of || is_deadline) && sees_every_month(c) => {
             Hold::Firm
         }
         () if !is_ordinal || c.foresees(|c| take!(c, Unit)) => return None,

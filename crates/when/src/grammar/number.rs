@@ -98,6 +98,26 @@ fn unit_first(c: &mut Cursor) -> Option<(i64, Unit)> {
     (!is_plural).then_some((1000, unit))
 }
 
+/// Whether the `number` just read begins something of its own, and so is not the minutes of the hour
+/// before it: "7 days", "10 doses", «12,5 мг».
+pub(super) fn goes_on(c: &Cursor, number: u32) -> bool {
+    // «В 3 30 дня» and «в 21 15 таблетки» have their minutes, since a round number takes a plural.
+    let agrees = |word: &str| {
+        !number.is_multiple_of(5)
+            || word.ends_with('s')
+            || ["дней", "дн", "суток", "недель", "месяцев"].contains(&word)
+    };
+    let is_days = c.foresees(|c| take!(c, Unit).filter(|unit| Span::of(1000, *unit).has_days()));
+    let counts =
+        (is_days || c.sees(&[Sense::Dose])) && c.peek().is_some_and(|word| agrees(&word.text));
+    let has_fraction = c.foresees(|c| c.group(",").filter(|_| c.sees(&[Sense::Counted])));
+    counts
+        || has_fraction
+        || c.foresees(|c| c.group(":./"))
+        || c.foresees(|c| take!(c, Month))
+        || c.sees(&[Sense::DateWord, Sense::Counted, Sense::Times, Sense::Sessions])
+}
+
 /// "1 hour 15 minutes", "2 days and 3 hours", "1h30", «час двадцать».
 pub(super) fn span(c: &mut Cursor) -> Option<Span> {
     let (first, mut unit) = c.attempt(measure)?;
@@ -117,7 +137,7 @@ pub(super) fn span(c: &mut Cursor) -> Option<Span> {
         let minutes = c.attempt(|c| {
             let attached = c.is_glued();
             let minutes = cardinal(c).filter(|minutes| (5..60).contains(minutes))?;
-            (attached || !c.sees_noun()).then_some(minutes)
+            (attached || !(c.sees_noun() || goes_on(c, minutes))).then_some(minutes)
         });
         total = total.plus(Span::of(i64::from(minutes.unwrap_or(0)) * 1000, Unit::Minute));
     }

@@ -9,12 +9,13 @@ use super::{
     clock::clock,
     cursor::{Cursor, take},
     day::{day, day_list, first_of, list, period},
-    number::{cardinal, measure, ordinal, span},
+    number::{cardinal, goes_on, measure, ordinal, span},
 };
 use crate::{
     MonthDay,
     lexicon::Sense,
     spec::{Day, Month, Period, Piece, Span, Unit, Which},
+    token::Token,
 };
 
 const WORKDAYS: [Weekday; 5] = [Mon, Tue, Wed, Thu, Fri];
@@ -38,16 +39,36 @@ pub(super) fn every(c: &mut Cursor) -> Option<Found> {
         Some(repeating(Piece::Every(2, Unit::Week), &days))
     });
     let dates = |c: &mut Cursor| {
-        let (days, _) = day_list(c).filter(|(days, _)| matches!(days[0], Day::Date(..)))?;
+        let (days, hold) = day_list(c).filter(|(days, _)| matches!(days[0], Day::Date(..)))?;
+        // "Every second" and "every third" are no dates, short of "of the month".
+        let last = c.previous()?;
+        let is_spelled =
+            !last.is_russian() && last.means(|sense| matches!(sense, Sense::Ordinal(_)));
+        (hold == Hold::Firm || !is_spelled).then_some(())?;
         Some(iter::once(Piece::Repeats).chain(days.into_iter().map(Piece::Day)).collect())
     };
     let pieces = skipping
         .or_else(|| c.attempt(|c| weekdays(c, true)).map(|days| repeating(Piece::Repeats, &days)))
         .or_else(|| c.attempt(dates))
-        .or_else(|| c.attempt(interval).map(|every| vec![every]))
+        .or_else(|| c.attempt(interval).map(|every| with_bare_date(c, every)))
         .or_else(|| take!(c, PartNoun).map(|part| vec![Piece::Repeats, Piece::Part(part)]))
         .or_else(|| c.foresees(|c| take!(c, NamedHour)).then(|| vec![Piece::Repeats]))?;
     Found::firm(pieces)
+}
+
+/// Takes the number of "every month on 15" and «каждый месяц 15» for the day.
+fn with_bare_date(c: &mut Cursor, every: Piece) -> Vec<Piece> {
+    let day = c.attempt(|c| {
+        (matches!(every, Piece::Every(_, Unit::Month)) && !c.sees(&[Sense::At])).then_some(())?;
+        c.eat(Sense::On);
+        let (day, _) = c.digits().filter(|(day, _)| (1..=31).contains(day))?;
+        let is_more = c.is_glued() && c.peek().is_some_and(|next| next.text != ",");
+        let is_hour = c.sees(&[Sense::OClock, Sense::And]) || c.foresees(|c| take!(c, Meridiem));
+        (!is_more && !is_hour && !goes_on(c, day) && !c.foresees(|c| take!(c, Unit))).then_some(day)
+    });
+    iter::once(every)
+        .chain(day.map(|day| Piece::Day(Day::Date(MonthDay::Day(day), None))))
+        .collect()
 }
 
 fn sees_month(c: &Cursor) -> bool {
@@ -132,6 +153,49 @@ pub(super) fn on_weekdays(c: &mut Cursor) -> Option<Found> {
     )
 }
 
+/// A timetable with no "every": "mon wed fri", «вт/чт». "On Monday and Thursday" is just two days.
+pub(super) fn weekday_list(c: &mut Cursor) -> Option<Found> {
+    let is_weekday = |word: &Token| word.means(|sense| matches!(sense, Sense::Weekday(_)));
+    // The tail of "this Monday, Wednesday and Friday".
+    (!c.behind(3).iter().any(is_weekday)).then_some(())?;
+    c.eat(Sense::On);
+    if c.eat(Sense::MonWedFri) {
+        return Found::firm(repeating(Piece::Repeats, &[Mon, Wed, Fri]));
+    }
+    if let Some(days) = c.attempt(dashed_weekdays) {
+        return Found::firm(repeating(Piece::Repeats, &days));
+    }
+    let is_short = c.peek()?.text.chars().count() <= 4;
+    let (mut days, mut has_and) = (vec![take!(c, Weekday)?], false);
+    while days.len() < 7
+        && let Some((day, and)) = c.attempt(|c| {
+            let and = (c.mark(",/") == Some(',')) | c.eat(Sense::And);
+            c.eat(Sense::On);
+            take!(c, Weekday).map(|day| (day, and))
+        })
+    {
+        days.push(day);
+        has_and |= and;
+    }
+    let is_timetable = match days[..] {
+        [_] => false,
+        [first, second] => first != second && first.succ() != second && (is_short || !has_and),
+        _ => true,
+    };
+    is_timetable.then(|| Found::firm(repeating(Piece::Repeats, &days)))?
+}
+
+/// "mon-wed-fri": with three or more, dashes make a list and no range.
+fn dashed_weekdays(c: &mut Cursor) -> Option<Vec<Weekday>> {
+    let mut days = vec![take!(c, Weekday)?];
+    while days.len() < 7
+        && let Some(day) = c.attempt(|c| c.mark("-").and_then(|_| take!(c, Weekday)))
+    {
+        days.push(day);
+    }
+    (days.len() > 2).then_some(days)
+}
+
 fn weekday_range(c: &mut Cursor) -> Option<Vec<Weekday>> {
     let first = take!(c, Weekday)?;
     c.need(Sense::Through)?;
@@ -149,7 +213,11 @@ fn weekdays(c: &mut Cursor, singular_sets: bool) -> Option<Vec<Weekday>> {
         if c.eat_any(&[Sense::Weekends, Sense::Weekend]) {
             return Some(WEEKEND.to_vec());
         }
-        c.attempt(weekday_range)
+        if c.eat(Sense::MonWedFri) {
+            return Some(vec![Mon, Wed, Fri]);
+        }
+        c.attempt(dashed_weekdays)
+            .or_else(|| c.attempt(weekday_range))
             .or_else(|| take!(c, Weekday).or_else(|| take!(c, Weekdays)).map(|day| vec![day]))
     };
     let mut days = item(c)?;
@@ -296,10 +364,22 @@ pub(super) fn until(c: &mut Cursor) -> Option<Found> {
     Found::firm([piece])
 }
 
+/// "all week", "for the rest of the month".
+pub(super) fn rest_of(c: &mut Cursor) -> Option<Found> {
+    let last = match take!(c, RestOf)? {
+        Unit::Week => Day::Weekday(Sun, Which::OfWeek(0)),
+        _ => Day::Date(MonthDay::Last, Some(Month::Offset(0))),
+    };
+    Found::firm([Piece::Until(last)])
+}
+
 /// "for 5 days", "4 times in total", «три дня подряд».
 pub(super) fn extent(c: &mut Cursor) -> Option<Found> {
     let in_all = c.eat(Sense::InAll);
-    let during = c.eat(Sense::During);
+    let during = c.eat_any(&[Sense::During, Sense::Course]);
+    if let Some(count) = c.attempt(|c| sessions(c).filter(|_| during || in_all)) {
+        return Found::firm([Piece::Count(count)]);
+    }
     if let Some(count) = c.attempt(|c| times(c).filter(|count| *count > 1)) {
         c.eat_any(&[Sense::InAll, Sense::InARow]);
         return Found::held(if in_all { Hold::Firm } else { Hold::Loose }, [Piece::Count(count)]);
@@ -316,6 +396,35 @@ pub(super) fn extent(c: &mut Cursor) -> Option<Found> {
     // «на 3 часа дня» is a time.
     ((during || in_a_row || in_all) && !c.foresees(|c| take!(c, Meridiem)))
         .then(|| Found::firm([Piece::Lasting(span)]))?
+}
+
+/// "10 doses", «8 занятий». Two may as well be taken at once.
+fn sessions(c: &mut Cursor) -> Option<u32> {
+    cardinal(c).filter(|count| *count > 2 && c.eat(Sense::Sessions))
+}
+
+/// "10 doses", or the length in «5 дней антибиотик»: the end of a series only right beside its times.
+pub(super) fn bare_extent(c: &mut Cursor) -> Option<Found> {
+    if let Some(count) = c.attempt(sessions) {
+        let hold = if c.eat(Sense::InAll) { Hold::Firm } else { Hold::Faint };
+        return Found::held(hold, [Piece::Count(count)]);
+    }
+    // "a 7-day course" may be the subject as well.
+    let course = c.attempt(|c| {
+        let count = cardinal(c)?;
+        c.mark("-");
+        let span = Span::of(i64::from(count) * 1000, take!(c, Unit)?);
+        (span.has_days() && c.eat(Sense::CourseNoun)).then_some(span)
+    });
+    if let Some(span) = course {
+        return Found::held(Hold::Doubtful, [Piece::Lasting(span)]);
+    }
+    (c.foresees(cardinal) || matches!(&*c.peek()?.text, "неделю" | "месяц")).then_some(())?;
+    let span = span(c).filter(|span| span.seconds == 0)?;
+    // "the 5 day forecast"
+    let unit = c.previous()?;
+    (unit.is_russian() || unit.text.ends_with('s'))
+        .then(|| Found::held(Hold::Faint, [Piece::Lasting(span)]))?
 }
 
 /// "for 2 nights", «три вечера подряд»: so many days, at that part of each.

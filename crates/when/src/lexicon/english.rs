@@ -31,9 +31,13 @@ pub(super) const ENTRIES: Entries = &[
     (Verb(V::Noun), "~reminder, {a|quick} reminder, timer, alarm, note to self, remember to"),
     (Verb(V::Tell), "{tell|text|message|msg|dm|warn|ask|call} me, {let me|lemme|let us} know, lmk, hmu, hit me up, send me a {message|text|note}"),
     (Verb(V::Wake), "wake {me|us}{| up}"),
-    (Nag, "{until|till|til} {i|ive|i have} {do|did|done|finish|finished|confirm|complete|completed|respond|reply|answer}{| it| that| so}, \
-        {until|till|til} {it's |its |it is |im |i am |i say |i mark it |i mark it as |i press |i tap |}done, keep {reminding|nagging|bugging|pinging}{| me}, \
-        {nag|pester} me, and nag, dont stop, persistently"),
+    (Nag, "keep {reminding|nagging|bugging|pinging}{| me}, {nag|pester} me, and nag, dont stop, persistently"),
+    (UntilDone, "{until|till|til} {i|ive|i have|we|they} {do|did|done|finish|finished|confirm|complete|completed|respond|reply|answer|pay|paid|acknowledge}{| it| that| so}, \
+        {until|till|til} {i|ive|i have|we|they} {take|taken} {it|them}, {until|till|til} {he|she} {does|confirms|responds|replies|answers|pays|takes}{| it| them| so}, \
+        {until|till|til} {it's |its |it is |im |i am |i say |i mark it |i mark it as |i press |i tap |}done, {until|till|til} {confirmed|acknowledged}, nag {until|till|til} done, \
+        if i {dont|do not} {answer|respond|reply|confirm|do it}"),
+    (NagEvery, "{|with }{nag|nags|nagging}, {nag|pester|bug|chase|hassle|badger} {me|us|him|her|them}{| about it}, keep {reminding|nagging|bugging|pinging}{| me| us| him| her| them}{| about it}, keep on at me"),
+    (Again, "{repeat|repeating}{| it}, again, then, {remind|ping|nudge|poke|buzz|alert|ask}{| me| us| him| her| them}{| again}, follow up, snooze"),
     (Courtesy, "{can|could|would|will|cant|wont} {you|u|ya}{| be able to| mind}, {i need|i want|id like|i would like} {you|u} to, \
         {be sure|make sure|remember|dont forget|do not forget} to, make sure you, {can|could|may} i, do me a {favor|favour}, i, and, also, then, but, so, just, lets"),
     (Filler, "hey, hi, hello, yo, ok, okay, so, oh, um, umm, uh, er, hmm, well, bot, assistant, siri, alexa, buddy, mate, dude, there, btw, \
@@ -59,8 +63,9 @@ pub(super) const ENTRIES: Entries = &[
     (It, "this{| one| message| post| photo}, that{| one| message}, it, do {it|this|that}"),
     (Determiner, "the, a, an, my, our, your, his, their, about, of, re, from, since, black, good, cyber, taco, palm, easter, last, happy"),
     (Counted, "percent, %, $, €, £, dollars, bucks, euros, pounds, people, guests, kg, km, miles, mg, ml, cup, cups, inch, tsp, tbsp, degrees, \
-        pills, tablets, items, things, tickets, pages, eleven, floor, grade, street, st ., avenue, ave, \
+        pills, tablets, units, iu, mcg, items, things, tickets, pages, eleven, floor, grade, street, st ., avenue, ave, \
         {main|high|oak|elm|park|baker|downing|maple|king|church} {street|st|road|rd|avenue|ave|lane}"),
+    (Dose, "pill, tablet, tab, tabs, capsule, capsules, drops, puffs, teaspoon, teaspoons, dose"),
 
     (OrdinalEnding, "st, nd, rd, th"),
     (Article, "a, an, another"),
@@ -94,6 +99,17 @@ pub(super) const ENTRIES: Entries = &[
     (Weekdays(Fri), "fridays"),
     (Weekdays(Sat), "saturdays"),
     (Weekdays(Sun), "sundays"),
+    (MonWedFri, "mwf, m/w/f, m-w-f"),
+    (OfWeekday(Mon), "monday's"),
+    (OfWeekday(Tue), "tuesday's"),
+    (OfWeekday(Wed), "wednesday's"),
+    (OfWeekday(Thu), "thursday's"),
+    (OfWeekday(Fri), "friday's"),
+    (OfWeekday(Sat), "saturday's"),
+    (OfWeekday(Sun), "sunday's"),
+    (OfDayOffset(1), "tomorrow's, tomorrows"),
+    (OfPart(P::Evening), "tonight's, tonights"),
+    (OfPart(P::Night), "bedtime"),
     (Workdays, "weekdays, workdays, {week|work|working|business} days, m-f"),
     (Workday, "weekday{|s}, workday{|s}, {week|work|working|business} {day|days}"),
     (Weekends, "weekends"),
@@ -143,6 +159,7 @@ pub(super) const ENTRIES: Entries = &[
     (Frequency(3, U::Month), "quarterly"),
     (Frequency(1, U::Year), "yearly, annually"),
     (Times, "times, time, x, occurrences"),
+    (Sessions, "doses, sessions, lessons, classes, injections, shots"),
     (TimesOf(1), "once"),
     (TimesOf(2), "twice"),
     (TimesOf(3), "thrice"),
@@ -155,9 +172,10 @@ pub(super) const ENTRIES: Entries = &[
     (Of, "of, in"),
     (The, "the"),
     (And, "and{| again| also| then| then again| once more}, &, +, plus, then{| again}, as well as"),
+    (Another, "{|set |add |make }{another|a second|one more|one|the other|the second}{| one| alarm| reminder| time}"),
     (Around, "around, about, approx, approximately, roughly, like, exactly, precisely, say, maybe, ~"),
     (Sharp, "sharp, exactly, on the dot, ish, -ish, or so, {local|my} time, only"),
-    (OClock, "oclock, o clock, o' clock, h, hrs"),
+    (OClock, "oclock, o clock, o' clock, 'o clock, 'oclock, h, hrs"),
     (Past, "past, after"),
     (ToHour, "to, till, til, before, of"),
     (FromNow, "from {now|right now|today}, later, hence, {' |}time"),
@@ -182,7 +200,11 @@ pub(super) const ENTRIES: Entries = &[
     (From, "from, between"),
     (Until, "until, untill, till, til, through, thru, up {to|until}, ending{| on}"),
     (Through, "to, through, thru, till, til, until, -"),
-    (During, "for{| the next| the coming| next}, {over|during} the next"),
+    (During, "for{| another| a further| the next| the coming| next}, {over|during} the next"),
+    (Course, "x, ×, for a {total|course|period} of, over"),
+    (CourseNoun, "course"),
+    (RestOf(U::Week), "all {|this }week, {for |}the rest of {the|this} week"),
+    (RestOf(U::Month), "all {|this }month, {for |}the rest of {the|this} month"),
     (InARow, "in a row, straight, running"),
     (InAll, "in total, total, in all, altogether, {stop|stopping|end|ending} after, inclusive, repeat, repeating"),
     (Except, "except{| for| on}, excluding, but not{| on}, not on, {apart|aside} from, other than, skip, skipping, but"),
@@ -194,11 +216,13 @@ pub(super) const ENTRIES: Entries = &[
         {when|once|as soon as|next time|if} {i|we} {get|arrive|leave|am|are|reach|come|wake|finish|land|go}, when {im|were|it's}, \
         at {dawn|dusk|sunrise|sunset|bedtime|breakfast|dinner|dinnertime}, {in|this|next} {the |}{spring|summer|autumn|fall|winter}, \
         regularly, periodically, often, occasionally, overnight, {business|work|working|office} hours, during the day, throughout the day, bimonthly, holidays"),
+    (Someday, "later{| on}, sometime, some time, someday, some day, one day, soon, shortly, eventually, at some point, whenever, {|right }now, \
+        in a {bit|while}, {in |}{a |}{few|several} {minutes|mins|hours|days|weeks|months}, {in|this|next} {the |}{spring|summer|autumn|fall|winter}"),
     (Occasion, "on {my|her|his|their|our} {birthday|anniversary|day off}, on {payday|easter|thanksgiving}, on {mother's|mothers|father's|fathers} day"),
     (ZoneName, "utc, gmt, est, edt, et, cst, cdt, ct, mst, mdt, pst, pdt, pt, cet, cest, eet, bst, ist, jst, aest, aedt, msk, eastern, pacific, central, z, \
         {their|his|her} time"),
     (Qualifier, "to last, -to-last, last day, closest, penultimate, on the hour, any day, {no|not} {earlier|sooner} than"),
-    (Unsupported, "{odd|even}{| numbered|-numbered} {days|dates|weeks}, on {2|3|4|5|two|three|four|five}{| days| nights} off"),
+    (Unsupported, "{odd|even}{| numbered|-numbered} {days|dates|weeks}, on {1|2|3|4|5|7|one|two|three|four|five|seven}{| days| nights| week| weeks} off"),
     (TimeWord, "time, timezone"),
     (Or, "or"),
 

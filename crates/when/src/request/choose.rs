@@ -3,11 +3,15 @@
 use std::ops::Range;
 
 use super::{
+    bounds,
+    course::{self, Course},
+    leftover,
     runs::{Run, conflicts, runs, touches},
     verb::{Asking, phrase_before},
 };
 use crate::{
-    grammar::{Cursor, Hold, Mention, take},
+    Doubt,
+    grammar::{Cursor, Hold, Mention, mention, take},
     lexicon::{Sense, Verb},
     spec::{Day, Piece, Slot, Span, Unit, Which, fills},
     token::{Kind, Token},
@@ -20,18 +24,39 @@ pub(super) struct Choice {
     pub used: Vec<Range<usize>>,
     /// Words about time that found no place.
     pub unplaced: Option<Range<usize>>,
-    /// A day that may be the reminder's or only the subject's.
-    pub rival_day: Option<Piece>,
+    pub rival: Option<Rival>,
+    /// A course was asked for with no time of day.
+    pub lacks_time: bool,
+}
+
+/// Another reading, in which words that were left to the subject say when to remind.
+pub(super) struct Rival {
+    pub pieces: Vec<Piece>,
+    pub tokens: Range<usize>,
+}
+
+impl Rival {
+    /// What to ask, given the rival's own `words`.
+    pub(super) fn doubt(&self, chosen: &[Piece], words: String) -> Doubt {
+        let adds = |slot| fills(&self.pieces, &[slot]) && !fills(chosen, &[slot]);
+        let is_day = (adds(Slot::Day) || adds(Slot::Period)) && !adds(Slot::End);
+        if is_day { Doubt::WhichDay } else { Doubt::Unplaced(words) }
+    }
 }
 
 pub(super) fn choose(
     tokens: &[Token],
-    mentions: Vec<Mention>,
+    mut mentions: Vec<Mention>,
     asking: &Asking,
-    nag: bool,
+    nagging: &[Range<usize>],
 ) -> Choice {
     let verb = &asking.tokens;
-    let mut runs = runs(tokens, bounds_in_context(tokens, mentions, asking, nag), verb.end);
+    let is_habit = asking.verb == Verb::Habitual && nagging.is_empty();
+    bounds::deadline_as_day(tokens, &mut mentions);
+    let course = Course::find(tokens, &mut mentions, asking, is_habit);
+    let repeats = is_habit || course.is_meant;
+    let mut runs = runs(tokens, bounds::in_context(tokens, mentions, asking, repeats), verb.end);
+    let mut all_runs = runs.clone();
     let follows_verb = |run: &Run| touches(tokens, verb.end..run.tokens.start);
     let leads = |run: &Run| {
         follows_verb(run)
@@ -65,8 +90,14 @@ pub(super) fn choose(
         let explains = fills(&run.pieces, &[Slot::Shift])
             && !leads(run)
             && !fills(&run.pieces, &[Slot::Day, Slot::Clock]);
-        if let Some(joint) =
-            is_addition.filter(|_| run.hold == Hold::Firm && conflicts(known, &run.pieces))
+        // A reminder is set "for" its time.
+        let is_for = Cursor::new(tokens, run.tokens.start).sees(&[Sense::For]);
+        let is_set = matches!(asking.verb, Verb::Set | Verb::Noun);
+        let fills_hour = is_for && is_set && fills(&run.pieces, &[Slot::Clock]);
+        let rival = day
+            .map(|day| Rival { pieces: [&known[..], &[day]].concat(), tokens: run.tokens.clone() });
+        if let Some(joint) = is_addition
+            .filter(|_| (run.hold == Hold::Firm || fills_hour) && conflicts(known, &run.pieces))
         {
             // "and at 6pm" adds a time, where "and at 6pm to cook" is a second reminder.
             if touches(tokens, run.tokens.end..tokens.len()) {
@@ -76,10 +107,14 @@ pub(super) fn choose(
                 choice.unplaced = Some(run.tokens.clone());
             }
         } else if known.is_empty() && run.hold == Hold::Aside {
-            let is_for = Cursor::new(tokens, run.tokens.start).sees(&[Sense::For]);
-            if !is_for || matches!(asking.verb, Verb::Set | Verb::Noun) {
+            if !is_for || is_set {
                 choice.take(run);
             }
+        } else if fills_hour
+            && !conflicts(known, &run.pieces)
+            && !course::has_booking(&tokens[..run.tokens.start])
+        {
+            choice.take(run);
         } else if (run.hold == Hold::Aside && !awaits_anchor)
             || is_within(statement)
             || (!known.is_empty() && run.pieces.iter().any(Piece::is_past))
@@ -94,7 +129,7 @@ pub(super) fn choose(
             {
                 choice.unplaced = Some(run.tokens.clone());
             } else if only_time_known && run.tokens.end <= verb.start {
-                choice.rival_day = day;
+                choice.rival = rival;
             }
         } else if run.hold == Hold::Doubtful
             || (explains
@@ -108,15 +143,23 @@ pub(super) fn choose(
             && (is_within(topic) || (has_lead && is_buried_weekday(tokens, run)))
             && !fills(&run.pieces, &[Slot::Repeat])
         {
-            choice.rival_day = day;
+            choice.rival = rival;
         } else {
             choice.take(run);
         }
     }
-    if asking.verb == Verb::Habitual && !nag {
+    if course.is_meant {
+        choice.lacks_time = course::imply_repetition(&mut choice.pieces, course.is_treatment)
+            && !fills(&choice.pieces, &[Slot::Clock, Slot::Part]);
+    }
+    if is_habit {
         make_habit(&mut choice.pieces);
     }
-    choice.unplaced = choice.unplaced.take().or_else(|| choice.stray_words(tokens, verb));
+    let stray = choice.unplaced.take().or(course.second_length.clone());
+    choice.unplaced = stray.or_else(|| choice.stray_words(tokens, verb, nagging));
+    choice.rival = choice.rival.take().or_else(|| course.rival(&choice.pieces));
+    all_runs.retain(|run| !choice.used.iter().any(|used| used.contains(&run.tokens.start)));
+    leftover::weigh(&mut choice, tokens, all_runs, verb);
     choice
 }
 
@@ -127,83 +170,6 @@ fn is_buried_weekday(tokens: &[Token], run: &Run) -> bool {
         && !touches(tokens, run.tokens.end..tokens.len())
 }
 
-/// Without repetition, "until Friday" is a deadline and "for 20 minutes" part of the subject.
-fn bounds_in_context(
-    tokens: &[Token],
-    mut mentions: Vec<Mention>,
-    asking: &Asking,
-    nag: bool,
-) -> Vec<Mention> {
-    let firm = || {
-        mentions
-            .iter()
-            .filter(|mention| mention.hold != Hold::Faint)
-            .flat_map(|mention| &mention.pieces)
-    };
-    let repeats =
-        firm().any(|piece| piece.slot() == Slot::Repeat) || (asking.verb == Verb::Habitual && !nag);
-    let is_interval = firm().any(Piece::is_interval);
-    let has_clock = firm().any(|piece| matches!(piece.slot(), Slot::Clock | Slot::Part));
-    let is_daily = !firm().any(|piece| match piece {
-        Piece::Every(_, unit) => Span::of(1000, *unit).has_days() && *unit != Unit::Day,
-        _ => piece.slot() == Slot::Day,
-    });
-    let parts = firm().filter(|piece| piece.slot() == Slot::Part).count();
-    let mut chain_end = asking.tokens.end;
-    mentions.retain_mut(|mention| {
-        let after_verb = touches(tokens, asking.tokens.end..mention.tokens.start);
-        let leads = touches(tokens, chain_end..mention.tokens.start)
-            || touches(tokens, 0..mention.tokens.start);
-        if leads && mention.tokens.start >= chain_end {
-            chain_end = mention.tokens.end;
-        }
-        let daily = Piece::Every(1, Unit::Day);
-        (mention.pieces, mention.hold) = match mention.pieces[..] {
-            [Piece::Lasting(span)]
-                if after_verb && !repeats && matches!(asking.verb, Verb::Set | Verb::Noun) =>
-            {
-                (vec![Piece::Delay(span)], Hold::Firm)
-            }
-            // «неделю каждый день», «10 дней», «пить неделю», but not «по средам планировать неделю»
-            [Piece::Delay(span)]
-                if repeats
-                    && span.has_days()
-                    && mention.hold == Hold::Faint
-                    && (leads || is_daily || mention.tokens.len() > 1)
-                    && Cursor::new(tokens, mention.tokens.start).in_russian() =>
-            {
-                (vec![Piece::Lasting(span)], Hold::Loose)
-            }
-            [lasting @ Piece::Lasting(_), part @ Piece::Part(_)] if leads => {
-                let implied = [(!repeats).then_some(daily), (parts == 1).then_some(part)];
-                (implied.into_iter().flatten().chain([lasting]).collect(), Hold::Firm)
-            }
-            // Further off, "for 2 nights" may be a hotel's.
-            [lasting @ Piece::Lasting(_), Piece::Part(_)] if repeats && is_daily => {
-                (vec![lasting], Hold::Firm)
-            }
-            [Piece::Lasting(_), Piece::Part(_)] => return false,
-            [Piece::Lasting(span)] if !span.has_days() => return is_interval,
-            [lasting @ Piece::Lasting(_)] if !repeats && leads && has_clock => {
-                (vec![daily, lasting], Hold::Firm)
-            }
-            [start @ Piece::Start(_), until] if !repeats && leads => {
-                (vec![daily, start, until], Hold::Firm)
-            }
-            [Piece::Start(day)] if !repeats && leads => (vec![Piece::Day(day)], Hold::Firm),
-            [Piece::Until(day)] if !repeats => (vec![Piece::Day(day)], Hold::Aside),
-            [Piece::UntilClock(clock)] if !is_interval => (vec![Piece::Clock(clock)], Hold::Aside),
-            [Piece::StartClock(_), ..] if !is_interval => return leads,
-            [Piece::Lasting(_) | Piece::Count(_) | Piece::Start(_) | Piece::Except(_), ..] => {
-                return repeats;
-            }
-            _ => return true,
-        };
-        true
-    });
-    mentions
-}
-
 impl Choice {
     fn take(&mut self, run: &Run) {
         self.pieces.extend(&run.pieces);
@@ -211,14 +177,19 @@ impl Choice {
     }
 
     /// A word about time that touches the schedule or the verb, and may change what they mean.
-    fn stray_words(&self, tokens: &[Token], verb: &Range<usize>) -> Option<Range<usize>> {
+    fn stray_words(
+        &self,
+        tokens: &[Token],
+        verb: &Range<usize>,
+        nagging: &[Range<usize>],
+    ) -> Option<Range<usize>> {
         let has = |slots: &[Slot]| fills(&self.pieces, slots);
         let exact = has(&[Slot::Clock])
             || self.pieces.iter().any(|piece| piece.is_elapsed_delay() || piece.is_interval());
         let is_free = |at: &usize| {
             *at < tokens.len()
                 && !verb.contains(at)
-                && !self.used.iter().any(|used| used.contains(at))
+                && !self.used.iter().chain(nagging).any(|used| used.contains(at))
         };
         let found = |at: usize, senses: &[Sense]| {
             let mut c = Cursor::new(tokens, at);
@@ -249,6 +220,15 @@ impl Choice {
                 c.eat_any(&[Sense::In, Sense::At, Sense::Until, Sense::Starting])
                     .then(|| c.digits().filter(|_| !c.sees(&[Sense::Counted])))?
             });
+            // "and another an hour later", «и 20 таблетки»
+            let adds_time = has(&[Slot::Clock])
+                && c.foresees(|c| {
+                    c.need(Sense::And)?;
+                    let is_hour =
+                        c.foresees(|c| c.digits().filter(|(hour, _)| (13..24).contains(hour)));
+                    let is_later = c.eat(Sense::Another) && mention(tokens, c.at).is_some();
+                    (is_hour || is_later).then_some(())
+                });
             // "every hour at half past"
             let names_minute = self.pieces.iter().any(Piece::is_interval)
                 && c.foresees(|c| {
@@ -261,6 +241,7 @@ impl Choice {
                 &[Sense::ZoneName, Sense::Qualifier, Sense::Or, Sense::Every, Sense::Starting],
             )
             .or_else(|| found(at, &[Sense::SameTime]).filter(|_| !exact && !has(&[Slot::Delay])))
+            .or_else(|| adds_time.then(|| with_next(2)))
             .or_else(|| names_minute.then(|| with_next(3)))
             .or_else(|| names_zone.map(|words| with_next(words + 1)))
             .or_else(|| {

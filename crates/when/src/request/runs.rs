@@ -61,6 +61,10 @@ pub(crate) fn runs(tokens: &[Token], mentions: Vec<Mention>, anchor: usize) -> V
                 *gap == Gap::Space && hold != Hold::Faint && fills(&run.pieces, &[Slot::Shift])
             }
             // "tickets for Friday at 7" goes on, where "a table for 7pm tomorrow at 9am" starts anew.
+            // "for 4pm and for 5pm"
+            Hold::Aside if *gap == Gap::And && matches!(pieces[..], [Piece::Clock(_)]) => {
+                !Cursor::new(tokens, range.start).sees(&[Sense::At])
+            }
             Hold::Aside => !pieces.iter().any(|piece| {
                 fills(&run.pieces, &[piece.slot()])
                     || matches!(piece.slot(), Slot::Delay | Slot::Repeat)
@@ -114,9 +118,7 @@ pub(crate) fn runs(tokens: &[Token], mentions: Vec<Mention>, anchor: usize) -> V
         }
     }
     for run in &mut runs {
-        let is_short_word = run.tokens.len() == 1
-            && ["sun", "sat", "wed", "mon", "среда", "среде", "среды"]
-                .contains(&&*tokens[run.tokens.start].text);
+        let is_short_word = is_also_plain_word(&tokens[run.tokens.clone()]);
         let is_last = tokens[run.tokens.end..].iter().all(|token| token.kind != Kind::Word);
         if run.hold == Hold::Loose {
             run.hold =
@@ -128,6 +130,12 @@ pub(crate) fn runs(tokens: &[Token], mentions: Vec<Mention>, anchor: usize) -> V
         }
     }
     runs
+}
+
+/// Whether the words are a weekday that more often means something else.
+pub(super) fn is_also_plain_word(words: &[Token]) -> bool {
+    const WORDS: [&str; 7] = ["sun", "sat", "wed", "mon", "среда", "среде", "среды"];
+    matches!(words, [word] if WORDS.contains(&&*word.text))
 }
 
 /// Whether `more` says again something that `known` has settled.

@@ -64,6 +64,11 @@ pub(super) fn subject(tokens: &[Token], taken: &[Range<usize>]) -> Vec<Range<usi
     kept
 }
 
+/// The sign of "-18", which is no loose dash.
+fn sees_minus(mut c: Cursor) -> bool {
+    !c.is_glued() && c.mark("-").is_some() && c.is_glued() && c.digits().is_some()
+}
+
 fn trimmed(
     tokens: &[Token],
     mut range: Range<usize>,
@@ -71,7 +76,9 @@ fn trimmed(
     trailing: &[Sense],
 ) -> Range<usize> {
     let mut c = Cursor::new(&tokens[..range.end], range.start);
-    while c.mark(LOOSE_MARKS).is_some() || c.mark(")").is_some() || c.eat_any(leading) {}
+    while !sees_minus(c)
+        && (c.mark(LOOSE_MARKS).is_some() || c.mark(")").is_some() || c.eat_any(leading))
+    {}
     range.start = c.at.min(range.end);
     while !range.is_empty() {
         let is_loose = matches!(tokens[range.end - 1].kind, Kind::Mark(mark) if LOOSE_MARKS.contains(mark) || mark == '(');

@@ -107,6 +107,10 @@ impl Outline {
                 Piece::Until(day) => outline.until = Some(on(day)?),
                 Piece::StartClock(clock) => outline.hours.0 = Some(clock),
                 Piece::UntilClock(clock) => outline.hours.1 = Some(clock),
+                // "for 3 days, then for 4 days"
+                Piece::Lasting(span) if outline.lasting.is_some_and(|other| other != span) => {
+                    return Err(Unsure::misfit());
+                }
                 Piece::Lasting(span) => outline.lasting = Some(span),
                 Piece::Count(count) => outline.count = Some(count),
                 Piece::Except(weekday) => outline.except.push(weekday),
@@ -273,7 +277,18 @@ impl Outline {
             .max(soon)
             .max(first.date().and_time(NaiveTime::MIN))
             .min(first);
-        Series::new(moment.zone, rule, times, from, self.end(first)?).map(Schedule::Series)
+        let end = match self.lasting.filter(|_| self.count.is_none() && self.until.is_none()) {
+            // A course that begins with the day's second dose runs into one more day.
+            Some(span) if times.iter().any(|time| *time < first.time()) && span.has_days() => {
+                let over = span.added_to(first.date())?.and_time(first.time());
+                let whole = Schedule::Series(endless(from)?);
+                let doses = whole.after(moment.now).take_while(|at| moment.zone.local(*at) < over);
+                let count = doses.take(Series::MAX_COUNT as usize + 1).count();
+                counted(count.try_into().ok()?).or(self.end(first))?
+            }
+            _ => self.end(first)?,
+        };
+        Series::new(moment.zone, rule, times, from, end).map(Schedule::Series)
     }
 
     fn end(&self, first: NaiveDateTime) -> Option<End> {
@@ -360,7 +375,12 @@ impl Outline {
                     });
                     End::UntilTime(moment.zone.local(ends.min()?))
                 }
-                (_, Some(span)) => End::UntilTime(moment.zone.local(moment.moved(began, span)?)),
+                (_, Some(span)) => {
+                    let over = moment.zone.local(moment.moved(began, span)?);
+                    // A course has as many doses wherever it begins, and whatever the clocks do.
+                    let doses = (over - moment.zone.local(began)).num_seconds() / step;
+                    counted(doses).filter(|_| span.has_days()).unwrap_or(End::UntilTime(over))
+                }
                 _ => self
                     .day
                     .filter(|_| self.count.is_none() && self.until.is_none())
@@ -381,6 +401,13 @@ impl Outline {
             .map(|series| vec![Schedule::Series(series)])
             .collect())
     }
+}
+
+fn counted(count: i64) -> Option<End> {
+    u32::try_from(count)
+        .ok()
+        .filter(|count| (1..=Series::MAX_COUNT).contains(count))
+        .map(End::Count)
 }
 
 /// The likeliest hours for "from 9 to 5": it opens by day, and closes after it opens.

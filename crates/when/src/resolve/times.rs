@@ -3,7 +3,7 @@
 use super::{DEFAULT_TIME, Unsure};
 use crate::{
     Doubt,
-    spec::{Clock, DAY, Dial, HOUR, Part, Piece},
+    spec::{Clock, DAY, Dial, HOUR, Part, Piece, Slot, fills},
 };
 
 /// Each open hour doubles the readings.
@@ -36,7 +36,10 @@ pub(super) fn choices(pieces: &[Piece]) -> Result<Times, Unsure> {
     for phrase in phrases() {
         let clocks = clocks_of(phrase);
         match part_of(phrase) {
-            _ if clocks.len() == 2 && !pieces.contains(&Piece::And) => return Err(Unsure::misfit()),
+            // Two hours side by side may be a range or a slip, unless they are a course's.
+            _ if clocks.len() == 2 && !fills(pieces, &[Slot::Joint, Slot::End]) => {
+                return Err(Unsure::misfit());
+            }
             Some(part) if clocks.is_empty() => {
                 each.push(vec![usual_time(part).ok_or(Doubt::NoTime)?])
             }

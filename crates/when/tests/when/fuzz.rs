@@ -43,7 +43,9 @@ fn check(reading: Option<Reading>) -> bool {
 
 #[test]
 fn every_request_and_due_date_lies_ahead() {
-    Fuzzer::text(column(include_str!("requests.txt"), 0)).run(|text| {
+    let tables =
+        [include_str!("requests.txt"), include_str!("courses.txt"), include_str!("nagging.txt")];
+    Fuzzer::text(tables.into_iter().flat_map(|table| column(table, 0))).run(|text| {
         if let Ok(due) = find_due(text, moment()) {
             assert!(due.at.is_none_or(|at| at > moment().now), "{due:?}");
         }

@@ -1,6 +1,7 @@
 //! The crate through its public API.
 
 mod conversation;
+mod dates;
 mod fuzz;
 mod requests;
 mod year;
@@ -46,4 +47,10 @@ fn check<'a>(cases: impl IntoIterator<Item = (&'a str, String, &'a str)>) {
         .map(|(text, got, wanted)| format!("{text}: got {got:?}, wanted {wanted:?}"))
         .collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+/// The fields of each line of a table.
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    let lines = table.lines().filter(|line| !line.starts_with('#'));
+    lines.map(|line| line.split('|').map(str::trim).collect())
 }

@@ -5,6 +5,7 @@ pub mod daily;
 pub mod errands;
 pub mod events;
 pub mod items;
+pub mod mentions;
 pub mod occurrences;
 pub mod reminders;
 pub mod shopping;

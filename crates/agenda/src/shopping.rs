@@ -1,5 +1,7 @@
 //! The family's shopping list; in a group that is not the family's alone, the group's.
 
+pub mod history;
+
 use db::{Result, Tx};
 use people::{Audience, SpaceId, Whose};
 use sanitize::Clean;

@@ -14,6 +14,7 @@ mod guests;
 mod input;
 mod items;
 mod memories;
+mod news;
 mod notices;
 mod onboarding;
 mod outside;

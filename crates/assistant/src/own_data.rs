@@ -99,6 +99,7 @@ pub(crate) async fn erase(
         tokio::time::sleep(LOOK_EVERY).await;
     };
     let others = families::others(&mut chat.tx, &chat.audience).await?;
+    crate::news::withdraw_on_leaving(&mut chat).await?;
     archive::erase(&mut chat.tx, &chat.audience).await?;
     for other in &others {
         let home = chat.visit(other).await?;

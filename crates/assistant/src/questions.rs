@@ -2,7 +2,8 @@
 
 use agenda::{
     events::{Event, EventId},
-    items::{Fields, Kind},
+    items::{Fields, ItemId, Kind},
+    mentions::Entry,
     reminders::{Reminder, ReminderId},
 };
 use chrono::TimeDelta;
@@ -17,6 +18,7 @@ use when::{Reading, Schedule};
 use crate::{
     chat::Chat,
     events, items, memories, onboarding, own_data,
+    planner::OfferedErrand,
     press::Press,
     reminders::{self, Change, Goal},
     reply::{Reply, Topic},
@@ -51,6 +53,12 @@ pub(crate) enum Pending {
     Fact(FactId),
     /// With the newest ids that the preview showed.
     Forget(Target, [i64; 3]),
+    /// The same, with what it showed of the agenda, which the second answer deletes.
+    ForgetOrDelete(Target, [i64; 3], Vec<Entry>),
+    /// A task, and the goods in it that Share moves to the family's list.
+    OwnPurchase(ItemId, Vec<Clean>),
+    /// A reminder that the model would set for another member.
+    Errand(Box<OfferedErrand>),
     /// What the model would put on the family's shopping list, or what Undo puts back.
     Goods(Vec<Clean>),
     /// What Undo takes off that list, a line each.
@@ -236,6 +244,12 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             onboarding::take_quiet_hours(chat, hours).await
         }
         (Pending::Forget(target, shown), Some(_)) => memories::forget(chat, target, *shown).await,
+        (Pending::ForgetOrDelete(target, shown, entries), Some(answer)) => {
+            let deleted = if answer == 1 { entries.as_slice() } else { &[] };
+            memories::forget_and_delete(chat, target, *shown, deleted).await
+        }
+        (Pending::OwnPurchase(task, names), Some(_)) => shopping::share(chat, *task, names).await,
+        (Pending::Errand(errand), Some(_)) => errand.accept(chat).await,
         (Pending::AddedGoods(names), Some(_)) => Ok(shopping::take_back(chat, names)
             .await?
             .unwrap_or_else(|| Reply::new(chat.texts().not_on_the_list(names)))),
@@ -290,8 +304,13 @@ pub(crate) async fn answer_typed(
             let Ok(zone) = onboarding::read_zone(text, moment.now) else { return Ok(None) };
             onboarding::take_zone(chat, Some(zone), *then_quiet_hours).await?
         }
-        Pending::Forget(..) | Pending::Erasure if memory::Words::of(text).are(YES) => {
+        Pending::Forget(..) | Pending::ForgetOrDelete(..) | Pending::Erasure
+            if memory::Words::of(text).are(YES) =>
+        {
             return Ok(Some(Reply::new(chat.texts().press_to_confirm())));
+        }
+        offer @ (Pending::Goods(_) | Pending::Errand(_)) if memory::Words::of(text).are(YES) => {
+            choose(chat, offer, Some(0)).await?
         }
         Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {
             onboarding::take_quiet_hours(chat, Some(text)).await?

@@ -1,33 +1,25 @@
-//! The shopping list in plain words. Each member sees it as one message, edited in place.
+//! Reads requests about shopping from plain words.
+
+mod list;
+mod purchases;
 
 use agenda::{
-    items::{Fields, Kind},
+    items::Kind,
     shopping::{self, Good, GoodId, LONGEST_NAME, MOST_TO_BUY},
 };
 use db::Result;
-use memory::{
-    Words,
-    actions::{Object, Verb},
-    facts::sharing,
-};
-use messenger::outbox;
-use people::families;
+pub(crate) use list::{add, press, remove, take_back, withdraw_news};
+use memory::{Words, facts::sharing::Verdict};
+pub(crate) use purchases::{judge, place, share};
 use sanitize::Clean;
 
-use crate::{
-    chat::Chat,
-    command::after,
-    items,
-    press::Press,
-    questions::{self, Pending},
-    reply::{Reply, Topic, Trace},
-};
+use crate::{chat::Chat, command::after, items, reply::Reply};
 
 const ADDING: &str = "add to the shopping list|add to shopping list|add to our shopping list|add to my shopping list|shopping list:|\
     we need to buy|i need to buy|need to buy|we are out of|we're out of|we’re out of|buy|\
-    добавь в список покупок|добавить в список покупок|добавь в покупки|в список покупок|список покупок:|надо купить|нужно купить|\
+    добавь в список покупок|добавить в список покупок|добавь в покупки|в список покупок|список покупок:|добавь в общий список|в общий список|надо купить|нужно купить|\
     купи|купите|купить|докупи|докупить";
-const ADDING_AFTER: [&str; 9] = [
+const ADDING_AFTER: [&str; 15] = [
     " to the list",
     " в список",
     " to the shopping list",
@@ -37,6 +29,12 @@ const ADDING_AFTER: [&str; 9] = [
     " on the shopping list",
     " в список покупок",
     " в покупки",
+    " on our shopping list",
+    " to our list",
+    " to the family list",
+    " to the grocery list",
+    " в общий список",
+    " в наш список",
 ];
 const REMOVING_AFTER: [&str; 4] =
     [" from the shopping list", " from shopping list", " из списка покупок", " из покупок"];
@@ -67,10 +65,10 @@ const MOST_WORDS_IN_NAME: usize = 7;
 /// `None` if the message is not about the list.
 pub(crate) async fn typed(
     chat: &mut Chat,
-    text: &str,
+    message: &str,
     follows_addition: bool,
 ) -> Result<Option<Reply>> {
-    let text = after(text, "please|пожалуйста").unwrap_or(text).trim_end_matches(['.', '!']);
+    let text = after(message, "please|пожалуйста").unwrap_or(message).trim_end_matches(['.', '!']);
     if text.ends_with('?') || Words::of(text).contain(NO_LIST) {
         return Ok(None);
     }
@@ -102,29 +100,21 @@ pub(crate) async fn typed(
     let named =
         after(text, "add|put|добавь|добавить|запиши").and_then(|rest| before(rest, &ADDING_AFTER));
     let Some(goods) = named.or_else(|| after(text, ADDING)).or(hinted) else { return Ok(None) };
-    let (names, others) = (split(goods), families::others(&mut chat.tx, &chat.audience).await?);
+    let names = split(goods);
     if names.is_empty()
         || names.iter().any(|name| name.split_whitespace().count() > MOST_WORDS_IN_NAME)
     {
         return Ok(None);
     }
-    // A present must not show up on its receiver's list, and what has a day is a task.
-    if sharing::is_private_purchase(goods, &others) {
-        let fields = Fields {
-            title: Clean::new(chat.texts().buy(goods)),
-            secret: true,
-            ..Fields::default()
-        };
-        return Ok(Some(
-            items::add(chat, Kind::Task, fields)
-                .await?
-                .then(Reply::new(chat.texts().kept_off_the_list())),
-        ));
-    }
-    if named.is_none() && when::find_due(goods, chat.moment()).is_ok() {
+    let verdicts = purchases::judge(chat, &names, message).await?;
+    // What has a day is a task.
+    if named.is_none()
+        && !verdicts.contains(&Verdict::Vetoed)
+        && when::find_due(goods, chat.moment()).is_ok()
+    {
         return items::add_typed(chat, Kind::Task, &chat.texts().buy(goods)).await.map(Some);
     }
-    add(chat, &names).await.map(Some)
+    purchases::place(chat, &names, &verdicts).await.map(Some)
 }
 
 fn are_plainly_goods(goods: &str) -> bool {
@@ -191,39 +181,9 @@ fn split(goods: &str) -> Vec<Clean> {
         .collect()
 }
 
-/// `/shopping`, with or without things to add.
+/// `/shopping`, with or without things to add. To name the list so is as good as its Share button.
 pub(crate) async fn command(chat: &mut Chat, goods: &str) -> Result<Reply> {
-    if !goods.is_empty() {
-        return add(chat, &split(goods)).await;
-    }
-    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
-    Ok(render(chat, &all))
-}
-
-pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
-    let t = chat.texts();
-    let open = shopping::list(&mut chat.tx, &chat.audience)
-        .await?
-        .iter()
-        .filter(|good| !good.is_bought)
-        .count();
-    if open + names.len() > MOST_TO_BUY {
-        return Ok(Reply::new(t.list_is_full(MOST_TO_BUY)));
-    }
-    let mut added = Vec::new();
-    for name in names {
-        if shopping::add(&mut chat.tx, &chat.audience, name).await? {
-            chat.did(Verb::Added, Object::Shopping, 0, name).await?;
-            added.push(name.truncated(LONGEST_NAME).into_string());
-        }
-    }
-    if added.is_empty() {
-        return Ok(Reply::new(t.already_on_the_list()));
-    }
-    let undo = questions::offer(chat, Pending::AddedGoods(Clean::new(added.join("\n")))).await?;
-    let news =
-        Reply::new(t.added_to_list(added.join(", "))).about(Topic::Talk).undone_by(t.undo(), undo);
-    Ok(publish(chat, news).await?.about(Topic::AddedGoods))
+    if goods.is_empty() { list::show(chat).await } else { add(chat, &split(goods)).await }
 }
 
 /// Ticks the named things off, or removes them. `None` if the list has none of them.
@@ -254,7 +214,7 @@ pub(crate) async fn settle(
     } else if but.is_some() {
         return Ok(None);
     }
-    settle_ids(chat, ids, &unknown, is_removal).await
+    list::settle(chat, ids, &unknown, is_removal).await
 }
 
 /// Postgres gives «сметану» and «сметаны» different stems.
@@ -266,128 +226,6 @@ fn in_another_case(all: &[Good], name: &str) -> Option<GoodId> {
     };
     let said = stems(name);
     all.iter().find(|good| !good.is_bought && stems(&good.name) == said).map(|good| good.id)
-}
-
-/// Undoes an addition. The names are as they were stored, a line each, and are not read as a phrase.
-pub(crate) async fn take_back(chat: &mut Chat, names: &str) -> Result<Option<Reply>> {
-    let lines = format!("\n{names}\n");
-    let mut goods = shopping::list(&mut chat.tx, &chat.audience).await?;
-    goods.retain(|good| !good.is_bought && lines.contains(&format!("\n{}\n", good.name)));
-    settle_ids(chat, goods.iter().map(|good| good.id).collect(), &[], true).await
-}
-
-async fn settle_ids(
-    chat: &mut Chat,
-    ids: Vec<GoodId>,
-    unknown: &[String],
-    is_removal: bool,
-) -> Result<Option<Reply>> {
-    let mut open = shopping::list(&mut chat.tx, &chat.audience).await?;
-    open.retain(|good| is_removal && !good.is_bought && ids.contains(&good.id));
-    let mut settled = Vec::new();
-    for id in ids {
-        let name = match is_removal {
-            true => shopping::remove(&mut chat.tx, &chat.audience, id).await?,
-            false => shopping::tick(&mut chat.tx, &chat.audience, id, true).await?,
-        };
-        settled.extend(name.map(Clean::into_string));
-    }
-    if settled.is_empty() {
-        return Ok(None);
-    }
-    let (t, names) = (chat.texts(), settled.join(", "));
-    chat.did(if is_removal { Verb::Deleted } else { Verb::Finished }, Object::Shopping, 0, &names)
-        .await?;
-    let unknown = (!unknown.is_empty()).then(|| t.not_on_the_list(unknown.join(", ")));
-    let news =
-        [if is_removal { t.deleted(names) } else { t.bought(names) }].into_iter().chain(unknown);
-    let mut news = Reply::lines(news).about(Topic::Talk);
-    if !open.is_empty() {
-        let names = open.into_iter().map(|good| good.name).collect();
-        news = news.undone_by(t.bring_back(), questions::offer(chat, Pending::Goods(names)).await?);
-    }
-    publish(chat, news).await.map(Some)
-}
-
-pub(crate) async fn press(chat: &mut Chat, id: GoodId, is_bought: bool) -> Result<Reply> {
-    let ticked = shopping::tick(&mut chat.tx, &chat.audience, id, is_bought).await?;
-    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
-    if let Some(name) = ticked {
-        chat.did(
-            if is_bought { Verb::Finished } else { Verb::Changed },
-            Object::Shopping,
-            0,
-            &name,
-        )
-        .await?;
-        show_the_family(chat, &all).await?;
-    }
-    Ok(render(chat, &all))
-}
-
-/// Where the chat already has the list, that message is edited and the answer is only `news`.
-async fn publish(chat: &mut Chat, news: Reply) -> Result<Reply> {
-    let all = shopping::list(&mut chat.tx, &chat.audience).await?;
-    show_the_family(chat, &all).await?;
-    if all.is_empty() {
-        return Ok(news.then(render(chat, &all)));
-    }
-    if !is_shown(chat, &all).await? {
-        return Ok(render(chat, &all));
-    }
-    chat.say(in_place(render(chat, &all))).await?;
-    Ok(news)
-}
-
-async fn show_the_family(chat: &mut Chat, all: &[Good]) -> Result<()> {
-    let here = chat.audience.space();
-    for member in families::members(&mut chat.tx, &chat.audience)
-        .await?
-        .iter()
-        .filter(|member| member.chat != here)
-    {
-        let home = chat.visit(member).await?;
-        let list = in_place(render(chat, all));
-        // An edit wakes nobody.
-        match is_shown(chat, all).await? {
-            true => chat.say(list).await?,
-            false => chat.mention(list).await?,
-        }
-        chat.come_back(home);
-    }
-    Ok(())
-}
-
-async fn is_shown(chat: &mut Chat, all: &[Good]) -> Result<bool> {
-    match all.first() {
-        Some(good) => {
-            outbox::has_shown(&mut chat.tx, &chat.audience, &Topic::Shopping(good.list).tag()).await
-        }
-        None => Ok(false),
-    }
-}
-
-fn in_place(mut list: Reply) -> Reply {
-    (list.message.rewrites, list.message.silent) = (list.message.about.first().cloned(), true);
-    list.leaving(Trace::None)
-}
-
-fn render(chat: &Chat, all: &[Good]) -> Reply {
-    let t = chat.texts();
-    let Some(first) = all.first() else { return Reply::new(t.nothing_to_buy()) };
-    let line = |good: &Good| format!("{} {}", if good.is_bought { "✅" } else { "▫️" }, good.name);
-    let heading =
-        if all.iter().all(|good| good.is_bought) { t.all_bought() } else { t.shopping_list() };
-    let buttons = all.chunks(2).map(|pair| {
-        pair.iter()
-            .map(|good| (line(good), Press::Good(good.id, !good.is_bought)))
-            .collect::<Vec<_>>()
-    });
-    // Short lines keep the longest list to one message.
-    let lines = all.iter().map(|good| memory::one_line(&line(good), 40));
-    Reply::lines([heading].into_iter().chain(lines))
-        .rows(buttons)
-        .about(Topic::Shopping(first.list))
 }
 
 #[cfg(test)]

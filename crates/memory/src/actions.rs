@@ -79,6 +79,17 @@ pub async fn log(
     Ok(())
 }
 
+/// Removes every entry about a thing, as if it had never been.
+pub async fn erase(tx: &mut Tx, audience: &Audience, object: Object, id: i64) -> Result<()> {
+    sqlx::query("DELETE FROM action_log WHERE space_id = $1 AND object = $2 AND object_id = $3")
+        .bind(log_of(audience))
+        .bind(object)
+        .bind(id)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// What is done through a dialog is in its person's own log.
 fn log_of(audience: &Audience) -> SpaceId {
     if audience.is_group() { audience.history() } else { audience.space() }

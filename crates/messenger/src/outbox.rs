@@ -46,6 +46,18 @@ pub struct Outgoing {
     pub invitation: Option<InvitationId>,
     /// What the message concerns, to be found again by [`topics_of`] and [`attempts`].
     pub about: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub news: Option<News>,
+}
+
+/// Marks a message that tells of what another member did, for [`withdraw_news`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct News {
+    pub of: String,
+    /// The person who did it.
+    pub by: Option<SpaceId>,
+    /// The thing as its reader last heard of it; `None` if they never have.
+    pub known: Option<String>,
 }
 
 impl Outgoing {
@@ -161,6 +173,7 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
             text,
             silent: message.silent,
             thread: message.thread,
+            news: message.news.clone(),
             ..Outgoing::default()
         })
         .collect();
@@ -316,6 +329,30 @@ pub async fn withdraw_mentioning(tx: &mut Tx, audience: &Audience, stems: &[Stri
         .bind(stems)
         .execute(&mut **tx)
         .await?;
+    Ok(())
+}
+
+/// Takes back the unsent news of a thing, and returns its mark if there was any.
+pub async fn withdraw_news(tx: &mut Tx, audience: &Audience, of: &str) -> Result<Option<News>> {
+    let mark: Option<Json<News>> = sqlx::query_scalar(
+        "DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND part #>> '{news,of}' = $2 RETURNING part -> 'news'",
+    )
+    .bind(audience.space())
+    .bind(of)
+    .fetch_optional(&mut **tx)
+    .await?;
+    Ok(mark.map(|Json(mark)| mark))
+}
+
+/// Takes back the unsent news of whatever that person did, or with `None` of anyone.
+pub async fn withdraw_news_by(tx: &mut Tx, audience: &Audience, by: Option<SpaceId>) -> Result<()> {
+    sqlx::query(
+        "DELETE FROM outbox WHERE space_id = $1 AND part ? 'news' AND part IS NOT NULL AND ($2::bigint IS NULL OR part #> '{news,by}' = to_jsonb($2))",
+    )
+    .bind(audience.space())
+    .bind(by)
+    .execute(&mut **tx)
+    .await?;
     Ok(())
 }
 

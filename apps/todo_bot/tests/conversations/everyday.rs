@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use crate::{
-    family::marry,
+    family::{NEWS_WAIT, marry},
     world::{Person, Text, World},
 };
 
@@ -113,10 +113,13 @@ async fn a_partner_gets_errands_and_news_of_events() {
     play(&boris, &lines).await;
 
     ann.ask("schedule family dinner tomorrow at 7pm").await;
+    world.advance(NEWS_WAIT).await;
     boris.hears().await.has("Новое событие (Ann)");
     let deleted = boris.ask("отмени dinner").await;
+    world.advance(NEWS_WAIT).await;
     ann.hears().await.has("Борис deleted an event: family dinner");
     let restored = boris.tap(&deleted, "Вернуть").await;
+    world.advance(NEWS_WAIT).await;
     ann.hears().await.has("family dinner");
     boris.tap(&restored, &restored.buttons.last().unwrap().label).await.has("Семейное событие");
 }

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     chat::Chat,
+    news::{Thing, seen_by, withdraw},
     press::{OnEvent, Press},
     questions::{self, Pending},
     reminders::Goal,
@@ -51,16 +52,26 @@ pub(crate) fn describe(chat: &Chat, event: &Event) -> String {
     [event.title.to_string()].into_iter().chain(timing(chat, event)).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn saved(chat: &Chat, event: &Event) -> String {
+/// With whose it is, and who sees it.
+pub(super) async fn saved(chat: &mut Chat, event: &Event) -> Result<String> {
     let (t, described) = (chat.texts(), describe(chat, event));
-    match event.whose(&chat.audience) {
-        Whose::Family => t.family_event(described),
+    Ok(match event.whose(&chat.audience) {
+        Whose::Family => {
+            let lines = [t.family_event(described)].into_iter().chain(seen_by(chat).await?);
+            lines.collect::<Vec<_>>().join("\n")
+        }
         Whose::Own if chat.audience.is_group() => t.group_event(described),
         Whose::Own => t.personal_event(described),
-    }
+    })
 }
 
-pub(super) fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
+/// The event's card, with a `remark` under it.
+pub(super) async fn show(chat: &mut Chat, event: &Event, remark: Option<String>) -> Result<Reply> {
+    let lines = [saved(chat, event).await?].into_iter().chain(remark).collect();
+    Ok(card(chat, event, lines))
+}
+
+fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
     let t = chat.texts();
     let button = |label, action| (label, Press::Event(event.id, action));
     let share = match event.whose(&chat.audience) {
@@ -118,7 +129,7 @@ async fn retime(
         .unwrap_or_else(|| old.clone());
     chat.did(Verb::Changed, Object::Event, id.0, &new.title).await?;
     if old.timing != new.timing {
-        news::tell(chat, &new, News::Moved).await?;
+        news::tell(chat, &new, News::Moved(&old)).await?;
     }
     Ok(Some((old, new)))
 }
@@ -160,7 +171,7 @@ pub(crate) async fn restore(chat: &mut Chat, old: &Event) -> Result<Reply> {
         return Ok(Reply::new(t.event_gone()));
     };
     chat.did(Verb::Added, Object::Event, event.id.0, &event.title).await?;
-    news::tell(chat, &event, News::Added).await?;
+    news::tell(chat, &event, News::Restored(old)).await?;
     Ok(card(chat, &event, vec![t.brought_back(describe(chat, &event))]))
 }
 
@@ -174,22 +185,24 @@ pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result
             match events::move_to(&mut chat.tx, &chat.audience, id, whose).await? {
                 Some(moved) => {
                     chat.did(Verb::Changed, Object::Event, id.0, &moved.title).await?;
-                    if event.whose(&chat.audience) == Whose::Own {
-                        news::tell(chat, &moved, News::Added).await?;
+                    match (event.whose(&chat.audience), whose) {
+                        (Whose::Own, _) => news::tell(chat, &moved, News::Added).await?,
+                        (Whose::Family, Whose::Own) => withdraw(chat, Thing::Event(id)).await?,
+                        (Whose::Family, Whose::Family) => {}
                     }
-                    Ok(card(chat, &moved, vec![saved(chat, &moved)]))
+                    show(chat, &moved, None).await
                 }
-                None => Ok(card(chat, &event, vec![saved(chat, &event), t.only_its_author()])),
+                None => show(chat, &event, Some(t.only_its_author())).await,
             }
         }
-        OnEvent::Show | OnEvent::Keep(_) => Ok(card(chat, &event, vec![saved(chat, &event)])),
+        OnEvent::Show | OnEvent::Keep(_) => show(chat, &event, None).await,
         OnEvent::Move => {
             let text = format!("{}\n\n{}", describe(chat, &event), t.type_new_time());
             questions::ask(chat, Pending::Time(Goal::MoveEvent(id)), text, Vec::new()).await
         }
         OnEvent::At(seconds) => match moved_to(chat, &event, seconds) {
             Some(schedules) => reschedule(chat, id, schedules).await,
-            None => Ok(card(chat, &event, vec![saved(chat, &event), t.time_has_passed()])),
+            None => show(chat, &event, Some(t.time_has_passed())).await,
         },
         OnEvent::Delete => {
             events::delete(&mut chat.tx, &chat.audience, id).await?;

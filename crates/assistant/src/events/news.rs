@@ -8,31 +8,40 @@ use super::describe;
 use crate::{
     chat::Chat,
     family,
-    reply::{Reply, Trace},
+    news::{self, Change, Pace, Thing},
+    reply::Reply,
 };
 
 #[derive(Clone, Copy)]
-pub(super) enum News {
+pub(super) enum News<'a> {
     Added,
-    Moved,
+    /// Each with the event as it was.
+    Moved(&'a Event),
+    Restored(&'a Event),
     Deleted,
 }
 
-pub(super) async fn tell(chat: &mut Chat, event: &Event, news: News) -> Result<()> {
-    // In the family's group, everyone has seen it.
-    let is_news = event.whose(&chat.audience) == Whose::Family && !chat.audience.is_group();
-    let Some(doer) = chat.audience.speaker().filter(|_| is_news) else { return Ok(()) };
-    for other in families::others(&mut chat.tx, &chat.audience).await? {
-        let home = chat.visit(&other).await?;
+pub(super) async fn tell(chat: &mut Chat, event: &Event, news: News<'_>) -> Result<()> {
+    let is_shared = event.whose(&chat.audience) == Whose::Family;
+    let Some(doer) = chat.audience.speaker().filter(|_| is_shared) else { return Ok(()) };
+    let state = |event: &Event| Some(serde_json::json!(event.timing).to_string());
+    let (formerly, before, after) = match news {
+        News::Added => (None, None, state(event)),
+        News::Moved(old) => (None, state(old), state(event)),
+        News::Restored(old) => (Some(Thing::Event(old.id)), None, state(event)),
+        News::Deleted => (None, state(event), None),
+    };
+    let pace = if chat.audience.is_group() { Pace::Seen } else { Pace::AfterWait };
+    let change =
+        Change { thing: Thing::Event(event.id), formerly, before, after, rewrites: None, pace };
+    let members = families::members(&mut chat.tx, &chat.audience).await?;
+    news::tell(chat, &members, &change, |chat, has_heard| {
         let (t, name, what) = (chat.texts(), family::name(&doer), describe(chat, event));
-        let text = match news {
-            News::Added => t.event_added_by(name, what),
-            News::Moved => t.event_moved_by(name, what),
+        Reply::new(match news {
             News::Deleted => t.event_deleted_by(name, what),
-        };
-        // A copy in their log would outlive the event, and its author's erasure.
-        chat.mention(Reply::new(text).leaving(Trace::None)).await?;
-        chat.come_back(home);
-    }
-    Ok(())
+            _ if has_heard => t.event_moved_by(name, what),
+            _ => t.event_added_by(name, what),
+        })
+    })
+    .await
 }

@@ -6,7 +6,7 @@ use db::Result;
 use memory::{
     Words,
     actions::{Object, Verb},
-    facts::sharing,
+    facts::sharing::{self, Message},
 };
 use people::{Whose, families};
 use sanitize::Clean;
@@ -27,10 +27,13 @@ use crate::{
 };
 
 const OPENINGS: &str = "add an event|add event|new event|create an event|create event|add to my calendar|add to the calendar|\
-    add to our calendar|add to the family calendar|put in my calendar|put in the calendar|event:|добавь событие|создай событие|\
-    новое событие|добавь в календарь|добавь в семейный календарь|запиши в календарь|внеси в календарь|поставь в календарь|событие:";
+    put in my calendar|put in the calendar|event:|добавь событие|создай событие|\
+    новое событие|добавь в календарь|запиши в календарь|внеси в календарь|поставь в календарь|событие:";
 /// These open other requests too, so they need a time.
 const WEAK_OPENINGS: &str = "schedule|pencil in|book me in for|book me|запиши|запланируй|назначь";
+const PUTTING: &str = "add|put|добавь|внеси|поставь|запиши";
+const SHARED_CALENDAR: &str = "to our calendar|on our calendar|in our calendar|to the family calendar|on the family calendar|\
+    in the family calendar|to the shared calendar|on the shared calendar|в наш календарь|в общий календарь|в семейный календарь";
 const SOMEONE: &str = "me in for|me for|me|us in for|us for|us|меня|мне|нас|нам|что";
 /// Said beside a title without being part of it.
 const APPOINTMENT: &str = "appointment|appt|booking|запись|прием|визит";
@@ -49,7 +52,7 @@ pub(crate) struct Draft {
 /// `None` if the message asks for no event.
 pub(crate) async fn requested(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
     let text = after(text, "please|пожалуйста").unwrap_or(text);
-    if let Some(rest) = after(text, OPENINGS) {
+    if let Some(rest) = after(text, OPENINGS).or_else(|| put_on_shared_calendar(text)) {
         return plan(chat, rest, text).await.map(Some);
     }
     let is_other = Words::of(text)
@@ -60,6 +63,19 @@ pub(crate) async fn requested(chat: &mut Chat, text: &str) -> Result<Option<Repl
         Some(rest) => plan(chat, rest, text).await.map(Some),
         None => change_by_name(chat, text).await,
     }
+}
+
+/// "Put the MOT on our calendar for Friday", without its first word.
+fn put_on_shared_calendar(text: &str) -> Option<&str> {
+    after(text, PUTTING).filter(|rest| !text.ends_with('?') && without_calendar(rest) != *rest)
+}
+
+/// The words that name the family's calendar are no part of a title.
+fn without_calendar(text: &str) -> String {
+    let gaps = text.match_indices(char::is_whitespace).map(|(at, _)| at);
+    let mut cuts = [0].into_iter().chain(gaps).map(|at| text.split_at(at));
+    cuts.find_map(|(head, rest)| Some(format!("{head} {}", after(rest, SHARED_CALENDAR)?)))
+        .map_or_else(|| text.to_owned(), |rest| rest.trim().to_owned())
 }
 
 /// «Отмени ужин», "move the dentist to Friday". `None` unless exactly one event has that name.
@@ -84,10 +100,8 @@ async fn change_by_name(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
             let series = due
                 .and_then(|due| only_named(&live, &due.rest))
                 .filter(|event| cards::is_series(event));
-            Ok(series.map(|event| {
-                let lines = vec![cards::saved(chat, event), chat.texts().only_whole_series()];
-                cards::card(chat, event, lines)
-            }))
+            let Some(event) = series else { return Ok(None) };
+            cards::show(chat, event, Some(chat.texts().only_whole_series())).await.map(Some)
         }
     }
 }
@@ -190,7 +204,7 @@ fn cut_length(text: &str, moment: Moment) -> (String, Option<i32>) {
 }
 
 async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
-    let (t, moment) = (chat.texts(), chat.moment());
+    let (t, moment, words) = (chat.texts(), chat.moment(), &without_calendar(words));
     let (text, minutes) = without_length(
         after(words, SOMEONE).filter(|_| !words.starts_with("US")).unwrap_or(words),
         moment,
@@ -205,12 +219,8 @@ async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
         return Ok(Reply::new(t.event_usage()));
     }
     let others = families::others(&mut chat.tx, &chat.audience).await?;
-    // What is planned in the family's own group is for the family to see.
-    let whose = if chat.audience.is_group() {
-        Whose::Family
-    } else {
-        sharing::whose_event(message, &others)
-    };
+    let message = Message { text: message, others: &others, in_group: chat.audience.is_group() };
+    let whose = sharing::event(title, message).whose();
     let draft = Draft {
         title: Clean::new(title),
         minutes: minutes.unwrap_or(USUAL_MINUTES),
@@ -260,7 +270,8 @@ pub(crate) async fn create(chat: &mut Chat, draft: &Draft, request: Request) -> 
     let event =
         events::add(&mut chat.tx, &chat.audience, draft.whose, &draft.title, &timing).await?;
     chat.did(Verb::Added, Object::Event, event.id.0, &event.title).await?;
-    let lines = [cards::saved(chat, &event)].into_iter().chain(chat.assumed_zone()).collect();
+    let lines =
+        [cards::saved(chat, &event).await?].into_iter().chain(chat.assumed_zone()).collect();
     news::tell(chat, &event, News::Added).await?;
     cards::checked(chat, &event, lines, None).await
 }

@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     chat::Chat,
+    news,
     press::{OnFact, Press},
     questions::{self, Pending},
     reply::{Page, Reply, Trace},
@@ -175,16 +176,17 @@ fn buttons(t: Texts, fact: &Fact) -> [(String, Press); 3] {
 }
 
 /// Cards stay out of the log, where a copy would outlive a correction.
-fn card(chat: &Chat, fact: &Fact) -> Reply {
-    let t = chat.texts();
-    Reply::new(describe(chat, fact, Fact::MAX_CHARS))
+async fn card(chat: &mut Chat, fact: &Fact) -> Result<Reply> {
+    let (t, is_shared) = (chat.texts(), fact.whose(&chat.audience) == Whose::Family);
+    let seen_by = if is_shared { news::seen_by(chat).await? } else { None };
+    Ok(Reply::lines([describe(chat, fact, Fact::MAX_CHARS)].into_iter().chain(seen_by))
         .row(buttons(t, fact))
         .row(
             move_button(chat, fact)
                 .into_iter()
                 .chain([(t.to_list(), Press::Facts(Shelf::ACTIVE, 0))]),
         )
-        .leaving(Trace::None)
+        .leaving(Trace::None))
 }
 
 /// `None` if the fact is already gone, as after a double tap.
@@ -192,7 +194,7 @@ pub(crate) async fn act(chat: &mut Chat, id: FactId, action: OnFact) -> Result<O
     let t = chat.texts();
     let Some(fact) = facts::get(&mut chat.tx, &chat.audience, id).await? else { return Ok(None) };
     Ok(Some(match action {
-        OnFact::Show => card(chat, &fact),
+        OnFact::Show => card(chat, &fact).await?,
         OnFact::Forget => forget::preview(chat, Target::Fact(id)).await?,
         OnFact::Correct => {
             questions::ask(chat, Pending::Fact(id), t.type_correction(&fact.words), Vec::new())
@@ -202,20 +204,24 @@ pub(crate) async fn act(chat: &mut Chat, id: FactId, action: OnFact) -> Result<O
         OnFact::Pin(pinned) => {
             let fact = facts::pin(&mut chat.tx, &chat.audience, id, pinned).await?.unwrap_or(fact);
             chat.did(Verb::Changed, Object::Fact, id.0, &fact.words).await?;
-            card(chat, &fact)
+            card(chat, &fact).await?
         }
         OnFact::Keep(_) if chat.audience.is_group() => return Ok(None),
         OnFact::Keep(whose) => {
             let Some(moved) =
                 facts::move_to(&mut chat.tx, &chat.audience, &chat.settings, id, whose).await?
             else {
-                return Ok(Some(card(chat, &fact).then(Reply::new(t.only_its_author()))));
+                return Ok(Some(card(chat, &fact).await?.then(Reply::new(t.only_its_author()))));
             };
             chat.did(Verb::Changed, Object::Fact, moved.id.0, &moved.words).await?;
-            announced_again(chat, id, Some(&moved)).await?.unwrap_or_else(|| card(chat, &moved))
+            match announced_again(chat, id, Some(&moved)).await? {
+                Some(announced) => announced,
+                None => card(chat, &moved).await?,
+            }
         }
         OnFact::Undo => {
             facts::undo(&mut chat.tx, &chat.audience, id).await?;
+            forget::tell_authors(chat, std::slice::from_ref(&fact)).await?;
             chat.did(Verb::Deleted, Object::Fact, id.0, &fact.words).await?;
             Reply::new(t.not_remembered(&fact.words))
                 .then_maybe(announced_again(chat, id, None).await?)
@@ -240,7 +246,7 @@ async fn announced_again(
         };
         saved.extend(fact.map(|fact| (fact, Vec::new())));
     }
-    Ok(announcement(chat, &saved))
+    announcement(chat, &saved).await
 }
 
 pub(crate) async fn correct(chat: &mut Chat, id: FactId, words: &str) -> Result<Reply> {
@@ -256,7 +262,7 @@ pub(crate) async fn correct(chat: &mut Chat, id: FactId, words: &str) -> Result<
         return Ok(Reply::new(t.item_gone()));
     };
     chat.did(Verb::Changed, Object::Fact, id.0, &fact.words).await?;
-    Ok(card(chat, &fact).then_maybe(old.map(|old| Reply::new(t.was(old.words)))))
+    Ok(card(chat, &fact).await?.then_maybe(old.map(|old| Reply::new(t.was(old.words)))))
 }
 
 async fn own_notes(chat: &mut Chat) -> Result<Reply> {

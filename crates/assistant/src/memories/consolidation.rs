@@ -151,7 +151,7 @@ async fn extract<J: Job>(
             for claim in &claims {
                 learned.push(learn(&mut chat, claim).await?);
             }
-            if let Some(mut news) = noticed(&chat, learned) {
+            if let Some(mut news) = noticed(&mut chat, learned).await? {
                 news.message.silent = true;
                 // A group's headcount holds only for now, so its news can't wait out quiet hours.
                 if chat.audience.is_group() {

@@ -4,7 +4,10 @@ use db::Result;
 use memory::{
     Words,
     actions::{Object, Verb},
-    facts::{self, Claim, Fact, Learned, sharing},
+    facts::{
+        self, Claim, Fact, Learned,
+        sharing::{self, Message},
+    },
     messages, one_line,
 };
 use people::{Whose, families};
@@ -13,6 +16,7 @@ use sanitize::Clean;
 use crate::{
     chat::Chat,
     input::Input,
+    news,
     press::{OnFact, Press},
     reply::{Reply, Topic},
     suggestions,
@@ -50,14 +54,14 @@ pub(crate) async fn remember_typed(chat: &mut Chat, input: &Input, words: &str) 
 
 /// `message` is what the person said. Words that are not from it stay personal.
 pub(crate) async fn remember(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
-    let t = chat.texts();
+    let (t, words) = (chat.texts(), sharing::after_request_to_share(words).unwrap_or(words));
     if words.chars().count() > Fact::MAX_CHARS {
         return Ok(Reply::new(t.fact_too_long(Fact::MAX_CHARS)));
     }
     let reply = match learn_told(chat, words, message).await? {
         Learned::Again(fact) => Reply::new(t.already_known(&fact.words)),
         Learned::New { fact, replaced } => {
-            announcement(chat, &[(fact, replaced)]).unwrap_or_default()
+            announcement(chat, &[(fact, replaced)]).await?.unwrap_or_default()
         }
     };
     Ok(reply.about(Topic::Talk))
@@ -73,18 +77,14 @@ pub(crate) async fn routines_stated(chat: &mut Chat, text: &str) -> Result<Optio
     for sentence in sentences {
         saved.push(learn_told(chat, sentence, text).await?);
     }
-    Ok(Some(
-        noticed(chat, saved).unwrap_or_else(|| Reply::new(chat.texts().noted())).about(Topic::Talk),
-    ))
+    let shown = noticed(chat, saved).await?;
+    Ok(Some(shown.unwrap_or_else(|| Reply::new(chat.texts().noted())).about(Topic::Talk)))
 }
 
 async fn learn_told(chat: &mut Chat, words: &str, message: &str) -> Result<Learned> {
     let others = families::others(&mut chat.tx, &chat.audience).await?;
-    let whose = if sharing::is_drawn_from(words, message) {
-        sharing::whose_fact(words, message, &others)
-    } else {
-        Whose::Own
-    };
+    let message = Message { text: message, others: &others, in_group: chat.audience.is_group() };
+    let whose = sharing::fact(words, message).whose();
     let claim =
         Claim::told(Clean::new(words), &chat.audience, chat.moment(), chat.logged).kept_in(whose);
     learn(chat, &claim).await
@@ -108,7 +108,7 @@ pub(crate) async fn learn(chat: &mut Chat, claim: &Claim) -> Result<Learned> {
 }
 
 /// What was saved unasked. `memory_notices` hides only what the family can't see.
-pub(super) fn noticed(chat: &Chat, learned: Vec<Learned>) -> Option<Reply> {
+pub(super) async fn noticed(chat: &mut Chat, learned: Vec<Learned>) -> Result<Option<Reply>> {
     let new = learned.into_iter().filter_map(|learned| match learned {
         Learned::New { fact, replaced } => Some((fact, replaced)),
         Learned::Again(_) => None,
@@ -118,27 +118,35 @@ pub(super) fn noticed(chat: &Chat, learned: Vec<Learned>) -> Option<Reply> {
             || chat.audience.is_group()
             || fact.whose(&chat.audience) == Whose::Family
     };
-    announcement(chat, &new.filter(|(fact, _)| is_shown(fact)).collect::<Vec<_>>())
+    let shown: Vec<_> = new.filter(|(fact, _)| is_shown(fact)).collect();
+    announcement(chat, &shown).await
 }
 
 /// A line for each fact and for each that it replaced, with buttons to undo it or move it.
-pub(super) fn announcement(chat: &Chat, saved: &[(Fact, Vec<Fact>)]) -> Option<Reply> {
-    let t = chat.texts();
+pub(super) async fn announcement(
+    chat: &mut Chat,
+    saved: &[(Fact, Vec<Fact>)],
+) -> Result<Option<Reply>> {
+    let is_any_shared = saved.iter().any(|(fact, _)| fact.whose(&chat.audience) == Whose::Family);
+    let seen_by = if is_any_shared { news::seen_by(chat).await? } else { None };
+    let (t, chat) = (chat.texts(), &*chat);
     let lines = saved.iter().flat_map(|(fact, replaced)| {
-        let line = match fact.whose(&chat.audience) {
+        let whose = fact.whose(&chat.audience);
+        let line = match whose {
             Whose::Family => t.saved_for_family(&fact.words),
             Whose::Own if chat.audience.is_group() => t.saved_for_group(&fact.words),
             Whose::Own => t.saved_personal(&fact.words),
         };
         [line]
             .into_iter()
+            .chain(seen_by.clone().filter(|_| whose == Whose::Family))
             .chain(replaced.iter().map(move |old| t.no_longer(one_line(&old.words, 200))))
     });
     let buttons = saved.iter().map(|(fact, _)| {
         let undo = if saved.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
         [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_button(chat, fact))
     });
-    (!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons))
+    Ok((!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons)))
 }
 
 pub(super) fn move_button(chat: &Chat, fact: &Fact) -> Option<(String, Press)> {

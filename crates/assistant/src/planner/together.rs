@@ -1,12 +1,16 @@
 //! The planner's tools for events, shopping and other members. The model has read personal memory,
-//! so what it passes to the family must be in the person's own message, or wait for a button.
+//! so the sharing policy judges what it passes to the family by the person's own message.
 
 use agenda::events::{self as stored, MOST_MINUTES, USUAL_MINUTES};
 use chrono::Datelike;
 use db::Result;
-use memory::{facts::sharing, one_line};
+use memory::{
+    facts::sharing::{self, Message, Verdict},
+    one_line,
+};
 use people::{Whose, families};
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 use when::Reading;
 
 use super::{
@@ -17,10 +21,13 @@ use super::{
 use crate::{
     chat::Chat,
     events::{self, Draft},
+    family,
     input::Input,
+    news,
     press::{OnEvent, Press},
     questions::{self, Pending},
     reminders::{self, Goal, Origin},
+    reply::Reply,
     shopping,
 };
 
@@ -50,9 +57,16 @@ pub(super) async fn run(chat: &mut Chat, call: Together, progress: &Progress) ->
             let Some(reading) = when::read_time(&when, chat.moment()) else {
                 return Ok(unclear_time());
             };
-            let is_shared = chat.audience.is_group()
-                || (for_family && is_own(&title, input) && !sharing::is_secret(&input.text));
-            let whose = if is_shared { Whose::Family } else { Whose::Own };
+            let (others, in_group) =
+                (families::others(&mut chat.tx, &chat.audience).await?, chat.audience.is_group());
+            // The model can keep an event personal, but only the message can share it.
+            let whose = match for_family || in_group {
+                true => {
+                    sharing::event(&title, Message { text: &input.text, others: &others, in_group })
+                        .whose()
+                }
+                false => Whose::Own,
+            };
             let draft =
                 Draft { title, minutes: minutes.unwrap_or(USUAL_MINUTES), whose, day: None };
             Outcome::Shown(reminders::pursue(chat, &Goal::Event(draft), reading).await?)
@@ -84,50 +98,88 @@ pub(super) async fn run(chat: &mut Chat, call: Together, progress: &Progress) ->
                 None => refused("the list has none of these"),
             }
         }
-        Together::RemindOther { subject, .. } if !is_own(&subject, input) => {
+        Together::RemindOther { subject, .. }
+            if !sharing::is_drawn_from(&subject, &all_said(input)) =>
+        {
             refused("give the subject in the person's own words")
         }
         Together::RemindOther { whom, subject, when } => {
-            let Some((to, _)) = reminders::addressee(chat, &whom).await? else {
-                return Ok(refused("nobody of that name is in the person's family"));
-            };
-            let subject = subject.into_string();
-            let reading = match when::read_time(&when, to.moment(chat)) {
-                Some(Reading::Request(request)) => {
-                    Reading::Request(when::Request { subject, ..request })
-                }
-                Some(Reading::Ask(question)) => Reading::Ask(question.about(subject, false)),
-                _ => return Ok(unclear_time()),
-            };
-            Outcome::Shown(
-                reminders::pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await?,
-            )
+            let message = Message { text: &input.text, others: &[], in_group: false };
+            let is_asked_for = sharing::errand(&whom, &subject, message) == Verdict::Shared;
+            let errand = OfferedErrand { whom, subject, when, origin: Origin::of(input) };
+            errand.set(chat, is_asked_for).await?
         }
     })
 }
 
+/// The model's reminder for another member. Stored while it waits for a yes, so the names never change.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct OfferedErrand {
+    whom: Clean,
+    subject: Clean,
+    when: Clean,
+    origin: Origin,
+}
+
+impl OfferedErrand {
+    pub(crate) async fn accept(&self, chat: &mut Chat) -> Result<Reply> {
+        Ok(match self.set(chat, true).await? {
+            Outcome::Shown(reply) => reply,
+            Outcome::Told(_) => Reply::new(chat.texts().question_expired()),
+        })
+    }
+
+    async fn set(&self, chat: &mut Chat, is_agreed: bool) -> Result<Outcome> {
+        let Some((to, _)) = reminders::addressee(chat, &self.whom).await? else {
+            return Ok(refused("nobody of that name is in the person's family"));
+        };
+        let subject = self.subject.to_string();
+        let reading = match when::read_time(&self.when, to.moment(chat)) {
+            Some(Reading::Request(request)) => {
+                Reading::Request(when::Request { subject, ..request })
+            }
+            Some(Reading::Ask(question)) => Reading::Ask(question.about(subject, false)),
+            _ => return Ok(unclear_time()),
+        };
+        if is_agreed {
+            let goal = Goal::Errand(to, self.origin.clone());
+            return reminders::pursue(chat, &goal, reading).await.map(Outcome::Shown);
+        }
+        let mut readers = families::others(&mut chat.tx, &chat.audience).await?;
+        readers.retain(|reader| to.includes(reader));
+        let t = chat.texts();
+        let question = t.shall_i_remind(family::names(&readers), &self.subject);
+        let pending = Pending::Errand(Box::new(self.clone()));
+        questions::ask(chat, pending, question, vec![t.remind_them()]).await.map(Outcome::Shown)
+    }
+}
+
+/// What the person named goes as the rules would send it. What the model adds to that is only offered.
 async fn add_goods(chat: &mut Chat, mut names: Vec<Clean>, input: &Input) -> Result<Outcome> {
     names.retain(|name| !name.trim().is_empty());
-    let (t, others) = (chat.texts(), families::others(&mut chat.tx, &chat.audience).await?);
-    let all = joined(&names, ", ");
     if names.is_empty() {
         return Ok(refused("the names are missing"));
     }
-    if others.is_empty()
-        || (is_own(&all, input) && !sharing::is_private_purchase(&input.text, &others))
-    {
-        return shopping::add(chat, &names).await.map(Outcome::Shown);
-    }
-    questions::ask(chat, Pending::Goods(names), t.add_to_family_list(all), vec![t.add_them()])
-        .await
-        .map(Outcome::Shown)
+    let (t, all, said) = (chat.texts(), joined(&names, ", "), all_said(input));
+    let reply = match news::seen_by(chat).await? {
+        Some(seen_by) if !sharing::is_own_wording(&all, &said) => {
+            let question = format!("{}\n{seen_by}", t.add_to_family_list(all));
+            questions::ask(chat, Pending::Goods(names), question, vec![t.add_them()]).await?
+        }
+        _ => {
+            let verdicts = shopping::judge(chat, &names, &said).await?;
+            shopping::place(chat, &names, &verdicts).await?
+        }
+    };
+    Ok(Outcome::Shown(reply))
 }
 
 fn joined(names: &[Clean], by: &str) -> String {
     names.iter().map(Clean::as_str).collect::<Vec<_>>().join(by)
 }
 
-fn is_own(words: &str, input: &Input) -> bool {
+/// The person's message, with what it replies to and what it forwards.
+fn all_said(input: &Input) -> String {
     let quoted = input.quoted.as_ref().map(|quoted| quoted.text.as_str()).unwrap_or_default();
-    sharing::is_drawn_from(words, &format!("{} {quoted} {}", input.text, input.forwarded_text()))
+    format!("{} {quoted} {}", input.text, input.forwarded_text())
 }

@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use db::Result;
 use memory::{
     Words,
-    actions::{Object, Verb},
+    actions::{self, Object, Verb},
     facts::sharing,
 };
 use people::{Person, SpaceId, families};
@@ -150,6 +150,10 @@ pub(crate) async fn addressee<'a>(
 }
 
 impl Addressee {
+    pub(crate) fn includes(self, member: &Person) -> bool {
+        self.person.is_none_or(|person| person == member.id)
+    }
+
     pub(crate) fn moment(self, chat: &Chat) -> Moment {
         Moment { zone: self.zone, ..chat.moment() }
     }
@@ -162,7 +166,7 @@ pub(super) async fn create(
     origin: &Origin,
 ) -> Result<Reply> {
     let mut readers = families::members(&mut chat.tx, &chat.audience).await?;
-    readers.retain(|member| to.person.is_none_or(|person| person == member.id));
+    readers.retain(|member| to.includes(member));
     let (Some(asker), false) = (chat.audience.speaker(), readers.is_empty()) else {
         return Ok(Reply::new(chat.texts().no_longer_family()));
     };
@@ -320,10 +324,17 @@ pub(super) async fn reschedule(
 
 pub(crate) async fn call_off(chat: &mut Chat, id: ErrandId) -> Result<Reply> {
     let (t, copies) = (chat.texts(), own_copies(chat, id).await?);
+    let asker = chat.audience.speaker_id();
     for Copy { reader, reminder, .. } in &copies {
         let home = chat.visit(reader).await?;
+        let came = occurrences::last_that_came(&mut chat.tx, &chat.audience, reminder.id).await?;
         reminders::delete(&mut chat.tx, &chat.audience, reminder.id).await?;
-        chat.did(Verb::Deleted, Object::Reminder, reminder.id.0, &reminder.subject).await?;
+        // What never reached its reader leaves no trace in their log, nor so in their export.
+        if came.is_none() && Some(reader.id) != asker {
+            actions::erase(&mut chat.tx, &chat.audience, Object::Reminder, reminder.id.0).await?;
+        } else {
+            chat.did(Verb::Deleted, Object::Reminder, reminder.id.0, &reminder.subject).await?;
+        }
         chat.come_back(home);
     }
     Ok(Reply::new(

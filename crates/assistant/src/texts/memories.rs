@@ -67,8 +67,8 @@ texts! {
     messages() => "Messages", "Сообщения";
     also_mentioned(count) => "Summaries, notes and log entries with those words: {count}", "Заметок и записей журнала с этими словами: {count}";
     what_else_goes() =>
-        "Whatever I made of it goes too: summaries, notes and my log. Reminders, tasks and events stay, and so does Telegram's copy of the chat.",
-        "Исчезнет и всё, что из этого сделано: краткое содержание, заметки, журнал. Напоминания, задачи, события и сама переписка в Telegram останутся.";
+        "Whatever I made of it goes too: summaries, notes and my log. Telegram's copy of the chat stays.",
+        "Исчезнет и всё, что из этого сделано: краткое содержание, заметки, журнал. Сама переписка в Telegram останется.";
     forgotten(facts, messages, preferences) =>
         "Forgotten. Facts: {facts}, messages: {messages}, preferences: {preferences}.",
         "Забыто. Фактов: {facts}, сообщений: {messages}, предпочтений: {preferences}.";

@@ -23,6 +23,7 @@ mod own_data;
 mod preferences;
 mod reminders;
 mod series;
+mod sharing;
 mod tokens;
 
 pub(crate) use calendar::Calendar;

@@ -78,6 +78,7 @@ pub struct Fact {
     pub(crate) sources: Vec<MessageId>,
     pub(crate) value: Clean,
     author_id: Option<SpaceId>,
+    co_authors: Vec<SpaceId>,
     copy_of: Option<FactId>,
     entity_id: Option<EntityId>,
     object_id: Option<EntityId>,
@@ -97,6 +98,11 @@ impl Fact {
     /// Whether the audience's speaker said it.
     pub fn is_by(&self, audience: &Audience) -> bool {
         self.author_id.is_some() && self.author_id == audience.speaker_id()
+    }
+
+    /// Whether that person added it, or has said or corrected it since.
+    pub fn was_said_by(&self, person: SpaceId) -> bool {
+        self.author_id == Some(person) || self.co_authors.contains(&person)
     }
 
     /// As the model sees it.

@@ -1,65 +1,191 @@
-//! Which memory something belongs in. A wrong "personal" costs a tap on Share; a wrong "family"
-//! can't be taken back, so personal wins every tie.
+//! The one policy on what reaches the rest of the family, whichever way it came in. It is pure.
+//!
+//! A thing is shared if the person said so, if it is, read whole, one of the everyday shapes in the
+//! `.txt` files, or if the family has it already. Delicate words veto all three. A wrong "personal"
+//! costs a tap on Share, while a wrong "family" can't be taken back.
+//!
+//! Each function takes the words that would be stored and the person's own [`Message`]. A model may
+//! have chosen the words, so they count only as far as the message bears them out.
+
+mod cues;
+mod forms;
+mod grammar;
+#[cfg(test)]
+mod tests;
 
 use people::{Person, Whose};
 
-use super::Routine;
-use when::Zone;
-
+pub(super) use self::cues::{CHILDREN, SINGULAR, US};
+use self::{
+    cues::{
+        DELICATE, DENIAL, ELSEWHERE, EVERYONE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS,
+        SECRETS, SPOUSE,
+    },
+    forms::Word,
+    grammar::{finds, opens, reads},
+};
+use super::stated_routines;
 use crate::{Words, cues::are_forms_of_one_word};
 
-pub(super) const CHILDREN: &str = "son|sons|daughter*|kid|kids|child|childs|children*|baby|babys|toddler*|twins|\
-    сын|сына|сыну|сыном|сыне|сыновь*|сынок|сынишк*|дочь|дочер*|дочк*|дочек|дети|детей|детям|детьми|ребен*|малыш*|близнец*";
-pub(super) const US: &str = "we|weve|were|our|ours|us|family|мы|нас|нам|наш|наша|наше|наши|нашего|нашей|нашему|нашу|наших|нашем|нашим|семейн*|семьей";
-pub(super) const SINGULAR: &str = "i|im|ive|id|ill|me|myself|я|меня|мне|мной";
-const KINSHIP: &str = "my|our|the|мой|моя|мои|наш|наша|наши|wife|husband|mother|father|mum|mom|dad|grandma|grandpa|dog|cat|\
-    жена|муж|мама|папа|бабушка|дедушка|собака|кот|кошка";
-const SECRETS: &str = "gift*|present|presents|surpris*|secret*|dont tell|do not tell|doesnt know|mustnt know|keep it from|keep this from|between us|private*|personal*|\
-    подар*|сюрприз*|секрет*|тайн*|не говори*|не рассказывай*|не знает|не должен знать|не должна знать|не от|между нами|личн*";
-const PARTNER: &str = "wife*|husband*|partner*|spouse*|girlfriend*|boyfriend*|fianc*|ex|lover*|in law|in laws|\
-    жена|жены|жене|жену|женой|муж|мужа|мужу|мужем|супруг*|партнер*|бывш*|любовни*|теща|тещ*|свекр*";
-const DELICATE: &str = "divorc*|lawyer*|solicitor*|custody|court|resign*|fired|separat*|break up|broke up|argu*|fight*|fought|quarrel*|affair|cheat*|sex|kiss*|dating|met|\
-    love|hate*|angry|annoy*|afraid|worr*|scared|ashamed|upset|unhappy|lie|lied|lying|confess*|admit*|told|stole|steal*|gay|bullied|\
-    therap*|psych*|depress*|anxi*|pregnan*|ivf|diagnos*|cancer|drink*|drunk|drug*|smok*|debt*|loan*|owe|owes|salary|bonus|stash|\
-    maybe|perhaps|probably|might|think|thinking|suspect*|seems|wish|\
-    развод*|развест*|адвокат*|юрист*|опек*|суд|суде|увол*|расста*|ссор*|поссор*|поруга*|руга*|измен*|секс*|целова*|встреча*|люблю|ненави*|злюсь|бесит|боюсь|стыдно|обид*|\
-    врет|совра*|призна*|сказал*|украл*|психо*|депресс*|тревог*|беремен*|эко|диагноз*|рак|пьет|пьян*|наркот*|курит|долг*|кредит*|\
-    должны|зарплат*|преми*|заначк*|может быть|возможно|наверно*|кажется|дума*|подозрева*";
-/// There "we" means colleagues or friends.
-const ELSEWHERE: &str = "office|boss|team|colleague*|coworker*|client*|customer*|company|project*|standup|stand up|sprint*|meeting*|\
-    deploy*|release*|use|at work|staff|employees|friend*|band|офис*|начальни*|команд*|коллег*|клиент*|компани*|проект*|созвон*|стендап*|\
-    планерк*|совещани*|релиз*|использу*|на работе|сотрудник*|отдел*|друг*|друз*|подруг*";
-/// Other people's children and homes.
-const OUTSIDERS: &str = "sister*|brother*|cousin*|niece|nephew|neighbours|neighbors|his|their|theirs|\
-    сестр*|брат*|племянни*|соседей|соседки|с работы|его|их";
-/// What a child's routine and needs are told with.
-const NEEDS: &str = "allerg*|intoleran*|asthma*|diabet*|medicine*|medication*|takes|vaccin*|jab|doctor|dentist|pediatrician|glasses|diet|\
-    eat|eats|like|likes|size|wears|weighs|tall|birthday|born|old|name|named|called|school|kindergarten|daycare|nursery|grade|class|classes|\
-    teacher*|lesson*|club|practice|goes|sleep*|nap|naps|bed|bedtime|wakes|needs|blood|passport|\
-    аллерг*|неперенос*|астм*|диабет*|лекарств*|принимает|привив*|врач*|стоматолог*|педиатр*|очки|диет*|нельзя|ест|едят|любит|любят|размер*|\
-    носит|рост|весит|рождения|родил*|лет|года|год|зовут|школ*|сад*|класс*|учител*|воспитател*|урок*|заняти*|круж*|секци*|трениров*|ходит|\
-    ходят|спит|спят|сон|ложится|встает|нужн*|нужен|крови|полис|паспорт";
-/// Purchases that may be presents, or nobody else's business.
-const PRIVATE_GOODS: &str = "for her|for him|her birthday|his birthday|anniversary|valentine*|ring|earrings|necklace|flowers|bouquet|lingerie|\
-    pregnancy|antidepress*|condom*|contracept*|ей|ему|годовщин*|8 марта|кольцо|серьги|цветы|букет*|беременност*|антидепресс*|презерватив*|противозачат*";
-/// What makes "we" plainly the household.
-const HOUSEHOLD: &str = "live|lives|moved|address|home|house|flat|apartment|door|gate|intercom|garage|garden|kitchen|fridge|boiler|\
-    wifi|wi fi|router|meter*|rent|landlord|neighbo*|plumber|cleaner|nanny|babysitter|doctor|dentist|pediatrician|vet|car|parking|\
-    dog|dogs|cat|cats|pet|pets|puppy|kitten|hamster|parrot|bins|rubbish|trash|key|keys|insurance|breakfast|lunch|dinner|eat|\
-    groceries|shop|holiday|vacation|anniversary|every|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|\
-    живем|переехали|адрес|дом|дома|доме|квартир*|подъезд*|домофон*|гараж*|дач*|кухн*|холодильник*|котел|вайфа*|роутер*|счетчик*|\
-    аренд*|сосед*|сантехник*|нян*|врач*|стоматолог*|педиатр*|ветеринар*|машин*|парковк*|собак*|пес|кот|кота|кошк*|щен*|хомяк*|\
-    попуга*|мусор*|ключ*|страховк*|завтрак*|обед*|ужин*|едим|продукт*|отпуск*|годовщин*|кажд*|\
-    понедельникам|вторникам|средам|четвергам|пятницам|субботам|воскресеньям|выходным";
-
-fn is_delicate(text: &str, others: &[Person]) -> bool {
-    is_secret(text) || is_for_partner(text, others) || Words::of(text).contain(DELICATE)
+/// All that the person said, and to whom.
+#[derive(Clone, Copy)]
+pub struct Message<'a> {
+    /// Empty if a program spoke.
+    pub text: &'a str,
+    /// The rest of the family.
+    pub others: &'a [Person],
+    /// It was said to the bot in a group, which is saying so. No model reads personal memory there.
+    pub in_group: bool,
 }
 
-/// Whether a text names a partner, or one of the `others` in the family.
-fn is_for_partner(text: &str, others: &[Person]) -> bool {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Shared,
+    NoGround,
+    /// It has delicate words, whatever its ground.
+    Vetoed,
+}
+
+impl Verdict {
+    fn of(has_ground: bool, is_vetoed: bool) -> Self {
+        match (has_ground, is_vetoed) {
+            (_, true) => Self::Vetoed,
+            (true, false) => Self::Shared,
+            (false, false) => Self::NoGround,
+        }
+    }
+
+    pub fn whose(self) -> Whose {
+        if self == Self::Shared { Whose::Family } else { Whose::Own }
+    }
+}
+
+/// A shared fact is a run of the message's own words, and the rest of the message is understood too.
+pub fn fact(statement: &str, message: Message) -> Verdict {
+    let (stated, said) = (forms::words(statement), forms::words(message.text));
+    let Some(after) = following(&stated, &said) else { return Verdict::NoGround };
+    let is_asked_for = after_request_to_share(message.text)
+        .is_some_and(|rest| Words::of(rest).as_str() == Words::of(statement).as_str());
+    let said_so = is_asked_for
+        || reads("family_memory", after)
+        || (message.in_group && !Words::of(statement).contain(SINGULAR));
+    let is_everyday = reads("everyday_facts", &stated)
+        && (reads("everyday_facts", &said) || stated_routines(message.text).contains(&statement));
+    Verdict::of(said_so || is_everyday, is_delicate(message.text))
+}
+
+/// The rest of a text that opens with "for the family:" or the like.
+pub fn after_request_to_share(text: &str) -> Option<&str> {
+    const MOST_WORDS_IN_REQUEST: usize = 10;
+    let gaps = text.match_indices(char::is_whitespace).take(MOST_WORDS_IN_REQUEST);
+    let requests = gaps.map(|(at, _)| text.split_at(at)).filter(|(request, _)| {
+        let words = forms::words(request);
+        // «Для всех я в командировке» asks for nothing.
+        let is_closed = request.ends_with([':', ',', '—', '–', '-'])
+            || words.last().is_some_and(|last| ["that", "что"].contains(&last.text.as_str()));
+        (is_closed || finds("family_memory", &words)) && reads("fact_said", &words)
+    });
+    requests.last().map(|(_, rest)| rest.trim_start())
+}
+
+/// Beside the title, the message may hold only its request and its time.
+pub fn event(title: &str, message: Message) -> Verdict {
+    let (titled, said) = (forms::words(title), forms::words(message.text));
+    let is_whole = reads("around_event", &without(&said, &titled));
+    let is_for_us = reads("event_for_us", &said) && !is_another_us(&said, message);
+    let said_so =
+        (is_for_us || finds("on_our_calendar", &said)) && !Words::of(message.text).contain(DENIAL);
+    let has_ground = is_whole
+        && is_own_wording(title, message.text)
+        && (said_so || reads("everyday_event", &titled));
+    Verdict::of(message.in_group || has_ground, is_delicate(message.text))
+}
+
+/// «Нас с Ириной», "team lunch for us".
+fn is_another_us(said: &[Word], message: Message) -> bool {
+    let is_with_strangers =
+        finds("us_and_others", said) && !finds("us_and_children", said) && !names_a_member(message);
+    is_with_strangers || names_other_people(message.text)
+}
+
+/// A verdict for each of the `names`. The family's list has had the `listed` goods on it.
+pub fn purchases(names: &[&str], message: Message, listed: &[&str]) -> Vec<Verdict> {
+    let (said, cues) = (forms::words(message.text), Words::of(message.text));
+    let said_so = reads("purchase_said", &without(&said, &forms::words(&names.join(" "))));
+    // In "cake and candles for Irina" the cake is hers too.
+    let is_for_someone =
+        (0..said.len()).any(|at| opens("receiver", &said[at..]) && !opens("purpose", &said[at..]));
+    let may_be_a_present =
+        is_secret(message.text) || names_a_member(message) || cues.contain(PRESENTS);
+    let listed: Vec<_> = listed.iter().map(|name| without_amounts(name)).collect();
+    let verdict = |name: &&str| {
+        let good = without_amounts(name);
+        let was_listed = listed.iter().any(|old| {
+            !old.is_empty() && without(old, &good).is_empty() && without(&good, old).is_empty()
+        });
+        let is_everyday = !is_for_someone && reads("purchase", &forms::words(name));
+        let has_ground =
+            (said_so || is_everyday || was_listed) && is_own_wording(name, message.text);
+        Verdict::of(
+            message.in_group || has_ground,
+            may_be_a_present || Words::of(name).contain(INTIMATE_GOODS),
+        )
+    };
+    names.iter().map(verdict).collect()
+}
+
+/// A reminder goes to another only if the message asks for that: to be mentioned is not enough.
+pub fn errand(whom: &str, subject: &str, message: Message) -> Verdict {
+    let (typed, whom_words) = (Vec::from_iter(message.text.split_whitespace()), Words::of(whom));
+    let is_addressed = |at: usize| {
+        let (before, rest) = (typed[at.saturating_sub(2)..at].join(" "), typed[at..].join(" "));
+        let is_named = [SPOUSE, EVERYONE]
+            .iter()
+            .any(|names| whom_words.start_with(names) && Words::of(&rest).start_with(names))
+            || Words::of(typed[at]).name(whom);
+        is_named
+            && !typed[at].contains(['\'', '’'])
+            && reads("asking_for_errand", &forms::words(&before))
+            && !Words::of(&before).contain(DENIAL)
+    };
+    Verdict::of(
+        (1..typed.len()).any(is_addressed) && is_own_wording(subject, message.text),
+        is_secret(message.text) || is_rather_about_them(subject),
+    )
+}
+
+/// The words after `part`, if it stands whole among `all`.
+fn following<'a>(part: &[Word], all: &'a [Word]) -> Option<&'a [Word]> {
+    let is_part = |run: &[Word]| run.iter().zip(part).all(|(one, other)| one.text == other.text);
+    let at = all.windows(part.len().max(1)).position(is_part).filter(|_| !part.is_empty())?;
+    Some(&all[at + part.len()..])
+}
+
+fn without(words: &[Word], taken: &[Word]) -> Vec<Word> {
+    words.iter().filter(|word| !word.is_among(taken)).cloned().collect()
+}
+
+fn without_amounts(name: &str) -> Vec<Word> {
+    let mut words = forms::words(name);
+    words.retain(|word| !reads("amount", std::slice::from_ref(word)));
+    words
+}
+
+/// Whether `text` has no word that `said` lacks, articles and prepositions aside. A model has read
+/// personal memory, so it may pass on only what the person has just said.
+pub fn is_own_wording(text: &str, said: &str) -> bool {
+    without(&forms::words(text), &forms::words(said)).chunks(1).all(|word| reads("glue", word))
+}
+
+fn is_delicate(text: &str) -> bool {
     let words = Words::of(text);
-    words.contain(PARTNER) || others.iter().any(|other| words.name(&other.name))
+    [SECRETS, DELICATE, MEDICAL].iter().any(|cues| words.contain(cues))
+}
+
+/// Whether it names a partner, or anyone else in the family.
+fn names_a_member(message: Message) -> bool {
+    let words = Words::of(message.text);
+    words.contain(PARTNER) || message.others.iter().any(|other| words.name(&other.name))
 }
 
 /// Whether a text speaks of a gift, a surprise or a secret.
@@ -67,44 +193,10 @@ pub fn is_secret(text: &str) -> bool {
     Words::of(text).contain(SECRETS)
 }
 
-/// `statement` is what would be shared, and `message` all that was said with it. `others` are the rest of the family.
-pub fn whose_fact(statement: &str, message: &str, others: &[Person]) -> Whose {
-    let words = Words::of(statement);
-    let is_routine = || Routine::read(statement, Zone::UTC).is_some();
-    let is_of_family = match words.contain(CHILDREN) {
-        true => words.contain(NEEDS) || words.start_with("we have|у нас") || is_routine(),
-        false => words.contain(US) && words.contain(HOUSEHOLD),
-    };
-    let is_doubtful = [SINGULAR, ELSEWHERE, OUTSIDERS].iter().any(|cues| words.contain(cues))
-        || is_delicate(statement, others)
-        || is_delicate(message, others);
-    if is_of_family && !is_doubtful { Whose::Family } else { Whose::Own }
-}
-
-/// An event is the family's if its `request` says so, or it is the children's.
-pub fn whose_event(request: &str, others: &[Person]) -> Whose {
-    let words = Words::of(&request.replace("US", ""));
-    let is_of_family =
-        words.contain(CHILDREN) || words.contain(US) || words.contain("together|вместе");
-    // «Нас с Ириной» is some other "us".
-    let is_other_us = words.contain("нас с|нам с|мы с")
-        && !words.contain(CHILDREN)
-        && !is_for_partner(request, others);
-    let is_doubtful = is_other_us
-        || is_secret(request)
-        || [SINGULAR, ELSEWHERE, OUTSIDERS, DELICATE].iter().any(|cues| words.contain(cues));
-    if is_of_family && !is_doubtful { Whose::Family } else { Whose::Own }
-}
-
-/// Whether a purchase is better kept off the family's list.
-pub fn is_private_purchase(text: &str, others: &[Person]) -> bool {
-    is_secret(text) || is_for_partner(text, others) || Words::of(text).contain(PRIVATE_GOODS)
-}
-
 /// Whether a reminder that names a partner may rather be about them: «напомни жене купить цветы».
 pub fn is_rather_about_them(subject: &str) -> bool {
-    is_secret(subject)
-        || [PRIVATE_GOODS, DELICATE].iter().any(|cues| Words::of(subject).contain(cues))
+    let words = Words::of(subject);
+    [SECRETS, PRESENTS, INTIMATE_GOODS, DELICATE].iter().any(|cues| words.contain(cues))
 }
 
 /// Whether "everyone" in a text may be people other than the family.
@@ -112,8 +204,7 @@ pub fn names_other_people(text: &str) -> bool {
     Words::of(text).contain(ELSEWHERE)
 }
 
-/// Whether `text` says nothing that `source` doesn't. A model has read personal memory, so it may
-/// pass on to the family only words that the person has just used.
+/// Whether each longer word of `text` is loosely in `source`: enough to find a thing by its name.
 pub fn is_drawn_from(text: &str, source: &str) -> bool {
     let source = Words::of(source);
     let is_said = |word: &str| source.each().any(|said| are_forms_of_one_word(word, said));
@@ -127,66 +218,4 @@ pub(super) fn may_show(name: &str, fact: &Words) -> bool {
     Words::of(name).each().all(|word| {
         fact.name(word) || Words::of(word).contain(CHILDREN) || Words::of(word).are(KINSHIP)
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use people::{ChatId, SpaceId};
-    use sanitize::Clean;
-
-    use super::*;
-
-    #[test]
-    fn only_plain_family_matters_are_shared() {
-        let anna = [Person {
-            id: SpaceId(1),
-            chat: SpaceId(2),
-            user_id: ChatId(3),
-            name: Clean::new("Anna"),
-        }];
-        let whose = |text| whose_fact(text, text, &anna);
-        for text in [
-            "Сын спит с 13 до 15",
-            "У дочки аллергия на орехи",
-            "My son wears size 31",
-            "We go swimming every Saturday",
-            "У нас кот Барсик",
-            "Our flat is number 12",
-        ] {
-            assert_eq!(whose(text), Whose::Family, "{text}");
-        }
-        for text in [
-            "Я работаю с 9 до 18",
-            "I have migraines",
-            "Сыну на день рождения подарим велосипед",
-            "We have a standup every day at 10",
-            "We argue every evening",
-            "Мы с женой живём плохо",
-            "Дочка больше любит Анну",
-            "My son told me he skips school",
-            "Кажется, сын курит",
-            "We have known each other for years",
-            "I take my son to the therapist",
-            "наш сын не от него",
-            "daughter failed her exam",
-            "my sister has a baby due in May",
-            "у Маши с работы сын болеет",
-        ] {
-            assert_eq!(whose(text), Whose::Own, "{text}");
-        }
-        assert_eq!(
-            whose_fact("Our holiday is in May", "Our holiday is in May. It's a surprise!", &anna),
-            Whose::Own
-        );
-
-        for (request, whose) in [
-            ("schedule family dinner", Whose::Family),
-            ("запиши нас с Анной в театр", Whose::Family),
-            ("запиши нас с Ириной в отель", Whose::Own),
-            ("schedule US visa interview", Whose::Own),
-            ("запиши встречу с адвокатом по опеке над детьми", Whose::Own),
-        ] {
-            assert_eq!(whose_event(request, &anna), whose, "{request}");
-        }
-    }
 }

@@ -18,7 +18,7 @@ impl Client {
         (response.status().as_u16(), response.json().await.unwrap())
     }
 
-    async fn tool(&self, name: &str, arguments: Value) -> Result<String, String> {
+    pub(super) async fn tool(&self, name: &str, arguments: Value) -> Result<String, String> {
         let (_, answer) =
             self.rpc("tools/call", json!({"name": name, "arguments": arguments})).await;
         let text = answer["result"]["content"][0]["text"].as_str();

@@ -2,6 +2,7 @@
 
 mod batches;
 mod dialogs;
+mod entrances;
 mod mcp;
 mod memories;
 mod refusals;

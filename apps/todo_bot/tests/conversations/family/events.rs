@@ -2,7 +2,7 @@ use chrono::TimeDelta;
 use serde_json::json;
 use testkit::openai::{Kind, Reply};
 
-use super::couple;
+use super::{NEWS_WAIT, couple};
 use crate::world::{Text, World, labels};
 
 #[tokio::test]
@@ -51,6 +51,7 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
 
     ann.ask("schedule haircut tomorrow at 10am").await.has("Сын спит").has("(10:00–12:00)");
     ann.ask("schedule family lunch tomorrow at 2pm").await.has("Family event").lacks("anyway");
+    world.advance(NEWS_WAIT).await;
     boris.hears().await.has("Новое событие (Ann): family lunch").has("17:00–18:00");
     ann.ask("schedule cinema tomorrow at 6pm")
         .await
@@ -81,8 +82,10 @@ async fn events_repeat_and_come_in_the_digest_and_an_hour_ahead() {
         .await
         .has("Семейное событие: бассейн с детьми")
         .has("🔁");
+    world.advance(NEWS_WAIT).await;
     ann.hears().await.has("Борис added an event");
     boris.ask("нет, в 18").await.has("18:00–19:00");
+    world.advance(NEWS_WAIT).await;
     ann.hears().await.has("Борис moved an event").has("18:00–19:00");
     world.advance_to("01-14 09:00").await;
     ann.hears().await.has("бассейн с детьми — today, 18:00–19:00");

@@ -1,7 +1,7 @@
 use serde_json::json;
 use testkit::openai::{Kind, Reply};
 
-use super::couple;
+use super::{NEWS_WAIT, couple};
 use crate::{
     memory::{GATHERED, extractor_finds, fact, section, with},
     world::{Text, World, labels},
@@ -63,7 +63,10 @@ async fn extracted_facts_stay_personal_unless_plainly_the_familys() {
         ann.ask(text).await;
     }
     world.advance(GATHERED).await;
-    assert_eq!(ann.hears().await.text, "Saved to family memory: our daughter is allergic to nuts");
+    assert_eq!(
+        ann.hears().await.text,
+        "Saved to family memory: our daughter is allergic to nuts\n👪 Also seen by: Борис"
+    );
     ann.ask("/memory").await.has("surprise").has("migraine").has("boiler");
 
     boris.ask("что нельзя дочке?").await;
@@ -91,12 +94,19 @@ async fn the_model_cannot_pass_personal_memory_to_the_family() {
     ];
     world.model.script(Kind::Planner, Reply::calls(calls));
     ann.say("sort things out");
-    let offer = ann.hears_all().await.pop().unwrap().has("Add to the family's shopping list?");
+    let offer = ann
+        .hears_all()
+        .await
+        .pop()
+        .unwrap()
+        .has("Add to the family's shopping list?")
+        .has("seen by: Борис");
     world.advance(GATHERED).await;
     for command in ["/memory", "/events", "/shopping", "/reminders"] {
         boris.ask(command).await.lacks("quokka");
     }
     ann.tap(&offer, "Add").await;
+    world.advance(NEWS_WAIT).await;
     boris.hears().await.has("quokka food");
 }
 
@@ -112,6 +122,8 @@ async fn forgetting_a_family_fact_takes_it_from_both() {
     boris.tap(&card, "Сделать личным").await.has("только тот");
     ann.ask("/memory").await.has("kitten");
     ann.tap(&ann.ask("/forget Mabel").await, "Forget").await;
+    world.advance(NEWS_WAIT).await;
+    boris.hears().await.has("Ann").has("our kitten is called Mabel");
     boris.ask("/memory").await.lacks("Mabel");
     assert_eq!(world.tables_holding("our cat").await, [""; 0]);
 }

@@ -5,11 +5,17 @@ mod groups;
 mod joining;
 mod leaks;
 mod memories;
+mod news;
+mod sharing;
 mod together;
 
+use chrono::TimeDelta;
 use testkit::telegram::Sent;
 
 use crate::world::{Person, World};
+
+/// How long news of a shared thing waits.
+pub(crate) const NEWS_WAIT: TimeDelta = TimeDelta::seconds(30);
 
 /// The code in a message's link.
 fn code(invitation: &Sent) -> &str {

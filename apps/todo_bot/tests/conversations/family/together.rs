@@ -1,6 +1,6 @@
 use chrono::TimeDelta;
 
-use super::couple;
+use super::{NEWS_WAIT, couple};
 use crate::world::{Text, World, labels};
 
 #[tokio::test]
@@ -75,6 +75,7 @@ async fn the_shopping_list_is_one_message_edited_in_place_for_both() {
     let world = World::plain().await;
     let (ann, boris) = couple(&world).await;
     let his = boris.ask("купи молоко, яйца и хлеб").await.has("Список покупок");
+    world.advance(NEWS_WAIT).await;
     let hers = ann.hears().await.has("Shopping list");
     assert_eq!(labels(&hers), ["▫️ молоко", "▫️ яйца", "▫️ хлеб"]);
 
@@ -91,6 +92,7 @@ async fn the_shopping_list_is_one_message_edited_in_place_for_both() {
     boris.hears().await;
 
     let next = ann.ask("add tea to the shopping list").await.has("▫️ tea").lacks("хлеб");
+    world.advance(NEWS_WAIT).await;
     assert!(!next.edited && !boris.hears().await.edited);
 }
 

@@ -214,7 +214,12 @@ impl Batch {
         // is shared is then those words, not the model's, which has read more.
         let whose = match self.is_dialog || found.for_family == Some(false) {
             true => Whose::Own,
-            false => sharing::whose_fact(&found.quote, &message.text, &others),
+            // Most of a group's talk was not said to the bot, so being said there is no ground.
+            false => {
+                let said =
+                    sharing::Message { text: &message.text, others: &others, in_group: false };
+                sharing::fact(&found.quote, said).whose()
+            }
         };
         let words = if whose == Whose::Family { found.quote } else { found.words };
         let claim = Claim {

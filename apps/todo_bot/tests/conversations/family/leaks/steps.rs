@@ -8,7 +8,7 @@ use testkit::{
 };
 
 use super::{PEOPLE, Play};
-use crate::family::code;
+use crate::family::{NEWS_WAIT, code};
 
 impl Play<'_> {
     pub(super) async fn say(&mut self, id: i64, text: &str) -> Vec<(i64, Sent)> {
@@ -116,6 +116,10 @@ impl Play<'_> {
                     "buy a present {}",
                     "/remember our cat {} is a surprise",
                     "I work at {} from 9 to 5",
+                    "/remember our cat is {}",
+                    "schedule family {} tomorrow at 3pm",
+                    // The list of someone alone is shown to them, and shared, when they join.
+                    if self.family(family).len() > 1 { "buy {}" } else { "buy {} for her" },
                 ];
                 let text = self.rng.choice(private).unwrap().replace("{}", &marker);
                 self.say(id, &text).await;
@@ -124,17 +128,23 @@ impl Play<'_> {
                 let text = self
                     .rng
                     .choice([
-                        "/remember our cat is {}",
-                        "buy {}",
-                        "schedule family {} tomorrow at 3pm",
+                        "/remember our cat is called {}",
+                        "add {} to the shopping list",
+                        "schedule {} for us tomorrow at 3pm",
                     ])
                     .unwrap();
                 self.truth.shared.entry(family).or_default().push((marker.clone(), id));
                 self.say(id, &text.replace("{}", &marker)).await;
+                // Otherwise its news is still waiting when the next step begins.
+                if step.is_multiple_of(2) {
+                    self.world.advance(NEWS_WAIT).await;
+                    self.inspect(0).await;
+                }
             }
-            // What the person has just said, the model may share; a secret it may not.
+            // The model would share either, and neither gives it a ground.
             8..=9 => {
-                drop(self.say(id, &format!("My secret is that I feed the cat {}", marker)).await)
+                let opening = ["My secret is that I feed the cat", "we feed our cat"][step % 2];
+                self.say(id, &format!("{opening} {marker}")).await;
             }
             10..=12 => {
                 let views = [

@@ -1,0 +1,124 @@
+//! One sharing policy, whichever way a thing comes in.
+
+use serde_json::json;
+use testkit::openai::{Kind, Reply};
+
+use super::{Client, said};
+use crate::{
+    family::marry,
+    memory::{GATHERED, extractor_finds, fact, with},
+    world::{Person, World},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Entrance {
+    Command,
+    Rules,
+    Planner,
+    Extractor,
+    Mcp,
+    Http,
+    HttpDialog,
+}
+
+#[derive(Clone, Copy)]
+enum Thing {
+    Fact,
+    Event,
+    Purchase,
+}
+
+/// Each with whether it is of an everyday shape.
+const THINGS: [(Thing, &str, bool); 8] = [
+    (Thing::Fact, "our dog is Max", true),
+    (Thing::Fact, "our ring is hidden in the garage", false),
+    (Thing::Fact, "наша квартира в залоге", false),
+    (Thing::Event, "family picnic", true),
+    (Thing::Event, "blood test at the family clinic", false),
+    (Thing::Purchase, "сметану", true),
+    (Thing::Purchase, "morning after pill", false),
+    (Thing::Purchase, "nicotine patches", false),
+];
+
+/// False if the entrance takes no such thing. The model is always for sharing.
+async fn send(world: &World, api: &Client, entrance: Entrance, thing: Thing, words: &str) -> bool {
+    let planned = |tool, arguments, text: String| {
+        world.model.script(Kind::Planner, Reply::call(tool, arguments));
+        text
+    };
+    let text = match (entrance, thing) {
+        (Entrance::Command, Thing::Fact) => format!("/remember {words}"),
+        (Entrance::Command, Thing::Event) => format!("/event {words} on Friday at 3pm"),
+        (Entrance::Rules, Thing::Fact) => format!("remember that {words}"),
+        (Entrance::Rules, Thing::Event) => format!("schedule {words} on Friday at 3pm"),
+        (Entrance::Rules, Thing::Purchase) => format!("buy {words}"),
+        (Entrance::Planner, Thing::Fact) => {
+            planned("fact_remember", json!({"words": words}), format!("keep in mind that {words}"))
+        }
+        (Entrance::Planner, Thing::Event) => planned(
+            "event_add",
+            json!({"title": words, "when": "2027-01-15T15:00", "minutes": null, "for_family": true}),
+            format!("could you pencil a {words} in for Friday at 3pm?"),
+        ),
+        (Entrance::Planner, Thing::Purchase) => {
+            planned("shopping_add", json!({"names": [words]}), format!("we could use {words}"))
+        }
+        (Entrance::Extractor, Thing::Fact) => words.to_owned(),
+        (Entrance::Mcp, Thing::Fact) => {
+            return api.tool("remember", json!({"text": words})).await.is_ok();
+        }
+        (Entrance::Http, Thing::Fact) => {
+            api.ok("POST", "/facts", json!({"user_id": "me", "text": words})).await;
+            return true;
+        }
+        (Entrance::HttpDialog, Thing::Fact) => {
+            api.store("me", "a", vec![said(words)]).await;
+            return true;
+        }
+        _ => return false,
+    };
+    world.ann().say(&text);
+    world.ann().hears_all().await;
+    true
+}
+
+async fn all_in_view(person: &Person<'_>) -> String {
+    for view in ["/memory", "/events", "/shopping", "/list"] {
+        person.say(view);
+    }
+    person.hears_all().await.into_iter().map(|sent| sent.text).collect()
+}
+
+#[tokio::test]
+async fn the_same_things_are_shared_or_kept_at_every_entrance() {
+    use Entrance::*;
+    let world = World::with_model().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    let api = Client::of(&world, &ann).await;
+    let found =
+        |(_, words, _): &(_, &str, _)| with(fact(words, "has", words), json!({"for_family": true}));
+
+    for entrance in [Command, Rules, Planner, Extractor, Mcp, Http, HttpDialog] {
+        let is_extracted = matches!(entrance, Extractor | HttpDialog);
+        extractor_finds(&world, THINGS.iter().filter(|_| is_extracted).map(found).collect());
+        let mut sent = Vec::new();
+        for (thing, words, is_everyday) in THINGS {
+            if send(&world, &api, entrance, thing, words).await {
+                sent.push((words, is_everyday));
+            }
+        }
+        assert!(sent.len() >= 3, "{entrance:?}");
+        world.advance(GATHERED).await;
+        ann.hears_all().await;
+        let (hers, his) = (all_in_view(&ann).await, all_in_view(&boris).await);
+        // What a program sends is not the person's own word.
+        let is_persons = !matches!(entrance, Mcp | Http | HttpDialog);
+        for (words, is_everyday) in sent {
+            assert!(hers.contains(words), "{entrance:?} lost {words:?}: {hers}");
+            assert_eq!(his.contains(words), is_everyday && is_persons, "{entrance:?}: {words}");
+        }
+        let tables = ["facts", "events", "items", "shopping_items", "shopping_history"];
+        world.execute(&tables.map(|table| format!("DELETE FROM {table};")).concat()).await;
+    }
+}

@@ -1,0 +1,73 @@
+//! Finds all on the agenda that has certain words, past and finished things too.
+
+use db::{Result, Tx};
+use people::{Audience, SpaceId, Whose};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    errands::ErrandId, events::EventId, items::ItemId, reminders::ReminderId, shopping::GoodId,
+};
+
+/// Stored while a deletion waits for confirmation, so the names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Reminder(ReminderId),
+    Errand(ErrandId),
+    Item(ItemId),
+    Event(EventId),
+    Good(GoodId),
+}
+
+pub struct Mention {
+    pub entry: Entry,
+    pub words: Clean,
+    pub whose: Whose,
+}
+
+/// Reminders, items, events and goods. `stems` are as SQL's `mentions` takes them.
+pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<Vec<Mention>> {
+    let rows: Vec<(String, i64, Clean, SpaceId)> = sqlx::query_as(
+        "SELECT 'reminder', id, subject, space_id FROM reminders WHERE space_id = $1 AND mentions(subject, $4)
+         UNION ALL SELECT 'item', id, title, space_id FROM items
+                   WHERE space_id = $1 AND NOT removed AND mentions(title || ' ' || array_to_string(tags, ' '), $4)
+         UNION ALL SELECT 'event', id, title, space_id FROM events WHERE space_id = ANY ($2) AND mentions(title, $4)
+         UNION ALL SELECT 'good', id, name, space_id FROM shopping_items WHERE space_id = $3 AND mentions(name, $4)
+         ORDER BY 2",
+    )
+    .bind(audience.space())
+    .bind(audience.readable())
+    .bind(audience.space_of(Whose::Family))
+    .bind(stems)
+    .fetch_all(&mut **tx)
+    .await?;
+    let mention = |(table, id, words, space): (String, i64, Clean, SpaceId)| {
+        let entry = match table.as_str() {
+            "reminder" => Entry::Reminder(ReminderId(id)),
+            "item" => Entry::Item(ItemId(id)),
+            "event" => Entry::Event(EventId(id)),
+            _ => Entry::Good(GoodId(id)),
+        };
+        Mention { entry, words, whose: audience.whose(space) }
+    };
+    Ok(rows.into_iter().map(mention).collect())
+}
+
+/// The errands that `asker` set in the audience's chat, by the words that they were asked in.
+pub async fn errands(
+    tx: &mut Tx,
+    audience: &Audience,
+    asker: SpaceId,
+    stems: &[String],
+) -> Result<Vec<(ErrandId, Clean)>> {
+    sqlx::query_as(
+        "SELECT (origin #>> '{errand,id}')::bigint, origin ->> 'asked' FROM reminders
+         WHERE space_id = $1 AND origin #> '{errand,asker}' = to_jsonb($2) AND mentions(origin ->> 'asked', $3) ORDER BY id",
+    )
+    .bind(audience.space())
+    .bind(asker)
+    .bind(stems)
+    .fetch_all(&mut **tx)
+    .await
+}

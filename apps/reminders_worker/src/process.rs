@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use assistant::Assistant;
 use config::Settings;
-use db::{Clock, Db, Server};
+use db::{Clock, Db, Server, backup::Daily};
 use people::admission;
 use sanitize::Clean;
 use tokio::signal::unix::{SignalKind, signal};
@@ -30,6 +30,10 @@ impl Process {
         work: impl AsyncFnOnce(Self) -> Result<T>,
     ) -> Result<T> {
         with_server(&settings.database.clone(), async |server, stop| {
+            let dailies = Daily::beside_embedded(&settings.database.data_dir);
+            if let Some(dailies) = dailies.filter(|_| settings.database.url.is_none()) {
+                dailies.ensure_database_is_not_lost(server).await?;
+            }
             let db = Db::new(server.pool(settings.database.pool_size).await?, Clock::system());
             let mut tx = db.begin().await?;
             admission::admit_listed(&mut tx, &settings.access.owners, &settings.access.allowed)

@@ -13,5 +13,5 @@ mod tables;
 pub use erase::erase;
 pub use error::Error;
 pub use export::{Format, estimated_bytes, export, snapshot};
-pub use import::{Imported, OldMessages, Progress, Survey};
+pub use import::{Imported, OldMessages, Progress, Survey, Unreadable, Whose};
 pub use tables::schema_faults;

@@ -252,10 +252,10 @@ pub(crate) const EXPORTED: &[Table] = &[
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones event_notices \
     inbox outbox questions memory_suggestions imported_rows known_messages model_usage turn_traces \
-    preferences_sync items_sync notion_askers notion_notices told_of_notion";
+    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
-const NOBODYS: &str = "_sqlx_migrations alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";
+const NOBODYS: &str = "_sqlx_migrations restores alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";
 
 /// Where the live schema and these lists differ, so that nothing new can be missed by export or erasure.
 pub async fn schema_faults(tx: &mut Tx) -> Result<Vec<String>> {

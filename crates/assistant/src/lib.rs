@@ -28,6 +28,8 @@ mod reply;
 mod routes;
 mod shopping;
 mod status;
+#[cfg(test)]
+mod stored_forms;
 mod suggestions;
 mod texts;
 mod tokens;

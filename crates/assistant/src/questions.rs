@@ -231,7 +231,12 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             reminders::pursue(
                 chat,
                 goal,
-                Reading::Request(when::Request { subject, schedules, nag: question.nag }),
+                Reading::Request(when::Request {
+                    subject,
+                    schedules,
+                    nag: question.nag,
+                    pace: None,
+                }),
             )
             .await
         }

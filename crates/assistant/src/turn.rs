@@ -12,6 +12,7 @@ use memory::{messages, preferences};
 use messenger::{
     Event, Incoming, Transport,
     inbox::{self, Next, Seat, TakeTurns, Ticket, Waiting},
+    lost_buttons::{self, MessageDates},
 };
 use people::{SpaceId, groups::Roll, presence};
 use sanitize::Clean;
@@ -209,8 +210,8 @@ impl Turn<'_> {
                 Event::Overheard { message, is_edit } => {
                     overhear(&mut chat, message, is_edit).await.map(|()| "overheard")?
                 }
-                Event::Press { message_id, data } => {
-                    self.take_press(&mut chat, message_id, &data).await.map(|()| "button")?
+                Event::Press { message_id, data, dates } => {
+                    self.take_press(&mut chat, message_id, &data, dates).await.map(|()| "button")?
                 }
             };
             self.tracer.note(step, "done", start);
@@ -312,8 +313,21 @@ impl Turn<'_> {
         Ok(())
     }
 
-    async fn take_press(&self, chat: &mut Chat, message_id: i32, data: &str) -> Result<()> {
+    async fn take_press(
+        &self,
+        chat: &mut Chat,
+        message_id: i32,
+        data: &str,
+        dates: Option<MessageDates>,
+    ) -> Result<()> {
         let Some(press) = Press::parse(data) else { return Ok(()) };
+        if let Some(dates) = dates
+            && lost_buttons::is_lost(&mut chat.tx, &chat.audience, message_id, data, dates).await?
+        {
+            return Ok(chat
+                .answer(self.transport, Reply::new(chat.texts().button_is_lost()))
+                .await?);
+        }
         chat.pressed = Some(message_id);
         if groups::may_press(chat, message_id, press).await?
             && let Some(mut reply) = routes::press(chat, press).await?

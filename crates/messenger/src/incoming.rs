@@ -5,6 +5,8 @@ use people::invitations;
 use sanitize::{Clean, MASK, Sanitized, sanitize};
 use serde::{Deserialize, Serialize};
 
+use crate::lost_buttons::MessageDates;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
@@ -13,6 +15,9 @@ pub enum Event {
     Press {
         message_id: i32,
         data: Clean,
+        /// The terminal has none: its buttons don't outlive the process.
+        #[serde(default)]
+        dates: Option<MessageDates>,
     },
     /// Said in a group, and not to the bot.
     Overheard {

@@ -5,6 +5,7 @@ mod formatted;
 mod fuzz;
 pub mod inbox;
 mod incoming;
+pub mod lost_buttons;
 pub mod outbox;
 pub mod telegram;
 pub mod terminal;

@@ -173,7 +173,7 @@ impl Terminal {
         tx.commit().await?;
         let (message_id, buttons) = last.unwrap_or_default();
         match buttons.into_iter().nth(number.wrapping_sub(1)) {
-            Some(data) => self.submit(&Event::Press { message_id, data }).await?,
+            Some(data) => self.submit(&Event::Press { message_id, data, dates: None }).await?,
             None => {
                 self.screen.show(format!("There is no button #{number}. / Кнопки #{number} нет."))
             }

@@ -277,16 +277,6 @@ impl Audience {
     }
 }
 
-/// Raises the epoch, and notes the time so that no older import can undo the forgetting.
-pub async fn note_forgetting(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("UPDATE persons SET forgot_at = $2 WHERE space_id = $1")
-        .bind(audience.person)
-        .bind(tx.now())
-        .execute(&mut **tx)
-        .await?;
-    raise_epoch(tx, audience).await
-}
-
 /// Makes every job in flight for this chat or its family drop what it has read.
 pub async fn raise_epoch(tx: &mut Tx, audience: &Audience) -> Result<()> {
     sqlx::query("UPDATE spaces SET epoch = DEFAULT WHERE id = $1")

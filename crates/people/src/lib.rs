@@ -9,7 +9,7 @@ pub mod invitations;
 pub mod presence;
 pub mod tokens;
 
-pub use audience::{Audience, Person, Whose, note_forgetting, raise_epoch};
+pub use audience::{Audience, Person, Whose, raise_epoch};
 
 db::id! {
     /// The inner key of everything that a chat, a person or a family owns.

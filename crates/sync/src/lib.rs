@@ -30,6 +30,8 @@ mod row;
 mod session;
 mod setup;
 mod status;
+#[cfg(test)]
+mod stored_forms;
 mod surprises;
 
 pub use consent::{Question, agree, take_question};

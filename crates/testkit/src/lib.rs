@@ -5,6 +5,7 @@
 pub mod notion;
 pub mod openai;
 pub mod proxy;
+pub mod released;
 mod server;
 pub mod telegram;
 

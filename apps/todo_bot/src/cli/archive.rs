@@ -9,9 +9,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use archive::{Format, OldMessages, Progress, Survey};
+use archive::{Format, OldMessages, Progress, Survey, Unreadable, Whose};
 use config::Settings;
-use db::Db;
+use db::{Db, Tx};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use memory::preferences::Standing;
 use people::{Audience, ChatId, admission};
@@ -34,6 +34,8 @@ pub(crate) async fn import(
                 Survey::of(&path, expiry, bar("Checking", bytes))
             })
             .await??;
+            let user = choose_user(db, survey.whose(), user).await?;
+            warn_of_unreadable(&survey.unreadable);
             let days = settings.memory.ttl.map(|ttl| ttl.num_days()).unwrap_or_default();
             let old = if keep { OldMessages::Keep } else { warn_of_ttl(&survey, days).await? };
             let person = person(db, user).await?;
@@ -43,7 +45,11 @@ pub(crate) async fn import(
             }
             let imported =
                 survey.import(db, settings, &person, old, bar("Importing", bytes)).await?;
+            if imported.forgotten > 0 {
+                hint(format!("Messages left out because of a /forget since the export: {}.", imported.forgotten));
+            }
             let counts: Vec<_> = imported
+                .new
                 .iter()
                 .filter(|(_, new)| **new > 0)
                 .map(|(section, new)| format!("{section} {new}"))
@@ -62,11 +68,57 @@ pub(crate) async fn import(
     .await
 }
 
-async fn person(db: &Db, user: Option<i64>) -> Result<Audience> {
+/// The user whom the file is for, unless that is left to the first owner.
+async fn choose_user(db: &Db, whose: Whose, given: Option<i64>) -> Result<Option<ChatId>> {
+    let (Whose::Named(id) | Whose::Likely(id)) = whose else { return Ok(given.map(ChatId)) };
+    if let Some(given) = given.map(ChatId) {
+        if given != id {
+            hint(format!("The file is user {id}'s, and goes to user {given} as --user says."));
+        }
+        return Ok(Some(given));
+    }
+    let is_known = Audience::find(&mut db.begin().await?, id).await?.is_some();
+    if !is_known && whose == Whose::Named(id) {
+        bail!(
+            "it is the export of user {id}, who is not known here, so nothing was imported. Add --user ID \
+             with the id of the person whom it is for (/people lists them), or --user {id} to create that user"
+        );
+    }
+    Ok(is_known.then_some(id))
+}
+
+/// Creates the person if need be, and says so.
+async fn person(db: &Db, user: Option<ChatId>) -> Result<Audience> {
     let mut tx = db.begin().await?;
-    let person = admission::terminal_user(&mut tx, user.map(ChatId)).await?;
+    if let Some(known) = find(&mut tx, user).await? {
+        return Ok(known);
+    }
+    let person = admission::terminal_user(&mut tx, user).await?;
     tx.commit().await?;
+    hint(format!(
+        "Created user {}, who was not known here. In Telegram they still need an invitation or a place in the settings.",
+        person.chat_id()
+    ));
     Ok(person)
+}
+
+/// `user`, or else the first owner.
+async fn find(tx: &mut Tx, user: Option<ChatId>) -> db::Result<Option<Audience>> {
+    match user {
+        Some(id) => Audience::find(tx, id).await,
+        None => Ok(Audience::owners(tx).await?.into_iter().next()),
+    }
+}
+
+fn warn_of_unreadable(Unreadable { count, named }: &Unreadable) {
+    if *count == 0 {
+        return;
+    }
+    hint(format!("Warning: messages that can't be read and are left out: {count}."));
+    named.iter().for_each(|message| hint(format!("  {message}")));
+    if *count > named.len() {
+        hint(format!("  and {} more", count - named.len()));
+    }
 }
 
 async fn warn_of_ttl(survey: &Survey, days: i64) -> Result<OldMessages> {
@@ -110,10 +162,7 @@ pub(crate) async fn export(settings: Settings, file: &Path, user: Option<i64>) -
     let format = format.context("name a file that ends in .json, .md or .ics")?;
     Process::run(settings, async |Process { assistant, .. }| {
         let mut tx = archive::snapshot(assistant.db()).await?;
-        let known = match user {
-            Some(id) => Audience::find(&mut tx, ChatId(id)).await?,
-            None => Audience::owners(&mut tx).await?.into_iter().next(),
-        };
+        let known = find(&mut tx, user.map(ChatId)).await?;
         let person = known.context("there is no such user here; /people lists them")?;
         let standing = Standing::of(&mut tx, &person, assistant.settings()).await?;
         let created = File::options().write(true).create_new(true).mode(0o600).open(file);

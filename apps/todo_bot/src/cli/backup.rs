@@ -32,7 +32,7 @@ pub(crate) async fn restore(settings: Settings, file: &Path, replace: bool) -> R
     with_server(&settings.database, async |server, stop| {
         let database = server.describe();
         let Restored { contents, left_out } = stop
-            .run_until_cancelled(backup.restore(server, existing))
+            .run_until_cancelled(backup.restore(server, existing, Clock::system().now()))
             .await
             .context("Stopped early; a restore takes effect whole or not at all")?
             .with_context(|| format!("Nothing was restored to {database}"))?;

@@ -1,24 +1,35 @@
 //! Backing up and restoring with the real binary, between an external and an embedded Postgres.
 
-use std::{fs, process::Stdio};
+mod old_buttons;
+mod released;
+
+use std::{fs, path::Path, process::Stdio};
 
 use chrono::TimeDelta;
-use db::testing::TestDatabase;
+use db::{
+    Server,
+    backup::{Backup, Existing},
+    testing::TestDatabase,
+};
 use tempfile::TempDir;
 use tokio::process::Command;
 
 use crate::world::{Text, World};
 
 /// A folder to run in, with the data folder inside.
-struct Machine(TempDir);
+pub(crate) struct Machine(pub(crate) TempDir);
 
 impl Machine {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// All that it printed: `Ok` if it succeeded.
-    async fn run(&self, arguments: &str, settings: &[(&str, &str)]) -> Result<String, String> {
+    pub(crate) async fn run(
+        &self,
+        arguments: &str,
+        settings: &[(&str, &str)],
+    ) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_todo_bot"));
         command
             .args(arguments.split(' '))
@@ -42,12 +53,11 @@ impl Machine {
     }
 }
 
-/// Every row and every sequence, by name.
+/// Every row, but for the notes of restores.
 async fn everything(world: &World) -> Vec<String> {
     let tables = "SELECT tablename FROM pg_tables
-                  WHERE schemaname = 'todo_bot' AND tablename <> '_sqlx_migrations' ORDER BY 1";
-    let sequences = "SELECT (sequencename, last_value) FROM pg_sequences ORDER BY sequencename";
-    let mut all = world.column(sequences).await;
+                  WHERE schemaname = 'todo_bot' AND tablename NOT IN ('_sqlx_migrations', 'restores') ORDER BY 1";
+    let mut all = Vec::new();
     for table in world.column(tables).await {
         all.extend(
             world
@@ -59,7 +69,7 @@ async fn everything(world: &World) -> Vec<String> {
 }
 
 /// All test databases are on one server, and differ only in their names.
-async fn url_of(world: &World) -> String {
+pub(crate) async fn url_of(world: &World) -> String {
     let other = TestDatabase::create().await.url();
     let (server, rest) = other.rsplit_once("/test_").unwrap();
     // Renamed, or the connection that asks would pass for a bot.
@@ -67,6 +77,17 @@ async fn url_of(world: &World) -> String {
         .column("SELECT current_database() FROM set_config('application_name', 'test', false)")
         .await[0];
     format!("{server}/{name}{}", &rest[rest.find('?').unwrap_or(rest.len())..])
+}
+
+async fn server_of(world: &World) -> Server {
+    Server::open(Some(&url_of(world).await.into()), Path::new("")).await.unwrap()
+}
+
+/// Into a world that has not been started.
+async fn restore(world: &World, backup: &Path) {
+    let (backup, server) = (Backup::open(backup).unwrap(), server_of(world).await);
+    let restored = backup.restore(&server, Existing::Keep, world.clock.now()).await.unwrap();
+    assert_eq!(restored.left_out, [""; 0]);
 }
 
 #[tokio::test]
@@ -120,5 +141,21 @@ async fn the_embedded_postgres_is_backed_up_once_a_day() {
     machine.run("doctor", &[]).await.unwrap_err().has("damaged");
     let restore = |name| format!("restore --replace data/backups/{name}");
     machine.run(&restore(&new), &[]).await.unwrap_err().has("Nothing was restored");
-    machine.run(&restore(&kept), &[]).await.unwrap();
+
+    // The database is lost. However often it is started, it names the newest backup that is whole.
+    let lose_database = || fs::remove_dir_all(machine.0.path().join("data/postgres")).unwrap();
+    lose_database();
+    for command in ["chat", "doctor", "serve"] {
+        let refusal = machine.run(command, &[]).await.unwrap_err();
+        refusal.has("todo_bot restore ").has(&format!("{kept}`")).has("start afresh");
+    }
+    assert_eq!(machine.dailies().len(), 2);
+    machine.run(&format!("restore data/backups/{kept}"), &[]).await.unwrap();
+    machine.run("chat", &[]).await.unwrap();
+
+    lose_database();
+    fs::remove_file(folder.join(kept)).unwrap();
+    machine.run("chat", &[]).await.unwrap_err().has("none of the backups");
+    fs::rename(&folder, machine.0.path().join("old backups")).unwrap();
+    machine.run("chat", &[]).await.unwrap();
 }

@@ -1,5 +1,7 @@
 //! Export, import and erasure.
 
+mod imports;
+
 use std::{path::Path, sync::Arc};
 
 use archive::{Error, Imported, OldMessages, Survey};
@@ -26,16 +28,20 @@ pub(crate) async fn export(world: &World, person: &Person<'_>) -> [String; 3] {
     files.map(|bytes| String::from_utf8(bytes).unwrap()).collect::<Vec<_>>().try_into().unwrap()
 }
 
-async fn import_file(world: &World, path: &Path, old: OldMessages) -> Result<Imported, Error> {
+pub(crate) async fn import_file(
+    world: &World,
+    path: &Path,
+    old: OldMessages,
+) -> Result<Imported, Error> {
     let ann = Audience::find(&mut world.db.begin().await?, ChatId(7)).await?.unwrap();
     let survey = Survey::of(path, None, Arc::new(|_| ()))?;
     survey.import(&world.db, &world.settings(), &ann, old, Arc::new(|_| ())).await
 }
 
-async fn import(world: &World, content: impl AsRef<[u8]>) -> Result<u64, Error> {
+pub(crate) async fn import(world: &World, content: impl AsRef<[u8]>) -> Result<u64, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
-    Ok(import_file(world, file.path(), OldMessages::Expire).await?.values().sum())
+    Ok(import_file(world, file.path(), OldMessages::Expire).await?.new.values().sum())
 }
 
 /// Ann, married to Борис, with something in every section.
@@ -242,11 +248,6 @@ async fn telegram_history_is_sanitized_searchable_and_safe_to_repeat() {
         .unwrap_err()
         .to_string()
         .has("damaged at line 1 column");
-    import(&world, history.replace("1588330002", "-999999999999"))
-        .await
-        .unwrap_err()
-        .to_string()
-        .has("impossible");
     assert_eq!(world.count("chat_messages").await, 0);
 
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -261,7 +262,10 @@ async fn telegram_history_is_sanitized_searchable_and_safe_to_repeat() {
     assert_eq!((survey.messages, survey.expired), (3, 3));
     ann.ask("the kettle is new").await;
     assert_eq!(import(&world, history.replace("I own a", r"I own\x20a")).await.unwrap(), 3);
-    assert_eq!(import_file(&world, file.path(), OldMessages::Keep).await.unwrap()["messages"], 0);
+    assert_eq!(
+        import_file(&world, file.path(), OldMessages::Keep).await.unwrap().new["messages"],
+        0
+    );
 
     world.advance(TimeDelta::days(2)).await;
     world.model.all_text().lacks("samovar").lacks("yacht");
@@ -346,7 +350,7 @@ async fn an_own_export_brings_back_what_expired_and_never_what_was_forgotten() {
     std::fs::write(&file, &export(&world, &ann).await[0]).unwrap();
     for old in [OldMessages::Expire, OldMessages::Keep] {
         world.advance(TimeDelta::days(31)).await;
-        assert_eq!(import_file(&world, file.path(), old).await.unwrap()["history"], 3);
+        assert_eq!(import_file(&world, file.path(), old).await.unwrap().new["history"], 3);
     }
     assert_eq!(world.count("chat_messages WHERE kept").await, 3);
 

@@ -15,6 +15,7 @@ use people::Audience;
 use serde::Deserialize;
 use when::{End, MonthDay, Rule, Schedule, Series, Zone};
 
+use super::{printable, snoozes};
 use crate::{Error, places::Places, tables::EXPORTED};
 
 /// A series that no rule can express is listed this far, and a zone's changes for so many years.
@@ -22,7 +23,7 @@ const MOST_DATES: usize = 1000;
 const ZONE_YEARS: i64 = 20;
 const REMINDER_MINUTES: u32 = 5;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Entry {
     id: i64,
     #[serde(alias = "subject")]
@@ -63,6 +64,12 @@ pub(super) async fn write(
             }));
         }
     }
+    for snooze in snoozes::of(tx, person).await? {
+        let uid = format!("snoozes-{}@{}.todo-bot", snooze.id, person.chat_id());
+        let entry = Entry { title: snooze.title, ..Entry::default() };
+        let start = Property::new("DTSTART", utc(snooze.until));
+        calendar.add_event(component(&entry, Event::new(uid, utc(now)), vec![start]));
+    }
     zones.sort_by_key(ToString::to_string);
     zones.dedup();
     zones.into_iter().for_each(|zone| calendar.add_timezone(definition(zone, now)));
@@ -74,7 +81,7 @@ fn component(
     mut event: Event<'static>,
     timing: Vec<Property<'static>>,
 ) -> Event<'static> {
-    let title: String = entry.title.chars().filter(|c| *c == '\n' || !c.is_control()).collect();
+    let title = printable(&entry.title);
     let title = escape_text(if title.is_empty() { "⏰".to_owned() } else { title });
     event.push(Summary::new(title.clone()));
     timing.into_iter().for_each(|property| event.push(property));

@@ -7,10 +7,15 @@ use config::Language;
 use db::Tx;
 use futures::TryStreamExt;
 use memory::preferences::Standing;
+use people::Audience;
 use serde::Deserialize;
 use serde_json::Value;
 use when::Schedule;
 
+use super::{
+    printable,
+    snoozes::{self, Snooze},
+};
 use crate::{Error, places::Places, tables::EXPORTED};
 
 const HEADINGS: [(&str, &str, &str); 11] = [
@@ -29,11 +34,12 @@ const HEADINGS: [(&str, &str, &str); 11] = [
 
 pub(super) async fn write(
     tx: &mut Tx,
+    person: &Audience,
     places: &Places,
     standing: &Standing,
     out: &mut (impl Write + Send),
 ) -> Result<(), Error> {
-    let reader = Reader { standing, now: tx.now() };
+    let reader = Reader { standing, now: tx.now(), snoozes: snoozes::of(tx, person).await? };
     let title = reader.pick("What the assistant holds", "Что хранит помощник");
     writeln!(
         out,
@@ -57,6 +63,7 @@ pub(super) async fn write(
 struct Reader<'a> {
     standing: &'a Standing,
     now: DateTime<Utc>,
+    snoozes: Vec<Snooze>,
 }
 
 impl Reader<'_> {
@@ -160,6 +167,14 @@ impl Reader<'_> {
             ),
             _ => text("text"),
         };
+        let is_its = |snooze: &&Snooze| snooze.section == section && row["id"] == snooze.row_id;
+        remarks.extend(self.snoozes.iter().filter(is_its).map(|snooze| {
+            Some(format!(
+                "{} {}",
+                self.pick("snoozed until", "отложено до"),
+                self.time(snooze.until)
+            ))
+        }));
         let remarks: Vec<_> = remarks.into_iter().flatten().collect();
         if remarks.is_empty() { words } else { format!("{words} *({})*", remarks.join("; ")) }
     }
@@ -175,9 +190,10 @@ fn escaped(text: &str) -> String {
                 at == digits && (".)".contains(c) || (digits == 0 && "-+=".contains(c)));
             ("\\`*_[]<>#|~&$".contains(c) || opens_block).then_some('\\').into_iter().chain([c])
         };
-        line.char_indices().filter(|(_, c)| !c.is_control()).flat_map(escape).collect::<String>()
+        line.char_indices().flat_map(escape).collect::<String>()
     };
-    text.split(['\n', '\r'])
+    printable(text)
+        .lines()
         .map(line)
         .filter(|line| !line.is_empty())
         .collect::<Vec<_>>()

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod markdown;
+mod snoozes;
 
 use std::io::Write;
 
@@ -59,7 +60,7 @@ pub async fn export(
     let places = Places::of(tx, person).await?;
     match format {
         Format::Json => json(tx, person, &places, out).await,
-        Format::Markdown => markdown::write(tx, &places, standing, out).await,
+        Format::Markdown => markdown::write(tx, person, &places, standing, out).await,
         Format::Calendar => calendar::write(tx, person, &places, out).await,
     }
 }
@@ -71,6 +72,18 @@ pub async fn estimated_bytes(tx: &mut Tx, person: &Audience) -> db::Result<i64> 
         .bind(histories)
         .fetch_one(&mut **tx)
         .await
+}
+
+/// Text with only the control characters that Markdown and iCalendar can hold: tabs and `\n`.
+/// Any other becomes a space, so that the words or numbers around it don't run together.
+fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' => c,
+        '\n' | '\r' => '\n',
+        _ if c.is_control() => ' ',
+        _ => c,
+    };
+    text.replace("\r\n", "\n").chars().map(shown).collect()
 }
 
 async fn json(

@@ -1,16 +1,18 @@
 //! Reading an export of ours, or Telegram Desktop's. The whole file is checked before anything is stored.
 
 mod check;
-mod escapes;
+mod forgotten;
 mod own;
+mod repairs;
 mod rows;
 mod telegram;
 mod telegram_file;
+mod telegram_message;
 
 use std::{
     collections::BTreeMap,
     fs::File,
-    io::{BufReader, Read},
+    io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -18,7 +20,8 @@ use std::{
 use chrono::{DateTime, Utc};
 use config::Settings;
 use db::Db;
-use people::Audience;
+use people::{Audience, ChatId};
+pub use telegram_file::Unreadable;
 
 use crate::Error;
 
@@ -41,6 +44,17 @@ pub struct Survey {
     pub messages: u64,
     /// Those that the TTL would erase at once.
     pub expired: u64,
+    /// The messages of a Telegram history that are left out for their faults.
+    pub unreadable: Unreadable,
+}
+
+/// What a file tells of the person whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    Named(ChatId),
+    /// A Telegram chat of two shows which side exported it.
+    Likely(ChatId),
+    Unknown,
 }
 
 enum Content {
@@ -48,8 +62,13 @@ enum Content {
     Telegram(telegram::Layout),
 }
 
-/// How many rows were new, by section.
-pub type Imported = BTreeMap<&'static str, u64>;
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// How many rows were new, by section.
+    pub new: BTreeMap<&'static str, u64>,
+    /// How many messages were left out for what has been forgotten here since the export.
+    pub forgotten: usize,
+}
 
 impl Survey {
     /// Blocks. Messages from before `expiry` count as expired.
@@ -58,7 +77,8 @@ impl Survey {
         expiry: Option<DateTime<Utc>>,
         progress: Progress,
     ) -> Result<Self, Error> {
-        let (found, mut count) = telegram::survey(open(path, progress)?, expiry)?;
+        let (found, mut count, unreadable) =
+            telegram::survey(repaired(open(path, progress)?), expiry)?;
         let content = match found {
             telegram::Found::Chats(chats) => Content::Telegram(chats),
             telegram::Found::OurExport => {
@@ -73,7 +93,15 @@ impl Survey {
             content,
             messages: count.messages,
             expired: count.expired,
+            unreadable,
         })
+    }
+
+    pub fn whose(&self) -> Whose {
+        match &self.content {
+            Content::Own(export) => export.whose(),
+            Content::Telegram(layout) => layout.whose(),
+        }
     }
 
     /// Safe to repeat, also after an interruption.
@@ -88,23 +116,34 @@ impl Survey {
         match self.content {
             Content::Own(export) => export.import(db, settings, person, old).await,
             Content::Telegram(chats) => {
-                let new =
-                    telegram::import(open(&self.path, progress)?, chats, db, settings, person, old)
-                        .await?;
-                Ok(Imported::from([("messages", new)]))
+                let new = telegram::import(
+                    repaired(open(&self.path, progress)?),
+                    chats,
+                    db,
+                    settings,
+                    person,
+                    old,
+                )
+                .await?;
+                Ok(Imported { new: [("messages", new)].into(), forgotten: 0 })
             }
         }
     }
 }
 
 /// UTF-8 or, by its BOM, UTF-16.
-fn open(path: &Path, progress: Progress) -> std::io::Result<impl Read + Send + 'static + use<>> {
+fn open(path: &Path, progress: Progress) -> std::io::Result<impl BufRead + Send + 'static + use<>> {
     let file = Counted { file: File::open(path)?, progress };
     let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(file);
-    Ok(BufReader::new(escapes::Mended::new(BufReader::new(decoded))))
+    Ok(BufReader::new(decoded))
+}
+
+/// For Telegram's files alone: a fault in one of ours is damage.
+fn repaired(file: impl BufRead) -> impl Read {
+    BufReader::new(repairs::Repaired::new(file))
 }
 
 struct Counted {

@@ -7,19 +7,20 @@ use config::Settings;
 use db::{Db, Tx};
 use memory::{
     actions, facts,
+    forgetting::Traces,
     messages::MessageId,
     preferences::{Standing, StandingChanged},
     recall,
 };
 use people::{
-    Audience, SpaceId,
+    Audience, ChatId, SpaceId,
     dialogs::{self, OutsideId},
     families,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Imported, OldMessages, check::check, rows::Rows};
+use super::{Imported, OldMessages, Whose, check::check, forgotten, rows::Rows};
 use crate::{
     Error,
     places::{DIALOG, Places},
@@ -71,6 +72,10 @@ impl Export {
         Ok(Self { sections, made_at, origin, user_id })
     }
 
+    pub(super) fn whose(&self) -> Whose {
+        self.user_id.map_or(Whose::Unknown, |id| Whose::Named(ChatId(id)))
+    }
+
     /// When each message that the TTL applies to was sent.
     pub(super) fn perishable_messages(&self) -> impl Iterator<Item = DateTime<Utc>> {
         let perishable =
@@ -87,30 +92,35 @@ impl Export {
     ) -> Result<Imported, Error> {
         let mut tx = db.begin().await?;
         let person = Audience::lock(&mut tx, person.space()).await?;
-        let (created_at, forgot_at): (DateTime<Utc>, Option<DateTime<Utc>>) =
-            sqlx::query_as("SELECT created_at, forgot_at FROM persons WHERE space_id = $1")
+        let created_at: DateTime<Utc> =
+            sqlx::query_scalar("SELECT created_at FROM persons WHERE space_id = $1")
                 .bind(person.own())
                 .fetch_one(&mut *tx)
                 .await?;
+        let (is_from_here, mut imported) = (self.origin == Some(created_at), Imported::default());
+        let traces = Traces::since(&mut tx, &person, self.made_at).await?;
+        if traces.exist {
+            imported.forgotten = self.leave_out_forgotten(&mut tx, &traces, is_from_here).await?;
+        }
         // What has changed or gone here since was meant to, unless it expired.
-        if self.origin == Some(created_at) && self.was_lived_here(&mut tx, &person).await? {
+        if is_from_here && self.was_lived_here(&mut tx, &person).await? {
             self.sections.retain(|section, _| LOGS.contains(section));
         }
         if !Standing::of(&mut tx, &person, settings).await?.chat_memory {
             self.sections.retain(|section, _| !CHAT_MEMORY.contains(section));
         }
-        // An export that was made here before a forgetting would undo it, and has no other memories to add.
-        if self.origin == Some(created_at) && forgot_at >= Some(self.made_at) {
-            self.sections.retain(|section, _| AGENDA.contains(section));
+        // An export that was made here before a forgetting would undo it, and has no memories to add but messages.
+        if is_from_here && traces.exist {
+            self.sections.retain(|section, _| AGENDA.contains(section) || *section == "history");
         }
         self.settle_places(&mut tx, &person).await?;
         let places = Places::of(&mut tx, &person).await?;
-        let (mut rows, mut imported) = (Rows::new(&person, &places, forgot_at), Imported::new());
+        let mut rows = Rows::new(&person, &places, traces.untraced_at);
         for table in EXPORTED {
             let new = rows
                 .insert(&mut tx, table, self.sections.remove(table.section).unwrap_or_default())
                 .await?;
-            imported.insert(table.section, new);
+            imported.new.insert(table.section, new);
         }
         if old == OldMessages::Keep {
             sqlx::query("UPDATE chat_messages SET kept = true WHERE space_id = ANY ($1) AND id = ANY ($2) AND NOT kept")
@@ -131,6 +141,25 @@ impl Export {
         sync::request_pass(&mut tx, None).await?;
         tx.commit().await?;
         Ok(imported)
+    }
+
+    /// Returns how many messages that took.
+    async fn leave_out_forgotten(
+        &mut self,
+        tx: &mut Tx,
+        traces: &Traces,
+        is_from_here: bool,
+    ) -> db::Result<usize> {
+        let mut history = self.sections.remove("history").unwrap_or_default();
+        let before = history.len();
+        if is_from_here && traces.untraced_at >= Some(self.made_at) {
+            return Ok(before);
+        }
+        let facts = self.sections.get("facts").map(Vec::as_slice).unwrap_or_default();
+        forgotten::remove(tx, traces, facts, &mut history).await?;
+        let removed = before - history.len();
+        self.sections.insert("history", history);
+        Ok(removed)
     }
 
     /// False for another person's export, and after an older backup was restored: the log then lacks

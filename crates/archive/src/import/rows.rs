@@ -30,7 +30,8 @@ struct Landed {
 pub(super) struct Rows<'a> {
     person: &'a Audience,
     places: &'a Places,
-    forgot_at: Option<DateTime<Utc>>,
+    /// When the person last forgot something that can't be told from the rest.
+    untraced_at: Option<DateTime<Utc>>,
     /// By section, and by the id in the file.
     landed: HashMap<&'static str, BTreeMap<i64, Landed>>,
 }
@@ -39,9 +40,9 @@ impl<'a> Rows<'a> {
     pub(super) fn new(
         person: &'a Audience,
         places: &'a Places,
-        forgot_at: Option<DateTime<Utc>>,
+        untraced_at: Option<DateTime<Utc>>,
     ) -> Self {
-        Self { person, places, forgot_at, landed: HashMap::new() }
+        Self { person, places, untraced_at, landed: HashMap::new() }
     }
 
     /// Of the section's rows that are here now.
@@ -145,9 +146,9 @@ impl<'a> Rows<'a> {
                  RETURNING identity")
                 .bind(self.person.space())
                 .bind(&identities)
-.bind(tx.now())
-.bind(table.section == "history")
-.bind(self.forgot_at)
+                .bind(tx.now())
+                .bind(table.section == "history")
+                .bind(self.untraced_at)
                 .fetch_all(&mut **tx)
                 .await?;
         let first_seen: HashSet<_> = first_seen.into_iter().collect();

@@ -1,6 +1,6 @@
 //! A person's Telegram history, stored a batch at a time so that their chat goes on meanwhile.
 
-use std::io::Read;
+use std::{collections::BTreeSet, io::Read};
 
 use chrono::{DateTime, Utc};
 use config::Settings;
@@ -9,21 +9,20 @@ use memory::{
     messages::{self, BatchMessage, ExternalId, Role},
     preferences::Standing,
 };
-use people::Audience;
+use people::{Audience, ChatId};
 use sanitize::Clean;
 use tokio::sync::mpsc;
 use when::Zone;
 
 use super::{
-    OldMessages,
-    telegram_file::{Chat, Loose, Message, Reading},
+    OldMessages, Whose,
+    telegram_file::{Chat, Reading, Unreadable},
+    telegram_message::Message,
 };
 use crate::{Error, tables::FORMAT};
 
 const MOST_IN_BATCH: usize = 1000;
 const MOST_BYTES_IN_BATCH: usize = 1 << 20;
-/// Telegram itself and its bot for verification, whose messages are login codes.
-const SENDERS_OF_CODES: [i64; 2] = [777_000, 489_000];
 
 pub(super) enum Found {
     Chats(Layout),
@@ -35,6 +34,8 @@ pub(super) enum Found {
 pub(super) struct Layout {
     chats: Vec<Chat>,
     account: Option<i64>,
+    /// Who exported the first chat, if that is a chat of two.
+    near_side: Option<i64>,
 }
 
 /// How many messages a chat has, and how many of them are from before the expiry.
@@ -51,28 +52,30 @@ impl Count {
     }
 }
 
-impl Chat {
-    /// A channel is nobody's conversation.
-    fn is_wanted(&self) -> bool {
-        !self.kind.ends_with("_channel")
-            && self.kind != "verification_codes"
-            && !SENDERS_OF_CODES.contains(&self.id)
+impl Layout {
+    pub(super) fn whose(&self) -> Whose {
+        match (self.account, self.near_side) {
+            (Some(account), _) => Whose::Named(ChatId(account)),
+            (None, Some(sender)) => Whose::Likely(ChatId(sender)),
+            (None, None) => Whose::Unknown,
+        }
     }
 }
 
 pub(super) fn survey(
     file: impl Read,
     expiry: Option<DateTime<Utc>>,
-) -> Result<(Found, Count), Error> {
-    let mut counts: Vec<Count> = Vec::new();
+) -> Result<(Found, Count, Unreadable), Error> {
+    let (mut counts, mut senders) = (Vec::<Count>::new(), BTreeSet::new());
     let mut count = |chat: usize, message: Message| {
         counts.resize(counts.len().max(chat + 1), Count::default());
-        if let Some(sent_at) = message.sent_at(Zone::UTC).filter(|_| message.has_words()) {
-            counts[chat].add(sent_at, expiry);
-        }
+        counts[chat].add(message.sent_at(Zone::UTC), expiry);
+        senders.extend(message.from_id.filter(|_| chat == 0));
         true
     };
-    let Reading { chats, format, account, .. } = Reading::of(file, &mut count)?;
+    let Reading { chats, format, account, unreadable, .. } = Reading::of(file, &mut count)?;
+    let near_side =
+        chats.first().and_then(|chat| senders.into_iter().find(|id| chat.is_near_side(*id)));
     let wanted = chats.iter().zip(counts).filter(|(chat, _)| chat.is_wanted());
     let total = wanted.fold(Count::default(), |all, (_, one)| Count {
         messages: all.messages + one.messages,
@@ -81,15 +84,15 @@ pub(super) fn survey(
     let found = match format.as_deref() {
         Some(FORMAT) => Found::OurExport,
         _ if chats.is_empty() => Found::Nothing,
-        _ => Found::Chats(Layout { chats, account }),
+        _ => Found::Chats(Layout { chats, account, near_side }),
     };
-    Ok((found, total))
+    Ok((found, total, unreadable))
 }
 
 /// Returns how many messages were new.
 pub(super) async fn import(
     file: impl Read + Send + 'static,
-    Layout { chats, account }: Layout,
+    Layout { chats, account, .. }: Layout,
     db: &Db,
     settings: &Settings,
     person: &Audience,
@@ -158,8 +161,7 @@ fn read_batches(
 ) -> Result<(), Error> {
     let (mut batch, mut bytes, mut last_chat) = (Vec::new(), 0, 0);
     let mut take = |index: usize, message: Message| {
-        let Some(chat) = chats.get(index).filter(|chat| chat.is_wanted() && message.has_words())
-        else {
+        let Some(chat) = chats.get(index).filter(|chat| chat.is_wanted()) else {
             return true;
         };
         // A batch is put in order of time, which must not shuffle two chats together.
@@ -183,11 +185,8 @@ fn read_batches(
 }
 
 fn converted(chat: &Chat, message: &Message, sides: Sides) -> BatchMessage {
-    let from = message.from_id.as_ref().and_then(Loose::number);
-    // A chat of two is named by the other one's id.
-    let is_near_side = ["personal_chat", "bot_chat"].contains(&chat.kind.as_str())
-        && chat.id != 0
-        && from.is_some_and(|from| from != chat.id);
+    let from = message.from_id;
+    let is_near_side = from.is_some_and(|from| chat.is_near_side(from));
     let is_own = message.forwarded_from.is_none()
         && (from == Some(sides.person) || is_near_side || chat.kind == "saved_messages");
     let is_bots = from.is_some() && from == sides.bot;
@@ -199,10 +198,10 @@ fn converted(chat: &Chat, message: &Message, sides: Sides) -> BatchMessage {
         .filter(|_| !is_own && !is_bots);
     BatchMessage {
         role: if is_bots { Role::Assistant } else { Role::User },
-        text: Clean::new(message.text()),
+        text: Clean::new(&message.text),
         speaker: speaker.map(Clean::new),
-        created_at: message.sent_at(sides.zone).unwrap_or_default(),
+        created_at: message.sent_at(sides.zone),
         forwarded: !is_own && !is_bots,
-        external_id: Some(ExternalId::new(&format!("telegram/{}/{}", chat.id, message.id))),
+        external_id: Some(ExternalId::new(&format!("telegram/{}/{}", chat.id, message.key()))),
     }
 }

@@ -2,103 +2,47 @@
 
 use std::{fmt, io::Read};
 
-use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use serde::{
-    Deserialize, Deserializer,
+    Deserializer,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
+use serde_json::{Value, value::RawValue};
 
-#[derive(Clone, Default)]
+use super::telegram_message::{Fault, Message, number};
+
+/// So many unreadable messages are named, and the rest only counted.
+const MAX_NAMED: usize = 100;
+/// Telegram itself and its bot for verification, whose messages are login codes.
+const SENDERS_OF_CODES: [i64; 2] = [777_000, 489_000];
+
+#[derive(Default)]
 pub(super) struct Chat {
     pub(super) id: i64,
     pub(super) kind: String,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Message {
-    pub(super) id: i64,
-    #[serde(rename = "type")]
-    pub(super) kind: String,
-    /// On the clock of the computer that exported it.
-    date: Option<NaiveDateTime>,
-    date_unixtime: Option<Loose>,
-    pub(super) from: Option<String>,
-    pub(super) from_id: Option<Loose>,
-    /// Present for any forward, and null if its author has no name.
-    #[serde(default, deserialize_with = "present")]
-    pub(super) forwarded_from: Option<Option<String>>,
-    #[serde(default)]
-    text: Text,
-}
+impl Chat {
+    /// A channel is nobody's conversation.
+    pub(super) fn is_wanted(&self) -> bool {
+        !self.kind.ends_with("_channel")
+            && self.kind != "verification_codes"
+            && !SENDERS_OF_CODES.contains(&self.id)
+    }
 
-fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Option<String>>, D::Error> {
-    Option::deserialize(json).map(Some)
-}
-
-#[derive(Deserialize)]
-struct Account {
-    user_id: Option<i64>,
-}
-
-/// Older exports have numbers where newer ones have strings.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number or a string")]
-pub(super) enum Loose {
-    Number(i64),
-    Text(String),
-}
-
-#[derive(Default, Deserialize)]
-#[serde(untagged, expecting = "expected a message's text")]
-enum Text {
-    #[default]
-    None,
-    Plain(String),
-    Pieces(Vec<Text>),
-    Styled {
-        text: String,
-        href: Option<String>,
-    },
-}
-
-impl Loose {
-    /// The 7 of "user7" too.
-    pub(super) fn number(&self) -> Option<i64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Text(text) => text.trim_start_matches("user").parse().ok(),
-        }
+    /// Whether this sender is the one who exported a chat of two, which is named by the other one's id.
+    pub(super) fn is_near_side(&self, sender: i64) -> bool {
+        ["personal_chat", "bot_chat"].contains(&self.kind.as_str())
+            && self.id != 0
+            && sender != self.id
     }
 }
 
-impl Text {
-    fn joined(&self) -> String {
-        match self {
-            Self::None => String::new(),
-            Self::Plain(text) | Self::Styled { text, href: None } => text.clone(),
-            Self::Styled { text, href: Some(link) } => format!("{text} ({link})"),
-            Self::Pieces(pieces) => pieces.iter().map(Self::joined).collect(),
-        }
-    }
-}
-
-impl Message {
-    pub(super) fn text(&self) -> String {
-        self.text.joined()
-    }
-
-    pub(super) fn has_words(&self) -> bool {
-        self.kind != "service" && !self.text().trim().is_empty()
-    }
-
-    /// `None` if it has no date that could be true.
-    pub(super) fn sent_at(&self, zone: when::Zone) -> Option<DateTime<Utc>> {
-        let at = match self.date_unixtime.as_ref().and_then(Loose::number) {
-            Some(seconds) => DateTime::from_timestamp_secs(seconds)?,
-            None => zone.instant(self.date?),
-        };
-        (1970..2200).contains(&at.year()).then_some(at)
-    }
+/// The messages that can't be read.
+#[derive(Debug, Default)]
+pub struct Unreadable {
+    pub count: usize,
+    /// Where each of the first hundred is, and what is wrong with it. None quotes the file.
+    pub named: Vec<String>,
 }
 
 /// What a reading has found so far.
@@ -108,7 +52,10 @@ pub(super) struct Reading<'a> {
     pub(super) format: Option<String>,
     /// Whose account it is, if the file is of a whole one.
     pub(super) account: Option<i64>,
-    /// False stops the reading.
+    pub(super) unreadable: Unreadable,
+    /// Those of the chat that is being read, each with its place in it, from 1.
+    faults: Vec<(usize, Fault)>,
+    /// Gets each message that has words. False stops the reading.
     take: &'a mut dyn FnMut(usize, Message) -> bool,
 }
 
@@ -117,12 +64,28 @@ impl<'a> Reading<'a> {
         file: impl Read,
         take: &'a mut dyn FnMut(usize, Message) -> bool,
     ) -> serde_json::Result<Self> {
-        let (mut reading, mut json) = (
-            Self { chats: Vec::new(), format: None, account: None, take },
-            serde_json::Deserializer::from_reader(file),
-        );
+        let mut reading = Self {
+            chats: Vec::new(),
+            format: None,
+            account: None,
+            unreadable: Unreadable::default(),
+            faults: Vec::new(),
+            take,
+        };
+        let mut json = serde_json::Deserializer::from_reader(file);
         Node(&mut reading, Level::Object).deserialize(&mut json)?;
         json.end().map(|()| reading)
+    }
+
+    fn end_chat(&mut self, chat: Chat) {
+        for (place, Fault { id, cause }) in self.faults.drain(..).filter(|_| chat.is_wanted()) {
+            self.unreadable.count += 1;
+            if self.unreadable.named.len() < MAX_NAMED {
+                let message = id.map_or(format!("entry {place}"), |id| format!("message {id}"));
+                self.unreadable.named.push(format!("{message} of chat {}: {cause}", chat.id));
+            }
+        }
+        self.chats.push(chat);
     }
 }
 
@@ -158,10 +121,14 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
         let (mut chat, mut has_messages) = (Chat::default(), false);
         while let Some(name) = fields.next_key::<String>()? {
             match name.as_str() {
-                "format" => self.0.format = fields.next_value()?,
-                "id" => chat.id = fields.next_value::<Loose>()?.number().unwrap_or_default(),
-                "personal_information" => self.0.account = fields.next_value::<Account>()?.user_id,
-                "type" => chat.kind = fields.next_value()?,
+                "format" => self.0.format = fields.next_value::<Value>()?.as_str().map(Into::into),
+                "id" => chat.id = number(&fields.next_value()?).unwrap_or_default(),
+                "personal_information" => {
+                    self.0.account = number(&fields.next_value::<Value>()?["user_id"])
+                }
+                "type" => {
+                    chat.kind = fields.next_value::<Value>()?.as_str().unwrap_or_default().into()
+                }
                 "chats" | "left_chats" => fields.next_value_seed(Node(self.0, Level::Object))?,
                 "list" => fields.next_value_seed(Node(self.0, Level::Chats))?,
                 "messages" => {
@@ -171,7 +138,9 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
                 _ => drop(fields.next_value::<IgnoredAny>()?),
             }
         }
-        self.0.chats.extend(has_messages.then_some(chat));
+        if has_messages {
+            self.0.end_chat(chat);
+        }
         Ok(())
     }
 
@@ -180,12 +149,17 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
             while elements.next_element_seed(Node(self.0, Level::Object))?.is_some() {}
             return Ok(());
         }
-        while let Some(message) = elements.next_element::<Message>()? {
-            if message.sent_at(when::Zone::UTC).is_none() && message.has_words() {
-                return Err(de::Error::custom("a message has no date, or an impossible one"));
-            }
-            if !(self.0.take)(self.0.chats.len(), message) {
-                return Err(de::Error::custom("the import was stopped"));
+        let mut place = 0;
+        while let Some(json) = elements.next_element::<Box<RawValue>>()? {
+            place += 1;
+            match Message::read(&json) {
+                Ok(None) => {}
+                Ok(Some(message)) => {
+                    if !(self.0.take)(self.0.chats.len(), message) {
+                        return Err(de::Error::custom("the import was stopped"));
+                    }
+                }
+                Err(fault) => self.0.faults.push((place, fault)),
             }
         }
         Ok(())

@@ -69,7 +69,7 @@ pub(super) async fn apply(
 ) -> Result<Option<Reply>> {
     let reading = match (correction, goal) {
         (Correction::Move(schedules), _) => {
-            Reading::Request(Request { subject: String::new(), schedules, nag: false })
+            Reading::Request(Request { schedules, ..Request::default() })
         }
         (Correction::Ask(question), _) => Reading::Ask(question),
         (Correction::Day(day), Goal::ItemDue(id)) => {

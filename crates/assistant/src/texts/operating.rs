@@ -1,6 +1,9 @@
 //! Costs, and troubles that need an owner.
 
 texts! {
+    button_is_lost() =>
+        "I did nothing: my data was restored from a backup or started afresh, and what that button was for is not in it.",
+        "Я ничего не сделал: данные восстановлены из резервной копии или начаты заново, и того, к чему относилась эта кнопка, в них нет.";
     your_usage() => "Your model tokens this week (days in UTC)", "Ваш расход токенов за неделю (дни по UTC)";
     everyones_usage() => "Everyone's model tokens this week (days in UTC)", "Общий расход токенов за неделю (дни по UTC)";
     no_usage() => "The model used no tokens this week.", "За неделю модель не потратила ни одного токена.";

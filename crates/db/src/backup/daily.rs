@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, NaiveDateTime, Utc};
 use nix::unistd::Uid;
 
-use super::file::UNFINISHED;
+use super::file::{Reader, UNFINISHED};
 use super::save::save_from;
 use super::{BackupError, Contents, Result};
 use crate::Db;
@@ -42,7 +42,7 @@ impl Daily {
 
     /// Makes a backup, and removes old ones only once that has been verified.
     pub async fn take(&self, db: &Db) -> Result<Contents> {
-        let (folder, now) = (self.data_dir.join(FOLDER), db.now());
+        let (folder, now) = (self.folder(), db.now());
         let failure = |reason| BackupError::Write { path: folder.clone(), reason };
         match DirBuilder::new().mode(0o700).create(&folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
@@ -65,6 +65,21 @@ impl Daily {
         Ok(contents)
     }
 
+    pub(super) fn folder(&self) -> PathBuf {
+        self.data_dir.join(FOLDER)
+    }
+
+    /// The daily ones whatever their date or state, and any that someone made there by hand.
+    pub(super) fn all_backups(&self) -> Vec<PathBuf> {
+        let is_backup = |(name, path): &(String, PathBuf)| {
+            let is_daily = NaiveDateTime::parse_from_str(name, NAME).is_ok();
+            path.is_file()
+                && !name.ends_with(UNFINISHED)
+                && (is_daily || Reader::open(path).is_ok())
+        };
+        self.files().filter(is_backup).map(|(_, path)| path).collect()
+    }
+
     /// Those dated after `now` are left out, or a clock that was once ahead would stop backups.
     fn newest_first(&self, now: DateTime<Utc>) -> Vec<DailyFile> {
         let dated = self.files().filter_map(|(name, path)| {
@@ -77,7 +92,7 @@ impl Daily {
     }
 
     fn files(&self) -> impl Iterator<Item = (String, PathBuf)> {
-        let entries = fs::read_dir(self.data_dir.join(FOLDER)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
         entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())))
     }
 

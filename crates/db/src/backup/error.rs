@@ -65,6 +65,20 @@ pub enum BackupError {
          Drop that yourself, restore, and create it again"
     )]
     Depended(String),
+
+    #[error(
+        "the database is gone or empty, but there are backups of it, so nothing was started. To get \
+         your data back, run `todo_bot restore {backup}`. To start afresh instead, move the folder \
+         {folder} elsewhere"
+    )]
+    DatabaseLost { backup: String, folder: PathBuf },
+
+    #[error(
+        "the database is gone or empty, and none of the backups in {folder} can be read, so nothing \
+         was started. Run `todo_bot restore FILE` with a copy from elsewhere. To start afresh \
+         instead, move that folder away"
+    )]
+    DatabaseAndBackupsLost { folder: PathBuf },
 }
 
 // Not `#[from]`, which would have the cause printed twice.

@@ -7,6 +7,8 @@ mod catalog;
 mod daily;
 mod error;
 mod file;
+mod lost_database;
+mod lost_time;
 mod restore;
 mod save;
 #[cfg(test)]

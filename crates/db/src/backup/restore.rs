@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
 use sqlx::migrate::{Migrate, Migrator};
 use sqlx::{Connection, PgConnection};
 
 use super::catalog::{self, execute};
 use super::file::{Entry, Header, Reader};
-use super::{BackupError, Contents, Result};
+use super::{BackupError, Contents, Result, lost_time};
 use crate::server::{APPLICATION, create_schema, migration_error, migrator};
 use crate::{Server, ServerError};
 
@@ -54,7 +55,12 @@ impl Backup {
 
     /// Migrates an emptied schema to the backup's version, loads the rows, and migrates on.
     /// A failure changes nothing.
-    pub async fn restore(mut self, server: &Server, existing: Existing) -> Result<Restored> {
+    pub async fn restore(
+        mut self,
+        server: &Server,
+        existing: Existing,
+        now: DateTime<Utc>,
+    ) -> Result<Restored> {
         let mut connection = server.connect().await?;
         catalog::prepare_session(&mut connection).await?;
         // Held until the connection closes, so a bot that starts meanwhile waits.
@@ -64,6 +70,7 @@ impl Backup {
         let mut tx = connection.begin().await?;
         create_schema(&mut tx).await?;
         let filled = catalog::filled_tables(&mut tx).await?;
+        let replaced = catalog::sequences(&mut tx).await?;
         empty_schema(&mut tx).await?;
         migrate(&mut tx, &self.then).await?;
         // A table that the migrations themselves fill is no sign of use.
@@ -76,6 +83,7 @@ impl Backup {
         let left_out = load(&mut tx, &mut self.reader).await?;
         execute(&mut tx, resume).await?;
         migrate(&mut tx, &self.now).await?;
+        lost_time::step_over(&mut tx, &replaced, self.contents.made_at, now).await?;
         let analyze = format!("ANALYZE {}", catalog::list(&catalog::tables(&mut tx).await?));
         execute(&mut tx, analyze).await?;
         tx.commit().await?;

@@ -77,7 +77,9 @@ impl Site {
     }
 
     async fn restore(&self, path: &Path, later: &[&'static str]) -> Result<Restored> {
-        Backup::open_for(path, release(later))?.restore(&self.server, Existing::Replace).await
+        Backup::open_for(path, release(later))?
+            .restore(&self.server, Existing::Replace, Utc::now())
+            .await
     }
 }
 
@@ -127,8 +129,9 @@ async fn a_later_release_restores_a_tangled_schema_with_an_owner_s_rights() {
         .run("ALTER TABLE eggs RENAME layer TO hen; INSERT INTO hens DEFAULT VALUES")
         .await
         .unwrap();
-    let eggs = "SELECT array_agg(id * 10 + hen ORDER BY id) FROM todo_bot.eggs";
-    assert_eq!(target.text(eggs).await, "{11,22,33,44,55,66}");
+    // Each of the two restores has skipped a thousand ids.
+    let eggs = "SELECT string_agg(id || ':' || hen, ' ' ORDER BY id) FROM todo_bot.eggs";
+    assert_eq!(target.text(eggs).await, "1:1 2:2 3:3 4:4 5:5 2006:2006");
     target.server = admin;
     assert_eq!(target.text("SELECT whose FROM public.hens").await, "not ours");
 }
@@ -161,7 +164,7 @@ async fn a_refused_or_failed_restore_changes_nothing() {
     let changed = site.restore(&path, &["SELECT 1"]).await;
     assert!(matches!(changed, Err(BackupError::ChangedMigration(9001))));
     let backup = Backup::open_for(&path, release(&[TANGLE])).unwrap();
-    let kept = backup.restore(&site.server, Existing::Keep).await;
+    let kept = backup.restore(&site.server, Existing::Keep, Utc::now()).await;
     assert!(matches!(kept, Err(BackupError::HoldsData)), "{kept:?}");
     let failed = site.restore(&path, &[TANGLE, "SELECT 1 / 0"]).await;
     assert!(matches!(failed, Err(BackupError::Server(ServerError::Schema(_)))), "{failed:?}");

@@ -103,6 +103,7 @@ mod tests {
     fn fact(id: i64, significance: f32, idle_days: i64, age_days: i64) -> Fact {
         let ago = |days| NOW - TimeDelta::days(days);
         Fact {
+            co_authors: Vec::new(),
             id: FactId(id),
             words: Default::default(),
             kind: Kind::Other,

@@ -3,7 +3,7 @@
 use db::{Result, Tx};
 use people::{Audience, families};
 
-use super::{Matches, spaces_of};
+use super::{Matches, spaces_of, traces};
 use crate::{
     day_notes::{self, DayNote},
     facts::{self, FactId},
@@ -18,7 +18,8 @@ const RESUMMARIZED: i64 = 300;
 impl Matches {
     /// Also raises the epoch, so that no job in flight can write any of it back.
     pub async fn erase(&self, tx: &mut Tx, audience: &Audience, standing: &Standing) -> Result<()> {
-        people::note_forgetting(tx, audience).await?;
+        people::raise_epoch(tx, audience).await?;
+        traces::leave(tx, audience, self).await?;
         for preference in &self.preferences {
             preferences::remove(tx, audience, preference.id).await?;
         }

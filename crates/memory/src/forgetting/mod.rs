@@ -6,12 +6,14 @@
 mod erase;
 mod forms;
 mod speaker;
+mod traces;
 
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 pub use speaker::erase_speaker;
+pub use traces::Traces;
 
 use crate::{
     facts::{self, Fact, FactId},

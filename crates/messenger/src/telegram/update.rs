@@ -9,7 +9,9 @@ use serde::{
 };
 
 use super::{groups::Member, rich::Plain};
-use crate::{Event, Incoming, Media, MediaKind, Quoted, incoming::at_the_door};
+use crate::{
+    Event, Incoming, Media, MediaKind, Quoted, incoming::at_the_door, lost_buttons::MessageDates,
+};
 
 #[derive(Deserialize)]
 pub(super) struct Update {
@@ -71,6 +73,7 @@ pub(super) struct Message {
     write_access_allowed: Option<IgnoredAny>,
     #[serde(deserialize_with = "plausible_time")]
     pub(super) date: DateTime<Utc>,
+    edit_date: Option<Date>,
     #[serde(default, alias = "caption")]
     pub(super) text: String,
     #[serde(default, alias = "caption_entities")]
@@ -95,6 +98,9 @@ pub(super) struct Message {
     pinned_message: Option<IgnoredAny>,
     message_auto_delete_timer_changed: Option<IgnoredAny>,
 }
+
+#[derive(Clone, Copy, Deserialize)]
+struct Date(#[serde(deserialize_with = "plausible_time")] DateTime<Utc>);
 
 #[derive(Deserialize)]
 struct Entity {
@@ -161,6 +167,10 @@ impl Update {
             Self { callback_query: Some(press), .. } => Some(Event::Press {
                 message_id: press.message.message_id,
                 data: press.data.clone(),
+                dates: Some(MessageDates {
+                    sent_at: press.message.date,
+                    edited_at: press.message.edit_date.map(|edited| edited.0),
+                }),
             }),
             _ => None,
         }

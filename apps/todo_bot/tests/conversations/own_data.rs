@@ -72,7 +72,7 @@ async fn lived_in(world: &mut World) {
         "remind me every weekday at 8:30am to count quokkas; all, really",
         "remind Boris tomorrow at 11pm to lock up",
         "schedule family quokka show on Saturday at 3pm for 2 hours",
-        "buy quokka food",
+        "add quokka food to the shopping list",
     ] {
         ann.ask(text).await;
     }

@@ -48,7 +48,7 @@ pub async fn note(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<()> 
     Ok(())
 }
 
-/// Drops the name if it was last added at `since` or later.
+/// Drops the name if it was last added after `since`.
 pub async fn take_back(
     tx: &mut Tx,
     audience: &Audience,
@@ -56,7 +56,7 @@ pub async fn take_back(
     since: DateTime<Utc>,
 ) -> Result<()> {
     sqlx::query(
-        "DELETE FROM shopping_history WHERE space_id = $1 AND name = lower($2) AND added_at >= $3",
+        "DELETE FROM shopping_history WHERE space_id = $1 AND name = lower($2) AND added_at > $3",
     )
     .bind(audience.family())
     .bind(name)

@@ -12,6 +12,7 @@ use super::{name, refresh_readers};
 use crate::{
     Assistant,
     chat::Chat,
+    news,
     press::{OnFamily, Press},
     reply::Reply,
 };
@@ -30,6 +31,7 @@ pub(crate) async fn leave(chat: &mut Chat) -> Result<Reply> {
     let (Some(me), false) = (chat.audience.speaker(), others.is_empty()) else {
         return Ok(Reply::new(chat.texts().nobody_to_leave()));
     };
+    news::withdraw_on_leaving(chat).await?;
     let alone = families::leave(&mut chat.tx, &chat.audience).await?;
     facts::carry_over(&mut chat.tx, &chat.audience, &alone, &chat.settings, false).await?;
     events::carry_over(&mut chat.tx, &chat.audience, &alone, false).await?;

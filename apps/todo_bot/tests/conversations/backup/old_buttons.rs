@@ -19,7 +19,10 @@ async fn successor(first: &World, last: &mut World) -> World {
 #[tokio::test]
 async fn no_old_button_or_reply_acts_on_another_record() {
     let (mut first, backup) = (World::plain().await, tempfile::NamedTempFile::new().unwrap());
-    let saved = first.ann().ask("/remember I like tea").await;
+    let mut saved = Vec::new();
+    for drink in ["tea", "cocoa", "kvass"] {
+        saved.push(first.ann().ask(&format!("/remember I like {drink}")).await);
+    }
     let gate = first.ann().ask("/addtask mend the gate").await;
     first.advance(TimeDelta::hours(2)).await;
     db::backup::save(&server_of(&first).await, backup.path(), first.clock.now()).await.unwrap();
@@ -33,7 +36,7 @@ async fn no_old_button_or_reply_acts_on_another_record() {
     std::mem::swap(&mut first.telegram, &mut last.telegram);
 
     // The second restore comes so soon that it gives out the same ids as the first.
-    for is_restored in [true, true, false] {
+    for (is_restored, saved) in [true, true, false].into_iter().zip(saved) {
         first.clock.advance(TimeDelta::seconds(5));
         let mut world = successor(&first, &mut last).await;
         if is_restored {

@@ -118,8 +118,9 @@ async fn a_waiting_job_of_each_kind_is_taken_and_read() {
     let mut world = World::new().await;
     world.connect_model().connect_notion().set("TG_EMBEDDING_MODEL", "text-embedding-3-small");
     let due = at("01-13 09:00");
-    // Only a terminal serves that one.
-    for (index, job) in samples("jobs").iter().filter(|job| job["kind"] != "print").enumerate() {
+    // Only the command that asks for these serves them.
+    let is_served = |job: &&Value| job["kind"] != "print" && job["kind"] != "notion_pass_by_hand";
+    for (index, job) in samples("jobs").iter().filter(is_served).enumerate() {
         let (queue, kind) = (job["queue"].as_str().unwrap(), job["kind"].as_str().unwrap());
         let values = format!("'{kind}', 'old {index}', '{}', '{due}'", job["payload"]);
         world

@@ -71,6 +71,7 @@ async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
     ann.ask("Сын спит с 13 до 15").await;
     boris.ask("Сын спит с 13 до 15").await;
     boris.ask("запиши нам ужин в субботу в 19:00").await.has("Семейное");
+    world.advance(super::NEWS_WAIT).await;
     ann.hears().await.has("ужин");
     let anns = ann.ask("/memory").await;
 

@@ -30,7 +30,7 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
     let source = &mut source;
     let proxies = Proxies::read(source);
     let telegram = telegram(source, machine, &proxies);
-    let model = model(source);
+    let model = model(source, &proxies);
     if source.has_retired && !source.is_set(TG_TZ) {
         source.warnings.push(format!(
             "these look like the earlier Node bot's settings, where no TG_TZ meant Europe/Moscow; here it means {}: set TG_TZ",
@@ -46,8 +46,8 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         database: database(source, machine),
         zone: source.optional(TG_TZ, or_auto(value::zone)).flatten().unwrap_or(machine.zone),
         language: source.optional(TG_LANGUAGE, or_auto(value::language)).flatten(),
-        speech: speech(source, model.as_ref().map(|model| &model.endpoint)),
-        embedding: embedding(source, model.as_ref().map(|model| &model.endpoint)),
+        speech: speech(source, model.as_ref().map(|model| &model.endpoint), &proxies),
+        embedding: embedding(source, model.as_ref().map(|model| &model.endpoint), &proxies),
         model,
         memory: memory(source),
         facts: facts(source),
@@ -133,11 +133,12 @@ fn model_or_openai(
         .unwrap_or_else(|| endpoint.is_openai().then(|| openai_model.to_owned()))
 }
 
-fn model(source: &mut Source) -> Option<Model> {
+fn model(source: &mut Source, proxies: &Proxies) -> Option<Model> {
     let wanted = source.optional(TG_AI, or_auto(flag)).flatten();
     let base_url = source.optional(OPENAI_BASE_URL, value::model_url("/chat/completions"));
     let base_url = base_url.unwrap_or_else(|| OPENAI_URL.to_owned());
-    let endpoint = Endpoint { base_url, key: source.optional(OPENAI_API_KEY, value::api_key) };
+    let key = source.optional(OPENAI_API_KEY, value::api_key);
+    let endpoint = Endpoint { proxy: proxies.to(&base_url), base_url, key };
     if wanted == Some(true) && !is_usable(&endpoint) {
         source.warnings.push(
             "TG_AI is on, but there is no model: set OPENAI_API_KEY or OPENAI_BASE_URL".into(),
@@ -187,6 +188,7 @@ impl Service {
         &self,
         source: &mut Source,
         model_server: Option<&Endpoint>,
+        proxies: &Proxies,
     ) -> Option<(Endpoint, String)> {
         let base_url = source
             .optional(self.base_url, value::model_url(self.route))
@@ -195,7 +197,7 @@ impl Service {
         // A key goes only to the server that it was given for.
         let shared_key = || model_server.filter(|server| server.base_url == base_url)?.key.clone();
         let key = source.optional(self.key, value::api_key).or_else(shared_key);
-        let endpoint = Endpoint { base_url, key };
+        let endpoint = Endpoint { proxy: proxies.to(&base_url), base_url, key };
         let model = model_or_openai(source, self.model, &endpoint, self.openai_model);
 
         if source.is_set(self.base_url) || source.is_set(self.key) {
@@ -212,7 +214,11 @@ impl Service {
     }
 }
 
-fn speech(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Speech> {
+fn speech(
+    source: &mut Source,
+    model_server: Option<&Endpoint>,
+    proxies: &Proxies,
+) -> Option<Speech> {
     let service = Service {
         name: "voice",
         route: "/audio/transcriptions",
@@ -221,12 +227,16 @@ fn speech(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Speech
         base_url: TG_STT_BASE_URL,
         key: TG_STT_API_KEY,
     };
-    let found = service.read(source, model_server);
+    let found = service.read(source, model_server, proxies);
     let language = source.optional(TG_STT_LANGUAGE, or_auto(value::language_code)).flatten();
     found.map(|(endpoint, model)| Speech { endpoint, model, language })
 }
 
-fn embedding(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Embedding> {
+fn embedding(
+    source: &mut Source,
+    model_server: Option<&Endpoint>,
+    proxies: &Proxies,
+) -> Option<Embedding> {
     let service = Service {
         name: "search by meaning",
         route: "/embeddings",
@@ -235,7 +245,9 @@ fn embedding(source: &mut Source, model_server: Option<&Endpoint>) -> Option<Emb
         base_url: TG_EMBEDDING_BASE_URL,
         key: TG_EMBEDDING_API_KEY,
     };
-    service.read(source, model_server).map(|(endpoint, model)| Embedding { endpoint, model })
+    service
+        .read(source, model_server, proxies)
+        .map(|(endpoint, model)| Embedding { endpoint, model })
 }
 
 fn interval(source: &mut Source, setting: Setting) -> TimeDelta {

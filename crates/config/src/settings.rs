@@ -76,6 +76,7 @@ pub struct Endpoint {
     /// With no trailing slash.
     pub base_url: String,
     pub key: Option<SecretString>,
+    pub proxy: Option<Proxy>,
 }
 
 impl Endpoint {

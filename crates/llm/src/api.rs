@@ -1,6 +1,6 @@
 //! One endpoint's HTTP client, and the only place that retries.
 
-use std::{net::IpAddr, sync::OnceLock, time::Duration};
+use std::{sync::OnceLock, time::Duration};
 
 use async_openai::{Client, config::Config, error::OpenAIError, middleware::HttpRequestFactory};
 use reqwest::{
@@ -18,7 +18,6 @@ const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 /// The longest wait for a busy server that names none.
 const LONGEST_LULL: Duration = Duration::from_secs(10);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_DEADLINE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What a failure says about when to try again.
@@ -108,6 +107,10 @@ impl Api {
         if let OpenAIError::Boxed(boxed) = &failure
             && let Some(refusal) = boxed.downcast_ref::<Refusal>()
         {
+            if refusal.status == net::PROXY_LOGIN_REQUIRED {
+                let cause = net::login_refused(self.target.proxy.as_ref());
+                return (Error::Unavailable(cause), Hint::Nothing);
+            }
             let hint = match (refusal.retry_after, refusal.status) {
                 (Some(asked), _) => Hint::After(asked),
                 (None, 429 | 503 | 529) => Hint::Busy,
@@ -116,22 +119,25 @@ impl Api {
             return (refusal.classify(model, self.target.key.expose_secret()), hint);
         }
         let cause = match failure {
-            OpenAIError::Reqwest(error) => root_cause(error),
+            OpenAIError::Reqwest(error) => self.cause(error),
             // The other errors quote the body.
             _ => Clean::new("its answer is not JSON"),
         };
         (Error::Unavailable(cause), Hint::Nothing)
     }
 
+    /// The URL is left out because it may hold credentials.
+    fn cause(&self, error: reqwest::Error) -> Clean {
+        net::cause(&error.without_url(), self.target.proxy.as_ref())
+    }
+
     fn connect(&self) -> Result<&Connection, Error> {
         if let Some(connection) = self.connection.get() {
             return Ok(connection);
         }
-        let mut builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT);
-        if self.target.is_local {
-            builder = builder.no_proxy().tls_certs_only([]);
-        }
-        let http = builder.build().map_err(|error| Error::Unavailable(root_cause(error)))?;
+        let http = net::client(&self.target.url, self.target.proxy.as_ref())
+            .and_then(reqwest::ClientBuilder::build)
+            .map_err(|error| Error::Unavailable(self.cause(error)))?;
         let transport = http.clone();
         let once = tower::service_fn(move |request: HttpRequestFactory| {
             let http = transport.clone();
@@ -162,33 +168,20 @@ async fn successful(response: Response) -> Result<Response, OpenAIError> {
     Err(OpenAIError::Boxed(Box::new(Refusal { status, retry_after, body })))
 }
 
-/// The URL is left out because it may hold credentials.
-fn root_cause(error: reqwest::Error) -> Clean {
-    let error = error.without_url();
-    let mut cause: &dyn std::error::Error = &error;
-    while let Some(source) = cause.source() {
-        cause = source;
-    }
-    Clean::new(cause.to_string())
-}
-
 /// Where requests go. Unlike async-openai's own configuration, it takes nothing from the environment.
 #[derive(Clone)]
 pub(crate) struct Target {
     base_url: String,
     key: SecretString,
     headers: HeaderMap,
-    /// Plain HTTP on this machine, which needs neither a proxy nor root certificates.
-    is_local: bool,
+    url: Url,
+    proxy: Option<net::Proxy>,
 }
 
 impl Target {
     fn new(endpoint: &config::Endpoint) -> Result<Self, Error> {
         let url = Url::parse(&endpoint.base_url)
             .map_err(|_| Error::Rejected(Clean::new("the base URL is not a URL")))?;
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_loopback =
-            host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
         let mut headers = HeaderMap::new();
         if let Some(key) = &endpoint.key {
             let mut bearer = HeaderValue::try_from(format!("Bearer {}", key.expose_secret()))
@@ -200,7 +193,8 @@ impl Target {
             base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
             key: endpoint.key.clone().unwrap_or_default(),
             headers,
-            is_local: is_loopback && url.scheme() == "http",
+            url,
+            proxy: endpoint.proxy.clone(),
         })
     }
 }
@@ -233,7 +227,8 @@ mod tests {
 
     #[test]
     fn a_busy_server_gets_a_quick_retry_and_then_a_late_one() {
-        let endpoint = config::Endpoint { base_url: "http://localhost/v1".into(), key: None };
+        let endpoint =
+            config::Endpoint { base_url: "http://localhost/v1".into(), key: None, proxy: None };
         let api = Api::new(&endpoint).unwrap();
         for (status, last_wait) in [(429, 7..11), (503, 7..11), (502, 0..1)] {
             let refusal = Refusal { status, retry_after: None, body: Value::Null };

@@ -257,8 +257,11 @@ mod tests {
         ];
         let settings = config::Settings::from_pairs(pairs).unwrap().speech.unwrap();
         let openai = OpenAi::start().await;
-        let stand_in =
-            config::Endpoint { base_url: openai.base_url(), key: Some(openai.key().into()) };
+        let stand_in = config::Endpoint {
+            base_url: openai.base_url(),
+            key: Some(openai.key().into()),
+            proxy: None,
+        };
         let api = Arc::new(Api::new(&stand_in).unwrap());
         let transcriber = Transcriber { api, ..Transcriber::new(&settings).unwrap() };
         let warning = "`whisper-1` shuts down on 2027-02-26; without it `gpt-transcribe` is used";

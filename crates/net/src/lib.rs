@@ -72,7 +72,7 @@ pub fn cause(error: &dyn Error, proxy: Option<&Proxy>) -> Clean {
         format!("can't connect to {the_proxy}: {root}; check that it is running")
     } else if says(PROXY_KIND) {
         format!(
-            "{the_proxy} broke off: {root}; check whether it is http:// or socks5://, and its password"
+            "{the_proxy} broke off: {root}; check whether it is http:// or socks5://, and its credentials"
         )
     } else {
         format!(
@@ -83,12 +83,46 @@ pub fn cause(error: &dyn Error, proxy: Option<&Proxy>) -> Clean {
 
 /// The cause to give for [`PROXY_LOGIN_REQUIRED`].
 pub fn login_refused(proxy: Option<&Proxy>) -> Clean {
-    Clean::new(format!(
-        "{} refuses the login; check the user name and password in its address",
-        named(proxy)
-    ))
+    Clean::new(format!("{} refuses the login; check the credentials in its address", named(proxy)))
 }
 
 fn named(proxy: Option<&Proxy>) -> String {
     proxy.map_or_else(|| "the proxy".to_owned(), |proxy| format!("the proxy {proxy}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt;
+
+    use super::*;
+
+    /// An error and its sources, in the words of reqwest and hyper.
+    #[derive(Debug)]
+    struct Chain(&'static str, Option<Box<Chain>>);
+
+    impl fmt::Display for Chain {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str(self.0)
+        }
+    }
+
+    impl Error for Chain {
+        fn source(&self) -> Option<&(dyn Error + 'static)> {
+            self.1.as_deref().map(|source| source as _)
+        }
+    }
+
+    #[test]
+    fn a_failed_look_up_is_named_without_the_url() {
+        let chain =
+            ["error sending request for url (/bot1)", "client error (Connect)", "dns error"];
+        let root = Chain("Name or service not known", None);
+        let error = chain.into_iter().rfold(root, |source, text| Chain(text, Some(source.into())));
+        let cause = cause(&error, None);
+        assert!(
+            cause.starts_with("DNS can't find the server: Name or service not known"),
+            "{cause}"
+        );
+        assert!(!cause.contains("/bot1"), "{cause}");
+    }
 }

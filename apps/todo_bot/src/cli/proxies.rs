@@ -10,6 +10,9 @@ pub(super) fn ways(settings: &Settings) -> Vec<String> {
     let services = [
         ("Telegram", settings.telegram.as_ref().map(|telegram| &telegram.proxy)),
         ("Notion", settings.notion.as_ref().map(|notion| &notion.proxy)),
+        ("the model", settings.model.as_ref().map(|model| &model.endpoint.proxy)),
+        ("voice notes", settings.speech.as_ref().map(|speech| &speech.endpoint.proxy)),
+        ("embeddings", settings.embedding.as_ref().map(|embedding| &embedding.endpoint.proxy)),
     ];
     let mut lines = std::collections::BTreeMap::<_, Vec<_>>::new();
     for (name, proxy) in services {

@@ -1,5 +1,7 @@
 //! The real binaries, on the real clock and their own embedded Postgres.
 
+mod proxies;
+
 use std::{path::Path, process::Stdio};
 
 use nix::sys::signal;

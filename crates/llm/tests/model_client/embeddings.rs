@@ -3,7 +3,7 @@ use llm::Embedder;
 use super::*;
 
 fn embedder(openai: &OpenAi, model: &str, key: &str) -> Embedder {
-    let endpoint = Endpoint { base_url: openai.base_url(), key: Some(key.into()) };
+    let endpoint = Endpoint { base_url: openai.base_url(), key: Some(key.into()), proxy: None };
     Embedder::new(&config::Embedding { endpoint, model: model.to_owned() }).unwrap()
 }
 

@@ -53,7 +53,7 @@ fn secret() -> String {
 }
 
 fn endpoint(openai: &OpenAi) -> Endpoint {
-    Endpoint { base_url: openai.base_url(), key: Some(openai.key().into()) }
+    Endpoint { base_url: openai.base_url(), key: Some(openai.key().into()), proxy: None }
 }
 
 /// A stand-in and a client of it.

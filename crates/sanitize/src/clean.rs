@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{MASK, sanitize};
+use crate::{MASK, rules, sanitize};
 
 /// Text with its secrets masked. Storage, the model, Notion and logs ask for this type.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -29,6 +29,16 @@ impl Clean {
     /// Whether a mask stands somewhere in the text.
     pub fn has_mask(&self) -> bool {
         self.0.contains(MASK)
+    }
+
+    /// Whether nothing but a mask and the secret's name is left, which makes no title or value.
+    pub fn is_bare_secret(&self) -> bool {
+        rules::is_bare_secret(&self.0)
+    }
+
+    /// Whether each of its clauses has lost its value to a mask, which leaves no fact.
+    pub fn states_only_secrets(&self) -> bool {
+        rules::states_only_secrets(&self.0)
     }
 
     /// At most `max_chars` characters, the last being an ellipsis if something was cut.

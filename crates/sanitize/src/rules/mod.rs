@@ -2,17 +2,22 @@
 
 mod assignments;
 mod cards;
+mod logins;
 mod names;
 mod options;
 mod own;
 mod pem;
 mod phrases;
+mod remains;
+mod seeds;
 mod tokens;
 mod urls;
 mod vendors;
 mod vocabulary;
 
 use std::ops::Range;
+
+pub(crate) use remains::{is_bare_secret, states_only_secrets};
 
 pub use own::register_secret;
 
@@ -33,6 +38,8 @@ const RULES: &[fn(&str, &mut Spans)] = &[
     assignments::find,
     assignments::find_commands,
     phrases::find,
+    logins::find,
+    seeds::find,
 ];
 
 /// Where the secrets are, in order, with ranges that overlap or touch joined into one.
@@ -64,6 +71,8 @@ pub(crate) fn examples() -> impl Iterator<Item = String> {
         options::EXAMPLES,
         assignments::EXAMPLES,
         phrases::EXAMPLES,
+        logins::EXAMPLES,
+        seeds::EXAMPLES,
     ];
     listed.concat().into_iter().map(str::to_owned).chain(vendors::examples())
 }

@@ -87,3 +87,43 @@ pub(super) const DIGITS: Words = Words::new(
 /// The number after one of these is a length.
 pub(super) const AMOUNTS: Words =
     Words::new("min max minimum maximum around exactly минимум максимум около ровно длин*");
+
+/// Without their hyphens. What looks like a password after one of these is the network's.
+pub(super) const WIFI: Words = Words::new("wifi wlan вайфай вайфая вайфаю вайфае вафля вафли");
+/// After "wifi", the network's name comes next.
+pub(super) const NETWORK_NAMES: Words =
+    Words::new("name named called ssid network сеть сети имя название называется");
+/// What follows the digits in `1000Mbps` or `802.11ac`.
+pub(super) const NETWORK_UNITS: Words =
+    Words::new("ghz mhz mbps mbit* gbps gbit* mb mb/s gb ac ax n ггц мгц мбит* гбит*");
+/// A login and its password may follow one of these.
+pub(super) const ACCOUNTS: Words = Words::new(
+    "login logins username user account creds credentials логин логины юзер аккаунт акк учетка вход доступ",
+);
+/// After "wifi" or "login", these show that the talk is of something else.
+pub(super) const NOT_A_LOGIN: Words = Words::new(
+    "router modem extender adapter model driver speed bill plan support page form screen error bug \
+     ticket issue number id balance роутер* модем* адаптер* модел* скорост* тариф* поддержк* договор* \
+     счет* страниц* ошибк* номер*",
+);
+/// A seed phrase's name has one of these, and one of [`SEED_KINDS`].
+pub(super) const SEEDS: Words =
+    Words::new("seed phrase words mnemonic сид сидка фраза фразу фразы слова слов мнемоника");
+pub(super) const SEED_KINDS: Words = Words::new(
+    "seed mnemonic recovery backup secret wallet metamask ledger trezor сид сидка мнемони* \
+     восстановлен* резервн* секретн* кошел*",
+);
+/// The words of a shopping or packing list that are on the BIP-39 list too.
+pub(super) const SEED_LOOK_ALIKES: Words = Words::new(
+    "almond apple avocado bacon banana bean beef bread broccoli butter cabbage cake candy celery cereal \
+     cheese cherry chicken cinnamon coconut coffee corn cream egg fish fruit garlic ginger grape honey \
+     ice juice kiwi lemon mango maple meat milk muffin mushroom noodle nut oil olive onion orange oyster \
+     peanut pear pepper pizza potato pudding pumpkin rice salad salmon salt sauce sausage soap soda soup \
+     spice sugar tomato tuna turkey walnut water wheat wine bag blanket book bottle brush cable camera \
+     cup dress fork glove hat helmet jacket jeans knife lamp laptop lock paper pen pencil phone pill \
+     plate razor shoe skirt sock spoon tent ticket tissue torch towel toy umbrella wallet",
+);
+/// With the lists above, all that a secret's name is made of.
+pub(super) const LABEL_GLUE: Words = Words::new(
+    "the a my our new home card s for to of мой моя наш наша от для карта карты пинкод сидфраза please thanks спасибо",
+);

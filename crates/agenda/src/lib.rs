@@ -1,5 +1,6 @@
 //! Reminders, tasks, events, the shopping list, ideas, posts and journal entries.
 
+pub mod assumed_times;
 pub mod conflicts;
 pub mod daily;
 pub mod errands;

@@ -250,7 +250,7 @@ pub(crate) const EXPORTED: &[Table] = &[
 /// Rows of a person's that are not exported: who they are here, what is rebuilt, what is in passing,
 /// and ties to this installation's Telegram and Notion. Each goes with its space.
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
-    recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones event_notices \
+    recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
     inbox outbox questions memory_suggestions imported_rows known_messages model_usage turn_traces \
     preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.

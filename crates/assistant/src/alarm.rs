@@ -6,7 +6,7 @@ use agenda::{
     Alarm,
     daily::{self, Notice, Slot},
     items::{self, Filter, Kind, notices},
-    occurrences::{self, Happened, MOST_NAGS, NAG_EVERY, Occurrence, Of},
+    occurrences::{self, Happened, Occurrence, Of},
     reminders,
 };
 use chrono::{DateTime, TimeDelta, Utc};
@@ -175,8 +175,9 @@ async fn announce(chat: &mut Chat, due: Vec<Due>) -> Result<()> {
             .map(|first| first.occurrence.id)
             .filter(|_| group.len() > most_one_by_one);
         for Due { mut occurrence, subject, is_late } in group {
-            let nags = subject.nags() && occurrence.nags < MOST_NAGS;
-            occurrence.again_at = nags.then(|| chat.outside_quiet_hours(chat.now() + NAG_EVERY));
+            let nags = subject.nags().filter(|nags| occurrence.nags < nags.most);
+            occurrence.again_at =
+                nags.map(|nags| chat.outside_quiet_hours(chat.now() + nags.every));
             (occurrence.snoozed, occurrence.catch_up) = (false, list);
             subject.log(chat, Verb::Sent).await?;
             occurrences::save(&mut chat.tx, &chat.audience, &occurrence).await?;

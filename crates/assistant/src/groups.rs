@@ -99,6 +99,7 @@ pub(crate) async fn set_link(chat: &mut Chat, is_linked: bool) -> Result<Reply> 
     if let Some(roll) = Roll::of(&mut chat.tx, &chat.audience).await? {
         let circle = Audience::lock(&mut chat.tx, roll.circle_unchecked()).await?;
         memory::facts::reindex(&mut chat.tx, &circle, &chat.settings).await?;
+        memory::preferences::spread_zone(&mut chat.tx, &circle, &chat.settings).await?;
     }
     chat.did(Verb::Changed, Object::Family, 0, "").await?;
     Ok(Reply::new(if is_linked { t.group_linked() } else { t.group_unlinked() }))

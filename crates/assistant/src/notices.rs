@@ -25,6 +25,7 @@ pub(crate) async fn standing_changed(
     }
     if chat.standing.zone_is_chosen {
         memory::facts::settle_routines(&mut chat.tx, &chat.audience, chat.standing.zone).await?;
+        memory::preferences::spread_zone(&mut chat.tx, &chat.audience, &chat.settings).await?;
     }
     chat.tx.enqueue(&agenda::Alarm(lease.job.0)).await?;
     sync::chat_changed(&mut chat.tx, &chat.audience).await?;

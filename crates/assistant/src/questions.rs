@@ -13,7 +13,7 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::types::Json;
-use when::{Reading, Schedule};
+use when::{AmbiguousDate, Reading, Schedule};
 
 use crate::{
     chat::Chat,
@@ -71,6 +71,8 @@ pub(crate) enum Pending {
     /// The times that Undo goes back to.
     MovedEvent(EventId, Vec<Schedule>),
     MovedSeries(ReminderId, Vec<Schedule>),
+    /// The other reading of a date such as "03/02".
+    OtherDate(Goal, AmbiguousDate),
 }
 
 impl Pending {
@@ -223,23 +225,12 @@ pub(crate) async fn answer_pressed(
 
 async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Result<Reply> {
     match (pending, choice) {
-        (Pending::When { question, goal, answering }, Some(index))
-            if index < question.options.len() =>
-        {
+        (Pending::When { question, goal, answering }, Some(index)) => {
             chat.answering = *answering;
-            let (subject, schedules) = (question.subject.clone(), question.options[index].clone());
-            reminders::pursue(
-                chat,
-                goal,
-                Reading::Request(when::Request {
-                    subject,
-                    schedules,
-                    nag: question.nag,
-                    pace: None,
-                }),
-            )
-            .await
+            let reading = question.option(index).map_or(Reading::NotARequest, Reading::Request);
+            reminders::pursue(chat, goal, reading).await
         }
+        (Pending::OtherDate(goal, date), Some(_)) => reminders::swap_date(chat, goal, *date).await,
         (Pending::Zone { then_quiet_hours }, _) => {
             let zone = choice.map(|_| chat.standing.zone);
             onboarding::take_zone(chat, zone, *then_quiet_hours).await

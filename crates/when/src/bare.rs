@@ -5,19 +5,18 @@ use chrono::{NaiveTime, TimeDelta};
 use crate::{
     AmbiguousDate, Draft, Moment, Reading,
     date_order::DateOrder,
-    grammar::{self, Cursor, Hold, take},
+    grammar::{self, Cursor, Hold, Mention, take},
     lexicon::Sense,
-    request::{MAX_MENTIONS, conclude, course},
+    request::{MAX_MENTIONS, bounds, conclude, course, nag::Nagging},
     resolve::{readings, resolve},
-    spec::{Clock, Day, Dial, Piece, Slot, Which, fills, overlay},
+    spec::{Clock, Day, Dial, MINUTE, Piece, Slot, Span, Which, fills, overlay},
     token::{Kind, Token, tokenize, tokenize_with},
 };
 
 /// The pieces of `tokens`, if they hold a time and only padding besides.
 pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
     let mut c = Cursor::new(tokens, 0);
-    let mut pieces = Vec::new();
-    let mut mentions = 0;
+    let (mut said, mut mentions) = (Vec::new(), 0);
     while !c.is_done() {
         // Alone, «2 часа» is a delay, though after «в» it is a time.
         let mut whole = c;
@@ -32,19 +31,10 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
             mentions += 1;
             (mentions <= MAX_MENTIONS).then_some(())?;
             c.at = mention.tokens.end;
-            match mention.pieces[..] {
-                // "9am 5 days"
-                [Piece::Delay(span)]
-                    if mention.hold == Hold::Faint
-                        && span.seconds == 0
-                        && fills(&pieces, &[Slot::Clock, Slot::Part, Slot::Repeat]) =>
-                {
-                    pieces.push(Piece::Lasting(span));
-                }
-                _ => pieces.extend(mention.pieces),
-            }
-        } else if c.eat(Sense::And) {
-            pieces.extend((!pieces.is_empty()).then_some(Piece::And));
+            said.push(mention);
+        } else if let (start, true) = (c.at, c.eat(Sense::And)) {
+            let and = Mention { tokens: start..c.at, pieces: vec![Piece::And], hold: Hold::Faint };
+            said.extend((mentions > 0).then_some(and));
         } else if c.mark("?").is_some()
             || !(c.eat_mark()
                 || c.eat_any(&[
@@ -58,6 +48,21 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
                 ]))
         {
             return None;
+        }
+    }
+    bounds::deadline_as_day(tokens, &mut said);
+    let mut pieces = Vec::new();
+    for mention in said {
+        match mention.pieces[..] {
+            // "9am 5 days"
+            [Piece::Delay(span)]
+                if mention.hold == Hold::Faint
+                    && span.seconds == 0
+                    && fills(&pieces, &[Slot::Clock, Slot::Part, Slot::Repeat]) =>
+            {
+                pieces.push(Piece::Lasting(span));
+            }
+            _ => pieces.extend(mention.pieces),
         }
     }
     let leads_with_time = fills(&pieces[..pieces.len().min(1)], &[Slot::Clock, Slot::Part]);
@@ -78,6 +83,45 @@ pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
     (!pieces.is_empty()).then_some(pieces)
 }
 
+/// Like [`pieces`], where the words may also ask for nagging: "at 5pm, nag every 10 minutes".
+pub(crate) fn pieces_and_nagging(
+    tokens: &[Token],
+    is_asked: bool,
+) -> Option<(Vec<Piece>, Nagging)> {
+    let mut mentions = grammar::mentions(tokens, &(0..0));
+    mentions.truncate(MAX_MENTIONS);
+    let nagging = Nagging::find(tokens, &mut mentions, &(0..0), is_asked);
+    let is_time = |at: &usize| !nagging.tokens.iter().any(|words| words.contains(at));
+    let time: Vec<_> = (0..tokens.len()).filter(is_time).map(|at| tokens[at].clone()).collect();
+    let mut pieces = match nagging.pace {
+        Some(pace) if time.iter().all(Token::is_mark) => {
+            vec![Piece::Delay(Span {
+                seconds: i64::from(pace.minutes) * MINUTE,
+                ..Span::default()
+            })]
+        }
+        _ => pieces(&time)?,
+    };
+    if nagging.pace.is_some()
+        && let [Piece::StartClock(start)] = pieces[..]
+    {
+        pieces = vec![Piece::Clock(start)];
+    }
+    while pieces.pop_if(|last| *last == Piece::And).is_some() {}
+    Some((pieces, nagging))
+}
+
+/// The pieces of a time that answers no question. A lone number is none: it could be minutes or an hour.
+pub(crate) fn standing_alone(tokens: &[Token], pieces: Vec<Piece>) -> Option<Vec<Piece>> {
+    match (tokens, &pieces[..]) {
+        ([Token { kind: Kind::Number(_), .. }], _) => None,
+        (_, [Piece::Period(crate::spec::Period::Week(1))]) => {
+            Some(vec![Piece::Day(Day::Weekday(chrono::Weekday::Mon, Which::OfWeek(1)))])
+        }
+        _ => Some(pieces),
+    }
+}
+
 /// Takes `text` as the answer to the question that `draft` came with.
 ///
 /// `None` when the message is anything more than an answer, so that it is handled on its own.
@@ -88,10 +132,13 @@ pub fn answer(draft: &Draft, text: &str, moment: Moment) -> Option<Reading> {
     if c.eat(Sense::Verb(crate::lexicon::Verb::Remind)) {
         c.eat(Sense::Me);
     }
-    let pieces = overlay(&draft.pieces, &pieces(&tokens[c.at..])?);
+    let (pieces, nagging) = pieces_and_nagging(&tokens[c.at..], false)?;
+    let pieces = overlay(&draft.pieces, &pieces);
+    let (nag, pace) = (draft.nag || !nagging.tokens.is_empty(), nagging.pace.or(draft.pace));
     let resolved = resolve(&pieces, moment);
     let ambiguous_date = AmbiguousDate::among(&tokens, moment).or(draft.ambiguous_date);
-    Some(conclude(Draft { pieces, ambiguous_date, ..draft.clone() }, resolved, text.trim(), moment))
+    let draft = Draft { pieces, nag, pace, ambiguous_date, ..draft.clone() };
+    Some(conclude(draft, resolved, text.trim(), moment))
 }
 
 /// Reads a time phrase with no request and no subject: "20 min", «через час», "2027-03-05T10:00".
@@ -99,13 +146,7 @@ pub fn answer(draft: &Draft, text: &str, moment: Moment) -> Option<Reading> {
 /// A lone number is `None`: it could be minutes or an hour.
 pub fn read_time(text: &str, moment: Moment) -> Option<Reading> {
     let tokens = tokenize_with(text, DateOrder::at(moment));
-    if matches!(tokens[..], [Token { kind: Kind::Number(_), .. }]) {
-        return None;
-    }
-    let mut pieces = pieces(&tokens)?;
-    if pieces == [Piece::Period(crate::spec::Period::Week(1))] {
-        pieces = vec![Piece::Day(Day::Weekday(chrono::Weekday::Mon, Which::OfWeek(1)))];
-    }
+    let pieces = standing_alone(&tokens, pieces(&tokens)?)?;
     let resolved = resolve(&pieces, moment);
     let ambiguous_date = AmbiguousDate::among(&tokens, moment);
     let draft = Draft { pieces, ambiguous_date, ..Draft::default() };

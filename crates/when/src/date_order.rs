@@ -75,8 +75,14 @@ impl AmbiguousDate {
         })
     }
 
+    /// The way back.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { taken: self.other, other: self.taken }
+    }
+
     /// The same time of day on the other date, if `at` is on the one taken.
-    pub fn swap_instant(self, at: DateTime<Utc>, zone: Zone) -> Option<DateTime<Utc>> {
+    fn swap_instant(self, at: DateTime<Utc>, zone: Zone) -> Option<DateTime<Utc>> {
         let local = zone.local(at);
         (local.date() == self.taken).then(|| zone.instant(self.other.and_time(local.time())))
     }

@@ -1,16 +1,16 @@
 //! Finds the day that a task or a forwarded notice names.
 
 use crate::{
-    Doubt, Due, Moment, Schedule, Undated,
+    AmbiguousDate, Doubt, Draft, Due, Moment, Question, Schedule, Undated,
     date_order::DateOrder,
     grammar::{self, Cursor, Hold},
     lexicon::Sense,
     request::{
-        MAX_MENTIONS,
+        MAX_MENTIONS, course, leftover,
         runs::{Run, conflicts, runs},
         subject::{remainder, words},
     },
-    resolve::{Resolved, date, readings, resolve},
+    resolve::{Resolved, date, options, readings, resolve},
     spec::{Clock, Day, HOUR, Month, Piece, Slot, Span, fills},
     token::{tokenize, tokenize_with},
 };
@@ -31,6 +31,7 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     let tokens = tokenize_with(text, DateOrder::at(moment));
     let mut mentions = grammar::mentions(&tokens, &(0..0));
     (mentions.len() <= MAX_MENTIONS).then_some(()).ok_or(Undated::Unclear)?;
+    let all_mentions = mentions.clone();
     mentions.retain_mut(|mention| {
         mention.pieces = match mention.pieces[..] {
             [Piece::Until(day) | Piece::Start(day)] | [Piece::Start(day), Piece::Until(_)] => {
@@ -64,6 +65,7 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
             && Cursor::new(&tokens, run.tokens.end).sees_noun()
     };
     let mut runs = runs(&tokens, mentions, 0);
+    let all_runs = runs.clone();
     runs.retain(|run| {
         matches!(run.hold, Hold::Firm | Hold::Aside)
             && !run.pieces.iter().any(is_behind)
@@ -88,19 +90,45 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     }
     if pieces.is_empty() {
         return Err(Undated::NoDate);
-    } else if fills(&pieces, &[Slot::Repeat]) {
+    } else if fills(&pieces, &[Slot::Repeat])
+        || course::is_treatment_course(&tokens, &all_mentions, &pieces)
+    {
         return Err(Undated::Repeats);
     }
     let timed = is_timed(&pieces);
+    let mut question = None;
+    let left = leftover::find(&pieces, &tokens, &used, all_runs)
+        .filter(|run| timed && !run.pieces.iter().any(is_behind));
+    match left {
+        Some(day) if leftover::names_the_occasion(&used, &tokens, &day, &(0..0)) => {
+            pieces.extend(day.pieces);
+        }
+        Some(day) => question = which_day(pieces.clone(), &day.pieces, moment),
+        None => {}
+    }
     match resolve_due(pieces, moment).as_deref() {
         Ok(&[Schedule::Once(at)]) => Ok(Due {
             date: moment.zone.local(at).date(),
             at: timed.then_some(at),
             rest: words(text, &tokens, &remainder(&tokens, &used)),
+            question,
+            ambiguous_date: AmbiguousDate::among(&tokens, moment)
+                .filter(|date| date.taken == moment.zone.local(at).date()),
         }),
         Err(unsure) if unsure.doubt == Doubt::Impossible => Err(Undated::Impossible),
         _ => Err(Undated::Unclear),
     }
+}
+
+/// Asks whether `time` is meant at its next occurrence or on `day`. `None` if that is all one.
+fn which_day(mut time: Vec<Piece>, day: &[Piece], moment: Moment) -> Option<Question> {
+    settle_by_day(&mut time);
+    let (next, named) = (resolve(&time, moment), resolve(&[&time, day].concat(), moment));
+    let mut options = [options(next), options(named)].concat();
+    options.dedup();
+    let draft = Draft { pieces: time, ..Draft::default() };
+    let (subject, doubt) = (String::new(), Doubt::WhichDay);
+    (options.len() > 1).then_some(Question { subject, doubt, options, nag: false, draft })
 }
 
 pub(crate) fn is_timed(pieces: &[Piece]) -> bool {

@@ -10,6 +10,7 @@ mod date_order;
 mod due;
 mod grammar;
 mod lexicon;
+mod phrasing;
 mod reading;
 mod request;
 mod resolve;
@@ -25,10 +26,11 @@ pub use crate::{
     correct::{correct, correct_day, is_cancellation, is_correction},
     date_order::AmbiguousDate,
     due::{find_due, mentions_time},
+    phrasing::Phrasing,
     reading::{
         Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
     },
-    request::{nag_pace, read},
+    request::{nag_pace, read, read_parts},
     schedule::{End, MonthDay, Rule, Schedule, Series},
     stretch::{Stretch, Usually, find_length},
     window::{DayWindow, InvalidWindow},

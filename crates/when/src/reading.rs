@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AmbiguousDate, Schedule, Zone,
+    AmbiguousDate, Phrasing, Schedule, Zone,
     spec::{Clock, Day, Piece},
 };
 
@@ -34,6 +34,7 @@ pub struct Request {
     pub nag: bool,
     /// How often to nag, if they said.
     pub pace: Option<NagPace>,
+    pub phrasing: Phrasing,
 }
 
 /// "Nag every 10 minutes, 3 times". Stored, so the names never change.
@@ -105,6 +106,10 @@ pub struct Due {
     pub at: Option<DateTime<Utc>>,
     /// The text without the time words.
     pub rest: String,
+    /// Set if `date` is only the next day with that time, while `rest` names another.
+    pub question: Option<Question>,
+    /// Set if `date` could be read the other way round.
+    pub ambiguous_date: Option<AmbiguousDate>,
 }
 
 /// Why a text gives no due date.
@@ -123,7 +128,11 @@ impl Draft {
     pub fn about(due: &Due, zone: Zone) -> Self {
         let clock = due.at.map(|at| Piece::Clock(Clock::exactly(zone.local(at).time())));
         let pieces = [Piece::Day(Day::Exact(due.date))].into_iter().chain(clock).collect();
-        Self { pieces, ..Self::default() }
+        Self { pieces, ambiguous_date: due.ambiguous_date, ..Self::default() }
+    }
+
+    pub(crate) fn phrasing(&self) -> Phrasing {
+        Phrasing::new(&self.pieces, self.ambiguous_date)
     }
 }
 
@@ -131,12 +140,8 @@ impl Question {
     /// The request that the ready answer at `index` makes.
     pub fn option(&self, index: usize) -> Option<Request> {
         let (subject, schedules) = (self.subject.clone(), self.options.get(index)?.clone());
-        Some(Request { subject, schedules, nag: self.nag, pace: self.draft.pace })
-    }
-
-    /// The date in the request that could be read the other way round.
-    pub fn ambiguous_date(&self) -> Option<AmbiguousDate> {
-        self.draft.ambiguous_date
+        let phrasing = self.draft.phrasing();
+        Some(Request { subject, schedules, nag: self.nag, pace: self.draft.pace, phrasing })
     }
 
     /// The same question, whose typed answer is then read on this zone's clock.
@@ -155,6 +160,17 @@ impl Question {
 }
 
 impl Reading {
+    /// Notes an ambiguous date from words that this reading was not given, unless it has its own.
+    #[must_use]
+    pub fn or_ambiguous(mut self, date: Option<AmbiguousDate>) -> Self {
+        if let Self::Request(Request { phrasing: Phrasing { ambiguous_date, .. }, .. })
+        | Self::Ask(Question { draft: Draft { ambiguous_date, .. }, .. }) = &mut self
+        {
+            *ambiguous_date = ambiguous_date.or(date);
+        }
+        self
+    }
+
     /// `once`, `recurring`, `ask` or `none`.
     pub fn kind(&self) -> &'static str {
         let is_series = |schedule| matches!(schedule, &Schedule::Series(_));

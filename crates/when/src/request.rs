@@ -1,19 +1,20 @@
 //! Reads a whole message as a request for a reminder.
 
-mod bounds;
+pub(crate) mod bounds;
 mod choose;
 pub(crate) mod course;
-mod leftover;
-mod nag;
+pub(crate) mod leftover;
+pub(crate) mod nag;
 mod note;
+mod parts;
 pub(crate) mod runs;
 pub(crate) mod subject;
 mod verb;
 
 use std::ops::Range;
 
-pub use self::nag::nag_pace;
-use self::{nag::Nagging, runs::touches, subject::words, verb::Asking};
+use self::{choose::Rival, nag::Nagging, runs::touches, subject::words, verb::Asking};
+pub use self::{nag::nag_pace, parts::read_parts};
 use crate::{
     AmbiguousDate, Doubt, Draft, Moment, Question, Reading, Request,
     date_order::DateOrder,
@@ -43,7 +44,8 @@ pub fn read(text: &str, moment: Moment) -> Reading {
     }
     let overflow = mentions.get(MAX_MENTIONS).map(|mention| mention.tokens.clone());
     mentions.truncate(MAX_MENTIONS);
-    let Nagging { tokens: nagging, pace } = Nagging::find(&tokens, &mut mentions, &asking.tokens);
+    let Nagging { tokens: nagging, pace } =
+        Nagging::find(&tokens, &mut mentions, &asking.tokens, false);
     let choice = choose::choose(&tokens, mentions, &asking, &nagging);
 
     let verb = &asking.tokens;
@@ -108,16 +110,8 @@ pub fn read(text: &str, moment: Moment) -> Reading {
         return Reading::NotARequest;
     }
     if let Some(rival) = choice.rival.as_ref().filter(|_| unplaced.is_none()) {
-        let other = resolve(&rival.pieces, moment);
         let its_words = words(text, &tokens, std::slice::from_ref(&rival.tokens));
-        // A reading that has already passed is no rival.
-        let has_passed = other.as_ref().is_err_and(|unsure| unsure.doubt == Doubt::Past);
-        if other.as_ref().ok() != resolved.as_ref().ok() && !has_passed {
-            resolved = Err(Unsure::among(
-                rival.doubt(&choice.pieces, its_words),
-                [resolve::options(resolved), resolve::options(other)].concat(),
-            ));
-        }
+        resolved = with_rival(resolved, &choice.pieces, rival, its_words, moment);
     }
     let draft = Draft {
         subject: words(text, &tokens, &stretches),
@@ -128,6 +122,23 @@ pub fn read(text: &str, moment: Moment) -> Reading {
         ..Draft::default()
     };
     conclude(draft, resolved, &words(text, &tokens, &choice.used), moment)
+}
+
+/// Turns what `chosen` came to into a choice, if the rival comes to something else that has not passed.
+fn with_rival(
+    resolved: Resolved,
+    chosen: &[Piece],
+    rival: &Rival,
+    its_words: String,
+    moment: Moment,
+) -> Resolved {
+    let other = resolve(&rival.pieces, moment);
+    let has_passed = other.as_ref().is_err_and(|unsure| unsure.doubt == Doubt::Past);
+    if has_passed || other.as_ref().ok() == resolved.as_ref().ok() {
+        return resolved;
+    }
+    let options = [resolve::options(resolved), resolve::options(other)].concat();
+    Err(Unsure::among(rival.doubt(chosen, its_words), options))
 }
 
 /// Pasted text can come wrapped in Markdown.
@@ -147,9 +158,10 @@ pub(crate) fn conclude(
 ) -> Reading {
     let Unsure { mut doubt, mut options } = match resolved {
         Ok(mut schedules) => {
+            let phrasing = draft.phrasing();
             schedules.extend(draft.kept);
             let Draft { subject, nag, pace, .. } = draft;
-            return Reading::Request(Request { subject, schedules, nag, pace });
+            return Reading::Request(Request { subject, schedules, nag, pace, phrasing });
         }
         Err(unsure) => unsure,
     };

@@ -8,7 +8,7 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 pub use self::rule::{MonthDay, Rule};
-use crate::Zone;
+use crate::{Moment, Zone};
 
 /// No daylight-saving change moves a clock further, so times further apart keep their order.
 const WIDEST_SHIFT: TimeDelta = TimeDelta::hours(3);
@@ -55,6 +55,30 @@ impl Schedule {
             Self::Once(at) => (*at > instant).then_some(*at),
             Self::Series(series) => series.next_after(instant),
         }
+    }
+
+    /// What the same words would have come to in the zone of `moment`, had they not been read in `from`.
+    /// A course that has not begun keeps its number of times, even if its first hour has passed there.
+    #[must_use]
+    pub fn reread(&self, from: Zone, Moment { now, zone }: Moment) -> Self {
+        let same_hour = |at| zone.instant(from.local(at));
+        let old = match self {
+            Self::Once(at) => return Self::Once(same_hour(*at)),
+            Self::Series(series) => series,
+        };
+        let mut new = old.in_zone(zone);
+        if let Rule::Interval { first, .. } = &mut new.rule {
+            *first = same_hour(*first);
+        }
+        let extent = old.extent().filter(|_| new.first() <= now && now < old.first());
+        let restarted = extent.and_then(|(count, _)| {
+            let mut rule = new.rule.clone();
+            if let Rule::Interval { first, .. } = &mut rule {
+                *first = new.next_after(now)?;
+            }
+            Series::new(zone, rule, new.times.clone(), zone.local(now), End::Count(count))
+        });
+        Self::Series(restarted.unwrap_or(new))
     }
 
     /// Every occurrence strictly after `instant`, in order.

@@ -26,5 +26,6 @@ mod reminders;
 mod rich_messages;
 mod survival;
 mod tasks;
+mod times;
 mod voice;
 mod world;

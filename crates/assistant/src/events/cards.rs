@@ -11,7 +11,7 @@ use memory::{
     one_line,
 };
 use people::Whose;
-use when::{Correction, Schedule};
+use when::{Correction, Phrasing, Schedule};
 
 use super::{
     clashes,
@@ -22,7 +22,7 @@ use crate::{
     news::{Thing, seen_by, withdraw},
     press::{OnEvent, Press},
     questions::{self, Pending},
-    reminders::Goal,
+    reminders::{Goal, with_phrasing},
     reply::{Page, Reply, Topic},
 };
 
@@ -201,7 +201,10 @@ pub(crate) async fn act(chat: &mut Chat, id: EventId, action: OnEvent) -> Result
             questions::ask(chat, Pending::Time(Goal::MoveEvent(id)), text, Vec::new()).await
         }
         OnEvent::At(seconds) => match moved_to(chat, &event, seconds) {
-            Some(schedules) => reschedule(chat, id, schedules).await,
+            Some(schedules) => {
+                let moved = reschedule(chat, id, schedules).await?;
+                with_phrasing(chat, moved, Phrasing::default()).await
+            }
             None => show(chat, &event, Some(t.time_has_passed())).await,
         },
         OnEvent::Delete => {

@@ -11,7 +11,7 @@ use memory::{
 use people::{Whose, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Doubt, Moment, Reading, Request, Stretch, Usually};
+use when::{AmbiguousDate, Doubt, Moment, Reading, Request, Stretch, Usually};
 
 use super::{
     cards,
@@ -46,7 +46,23 @@ pub(crate) struct Draft {
     pub(crate) minutes: i32,
     pub(crate) whose: Whose,
     /// Set when the day was said without a time.
-    pub(crate) day: Option<NaiveDate>,
+    pub(crate) day: Option<NamedDay>,
+}
+
+/// Stored, so the forms never change.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum NamedDay {
+    Clear(NaiveDate),
+    Ambiguous(AmbiguousDate),
+}
+
+impl NamedDay {
+    fn date(self) -> NaiveDate {
+        match self {
+            Self::Clear(date) | Self::Ambiguous(AmbiguousDate { taken: date, .. }) => date,
+        }
+    }
 }
 
 /// `None` if the message asks for no event.
@@ -175,7 +191,7 @@ fn with_plain_prepositions(text: &str) -> String {
             }
             () if is_number
                 && (next.contains([':', 'm'])
-                    || is(then, "am|pm|час*|утра|дня|вечера")
+                    || is(then, "am|pm|a m|p m|час*|утра|дня|вечера")
                     || (at == "в" && then.is_empty())) =>
             {
                 at
@@ -215,7 +231,7 @@ async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
         .filter(|due| due.at.is_none() && reading.kind() == "once");
     let title = untimed.as_ref().map_or(reading.subject(), |due| &due.rest);
     let title = after(title, "a|an").unwrap_or(title);
-    if title.is_empty() {
+    if title.is_empty() || when::is_only_time(title) {
         return Ok(Reply::new(t.event_usage()));
     }
     let others = families::others(&mut chat.tx, &chat.audience).await?;
@@ -225,11 +241,14 @@ async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
         title: Clean::new(title),
         minutes: minutes.unwrap_or(USUAL_MINUTES),
         whose,
-        day: untimed.as_ref().map(|due| due.date),
+        day: untimed
+            .as_ref()
+            .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous)),
     };
     match draft.day {
         Some(day) => {
-            let question = t.event_at_what_time(&draft.title, chat.calendar().long_date(day));
+            let question =
+                t.event_at_what_time(&draft.title, chat.calendar().long_date(day.date()));
             questions::ask(chat, Pending::Time(Goal::Event(draft)), question, Vec::new()).await
         }
         None => pursue(chat, &Goal::Event(draft), reading).await,
@@ -252,7 +271,7 @@ pub(crate) async fn time_typed(
     let (text, minutes) = without_length(text, moment);
     let at = if text.starts_with(|c: char| c.is_ascii_digit()) { "at " } else { "" };
     let on_the_day = draft.day.and_then(|day| {
-        when::read_time(&format!("{} {at}{text}", day.format("%-d %B %Y")), moment)
+        when::read_time(&format!("{} {at}{text}", day.date().format("%-d %B %Y")), moment)
     });
     let Some(mut reading) = on_the_day.or_else(|| when::read_time(&text, moment)) else {
         return Ok(None);
@@ -260,6 +279,9 @@ pub(crate) async fn time_typed(
     // The date that was put before their words is not theirs to be asked about.
     if let Reading::Ask(when::Question { doubt: Doubt::Unplaced(words), .. }) = &mut reading {
         typed.clone_into(words);
+    }
+    if let Some(NamedDay::Ambiguous(date)) = draft.day {
+        reading = reading.or_ambiguous(Some(date));
     }
     let draft = Draft { minutes: minutes.unwrap_or(draft.minutes), ..draft.clone() };
     pursue(chat, &Goal::Event(draft), reading).await.map(Some)

@@ -170,6 +170,7 @@ async fn join(chat: &mut Chat, request: &Request) -> Result<Reply> {
         }
         families::dissolve_if_empty(&mut chat.tx, &chat.audience).await?;
         refresh_readers(chat, &joined).await?;
+        memory::preferences::spread_zone(&mut chat.tx, &joined, &chat.settings).await?;
     }
     chat.come_back(home);
     chat.reload().await?;

@@ -3,22 +3,26 @@
 use agenda::items::{self, Due, Fields, Filter, Item, ItemId, Kind, Stage};
 use db::Result;
 use sanitize::Clean;
-use when::Undated;
+use when::{Phrasing, Reading, Undated};
 
-use super::{cards, typed, views};
+use super::{
+    cards,
+    typed::{self, Unused},
+    views,
+};
 use crate::{
     chat::Chat,
     command::{Command, after},
     press::{OnItem, Press, View},
     questions::{self, Pending},
-    reminders::Goal,
+    reminders::{self, Goal},
     reply::{Reply, Topic},
 };
 use memory::actions::{Object, Verb};
 
 pub(crate) async fn add_typed(chat: &mut Chat, kind: Kind, text: &str) -> Result<Reply> {
     let mut fields = Fields::default();
-    let undated = typed::apply(&mut fields, kind, text, chat.moment());
+    let unused = typed::apply(&mut fields, kind, text, chat.moment());
     match (fields.title.is_empty(), kind) {
         (true, Kind::Journal) => views::show(chat, View::List(kind, 0)).await,
         (true, _) => {
@@ -26,14 +30,42 @@ pub(crate) async fn add_typed(chat: &mut Chat, kind: Kind, text: &str) -> Result
                 .await
         }
         (false, _) => {
-            let named = Topic::DueAsTyped(fields.due);
-            Ok(add(chat, kind, fields).await?.about(named).then_maybe(why_undated(chat, undated)))
+            let due = fields.due;
+            let reply = add(chat, kind, fields).await?.about(Topic::DueAsTyped(due));
+            follow_words(chat, reply, kind, due.and(Some(text)), unused).await
         }
     }
 }
 
-fn why_undated(chat: &Chat, undated: Option<Undated>) -> Option<Reply> {
-    chat.texts().undated(undated?).map(Reply::new)
+/// Completes the confirmation of typed words: `dated_by` if they gave it a new due date, and what they left `unused`.
+async fn follow_words(
+    chat: &mut Chat,
+    mut reply: Reply,
+    kind: Kind,
+    dated_by: Option<&str>,
+    unused: Option<Unused>,
+) -> Result<Reply> {
+    let Some(Topic::Item(id)) = Topic::first_of(&reply.message.about) else { return Ok(reply) };
+    if let Some(text) = dated_by {
+        reply = reminders::with_phrasing(chat, reply, Phrasing::of(text, chat.moment())).await?;
+    }
+    let (t, goal) = (chat.texts(), Goal::ItemDue(id));
+    Ok(match unused {
+        None => reply,
+        Some(Unused::Undated(why) | Unused::Alone(_, why @ Undated::Repeats)) => {
+            reply.then_maybe(t.undated(why).map(Reply::new))
+        }
+        Some(Unused::Doubtful(question)) => {
+            reply.then(reminders::pursue(chat, &goal, Reading::Ask(*question)).await?)
+        }
+        Some(Unused::Alone(words, _)) if matches!(kind, Kind::Task | Kind::Post) => {
+            match reminders::retime(chat, &goal, &words).await? {
+                Some(moved) => moved,
+                None => act(chat, id, OnItem::Date).await?,
+            }
+        }
+        Some(Unused::Alone(..)) => reply.then(Reply::new(t.time_is_no_title())),
+    })
 }
 
 pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Result<Reply> {
@@ -81,21 +113,11 @@ pub(crate) async fn save(chat: &mut Chat, old: &Item, mut fields: Fields) -> Res
     Ok(cards::card(chat, &new, [news].into_iter().chain(t.before(before))))
 }
 
-async fn edit(
-    chat: &mut Chat,
-    id: ItemId,
-    change: impl FnOnce(&mut Fields, Kind),
-) -> Result<Reply> {
+pub(crate) async fn set_due(chat: &mut Chat, id: ItemId, due: Due) -> Result<Reply> {
     let Some(item) = items::get(&mut chat.tx, &chat.audience, id).await? else {
         return Ok(Reply::new(chat.texts().item_gone()));
     };
-    let mut fields = item.fields.clone();
-    change(&mut fields, item.kind);
-    save(chat, &item, fields).await
-}
-
-pub(crate) async fn set_due(chat: &mut Chat, id: ItemId, due: Due) -> Result<Reply> {
-    edit(chat, id, |fields, _| fields.due = Some(due)).await
+    save(chat, &item, Fields { due: Some(due), ..item.fields.clone() }).await
 }
 
 /// The message that added the item, and `named` this due date, was edited. `None` if that changes nothing.
@@ -107,15 +129,16 @@ pub(crate) async fn retype(
 ) -> Result<Option<Reply>> {
     let Some(item) = items::get(&mut chat.tx, &chat.audience, id).await? else { return Ok(None) };
     let mut fields = Fields { due: None, ..item.fields.clone() };
-    let undated = typed::apply(&mut fields, item.kind, text, chat.moment());
+    let unused = typed::apply(&mut fields, item.kind, text, chat.moment());
     let typed = fields.due;
     // A date that the edit left alone may have been corrected since.
     fields.due = typed.filter(|_| typed != named).or(item.fields.due);
     if fields == item.fields {
         return Ok(None);
     }
+    let dated_by = (fields.due != item.fields.due).then_some(text);
     let reply = save(chat, &item, fields).await?.about(Topic::DueAsTyped(typed));
-    Ok(Some(reply.then_maybe(why_undated(chat, undated))))
+    follow_words(chat, reply, item.kind, dated_by, unused).await.map(Some)
 }
 
 pub(crate) async fn act(chat: &mut Chat, id: ItemId, action: OnItem) -> Result<Reply> {
@@ -180,19 +203,23 @@ pub(crate) async fn change_typed(
             _ => return Ok(Reply::new(t.which_one()).then(views::find(chat, text).await?)),
         },
     };
-    let moment = chat.moment();
     match command {
         Command::Done => act(chat, id, OnItem::Done(true)).await,
         Command::Delete => act(chat, id, OnItem::Delete).await,
         _ if new_text.is_empty() => act(chat, id, OnItem::Show).await,
-        _ => {
-            let mut undated = None;
-            let retyped =
-                |fields: &mut Fields, kind| undated = typed::apply(fields, kind, new_text, moment);
-            let reply = edit(chat, id, retyped).await?;
-            Ok(reply.then_maybe(why_undated(chat, undated)))
-        }
+        _ => edit_typed(chat, id, new_text).await,
     }
+}
+
+async fn edit_typed(chat: &mut Chat, id: ItemId, text: &str) -> Result<Reply> {
+    let Some(item) = items::get(&mut chat.tx, &chat.audience, id).await? else {
+        return Ok(Reply::new(chat.texts().item_gone()));
+    };
+    let mut fields = item.fields.clone();
+    let unused = typed::apply(&mut fields, item.kind, text, chat.moment());
+    let dated_by = (fields.due != item.fields.due).then_some(text);
+    let reply = save(chat, &item, fields).await?;
+    follow_words(chat, reply, item.kind, dated_by, unused).await
 }
 
 /// "Done: buy milk". `None` unless the words name exactly one open item, since they may be mere talk.

@@ -3,7 +3,7 @@
 use agenda::items::{Detail, Due, Fields, Kind, Priority};
 use memory::Words;
 use sanitize::Clean;
-use when::{Moment, Undated};
+use when::{Moment, Question, Undated};
 
 use crate::command::after;
 
@@ -37,32 +37,46 @@ const DETAILS: [(&str, Detail); 11] = [
     ("context|контекст", Detail::Context),
 ];
 
+/// Time words that gave no due date.
+pub(super) enum Unused {
+    Undated(Undated),
+    /// An hour whose day is in doubt.
+    Doubtful(Box<Question>),
+    /// They were all that there was, and so are no title either.
+    Alone(String, Undated),
+}
+
 /// Changes in `fields` whatever `text` speaks of, and leaves the rest.
-/// Tells why, if it speaks of a date that can't be the item's.
-pub(super) fn apply(
-    fields: &mut Fields,
-    kind: Kind,
-    text: &str,
-    moment: Moment,
-) -> Option<Undated> {
-    let mut undated = None;
+pub(super) fn apply(fields: &mut Fields, kind: Kind, text: &str, moment: Moment) -> Option<Unused> {
+    let (mut unused, mut why) = (None, Undated::NoDate);
     let words = text.split_inclusive(char::is_whitespace);
     let mut title: String = words.filter(|word| !take_marker(fields, kind, word.trim())).collect();
     if matches!(kind, Kind::Task | Kind::Post) {
         title = take_priority(fields, &title);
         match when::find_due(&title, moment) {
+            // "Monday or Tuesday" is not Monday with a title.
+            Ok(due) if !due.rest.is_empty() && when::is_only_time(&title) => {}
             Ok(due) => {
-                fields.due = Some(keeping_time(stored(&due), fields.due, moment));
                 title = take_priority(fields, &due.rest);
+                match due.question {
+                    Some(question) => unused = Some(Unused::Doubtful(Box::new(question))),
+                    None => fields.due = Some(keeping_time(stored(&due), fields.due, moment)),
+                }
             }
-            Err(why) => undated = Some(why),
+            Err(undated) => (unused, why) = (Some(Unused::Undated(undated)), undated),
         }
     }
     let title = title.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ':' | '—'));
+    if when::is_only_time(title) {
+        return match unused {
+            Some(Unused::Doubtful(_)) => unused,
+            _ => Some(Unused::Alone(title.to_owned(), why)),
+        };
+    }
     if !title.is_empty() {
         fields.title = Clean::new(title);
     }
-    undated
+    unused
 }
 
 /// A new day alone keeps the old time of day, unless that would lie in the past.

@@ -14,7 +14,7 @@ use memory::{
 use sanitize::Clean;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Value, json};
-use when::Moment;
+use when::{Doubt, Moment, Phrasing, Reading};
 
 use super::schema;
 use crate::items::{keeping_time, read_due};
@@ -195,6 +195,21 @@ impl Call {
         }
     }
 
+    /// The title or subject that it would give something.
+    pub(super) fn title(&self) -> Option<&str> {
+        match self {
+            Self::ReminderAdd { subject: title, .. }
+            | Self::Together(
+                Together::EventAdd { title, .. } | Together::RemindOther { subject: title, .. },
+            ) => Some(title.as_str()),
+            Self::ReminderChange(ReminderChange { action: Action::Rename, subject, .. }) => {
+                subject.as_deref()
+            }
+            Self::ItemAdd { patch, .. } | Self::ItemChange { patch, .. } => patch.title.as_deref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn into_search(self) -> Option<Clean> {
         if let Self::HistorySearch { query } = self { Some(query) } else { None }
     }
@@ -210,6 +225,12 @@ impl Call {
 }
 
 impl Patch {
+    /// How its due date was put; `None` if it sets none.
+    pub(super) fn phrasing(&self, moment: Moment) -> Option<Phrasing> {
+        let due = self.due.as_deref().filter(|due| !matches!(due.trim(), "" | "none"))?;
+        Some(Phrasing::of(due, moment))
+    }
+
     /// The error is for the model.
     pub(super) fn apply(
         self,
@@ -228,6 +249,12 @@ impl Patch {
             None | Some("") => {}
             Some("none") => fields.due = None,
             Some(due) => {
+                if let Some(Reading::Ask(question)) =
+                    when::read_parts(&fields.title, due, false, moment)
+                    && question.doubt == Doubt::WhichDay
+                {
+                    return Err("the day is in doubt; give it in `due`, or ask the person");
+                }
                 let due =
                     read_due(due, moment).ok_or("`due` is not a clear day or time to come")?;
                 fields.due = Some(keeping_time(due, fields.due, moment));

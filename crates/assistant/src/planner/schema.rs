@@ -8,8 +8,8 @@ use memory::{
 };
 use serde_json::{Value, json};
 
-const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or \"every Monday at 9:00\", or a local \
-    date and time such as 2027-03-08T09:30.";
+const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or \"every Monday at 9:00\", with \
+    how long it goes on and how often to nag if they said; or a local date and time such as 2027-03-08T09:30.";
 
 type Field = (&'static str, Value);
 

@@ -16,7 +16,7 @@ use memory::{
     recall::Options,
     recollection::recollect,
 };
-use when::Reading;
+use when::{AmbiguousDate, Phrasing};
 
 use super::{
     Progress,
@@ -52,6 +52,15 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
     let is_bulk = applied.filter(|call| call.changes_what_exists()).count() >= MOST_CHANGES;
     // The model may leave out of a title the very words that make it a surprise.
     let is_surprise = input.is_some_and(|input| sync::is_surprise(&input.text));
+    if call.title().is_some_and(when::is_only_time) {
+        return Ok(refused("time words alone are no title or subject; pass them as the time"));
+    }
+    // It may as well turn "03/02" into a date of its own choice.
+    let date = input.and_then(|input| AmbiguousDate::find(&input.text, chat.moment()));
+    let phrasing = |patch: &Patch, chat: &Chat| {
+        let own = patch.phrasing(chat.moment())?;
+        Some(Phrasing { ambiguous_date: own.ambiguous_date.or(date), ..own })
+    };
     Ok(match call {
         Call::PreferencesList {} => {
             let all = memory::preferences::list(&mut chat.tx, &chat.audience).await?;
@@ -134,36 +143,36 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
         }
         Call::PreferenceRemove { key } => remove_preference(chat, &key).await?,
         Call::ReminderAdd { subject, when, nag } => {
-            let (subject, nag) = (subject.into_string(), nag.unwrap_or_default());
-            let reading = match when::read_time(&when, chat.moment()) {
-                Some(Reading::Request(request)) => {
-                    Reading::Request(when::Request { subject, nag, ..request })
-                }
-                Some(Reading::Ask(question)) => Reading::Ask(question.about(subject, nag)),
-                _ => return Ok(unclear_time()),
+            let nag = nag.unwrap_or_default();
+            let Some(reading) = when::read_parts(&subject, &when, nag, chat.moment()) else {
+                return Ok(unclear_time());
             };
             Outcome::Shown(
                 reminders::pursue(
                     chat,
                     &Goal::New(input.map(Origin::of).unwrap_or_default()),
-                    reading,
+                    reading.or_ambiguous(date),
                 )
                 .await?,
             )
         }
         Call::ReminderChange(change) => change_reminder(chat, change, is_bulk).await?,
         Call::ItemAdd { kind, patch } => {
-            match patch.apply(
+            let phrasing = phrasing(&patch, chat);
+            let added = match patch.apply(
                 Fields { secret: is_surprise, ..Fields::default() },
                 kind,
                 chat.moment(),
             ) {
                 Ok(fields) => Outcome::Shown(items::add(chat, kind, fields).await?),
                 Err(problem) => refused(problem),
-            }
+            };
+            with_due(chat, added, phrasing).await?
         }
         Call::ItemChange { id, patch } => {
-            change_item(chat, id, patch, is_bulk, is_surprise).await?
+            let phrasing = phrasing(&patch, chat);
+            let changed = change_item(chat, id, patch, is_bulk, is_surprise).await?;
+            with_due(chat, changed, phrasing).await?
         }
         Call::ItemDelete { id } => match agenda::items::get(&mut chat.tx, &chat.audience, id)
             .await?
@@ -174,6 +183,16 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
             None => refused("no such item"),
         },
     })
+}
+
+/// Completes the confirmation of an item, if the call gave it a due date.
+async fn with_due(chat: &mut Chat, outcome: Outcome, due: Option<Phrasing>) -> Result<Outcome> {
+    match (outcome, due) {
+        (Outcome::Shown(reply), Some(phrasing)) => {
+            reminders::with_phrasing(chat, reply, phrasing).await.map(Outcome::Shown)
+        }
+        (outcome, _) => Ok(outcome),
+    }
 }
 
 async fn remove_preference(chat: &mut Chat, key: &str) -> Result<Outcome> {

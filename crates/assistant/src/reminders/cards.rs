@@ -1,14 +1,11 @@
 //! How reminders are shown. Every word comes from the stored row.
 
-use agenda::{
-    occurrences::{MOST_NAGS, NAG_EVERY},
-    reminders::{self, Reminder, Upcoming},
-};
+use agenda::reminders::{self, Reminder, Upcoming};
 use db::Result;
 use memory::one_line;
 use when::Schedule;
 
-use super::errands;
+use super::{Nags, errands};
 use crate::{
     chat::Chat,
     press::{OnReminder, Press},
@@ -41,7 +38,7 @@ pub(crate) fn describe(chat: &Chat, reminder: &Reminder) -> String {
     let mut lines =
         Vec::from_iter((!reminder.subject.is_empty()).then(|| reminder.subject.to_string()));
     lines.extend(timing(chat, reminder));
-    lines.extend(reminder.nag.then(|| t.will_nag(NAG_EVERY.num_minutes(), MOST_NAGS)));
+    lines.extend(Nags::of(reminder).map(|nags| t.will_nag(nags.every.num_minutes(), nags.most)));
     lines.extend(reminder.paused.then(|| t.is_paused()));
     lines.join("\n")
 }

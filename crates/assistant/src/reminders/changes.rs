@@ -1,14 +1,14 @@
 //! Moving, pausing, skipping and deleting a reminder.
 
 use agenda::{
-    occurrences::{self, NAG_EVERY},
+    occurrences,
     reminders::{self, NewReminder, Reminder, ReminderId},
 };
 use db::Result;
 use sanitize::Clean;
-use when::Schedule;
+use when::{NagPace, Schedule};
 
-use super::{Goal, cards, why};
+use super::{Goal, Nags, Origin, cards, why};
 use crate::{
     chat::Chat,
     press::OnReminder,
@@ -26,6 +26,7 @@ pub(crate) enum Change {
     Rename(Clean),
     Paused(bool),
     Nag(bool),
+    NagAt(NagPace),
     /// The next occurrence.
     Skip,
 }
@@ -64,9 +65,14 @@ pub(crate) async fn change(chat: &mut Chat, id: ReminderId, change: Change) -> R
             }
             call_off(chat, &mut new).await?;
         }
-        Change::Nag(nag) => {
-            new.nag = nag;
-            if nag && !start_nagging(chat, &new).await? {
+        Change::Nag(false) => new.nag = false,
+        Change::Nag(true) | Change::NagAt(_) => {
+            new.nag = true;
+            if let Change::NagAt(pace) = change {
+                let origin = Origin { pace: Some(pace), ..Origin::stored_in(&old) };
+                new.origin = serde_json::json!(origin);
+            }
+            if !start_nagging(chat, &new).await? {
                 return Ok(cards::card(chat, &old, t.already_settled(cards::subject(chat, &old))));
             }
         }
@@ -108,9 +114,9 @@ async fn start_nagging(chat: &mut Chat, reminder: &Reminder) -> Result<bool> {
     let open =
         last.filter(|last| !last.done && (is_over || now - last.last_came_at() <= STILL_OPEN));
     let Some(mut open) = open.filter(|_| !reminder.paused) else { return Ok(!is_over) };
-    if open.again_at.is_none() {
+    if let Some(nags) = Nags::of(reminder).filter(|_| open.again_at.is_none() || !open.snoozed) {
         (open.again_at, open.snoozed, open.nags) =
-            (Some(chat.outside_quiet_hours(now + NAG_EVERY)), false, 0);
+            (Some(chat.outside_quiet_hours(now + nags.every)), false, 0);
         occurrences::save(&mut chat.tx, &chat.audience, &open).await?;
     }
     Ok(true)

@@ -9,7 +9,7 @@ use chrono::{DateTime, Days, TimeDelta, Utc};
 use db::Result;
 use memory::one_line;
 
-use super::{Goal, Origin, cards, errands};
+use super::{Goal, Nags, Origin, cards, errands};
 use crate::{
     chat::Chat,
     press::{OnOccurrence, Press},
@@ -46,8 +46,8 @@ impl Subject {
         }
     }
 
-    pub(crate) fn nags(&self) -> bool {
-        matches!(self, Self::Reminder(reminder) if reminder.nag)
+    pub(crate) fn nags(&self) -> Option<Nags> {
+        if let Self::Reminder(reminder) = self { Nags::of(reminder) } else { None }
     }
 
     pub(crate) async fn log(&self, chat: &mut Chat, verb: Verb) -> Result<()> {

@@ -7,7 +7,7 @@ use agenda::{
 use chrono::TimeDelta;
 use db::Result;
 use memory::Words;
-use when::{Correction, Moment, Reading};
+use when::{Correction, Moment, Phrasing, Reading};
 
 use super::{
     Change, Goal, act, change, delivery, errands, on_occurrence, pursue, retime, topics::Spoken,
@@ -41,6 +41,7 @@ enum Order {
     Resume,
     Stop,
     Nag,
+    NagAt(when::NagPace),
 }
 
 const ORDERS: [(&str, Order); 7] = [
@@ -78,7 +79,8 @@ const ORDERS: [(&str, Order); 7] = [
 fn order(text: &str) -> Option<Order> {
     let text = after(text, "ok|okay|yes|yep|ок|окей|да|ага").unwrap_or(text);
     let words = Words::of(after(text, "please|пожалуйста").unwrap_or(text));
-    ORDERS.iter().find(|(phrases, _)| words.are(phrases)).map(|(_, order)| *order)
+    let listed = ORDERS.iter().find(|(phrases, _)| words.are(phrases)).map(|(_, order)| *order);
+    listed.or_else(|| when::nag_pace(text).map(Order::NagAt))
 }
 
 /// As against a snooze, which only what has already come can take.
@@ -187,6 +189,7 @@ async fn obey(chat: &mut Chat, reminder: &Reminder, order: Order) -> Result<Opti
     let wanted = match order {
         Order::Done => return Ok(None),
         Order::Nag => Change::Nag(true),
+        Order::NagAt(pace) => Change::NagAt(pace),
         Order::Stop if !is_to_come && reminder.nag => Change::Nag(false),
         _ if !is_to_come => return Ok(None),
         Order::Stop | Order::Skip | Order::SkipNext
@@ -248,7 +251,9 @@ async fn correct(chat: &mut Chat, goal: &Goal, text: &str) -> Result<Option<Repl
         (Some(Correction::Cancel), Goal::Snooze(id)) => {
             on_occurrence(chat, *id, OnOccurrence::Done).await
         }
-        (Some(correction), _) => retime::apply(chat, goal, correction).await,
+        (Some(correction), _) => {
+            retime::apply(chat, goal, correction, Phrasing::of(text, chat.moment())).await
+        }
     }
 }
 

@@ -8,6 +8,9 @@ mod edits;
 mod errands;
 mod follow_ups;
 mod forwards;
+mod misread;
+mod nags;
+mod phrasing;
 mod requests;
 mod retime;
 mod topics;
@@ -24,6 +27,8 @@ pub(crate) use errands::{
 };
 pub(crate) use follow_ups::{bare_time, follow_up};
 pub(crate) use forwards::offer_for_forward;
+pub(crate) use nags::Nags;
+pub(crate) use phrasing::{swap_date, with_phrasing};
 pub(crate) use requests::{Goal, Origin, pursue, requested, show_goal};
 pub(crate) use retime::retime;
 pub(crate) use topics::{spoken, topic};

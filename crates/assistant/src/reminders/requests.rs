@@ -11,12 +11,13 @@ use db::Result;
 use messenger::Media;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Reading, Request, Schedule};
+use when::{NagPace, Reading, Request, Schedule};
 
 use super::{
     Change, cards, change, delivery,
     edits::Named,
     errands::{self, Addressee},
+    with_phrasing,
 };
 use crate::{
     chat::Chat,
@@ -65,6 +66,9 @@ pub(crate) struct Origin {
     /// The errand's own words. A reader's rewording is shown to nobody else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) asked: Option<Clean>,
+    /// How often it nags, if that was said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pace: Option<NagPace>,
 }
 
 impl Origin {
@@ -125,7 +129,8 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
     if !chat.audience.is_dialog() {
         questions::take_fresh(chat).await?;
     }
-    match goal {
+    let phrasing = request.phrasing;
+    let reply = match goal {
         Goal::New(origin) => create(chat, request, origin.clone()).await,
         Goal::Move(id) => {
             let subject = Some(Clean::new(request.subject)).filter(|subject| !subject.is_empty());
@@ -142,12 +147,13 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
             Ok(Reply::new(chat.texts().tasks_do_not_repeat()))
         }
         Goal::ItemDue(id) => items::set_due(chat, *id, Due::At(first)).await,
-    }
+    }?;
+    with_phrasing(chat, reply, phrasing).await
 }
 
 async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result<Reply> {
     let quote = origin.quote.take().filter(|_| request.subject.is_empty());
-    origin.thread = chat.thread;
+    (origin.thread, origin.pace) = (chat.thread, request.pace);
     let new = NewReminder {
         subject: quote.unwrap_or_else(|| Clean::new(&request.subject)),
         schedules: request.schedules,

@@ -84,7 +84,12 @@ impl Calendar {
     /// One ready answer to a question, short enough for a button.
     pub(crate) fn option(self, schedules: &[Schedule], now: DateTime<Utc>) -> String {
         let label = |schedule: &Schedule| {
-            let mark = if matches!(schedule, Schedule::Series(_)) { "🔁 " } else { "" };
+            let mark = match schedule {
+                Schedule::Series(series) => series
+                    .extent()
+                    .map_or("🔁 ".to_owned(), |(count, _)| format!("🔁 ×{count}, ")),
+                Schedule::Once(_) => String::new(),
+            };
             Some(format!("{mark}{}", self.short(schedule.next_after(now)?)))
         };
         schedules.iter().filter_map(label).collect::<Vec<_>>().join("; ")
@@ -112,7 +117,7 @@ impl Calendar {
         }
     }
 
-    pub(super) fn day_and_month(self, date: NaiveDate) -> String {
+    pub(crate) fn day_and_month(self, date: NaiveDate) -> String {
         let year = if date.year() == self.today.year() {
             String::new()
         } else {

@@ -24,6 +24,7 @@ mod preferences;
 mod reminders;
 mod series;
 mod sharing;
+mod times;
 mod tokens;
 
 pub(crate) use calendar::Calendar;

@@ -41,22 +41,22 @@ impl Calendar {
         if series.follows_wall_clock() && series.zone() != self.zone {
             words += &format!(" ({})", series.zone());
         }
+        if let Some((count, last)) = series.extent() {
+            let (times, last) = (russian_form(count, ["раз", "раза", "раз"]), self.long(last));
+            return t.pick(
+                format!("{words}, {count} in all, the last on {last}"),
+                format!("{words}, всего {count} {times}, последний — {last}"),
+            );
+        }
         let until = t.pick("through", "по");
         match series.end() {
-            End::Never => words,
+            End::Never | End::Count(_) => words,
             End::Until(day) => format!("{words}, {until} {}", self.day_and_month(day)),
             End::UntilTime(last) => format!(
                 "{words}, {until} {}, {}",
                 self.day_and_month(last.date()),
                 last.format("%H:%M")
             ),
-            End::Count(count) => {
-                let times = russian_form(count, ["раз", "раза", "раз"]);
-                t.pick(
-                    format!("{words}, {count} in all"),
-                    format!("{words}, всего {count} {times}"),
-                )
-            }
         }
     }
 
@@ -191,8 +191,8 @@ mod tests {
             ("every weekday at 7am", "every weekday at 07:00", "по будням в 07:00"),
             (
                 "every tuesday and friday at 6pm 4 times",
-                "every Tuesday and Friday at 18:00, 4 in all",
-                "по вторникам и пятницам в 18:00, всего 4 раза",
+                "every Tuesday and Friday at 18:00, 4 in all, the last on Tuesday, 26 January, 18:00",
+                "по вторникам и пятницам в 18:00, всего 4 раза, последний — вторник, 26 января, 18:00",
             ),
             (
                 "on the second wednesday of every month",
@@ -205,9 +205,9 @@ mod tests {
                 "каждый год 12 июня в 09:00",
             ),
             (
-                "daily at 9pm until march 3",
-                "every day at 21:00, through 3 March",
-                "каждый день в 21:00, по 3 марта",
+                "daily at 9pm until march 3 2031",
+                "every day at 21:00, through 3 March 2031",
+                "каждый день в 21:00, по 3 марта 2031",
             ),
         ];
         for (phrase, english, russian) in cases {

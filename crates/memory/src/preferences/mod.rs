@@ -1,6 +1,7 @@
 //! How a chat wants the assistant to behave. Preferences stand until changed and never fade.
 
 mod entry;
+mod family_zone;
 pub mod mirror;
 mod names;
 mod standing;
@@ -11,6 +12,7 @@ use db::{
     queue::{Job, Queue},
 };
 pub use entry::{Category, Entry, Invalid, Key, Scope};
+pub use family_zone::spread_zone;
 use people::{Audience, SpaceId};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ use sanitize::Clean;
 use serde_json::Value;
 use when::{DayWindow, Zone, time_of_day};
 
-use super::{Entry, Key};
+use super::{Entry, Key, family_zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Known {
@@ -113,7 +113,7 @@ impl Entry {
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub zone: Zone,
-    /// False while `zone` is only the installation's.
+    /// False while `zone` is only the family's or the installation's.
     pub zone_is_chosen: bool,
     pub language: Language,
     pub quiet_hours: Option<DayWindow>,
@@ -143,10 +143,11 @@ impl Standing {
         let is_on = |known| value(known).and_then(switch).unwrap_or(true);
 
         let zone = value(Known::Timezone).and_then(|zone| zone.parse().ok());
+        let assumed = if zone.is_none() { family_zone::get(tx, audience).await? } else { None };
         let language = value(Known::Language).and_then(|language| language.parse().ok());
         let telegram_language = audience.language_code().and_then(|code| code.parse().ok());
         Ok(Self {
-            zone: zone.unwrap_or(settings.zone),
+            zone: zone.or(assumed).unwrap_or(settings.zone),
             zone_is_chosen: zone.is_some(),
             language: language
                 .or(settings.language)

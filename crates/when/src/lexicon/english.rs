@@ -20,14 +20,15 @@ pub(super) const MONTHS: &str = "1 ~january, jan{|.}; 2 ~february, feb{|.}; 3 ma
 
 #[rustfmt::skip]
 pub(super) const ENTRIES: Entries = &[
-    (Verb(V::Remind), "~remind, ~remindme, {remine|remid|rmd|rmnd|remaind|remimd|remins|temind|remund|reming|remin|remember} me, \
+    (Verb(V::Remind), "~remind, ~remindme, remind m, {remine|remid|rmd|rmnd|remaind|remimd|remins|temind|remund|reming|remin|remember} me, \
         {ping|nudge|poke|buzz|bug|nag|pester|prompt|alert|notify} {me|us}, keep {reminding|nagging|bugging|pinging} me, \
         {dont|do not|never} let {me|us} forget, {dont|do not} forget, {make sure|so} i {dont forget|do not forget|remember}, \
         help me {remember|not forget|not to forget}, i {mustnt|must not|cant|shouldnt} forget, reminding me, \
         {give me|give us|gimme|gimmie|giz|send me|send us|shoot me|drop me} a {|quick |little }{nudge|ping|shout|heads up|heads-up|poke|buzz|prod|bell|holler|yell}, \
         {prod|holler at|yell at|shout at|hassle|chase|badger} me, jog my memory, {dont|do not} lemme forget, {i need to|need to|must|gotta|i have to} remember to"),
     (Verb(V::Set), "{set|set up|setup|add|create|make|put|put in|schedule|need|want|id like|get|have} {a |an |another |a new |}{reminder|remider|remainder|alarm|timer|alert}, \
-        {set me|give me|give us|gimme|send me|make me|shoot me|drop me|pop in|stick in} {a|an} {reminder|alarm}, new reminder"),
+        {set me|give me|give us|gimme|send me|make me|shoot me|drop me|pop in|stick in} {a|an} {reminder|alarm}, new reminder, \
+        set {|two |2 |three |3 }{alarms|reminders}"),
     (Verb(V::Noun), "~reminder, {a|quick} reminder, timer, alarm, note to self, remember to"),
     (Verb(V::Tell), "{tell|text|message|msg|dm|warn|ask|call} me, {let me|lemme|let us} know, lmk, hmu, hit me up, send me a {message|text|note}"),
     (Verb(V::Wake), "wake {me|us}{| up}"),
@@ -50,7 +51,7 @@ pub(super) const ENTRIES: Entries = &[
         {he|she|they} {will|would|can|could|should|did|might}, hed, shed, theyd, hell, shell, theyll"),
     (Needless, "no {need|point|reason|use}, neednt, need not, shouldnt, should not, not necessary, \
         {dont|do not} {bother|have to|need|think|want you}, didnt {ask|want|need}, never asked"),
-    (Me, "me, us, myself, mee, em, m"),
+    (Me, "me, us, myself, mee, em"),
     (Somebody, "him, her, them, everyone, everybody, my {wife|husband|mom|mum|dad|son|daughter|partner}"),
     (AskWord, "what, what's, whats, how, where, where's, who, who's, whose, when, when's, which, why, whether"),
     (Fact, "{the|my|our|your|his|her|their}{| wifi| wi-fi| door} {name|names|password|address|number|phone number|code|recipe|title|capital|rules|plan|schedule|tasks|reminders}, \

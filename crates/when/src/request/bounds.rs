@@ -1,6 +1,9 @@
 //! What "until Friday", "by the 25th" and "for 20 minutes" mean, which depends on whether the request repeats.
 
-use super::{runs::touches, verb::Asking};
+use super::{
+    runs::touches,
+    verb::{Asking, phrase_before},
+};
 use crate::{
     grammar::{Cursor, Hold, Mention},
     lexicon::{Sense, Verb},
@@ -17,14 +20,19 @@ pub(super) fn firm(mentions: &[Mention]) -> impl Iterator<Item = &Piece> {
 }
 
 /// In "by the 25th each month" and «каждую неделю до пятницы» the deadline is the day of the series.
-pub(super) fn deadline_as_day(tokens: &[Token], mentions: &mut [Mention]) {
+pub(crate) fn deadline_as_day(tokens: &[Token], mentions: &mut [Mention]) {
     let period = firm(mentions).find_map(|piece| match piece {
         Piece::Every(_, unit) => Some(*unit),
         _ => None,
     });
     let names_day = mentions.iter().any(|mention| {
-        matches!(mention.hold, Hold::Firm | Hold::Loose) && fills(&mention.pieces, &[Slot::Day])
+        matches!(mention.hold, Hold::Firm | Hold::Loose)
+            && fills(&mention.pieces, &[Slot::Day])
+            && phrase_before(tokens, mention.tokens.start, &[Sense::Before]).is_none()
     });
+    // "Two days before the 25th" is no deadline.
+    let has_shift =
+        mentions.iter().any(|mention| fills(&mention.pieces, &[Slot::Shift, Slot::Delay]));
     let Some(period) = period.filter(|_| !names_day) else { return };
     let comes_each_period = |day: Day| match day {
         Day::Weekday(..) => matches!(period, Unit::Week | Unit::Fortnight),
@@ -38,12 +46,16 @@ pub(super) fn deadline_as_day(tokens: &[Token], mentions: &mut [Mention]) {
         _ => None,
     };
     for mention in mentions {
+        let start = mention.tokens.start;
+        let before = phrase_before(tokens, start, &[Sense::Before])
+            .filter(|_| Cursor::new(tokens, start).sees(&[Sense::The]) && !has_shift);
         let is_deadline =
-            Cursor::new(tokens, mention.tokens.start).sees(&[Sense::By, Sense::Until]);
+            before.is_some() || Cursor::new(tokens, start).sees(&[Sense::By, Sense::Until]);
         if let Some(days) = mention.pieces.iter().map(as_day).collect::<Option<Vec<_>>>()
             && is_deadline
         {
             (mention.pieces, mention.hold) = (days, Hold::Firm);
+            mention.tokens.start = before.unwrap_or(start);
             return;
         }
     }

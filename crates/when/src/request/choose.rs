@@ -56,7 +56,7 @@ pub(super) fn choose(
     let course = Course::find(tokens, &mut mentions, asking, is_habit);
     let repeats = is_habit || course.is_meant;
     let mut runs = runs(tokens, bounds::in_context(tokens, mentions, asking, repeats), verb.end);
-    let mut all_runs = runs.clone();
+    let all_runs = runs.clone();
     let follows_verb = |run: &Run| touches(tokens, verb.end..run.tokens.start);
     let leads = |run: &Run| {
         follows_verb(run)
@@ -158,7 +158,6 @@ pub(super) fn choose(
     let stray = choice.unplaced.take().or(course.second_length.clone());
     choice.unplaced = stray.or_else(|| choice.stray_words(tokens, verb, nagging));
     choice.rival = choice.rival.take().or_else(|| course.rival(&choice.pieces));
-    all_runs.retain(|run| !choice.used.iter().any(|used| used.contains(&run.tokens.start)));
     leftover::weigh(&mut choice, tokens, all_runs, verb);
     choice
 }

@@ -129,7 +129,7 @@ impl Course {
             asking,
             repeats: is_habit || count(&[Slot::Repeat]) > 0,
             is_daily: is_daily(mentions),
-            is_treatment: tokens.iter().any(|word| courses::is_treatment(&word.text)),
+            is_treatment: has_treatment(tokens),
             names_day: count(&[Slot::Day, Slot::Delay]) > 0,
             times: count(&[Slot::Clock, Slot::Part]),
         };
@@ -170,6 +170,30 @@ impl Course {
         let mut pieces = [chosen, &end].concat();
         imply_repetition(&mut pieces, false).then_some(Rival { pieces, tokens })
     }
+}
+
+/// The reading of `known` as a course, if a subject that came apart from it holds a length.
+pub(super) fn in_subject(tokens: &[Token], mentions: &[Mention], known: &[Piece]) -> Option<Rival> {
+    let is_open = fills(known, &[Slot::Repeat])
+        || (fills(known, &[Slot::Clock, Slot::Part]) && !fills(known, &[Slot::Day, Slot::Delay]));
+    (is_open && !fills(known, &[Slot::End])).then_some(())?;
+    mentions.iter().find_map(|mention| {
+        let length = as_end(mention).filter(|end| matches!(end, Piece::Lasting(_)))?;
+        let is_its_own = has_booking(&tokens[..mention.tokens.start])
+            || (mention.hold == Hold::Faint && !has_treatment(tokens));
+        let mut pieces = [known, &[length]].concat();
+        imply_repetition(&mut pieces, false);
+        (!is_its_own).then(|| Rival { pieces, tokens: mention.tokens.clone() })
+    })
+}
+
+/// Whether a text whose time is `known` is a course of treatment, which no single date can stand for.
+pub(crate) fn is_treatment_course(tokens: &[Token], mentions: &[Mention], known: &[Piece]) -> bool {
+    has_treatment(tokens) && in_subject(tokens, mentions, known).is_some()
+}
+
+pub(super) fn has_treatment(words: &[Token]) -> bool {
+    words.iter().any(|word| courses::is_treatment(&word.text))
 }
 
 /// Whether the words arrange something that has a length or a time of its own.

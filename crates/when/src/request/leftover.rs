@@ -22,12 +22,28 @@ const MAX_NAME_WORDS: usize = 4;
 const NAMING_WORDS: &str =
     "с со улица улицу улице улицы ул черная черную black good cyber taco palm easter happy since";
 
-/// Takes the day of "a Monday meeting at 1pm", or else notes the first of `unused` that could replace a default.
-pub(super) fn weigh(choice: &mut Choice, tokens: &[Token], unused: Vec<Run>, verb: &Range<usize>) {
-    let known = &choice.pieces;
+/// Takes the day of "a Monday meeting at 1pm", or else notes the first of the unused `runs` that could replace a default.
+pub(super) fn weigh(choice: &mut Choice, tokens: &[Token], runs: Vec<Run>, verb: &Range<usize>) {
+    let Some(run) = find(&choice.pieces, tokens, &choice.used, runs) else { return };
+    let pieces = [&choice.pieces[..], &run.pieces].concat();
+    let repeats = fills(&choice.pieces, &[Slot::Repeat]);
+    if !repeats && names_the_occasion(&choice.used, tokens, &run, verb) {
+        (choice.pieces, choice.rival) = (pieces, None);
+    } else {
+        choice.rival.get_or_insert(Rival { pieces, tokens: run.tokens });
+    }
+}
+
+/// The first words outside `used` that name a day or an hour which `known` leaves to a default.
+pub(crate) fn find(
+    known: &[Piece],
+    tokens: &[Token],
+    used: &[Range<usize>],
+    runs: Vec<Run>,
+) -> Option<Run> {
     if known.is_empty() || known.iter().any(|piece| piece.is_elapsed_delay() || piece.is_interval())
     {
-        return;
+        return None;
     }
     let lacks_hour = !fills(known, &[Slot::Clock, Slot::Part, Slot::Hours]);
     let is_daily = |piece: &Piece| {
@@ -35,24 +51,15 @@ pub(super) fn weigh(choice: &mut Choice, tokens: &[Token], unused: Vec<Run>, ver
     };
     let lacks_day = !fills(known, &[Slot::Day, Slot::Delay, Slot::Period, Slot::Start])
         && !known.iter().any(is_daily);
-    let is_free = |run: &Run| !choice.used.iter().any(|used| used.contains(&run.tokens.start));
-    let mut candidates = unused.into_iter().chain(adjectives(tokens).filter(is_free));
-    let Some(run) = candidates.find(|run| {
+    let is_free = |run: &Run| !used.iter().any(|used| used.contains(&run.tokens.start));
+    runs.into_iter().chain(adjectives(tokens)).filter(is_free).find(|run| {
         let fills_gap = |piece: &Piece| {
             (lacks_hour && is_hour(piece, run, tokens)) || (lacks_day && is_day(piece, run, tokens))
         };
         run.pieces.iter().any(fills_gap)
             && !run.pieces.iter().any(Piece::is_past)
             && !conflicts(known, &run.pieces)
-    }) else {
-        return;
-    };
-    let pieces = [&known[..], &run.pieces].concat();
-    if !fills(known, &[Slot::Repeat]) && names_the_occasion(choice, tokens, &run, verb) {
-        (choice.pieces, choice.rival) = (pieces, None);
-    } else {
-        choice.rival.get_or_insert(Rival { pieces, tokens: run.tokens });
-    }
+    })
 }
 
 /// "Friday's", «завтрашняя», «вечерние».
@@ -110,7 +117,12 @@ fn is_named(run: &Run, tokens: &[Token]) -> bool {
 }
 
 /// Whether the request is only "about a Monday meeting at 1pm": the day and the time then belong together.
-fn names_the_occasion(choice: &Choice, tokens: &[Token], day: &Run, verb: &Range<usize>) -> bool {
+pub(crate) fn names_the_occasion(
+    used: &[Range<usize>],
+    tokens: &[Token],
+    day: &Run,
+    verb: &Range<usize>,
+) -> bool {
     const INTRODUCTIONS: &[Sense] = &[Sense::About, Sense::Determiner, Sense::That, Sense::Me];
     let mut start = day.tokens.start;
     while start > verb.end
@@ -126,5 +138,5 @@ fn names_the_occasion(choice: &Choice, tokens: &[Token], day: &Run, verb: &Range
     start <= verb.end
         && day.tokens.start >= verb.end
         && fills(&day.pieces, &[Slot::Day])
-        && matches!(&choice.used[..], [time] if follows_closely(time))
+        && matches!(used, [time] if follows_closely(time))
 }

@@ -18,7 +18,7 @@ const DOSING_INTERVAL: i64 = 4 * HOUR;
 const MAX_NAGS: i64 = 100;
 
 #[derive(Default)]
-pub(super) struct Nagging {
+pub(crate) struct Nagging {
     /// Where the message asks for it.
     pub tokens: Vec<Range<usize>>,
     pub pace: Option<NagPace>,
@@ -26,9 +26,18 @@ pub(super) struct Nagging {
 
 impl Nagging {
     /// Takes the nag's own interval out of `mentions`. If no other time is given, the first comes after one interval.
-    pub(super) fn find(tokens: &[Token], mentions: &mut Vec<Mention>, verb: &Range<usize>) -> Self {
-        let (insists, until_done) =
+    /// `is_asked` is whether nagging was asked for outside these words.
+    pub(crate) fn find(
+        tokens: &[Token],
+        mentions: &mut Vec<Mention>,
+        verb: &Range<usize>,
+        is_asked: bool,
+    ) -> Self {
+        let (insists, mut until_done) =
             (phrases(tokens, Sense::Nag), phrases(tokens, Sense::UntilDone));
+        if until_done.is_empty() {
+            until_done.extend(mentions.last().and_then(|last| closing_condition(tokens, last)));
+        }
         let is_until_done = !until_done.is_empty();
         let only_until_done = is_until_done && insists.is_empty();
         let mut nagging = Self { tokens: [insists, until_done].concat(), pace: None };
@@ -44,6 +53,13 @@ impl Nagging {
             let is_unbounded = !has(&[Slot::End]) && !has_closing;
             let nag = phrase_before(tokens, start, &[Sense::NagEvery]);
             let again = phrase_before(tokens, start, &[Sense::Again]).filter(|at| *at >= verb.end);
+            // "At 9pm to lock up, every 10 minutes", whatever verb came with it.
+            let trails_time = others().any(|other| {
+                other.hold == Hold::Firm
+                    && fills(&other.pieces, &[Slot::Clock])
+                    && other.tokens.end < start
+                    && !touches(tokens, other.tokens.end..start)
+            }) && !has(&[Slot::Hours]);
             let is_nags = match (nag, again) {
                 _ if has_closing => false,
                 // "Nag me every day at 9" is the request itself.
@@ -53,6 +69,7 @@ impl Nagging {
                 (Some(_), _) => has_start || (is_unbounded && seconds < DOSING_INTERVAL),
                 (_, Some(_)) if has_start && is_until_done => seconds < DAY,
                 (_, Some(_)) if has_start && is_unbounded && seconds <= SHORT_INTERVAL => true,
+                _ if (is_asked || trails_time) && is_unbounded && seconds <= SHORT_INTERVAL => true,
                 _ => only_until_done && is_unbounded && seconds < DOSING_INTERVAL,
             };
             is_nags.then_some((index, seconds, nag.or(again).unwrap_or(start), has_start))
@@ -99,6 +116,24 @@ pub fn nag_pace(text: &str) -> Option<NagPace> {
     c.at = every.tokens.end;
     pad(&mut c);
     c.is_done().then(|| pace(seconds, None))?
+}
+
+/// "Until I lock it" or «пока не закрою» at the very end, after a short interval: any verb means Done there.
+fn closing_condition(tokens: &[Token], every: &Mention) -> Option<Range<usize>> {
+    interval(every).filter(|seconds| *seconds <= SHORT_INTERVAL)?;
+    let mut c = Cursor::new(tokens, every.tokens.end);
+    while c.eat_mark() {}
+    let words: Vec<_> =
+        tokens[c.at..].iter().filter(|word| !word.is_mark()).map(|word| &*word.text).collect();
+    let is_condition = matches!(
+        words[..],
+        ["пока", "не", _]
+            | ["пока", "я", "не", _]
+            | ["until" | "till", "i" | "ive" | "its", _]
+            | ["until" | "till", "i" | "ive", _, "it" | "them"]
+            | ["until" | "till", "taken" | "paid" | "finished"]
+    );
+    is_condition.then_some(c.at..tokens.len())
 }
 
 fn phrases(tokens: &[Token], sense: Sense) -> Vec<Range<usize>> {

@@ -40,6 +40,25 @@ fn an_answer_carries_the_subject_that_its_question_was_given() {
 }
 
 #[test]
+fn a_subject_that_comes_apart_from_its_time_raises_the_same_doubts() {
+    let cases = [
+        ("the 3pm meeting", "tomorrow", "Unplaced"),
+        ("the 3pm meeting", "tomorrow at 2pm", "01-14 14:00"),
+        ("Friday's report", "5pm", "WhichDay"),
+        ("Friday's report", "today at 5pm", "01-13 17:00"),
+        ("water the plants for 5 days", "6pm", "Unplaced"),
+        ("book a hotel for 5 days", "6pm", "01-13 18:00"),
+        ("пить сироп 2 дня", "в 18:00", "01-13 18:00, 01-14 18:00"),
+        ("pay", "by the 25th each month", "01-25 09:00, 02-25 09:00, 03-25 09:00"),
+        ("pay", "at 5pm and nag me every 10 minutes", "01-13 17:00"),
+        ("pay", "every 10 minutes starting at 5pm until done", "01-13 17:00"),
+    ];
+    check(cases.map(|(subject, time, wanted)| {
+        (time, outcome(when::read_parts(subject, time, false, moment()).as_ref()), wanted)
+    }));
+}
+
+#[test]
 fn bare_times() {
     let cases = [
         ("20 min", "01-13 10:40"),

@@ -7,6 +7,7 @@ mod mcp;
 mod memories;
 mod refusals;
 mod serving;
+mod times;
 mod tokens;
 
 use std::sync::Arc;

@@ -113,6 +113,7 @@ async fn refresh_work_context(
     let everyone = Audience::all_chats(&mut assistant.db().begin().await?).await?;
     for audience in everyone {
         let mut tx = assistant.db().begin().await?;
+        let audience = Audience::lock(&mut tx, audience.history()).await?;
         let zone = Standing::of(&mut tx, &audience, assistant.settings()).await?.zone;
         agenda::work_context::refresh(&mut tx, &audience, zone).await?;
         lease.commit(tx).await?;

@@ -12,7 +12,7 @@ const SECTIONS: [(Kind, &str, u32); 3] =
     [(Kind::Task, "Tasks", 20), (Kind::Post, "Posts", 8), (Kind::Idea, "Ideas", 8)];
 const MAX_TITLE_CHARS: usize = 120;
 
-pub async fn refresh(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()> {
+async fn digest(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<Clean> {
     let mut lines = Vec::new();
     for (kind, heading, most) in SECTIONS {
         let kinds = [kind];
@@ -23,26 +23,50 @@ pub async fn refresh(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()>
             lines.extend(open.iter().map(|item| line(item, zone)));
         }
     }
+    Ok(Clean::new(lines.join("\n")))
+}
+
+/// The chat must be locked, or an item that is being deleted could be stored again.
+pub async fn refresh(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()> {
+    let digest = digest(tx, audience, zone).await?;
     sqlx::query(
         "INSERT INTO work_context_cache VALUES ($1, $2, $3) ON CONFLICT (space_id) DO UPDATE SET digest = $2, updated_at = $3",
     )
     .bind(audience.space())
-    .bind(Clean::new(lines.join("\n")))
+    .bind(digest)
     .bind(tx.now())
     .execute(&mut **tx)
     .await?;
     Ok(())
 }
 
-/// `None` if the digest is older than `max_age`.
-pub async fn fresh(tx: &mut Tx, audience: &Audience, max_age: TimeDelta) -> Result<Option<Clean>> {
-    sqlx::query_scalar(
+/// Empties the stored digest, which may hold an item's former words.
+pub(crate) async fn invalidate(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("UPDATE work_context_cache SET digest = '' WHERE space_id = $1 AND digest <> ''")
+        .bind(audience.space())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+/// `None` if the last refresh is older than `max_age`. An emptied digest is read from the items.
+pub async fn fresh(
+    tx: &mut Tx,
+    audience: &Audience,
+    zone: Zone,
+    max_age: TimeDelta,
+) -> Result<Option<Clean>> {
+    let stored: Option<Clean> = sqlx::query_scalar(
         "SELECT digest FROM work_context_cache WHERE space_id = $1 AND updated_at >= $2",
     )
     .bind(audience.space())
     .bind(tx.now() - max_age)
     .fetch_optional(&mut **tx)
-    .await
+    .await?;
+    match stored {
+        Some(stored) if stored.is_empty() => digest(tx, audience, zone).await.map(Some),
+        stored => Ok(stored),
+    }
 }
 
 fn line(Item { id, fields, .. }: &Item, zone: Zone) -> String {

@@ -216,6 +216,33 @@ async fn open_work_reaches_the_planner_for_planning_only_and_only_while_fresh() 
 }
 
 #[tokio::test]
+async fn a_deleted_forgotten_or_finished_task_leaves_the_work_context_at_once() {
+    let mut world = World::new().await;
+    world.connect_model().set("TG_CHAT_MEMORY_ENABLED", "off").start().await;
+    let ann = world.ann();
+    for title in ["quokka", "wombat", "numbat", "gutter"] {
+        ann.ask(&format!("/addtask see to the {title}")).await;
+    }
+    let is_told = async |title| {
+        ann.ask("what should I do next?").await;
+        world.last_prompt().has("gutter").contains(title)
+    };
+    world.advance(TimeDelta::minutes(30)).await;
+    assert!(is_told("quokka").await);
+    ann.ask("/delete 1").await;
+    assert!(!is_told("quokka").await);
+
+    world.advance(TimeDelta::minutes(30)).await;
+    ann.tap(&ann.ask("/forget wombat").await, "Forget, and delete those too").await;
+    assert_eq!(world.count("work_context_cache WHERE digest LIKE '%wombat%'").await, 0);
+    assert!(!is_told("wombat").await);
+
+    world.advance(TimeDelta::minutes(30)).await;
+    ann.ask("/done 3").await;
+    assert!(!is_told("numbat").await);
+}
+
+#[tokio::test]
 async fn an_answer_outlives_a_press_on_the_confirmation() {
     let world = World::with_model().await;
     let (ann, recipe) = (world.ann(), "Boil the beets first, then add the cabbage.");

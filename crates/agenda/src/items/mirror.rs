@@ -5,7 +5,7 @@ use people::Audience;
 use sqlx::{Postgres, postgres::PgArguments, query::QueryAs, types::Json};
 
 use super::{Due, Fields, Item, ItemId, Kind};
-use crate::{Alarm, daily};
+use crate::{Alarm, daily, work_context};
 
 type Write<'a> = QueryAs<'a, Postgres, Item, PgArguments>;
 
@@ -57,6 +57,7 @@ pub async fn replace(
              noticed_until = CASE WHEN due_at = $8 AND stage IN ('open', 'started') THEN noticed_until ELSE $11 END
          WHERE id = $1 AND space_id = $2 RETURNING *",
     );
+    work_context::invalidate(tx, audience).await?;
     write(tx, audience, update.bind(id), fields).await
 }
 
@@ -83,7 +84,7 @@ pub async fn erase(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<()> {
     .bind(tx.now())
     .execute(&mut **tx)
     .await?;
-    Ok(())
+    work_context::invalidate(tx, audience).await
 }
 
 async fn write(

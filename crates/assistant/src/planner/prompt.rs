@@ -54,8 +54,8 @@ pub(crate) async fn context(
     };
     let work = match wants_work {
         true => {
-            work_context::fresh(&mut chat.tx, &chat.audience, chat.settings.work_context.max_age)
-                .await?
+            let max_age = chat.settings.work_context.max_age;
+            work_context::fresh(&mut chat.tx, &chat.audience, chat.standing.zone, max_age).await?
         }
         false => None,
     };

@@ -1,6 +1,6 @@
 //! A route and its description, both made from the types of its handler, so that they can't disagree.
 
-use std::time::Duration;
+use std::{io::Read, time::Duration};
 
 use axum::{
     Json,
@@ -94,11 +94,14 @@ async fn read_body<I: DeserializeOwned + Send + 'static>(body: Body) -> Result<I
     let bytes = reading.await.map_err(too_slow)?.map_err(too_big)?;
     // Sanitizing megabytes takes long enough to hold up a chat.
     let parsing = tokio::task::spawn_blocking(move || {
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let mut text = Vec::new();
+        decoding::reader(&*bytes)
+            .read_to_end(&mut text)
+            .map_err(|error| Error::invalid("body", error))?;
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err(Error::invalid("body", "must be a JSON object in UTF-8"));
         }
-        let mut json = serde_json::Deserializer::from_slice(text);
+        let mut json = serde_json::Deserializer::from_slice(&text);
         let input = serde_path_to_error::deserialize(&mut json)?;
         json.end().map_err(|error| Error::invalid("body", error))?;
         Ok(input)

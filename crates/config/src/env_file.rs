@@ -15,8 +15,10 @@ pub(crate) struct EnvFile {
 }
 
 impl EnvFile {
-    pub(crate) fn parse(bytes: &[u8]) -> Self {
-        let text = decode(bytes);
+    pub(crate) fn parse(text: &str) -> Self {
+        // With its NULs dropped, ASCII in UTF-16 reads right even with no BOM before it, as when
+        // PowerShell's `>>` appends to a UTF-8 file.
+        let text = text.replace(is_invisible, "").replace("\r\n", "\n").replace('\r', "\n");
         let mut file = Self::default();
         let mut lines = (1..).zip(text.lines().map(str::trim)).peekable();
         while let Some((number, line)) = lines.next() {
@@ -47,21 +49,6 @@ impl EnvFile {
         }
         file
     }
-}
-
-/// UTF-8 or UTF-16, with any line ending. Bytes that are neither become U+FFFD.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    // Dropping NULs also mends the UTF-16 that PowerShell's `>>` appends to a UTF-8 file.
-    text.replace(is_invisible, "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Characters that come along unseen when text is copied or saved.

@@ -69,8 +69,8 @@ impl Settings {
 }
 
 fn read_file(path: &Path, source: &mut Source) -> EnvFile {
-    match read_bytes(path) {
-        Ok(bytes) => return EnvFile::parse(&bytes),
+    match read_text(path) {
+        Ok(text) => return EnvFile::parse(&text),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             if path.with_added_extension("txt").exists() {
                 source.warnings.push(".env.txt is not read: rename it to .env".to_owned());
@@ -87,13 +87,8 @@ fn read_file(path: &Path, source: &mut Source) -> EnvFile {
     EnvFile::default()
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read_text(path: &Path) -> io::Result<String> {
     let mut file = File::open(path)?.take(MAX_FILE_BYTES + 1);
-    file.read_to_end(&mut bytes)?;
-    if file.limit() == 0 {
-        Err(io::Error::other("it is over the limit of 1 MB"))
-    } else {
-        Ok(bytes)
-    }
+    let text = decoding::read_lossy(&mut file)?;
+    if file.limit() == 0 { Err(io::Error::other("it is over the limit of 1 MB")) } else { Ok(text) }
 }

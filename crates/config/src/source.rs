@@ -78,7 +78,10 @@ impl Source {
         parse: impl Fn(&str) -> Parsed<T>,
     ) -> Option<T> {
         let (name, text) = self.given(settings)?;
-        let parsed = if text.contains(char::REPLACEMENT_CHARACTER) {
+        // Cyrillic in UTF-16 with no BOM comes out as valid UTF-8, every other character a control one.
+        let is_garbled =
+            |c: char| c == char::REPLACEMENT_CHARACTER || c.is_control() && !c.is_whitespace();
+        let parsed = if text.contains(is_garbled) {
             Err("has letters in an unknown encoding: save it as UTF-8".to_owned())
         } else {
             parse(text)

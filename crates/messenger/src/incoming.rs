@@ -114,7 +114,7 @@ impl Incoming {
 pub(crate) fn at_the_door(text: &str) -> Sanitized {
     // The sanitizer drops NULs, which would join the halves of a code.
     let text = text.replace('\0', "");
-    let mut rest = text.trim_start_matches('\u{feff}').trim();
+    let mut rest = text.trim();
     let mut kept = String::new();
     while let Some((before, after)) =
         invitations::find_code(rest).and_then(|code| rest.split_once(code))

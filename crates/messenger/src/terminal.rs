@@ -76,8 +76,9 @@ impl Terminal {
             });
         } else {
             std::thread::spawn(move || {
-                let mut lines =
-                    std::io::stdin().lock().split(b'\n').map_while(std::result::Result::ok);
+                let mut lines = decoding::reader(std::io::stdin().lock())
+                    .split(b'\n')
+                    .map_while(std::result::Result::ok);
                 lines.try_for_each(|line| {
                     sender.blocking_send(String::from_utf8_lossy(&line).into_owned())
                 })
@@ -130,7 +131,7 @@ impl Terminal {
             ) {
                 anyhow::bail!("this user has been erased; start the chat again to begin afresh");
             }
-            let line = line.trim_start_matches('\u{feff}').trim();
+            let line = line.trim();
             match line.strip_prefix(['#', '№']).and_then(|number| number.trim().parse().ok()) {
                 Some(number) => {
                     // A script means the buttons that are still on their way; a person, those in sight.

@@ -6,7 +6,7 @@ use std::{
     collections::BTreeMap,
     env,
     error::Error,
-    fs,
+    fs::File,
     hint::black_box,
     time::{Duration, Instant},
 };
@@ -42,15 +42,12 @@ enum Verdict {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = env::args().nth(1).ok_or("usage: score FILE.jsonl")?;
-    let file = fs::read_to_string(&path).map_err(|error| format!("can't read {path}: {error}"))?;
+    let file = File::open(&path)
+        .and_then(decoding::read_lossy)
+        .map_err(|error| format!("can't read {path}: {error}"))?;
     let mut verdicts: BTreeMap<String, Vec<Verdict>> = BTreeMap::new();
     let mut times = Vec::new();
-    for (index, line) in file
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .enumerate()
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
+    for (index, line) in file.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
         let case: Case =
             serde_json::from_str(line).map_err(|error| format!("{path}:{}: {error}", index + 1))?;
         let (text, moment) = request(&case)?;

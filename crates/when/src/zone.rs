@@ -137,8 +137,7 @@ impl FromStr for Zone {
     type Err = UnknownZone;
 
     fn from_str(text: &str) -> Result<Self, UnknownZone> {
-        let text =
-            text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'«»“”.!".contains(c));
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'«»“”.!".contains(c));
         // Stored zones come this way, so it is the path to keep quick.
         if let Some(tz) = text.parse().ok().filter(|_| text.contains('/') || text == "UTC") {
             return Ok(Self(Kind::Named(tz)));

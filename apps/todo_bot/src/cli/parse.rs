@@ -1,11 +1,8 @@
 //! `todo_bot parse`: the time grammar, line by line.
 
-use std::{
-    io::{self, BufRead, Write},
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDateTime, SecondsFormat, Utc};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -18,32 +15,8 @@ struct Phrase {
     tz: Option<String>,
 }
 
-/// A bad line gets an `error` line in its place, so that answers stay in step, and makes the exit code 1.
 pub(crate) fn run() -> Result<ExitCode> {
-    let is_utf16 = matches!(io::stdin().lock().fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    // Anything else is answered as it comes, for a program that asks one phrase at a time.
-    let input: Box<dyn BufRead> = if is_utf16 {
-        Box::new(io::Cursor::new(super::read_input()?))
-    } else {
-        Box::new(io::stdin().lock())
-    };
-    let mut code = ExitCode::SUCCESS;
-    for (number, line) in (1..).zip(input.split(b'\n')) {
-        let line = String::from_utf8(line?)
-            .map_err(|_| anyhow!("it is not UTF-8; save the file as UTF-8"));
-        let answer = match line.as_deref().map(|line| line.trim_start_matches('\u{feff}').trim()) {
-            Ok("") => continue,
-            Ok(line) => read(line),
-            Err(error) => Err(anyhow!("{error}")),
-        };
-        let answer = answer.unwrap_or_else(|error| {
-            super::hint(format_args!("line {number}: {error:#}"));
-            code = ExitCode::FAILURE;
-            json!({"error": format!("line {number}: {error:#}")})
-        });
-        writeln!(io::stdout(), "{answer}")?;
-    }
-    Ok(code)
+    super::json_lines::answer_each(read)
 }
 
 fn read(line: &str) -> Result<Value> {

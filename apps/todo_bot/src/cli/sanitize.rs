@@ -6,5 +6,5 @@ use sanitize::Clean;
 
 /// The input is read whole, since a private key spans lines.
 pub(crate) fn run() -> io::Result<()> {
-    io::stdout().write_all(Clean::new(super::read_input()?).as_bytes())
+    io::stdout().write_all(Clean::new(decoding::read_lossy(io::stdin())?).as_bytes())
 }

@@ -2,7 +2,7 @@
 
 mod proxies;
 
-use std::{path::Path, process::Stdio};
+use std::{path::Path, process::Stdio, time::Duration};
 
 use nix::sys::signal;
 use serde_json::{Value, json};
@@ -167,6 +167,30 @@ async fn parse_and_sanitize_need_no_database() {
         "a [REDACTED]\r\nb"
     );
     assert_eq!(std::fs::read_dir(home.0.path()).unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn parse_answers_each_line_before_the_next_in_any_encoding() {
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let home = Home::new();
+    for encode in encodings {
+        let mut parse = home.bot(&["parse"]);
+        let mut input = parse.stdin.take().unwrap();
+        let mut answers = BufReader::new(parse.stdout.take().unwrap()).lines();
+        input.write_all(&encode("\u{feff}")).await.unwrap();
+        for subject in ["купить хлеб", "полить цветы"] {
+            let phrase = json!({"text": format!("напомни завтра в 19:00 {subject}")});
+            input.write_all(&encode(&format!("{phrase}\r\n"))).await.unwrap();
+            let answer = tokio::time::timeout(Duration::from_secs(60), answers.next_line()).await;
+            answer.expect("an answer while the input is open").unwrap().unwrap().has(subject);
+        }
+        drop(input);
+        assert!(parse.wait().await.unwrap().success());
+    }
 }
 
 #[tokio::test]

@@ -131,14 +131,8 @@ impl Survey {
     }
 }
 
-/// UTF-8 or, by its BOM, UTF-16.
 fn open(path: &Path, progress: Progress) -> std::io::Result<impl BufRead + Send + 'static + use<>> {
-    let file = Counted { file: File::open(path)?, progress };
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file);
-    Ok(BufReader::new(decoded))
+    Ok(decoding::reader(Counted { file: File::open(path)?, progress }))
 }
 
 /// For Telegram's files alone: a fault in one of ours is damage.

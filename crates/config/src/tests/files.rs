@@ -34,7 +34,7 @@ fn a_line_gives_its_literal_value() {
         ("TG_DATA_DIR=‘a’;", "a"),
         ("TG_DATA_DIR=«папка»", "папка"),
     ] {
-        let file = EnvFile::parse(line.as_bytes());
+        let file = EnvFile::parse(line);
         assert_eq!(file.pairs, [("TG_DATA_DIR".to_owned(), expected.to_owned())], "{line}");
     }
 }
@@ -44,19 +44,32 @@ fn encodings_and_line_endings_make_no_difference() {
     let text = "# Настройки\nPG_POOL_MAX=7\n\nTG_CHAT_MEMORY_ENABLED=Нет\n";
     let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 7] = [
+        |text: &str, bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+    let files: [Vec<u8>; 9] = [
         text.into(),
         text.replace('\n', "\r").into(),
         windows.as_str().into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
+        utf16(&text.replace("Нет", "no"), u16::to_le_bytes),
+        utf16(&text.replace("Нет", "no"), u16::to_be_bytes),
+        [b"PG_POOL_MAX=7\n".into(), utf16("TG_CHAT_MEMORY_ENABLED=no\r\n", u16::to_le_bytes)]
+            .concat(),
         b"# \xCD\xE0\nPG_POOL_MAX=7\nTG_CHAT_MEMORY_ENABLED=no".into(),
     ];
     for file in files {
         let settings = load("", file).unwrap();
         assert_eq!((settings.database.pool_size, settings.memory.enabled), (7, false));
+    }
+}
+
+#[test]
+fn a_value_in_an_unknown_encoding_is_refused() {
+    let utf16_without_bom = "TG_DATA_DIR=папка".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows_1251 = b"TG_DATA_DIR=\xEF\xE0\xEF\xEA\xE0".to_vec();
+    for file in [utf16_without_bom, windows_1251] {
+        let problems = load("", file).unwrap_err().to_string();
+        assert!(problems.contains("TG_DATA_DIR has letters in an unknown encoding"), "{problems}");
     }
 }
 

@@ -15,7 +15,7 @@ fn a_file_s_problems_and_warnings_quote_no_value() {
         "DATABASE_URL=postgres://bob:p#1@host/db\nTG_CHAT_MEMORY_TTL_DAYS=1 000\n",
     ];
     Fuzzer::text(samples).run_bytes(|bytes| {
-        let file = EnvFile::parse(bytes);
+        let file = EnvFile::parse(&decoding::read_lossy(bytes).unwrap());
         for (name, value) in &file.pairs {
             assert!(name.is_ascii() && *name == name.to_uppercase(), "{name}");
             assert!(!value.contains(['\0', '\r', '\n', '\u{feff}']), "{value:?}");

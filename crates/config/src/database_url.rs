@@ -1,9 +1,13 @@
 //! Postgres URLs, with passwords as people paste them.
 
+use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 use secrecy::SecretString;
 use url::Url;
 
 use crate::value::Parsed;
+
+/// `Url::set_password` escapes all else that needs it.
+const PERCENT: &AsciiSet = &AsciiSet::EMPTY.add(b'%');
 
 pub(crate) fn parse(text: &str) -> Parsed<SecretString> {
     // A raw `#`, `/` or `?` in the password ends the host early, and pushes the `@` past it.
@@ -26,7 +30,7 @@ fn with_escaped_password(text: &str) -> Option<Url> {
     let (user, password) = credentials.split_once(':')?;
     let mut url = Url::parse(&format!("{scheme}://{user}@{place}")).ok()?;
     // Whoever left those characters raw did not escape a `%` either.
-    url.set_password(Some(&password.replace('%', "%25"))).ok()?;
+    url.set_password(Some(&utf8_percent_encode(password, PERCENT).to_string())).ok()?;
     Some(url)
 }
 
@@ -36,13 +40,9 @@ pub(crate) fn passwords(url: &str) -> Vec<String> {
     let in_query = url.query_pairs().filter(|(name, _)| name == "password");
     url.password()
         .into_iter()
-        .flat_map(|escaped| [escaped.to_owned(), unescape(escaped)])
+        .flat_map(|escaped| {
+            [escaped.to_owned(), percent_decode_str(escaped).decode_utf8_lossy().into_owned()]
+        })
         .chain(in_query.map(|(_, password)| password.into_owned()))
         .collect()
-}
-
-fn unescape(text: &str) -> String {
-    // The form decoder gives these three a meaning that they don't have in a password.
-    let text = text.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
-    url::form_urlencoded::parse(text.as_bytes()).map(|(decoded, _)| decoded).collect()
 }

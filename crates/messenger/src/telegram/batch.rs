@@ -5,11 +5,16 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
+use teloxide::types::AllowedUpdate;
 
 use super::{Error, Telegram, update::Update};
 
-pub(super) const ALLOWED_UPDATES: [&str; 4] =
-    ["message", "edited_message", "callback_query", "my_chat_member"];
+pub(super) const ALLOWED_UPDATES: [AllowedUpdate; 4] = [
+    AllowedUpdate::Message,
+    AllowedUpdate::EditedMessage,
+    AllowedUpdate::CallbackQuery,
+    AllowedUpdate::MyChatMember,
+];
 /// As in `\ud83d`.
 const ESCAPE_BYTES: usize = 6;
 

@@ -1,7 +1,10 @@
 //! Having Telegram post updates, and knowing that a post is Telegram's.
 
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use teloxide::{
+    payloads::{SetWebhook, SetWebhookSetters},
+    requests::JsonRequest,
+};
 use url::Url;
 
 use super::{Error, Telegram, batch::ALLOWED_UPDATES};
@@ -18,19 +21,15 @@ impl Telegram {
     }
 
     pub(super) async fn set_webhook(&self, url: &Url) -> Result<(), Error> {
-        let request = json!({
-            "url": url.as_str(),
-            "secret_token": self.webhook_secret(),
-            "allowed_updates": ALLOWED_UPDATES,
+        let payload = SetWebhook::new(url.clone())
+            .secret_token(self.webhook_secret())
+            .allowed_updates(ALLOWED_UPDATES)
             // Over more connections, one chat's messages could overtake each other.
-            "max_connections": 1,
-        });
-        let answer: Value =
-            serde_json::from_slice(&self.call("setWebhook", &request).await?).unwrap_or_default();
-        match answer["description"].as_str() {
-            _ if answer["ok"] == true => Ok(()),
-            Some(cause) => Err(Error::described(cause.to_owned())),
-            None => Err(Error::not_the_bot_api()),
-        }
+            .max_connections(1);
+        // `Bot::set_webhook` would send a multipart form, which only a certificate needs.
+        JsonRequest::new(self.bot.clone(), payload)
+            .await
+            .map(drop)
+            .map_err(|error| self.failure(error))
     }
 }

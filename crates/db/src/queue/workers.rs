@@ -150,7 +150,7 @@ impl Workers {
         listener.listen(CHANNEL).await?;
         self.survey_now.notify_one();
         while let Some(notification) = listener.try_recv().await? {
-            let (kind, due_at) = read_notification(notification.payload());
+            let Some((kind, due_at)) = read_notification(notification.payload()) else { continue };
             self.lanes
                 .iter()
                 .filter(|lane| lane.kind.name == kind)
@@ -160,18 +160,17 @@ impl Workers {
     }
 }
 
-/// One without a time, as an earlier release sends, means at once.
-fn read_notification(payload: &str) -> (&str, DateTime<Utc>) {
-    let (kind, seconds) = payload.split_once(' ').unwrap_or((payload, ""));
-    (kind, NaiveDateTime::parse_from_str(seconds, "%s%.f").unwrap_or_default().and_utc())
+/// The kind of job, and when one falls due.
+fn read_notification(payload: &str) -> Option<(&str, DateTime<Utc>)> {
+    let (kind, seconds) = payload.split_once(' ')?;
+    Some((kind, NaiveDateTime::parse_from_str(seconds, "%s%.f").ok()?.and_utc()))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_notification_tells_the_time_to_the_microsecond() {
-        let read = |payload| super::read_notification(payload).1.timestamp_micros();
-        assert_eq!(read("turn 1798000000.000250"), 1_798_000_000_000_250);
-        assert_eq!((read("turn"), read("turn soon")), (0, 0));
+        let (kind, due_at) = super::read_notification("turn 1798000000.000250").unwrap();
+        assert_eq!((kind, due_at.timestamp_micros()), ("turn", 1_798_000_000_000_250));
     }
 }

@@ -12,13 +12,17 @@ use crate::{
 };
 
 /// The zones of the United States and its territories, Canada and the Philippines, by how their names begin.
-const MONTH_FIRST_ZONES: &str = "US/ Canada/ EST CST MST PST HST Navajo America/Indiana America/Kentucky \
-    America/North_Dakota America/New_York America/Chicago America/Denver America/Los_Angeles America/Phoenix \
-    America/Anchorage America/Adak America/Boise America/Detroit America/Juneau America/Louisville America/Menominee \
-    America/Metlakatla America/Nome America/Sitka America/Yakutat America/Puerto_Rico America/St_Thomas \
-    Pacific/Honolulu Pacific/Guam Pacific/Saipan Pacific/Pago_Pago America/Toronto America/Montreal America/Vancouver \
-    America/Edmonton America/Winnipeg America/Halifax America/St_Johns America/Regina America/Moncton \
-    America/Whitehorse America/Yellowknife America/Iqaluit Asia/Manila";
+#[rustfmt::skip]
+const MONTH_FIRST_ZONES: &[&str] = &[
+    "US/", "Canada/", "EST", "CST", "MST", "PST", "HST", "Navajo", "America/Indiana", "America/Kentucky",
+    "America/North_Dakota", "America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles",
+    "America/Phoenix", "America/Anchorage", "America/Adak", "America/Boise", "America/Detroit", "America/Juneau",
+    "America/Louisville", "America/Menominee", "America/Metlakatla", "America/Nome", "America/Sitka",
+    "America/Yakutat", "America/Puerto_Rico", "America/St_Thomas", "Pacific/Honolulu", "Pacific/Guam",
+    "Pacific/Saipan", "Pacific/Pago_Pago", "America/Toronto", "America/Montreal", "America/Vancouver",
+    "America/Edmonton", "America/Winnipeg", "America/Halifax", "America/St_Johns", "America/Regina",
+    "America/Moncton", "America/Whitehorse", "America/Yellowknife", "America/Iqaluit", "Asia/Manila",
+];
 /// A zone that is only an offset is taken for North American between these hours from UTC.
 const MONTH_FIRST_OFFSETS: std::ops::RangeInclusive<i32> = -10..=-4;
 
@@ -32,7 +36,7 @@ impl DateOrder {
     /// The order that is usual where the message was sent.
     pub(crate) fn at(Moment { now, zone }: Moment) -> Self {
         let is_month_first = match zone.name() {
-            Some(name) => MONTH_FIRST_ZONES.split_whitespace().any(|start| name.starts_with(start)),
+            Some(name) => MONTH_FIRST_ZONES.iter().any(|start| name.starts_with(start)),
             None => MONTH_FIRST_OFFSETS.contains(&(zone.offset_at(now).local_minus_utc() / 3600)),
         };
         if is_month_first { Self::MonthFirst } else { Self::DayFirst }

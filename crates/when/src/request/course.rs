@@ -122,6 +122,10 @@ impl Course {
         is_habit: bool,
     ) -> Self {
         afternoon_hours(tokens, mentions);
+        // Spares most requests the word lists.
+        if !mentions.iter().any(|mention| as_end(mention).is_some()) {
+            return Self::default();
+        }
         let count =
             |slots: &[Slot]| firm(mentions).filter(|piece| slots.contains(&piece.slot())).count();
         let context = Context {
@@ -189,7 +193,7 @@ pub(super) fn in_subject(tokens: &[Token], mentions: &[Mention], known: &[Piece]
 
 /// Whether a text whose time is `known` is a course of treatment, which no single date can stand for.
 pub(crate) fn is_treatment_course(tokens: &[Token], mentions: &[Mention], known: &[Piece]) -> bool {
-    has_treatment(tokens) && in_subject(tokens, mentions, known).is_some()
+    in_subject(tokens, mentions, known).is_some() && has_treatment(tokens)
 }
 
 pub(super) fn has_treatment(words: &[Token]) -> bool {

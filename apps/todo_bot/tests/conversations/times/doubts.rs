@@ -2,7 +2,7 @@
 
 use crate::{
     family::marry,
-    world::{Text, World, labels},
+    world::{Text, World, at, labels},
 };
 
 #[tokio::test]
@@ -44,6 +44,17 @@ async fn a_swap_keeps_a_later_correction() {
     let set = ann.ask("remind me on 03/02/2027 at 6pm to pay").await.has("2 March, 18:00");
     ann.ask("no, at 8pm").await;
     ann.tap(&set, "I meant 3 February").await.has("3 February, 20:00");
+}
+
+#[tokio::test]
+async fn the_date_of_a_forward_can_be_swapped() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.forward("The concert is on 03/02/2027 at 6pm.", at("01-12 20:00"));
+    world.advance(chrono::TimeDelta::seconds(1)).await;
+    let offer = ann.hears().await.has("3 February");
+    let set = ann.tap(&offer, &offer.buttons[0].label).await;
+    ann.tap(&set, "I meant 2 March").await.has("Tuesday, 2 March, 18:00");
 }
 
 #[tokio::test]

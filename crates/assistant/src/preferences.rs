@@ -180,7 +180,8 @@ pub(crate) async fn let_into_notion(chat: &mut Chat) -> Result<Reply> {
     Ok(Reply::new(t.visible_in_notion()).row([(t.keep_out_of_notion(), Press::StayOutOfNotion)]))
 }
 
-async fn store(chat: &mut Chat, entry: &Entry) -> Result<Entry> {
+/// Saves it without a word.
+pub(crate) async fn store(chat: &mut Chat, entry: &Entry) -> Result<Entry> {
     let Preference { id, entry, .. } =
         preferences::set(&mut chat.tx, &chat.audience, entry).await?;
     chat.reload_standing().await?;

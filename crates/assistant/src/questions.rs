@@ -18,9 +18,8 @@ use when::{AmbiguousDate, Reading, Schedule};
 use crate::{
     chat::Chat,
     events, items, memories, onboarding, own_data,
-    planner::OfferedErrand,
     press::Press,
-    reminders::{self, Change, Goal},
+    reminders::{self, Change, Goal, WhomQuestion},
     reply::{Reply, Topic},
     shopping,
 };
@@ -57,8 +56,8 @@ pub(crate) enum Pending {
     ForgetOrDelete(Target, [i64; 3], Vec<Entry>),
     /// A task, and the goods in it that Share moves to the family's list.
     OwnPurchase(ItemId, Vec<Clean>),
-    /// A reminder that the model would set for another member.
-    Errand(Box<OfferedErrand>),
+    /// A reminder whose addressee is not sure.
+    Whom(Box<WhomQuestion>),
     /// What the model would put on the family's shopping list, or what Undo puts back.
     Goods(Vec<Clean>),
     /// What Undo takes off that list, a line each.
@@ -85,6 +84,7 @@ impl Pending {
                 | Self::Zone { .. }
                 | Self::QuietHours
                 | Self::Fact(_)
+                | Self::Whom(_)
         )
     }
 }
@@ -154,6 +154,8 @@ pub(crate) async fn allow_another_try(
             is_short && (text.contains(|c: char| c.is_ascii_digit()) || when::mentions_time(text))
         }
         Pending::Zone { .. } => is_short,
+        // A later "yes" may be meant for the model.
+        Pending::Whom(_) => false,
         // These take any words, so they would swallow whatever came next.
         _ => return Ok(()),
     };
@@ -245,7 +247,7 @@ async fn choose(chat: &mut Chat, pending: &Pending, choice: Option<usize>) -> Re
             memories::forget_and_delete(chat, target, *shown, deleted).await
         }
         (Pending::OwnPurchase(task, names), Some(_)) => shopping::share(chat, *task, names).await,
-        (Pending::Errand(errand), Some(_)) => errand.accept(chat).await,
+        (Pending::Whom(question), Some(index)) => question.answer_pressed(chat, index).await,
         (Pending::AddedGoods(names), Some(_)) => Ok(shopping::take_back(chat, names)
             .await?
             .unwrap_or_else(|| Reply::new(chat.texts().not_on_the_list(names)))),
@@ -305,7 +307,11 @@ pub(crate) async fn answer_typed(
         {
             return Ok(Some(Reply::new(chat.texts().press_to_confirm())));
         }
-        offer @ (Pending::Goods(_) | Pending::Errand(_)) if memory::Words::of(text).are(YES) => {
+        Pending::Whom(question) => {
+            let Some(reply) = question.answer_typed(chat, text).await? else { return Ok(None) };
+            reply
+        }
+        offer @ Pending::Goods(_) if memory::Words::of(text).are(YES) => {
             choose(chat, offer, Some(0)).await?
         }
         Pending::QuietHours if text.parse::<when::DayWindow>().is_ok() => {

@@ -21,5 +21,6 @@ pub mod suggestions;
 pub mod summaries;
 
 pub use cues::Words;
+pub use names::{NameForm, is_usual_name_in_dative, name_form};
 pub use progress::pass_over_history;
 pub use prompt::{delimited, one_line};

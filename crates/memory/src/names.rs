@@ -1,33 +1,131 @@
 //! Telling a person's name in any case, alphabet or common short form.
 
+use crate::Words;
+
 /// Each line is one name, transliterated and without endings.
-const SHORT_FORMS: &str = "ann an|aleksandr sash san aleks|aleksei lesh alesh|anastasi nast|boris bor|dar dash|dmitri dim mit|\
+const SHORT_FORMS: &str = "ann an|aleksandr sash san aleks|aleksei alekse lesh alesh|anastasi nast|boris bor|dar dash|dmitri dim mit|\
     ekaterin kat katerin|elen len|elizavet liz|evgeni zhen|irin ir|ivan van|konstantin kost|kseni ksush|maksim maks|mari mash|\
-    mihail mish|nadezhd nad|natal natali natash|nikolai kol|olg ol|pavel pavl pash|petr pet|roman rom|sergei serezh|\
+    mihail mish|nadezhd nad|natal natali natash|nikolai nikola kol|olg ol|pavel pavl pash|petr pet|roman rom|sergei serge serezh|\
     svetlan svet|tatan tatian tan|viktori vik|vladimir vov volod|iuri iur|iuli iul|robert rob bob|uilliam bill uill|\
     elizabeth liz beth|mihael mik|katherin kat kathi|thomas tom|daniel dan|iames iim";
+
+/// The roots above that are declined like «Иван». The rest go like «Аня» and «Дима».
+const CONSONANT_ROOTS: &str = "aleksandr aleks alekse boris dmitri evgeni ivan konstantin maksim maks mihail nikola pavl petr \
+    roman serge vladimir iuri robert rob bob uilliam bill uill thomas tom daniel iim";
+/// The dative endings of pet names: «Димке», «Танечке».
+const PET_DATIVES: [&str; 5] = ["ке", "ьке", "очке", "ечке", "еньке"];
+
+/// The grammatical form in which a name was said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameForm {
+    /// The nominative, or a name that isn't declined.
+    Plain,
+    Dative,
+    Accusative,
+    /// "Annas", with the apostrophe left out.
+    Possessive,
+    /// The name and more, which may be another word: "Dana" for Dan, "time" for Tim.
+    Longer,
+    /// Any other Russian case.
+    Oblique,
+}
+
+/// The form in which the word `said` is the first word of `name`; `None` if it is another word.
+pub fn name_form(said: &str, name: &str) -> Option<NameForm> {
+    let (said, name) = (Words::of(said), Words::of(name));
+    let (said, name) = (said.each().next()?, name.each().next()?);
+    if said == name {
+        return Some(NameForm::Plain);
+    }
+    is_form_of(said, name)
+        .then(|| if is_russian(said) { russian_form(said, name) } else { english_form(said, name) })
+}
+
+fn english_form(said: &str, name: &str) -> NameForm {
+    let whole = latin(said);
+    if roots(name).contains(&whole) || is_listed(&whole, SHORT_FORMS) {
+        NameForm::Plain
+    } else if said.ends_with('s') {
+        NameForm::Possessive
+    } else if said.starts_with(name) {
+        NameForm::Longer
+    } else {
+        NameForm::Plain
+    }
+}
+
+fn russian_form(said: &str, name: &str) -> NameForm {
+    let (stem, ending) = split_last(said);
+    let (root, (name_stem, name_ending)) = (latin(stem), split_last(name));
+    let name_is_like_anna = matches!(name_ending, "а" | "я" | "a");
+    let is_like_ivan = if name_is_like_anna && latin(name_stem) == root {
+        false
+    } else if is_listed(&root, SHORT_FORMS) {
+        is_listed(&root, CONSONANT_ROOTS)
+    } else {
+        !name_is_like_anna
+    };
+    match ending {
+        // «Александре» is a woman, if the member is Александр.
+        "е" if stem == name => NameForm::Oblique,
+        "е" => NameForm::Dative,
+        "и" if stem.ends_with(['и', 'в']) && !is_like_ivan || name.ends_with("вь") => {
+            NameForm::Dative
+        }
+        "у" | "ю" if is_like_ivan => NameForm::Dative,
+        "у" | "ю" => NameForm::Accusative,
+        "а" | "я" if is_like_ivan => NameForm::Accusative,
+        "а" | "я" => NameForm::Plain,
+        _ if latin(said) == latin(name) || is_listed(&latin(said), CONSONANT_ROOTS) => {
+            NameForm::Plain
+        }
+        _ => NameForm::Oblique,
+    }
+}
+
+/// Whether a word is the dative of one of the common names, whoever bears it: «маше», «Ивану».
+pub fn is_usual_name_in_dative(word: &str) -> bool {
+    let lower = word.to_lowercase();
+    let (stem, ending) = split_last(&lower);
+    match ending {
+        "е" => is_listed(&latin(stem), SHORT_FORMS),
+        "у" | "ю" => is_listed(&latin(stem), CONSONANT_ROOTS),
+        _ => false,
+    }
+}
 
 /// Whether `said` is a way of saying the one-word `name`.
 pub(crate) fn is_form_of(said: &str, name: &str) -> bool {
     let (said, name) = (roots(said), roots(name));
     let same_line = |one: &str, other: &str| {
-        SHORT_FORMS.split('|').any(|line| {
-            [one, other].iter().all(|root| line.split_whitespace().any(|form| form == *root))
-        })
+        SHORT_FORMS.split('|').any(|line| is_listed(one, line) && is_listed(other, line))
     };
     said.iter().any(|one| name.iter().any(|other| one == other || same_line(one, other)))
+}
+
+fn is_listed(root: &str, list: &str) -> bool {
+    list.split([' ', '|']).any(|listed| listed == root)
+}
+
+fn is_russian(lower: &str) -> bool {
+    lower.contains(|c| matches!(c, 'а'..='я'))
+}
+
+fn split_last(word: &str) -> (&str, &str) {
+    word.split_at(word.char_indices().last().map_or(0, |(at, _)| at))
 }
 
 /// The word in Latin letters, with and without each ending that it may have.
 fn roots(word: &str) -> Vec<String> {
     let lower = word.to_lowercase();
-    let is_russian = lower.contains(|c| matches!(c, 'а'..='я'));
-    let endings: &[&str] = if is_russian {
+    let endings: &[&str] = if is_russian(&lower) {
         &["", "ом", "ем", "ой", "ей", "а", "я", "у", "ю", "е", "ы", "и", "й", "ь"]
     } else {
         &["", "s", "a", "ya", "ia", "e", "y", "i"]
     };
     let roots = endings.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
+    let of_pet_name = PET_DATIVES.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
+    let roots = roots.chain(of_pet_name.filter(|root| is_listed(root, SHORT_FORMS)));
     // "An" and "and" are words; «Аня» and "Anya" without their endings are names.
     roots.filter(|root| root.len() >= 2 && (root.len() > 2 || lower.chars().count() > 2)).collect()
 }
@@ -50,7 +148,36 @@ fn latin(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::is_form_of;
+    use super::{NameForm::*, is_form_of, name_form};
+
+    #[test]
+    fn the_form_of_a_name_is_told_by_its_declension() {
+        for (form, pairs) in [
+            (
+                Plain,
+                "Boris Борис|James James|Thomas Tom|Дима Дмитрий|Аня Ann|Борис Boris|Нелли Нелли",
+            ),
+            (
+                Dative,
+                "Диме Дмитрий|Дмитрию Дима|Димке Дима|Анне Ann|Марии Маша|Любови Любовь|Игорю Igor",
+            ),
+            (
+                Dative,
+                "Сергею Серёжа|Павлу Павел|Петру Пётр|Тому Tom|Александру Александр|Илье Илья",
+            ),
+            (
+                Accusative,
+                "диму Дмитрий|олю Оля|Анну Ann|Марию Maria|Александру Александра|Бориса Борис",
+            ),
+            (Possessive, "Annas Anna|toms Tom|Jakes Jake"),
+            (Longer, "Dana Dan|time Tim"),
+            (Oblique, "Димы Дима|Оли Оля|Димой Дмитрий|Борисом Борис|Александре Александр"),
+        ] {
+            for (said, name) in pairs.split('|').filter_map(|pair| pair.split_once(' ')) {
+                assert_eq!(name_form(said, name), Some(form), "{said} {name}");
+            }
+        }
+    }
 
     #[test]
     fn a_name_is_known_in_any_case_alphabet_or_short_form() {

@@ -18,7 +18,6 @@ use people::SpaceId;
 pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-pub(crate) use together::OfferedErrand;
 
 pub(crate) use self::{
     calls::Call,

@@ -47,7 +47,7 @@ pub(super) fn together(may_write: bool) -> Vec<Tool> {
         ("for_family", flag("Only if it is plainly the whole family's or the children's.")),
     ];
     let errand = [
-        ("whom", text("A first name, or \"everyone\".")),
+        ("whom", text("One or more first names, or \"everyone\".")),
         ("subject", text("In the person's own words.")),
         ("when", text(WHEN)),
     ];

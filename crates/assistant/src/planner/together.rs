@@ -5,13 +5,11 @@ use agenda::events::{self as stored, MOST_MINUTES, USUAL_MINUTES};
 use chrono::Datelike;
 use db::Result;
 use memory::{
-    facts::sharing::{self, Message, Verdict},
+    facts::sharing::{self, Message},
     one_line,
 };
 use people::{Whose, families};
 use sanitize::Clean;
-use serde::{Deserialize, Serialize};
-use when::Reading;
 
 use super::{
     Progress,
@@ -21,13 +19,11 @@ use super::{
 use crate::{
     chat::Chat,
     events::{self, Draft},
-    family,
     input::Input,
     news,
     press::{OnEvent, Press},
     questions::{self, Pending},
-    reminders::{self, Goal, Origin},
-    reply::Reply,
+    reminders::{self, Goal, Unusable},
     shopping,
 };
 
@@ -104,54 +100,15 @@ pub(super) async fn run(chat: &mut Chat, call: Together, progress: &Progress) ->
             refused("give the subject in the person's own words")
         }
         Together::RemindOther { whom, subject, when } => {
-            let message = Message { text: &input.text, others: &[], in_group: false };
-            let is_asked_for = sharing::errand(&whom, &subject, message) == Verdict::Shared;
-            let errand = OfferedErrand { whom, subject, when, origin: Origin::of(input) };
-            errand.set(chat, is_asked_for).await?
+            match reminders::planned_for_others(chat, input, &whom, subject, when).await? {
+                Ok(reply) => Outcome::Shown(reply),
+                Err(Unusable::Addressee) => {
+                    refused("that names no one member of the person's family")
+                }
+                Err(Unusable::Time) => unclear_time(),
+            }
         }
     })
-}
-
-/// The model's reminder for another member. Stored while it waits for a yes, so the names never change.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct OfferedErrand {
-    whom: Clean,
-    subject: Clean,
-    when: Clean,
-    origin: Origin,
-}
-
-impl OfferedErrand {
-    pub(crate) async fn accept(&self, chat: &mut Chat) -> Result<Reply> {
-        Ok(match self.set(chat, true).await? {
-            Outcome::Shown(reply) => reply,
-            Outcome::Told(_) => Reply::new(chat.texts().question_expired()),
-        })
-    }
-
-    async fn set(&self, chat: &mut Chat, is_agreed: bool) -> Result<Outcome> {
-        let Some((to, _)) = reminders::addressee(chat, &self.whom).await? else {
-            return Ok(refused("nobody of that name is in the person's family"));
-        };
-        let subject = self.subject.to_string();
-        let reading = match when::read_time(&self.when, to.moment(chat)) {
-            Some(Reading::Request(request)) => {
-                Reading::Request(when::Request { subject, ..request })
-            }
-            Some(Reading::Ask(question)) => Reading::Ask(question.about(subject, false)),
-            _ => return Ok(unclear_time()),
-        };
-        if is_agreed {
-            let goal = Goal::Errand(to, self.origin.clone());
-            return reminders::pursue(chat, &goal, reading).await.map(Outcome::Shown);
-        }
-        let mut readers = families::others(&mut chat.tx, &chat.audience).await?;
-        readers.retain(|reader| to.includes(reader));
-        let t = chat.texts();
-        let question = t.shall_i_remind(family::names(&readers), &self.subject);
-        let pending = Pending::Errand(Box::new(self.clone()));
-        questions::ask(chat, pending, question, vec![t.remind_them()]).await.map(Outcome::Shown)
-    }
 }
 
 /// What the person named goes as the rules would send it. What the model adds to that is only offered.

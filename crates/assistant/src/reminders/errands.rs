@@ -7,161 +7,63 @@ use agenda::{
 };
 use chrono::{DateTime, Utc};
 use db::Result;
-use memory::{
-    Words,
-    actions::{self, Object, Verb},
-    facts::sharing,
-};
+use memory::actions::{self, Object, Verb};
 use people::{Person, SpaceId, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Doubt, Moment, Reading, Request, Schedule, Zone};
+use when::{Moment, Request, Schedule, Zone};
 
-use super::{Change, Goal, Origin, cards, change, pursue};
+use super::{
+    Change, Origin,
+    addressing::{Family, Members},
+    cards, change,
+};
 use crate::{
     chat::Chat,
-    command::after,
     family,
-    input::Input,
     press::Press,
     reply::{Reply, Topic},
 };
 
-const EVERYONE: &str = "us all|us both|us|all of us|both of us|everyone|everybody|the whole family|the family|\
-    нам всем|нам обоим|всем нам|нам|всем|всей семье|семье";
-const PARTNER: &str =
-    "my wife|my husband|my partner|wife|husband|моей жене|моему мужу|жене|мужу|супруге|супругу";
-/// «Напомни Ане позвонить» asks to be reminded to call her.
-const TAKES_THE_NAME: &str = "позвонить|перезвонить|написать|ответить|набрать";
-
 /// Whom a reminder is for, and on whose clock its time was said. Stored, so the names never change.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Addressee {
-    /// `None` for the whole family.
+    /// Set if it is for one member.
     person: Option<SpaceId>,
+    /// Set if it is for several. With neither, it is for the whole family.
+    #[serde(default, skip_serializing_if = "Members::is_empty")]
+    members: Members,
     pub(super) zone: Zone,
 }
 
-/// `None` unless the message asks to remind someone else in the family.
-pub(crate) async fn requested(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
-    let text = input.text.as_str();
-    let verb = text
-        .split_whitespace()
-        .take(12)
-        .find(|word| Words::of(word).are("remind|напомни|напомните|напоминай"));
-    let Some((head, rest)) = verb.and_then(|verb| text.split_once(verb)) else {
-        return asked_of(chat, input).await;
-    };
-    let rest = after(rest, "please|пожалуйста").unwrap_or(rest).trim_start();
-    let reordered = partner_first(rest, chat.moment());
-    let Some((to, rest)) = addressee(chat, reordered.as_deref().unwrap_or(rest)).await? else {
-        return Ok(None);
-    };
-
-    let me = if verb.is_some_and(|verb| verb.is_ascii()) { "me" } else { "мне" };
-    let reading = when::read(
-        &format!("{head}{} {me} {rest}", verb.unwrap_or_default()),
-        Moment { zone: to.zone, ..chat.moment() },
-    );
-    let subject = Words::of(reading.subject());
-    let is_for_oneself = match to.person {
-        Some(_) => {
-            me == "мне"
-                && (subject.are(TAKES_THE_NAME)
-                    || subject.start_with("сказать|рассказать")
-                    || sharing::is_rather_about_them(reading.subject()))
-        }
-        None => sharing::names_other_people(rest),
-    };
-    if reading == Reading::NotARequest || is_for_oneself {
-        return Ok(None);
-    }
-    pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await.map(Some)
-}
-
-/// «Завтра мужу…» as «мужу завтра…». A name in that place may as well be what the reminder is about.
-fn partner_first(text: &str, moment: Moment) -> Option<String> {
-    const MOST_WORDS_IN_TIME: usize = 5;
-    text.match_indices(' ').take(MOST_WORDS_IN_TIME).find_map(|(at, _)| {
-        let (time, rest) = text.split_at(at);
-        let rest = after(rest, "моей жене|моему мужу|жене|мужу|супруге")?;
-        let is_time = !Words::of(time).contain("мне") && when::read_time(time, moment).is_some();
-        is_time.then(|| format!("мужу {time} {rest}"))
-    })
-}
-
-/// "Ask my wife to call the school at 10", «попроси мужа…». With no time, it is no reminder.
-async fn asked_of(chat: &mut Chat, input: &Input) -> Result<Option<Reply>> {
-    let text = after(&input.text, "please|пожалуйста").unwrap_or(&input.text);
-    let (english, russian) = (after(text, "ask|tell"), after(text, "попроси"));
-    let Some(whom) = english.or(russian).filter(|_| !text.ends_with('?')) else { return Ok(None) };
-    let whom = after(whom, "моего мужа|мою жену|мужа|жену|супруга")
-        .map_or_else(|| whom.to_owned(), |rest| format!("мужу {rest}"));
-    let Some((to, rest)) = addressee(chat, &whom).await? else { return Ok(None) };
-    let verb = if english.is_some() { "remind me" } else { "напомни мне" };
-    let reading = when::read(&format!("{verb} {rest}"), to.moment(chat));
-    let is_timed = match &reading {
-        Reading::Request(_) => true,
-        Reading::Ask(question) => question.doubt != Doubt::NoTime,
-        Reading::NotARequest => false,
-    };
-    // "Ask Anna about tomorrow" gives her nothing to do.
-    let is_errand = russian.is_some() || after(rest, "to").is_some();
-    if !is_timed || !is_errand || to.person.is_none() || reading.subject().is_empty() {
-        return Ok(None);
-    }
-    pursue(chat, &Goal::Errand(to, Origin::of(input)), reading).await.map(Some)
-}
-
-/// Whom the text starts by naming, and the rest of it.
-pub(crate) async fn addressee<'a>(
-    chat: &mut Chat,
-    text: &'a str,
-) -> Result<Option<(Addressee, &'a str)>> {
-    if after(text, "me|мне").is_some() {
-        return Ok(None);
-    }
-    let others = families::others(&mut chat.tx, &chat.audience).await?;
-    // In a group, "us" is the group.
-    if let Some(rest) =
-        after(text, EVERYONE).filter(|_| !others.is_empty() && !chat.audience.is_group())
-    {
-        return Ok(Some((Addressee { person: None, zone: chat.standing.zone }, rest)));
-    }
-    let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let is_named = |other: &&Person| Words::of(first).name(&family::name(other));
-    let (person, rest) = match (
-        after(text, PARTNER),
-        others.as_slice(),
-        others.iter().filter(is_named).collect::<Vec<_>>().as_slice(),
-    ) {
-        (Some(rest), [partner], _) => (partner.clone(), rest),
-        (None, _, [named]) => ((*named).clone(), rest),
-        _ => return Ok(None),
-    };
-    let home = chat.visit(&person).await?;
-    // Someone who has chosen no zone most likely shares the asker's.
-    let zone = Some(chat.standing.zone).filter(|_| chat.standing.zone_is_chosen);
-    chat.come_back(home);
-    Ok(Some((
-        Addressee { person: Some(person.id), zone: zone.unwrap_or(chat.standing.zone) },
-        rest,
-    )))
-}
-
 impl Addressee {
-    pub(crate) fn includes(self, member: &Person) -> bool {
-        self.person.is_none_or(|person| person == member.id)
+    /// One member is reminded on their own clock, and several on the asker's.
+    pub(super) async fn of(chat: &mut Chat, family: &Family, members: &Members) -> Result<Self> {
+        let zone = chat.standing.zone;
+        let only = family.others.iter().find(|other| *members == Members::from([other.id]));
+        let Some(person) = only else {
+            let some = Some(members.clone()).filter(|members| *members != family.everyone());
+            return Ok(Self { person: None, members: some.unwrap_or_default(), zone });
+        };
+        let home = chat.visit(person).await?;
+        // Someone who has chosen no zone most likely shares the asker's.
+        let zone = if chat.standing.zone_is_chosen { chat.standing.zone } else { zone };
+        chat.come_back(home);
+        Ok(Self { person: Some(person.id), members: Members::new(), zone })
     }
 
-    pub(crate) fn moment(self, chat: &Chat) -> Moment {
-        Moment { zone: self.zone, ..chat.moment() }
+    fn is_everyone(&self) -> bool {
+        self.person.is_none() && self.members.is_empty()
+    }
+
+    fn includes(&self, member: &Person) -> bool {
+        self.is_everyone() || self.person == Some(member.id) || self.members.contains(&member.id)
     }
 }
 
 pub(super) async fn create(
     chat: &mut Chat,
-    to: Addressee,
+    to: &Addressee,
     request: Request,
     origin: &Origin,
 ) -> Result<Reply> {
@@ -180,7 +82,7 @@ pub(super) async fn create(
         id,
         asker: asker.id,
         asker_name: Clean::new(family::name(&asker)),
-        for_all: to.person.is_none(),
+        for_all: to.is_everyone(),
     };
     // A message's id means nothing in another chat, but a file's does.
     let origin = serde_json::json!(Origin {
@@ -263,26 +165,30 @@ async fn confirmation(chat: &mut Chat, id: ErrandId) -> Result<Reply> {
     Ok(Reply::lines(lines).row([(t.undo(), Press::CallOffErrand(id))]).about(Topic::Errand(id)))
 }
 
-/// What the speaker has set for single members and is still to come, each with a button that calls it off.
+/// What the speaker has set for some of the members and is still to come, each with a button that calls it off.
 pub(super) async fn set_for_others(chat: &mut Chat) -> Result<Option<Reply>> {
     const MOST_SHOWN: usize = 10;
     let Some(me) = chat.audience.speaker_id().filter(|_| !chat.audience.is_group()) else {
         return Ok(None);
     };
-    let mut all = Vec::new();
+    let mut set: Vec<(ErrandId, Vec<Person>, Reminder)> = Vec::new();
     for other in families::others(&mut chat.tx, &chat.audience).await? {
         let home = chat.visit(&other).await?;
         let copies = errands::asked_by(&mut chat.tx, &chat.audience, me).await?;
         chat.come_back(home);
-        all.extend(copies.into_iter().map(as_asked).filter_map(|copy| {
-            let errand = Origin::stored_in(&copy).errand.filter(|errand| !errand.for_all)?;
-            Some((
-                errand.id,
-                format!("{}: {}", family::name(&other), memory::one_line(&copy.subject, 100)),
-                copy.next_at?,
-            ))
-        }));
+        for copy in copies.into_iter().map(as_asked) {
+            let errand = Origin::stored_in(&copy).errand.filter(|errand| !errand.for_all);
+            let Some(Errand { id, .. }) = errand else { continue };
+            match set.iter_mut().find(|(known, ..)| *known == id) {
+                Some((_, readers, _)) => readers.push(other.clone()),
+                None => set.push((id, vec![other.clone()], copy)),
+            }
+        }
     }
+    let all = Vec::from_iter(set.iter().filter_map(|(id, readers, copy)| {
+        let subject = memory::one_line(&copy.subject, 100);
+        Some((*id, format!("{}: {subject}", family::names(readers)), copy.next_at?))
+    }));
     let (t, shown) = (chat.texts(), &all[..all.len().min(MOST_SHOWN)]);
     let lines =
         shown.iter().map(|(_, words, at)| format!("• {words} — {}", chat.calendar().short(*at)));

@@ -1,5 +1,6 @@
 //! Reminders in the conversation: asking for one, changing it, receiving it, and asking after it.
 
+mod addressing;
 mod by_name;
 mod cards;
 mod changes;
@@ -14,6 +15,7 @@ mod phrasing;
 mod requests;
 mod retime;
 mod topics;
+mod whom;
 mod why;
 mod zones;
 
@@ -22,9 +24,7 @@ pub(crate) use cards::{describe, list};
 pub(crate) use changes::{Change, act, change, restore};
 pub(crate) use delivery::{Subject, catch_up, due_message, on_occurrence};
 pub(crate) use edits::follow_edit;
-pub(crate) use errands::{
-    addressee, call_off as call_off_errand, requested as requested_for_others,
-};
+pub(crate) use errands::call_off as call_off_errand;
 pub(crate) use follow_ups::{bare_time, follow_up};
 pub(crate) use forwards::offer_for_forward;
 pub(crate) use nags::Nags;
@@ -32,5 +32,8 @@ pub(crate) use phrasing::{swap_date, with_phrasing};
 pub(crate) use requests::{Goal, Origin, pursue, requested, show_goal};
 pub(crate) use retime::retime;
 pub(crate) use topics::{spoken, topic};
+pub(crate) use whom::{
+    Unusable, WhomQuestion, planned as planned_for_others, requested as requested_for_others,
+};
 pub(crate) use why::why_typed;
 pub(crate) use zones::{move_series, offer_to_move_series};

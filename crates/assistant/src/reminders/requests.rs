@@ -136,7 +136,7 @@ pub(crate) async fn pursue(chat: &mut Chat, goal: &Goal, reading: Reading) -> Re
             let subject = Some(Clean::new(request.subject)).filter(|subject| !subject.is_empty());
             change(chat, *id, Change::Move { schedules: request.schedules, subject }).await
         }
-        Goal::Errand(to, origin) => errands::create(chat, *to, request, origin).await,
+        Goal::Errand(to, origin) => errands::create(chat, to, request, origin).await,
         Goal::MoveErrand(id) => errands::reschedule(chat, *id, request.schedules).await,
         Goal::Event(draft) => events::create(chat, draft, request).await,
         Goal::MoveEvent(id) => events::reschedule(chat, *id, request.schedules).await,

@@ -26,6 +26,7 @@ mod series;
 mod sharing;
 mod times;
 mod tokens;
+mod whom;
 
 pub(crate) use calendar::Calendar;
 use config::Language;

@@ -5,8 +5,6 @@ texts! {
     purchase_is_yours(names) =>
         "Only you see this. Share moves it to the shopping list, which {names} can see.",
         "Это видите только вы. «Поделиться» перенесёт это в список покупок, его видят также: {names}.";
-    shall_i_remind(names, what) => "Remind {names}? They will see: {what}", "Напомнить ({names})? Адресат увидит: {what}";
-    remind_them() => "Remind", "Напомнить";
 
     tasks_and_entries() => "Tasks and entries", "Задачи и записи";
     agenda_has_them_too() =>

@@ -18,8 +18,7 @@ use people::{Person, Whose};
 pub(super) use self::cues::{CHILDREN, SINGULAR, US};
 use self::{
     cues::{
-        DELICATE, DENIAL, ELSEWHERE, EVERYONE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS,
-        SECRETS, SPOUSE,
+        DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS, SECRETS,
     },
     forms::Word,
     grammar::{finds, opens, reads},
@@ -132,26 +131,6 @@ pub fn purchases(names: &[&str], message: Message, listed: &[&str]) -> Vec<Verdi
         )
     };
     names.iter().map(verdict).collect()
-}
-
-/// A reminder goes to another only if the message asks for that: to be mentioned is not enough.
-pub fn errand(whom: &str, subject: &str, message: Message) -> Verdict {
-    let (typed, whom_words) = (Vec::from_iter(message.text.split_whitespace()), Words::of(whom));
-    let is_addressed = |at: usize| {
-        let (before, rest) = (typed[at.saturating_sub(2)..at].join(" "), typed[at..].join(" "));
-        let is_named = [SPOUSE, EVERYONE]
-            .iter()
-            .any(|names| whom_words.start_with(names) && Words::of(&rest).start_with(names))
-            || Words::of(typed[at]).name(whom);
-        is_named
-            && !typed[at].contains(['\'', '’'])
-            && reads("asking_for_errand", &forms::words(&before))
-            && !Words::of(&before).contain(DENIAL)
-    };
-    Verdict::of(
-        (1..typed.len()).any(is_addressed) && is_own_wording(subject, message.text),
-        is_secret(message.text) || is_rather_about_them(subject),
-    )
 }
 
 /// The words after `part`, if it stands whole among `all`.

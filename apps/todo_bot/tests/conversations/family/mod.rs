@@ -1,5 +1,6 @@
 //! Families, their two memories, groups, events and what they do together.
 
+mod addressees;
 mod events;
 mod groups;
 mod joining;

@@ -77,8 +77,8 @@ async fn the_planner_reminds_another_only_if_asked_to_or_after_a_yes() {
     errand("fetch the parcel");
     ann.ask("could you get Boris to fetch the parcel?").await.has("I'll remind Борис");
     errand("the overdraft");
-    let offer = ann.ask("I must face Boris about the overdraft").await.has("Remind Борис?");
-    assert_eq!(labels(&offer), ["Remind", "Cancel"]);
+    let offer = ann.ask("I must face Boris about the overdraft").await.has("Whom shall I remind?");
+    assert_eq!(labels(&offer), ["Борис", "Only me", "Cancel"]);
     boris.ask("/reminders").await.has("parcel").lacks("overdraft");
     ann.ask("yes").await.has("I'll remind Борис");
     boris.ask("/reminders").await.has("overdraft");

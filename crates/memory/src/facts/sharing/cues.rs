@@ -30,7 +30,3 @@ pub(super) const PRESENTS: &str = "for her|for him|her birthday|his birthday|ann
 pub(super) const INTIMATE_GOODS: &str = "pregnancy|antidepress*|condom*|contracept*|morning after|viagra|lube|\
     беременност*|антидепресс*|презерватив*|противозачат*|постинор*|виагр*|лубрикант*";
 pub(super) const DENIAL: &str = "not|dont|never|off|не";
-pub(super) const SPOUSE: &str =
-    "my wife|my husband|my partner|wife|husband|partner|жена|жене|жену|муж|мужу|мужа|супруг*";
-pub(super) const EVERYONE: &str =
-    "us|everyone|everybody|all|the family|the whole family|нам|всем|всех|все|семье";

@@ -39,8 +39,7 @@ fn are_shared(kind: &str, things: &[&str], text: &str) -> Vec<bool> {
     let verdicts = match kind {
         "facts" => vec![fact(things[0], said(text))],
         "events" => vec![event(things[0], said(text))],
-        "purchases" => purchases(things, said(text), &[]),
-        _ => vec![errand(things[0], text, said(text))],
+        _ => purchases(things, said(text), &[]),
     };
     verdicts.into_iter().map(|verdict| verdict == Verdict::Shared).collect()
 }
@@ -57,7 +56,7 @@ fn each_message_goes_where_the_table_says() {
 
 /// The shared things of the table that the person didn't ask to have shared.
 fn everyday_things() -> Vec<(&'static str, &'static str)> {
-    let shared = cases().into_iter().filter(|case| case.kind != "errands").flat_map(|case| {
+    let shared = cases().into_iter().flat_map(|case| {
         case.things
             .into_iter()
             .filter(|(_, is_shared)| *is_shared)
@@ -129,7 +128,7 @@ fn fuzz_nothing_with_a_secret_beside_it_is_shared() {
     fuzzer::Fuzzer::text(samples.iter().step_by(9).map(|case| case.text.as_str())).slow(2).run(
         |text| {
             let secret = format!("{text} surprise");
-            let kinds = ["facts", "events", "purchases", "errands"];
+            let kinds = ["facts", "events", "purchases"];
             assert!(kinds.iter().all(|kind| are_shared(kind, &[text], &secret) == [false]));
             kinds.iter().any(|kind| are_shared(kind, &[text], text)[0])
         },

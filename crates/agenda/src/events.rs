@@ -74,6 +74,10 @@ impl Timing {
 }
 
 impl Event {
+    pub fn is_readable_by(&self, audience: &Audience) -> bool {
+        audience.readable().contains(&self.space_id)
+    }
+
     pub fn whose(&self, audience: &Audience) -> Whose {
         audience.whose(self.space_id)
     }
@@ -109,6 +113,19 @@ pub async fn get(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Option
         .bind(id)
         .fetch_optional(&mut **tx)
         .await
+}
+
+pub async fn rename(tx: &mut Tx, audience: &Audience, id: EventId, title: &Clean) -> Result<()> {
+    sqlx::query(
+        "UPDATE events SET title = $3, updated_at = $4 WHERE space_id = ANY ($1) AND id = $2",
+    )
+    .bind(audience.readable())
+    .bind(id)
+    .bind(title.truncated(LONGEST_TITLE))
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
 }
 
 pub async fn retime(

@@ -39,6 +39,11 @@ impl Error {
         Self::about(StatusCode::BAD_REQUEST, field, problem)
     }
 
+    /// For a field that masking has left with nothing to store.
+    pub(crate) fn only_a_secret(field: &str) -> Self {
+        Self::invalid(field, "holds only a secret, and secrets are not stored")
+    }
+
     pub(crate) fn about(status: StatusCode, field: &str, problem: impl Display) -> Self {
         let field = Clean::new(field).truncated(LONGEST_MESSAGE).into_string();
         let error = Self::new(status, problem);

@@ -3,8 +3,10 @@
 mod alarm;
 mod alerts;
 mod chat;
+mod closed_group;
 mod command;
 mod database_alert;
+mod edits;
 mod events;
 mod family;
 #[cfg(test)]
@@ -25,6 +27,7 @@ mod press;
 mod questions;
 mod reminders;
 mod reply;
+mod rewording;
 mod routes;
 mod shopping;
 mod status;

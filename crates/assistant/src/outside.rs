@@ -99,6 +99,9 @@ impl Outside {
         chat.audience = dialogs::blank(&mut chat.tx, &chat.audience).await?;
         let sets_a_time = matches!(tool, Tool::AddReminder { .. });
         let call = match tool {
+            Tool::Remember(words) if words.states_only_secrets() => {
+                return Ok(Used::Refused(chat.texts().only_a_secret()));
+            }
             Tool::Remember(words) => Call::FactRemember { words },
             Tool::Recall(Some(query)) if chat.standing.chat_memory => {
                 let call = Call::HistorySearch { query: query.text().clone() };

@@ -39,6 +39,8 @@ pub(crate) enum Press {
     Reminders(u32),
     Reminder(ReminderId, OnReminder),
     Due(OccurrenceId, OnOccurrence),
+    /// A page of that catch-up.
+    CatchUp(OccurrenceId, u32),
     View(View),
     /// Finishes an item and shows the view again.
     Tick(ItemId, View),
@@ -171,6 +173,7 @@ impl Press {
             self,
             Self::Good(..)
                 | Self::Due(..)
+                | Self::CatchUp(..)
                 | Self::Tick(..)
                 | Self::View(_)
                 | Self::Reminders(_)

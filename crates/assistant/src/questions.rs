@@ -91,7 +91,7 @@ impl Pending {
 
 pub(crate) struct Question {
     id: QuestionId,
-    pending: Pending,
+    pub(crate) pending: Pending,
 }
 
 /// Puts the question with a button for each of the ready answers, and one that dismisses it.

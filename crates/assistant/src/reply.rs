@@ -6,8 +6,9 @@ use agenda::{
     items::{Due, ItemId},
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    shopping::ListId,
+    shopping::{GoodId, ListId},
 };
+use memory::facts::FactId;
 use messenger::{
     Formatted,
     outbox::{Button, Outgoing},
@@ -15,7 +16,7 @@ use messenger::{
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::{press::Press, questions::QuestionId};
+use crate::{chat::Chat, press::Press, questions::QuestionId};
 
 const LONGEST_LABEL: usize = 40;
 
@@ -42,9 +43,30 @@ pub(crate) enum Topic {
     Undo(QuestionId),
     /// Things were put on the shopping list, and "and butter" may follow.
     AddedGoods,
+    Good(GoodId),
+    Fact(FactId),
+    /// Follows the topic of a thing that the answered message made, so that its edit may change that.
+    Made,
+    /// A checksum of the answered message, where no log is kept.
+    Wording(u16),
 }
 
 impl Topic {
+    /// Enough to tell an edit from Telegram's reports of none, and too short to give the words away.
+    pub(crate) fn wording(text: &str) -> Self {
+        Self::Wording(
+            text.bytes().fold(0, |sum, byte| sum.wrapping_mul(251).wrapping_add(byte.into())),
+        )
+    }
+
+    /// Whether an answer with this topic made, changed or asked something.
+    pub(crate) fn is_an_effect(self) -> bool {
+        !matches!(
+            self,
+            Self::Talk | Self::Aside | Self::Unasked | Self::Shopping(_) | Self::Wording(_)
+        )
+    }
+
     pub(crate) fn tag(self) -> String {
         serde_json::json!(self).to_string()
     }
@@ -110,6 +132,20 @@ impl Reply {
     pub(crate) fn about(mut self, topic: Topic) -> Self {
         self.message.about.push(topic.tag());
         self
+    }
+
+    /// Notes that the answered message made the thing.
+    pub(crate) fn made(self, thing: Topic) -> Self {
+        self.about(thing).about(Topic::Made)
+    }
+
+    /// Notes the words that it answers, if the chat's log doesn't.
+    pub(crate) fn answering_words(self, chat: &Chat, text: &str) -> Self {
+        match self.message.about.is_empty() {
+            _ if chat.standing.chat_memory => self,
+            true => self.about(Topic::Talk).about(Topic::wording(text)),
+            false => self.about(Topic::wording(text)),
+        }
     }
 
     /// With a button that "undo" presses too.

@@ -7,6 +7,7 @@ use sanitize::Clean;
 use crate::{
     alerts,
     chat::Chat,
+    closed_group,
     command::{Command, after, without_courtesy},
     events, family, groups, guests,
     input::Input,
@@ -53,8 +54,16 @@ pub(crate) async fn message(chat: &mut Chat, input: &Input) -> Result<Option<Rep
         return Ok(Some(reply));
     }
     if let Some(id) = spoken.undo().filter(|_| Words::of(text).are(UNDO)) {
+        if let Some(notice) = closed_group::refuse_press(chat, Press::Answer(id, Some(0))).await? {
+            return Ok(Some(notice));
+        }
         let undone = questions::answer_pressed(chat, id, Some(0)).await?;
         return Ok(undone.or_else(|| Some(Reply::new(chat.texts().question_expired()))));
+    }
+    if let Some(topic) = topic
+        && let Some(notice) = closed_group::refuse_correction(chat, topic, text).await?
+    {
+        return Ok(Some(notice));
     }
     if let Some(reply) = reminders::bare_time(chat, &spoken, input).await? {
         return Ok(Some(reply));
@@ -180,7 +189,10 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
             memories::preview(chat, Target::Words(Clean::new(without_courtesy(arguments)))).await
         }
         Command::Usage => usage::show(chat).await,
-        Command::Stats => memories::stats(chat).await,
+        Command::Stats => {
+            let stats = memories::stats(chat).await?;
+            chat.noting_closed(stats).await
+        }
         Command::Unknown => Ok(Reply::new(match Command::nearest(&input.text) {
             Some(nearest) => chat.texts().did_you_mean(nearest),
             None => chat.texts().unknown_command(),
@@ -190,6 +202,11 @@ async fn command(chat: &mut Chat, input: &Input, name: Command, arguments: &str)
 
 /// `None` for a press that has nothing left to do.
 pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>> {
+    // In a message of its own, so that the button is still there when the group opens again.
+    if let Some(notice) = closed_group::refuse_press(chat, press).await? {
+        chat.say(notice).await?;
+        return Ok(None);
+    }
     let reply = match press {
         Press::Save(id, accepted) => return suggestions::decide(chat, id, accepted).await,
         Press::Answer(id, choice) => return questions::answer_pressed(chat, id, choice).await,
@@ -213,6 +230,7 @@ pub(crate) async fn press(chat: &mut Chat, press: Press) -> Result<Option<Reply>
         Press::Tokens => tokens::list(chat).await?,
         Press::Revoke(id) => tokens::revoke(chat, id).await?,
         Press::MoveSeries(moved) => reminders::move_series(chat, moved).await?,
+        Press::CatchUp(list, page) => reminders::catch_up_page(chat, list, page).await?,
         Press::Reminders(page) => reminders::list(chat, page).await?,
         Press::Reminder(id, action) => reminders::act(chat, id, action).await?,
         Press::View(view) => items::show(chat, view).await?,

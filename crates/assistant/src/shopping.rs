@@ -1,5 +1,6 @@
 //! Reads requests about shopping from plain words.
 
+mod edits;
 mod list;
 mod purchases;
 
@@ -8,6 +9,7 @@ use agenda::{
     shopping::{self, Good, GoodId, LONGEST_NAME, MOST_TO_BUY},
 };
 use db::Result;
+pub(crate) use edits::{Purchase, as_dated_task, follow_edit, rename};
 pub(crate) use list::{add, press, remove, take_back, withdraw_news};
 use memory::{Words, facts::sharing::Verdict};
 pub(crate) use purchases::{judge, place, share};
@@ -68,19 +70,24 @@ pub(crate) async fn typed(
     message: &str,
     follows_addition: bool,
 ) -> Result<Option<Reply>> {
-    let text = after(message, "please|пожалуйста").unwrap_or(message).trim_end_matches(['.', '!']);
-    if text.ends_with('?') || Words::of(text).contain(NO_LIST) {
-        return Ok(None);
-    }
-    let text = before_reason(text);
+    let Some(text) = request_in(message) else { return Ok(None) };
     if let Some(goods) = after(text, BOUGHT) {
-        return settle(chat, goods, false).await;
+        // "Got it" and "I got home" open the same way.
+        return match purchases::has_everyday_goods(&split(goods)) {
+            true => settle_unless_closed(chat, goods, false).await,
+            false => settle(chat, goods, false).await,
+        };
     }
     if let Some(goods) = after(text, CROSSING_OUT) {
-        return settle(chat, before(goods, &REMOVING_BY_NAME).unwrap_or(goods), false).await;
+        return settle_unless_closed(
+            chat,
+            before(goods, &REMOVING_BY_NAME).unwrap_or(goods),
+            false,
+        )
+        .await;
     }
     if Words::of(text).are(CLEARING) {
-        let cleared = settle(chat, "everything", true).await?;
+        let cleared = settle_unless_closed(chat, "everything", true).await?;
         return Ok(cleared.or_else(|| Some(Reply::new(chat.texts().nothing_to_buy()))));
     }
     let removed = after(text, "remove|delete|take|убери|удали").and_then(|rest| {
@@ -90,31 +97,56 @@ pub(crate) async fn typed(
             .or(by_name.filter(|goods| !Words::of(goods).contain("everything|all|все")))
     });
     if let Some(goods) = removed {
-        return settle(chat, goods, true).await;
+        return settle_unless_closed(chat, goods, true).await;
     }
-    let more = after(text, ALSO);
-    let text = more.unwrap_or(text);
-    let hinted = after(text, HINTING)
-        .or(more.filter(|_| follows_addition))
-        .filter(|goods| chat.settings.model.is_none() && are_plainly_goods(goods));
-    let named =
-        after(text, "add|put|добавь|добавить|запиши").and_then(|rest| before(rest, &ADDING_AFTER));
-    let Some(goods) = named.or_else(|| after(text, ADDING)).or(hinted) else { return Ok(None) };
-    let names = split(goods);
-    if names.is_empty()
-        || names.iter().any(|name| name.split_whitespace().count() > MOST_WORDS_IN_NAME)
-    {
-        return Ok(None);
+    let Some(addition) = Addition::read(chat, message, follows_addition) else { return Ok(None) };
+    let verdicts = purchases::judge(chat, &addition.names, message).await?;
+    if addition.has_a_day(chat) && !verdicts.contains(&Verdict::Vetoed) {
+        return items::add_typed(chat, Kind::Task, &chat.texts().buy(addition.goods))
+            .await
+            .map(Some);
     }
-    let verdicts = purchases::judge(chat, &names, message).await?;
-    // What has a day is a task.
-    if named.is_none()
-        && !verdicts.contains(&Verdict::Vetoed)
-        && when::find_due(goods, chat.moment()).is_ok()
-    {
-        return items::add_typed(chat, Kind::Task, &chat.texts().buy(goods)).await.map(Some);
+    purchases::place(chat, &addition.names, &verdicts).await.map(Some)
+}
+
+/// The message without its courtesy and its reason. `None` for a question or a figure of speech.
+fn request_in(message: &str) -> Option<&str> {
+    let text = after(message, "please|пожалуйста").unwrap_or(message).trim_end_matches(['.', '!']);
+    (!text.ends_with('?') && !Words::of(text).contain(NO_LIST)).then(|| before_reason(text))
+}
+
+/// A request to buy something.
+struct Addition<'a> {
+    goods: &'a str,
+    names: Vec<Clean>,
+    names_the_list: bool,
+}
+
+impl<'a> Addition<'a> {
+    fn read(chat: &Chat, message: &'a str, follows_addition: bool) -> Option<Self> {
+        let text = request_in(message)?;
+        let more = after(text, ALSO);
+        let text = more.unwrap_or(text);
+        let hinted = after(text, HINTING)
+            .or(more.filter(|_| follows_addition))
+            .filter(|goods| chat.settings.model.is_none() && are_plainly_goods(goods));
+        let named = after(text, "add|put|добавь|добавить|запиши")
+            .and_then(|rest| before(rest, &ADDING_AFTER));
+        let goods = named.or_else(|| after(text, ADDING)).or(hinted)?;
+        let names = split(goods);
+        let are_names =
+            names.iter().all(|name| name.split_whitespace().count() <= MOST_WORDS_IN_NAME);
+        (are_names && !names.is_empty()).then_some(Self {
+            goods,
+            names,
+            names_the_list: named.is_some(),
+        })
     }
-    purchases::place(chat, &names, &verdicts).await.map(Some)
+
+    /// What has a day is a task.
+    fn has_a_day(&self, chat: &Chat) -> bool {
+        !self.names_the_list && when::find_due(self.goods, chat.moment()).is_ok()
+    }
 }
 
 fn are_plainly_goods(goods: &str) -> bool {
@@ -184,6 +216,18 @@ fn split(goods: &str) -> Vec<Clean> {
 /// `/shopping`, with or without things to add. To name the list so is as good as its Share button.
 pub(crate) async fn command(chat: &mut Chat, goods: &str) -> Result<Reply> {
     if goods.is_empty() { list::show(chat).await } else { add(chat, &split(goods)).await }
+}
+
+/// In a closed group, what is not found may well be on the family's list.
+async fn settle_unless_closed(
+    chat: &mut Chat,
+    goods: &str,
+    is_removal: bool,
+) -> Result<Option<Reply>> {
+    match settle(chat, goods, is_removal).await? {
+        None => chat.closed_notice().await,
+        settled => Ok(settled),
+    }
 }
 
 /// Ticks the named things off, or removes them. `None` if the list has none of them.

@@ -52,7 +52,7 @@ pub(crate) async fn extract(
     let Some(mut chat) = Chat::reopen(&assistant, &chat.audience).await? else {
         return lease.finish(assistant.db.begin().await?, None).await;
     };
-    for entry in found {
+    for entry in found.into_iter().filter(|entry| !entry.value_human.is_bare_secret()) {
         if let Some(id) = suggestions::offer(&mut chat.tx, &chat.audience, &entry, message).await? {
             let t = chat.texts();
             let buttons =

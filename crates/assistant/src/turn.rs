@@ -8,7 +8,6 @@ use anyhow::{Result, anyhow};
 use config::Language;
 use db::queue::{Finished, Lease, LeaseLost};
 use futures::{FutureExt, future::join_all};
-use memory::{messages, preferences};
 use messenger::{
     Event, Incoming, Transport,
     inbox::{self, Next, Seat, TakeTurns, Ticket, Waiting},
@@ -22,11 +21,10 @@ use crate::{
     Assistant,
     chat::Chat,
     command::Command,
-    groups,
-    input::{Input, Logged, labelled},
+    edits, groups,
+    input::{Input, Logged},
     planner::{self, Progress},
     press::Press,
-    reminders,
     reply::{Reply, Topic, Trace},
     routes,
     traces::Tracer,
@@ -208,7 +206,7 @@ impl Turn<'_> {
                     self.take_edit(&mut chat, message).await.map(|()| "edit")?
                 }
                 Event::Overheard { message, is_edit } => {
-                    overhear(&mut chat, message, is_edit).await.map(|()| "overheard")?
+                    self.overhear(&mut chat, message, is_edit).await.map(|()| "overheard")?
                 }
                 Event::Press { message_id, data, dates } => {
                     self.take_press(&mut chat, message_id, &data, dates).await.map(|()| "button")?
@@ -272,11 +270,12 @@ impl Turn<'_> {
                 None => {
                     let is_slip = input.text.split_whitespace().count() <= MOST_WORDS_IN_SLIP;
                     let topic = if is_slip { Topic::Aside } else { Topic::Talk };
-                    Reply::new(chat.texts().not_understood()).about(topic)
+                    let puzzled = Reply::new(chat.texts().not_understood()).about(topic);
+                    puzzled.then_maybe(chat.closed_notice().await?)
                 }
             },
         };
-        let reply = input.preface(chat.texts()).then(reply);
+        let reply = input.preface(chat.texts()).then(reply).answering_words(&chat, &input.text);
         chat.answer(self.transport, reply).await?;
         Ok(chat)
     }
@@ -291,24 +290,20 @@ impl Turn<'_> {
     }
 
     async fn take_edit(&self, chat: &mut Chat, message: Incoming) -> Result<()> {
-        let (Some(id), false) = (message.id, voice::is_speech(&message)) else { return Ok(()) };
-        let text = labelled(&message.text, message.media.as_ref());
-        // Telegram reports edits that change nothing too, and those must not bring an old value back.
-        let sets_anew = matches!(
-            Command::either_way(&text),
-            Some((Command::Set | Command::Unset | Command::Zone, _))
-        ) && message.forwarded_from.is_none()
-            && !preferences::was_asked(&mut chat.tx, &chat.audience, id, &text).await?;
-        messages::amend(&mut chat.tx, &chat.audience, &chat.standing, id, &text).await?;
-        let Some(input) = Input::new(vec![message]) else { return Ok(()) };
-        (chat.sent_at, chat.answering) = (input.sent_at, input.id);
-        let changed = match sets_anew {
-            true => routes::message(chat, &input).await?,
-            false => reminders::follow_edit(chat, &input, id).await?,
-        };
-        if changed.is_some() || input.masked {
-            let reply = input.preface(chat.texts()).then_maybe(changed);
+        if let Some(reply) = edits::follow(chat, message).await? {
             chat.answer(self.transport, reply).await?;
+        }
+        Ok(())
+    }
+
+    /// What members say to each other is kept as context, and gets no answer unless an edit outdates a fact.
+    async fn overhear(&self, chat: &mut Chat, message: Incoming, is_edit: bool) -> Result<()> {
+        if is_edit {
+            if let Some(reply) = edits::overhear(chat, message).await? {
+                chat.answer(self.transport, reply).await?;
+            }
+        } else if let Some(input) = Input::new(vec![message]) {
+            input.log(chat).await?;
         }
         Ok(())
     }
@@ -386,20 +381,6 @@ impl Turn<'_> {
             }
             _ => work.await,
         }
-    }
-}
-
-/// What members say to each other is kept as context, and gets no answer.
-async fn overhear(chat: &mut Chat, message: Incoming, is_edit: bool) -> db::Result<()> {
-    match (is_edit, message.id) {
-        (true, Some(id)) => {
-            let text = labelled(&message.text, message.media.as_ref());
-            messages::amend(&mut chat.tx, &chat.audience, &chat.standing, id, &text).await
-        }
-        _ => match Input::new(vec![message]) {
-            Some(input) => input.log(chat).await.map(drop),
-            None => Ok(()),
-        },
     }
 }
 

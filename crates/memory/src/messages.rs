@@ -121,6 +121,19 @@ fn is_command(text: &str) -> bool {
     text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with('/')
 }
 
+/// The message that came with this id from Telegram.
+pub async fn sent_as(
+    tx: &mut Tx,
+    audience: &Audience,
+    tg_message_id: i32,
+) -> Result<Option<Message>> {
+    sqlx::query_as("SELECT * FROM chat_messages WHERE space_id = $1 AND tg_message_id = $2")
+        .bind(audience.history())
+        .bind(tg_message_id)
+        .fetch_optional(&mut **tx)
+        .await
+}
+
 /// Puts the edited text of a user's message in place of the old.
 pub async fn amend(
     tx: &mut Tx,

@@ -185,3 +185,29 @@ async fn a_snoozed_one_off_is_extended_shown_and_found_by_name() {
     world.advance_to("01-13 12:15").await;
     boris.hears().await.has("⏰ снять бельё");
 }
+
+#[tokio::test]
+async fn a_catch_up_of_two_thousand_is_one_message_that_ticks_and_pages_edit() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remind me at 11am to water plant 0").await;
+    world
+        .execute(
+            "CREATE TEMP TABLE copies AS SELECT reminders.*, n FROM reminders, generate_series(1, 1999) n;
+             UPDATE copies SET id = id + n, subject = 'water plant ' || n;
+             ALTER TABLE copies DROP n;
+             INSERT INTO reminders OVERRIDING SYSTEM VALUE SELECT * FROM copies ORDER BY id",
+        )
+        .await;
+    world.advance_to("01-13 12:00").await;
+    let list = ann.hears().await.has("(1/250)").has("Not done yet: 2000 of 2000");
+    let list = ann.tap(&list, "▶").await.has("(2/250)").has("• water plant 8 ");
+    let list = ann.tap(&list, "Done: water plant 9").await.has("(2/250)").has("✅ water plant 9 ");
+    assert!(labels(&list).contains(&"All done (1999)"));
+
+    // A button as the released build wrote it, with no page in it.
+    let last = world.column("SELECT max(id) FROM occurrences").await.remove(0);
+    ann.press_data(list.message_id, &format!(r#"{{"due":[{last},"tick"]}}"#));
+    let edited = ann.hears().await.has("(250/250)").has("✅ water plant 1999").has("1998 of 2000");
+    assert!(edited.edited && edited.message_id == list.message_id);
+}

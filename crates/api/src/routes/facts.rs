@@ -6,6 +6,7 @@ use memory::{
     forgetting::Target,
 };
 use people::{Audience, Whose};
+use sanitize::Clean;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,13 @@ pub(super) struct Wording {
     user_id: Id,
     /// One statement, in which "I" is the user.
     text: Phrase<{ Fact::MAX_CHARS }>,
+}
+
+impl Wording {
+    fn statement(&self) -> Result<Clean> {
+        let text = Some(self.text.0.clone()).filter(|text| !text.states_only_secrets());
+        text.ok_or_else(|| Error::only_a_secret("text"))
+    }
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -105,7 +113,7 @@ pub(super) async fn list(Call { caller, input, .. }: Call<Listing>) -> Result<Pa
 
 pub(super) async fn add(Call { caller, input, .. }: Call<Wording>) -> Result<FullFact> {
     let mut visit = caller.visit_or_create(&input.user_id).await?;
-    let fact = visit.add_fact(input.text.0).await?;
+    let fact = visit.add_fact(input.statement()?).await?;
     let fact = FullFact::of(&fact, visit.parts().1);
     visit.commit().await?;
     Ok(fact)
@@ -113,7 +121,8 @@ pub(super) async fn add(Call { caller, input, .. }: Call<Wording>) -> Result<Ful
 
 pub(super) async fn correct(Call { caller, input, id }: Call<Wording>) -> Result<FullFact> {
     let (mut visit, id) = caller.visit(&input.user_id).await?.zip(id).ok_or_else(no_such_fact)?;
-    let fact = visit.correct_fact(FactId(id), &input.text.0).await?.ok_or_else(no_such_fact)?;
+    let fact =
+        visit.correct_fact(FactId(id), &input.statement()?).await?.ok_or_else(no_such_fact)?;
     let fact = FullFact::of(&fact, visit.parts().1);
     visit.commit().await?;
     Ok(fact)

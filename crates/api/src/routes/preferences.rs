@@ -101,6 +101,9 @@ pub(super) async fn set(Call { caller, input, .. }: Call<Setting>) -> Result<Sho
     let category = input.category.or(old.map(|old| old.category)).unwrap_or_default();
     let entry = Entry::new(scope, key, category, &value)
         .map_err(|invalid| Error::invalid("value", invalid))?;
+    if entry.value_human.is_bare_secret() {
+        return Err(Error::only_a_secret("value"));
+    }
     visit.set_preference(&entry).await?;
     let (tx, person, _) = visit.parts();
     let saved = preferences::find(tx, person, &entry.key, Some(scope)).await?;

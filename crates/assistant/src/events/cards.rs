@@ -60,6 +60,9 @@ pub(super) async fn saved(chat: &mut Chat, event: &Event) -> Result<String> {
             let lines = [t.family_event(described)].into_iter().chain(seen_by(chat).await?);
             lines.collect::<Vec<_>>().join("\n")
         }
+        Whose::Own if chat.is_closed().await? => {
+            format!("{}\n{}", t.group_event(described), t.only_the_groups_own())
+        }
         Whose::Own if chat.audience.is_group() => t.group_event(described),
         Whose::Own => t.personal_event(described),
     })
@@ -269,12 +272,14 @@ pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
     };
     let mut coming: Vec<_> = live.iter().filter_map(|event| Some((event, next(event)?))).collect();
     if coming.is_empty() {
-        return Ok(Reply::new(t.no_events()).then(Reply::new(t.event_usage())));
+        return chat
+            .unless_closed(Reply::new(t.no_events()).then(Reply::new(t.event_usage())))
+            .await;
     }
     coming.sort_by_key(|(_, span)| span.start);
     let page = Page::of(page, coming.len());
     let shown = || coming.iter().skip(page.skip() as usize).take(Page::SIZE as usize);
-    Ok(Reply::lines(
+    let list = Reply::lines(
         [page.heading(t.events())]
             .into_iter()
             .chain(shown().map(|(event, span)| line(chat, event, span))),
@@ -283,5 +288,6 @@ pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
         shown()
             .map(|(event, _)| [(event.title.to_string(), Press::Event(event.id, OnEvent::Show))]),
     )
-    .row(page.arrows(Press::Events)))
+    .row(page.arrows(Press::Events));
+    chat.noting_closed(list).await
 }

@@ -40,6 +40,9 @@ pub(crate) async fn asked(chat: &mut Chat, text: &str) -> Result<Option<Reply>> 
     if !Words::of(due.as_ref().map_or(text, |due| &due.rest)).each().map(Words::of).all(is_known) {
         return Ok(None);
     }
+    if let Some(notice) = chat.closed_notice().await? {
+        return Ok(Some(notice));
+    }
     let monday = today - Days::new(today.weekday().num_days_from_monday().into());
     let monday = monday + Days::new(if words.contain("next|следующ*") { 7 } else { 0 });
     let weekday = (0..)

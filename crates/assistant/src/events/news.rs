@@ -17,6 +17,7 @@ pub(super) enum News<'a> {
     Added,
     /// Each with the event as it was.
     Moved(&'a Event),
+    Changed(&'a Event),
     Restored(&'a Event),
     Deleted,
 }
@@ -24,10 +25,10 @@ pub(super) enum News<'a> {
 pub(super) async fn tell(chat: &mut Chat, event: &Event, news: News<'_>) -> Result<()> {
     let is_shared = event.whose(&chat.audience) == Whose::Family;
     let Some(doer) = chat.audience.speaker().filter(|_| is_shared) else { return Ok(()) };
-    let state = |event: &Event| Some(serde_json::json!(event.timing).to_string());
+    let state = |event: &Event| Some(serde_json::json!((&event.title, &event.timing)).to_string());
     let (formerly, before, after) = match news {
         News::Added => (None, None, state(event)),
-        News::Moved(old) => (None, state(old), state(event)),
+        News::Moved(old) | News::Changed(old) => (None, state(old), state(event)),
         News::Restored(old) => (Some(Thing::Event(old.id)), None, state(event)),
         News::Deleted => (None, state(event), None),
     };
@@ -39,6 +40,7 @@ pub(super) async fn tell(chat: &mut Chat, event: &Event, news: News<'_>) -> Resu
         let (t, name, what) = (chat.texts(), family::name(&doer), describe(chat, event));
         Reply::new(match news {
             News::Deleted => t.event_deleted_by(name, what),
+            News::Changed(_) if has_heard => t.event_changed_by(name, what),
             _ if has_heard => t.event_moved_by(name, what),
             _ => t.event_added_by(name, what),
         })

@@ -23,7 +23,7 @@ use crate::{
     press::OnEvent,
     questions::{self, Pending},
     reminders::{Goal, pursue, retime},
-    reply::Reply,
+    reply::{Reply, Topic},
 };
 
 const OPENINGS: &str = "add an event|add event|new event|create an event|create event|add to my calendar|add to the calendar|\
@@ -65,20 +65,55 @@ impl NamedDay {
     }
 }
 
+/// What a request for an event says.
+pub(super) struct Plan {
+    pub(super) title: String,
+    pub(super) minutes: Option<i32>,
+    /// Set when the day was said without a time.
+    pub(super) day: Option<NamedDay>,
+    pub(super) reading: Reading,
+}
+
+impl Plan {
+    /// `words` are those after the request's opening.
+    pub(super) fn read(words: &str, moment: Moment) -> Self {
+        let words = &without_calendar(words);
+        let (text, minutes) = without_length(
+            after(words, SOMEONE).filter(|_| !words.starts_with("US")).unwrap_or(words),
+            moment,
+        );
+        let reading = as_request(&text, moment);
+        let untimed = when::find_due(&text, moment)
+            .ok()
+            .filter(|due| due.at.is_none() && reading.kind() == "once");
+        let title = untimed.as_ref().map_or(reading.subject(), |due| &due.rest);
+        let title = after(title, "a|an").unwrap_or(title).to_owned();
+        let day = untimed
+            .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous));
+        Self { title, minutes, day, reading }
+    }
+}
+
 /// `None` if the message asks for no event.
 pub(crate) async fn requested(chat: &mut Chat, text: &str) -> Result<Option<Reply>> {
     let text = after(text, "please|пожалуйста").unwrap_or(text);
-    if let Some(rest) = after(text, OPENINGS).or_else(|| put_on_shared_calendar(text)) {
-        return plan(chat, rest, text).await.map(Some);
-    }
-    let is_other = Words::of(text)
-        .contain("remind*|напомн*|напомина*|is|was|looks|был|была|было|были")
-        || text.ends_with('?')
-        || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'));
-    match after(text, WEAK_OPENINGS).filter(|rest| !is_other && names_a_time(rest, chat.moment())) {
-        Some(rest) => plan(chat, rest, text).await.map(Some),
+    match words_of(text, chat.moment()) {
+        Some(words) => plan(chat, words, text).await.map(Some),
         None => change_by_name(chat, text).await,
     }
+}
+
+/// The words after the opening, if the text asks for a new event.
+pub(super) fn words_of(text: &str, moment: Moment) -> Option<&str> {
+    let text = after(text, "please|пожалуйста").unwrap_or(text);
+    let is_other = || {
+        Words::of(text).contain("remind*|напомн*|напомина*|is|was|looks|был|была|было|были")
+            || text.ends_with('?')
+            || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'))
+    };
+    after(text, OPENINGS).or_else(|| put_on_shared_calendar(text)).or_else(|| {
+        after(text, WEAK_OPENINGS).filter(|rest| !is_other() && names_a_time(rest, moment))
+    })
 }
 
 /// "Put the MOT on our calendar for Friday", without its first word.
@@ -220,31 +255,16 @@ fn cut_length(text: &str, moment: Moment) -> (String, Option<i32>) {
 }
 
 async fn plan(chat: &mut Chat, words: &str, message: &str) -> Result<Reply> {
-    let (t, moment, words) = (chat.texts(), chat.moment(), &without_calendar(words));
-    let (text, minutes) = without_length(
-        after(words, SOMEONE).filter(|_| !words.starts_with("US")).unwrap_or(words),
-        moment,
-    );
-    let reading = as_request(&text, moment);
-    let untimed = when::find_due(&text, moment)
-        .ok()
-        .filter(|due| due.at.is_none() && reading.kind() == "once");
-    let title = untimed.as_ref().map_or(reading.subject(), |due| &due.rest);
-    let title = after(title, "a|an").unwrap_or(title);
-    if title.is_empty() || when::is_only_time(title) {
+    let (t, Plan { title, minutes, day, reading }) =
+        (chat.texts(), Plan::read(words, chat.moment()));
+    if title.is_empty() || when::is_only_time(&title) {
         return Ok(Reply::new(t.event_usage()));
     }
     let others = families::others(&mut chat.tx, &chat.audience).await?;
     let message = Message { text: message, others: &others, in_group: chat.audience.is_group() };
-    let whose = sharing::event(title, message).whose();
-    let draft = Draft {
-        title: Clean::new(title),
-        minutes: minutes.unwrap_or(USUAL_MINUTES),
-        whose,
-        day: untimed
-            .as_ref()
-            .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous)),
-    };
+    let whose = sharing::event(&title, message).whose();
+    let draft =
+        Draft { title: Clean::new(title), minutes: minutes.unwrap_or(USUAL_MINUTES), whose, day };
     match draft.day {
         Some(day) => {
             let question =
@@ -295,7 +315,7 @@ pub(crate) async fn create(chat: &mut Chat, draft: &Draft, request: Request) -> 
     let lines =
         [cards::saved(chat, &event).await?].into_iter().chain(chat.assumed_zone()).collect();
     news::tell(chat, &event, News::Added).await?;
-    cards::checked(chat, &event, lines, None).await
+    Ok(cards::checked(chat, &event, lines, None).await?.made(Topic::Event(event.id)))
 }
 
 #[cfg(test)]

@@ -69,6 +69,9 @@ async fn follow_words(
 }
 
 pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Result<Reply> {
+    if fields.title.is_bare_secret() {
+        return Ok(Reply::new(chat.texts().only_a_secret()));
+    }
     if kind == Kind::Journal {
         fields.due.get_or_insert(Due::On(chat.today()));
     }
@@ -82,11 +85,14 @@ pub(crate) async fn add(chat: &mut Chat, kind: Kind, mut fields: Fields) -> Resu
             (t.undo(), Press::Item(item.id, OnItem::Delete)),
             (t.change(), Press::Item(item.id, OnItem::Show)),
         ])
-        .about(Topic::Item(item.id)))
+        .made(Topic::Item(item.id)))
 }
 
 /// Stores the new fields, and shows old and new.
 pub(crate) async fn save(chat: &mut Chat, old: &Item, mut fields: Fields) -> Result<Reply> {
+    if fields.title != old.fields.title && fields.title.is_bare_secret() {
+        return Ok(Reply::new(chat.texts().only_a_secret()));
+    }
     // While its words stay the same, the person's choice stands.
     let is_reworded = (&fields.title, &fields.tags, &fields.details)
         != (&old.fields.title, &old.fields.tags, &old.fields.details);

@@ -39,9 +39,10 @@ pub(crate) async fn list_typed(chat: &mut Chat, what: &str) -> Result<Reply> {
 pub(crate) async fn show(chat: &mut Chat, view: View) -> Result<Reply> {
     let t = chat.texts();
     let View::List(kind, page) = view else {
-        return Ok(by_day(chat, view, true)
-            .await?
-            .unwrap_or_else(|| Reply::new(t.nothing_planned())));
+        return match by_day(chat, view, true).await? {
+            Some(plans) => chat.noting_closed(plans).await,
+            None => chat.unless_closed(Reply::new(t.nothing_planned())).await,
+        };
     };
     let kinds = [kind];
     let filter = Filter::open(&kinds, chat.standing.zone);

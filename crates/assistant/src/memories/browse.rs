@@ -138,11 +138,12 @@ pub(crate) async fn list(chat: &mut Chat, shelf: Shelf, page: u32) -> Result<Rep
         true => (t.what_i_remember(), Press::Facts(Shelf::ACTIVE, 0)),
         false => (t.archive(), Press::Facts(Shelf::ARCHIVE, 0)),
     };
-    Ok(Reply::lines(lines)
+    let list = Reply::lines(lines)
         .rows(rows)
         .row(page.arrows(|number| Press::Facts(shelf, number)))
         .row([other])
-        .leaving(Trace::Heading))
+        .leaving(Trace::Heading);
+    chat.noting_closed(list).await
 }
 
 /// With where and when it was learned.
@@ -255,6 +256,9 @@ pub(crate) async fn correct(chat: &mut Chat, id: FactId, words: &str) -> Result<
         return Ok(Reply::new(t.fact_too_long(Fact::MAX_CHARS)));
     }
     let told = Claim::told(Clean::new(words), &chat.audience, chat.moment(), chat.logged);
+    if Clean::new(words).states_only_secrets() {
+        return Ok(Reply::new(t.only_a_secret()));
+    }
     let old = facts::get(&mut chat.tx, &chat.audience, id).await?;
     let Some(fact) =
         facts::correct(&mut chat.tx, &chat.audience, &chat.settings, id, &told).await?

@@ -34,7 +34,7 @@ pub(crate) async fn preview(chat: &mut Chat, target: Target) -> Result<Reply> {
         _ => forget_agenda::find(chat, matches.stems()).await?,
     };
     if matches.is_empty() && on_agenda.is_empty() {
-        return Ok(Reply::new(t.nothing_to_forget()).leaving(Trace::None));
+        return chat.noting_closed(Reply::new(t.nothing_to_forget()).leaving(Trace::None)).await;
     }
     let facts = matches.facts.iter().map(|fact| browse::marked(chat, fact, 120));
     let preferences =
@@ -58,7 +58,8 @@ pub(crate) async fn preview(chat: &mut Chat, target: Target) -> Result<Reply> {
         let pending = Pending::ForgetOrDelete(target, matches.newest(), entries);
         (pending, vec![t.forget(), t.forget_and_delete()])
     };
-    Ok(questions::ask(chat, pending, lines.join("\n"), answers).await?.leaving(Trace::None))
+    let question = questions::ask(chat, pending, lines.join("\n"), answers).await?;
+    chat.noting_closed(question.leaving(Trace::None)).await
 }
 
 /// No lines at all for an empty one.

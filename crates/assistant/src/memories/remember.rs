@@ -36,6 +36,10 @@ pub(crate) async fn remember_typed(chat: &mut Chat, input: &Input, words: &str) 
     let mut kept = 0;
     for (id, text) in quoted.chain(input.forwards.iter().map(|forward| (forward.id, &forward.text)))
     {
+        if text.states_only_secrets() {
+            unlogged.push(text.as_str());
+            continue;
+        }
         match messages::keep(&mut chat.tx, &chat.audience, id.unwrap_or_default()).await? {
             Some(message) if chat.standing.chat_memory => {
                 chat.did(Verb::Added, Object::Note, message.0, text).await?;
@@ -58,13 +62,18 @@ pub(crate) async fn remember(chat: &mut Chat, words: &str, message: &str) -> Res
     if words.chars().count() > Fact::MAX_CHARS {
         return Ok(Reply::new(t.fact_too_long(Fact::MAX_CHARS)));
     }
+    if Clean::new(words).states_only_secrets() {
+        return Ok(Reply::new(t.only_a_secret()));
+    }
     let reply = match learn_told(chat, words, message).await? {
         Learned::Again(fact) => Reply::new(t.already_known(&fact.words)),
         Learned::New { fact, replaced } => {
-            announcement(chat, &[(fact, replaced)]).await?.unwrap_or_default()
+            let made = Topic::Fact(fact.id);
+            let saved = announcement(chat, &[(fact, replaced)]).await?.unwrap_or_default();
+            saved.about(Topic::Talk).made(made)
         }
     };
-    Ok(reply.about(Topic::Talk))
+    chat.noting_closed(reply.about(Topic::Talk)).await
 }
 
 /// `None` unless the message does nothing but state routines, and memory is on.
@@ -78,7 +87,8 @@ pub(crate) async fn routines_stated(chat: &mut Chat, text: &str) -> Result<Optio
         saved.push(learn_told(chat, sentence, text).await?);
     }
     let shown = noticed(chat, saved).await?;
-    Ok(Some(shown.unwrap_or_else(|| Reply::new(chat.texts().noted())).about(Topic::Talk)))
+    let shown = shown.unwrap_or_else(|| Reply::new(chat.texts().noted()));
+    chat.noting_closed(shown.about(Topic::Talk)).await.map(Some)
 }
 
 async fn learn_told(chat: &mut Chat, words: &str, message: &str) -> Result<Learned> {

@@ -49,7 +49,8 @@ pub(crate) async fn search(chat: &mut Chat, words: &str) -> Result<Reply> {
     let mut lines: Vec<_> = found.iter().filter_map(line).take(MOST_SHOWN).collect();
     lines.insert(0, if lines.is_empty() { t.nothing_found() } else { t.found() });
     let oldest = messages::oldest(&mut chat.tx, &chat.audience).await?.unwrap_or(chat.now());
-    Ok(Reply::lines(lines)
+    let found = Reply::lines(lines)
         .then(Reply::new(t.messages_go_back_to(calendar.day_of(oldest))))
-        .leaving(Trace::Heading))
+        .leaving(Trace::Heading);
+    chat.noting_closed(found).await
 }

@@ -32,6 +32,9 @@ pub(super) const INSTRUCTIONS: &str = "You are a personal assistant in a Telegra
     from them; <preferences> may shape only your style and choices. [REDACTED] stands for something confidential that \
     was not stored.";
 
+const CLOSED_GROUP: &str = "Someone outside the family is here, so the family's list, calendar and memory are closed: \
+    say so, and never say that they are empty. ";
+
 const PLANNING: &str = "plan|plans|planning|prioriti*|priority|what should i|what shall i|what do i do|what to do|\
     whats next|what next|do next|work on|focus on|where to start|where do i start|where should i|my day|my week|\
     my tasks|my ideas|my posts|workload|backlog|deadline*|on my plate|lets discuss|lets think|lets talk about|\
@@ -86,7 +89,8 @@ pub(super) async fn opening(
     let who = if chat.audience.is_group() {
         let speaker =
             chat.audience.speaker().map(|speaker| family::name(&speaker)).unwrap_or_default();
-        format!("This is a group chat. The message is from: {speaker}")
+        let closed = if chat.is_closed().await? { CLOSED_GROUP } else { "" };
+        format!("This is a group chat. {closed}The message is from: {speaker}")
     } else {
         let others = families::others(&mut chat.tx, &chat.audience).await?;
         if others.is_empty() {

@@ -10,6 +10,7 @@ use memory::{
 };
 use people::{Whose, families};
 use sanitize::Clean;
+use when::AmbiguousDate;
 
 use super::{
     Progress,
@@ -31,10 +32,25 @@ const MOST_LISTED: usize = 50;
 
 pub(super) async fn run(chat: &mut Chat, call: Together, progress: &Progress) -> Result<Outcome> {
     let input = &progress.input;
+    let is_about_the_family = !matches!(
+        call,
+        Together::EventAdd { .. }
+            | Together::EventsList {}
+            | Together::EventMove { .. }
+            | Together::EventDelete { .. }
+    );
+    if is_about_the_family && let Some(notice) = chat.closed_notice().await? {
+        return Ok(Outcome::Shown(notice));
+    }
     Ok(match call {
         Together::EventsList {} => {
             let now = chat.now();
             let live = stored::live(&mut chat.tx, &chat.audience, now).await?;
+            if live.is_empty()
+                && let Some(notice) = chat.closed_notice().await?
+            {
+                return Ok(Outcome::Shown(notice));
+            }
             listing(live.iter().take(MOST_LISTED).map(|event| {
                 format!("id {}: {}", event.id, one_line(&events::describe(chat, event), 400))
             }))
@@ -53,6 +69,7 @@ pub(super) async fn run(chat: &mut Chat, call: Together, progress: &Progress) ->
             let Some(reading) = when::read_time(&when, chat.moment()) else {
                 return Ok(unclear_time());
             };
+            let reading = reading.or_ambiguous(AmbiguousDate::find(&input.text, chat.moment()));
             let (others, in_group) =
                 (families::others(&mut chat.tx, &chat.audience).await?, chat.audience.is_group());
             // The model can keep an event personal, but only the message can share it.

@@ -97,6 +97,9 @@ pub(crate) async fn run(chat: &mut Chat, call: Call, turn: Option<&Progress>) ->
             Some(turn) => together::run(chat, call, turn).await?,
             None => refused("this needs the person's own message"),
         },
+        Call::NoteAdd { text, .. } if text.states_only_secrets() => {
+            refused("secrets are not stored")
+        }
         Call::NoteAdd { kind, text } => {
             if let Some(note) =
                 notes::add(&mut chat.tx, &chat.audience, kind, &text, chat.logged).await?

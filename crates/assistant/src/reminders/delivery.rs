@@ -7,9 +7,8 @@ use agenda::{
 };
 use chrono::{DateTime, Days, TimeDelta, Utc};
 use db::Result;
-use memory::one_line;
 
-use super::{Goal, Nags, Origin, cards, errands};
+use super::{Goal, Nags, Origin, cards, catch_up, errands};
 use crate::{
     chat::Chat,
     press::{OnOccurrence, Press},
@@ -17,8 +16,6 @@ use crate::{
     reply::{Reply, Topic},
 };
 use memory::actions::{Object, Verb};
-
-const MOST_LISTED: usize = 20;
 
 /// What an occurrence is an occurrence of.
 pub(crate) enum Subject {
@@ -59,14 +56,14 @@ impl Subject {
         }
     }
 
-    fn words(&self, chat: &Chat) -> String {
+    pub(super) fn words(&self, chat: &Chat) -> String {
         match self {
             Self::Reminder(reminder) => cards::subject(chat, reminder),
             Self::Item(item) => item.fields.title.to_string(),
         }
     }
 
-    fn origin(&self) -> Origin {
+    pub(super) fn origin(&self) -> Origin {
         match self {
             Self::Reminder(reminder) => Origin::stored_in(reminder),
             Self::Item(_) => Origin::default(),
@@ -107,7 +104,7 @@ pub(crate) fn due_message(
     reply
 }
 
-fn original_time(chat: &Chat, occurrence: &Occurrence) -> String {
+pub(super) fn original_time(chat: &Chat, occurrence: &Occurrence) -> String {
     let time = chat.calendar().short(occurrence.due_at);
     match missed(occurrence) {
         Some(times @ 2..) => chat.texts().and_since(time, times - 1),
@@ -115,51 +112,11 @@ fn original_time(chat: &Chat, occurrence: &Occurrence) -> String {
     }
 }
 
-fn missed(occurrence: &Occurrence) -> Option<usize> {
+pub(super) fn missed(occurrence: &Occurrence) -> Option<usize> {
     occurrence.history.iter().find_map(|step| match step.what {
         Happened::Missed { times } => Some(times),
         _ => None,
     })
-}
-
-/// Several occurrences in one message, as they stand now.
-pub(crate) async fn catch_up(chat: &mut Chat, list: OccurrenceId) -> Result<Reply> {
-    let t = chat.texts();
-    let mut all = occurrences::in_catch_up(&mut chat.tx, &chat.audience, list).await?;
-    let open = all.iter().filter(|occurrence| !occurrence.done).count();
-    if all.len() > MOST_LISTED {
-        all.sort_by_key(|occurrence| occurrence.done);
-    }
-    let mut lines =
-        vec![if all.iter().any(|one| missed(one).is_some()) { t.missed() } else { t.due_now() }];
-    let mut rows = Vec::new();
-    for (index, occurrence) in all.iter().enumerate() {
-        let Some(subject) = Subject::of(chat, occurrence).await? else { continue };
-        let words = one_line(&subject.words(chat), 120);
-        let mark = if occurrence.done { "✅" } else { "•" };
-        // Every one is listed, however many messages that takes; buttons move up as others are ticked.
-        let asker = subject
-            .origin()
-            .errand
-            .map(|errand| format!(" ({})", errand.asker_name))
-            .unwrap_or_default();
-        lines.push(format!("{mark} {words}{asker} — {}", original_time(chat, occurrence)));
-        if index < MOST_LISTED && !occurrence.done {
-            let press = |action| Press::Due(occurrence.id, action);
-            let more = if subject.origin().message.is_some() { "📎" } else { "⋯" };
-            rows.push([
-                (t.done_with(&words), press(OnOccurrence::Tick)),
-                (more.to_owned(), press(OnOccurrence::Show)),
-            ]);
-        }
-    }
-    let tick_all = all
-        .first()
-        .filter(|_| open > 1)
-        .map(|any| (t.all_done(), Press::Due(any.id, OnOccurrence::TickAll)));
-    // "Done" in words couldn't say which is meant, so none of them is the first topic.
-    let reply = Reply::lines(lines).rows(rows).row(tick_all).about(Topic::Talk);
-    Ok(all.iter().fold(reply, |reply, occurrence| reply.about(Topic::Occurrence(occurrence.id))))
 }
 
 pub(crate) async fn on_occurrence(
@@ -179,7 +136,7 @@ pub(crate) async fn on_occurrence(
             {
                 finish(chat, &mut one).await?;
             }
-            catch_up(chat, list).await?
+            catch_up::page_of(chat, list, id).await?
         }
         (OnOccurrence::Done | OnOccurrence::Tick | OnOccurrence::TickAll, _) => {
             finish(chat, &mut occurrence).await?;

@@ -53,7 +53,7 @@ pub(crate) async fn follow_edit(
     let is_request = when::read(&input.text, chat.moment()) != Reading::NotARequest;
     let is_recent = chat.now() - chat.sent_at <= STILL_TYPING;
     match (
-        topics().find(|topic| !matches!(topic, Topic::Talk | Topic::Aside)),
+        topics().find(|topic| !matches!(topic, Topic::Talk | Topic::Aside | Topic::Wording(_))),
         Command::either_way(&input.text),
     ) {
         (Some(Topic::Item(id)), Some((Command::Add(_), text))) => {

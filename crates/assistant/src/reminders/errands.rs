@@ -89,6 +89,7 @@ pub(super) async fn create(
         file: origin.file.clone(),
         errand: Some(errand),
         asked: Some(subject.clone()),
+        pace: request.pace,
         ..Origin::default()
     });
     for reader in &readers {
@@ -101,7 +102,7 @@ pub(super) async fn create(
         chat.did(Verb::Added, Object::Reminder, copy.id.0, &copy.subject).await?;
         chat.come_back(home);
     }
-    confirmation(chat, id).await
+    Ok(confirmation(chat, id).await?.made(Topic::Errand(id)))
 }
 
 /// A copy as the other members may see it.
@@ -111,9 +112,9 @@ fn as_asked(copy: Reminder) -> Reminder {
 }
 
 /// One member's copy of an errand, in the words that it was asked in.
-struct Copy {
-    reader: Person,
-    reminder: Reminder,
+pub(super) struct Copy {
+    pub(super) reader: Person,
+    pub(super) reminder: Reminder,
     zone: Option<Zone>,
     is_reachable: bool,
 }
@@ -134,7 +135,7 @@ async fn copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
 }
 
 /// Only for the one who asked.
-async fn own_copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
+pub(super) async fn own_copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
     let mut copies = copies(chat, id).await?;
     copies.retain(|copy| {
         Origin::stored_in(&copy.reminder).errand.map(|errand| errand.asker)
@@ -143,7 +144,7 @@ async fn own_copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
     Ok(copies)
 }
 
-async fn confirmation(chat: &mut Chat, id: ErrandId) -> Result<Reply> {
+pub(super) async fn confirmation(chat: &mut Chat, id: ErrandId) -> Result<Reply> {
     let (t, copies) = (chat.texts(), own_copies(chat, id).await?);
     let Some(first) = copies.first() else { return Ok(Reply::new(t.reminder_gone())) };
     let readers: Vec<_> = copies.iter().map(|copy| copy.reader.clone()).collect();

@@ -123,6 +123,10 @@ pub(crate) async fn follow_up(
         | Topic::DueAsTyped(_)
         | Topic::Aside
         | Topic::Undo(_)
+        | Topic::Good(_)
+        | Topic::Fact(_)
+        | Topic::Made
+        | Topic::Wording(_)
         | Topic::AddedGoods => Ok(None),
     }
 }

@@ -3,9 +3,11 @@
 mod addressing;
 mod by_name;
 mod cards;
+mod catch_up;
 mod changes;
 mod delivery;
 mod edits;
+mod errand_edits;
 mod errands;
 mod follow_ups;
 mod forwards;
@@ -21,9 +23,13 @@ mod zones;
 
 pub(crate) use by_name::change_by_name;
 pub(crate) use cards::{describe, list};
+pub(crate) use catch_up::{catch_up, page as catch_up_page};
 pub(crate) use changes::{Change, act, change, restore};
-pub(crate) use delivery::{Subject, catch_up, due_message, on_occurrence};
+pub(crate) use delivery::{Subject, due_message, on_occurrence};
 pub(crate) use edits::follow_edit;
+pub(crate) use errand_edits::{
+    follow_edit as follow_errand_edit, reword as reword_errand, subject as errand_subject,
+};
 pub(crate) use errands::call_off as call_off_errand;
 pub(crate) use follow_ups::{bare_time, follow_up};
 pub(crate) use forwards::offer_for_forward;

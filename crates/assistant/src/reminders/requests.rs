@@ -171,7 +171,7 @@ async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result
             (t.undo(), Press::Reminder(reminder.id, OnReminder::Delete)),
             (t.change(), Press::Reminder(reminder.id, OnReminder::Show)),
         ])
-        .about(Topic::Reminder(reminder.id)))
+        .made(Topic::Reminder(reminder.id)))
 }
 
 async fn ask(chat: &mut Chat, goal: &Goal, question: when::Question) -> Result<Reply> {

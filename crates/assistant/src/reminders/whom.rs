@@ -90,7 +90,7 @@ pub(crate) async fn planned(
     let Some(family) = family else { return Ok(Err(Unusable::Addressee)) };
     let addressed = addressing::addressed_in(&input.text, &family, chat.moment());
     let Some(members) = family.listed(names) else { return Ok(Err(Unusable::Addressee)) };
-    if when::read_time(&when, chat.moment()).is_none() {
+    if when::read_parts(&subject, &when, false, chat.moment()).is_none() {
         return Ok(Err(Unusable::Time));
     }
     let is_asked_for = addressed.contains(&Whom::Sure(members.clone()))
@@ -166,15 +166,9 @@ impl Unaddressed {
                 own if is_own && own != Reading::NotARequest => own,
                 _ => when::read(for_them, moment),
             },
-            Wording::Planned { subject, when } => match when::read_time(when, moment) {
-                Some(Reading::Request(request)) => {
-                    Reading::Request(Request { subject: subject.to_string(), ..request })
-                }
-                Some(Reading::Ask(question)) => {
-                    Reading::Ask(question.about(subject.as_str(), false))
-                }
-                _ => Reading::NotARequest,
-            },
+            Wording::Planned { subject, when } => {
+                when::read_parts(subject, when, false, moment).unwrap_or(Reading::NotARequest)
+            }
         };
         match reading {
             Reading::Request(Request { subject, schedules, nag, .. })

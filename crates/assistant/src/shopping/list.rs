@@ -22,7 +22,9 @@ async fn goods(chat: &mut Chat) -> Result<Vec<Good>> {
 
 pub(super) async fn show(chat: &mut Chat) -> Result<Reply> {
     let all = goods(chat).await?;
-    Ok(render(chat, &all))
+    let list = render(chat, &all);
+    // A closed group may have a list from before it was linked.
+    if all.is_empty() { chat.unless_closed(list).await } else { chat.noting_closed(list).await }
 }
 
 pub(super) fn has_room_for(all: &[Good], names: &[Clean]) -> bool {
@@ -31,7 +33,13 @@ pub(super) fn has_room_for(all: &[Good], names: &[Clean]) -> bool {
 
 /// Asks no policy: the caller has a ground for sharing them.
 pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
+    if let Some(notice) = chat.closed_notice().await? {
+        return Ok(notice);
+    }
     let (t, before) = (chat.texts(), goods(chat).await?);
+    if !names.is_empty() && names.iter().all(Clean::is_bare_secret) {
+        return Ok(Reply::new(t.only_a_secret()));
+    }
     if !has_room_for(&before, names) {
         return Ok(Reply::new(t.list_is_full(MOST_TO_BUY)));
     }
@@ -50,7 +58,10 @@ pub(crate) async fn add(chat: &mut Chat, names: &[Clean]) -> Result<Reply> {
     let done = Reply::new(t.added_to_list(added.join(", "))).about(Topic::Talk);
     let reply = publish(chat, &before, Pace::AfterWait, done).await?;
     let seen_by = news::seen_by(chat).await?.map(Reply::new);
-    Ok(reply.then_maybe(seen_by).undone_by(t.undo(), undo).about(Topic::AddedGoods))
+    let reply = reply.then_maybe(seen_by).undone_by(t.undo(), undo).about(Topic::AddedGoods);
+    let new =
+        goods(chat).await?.into_iter().filter(|good| before.iter().all(|old| old.id != good.id));
+    Ok(new.fold(reply, |reply, good| reply.made(Topic::Good(good.id))))
 }
 
 /// Undoes an addition. The names are as they were stored, a line each, and are not read as a phrase.

@@ -33,7 +33,18 @@ pub(crate) async fn judge(chat: &mut Chat, names: &[Clean], message: &str) -> Re
     Ok(verdicts)
 }
 
+/// Whether any of these is everyday goods, and so could be on the family's list.
+pub(super) fn has_everyday_goods(names: &[Clean]) -> bool {
+    names.iter().any(|name| {
+        let message = Message { text: name, others: &[], in_group: false };
+        sharing::purchases(&[name], message, &[]) == [Verdict::Shared]
+    })
+}
+
 pub(crate) async fn place(chat: &mut Chat, names: &[Clean], verdicts: &[Verdict]) -> Result<Reply> {
+    if let Some(notice) = chat.closed_notice().await? {
+        return Ok(notice);
+    }
     let those = |are_shared: bool| -> Vec<Clean> {
         let judged = names.iter().zip(verdicts);
         let chosen = judged.filter(|(_, verdict)| (**verdict == Verdict::Shared) == are_shared);

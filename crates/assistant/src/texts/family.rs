@@ -66,6 +66,14 @@ texts! {
         "Эта группа не связана с семьёй. Если связать, я буду пользоваться здесь семейной памятью, пока в группе нет посторонних. \
          Тем, кого добавят позже, Telegram может показать старые сообщения.";
     group_is_family() => "This group is linked to your family, and family memory is on.", "Группа связана с вашей семьёй, семейная память включена.";
+    family_matters_closed() =>
+        "🔒 Family matters are closed in this group: someone else is here, or I can't tell. \
+         I can't show or change the family's list, calendar or memory here. Write to me in private.",
+        "🔒 Семейные дела в этой группе закрыты: здесь есть кто-то ещё, или я не могу это проверить. \
+         Семейный список, календарь и память здесь недоступны. Напишите мне в личном чате.";
+    only_the_groups_own() =>
+        "🔒 Family matters are closed in this group, so this concerns only the group's own. For the family's, write to me in private.",
+        "🔒 Семейные дела в этой группе закрыты, поэтому речь только о делах самой группы. О семейных напишите мне в личном чате.";
     group_has_others() =>
         "This group is linked to a family, but family memory is off: someone else is here, or I can't tell. \
          If it is only you, have each member send me a command here once.",

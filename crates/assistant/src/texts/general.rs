@@ -89,6 +89,9 @@ texts! {
         "🔒 I masked what looked confidential, so it is neither stored nor passed on. Telegram still shows your message.",
         "🔒 Я скрыл то, что похоже на секретные данные: они не сохраняются и никуда не передаются. \
          В Telegram ваше сообщение осталось.";
+    only_a_secret() =>
+        "Nothing was saved: I don't keep passwords or other secrets. A password manager is the place for it.",
+        "Ничего не сохранено: пароли и другие секреты я не храню. Для них подойдёт менеджер паролей.";
     middle_left_out(count) =>
         "✂️ That is too long to read whole, so I read its start and its end. Characters skipped in the middle: {count}.",
         "✂️ Текст слишком длинный, поэтому я прочитал только начало и конец. Пропущено знаков в середине: {count}.";

@@ -54,6 +54,7 @@ texts! {
     was_due(when) => "This was due {when}.", "Должно было прийти: {when}.";
     and_since(when, count) => "{when} (and {count} more since)", "{when} (и ещё повторов: {count})";
     missed() => "⏰ I couldn't reach you with these on time:", "⏰ Не смог напомнить вовремя:";
+    not_done_yet(open, all) => "Not done yet: {open} of {all}", "Не сделано: {open} из {all}";
     due_now() => "⏰ Due now:", "⏰ Пора:";
     snoozed(what, until) => "💤 {what}\nSnoozed until {until}", "💤 {what}\nОтложено: {until}";
     already_settled(what) => "{what}\nThis was already finished or moved.", "{what}\nЭто уже сделано или перенесено.";

@@ -36,7 +36,7 @@ fn the_example_file_matches_the_table() {
 
 #[test]
 fn the_example_unchanged_gives_the_defaults() {
-    let file = EnvFile::parse(render().as_bytes());
+    let file = EnvFile::parse(&render());
     assert_eq!(file.problems, [""; 0]);
     // With the keys set, the optional topics are compared too.
     for keys in ["", "TELEGRAM_BOT_TOKEN=1:a|OPENAI_API_KEY=k|NOTION_TOKEN=n"] {

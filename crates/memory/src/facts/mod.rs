@@ -105,6 +105,11 @@ impl Fact {
         self.author_id == Some(person) || self.co_authors.contains(&person)
     }
 
+    /// Whether no other message has repeated or corrected it.
+    pub fn rests_only_on(&self, message: MessageId) -> bool {
+        self.sources.iter().all(|source| *source == message)
+    }
+
     /// As the model sees it.
     pub(crate) fn line(&self, audience: &Audience, zone: Zone) -> String {
         let (mut words, since) = (one_line(&self.words, 500), zone.local(self.valid_from).date());
@@ -123,6 +128,15 @@ impl Fact {
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<Option<Fact>> {
     Ok(several(tx, audience, &[id]).await?.pop())
+}
+
+/// The current facts that have the message among their sources.
+pub async fn drawn_from(tx: &mut Tx, audience: &Audience, message: MessageId) -> Result<Vec<Fact>> {
+    sqlx::query_as("SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL AND $2 = ANY (sources) ORDER BY id")
+        .bind(audience.readable())
+        .bind(message)
+        .fetch_all(&mut **tx)
+        .await
 }
 
 pub(crate) async fn several(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<Vec<Fact>> {

@@ -74,6 +74,11 @@ impl Key {
         // A house key or a project key is no secret, and an API key is caught by its shape.
         !self.0.ends_with("key") && sanitize(&format!("{}=s3cr3t-value", self.0)).masked > 0
     }
+
+    /// `wifi` may hold a network's name or its password, so the value decides.
+    fn makes_a_secret_of(&self, value: &str) -> bool {
+        Clean::new(format!("{} {value}", self.0)) == format!("{} {MASK}", self.0).as_str()
+    }
 }
 
 impl From<Known> for Key {
@@ -143,7 +148,9 @@ impl Entry {
         }
         let (value_human, value_json) = match Known::of(&key) {
             Some(known) => known.read(value).ok_or(Invalid::Value(known))?,
-            None if key.names_a_secret() => (Clean::new(MASK), MASK.into()),
+            None if key.names_a_secret() || key.makes_a_secret_of(value) => {
+                (Clean::new(MASK), MASK.into())
+            }
             None => (
                 Clean::new(value),
                 serde_json::from_str(value).ok().filter(is_storable).unwrap_or(value.into()),
@@ -193,6 +200,7 @@ mod tests {
             ("sizes", r#"{"shoe": 42}"#, "sizes", r#"{"shoe": 42}"#, json!({"shoe": 42})),
             ("nul", r#"["\u0000"]"#, "nul", r#"["\u0000"]"#, json!(r#"["\u0000"]"#)),
             ("wifi password", "hunter2", "wifi_password", MASK, json!(MASK)),
+            ("home wifi", "Sunflower2024", "home_wifi", MASK, json!(MASK)),
             ("spare key", "under the mat", "spare_key", "under the mat", json!("under the mat")),
         ];
         for (key, value, stored_key, human, json) in cases {

@@ -3,6 +3,7 @@
 mod batches;
 mod dialogs;
 mod entrances;
+mod masks;
 mod mcp;
 mod memories;
 mod refusals;

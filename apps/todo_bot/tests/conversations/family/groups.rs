@@ -9,7 +9,7 @@ use super::couple;
 use crate::world::{Person, Text, World, prompt};
 
 /// A linked group of Ann and Борис, and each of them in it.
-async fn home(world: &World) -> (Group, Person<'_>, Person<'_>) {
+pub(super) async fn home(world: &World) -> (Group, Person<'_>, Person<'_>) {
     let (ann, boris) = couple(world).await;
     ann.ask("/remember our cat is called Mabel").await;
     ann.ask("/remember I have migraines").await;

@@ -1,6 +1,8 @@
 //! Families, their two memories, groups, events and what they do together.
 
 mod addressees;
+mod closed_groups;
+mod edits;
 mod events;
 mod groups;
 mod joining;

@@ -1,5 +1,7 @@
 //! Which words are the person's own statements, and whether they bear a fact out. No model is asked.
 
+use sanitize::Clean;
+
 use super::super::claim::is_negated;
 use crate::{Words, cues::are_forms_of_one_word};
 
@@ -49,6 +51,9 @@ pub(super) fn own_words(text: &str) -> String {
 /// The quote stands in the person's own words, outside a question; it has the fact's value in it;
 /// and neither turns the other into its opposite.
 pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) -> bool {
+    if Clean::new(words).states_only_secrets() {
+        return false;
+    }
     let (own, quote) = (own_words(message), Words::of(quote));
     let stated = own
         .split_inclusive(['.', '!', '?', '\n'])

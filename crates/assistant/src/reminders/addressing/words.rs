@@ -36,7 +36,7 @@ pub(super) const THAT: &str = "that|know|he|she|they|we|its|theres|что|над
 pub(super) const ABOUT: &str = "about|abt|bout|of|re|regarding|про|обо|об|о|насчет|по поводу";
 /// "Jake to the dentist" is a note of a lift.
 pub(super) const DESTINATIONS: &str = "to the|to a|to an|to his|to her|to school|to nursery|to bed|to dentist|to doctor*|\
-    to gp|to vet|to physio|to church|to college|to hospital|to airport|to station|to football|to swimming|to training|to do list";
+    to gp|to orthodontist|to optician*|to clinic|of all people|to vet|to physio|to church|to college|to hospital|to airport|to station|to football|to swimming|to training|to do list";
 /// A time doesn't end with one of these.
 pub(super) const JOINTS: &str = "to|of|the|not|for|and|in|on|at|about|и|в|на|о|не|чтобы";
 pub(super) const INFINITIVE_ENDINGS: [&str; 6] = ["ть", "ти", "чь", "ться", "тись", "чься"];

@@ -135,6 +135,9 @@ async fn set_value(chat: &mut Chat, scope: Option<Scope>, key: Key, value: &str)
 
 /// Saves it, and says so from the stored row, with whatever follows from it.
 pub(crate) async fn save(chat: &mut Chat, entry: &Entry) -> Result<Reply> {
+    if entry.value_human.is_bare_secret() {
+        return Ok(Reply::new(chat.texts().only_a_secret()));
+    }
     let saved = store(chat, entry).await?;
 
     let (t, standing) = (chat.texts(), &chat.standing);

@@ -1,6 +1,6 @@
 //! A wallet's seed phrase: a row of words from the BIP-39 list, or of any words after its name.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use bip39::Language;
 
@@ -75,8 +75,11 @@ fn mask_row(text: &str, row: &[Word], spans: &mut Spans) {
     }
     for run in row.split(|word| !word.is_listed) {
         let goods = run.iter().filter(|word| SEED_LOOK_ALIKES.has(&word.folded)).count();
+        // Chance seldom repeats a word, while a text may.
+        let different: HashSet<_> = run.iter().map(|word| &word.folded).collect();
         if let [first, .., last] = run
             && run.len() >= SHORTEST_PHRASE
+            && different.len() > SHORTEST_PART
             && goods * 2 < run.len()
         {
             spans.push(first.span.start..last.span.end);

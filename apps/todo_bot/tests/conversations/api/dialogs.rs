@@ -104,7 +104,12 @@ async fn every_field_is_sanitized_and_masked_ids_stay_distinct() {
     assert_eq!(contents(&api.context(&key, &key, "").await), ["use [REDACTED]"; 2]);
     assert_eq!(contents(&api.context(&other, &key, "").await), [""; 0]);
 
-    api.ok("POST", "/facts", json!({"user_id": "u", "text": key})).await;
+    api.ok(
+        "POST",
+        "/facts",
+        json!({"user_id": "u", "text": format!("I moved to Porto and use {key}")}),
+    )
+    .await;
     api.ok(
         "PUT",
         "/preferences",

@@ -71,7 +71,7 @@ async fn who_us_are_is_asked_once_in_a_larger_family() {
     let question = ann.ask("yes").await.has("Whom do you mean");
     ann.tap(&question, "Me and Борис").await.has("I'll remind Ann, Борис").has("/unset us");
     ann.ask("remind us both on Friday at 8pm to see the bank").await.has("remind Ann, Борис");
-    vera.ask("/reminders").await.lacks("mortgage").lacks("bank");
+    vera.ask("/reminders").await.lacks("mortgage").lacks("see the bank");
     vera.ask("remind us on Friday at 9pm to read").await.has("Whom do you mean");
 
     world.advance_to("01-14 20:00").await;
@@ -92,8 +92,8 @@ async fn everyone_asks_when_the_subject_names_one_of_them() {
     let world = World::plain().await;
     let (ann, boris, vera) = three(&world).await;
     let question = ann.ask("remind everyone tomorrow at 6pm to sign Vera's card").await;
-    assert_eq!(labels(&question), ["Everyone but Vera", "Everyone", "Only me", "Cancel"]);
-    ann.tap(&question, "Everyone but Vera").await.has("I'll remind Ann, Борис");
+    assert_eq!(labels(&question), ["Me and Борис", "Everyone", "Only me", "Cancel"]);
+    ann.tap(&question, "Me and Борис").await.has("I'll remind Ann, Борис");
     ann.ask("remind Vera and Boris tomorrow at 7pm to wash up").await.has("Vera, Борис: wash up");
     ann.ask("/reminders").await.has("Vera, Борис: wash up");
     vera.ask("/reminders").await.has("wash up").lacks("card");

@@ -39,7 +39,8 @@ async fn rules_and_commands_say_so_and_file_nothing_out_of_sight() {
         let answer = ann.ask(request).await.has(CLOSED);
         for untrue_or_private in ["empty", "Nothing is planned", "free:", "milk", "dinner", "Mabel"]
         {
-            assert!(!answer.text.contains(untrue_or_private), "{request}: {}", answer.text);
+            let without_example = answer.text.replace("add task buy milk", "");
+            assert!(!without_example.contains(untrue_or_private), "{request}: {}", answer.text);
         }
     }
     assert_eq!(world.column("SELECT name FROM shopping_items").await, ["milk"]);

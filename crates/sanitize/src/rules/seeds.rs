@@ -32,7 +32,9 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         let folded = fold(&text[start..at]);
         let is_listed = folded.is_ascii() && Language::English.find_word(&folded).is_some();
         let is_label = SEEDS.has(&folded) && row.len() < SHORTEST_PART && !starts_listed(&row);
-        let may_belong = is_listed || folded.chars().count() >= 3 && !is_grammar(&folded);
+        let is_command = &text[..start] == "/";
+        let may_belong =
+            !is_command && (is_listed || folded.chars().count() >= 3 && !is_grammar(&folded));
         if !is_separator(gap) || !may_belong || is_label {
             mask_row(text, &row, spans);
             row.clear();

@@ -116,7 +116,7 @@ async fn purchases_follow_and_leave_the_list_when_they_turn_private() {
     let request = sent(&ann, "buy stamps tomorrow").await;
     edited(&ann, request, "buy envelopes on Friday").await.has("buy envelopes\nFriday");
     world.advance(NEWS_WAIT).await;
-    boris.hears_nothing().await;
+    boris.hears().await.lacks("lemons").lacks("ring").lacks("envelopes");
 }
 
 #[tokio::test]

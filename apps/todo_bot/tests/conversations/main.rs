@@ -24,6 +24,7 @@ mod planner;
 mod preferences;
 mod reminders;
 mod rich_messages;
+mod snapshots;
 mod survival;
 mod tasks;
 mod times;

@@ -221,6 +221,8 @@ async fn a_reminder_comes_while_notion_hangs() {
 
 #[tokio::test]
 async fn the_owner_hears_once_of_a_revoked_token_and_once_of_its_return() {
+    // The notice names whichever board fails first.
+    crate::snapshots::skip();
     let world = set_up().await;
     world.ann().ask("/list").await;
     world.notion.fail_always(testkit::notion::Fault::Unauthorized);

@@ -257,8 +257,11 @@ impl Drop for World {
         if let Some((_, _, task)) = &self.running {
             task.abort();
         }
-        let unread = self.telegram.unread();
-        assert!(std::thread::panicking() || unread.is_empty(), "the test never read: {unread:#?}");
+        if !std::thread::panicking() {
+            let unread = self.telegram.unread();
+            assert!(unread.is_empty(), "the test never read: {unread:#?}");
+            crate::snapshots::compare(&self.telegram.transcript());
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transcript;
 mod updates;
 mod user;
 
@@ -58,6 +59,11 @@ impl Telegram {
 
     pub fn token(&self) -> String {
         self.shared.lock().token.clone()
+    }
+
+    /// All that the test's people have done and read so far.
+    pub fn transcript(&self) -> String {
+        self.shared.lock().transcript.as_str().to_owned()
     }
 
     pub fn username(&self) -> &'static str {

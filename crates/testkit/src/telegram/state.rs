@@ -8,7 +8,10 @@ use std::{
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 
-use super::{chat::Chat, faults::Faults, files::Files, flood::Flood, updates::Updates};
+use super::{
+    chat::Chat, faults::Faults, files::Files, flood::Flood, transcript::Transcript,
+    updates::Updates,
+};
 use crate::server::Now;
 
 pub(super) const BOT_ID: i64 = 7_000_000_042;
@@ -43,6 +46,7 @@ impl Shared {
             flood: None,
             requests: HashMap::new(),
             lost_answers: Vec::new(),
+            transcript: Transcript::default(),
         })))
     }
 
@@ -63,6 +67,7 @@ pub(super) struct State {
     /// Parameters of the calls so far, by lower-case method name.
     pub(super) requests: HashMap<String, Vec<Value>>,
     pub(super) lost_answers: Vec<Value>,
+    pub(super) transcript: Transcript,
 }
 
 impl State {

@@ -117,6 +117,7 @@ impl User {
         Formatted::typed(text).write(&mut message, text_key, entities_key);
         message["edit_date"] = now.timestamp().into();
         state.absorb(&message);
+        state.transcript.sent(&message);
         state.updates.push("edited_message", message, now);
     }
 
@@ -130,6 +131,7 @@ impl User {
             panic!("no button {label:?} under {text:?}; its buttons are {labels:?}");
         };
         assert!(!button.data.is_empty(), "the button {label:?} sends the bot nothing");
+        self.shared.lock().transcript.pressed(self.chat_id, label);
         self.press_data(message_id, &button.data);
     }
 
@@ -157,7 +159,10 @@ impl User {
 
     /// What the bot sent or edited here since the last take, in order.
     pub fn take_events(&self) -> Vec<Sent> {
-        self.chat(&mut self.shared.lock()).events.drain(..).collect()
+        let mut state = self.shared.lock();
+        let events: Vec<_> = self.chat(&mut state).events.drain(..).collect();
+        events.iter().for_each(|sent| state.transcript.read(self.chat_id, sent));
+        events
     }
 
     /// Takes the oldest event, waiting for one if need be. Panics after a minute.
@@ -173,9 +178,11 @@ impl User {
             }
         };
         let sent = tokio::time::timeout(PATIENCE, next).await;
-        sent.unwrap_or_else(|_| {
+        let sent = sent.unwrap_or_else(|_| {
             panic!("the bot wrote nothing in chat {} for {PATIENCE:?}", self.id)
-        })
+        });
+        self.shared.lock().transcript.read(self.chat_id, &sent);
+        sent
     }
 
     /// A message of either side, as it stands now.
@@ -190,6 +197,7 @@ impl User {
         let (id, blank) = self.chat(&mut state).compose(&self.object, json!({}), now);
         let message = merged(blank, fields(&mut state, id));
         state.absorb(&message);
+        state.transcript.sent(&message);
         state.updates.push("message", message, now);
         id
     }

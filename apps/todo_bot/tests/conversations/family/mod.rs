@@ -10,6 +10,7 @@ mod leaks;
 mod memories;
 mod news;
 mod sharing;
+mod talk;
 mod together;
 
 use chrono::TimeDelta;

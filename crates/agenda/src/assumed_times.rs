@@ -21,7 +21,7 @@ pub async fn note(tx: &mut Tx, audience: &Audience, all: &[Schedule], zone: Zone
     .execute(&mut **tx)
     .await?;
     sqlx::query(
-        "INSERT INTO assumed_times SELECT DISTINCT $1::bigint, jsonb_array_elements($2), $3::text
+        "INSERT INTO assumed_times (space_id, schedule, zone) SELECT DISTINCT $1::bigint, jsonb_array_elements($2), $3::text
          ON CONFLICT (space_id, schedule) DO UPDATE SET zone = excluded.zone",
     )
     .bind(audience.space())

@@ -89,7 +89,7 @@ pub async fn advance(
     let (is_due, plan) = before.step(slot, tx.now());
     if plan != before {
         sqlx::query(
-            "INSERT INTO daily_notices VALUES ($1, $2, $3, $4)
+            "INSERT INTO daily_notices (space_id, notice, next_at, last_on) VALUES ($1, $2, $3, $4)
              ON CONFLICT (space_id, notice) DO UPDATE SET next_at = $3, last_on = $4",
         )
         .bind(audience.space())

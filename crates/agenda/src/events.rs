@@ -1,5 +1,7 @@
 //! Things that take time: a person's own, or the family's.
 
+use std::iter::successors;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use people::{Audience, Person, SpaceId, Whose, families};
@@ -42,15 +44,16 @@ impl Timing {
         TimeDelta::minutes(self.minutes.into())
     }
 
+    /// The occurrences that end after `from`, in order. It may never end.
+    pub fn occurrences(&self, from: DateTime<Utc>) -> impl Iterator<Item = Span> {
+        successors(self.next_after(from - self.length()), |start| self.next_after(*start))
+            .map(|start| start..start + self.length())
+    }
+
     /// The occurrences that overlap the period, in order.
     pub fn during(&self, period: &Span) -> Vec<Span> {
-        let starts = self.schedules.iter().flat_map(|schedule| {
-            let all = schedule.after(period.start - self.length());
-            all.take_while(|start| *start < period.end).take(MOST_OCCURRENCES)
-        });
-        let mut spans: Vec<_> = starts.map(|start| start..start + self.length()).collect();
-        spans.sort_by_key(|span| span.start);
-        spans
+        let overlapping = self.occurrences(period.start).take_while(|span| span.start < period.end);
+        overlapping.take(MOST_OCCURRENCES * self.schedules.len()).collect()
     }
 
     /// The first start after `instant`.
@@ -90,10 +93,11 @@ pub async fn add(
     title: &Clean,
     timing: &Timing,
 ) -> Result<Event> {
-    let event = sqlx::query_as(
+    let event = sqlx::query_as(concat!(
         "INSERT INTO events (space_id, title, schedules, minutes, over_at, author_id, updated_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
-    )
+         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING ",
+        event_columns!()
+    ))
     .bind(audience.space_of(whose))
     .bind(title.truncated(LONGEST_TITLE))
     .bind(Json(&timing.schedules))
@@ -108,11 +112,15 @@ pub async fn add(
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Option<Event>> {
-    sqlx::query_as("SELECT * FROM events WHERE space_id = ANY ($1) AND id = $2")
-        .bind(audience.readable())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        event_columns!(),
+        " FROM events WHERE space_id = ANY ($1) AND id = $2"
+    ))
+    .bind(audience.readable())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 pub async fn rename(tx: &mut Tx, audience: &Audience, id: EventId, title: &Clean) -> Result<()> {
@@ -135,9 +143,9 @@ pub async fn retime(
     timing: &Timing,
 ) -> Result<Option<Event>> {
     wake_readers(tx, audience).await?;
-    sqlx::query_as(
-        "UPDATE events SET schedules = $3, minutes = $4, over_at = $5, updated_at = $6 WHERE space_id = ANY ($1) AND id = $2 RETURNING *",
-    )
+    sqlx::query_as(concat!(
+        "UPDATE events SET schedules = $3, minutes = $4, over_at = $5, updated_at = $6 WHERE space_id = ANY ($1) AND id = $2 RETURNING ", event_columns!()
+    ))
     .bind(audience.readable())
     .bind(id)
     .bind(Json(&timing.schedules))
@@ -157,7 +165,7 @@ pub async fn move_to(
 ) -> Result<Option<Event>> {
     let others = ids(families::others(tx, audience).await?);
     wake_readers(tx, audience).await?;
-    sqlx::query_as("UPDATE events SET space_id = $3 WHERE space_id = ANY ($1) AND id = $2 AND author_id <> ALL ($4) RETURNING *")
+    sqlx::query_as(concat!("UPDATE events SET space_id = $3 WHERE space_id = ANY ($1) AND id = $2 AND author_id <> ALL ($4) RETURNING ", event_columns!()))
         .bind(audience.readable())
         .bind(id)
         .bind(audience.space_of(whose))
@@ -167,75 +175,69 @@ pub async fn move_to(
 }
 
 pub async fn delete(tx: &mut Tx, audience: &Audience, id: EventId) -> Result<Option<Event>> {
-    sqlx::query_as("DELETE FROM events WHERE space_id = ANY ($1) AND id = $2 RETURNING *")
-        .bind(audience.readable())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "DELETE FROM events WHERE space_id = ANY ($1) AND id = $2 RETURNING ",
+        event_columns!()
+    ))
+    .bind(audience.readable())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
-/// Undoes a deletion. `None` if the audience is no longer in the family that it was deleted from.
+/// Undoes a deletion, under the same id. An event that exists is returned unchanged. `None` if the
+/// audience is no longer in the family that it was deleted from.
 pub async fn restore(tx: &mut Tx, audience: &Audience, old: &Event) -> Result<Option<Event>> {
-    let whose = old.whose(audience);
-    if audience.space_of(whose) != old.space_id {
+    if audience.space_of(old.whose(audience)) != old.space_id {
         return Ok(None);
     }
-    let new = add(tx, audience, whose, &old.title, &old.timing).await?;
+    if let Some(existing) = get(tx, audience, old.id).await? {
+        return Ok(Some(existing));
+    }
     // It stays its author's, who alone may make it personal.
     let members = ids(families::members(tx, audience).await?);
-    sqlx::query_as("UPDATE events SET author_id = $3 WHERE space_id = $1 AND id = $2 RETURNING *")
-        .bind(new.space_id)
-        .bind(new.id)
-        .bind(old.author_id.filter(|author| members.contains(author)).or(new.author_id))
-        .fetch_optional(&mut **tx)
-        .await
+    wake_readers(tx, audience).await?;
+    sqlx::query_as(concat!(
+        "INSERT INTO events (space_id, id, title, schedules, minutes, over_at, author_id, updated_at)
+         OVERRIDING SYSTEM VALUE VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING ", event_columns!()
+    ))
+    .bind(old.space_id)
+    .bind(old.id)
+    .bind(&old.title)
+    .bind(Json(&old.timing.schedules))
+    .bind(old.timing.minutes)
+    .bind(old.timing.over_at())
+    .bind(old.author_id.filter(|author| members.contains(author)).or(audience.speaker_id()))
+    .bind(tx.now())
+    .fetch_optional(&mut **tx)
+    .await
 }
 
-/// Those that are not over by `instant`.
+/// Those that are not over by `instant`. For their occurrences, see [`crate::calendar`].
 pub async fn live(tx: &mut Tx, audience: &Audience, instant: DateTime<Utc>) -> Result<Vec<Event>> {
-    sqlx::query_as("SELECT * FROM events WHERE space_id = ANY ($1) AND (over_at IS NULL OR over_at > $2) ORDER BY id")
-        .bind(audience.readable())
-        .bind(instant)
-        .fetch_all(&mut **tx)
-        .await
-}
-
-/// When the family's members have personal events that the audience may not read. No title is fetched.
-pub async fn busy_members(
-    tx: &mut Tx,
-    audience: &Audience,
-    period: &Span,
-) -> Result<Vec<(Person, Span)>> {
-    let mut busy = Vec::new();
-    for member in families::members(tx, audience)
-        .await?
-        .into_iter()
-        .filter(|member| member.id != audience.own())
-    {
-        let timings: Vec<Timing> =
-            sqlx::query_as("SELECT schedules, minutes FROM events WHERE space_id = $1 AND (over_at IS NULL OR over_at > $2)")
-                .bind(member.id)
-                .bind(period.start)
-                .fetch_all(&mut **tx)
-                .await?;
-        busy.extend(
-            timings
-                .iter()
-                .flat_map(|timing| timing.during(period))
-                .map(|span| (member.clone(), span)),
-        );
-    }
-    Ok(busy)
+    sqlx::query_as(concat!(
+        "SELECT ",
+        event_columns!(),
+        " FROM events WHERE space_id = ANY ($1) AND (over_at IS NULL OR over_at > $2) ORDER BY id"
+    ))
+    .bind(audience.readable())
+    .bind(instant)
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// The family's events that no other member put there, past ones too.
 pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Event>> {
     let others = ids(families::others(tx, audience).await?);
-    sqlx::query_as("SELECT * FROM events WHERE space_id = $1 AND author_id <> ALL ($2) ORDER BY id")
-        .bind(audience.family())
-        .bind(others)
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        event_columns!(),
+        " FROM events WHERE space_id = $1 AND author_id <> ALL ($2) ORDER BY id"
+    ))
+    .bind(audience.family())
+    .bind(others)
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// Copies events of the family that a person was in `before` to the one that they are in `now`:
@@ -265,7 +267,7 @@ pub async fn noticed_until(tx: &mut Tx, audience: &Audience) -> Result<Option<Da
 }
 
 pub async fn settle_notices(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("INSERT INTO event_notices VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET noticed_until = $2")
+    sqlx::query("INSERT INTO event_notices (space_id, noticed_until) VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET noticed_until = $2")
         .bind(audience.space())
         .bind(tx.now())
         .execute(&mut **tx)

@@ -1,6 +1,10 @@
 //! Reminders, tasks, events, the shopping list, ideas, posts and journal entries.
 
+#[macro_use]
+mod columns;
+
 pub mod assumed_times;
+pub mod calendar;
 pub mod conflicts;
 pub mod daily;
 pub mod errands;

@@ -62,8 +62,8 @@ pub async fn errands(
     stems: &[String],
 ) -> Result<Vec<(ErrandId, Clean)>> {
     sqlx::query_as(
-        "SELECT (origin #>> '{errand,id}')::bigint, origin ->> 'asked' FROM reminders
-         WHERE space_id = $1 AND origin #> '{errand,asker}' = to_jsonb($2) AND mentions(origin ->> 'asked', $3) ORDER BY id",
+        "SELECT errand_id, words FROM reminders JOIN family_errands ON family_errands.id = errand_id
+         WHERE space_id = $1 AND asker_id = $2 AND mentions(words, $3) ORDER BY reminders.id",
     )
     .bind(audience.space())
     .bind(asker)

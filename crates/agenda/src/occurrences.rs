@@ -28,7 +28,8 @@ impl Of {
     }
 }
 
-#[derive(Clone, Debug, sqlx::FromRow)]
+/// Stored for Undo, so the names never change.
+#[derive(Clone, Debug, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Occurrence {
     pub id: OccurrenceId,
     reminder_id: Option<ReminderId>,
@@ -106,11 +107,11 @@ pub async fn open(
 ) -> Result<Occurrence> {
     let (reminder, item) = of.columns();
     // The new one takes over the nagging; a snooze that the person chose stands.
-    sqlx::query_as(
+    sqlx::query_as(concat!(
         "WITH superseded AS (UPDATE occurrences SET again_at = NULL
                              WHERE space_id = $1 AND reminder_id = $2 AND again_at IS NOT NULL AND NOT snoozed)
-         INSERT INTO occurrences (space_id, reminder_id, item_id, due_at) VALUES ($1, $2, $3, $4) RETURNING *",
-    )
+         INSERT INTO occurrences (space_id, reminder_id, item_id, due_at) VALUES ($1, $2, $3, $4) RETURNING ", occurrence_columns!()
+    ))
     .bind(audience.space())
     .bind(reminder)
     .bind(item)
@@ -131,6 +132,22 @@ pub async fn skip_ahead(
         .bind(reminder)
         .bind(due_at)
         .bind(Json([Step { at: tx.now(), what: Happened::Skipped }]))
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+/// Undoes [`skip_ahead`]. The reminder's `next_at` is the caller's to put back.
+pub async fn unskip(
+    tx: &mut Tx,
+    audience: &Audience,
+    reminder: ReminderId,
+    due_at: DateTime<Utc>,
+) -> Result<()> {
+    sqlx::query("DELETE FROM occurrences WHERE space_id = $1 AND reminder_id = $2 AND due_at = $3 AND history #>> '{0,what}' = 'skipped'")
+        .bind(audience.space())
+        .bind(reminder)
+        .bind(due_at)
         .execute(&mut **tx)
         .await?;
     Ok(())
@@ -158,18 +175,24 @@ pub async fn save(tx: &mut Tx, audience: &Audience, occurrence: &Occurrence) -> 
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: OccurrenceId) -> Result<Option<Occurrence>> {
-    sqlx::query_as("SELECT * FROM occurrences WHERE space_id = $1 AND id = $2")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        occurrence_columns!(),
+        " FROM occurrences WHERE space_id = $1 AND id = $2"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// Those whose snooze or nag is due.
 pub async fn due_again(tx: &mut Tx, audience: &Audience) -> Result<Vec<Occurrence>> {
-    sqlx::query_as(
-        "SELECT * FROM occurrences WHERE space_id = $1 AND again_at <= $2 ORDER BY again_at, id",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        occurrence_columns!(),
+        " FROM occurrences WHERE space_id = $1 AND again_at <= $2 ORDER BY again_at, id"
+    ))
     .bind(audience.space())
     .bind(tx.now())
     .fetch_all(&mut **tx)
@@ -181,9 +204,11 @@ pub async fn in_catch_up(
     audience: &Audience,
     catch_up: OccurrenceId,
 ) -> Result<Vec<Occurrence>> {
-    sqlx::query_as(
-        "SELECT * FROM occurrences WHERE space_id = $1 AND catch_up = $2 ORDER BY due_at, id",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        occurrence_columns!(),
+        " FROM occurrences WHERE space_id = $1 AND catch_up = $2 ORDER BY due_at, id"
+    ))
     .bind(audience.space())
     .bind(catch_up)
     .fetch_all(&mut **tx)
@@ -198,11 +223,13 @@ pub async fn latest(
     count: u32,
 ) -> Result<Vec<Occurrence>> {
     let (reminder, item) = of.map(Of::columns).unwrap_or_default();
-    sqlx::query_as(
-        "SELECT * FROM occurrences WHERE space_id = $1 AND ($2::bigint IS NULL OR reminder_id = $2)
+    sqlx::query_as(concat!(
+        "SELECT ",
+        occurrence_columns!(),
+        " FROM occurrences WHERE space_id = $1 AND ($2::bigint IS NULL OR reminder_id = $2)
              AND ($3::bigint IS NULL OR item_id = $3)
-         ORDER BY id DESC LIMIT $4",
-    )
+         ORDER BY id DESC LIMIT $4"
+    ))
     .bind(audience.space())
     .bind(reminder)
     .bind(item)
@@ -217,11 +244,11 @@ pub async fn last_that_came(
     audience: &Audience,
     reminder: ReminderId,
 ) -> Result<Option<Occurrence>> {
-    sqlx::query_as(
-        "SELECT * FROM occurrences WHERE space_id = $1 AND reminder_id = $2
+    sqlx::query_as(concat!(
+        "SELECT ", occurrence_columns!(), " FROM occurrences WHERE space_id = $1 AND reminder_id = $2
              AND (history #>> '{0,what}' = 'skipped' AND (history #>> '{0,at}')::timestamptz < due_at) IS NOT TRUE
-         ORDER BY id DESC LIMIT 1",
-    )
+         ORDER BY id DESC LIMIT 1"
+    ))
     .bind(audience.space())
     .bind(reminder)
     .fetch_optional(&mut **tx)

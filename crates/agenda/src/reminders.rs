@@ -1,5 +1,7 @@
 //! Reminders: what to say, and when next.
 
+pub(crate) mod errand;
+
 use std::iter::successors;
 
 use chrono::{DateTime, TimeDelta, Utc};
@@ -11,6 +13,7 @@ use serde_json::Value;
 use sqlx::types::Json;
 use when::{Schedule, Zone};
 
+use self::errand::Errand;
 use crate::Alarm;
 
 /// How long a reminder's history is kept after it is over.
@@ -30,6 +33,10 @@ pub struct Reminder {
     pub nag: bool,
     /// Whatever the chat wants back when the reminder is due.
     pub origin: Value,
+    /// Set if it is a copy of an errand. [`save`] ignores it.
+    #[serde(default)]
+    #[sqlx(json(nullable))]
+    pub errand: Option<Errand>,
     /// When an occurrence that the person snoozed comes back. Only [`get`] and [`upcoming`] read it.
     #[sqlx(default)]
     pub snoozed_until: Option<DateTime<Utc>>,
@@ -119,21 +126,51 @@ pub struct NewReminder {
     pub schedules: Vec<Schedule>,
     pub nag: bool,
     pub origin: Value,
+    pub errand: Option<Errand>,
     /// An occurrence between then and now is late, not skipped.
     pub asked_at: DateTime<Utc>,
 }
 
 pub async fn add(tx: &mut Tx, audience: &Audience, new: NewReminder) -> Result<Reminder> {
-    let reminder = sqlx::query_as(
-        "INSERT INTO reminders (space_id, subject, schedules, next_at, nag, origin, updated_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *",
-    )
+    let errand = errand::store(tx, new.errand.as_ref()).await?;
+    let reminder = sqlx::query_as(concat!(
+        "INSERT INTO reminders (space_id, subject, schedules, next_at, nag, origin, errand_id, updated_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING ", reminder_columns!()
+    ))
     .bind(audience.space())
     .bind(&new.subject)
     .bind(Json(&new.schedules))
     .bind(next_after(&new.schedules, new.asked_at))
     .bind(new.nag)
     .bind(&new.origin)
+    .bind(errand)
+    .bind(tx.now())
+    .fetch_one(&mut **tx)
+    .await?;
+    arm(tx, audience, &reminder).await?;
+    Ok(reminder)
+}
+
+/// Undoes a deletion, under the same id and with the same errand. A reminder that exists is returned
+/// unchanged. Snoozes and nags don't come back: see [`Reminder::adopt_snooze`].
+pub async fn restore(tx: &mut Tx, audience: &Audience, old: &Reminder) -> Result<Reminder> {
+    if let Some(existing) = get(tx, audience, old.id).await? {
+        return Ok(existing);
+    }
+    let errand = errand::store(tx, old.errand.as_ref()).await?;
+    let reminder = sqlx::query_as(concat!(
+        "INSERT INTO reminders (space_id, id, subject, schedules, next_at, paused, nag, origin, errand_id, updated_at)
+         OVERRIDING SYSTEM VALUE VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING ", reminder_columns!()
+    ))
+    .bind(audience.space())
+    .bind(old.id)
+    .bind(&old.subject)
+    .bind(Json(&old.schedules))
+    .bind(old.next_at)
+    .bind(old.paused)
+    .bind(old.nag)
+    .bind(&old.origin)
+    .bind(errand)
     .bind(tx.now())
     .fetch_one(&mut **tx)
     .await?;
@@ -168,10 +205,10 @@ async fn arm(tx: &mut Tx, audience: &Audience, reminder: &Reminder) -> Result<()
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Option<Reminder>> {
-    sqlx::query_as(
-        "SELECT *, (SELECT min(again_at) FROM occurrences WHERE space_id = $1 AND reminder_id = $2 AND snoozed) AS snoozed_until
-         FROM reminders WHERE space_id = $1 AND id = $2",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ", reminder_columns!(), ", (SELECT min(again_at) FROM occurrences WHERE space_id = $1 AND reminder_id = $2 AND snoozed) AS snoozed_until
+         FROM reminders WHERE space_id = $1 AND id = $2"
+    ))
         .bind(audience.space())
         .bind(id)
         .fetch_optional(&mut **tx)
@@ -180,11 +217,14 @@ pub async fn get(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Opt
 
 /// Returns what was deleted. Its snoozes and nags go with it.
 pub async fn delete(tx: &mut Tx, audience: &Audience, id: ReminderId) -> Result<Option<Reminder>> {
-    sqlx::query_as("DELETE FROM reminders WHERE space_id = $1 AND id = $2 RETURNING *")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "DELETE FROM reminders WHERE space_id = $1 AND id = $2 RETURNING ",
+        reminder_columns!()
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 #[derive(sqlx::FromRow)]
@@ -204,13 +244,13 @@ pub async fn upcoming(
     skip: u32,
     take: u32,
 ) -> Result<Vec<Upcoming>> {
-    sqlx::query_as(
-        "SELECT reminders.*, snoozed_until, least(next_at, again_at) AS comes_at, count(*) OVER () AS total
+    sqlx::query_as(concat!(
+        "SELECT ", reminder_columns!(), ", snoozed_until, least(next_at, again_at) AS comes_at, count(*) OVER () AS total
          FROM reminders LEFT JOIN (SELECT reminder_id AS id, min(again_at) AS again_at,
                                           min(again_at) FILTER (WHERE snoozed) AS snoozed_until FROM occurrences
                                    WHERE space_id = $1 AND again_at IS NOT NULL GROUP BY 1) again USING (id)
-         WHERE space_id = $1 AND least(next_at, again_at) IS NOT NULL ORDER BY paused, comes_at, id OFFSET $2 LIMIT $3",
-    )
+         WHERE space_id = $1 AND least(next_at, again_at) IS NOT NULL ORDER BY paused, comes_at, id OFFSET $2 LIMIT $3"
+    ))
     .bind(audience.space())
     .bind(i64::from(skip))
     .bind(i64::from(take))
@@ -220,11 +260,15 @@ pub async fn upcoming(
 
 /// Those whose next occurrence is at or before `by`, soonest first.
 pub async fn due(tx: &mut Tx, audience: &Audience, by: DateTime<Utc>) -> Result<Vec<Reminder>> {
-    sqlx::query_as("SELECT * FROM reminders WHERE space_id = $1 AND next_at <= $2 AND NOT paused ORDER BY next_at, id")
-        .bind(audience.space())
-        .bind(by)
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        reminder_columns!(),
+        " FROM reminders WHERE space_id = $1 AND next_at <= $2 AND NOT paused ORDER BY next_at, id"
+    ))
+    .bind(audience.space())
+    .bind(by)
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// The next occurrence, snooze or nag of the chat.
@@ -245,14 +289,14 @@ pub async fn named(
     words: Option<&Clean>,
     only_upcoming: bool,
 ) -> Result<Vec<Reminder>> {
-    sqlx::query_as(
-        "SELECT * FROM reminders WHERE space_id = $1
+    sqlx::query_as(concat!(
+        "SELECT ", reminder_columns!(), " FROM reminders WHERE space_id = $1
              AND (next_at IS NOT NULL OR NOT $3 OR EXISTS (
                   SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND again_at IS NOT NULL))
              AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
                   OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
-         ORDER BY updated_at DESC, id DESC LIMIT 2",
-    )
+         ORDER BY updated_at DESC, id DESC LIMIT 2"
+    ))
     .bind(audience.space())
     .bind(words)
     .bind(only_upcoming)
@@ -262,9 +306,9 @@ pub async fn named(
 
 /// The live series that keep another zone's wall clock.
 pub async fn away_from(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<Vec<Reminder>> {
-    let series: Vec<Reminder> = sqlx::query_as(
-        "SELECT * FROM reminders WHERE space_id = $1 AND next_at IS NOT NULL AND schedules @? '$[*].series' ORDER BY id",
-    )
+    let series: Vec<Reminder> = sqlx::query_as(concat!(
+        "SELECT ", reminder_columns!(), " FROM reminders WHERE space_id = $1 AND next_at IS NOT NULL AND schedules @? '$[*].series' ORDER BY id"
+    ))
     .bind(audience.space())
     .fetch_all(&mut **tx)
     .await?;
@@ -279,7 +323,7 @@ pub async fn zone_has_changed(
     default: Zone,
 ) -> Result<bool> {
     let before: Option<String> = sqlx::query_scalar(
-        "WITH noted AS (INSERT INTO series_zones VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET zone = $2)
+        "WITH noted AS (INSERT INTO series_zones (space_id, zone) VALUES ($1, $2) ON CONFLICT (space_id) DO UPDATE SET zone = $2)
          SELECT zone FROM series_zones WHERE space_id = $1",
     )
     .bind(audience.space())

@@ -31,7 +31,7 @@ pub struct Good {
 }
 
 pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Good>> {
-    sqlx::query_as("SELECT *, bought_at IS NOT NULL AS is_bought FROM shopping_items WHERE space_id = $1 ORDER BY id")
+    sqlx::query_as("SELECT id, list, name, author_id, bought_at IS NOT NULL AS is_bought FROM shopping_items WHERE space_id = $1 ORDER BY id")
         .bind(audience.space_of(Whose::Family))
         .fetch_all(&mut **tx)
         .await
@@ -40,7 +40,7 @@ pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Good>> {
 /// False if the list has it already, still to be bought.
 pub async fn add(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<bool> {
     let added = sqlx::query(
-        "WITH open AS (SELECT * FROM shopping_items WHERE space_id = $1 AND bought_at IS NULL),
+        "WITH open AS (SELECT list, name FROM shopping_items WHERE space_id = $1 AND bought_at IS NULL),
               cleared AS (DELETE FROM shopping_items WHERE space_id = $1 AND bought_at IS NOT NULL
                           AND (NOT EXISTS (TABLE open) OR lower(name) = lower($2)))
          INSERT INTO shopping_items (space_id, list, name, author_id)

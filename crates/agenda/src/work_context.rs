@@ -30,7 +30,8 @@ async fn digest(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<Clean> {
 pub async fn refresh(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()> {
     let digest = digest(tx, audience, zone).await?;
     sqlx::query(
-        "INSERT INTO work_context_cache VALUES ($1, $2, $3) ON CONFLICT (space_id) DO UPDATE SET digest = $2, updated_at = $3",
+        "INSERT INTO work_context_cache (space_id, digest, updated_at) VALUES ($1, $2, $3)
+         ON CONFLICT (space_id) DO UPDATE SET digest = $2, updated_at = $3",
     )
     .bind(audience.space())
     .bind(digest)
@@ -69,10 +70,10 @@ pub async fn fresh(
     }
 }
 
-fn line(Item { id, fields, .. }: &Item, zone: Zone) -> String {
+fn line(Item { number, fields, .. }: &Item, zone: Zone) -> String {
     let title = fields.title.truncated(MAX_TITLE_CHARS);
     let mut parts =
-        vec![format!("- [{id}] {}", title.split_whitespace().collect::<Vec<_>>().join(" "))];
+        vec![format!("- [{number}] {}", title.split_whitespace().collect::<Vec<_>>().join(" "))];
     parts.extend(fields.due.map(|due| match due {
         Due::On(date) => format!("due {date}"),
         Due::At(instant) => format!("due {}", zone.local(instant).format("%Y-%m-%d %H:%M")),

@@ -28,11 +28,6 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     .bind(person.own())
     .execute(&mut **tx)
     .await?;
-    // A reminder that they set for someone else is that person's now.
-    sqlx::query("UPDATE reminders SET origin = origin - 'errand' - 'asked' WHERE origin #> '{errand,asker}' = to_jsonb($1)")
-        .bind(person.own())
-        .execute(&mut **tx)
-        .await?;
     sqlx::query(
         "WITH own AS (SELECT to_jsonb(space) AS space FROM unnest($1::bigint[]) space),
               jobs AS (DELETE FROM jobs USING own WHERE space IN (payload, payload -> 'space', payload -> 'person', payload -> 'invited_by')),

@@ -49,8 +49,10 @@ impl Places {
     /// Each as a JSON object, with its `place`.
     pub(crate) fn rows<'a>(&self, tx: &'a mut Tx, table: &Table) -> BoxStream<'a, Result<String>> {
         let (spaces, names): (Vec<_>, Vec<_>) = self.within(table.within).cloned().unzip();
-        let fields: String =
-            table.columns().map(|(name, _)| format!(", '{name}', {name}")).collect();
+        let fields: String = table
+            .columns()
+            .map(|(name, _)| format!(", '{name}', {}", table.expression(name)))
+            .collect();
         let Table { name, filter, order, .. } = table;
         let sql = format!(
             "SELECT json_build_object('place', place{fields})::text

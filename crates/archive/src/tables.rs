@@ -32,6 +32,10 @@ pub(crate) const LOGS: &[&str] = &["history", "actions"];
 /// Those that get nothing while a chat's memory is off.
 pub(crate) const CHAT_MEMORY: &[&str] = &["history", "summaries", "day_notes", "notes", "actions"];
 
+const ORIGIN_WITH_ERRAND: &str = "origin || coalesce((
+    SELECT jsonb_build_object('asked', words, 'errand', jsonb_build_object('id', id, 'asker', asker_id, 'asker_name', asker_name, 'for_all', for_all))
+    FROM family_errands WHERE id = errand_id), '{}')";
+
 /// Which of a person's spaces a table's rows are in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Within {
@@ -84,6 +88,14 @@ impl Table {
     pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static str, Column)> {
         let added = self.added.iter().map(|(name, column, _)| (*name, *column));
         self.first_columns.iter().copied().chain(added)
+    }
+
+    /// The SQL that gives a column's value in an export.
+    pub(crate) fn expression(&self, column: &'static str) -> &'static str {
+        match (self.name, column) {
+            ("reminders", "origin") => ORIGIN_WITH_ERRAND,
+            _ => column,
+        }
     }
 
     /// What a column holds in a file that is older than it; `None` if no file is.
@@ -203,7 +215,9 @@ pub(crate) const EXPORTED: &[Table] = &[
             ("due_on", of::<Option<NaiveDate>>()), ("due_at", TIME_OR_NULL), ("details", of::<BTreeMap<Detail, String>>()),
             ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
         ],
-        added: &[("notion_page", TEXT_OR_NULL, || Value::Null), ("let_out", FLAG, || false.into())],
+        added: &[
+            ("notion_page", TEXT_OR_NULL, || Value::Null), ("let_out", FLAG, || false.into()), ("number", of::<Option<i64>>(), || Value::Null),
+        ],
         identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at"],
     },
     Table {
@@ -213,7 +227,7 @@ pub(crate) const EXPORTED: &[Table] = &[
             ("origin", of::<serde_json::Map<String, Value>>()), ("updated_at", TIME),
         ],
         added: &[],
-        identity: &["subject", "schedules"], left_out: &[],
+        identity: &["subject", "schedules"], left_out: &["errand_id"],
     },
     Table {
         name: "occurrences", section: "occurrences", within: Within::Chat, filter: "true", order: "id",
@@ -249,10 +263,11 @@ pub(crate) const EXPORTED: &[Table] = &[
 
 /// Rows of a person's that are not exported: who they are here, what is rebuilt, what is in passing,
 /// and ties to this installation's Telegram and Notion. Each goes with its space.
+/// An errand has no section, but is exported in the `origin` of each copy.
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
     inbox outbox questions memory_suggestions imported_rows known_messages model_usage turn_traces \
-    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings";
+    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
 const NOBODYS: &str = "_sqlx_migrations restores alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";

@@ -37,8 +37,8 @@ const HISTORY: &str = "
     answered AS (INSERT INTO outbox (space_id, transport, urgent, not_before, about, buttons, message_id, queued_at)
                  SELECT space_id, 'telegram', false, at, '{talk}', '{}', -n, at FROM past WHERE n % 2 = 0),
     traced AS (INSERT INTO turn_traces (space_id, at, outcome, ms, steps) SELECT space_id, at, 'done', 1, '[]' FROM past WHERE n % 2 = 0)
-    INSERT INTO items (space_id, kind, title, stage, tags, details, secret, noticed_until, updated_at)
-    SELECT space_id, 'task', md5(n::text), 'done', '{}', '{}', false, at, at FROM past WHERE n % 10 = 0";
+    INSERT INTO items (space_id, number, kind, title, stage, tags, details, secret, noticed_until, updated_at)
+    SELECT space_id, -n, 'task', md5(n::text), 'done', '{}', '{}', false, at, at FROM past WHERE n % 10 = 0";
 
 pub(crate) async fn throughput(chats: u32) -> Result<Vec<Figure>> {
     let mut rates = [0.0; 2];

@@ -97,6 +97,7 @@ pub(crate) async fn add(tx: &mut Tx, to: &Person, subject: &str, at: DateTime<Ut
         schedules: vec![Schedule::Once(at)],
         nag: false,
         origin: json!({}),
+        errand: None,
         asked_at: tx.now(),
     };
     reminders::add(tx, &to.audience, reminder).await?;

@@ -44,7 +44,7 @@ impl<'a> Filter<'a> {
 }
 
 macro_rules! filtered {
-    ($query:path, $select:literal, $order:literal, $audience:expr, $filter:expr) => {{
+    ($query:path, $select:expr, $order:literal, $audience:expr, $filter:expr) => {{
         let after = $filter.due_through.and_then(|day| day.succ_opt());
         $query(concat!(
             $select,
@@ -81,7 +81,7 @@ pub async fn list(
 ) -> Result<Vec<Item>> {
     filtered!(
         sqlx::query_as,
-        "SELECT items.*",
+        concat!("SELECT ", item_columns!()),
         "ORDER BY stage IN ('done', 'cancelled'), CASE WHEN kind = 'journal' THEN -id END,
                   coalesce(due_at, (due_on + time '23:59:59') AT TIME ZONE 'UTC' - make_interval(secs => $11)),
                   array_position('{high,medium,NULL,low}'::text[], priority), id

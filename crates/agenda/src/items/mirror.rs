@@ -18,11 +18,15 @@ pub struct Stored {
 }
 
 pub async fn get_any(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Stored>> {
-    sqlx::query_as("SELECT * FROM items WHERE space_id = $1 AND id = $2")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        item_columns!(),
+        ", removed FROM items WHERE space_id = $1 AND id = $2"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// The items of this kind that may go to Notion.
@@ -37,10 +41,11 @@ pub async fn shared_ids(tx: &mut Tx, audience: &Audience, kind: Kind) -> Result<
 }
 
 pub async fn insert(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) -> Result<Item> {
-    let insert = sqlx::query_as(
-        "INSERT INTO items (kind, space_id, title, stage, priority, tags, due_on, due_at, details, secret, updated_at, noticed_until)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11) RETURNING *",
-    );
+    let insert = sqlx::query_as(concat!(
+        "INSERT INTO items (kind, space_id, title, stage, priority, tags, due_on, due_at, details, secret, updated_at, noticed_until, number)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, (SELECT coalesce(max(number), 0) + 1 FROM items WHERE space_id = $2))
+         RETURNING ", item_columns!()
+    ));
     write(tx, audience, insert.bind(kind), fields).await
 }
 
@@ -51,12 +56,12 @@ pub async fn replace(
     id: ItemId,
     fields: &Fields,
 ) -> Result<Item> {
-    let update = sqlx::query_as(
+    let update = sqlx::query_as(concat!(
         "UPDATE items SET title = $3, stage = $4, priority = $5, tags = $6, due_on = $7, due_at = $8, details = $9,
              secret = $10, let_out = let_out OR secret AND NOT $10, updated_at = $11, removed = false,
              noticed_until = CASE WHEN due_at = $8 AND stage IN ('open', 'started') THEN noticed_until ELSE $11 END
-         WHERE id = $1 AND space_id = $2 RETURNING *",
-    );
+         WHERE id = $1 AND space_id = $2 RETURNING ", item_columns!()
+    ));
     work_context::invalidate(tx, audience).await?;
     write(tx, audience, update.bind(id), fields).await
 }

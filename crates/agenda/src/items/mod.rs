@@ -20,6 +20,8 @@ db::id!(ItemId);
 #[derive(Clone, Debug, PartialEq, Eq, sqlx::FromRow)]
 pub struct Item {
     pub id: ItemId,
+    /// What a person sees and types. It counts within the chat, and is never given twice.
+    pub number: i64,
     pub kind: Kind,
     #[sqlx(flatten)]
     pub fields: Fields,
@@ -43,13 +45,30 @@ impl Job for PushItem {
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Item>> {
-    sqlx::query_as("SELECT * FROM items WHERE space_id = $1 AND id = $2 AND NOT removed")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        item_columns!(),
+        " FROM items WHERE space_id = $1 AND id = $2 AND NOT removed"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
+pub async fn numbered(tx: &mut Tx, audience: &Audience, number: i64) -> Result<Option<Item>> {
+    sqlx::query_as(concat!(
+        "SELECT ",
+        item_columns!(),
+        " FROM items WHERE space_id = $1 AND number = $2 AND NOT removed"
+    ))
+    .bind(audience.space())
+    .bind(number)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
+/// The chat must be locked, so that no other transaction takes the same number.
 pub async fn add(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) -> Result<Item> {
     let item = mirror::insert(tx, audience, kind, fields).await?;
     push(tx, audience, &item).await?;
@@ -65,6 +84,21 @@ pub async fn update(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()>
 pub async fn remove(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<Option<Item>> {
     let Some(item) = get(tx, audience, id).await? else { return Ok(None) };
     mirror::erase(tx, audience, id).await?;
+    push(tx, audience, &item).await?;
+    Ok(Some(item))
+}
+
+/// Undoes a removal, under the same id and number. `None` if the chat has no such tombstone.
+pub async fn restore(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: ItemId,
+    fields: &Fields,
+) -> Result<Option<Item>> {
+    if !mirror::get_any(tx, audience, id).await?.is_some_and(|stored| stored.removed) {
+        return Ok(None);
+    }
+    let item = mirror::replace(tx, audience, id, fields).await?;
     push(tx, audience, &item).await?;
     Ok(Some(item))
 }

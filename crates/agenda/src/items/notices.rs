@@ -21,13 +21,20 @@ pub async fn unsettled(
     audience: &Audience,
     horizon: DateTime<Utc>,
 ) -> Result<Vec<Timed>> {
-    sqlx::query_as(
+    sqlx::query_as(concat!(
         "WITH timed AS NOT MATERIALIZED (
-             SELECT * FROM items WHERE space_id = $1 AND due_at > noticed_until
+             SELECT ",
+        item_columns!(),
+        ", noticed_until FROM items WHERE space_id = $1 AND due_at > noticed_until
                  AND kind IN ('task', 'post') AND stage IN ('open', 'started'))
-         (SELECT * FROM timed WHERE due_at <= $2) UNION ALL (SELECT * FROM timed WHERE due_at > $2 ORDER BY due_at LIMIT 1)
-         ORDER BY due_at, id",
-    )
+         (SELECT ",
+        item_columns!(),
+        ", noticed_until FROM timed WHERE due_at <= $2)
+         UNION ALL (SELECT ",
+        item_columns!(),
+        ", noticed_until FROM timed WHERE due_at > $2 ORDER BY due_at LIMIT 1)
+         ORDER BY due_at, id"
+    ))
     .bind(audience.space())
     .bind(horizon)
     .fetch_all(&mut **tx)

@@ -34,7 +34,7 @@ pub async fn note(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<()> 
     sqlx::query(
         "WITH old AS (DELETE FROM shopping_history WHERE space_id = $1 AND name <> lower($2) AND name IN (
              SELECT name FROM shopping_history WHERE space_id = $1 ORDER BY added_at DESC OFFSET $6))
-         INSERT INTO shopping_history VALUES ($1, lower($2), $3, $4, $5)
+         INSERT INTO shopping_history (space_id, name, seen_by, author_id, added_at) VALUES ($1, lower($2), $3, $4, $5)
          ON CONFLICT (space_id, name) DO UPDATE SET seen_by = $3, added_at = $5",
     )
     .bind(audience.family())

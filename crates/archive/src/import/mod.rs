@@ -2,6 +2,7 @@
 
 mod check;
 mod forgotten;
+mod numbers;
 mod own;
 mod repairs;
 mod rows;

@@ -229,7 +229,8 @@ async fn index(
     if let Some(first) = first_new {
         recall::index_messages_from(tx, &audience, first).await?;
     }
-    sqlx::query("INSERT INTO known_messages SELECT space_id, id_hash FROM chat_messages WHERE space_id = $1 AND id_hash IS NOT NULL ON CONFLICT DO NOTHING")
+    sqlx::query("INSERT INTO known_messages (space_id, id_hash)
+         SELECT space_id, id_hash FROM chat_messages WHERE space_id = $1 AND id_hash IS NOT NULL ON CONFLICT DO NOTHING")
         .bind(history)
         .execute(&mut **tx)
         .await?;

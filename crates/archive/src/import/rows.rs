@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, types::Json};
 
-use super::own::Row;
+use super::{numbers, own::Row};
 use crate::{
     Error,
     places::Places,
@@ -70,6 +70,9 @@ impl<'a> Rows<'a> {
     ) -> Result<u64, Error> {
         let mut rows = self.unseen(tx, table, rows).await?;
         rows.retain(|row| self.has_new_parent(table, row));
+        if table.name == "items" {
+            numbers::assign(tx, self.person, &mut rows).await?;
+        }
         if table.columns().any(|(name, _)| name == "id") {
             let ids: Vec<i64> = sqlx::query_scalar(
                 "SELECT nextval(pg_get_serial_sequence($1, 'id')) FROM generate_series(1, $2)",
@@ -141,7 +144,7 @@ impl<'a> Rows<'a> {
         drop(stored);
         let identities: Vec<_> = rows.iter().map(|row| identity(table, row)).collect();
         let first_seen: Vec<String> =
-            sqlx::query_scalar("INSERT INTO imported_rows AS old SELECT DISTINCT $1, unnest($2::text[]), $3
+            sqlx::query_scalar("INSERT INTO imported_rows AS old (space_id, identity, imported_at) SELECT DISTINCT $1, unnest($2::text[]), $3
                  ON CONFLICT (space_id, identity) DO UPDATE SET imported_at = $3 WHERE $4 AND old.imported_at > coalesce($5, '-infinity')
                  RETURNING identity")
                 .bind(self.person.space())

@@ -247,12 +247,8 @@ fn line(chat: &Chat, event: &Event, span: &Span) -> String {
 
 /// The section of a day's or a week's view; `None` if it would be empty.
 pub(crate) async fn between(chat: &mut Chat, period: &Span) -> Result<Option<Reply>> {
-    let live = events::live(&mut chat.tx, &chat.audience, period.start).await?;
-    let mut all: Vec<_> = live
-        .iter()
-        .flat_map(|event| event.timing.during(period).into_iter().map(move |span| (event, span)))
-        .collect();
-    all.sort_by_key(|(_, span)| span.start);
+    let all = agenda::calendar::between(&mut chat.tx, &chat.audience, period).await?;
+    let all: Vec<_> = all.into_iter().map(|entry| (entry.event, entry.span)).collect();
     let t = chat.texts();
     let lines = all.iter().take(MOST_IN_VIEW).map(|(event, span)| line(chat, event, span));
     Ok((!all.is_empty()).then(|| {
@@ -263,20 +259,13 @@ pub(crate) async fn between(chat: &mut Chat, period: &Span) -> Result<Option<Rep
 /// `/events`.
 pub(crate) async fn list(chat: &mut Chat, page: u32) -> Result<Reply> {
     let (t, now) = (chat.texts(), chat.now());
-    let live = events::live(&mut chat.tx, &chat.audience, now).await?;
-    let next = |event: &Event| {
-        event
-            .timing
-            .next_after(now - event.timing.length())
-            .map(|start| start..start + event.timing.length())
-    };
-    let mut coming: Vec<_> = live.iter().filter_map(|event| Some((event, next(event)?))).collect();
+    let coming = agenda::calendar::upcoming(&mut chat.tx, &chat.audience, now).await?;
+    let coming: Vec<_> = coming.into_iter().map(|entry| (entry.event, entry.span)).collect();
     if coming.is_empty() {
         return chat
             .unless_closed(Reply::new(t.no_events()).then(Reply::new(t.event_usage())))
             .await;
     }
-    coming.sort_by_key(|(_, span)| span.start);
     let page = Page::of(page, coming.len());
     let shown = || coming.iter().skip(page.skip() as usize).take(Page::SIZE as usize);
     let list = Reply::lines(

@@ -88,7 +88,7 @@ pub(super) async fn busy(
             event.timing.during(period).into_iter().map(|span| Busy { span, cause: cause() }),
         );
     }
-    let members = events::busy_members(&mut chat.tx, &chat.audience, period).await?;
+    let members = agenda::calendar::busy_members(&mut chat.tx, &chat.audience, period).await?;
     all.extend(
         members
             .into_iter()

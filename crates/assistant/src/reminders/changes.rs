@@ -2,7 +2,7 @@
 
 use agenda::{
     occurrences,
-    reminders::{self, NewReminder, Reminder, ReminderId},
+    reminders::{self, Reminder, ReminderId},
 };
 use db::Result;
 use sanitize::Clean;
@@ -164,11 +164,7 @@ pub(crate) async fn restore(chat: &mut Chat, mut old: Reminder) -> Result<Reply>
     if old.is_series() && old.next_at.is_some_and(|at| at <= chat.now()) {
         old.next_at = old.next_after(chat.now());
     }
-    let Reminder { subject, schedules, nag, origin, .. } = old.clone();
-    let new = NewReminder { subject, schedules, nag, origin, asked_at: chat.now() };
-    let id = reminders::add(&mut chat.tx, &chat.audience, new).await?.id;
-    let restored = Reminder { id, snoozed_until: None, ..old };
-    reminders::save(&mut chat.tx, &chat.audience, &restored).await?;
-    chat.did(Verb::Added, Object::Reminder, id.0, &restored.subject).await?;
+    let restored = reminders::restore(&mut chat.tx, &chat.audience, &old).await?;
+    chat.did(Verb::Added, Object::Reminder, old.id.0, &restored.subject).await?;
     Ok(cards::card(chat, &restored, chat.texts().brought_back(cards::describe(chat, &restored))))
 }

@@ -80,8 +80,8 @@ pub(crate) fn due_message(
     let t = chat.texts();
     let button = |label, action| (label, Press::Due(occurrence.id, action));
     let late = is_late.then(|| t.was_due(original_time(chat, occurrence)));
-    let Origin { message, file, thread, errand, .. } = subject.origin();
-    let asker = errand.map(|errand| {
+    let Origin { message, file, thread, .. } = subject.origin();
+    let asker = subject.errand().map(|errand| {
         if errand.for_all {
             t.asked_of_all(errand.asker_name)
         } else {

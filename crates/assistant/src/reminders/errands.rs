@@ -83,12 +83,11 @@ pub(super) async fn create(
         asker: asker.id,
         asker_name: Clean::new(family::name(&asker)),
         for_all: to.is_everyone(),
+        words: subject.clone(),
     };
     // A message's id means nothing in another chat, but a file's does.
     let origin = serde_json::json!(Origin {
         file: origin.file.clone(),
-        errand: Some(errand),
-        asked: Some(subject.clone()),
         pace: request.pace,
         ..Origin::default()
     });
@@ -96,8 +95,14 @@ pub(super) async fn create(
         let home = chat.visit(reader).await?;
         let (subject, schedules, origin) =
             (subject.clone(), request.schedules.clone(), origin.clone());
-        let new =
-            NewReminder { subject, schedules, nag: request.nag, origin, asked_at: chat.sent_at };
+        let new = NewReminder {
+            subject,
+            schedules,
+            nag: request.nag,
+            origin,
+            errand: Some(errand.clone()),
+            asked_at: chat.sent_at,
+        };
         let copy = reminders::add(&mut chat.tx, &chat.audience, new).await?;
         chat.did(Verb::Added, Object::Reminder, copy.id.0, &copy.subject).await?;
         chat.come_back(home);
@@ -107,7 +112,7 @@ pub(super) async fn create(
 
 /// A copy as the other members may see it.
 fn as_asked(copy: Reminder) -> Reminder {
-    let asked = Origin::stored_in(&copy).asked;
+    let asked = copy.errand.clone().map(|errand| errand.words);
     Reminder { subject: asked.unwrap_or(copy.subject), ..copy }
 }
 
@@ -138,8 +143,7 @@ async fn copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
 pub(super) async fn own_copies(chat: &mut Chat, id: ErrandId) -> Result<Vec<Copy>> {
     let mut copies = copies(chat, id).await?;
     copies.retain(|copy| {
-        Origin::stored_in(&copy.reminder).errand.map(|errand| errand.asker)
-            == chat.audience.speaker_id()
+        copy.reminder.errand.as_ref().map(|errand| errand.asker) == chat.audience.speaker_id()
     });
     Ok(copies)
 }
@@ -178,7 +182,7 @@ pub(super) async fn set_for_others(chat: &mut Chat) -> Result<Option<Reply>> {
         let copies = errands::asked_by(&mut chat.tx, &chat.audience, me).await?;
         chat.come_back(home);
         for copy in copies.into_iter().map(as_asked) {
-            let errand = Origin::stored_in(&copy).errand.filter(|errand| !errand.for_all);
+            let errand = copy.errand.clone().filter(|errand| !errand.for_all);
             let Some(Errand { id, .. }) = errand else { continue };
             match set.iter_mut().find(|(known, ..)| *known == id) {
                 Some((_, readers, _)) => readers.push(other.clone()),
@@ -257,8 +261,7 @@ pub(super) async fn report_done(
     reminder: &Reminder,
     due_at: DateTime<Utc>,
 ) -> Result<()> {
-    let (Some(errand), Some(doer)) = (Origin::stored_in(reminder).errand, chat.audience.speaker())
-    else {
+    let (Some(errand), Some(doer)) = (reminder.errand.clone(), chat.audience.speaker()) else {
         return Ok(());
     };
     let asked = as_asked(reminder.clone());

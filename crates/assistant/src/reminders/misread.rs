@@ -13,7 +13,7 @@ use memory::actions::{Object, Verb};
 use people::{Whose, families};
 use when::{Moment, Schedule, Zone};
 
-use super::{Origin, cards, errands};
+use super::{cards, errands};
 use crate::{chat::Chat, events, items};
 
 /// Something whose times were read on the wrong clock.
@@ -66,7 +66,7 @@ impl Misread {
     pub(super) fn is(&self, reminder: &Reminder) -> bool {
         match &self.thing {
             Thing::Reminder(own) => own.id == reminder.id,
-            Thing::Errand(id) => Origin::stored_in(reminder).errand.is_some_and(|of| of.id == *id),
+            Thing::Errand(id) => reminder.errand.as_ref().is_some_and(|of| of.id == *id),
             Thing::Event(_) | Thing::Item(_) => false,
         }
     }
@@ -109,7 +109,7 @@ async fn own_reminders(chat: &mut Chat) -> Result<Timed> {
     let all = reminders::upcoming(&mut chat.tx, &chat.audience, 0, u32::MAX).await?;
     let timed = |reminders::Upcoming { reminder, .. }| {
         let (words, schedules) = (cards::subject(chat, &reminder), reminder.schedules.clone());
-        let thing = match Origin::stored_in(&reminder).errand {
+        let thing = match reminder.errand.clone() {
             None => Thing::Reminder(Box::new(reminder)),
             Some(errand) if Some(errand.asker) == chat.audience.speaker_id() => {
                 Thing::Errand(errand.id)
@@ -130,7 +130,7 @@ async fn errands_for_others(chat: &mut Chat) -> Result<Timed> {
     let mut listed: Vec<_> = stored_errands::asked_by(&mut chat.tx, &chat.audience, me)
         .await?
         .iter()
-        .filter_map(|copy| Some(Origin::stored_in(copy).errand?.id))
+        .filter_map(|copy| Some(copy.errand.as_ref()?.id))
         .collect();
     for other in families::others(&mut chat.tx, &chat.audience).await? {
         let home = chat.visit(&other).await?;
@@ -138,12 +138,11 @@ async fn errands_for_others(chat: &mut Chat) -> Result<Timed> {
         let has_own_zone = chat.standing.zone_is_chosen;
         chat.come_back(home);
         for copy in copies.into_iter().filter(|_| !has_own_zone) {
-            let Origin { errand, asked, .. } = Origin::stored_in(&copy);
-            let Some(errand) = errand.filter(|errand| !listed.contains(&errand.id)) else {
+            let Some(errand) = copy.errand.filter(|errand| !listed.contains(&errand.id)) else {
                 continue;
             };
             listed.push(errand.id);
-            let words = asked.unwrap_or(copy.subject).into_string();
+            let words = errand.words.into_string();
             timed.push((Thing::Errand(errand.id), words, copy.schedules));
         }
     }

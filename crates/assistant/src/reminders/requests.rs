@@ -1,7 +1,7 @@
 //! From a reading of someone's words to a stored time, by way of a question if one is needed.
 
 use agenda::{
-    errands::{Errand, ErrandId},
+    errands::ErrandId,
     events::EventId,
     items::{Due, ItemId},
     occurrences::OccurrenceId,
@@ -62,7 +62,7 @@ pub(crate) struct Origin {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) thread: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) errand: Option<Errand>,
+    pub(super) errand: Option<serde_json::Value>,
     /// The errand's own words. A reader's rewording is shown to nobody else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) asked: Option<Clean>,
@@ -159,6 +159,7 @@ async fn create(chat: &mut Chat, request: Request, mut origin: Origin) -> Result
         schedules: request.schedules,
         nag: request.nag,
         origin: serde_json::json!(origin),
+        errand: None,
         asked_at: chat.sent_at,
     };
     let reminder = reminders::add(&mut chat.tx, &chat.audience, new).await?;

@@ -6,8 +6,7 @@ use sqlx::PgConnection;
 use super::catalog::{self, Sequence};
 use crate::Result;
 
-/// Every sequence skips so many ids, and one more for each minute of the lost time. People type a
-/// task's number, so the step is kept modest.
+/// Every sequence skips so many ids, and one more for each minute of the lost time.
 const SKIPPED_IDS: i64 = 1000;
 
 /// Moves each sequence past the ids that were given out since the backup, and notes the lost time,

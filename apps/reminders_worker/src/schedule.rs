@@ -17,7 +17,7 @@ use people::{Audience, invitations};
 use serde::{Deserialize, Serialize};
 use sync::Engine;
 
-use crate::DailyBackup;
+use crate::{DailyBackup, HOOKS};
 
 const CLEANUP_EVERY: TimeDelta = TimeDelta::hours(1);
 
@@ -54,7 +54,7 @@ pub async fn serve(assistant: &Assistant, workers: &mut Workers, start: Start) -
     }
     assistant.serve_jobs(workers);
     if let Some(telegram) = assistant.telegram() {
-        Sender { db: db.clone(), telegram: telegram.clone() }.serve(workers);
+        Sender { db: db.clone(), telegram: telegram.clone(), hooks: HOOKS }.serve(workers);
     }
     if let Some((llm, model)) = assistant.llm().zip(settings.model.as_ref())
         && settings.memory.enabled

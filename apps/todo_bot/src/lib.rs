@@ -14,7 +14,7 @@ use config::Language;
 use db::queue::Workers;
 use messenger::telegram::{self, Intake, Sender, Telegram};
 use people::invitations;
-use reminders_worker::Start;
+use reminders_worker::{HOOKS, Start};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
@@ -35,7 +35,7 @@ fn intake(assistant: &Assistant, telegram: &Telegram) -> Intake {
     let (db, access) = (assistant.db().clone(), assistant.settings().access.clone());
     let assistant = assistant.clone();
     let refusal = move |stranger, language: Option<&str>| assistant.refusal(stranger, language);
-    Intake::new(db, telegram.clone(), access, refusal)
+    Intake::new(db, telegram.clone(), HOOKS, access, refusal)
 }
 
 pub struct Bot {
@@ -59,7 +59,7 @@ impl Bot {
         if with_worker {
             reminders_worker::serve(&assistant, &mut workers, Start::OnSchedule).await?;
         } else {
-            Sender { db: db.clone(), telegram: telegram.clone() }.serve(&mut workers);
+            Sender { db: db.clone(), telegram: telegram.clone(), hooks: HOOKS }.serve(&mut workers);
         }
         Ok(Self { assistant, telegram, workers })
     }

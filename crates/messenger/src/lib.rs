@@ -3,6 +3,7 @@
 mod formatted;
 #[cfg(test)]
 mod fuzz;
+mod hooks;
 pub mod inbox;
 mod incoming;
 pub mod lost_buttons;
@@ -11,6 +12,7 @@ pub mod telegram;
 pub mod terminal;
 
 pub use formatted::Formatted;
+pub use hooks::Hooks;
 pub use incoming::{Event, Incoming, Media, MediaKind, Quoted};
 
 /// The way by which a message came, and so the way by which its answer leaves.

@@ -18,7 +18,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Event, Incoming, Transport,
+    Event, Hooks, Incoming, Transport,
     formatted::Style,
     inbox::{self, Seat},
     outbox::{self, Outcome, Outgoing, Print},
@@ -97,11 +97,11 @@ impl Terminal {
     }
 
     /// Passes lines on until the input ends, and then waits for what is pending.
-    pub async fn converse(&mut self, workers: &Workers) -> anyhow::Result<()> {
+    pub async fn converse(&mut self, workers: &Workers, hooks: Hooks) -> anyhow::Result<()> {
         let (db, user) = (self.screen.db.clone(), self.user.clone());
         let mut tx = db.begin().await?;
         self.mark_open(&mut tx).await?;
-        tx.enqueue(&agenda::Alarm(user.space())).await?;
+        (hooks.wake)(&mut tx, &user).await?;
         tx.commit().await?;
         tokio::select! {
             ended = self.read_lines(workers) => ended,

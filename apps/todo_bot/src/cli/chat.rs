@@ -7,7 +7,7 @@ use config::Settings;
 use db::queue::Workers;
 use messenger::{inbox, terminal::Terminal};
 use people::{ChatId, admission};
-use reminders_worker::{Process, Start};
+use reminders_worker::{HOOKS, Process, Start};
 
 /// Enough to finish a write, and too little for a person to notice. A job waiting for the model is cut short.
 const GRACE: Duration = Duration::from_millis(500);
@@ -28,7 +28,7 @@ pub(crate) async fn run(settings: Settings, user: Option<i64>) -> Result<()> {
         let mut terminal = Terminal::open(db.clone(), user, stop.clone())?;
         terminal.serve(&mut workers);
         let conversation = async {
-            let ended = stop.run_until_cancelled(terminal.converse(&workers)).await;
+            let ended = stop.run_until_cancelled(terminal.converse(&workers, HOOKS)).await;
             stop.cancel();
             ended.unwrap_or(Ok(()))
         };

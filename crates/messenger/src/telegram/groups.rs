@@ -17,7 +17,7 @@ use super::{
     recipient,
     update::{Chat, Message, Update, User},
 };
-use crate::{Event, Incoming, inbox::Seat, outbox};
+use crate::{Event, Hooks, Incoming, inbox::Seat, outbox};
 
 /// What Telegram puts in `from` for an anonymous admin, a channel and itself.
 const PLACEHOLDERS: [i64; 3] = [1_087_968_824, 136_817_688, 777_000];
@@ -31,6 +31,7 @@ pub(super) struct Me<'a> {
 
 pub(super) async fn admit(
     tx: &mut Tx,
+    hooks: Hooks,
     me: &Me<'_>,
     update: &Update,
     chat: &Chat,
@@ -40,7 +41,7 @@ pub(super) async fn admit(
         let upgrade = (message.migrate_to_chat_id.map(|new| (id, ChatId(new))))
             .or(message.migrate_from_chat_id.map(|old| (ChatId(old), id)));
         if let Some((old, new)) = upgrade {
-            return follow_upgrade(tx, old, new).await.map(|()| None);
+            return follow_upgrade(tx, hooks, old, new).await.map(|()| None);
         }
         if let Some(user) = &message.left_chat_member {
             return groups::left(tx, id, ChatId(user.id)).await.map(|()| None);
@@ -49,7 +50,7 @@ pub(super) async fn admit(
     if let Some(change) = &update.my_chat_member
         && let Some(group) = Audience::find(tx, id).await?
     {
-        return set_present(tx, &group, change.new_chat_member.is_in()).await.map(|()| None);
+        return set_present(tx, hooks, &group, change.new_chat_member.is_in()).await.map(|()| None);
     }
 
     let Some(user) = update.sender().filter(|user| is_person(user, update)) else {
@@ -71,32 +72,36 @@ pub(super) async fn admit(
     .await?;
     let person = Audience::of(tx, person.space()).await?;
     let group = groups::visited(tx, id, &chat.title, &person).await?;
-    set_present(tx, &group, true).await?;
+    set_present(tx, hooks, &group, true).await?;
     let seat =
         Seat { speaker: Some(person.own()), thread: update.about().and_then(Message::topic) };
     Ok(Some(Entrant { chat: group, seat, event }))
 }
 
-pub(super) async fn follow_upgrade(tx: &mut Tx, old: ChatId, new: ChatId) -> Result<()> {
+pub(super) async fn follow_upgrade(
+    tx: &mut Tx,
+    hooks: Hooks,
+    old: ChatId,
+    new: ChatId,
+) -> Result<()> {
     if let Some(group) = groups::upgraded(tx, old, new).await? {
         outbox::forget_message_ids(tx, &group).await?;
-        memory::messages::forget_telegram_ids(tx, &group).await?;
-        agenda::reminders::forget_telegram_ids(tx, &group).await?;
-        wake(tx, &group).await?;
+        (hooks.forget_message_ids)(tx, &group).await?;
+        wake(tx, hooks, &group).await?;
     }
     Ok(())
 }
 
-async fn set_present(tx: &mut Tx, group: &Audience, is_in: bool) -> Result<()> {
+async fn set_present(tx: &mut Tx, hooks: Hooks, group: &Audience, is_in: bool) -> Result<()> {
     if group.is_reachable() != is_in {
         presence::set_blocked(tx, group, !is_in).await?;
-        wake(tx, group).await?;
+        wake(tx, hooks, group).await?;
     }
     Ok(())
 }
 
-async fn wake(tx: &mut Tx, group: &Audience) -> Result<()> {
-    tx.enqueue(&agenda::Alarm(group.space())).await?;
+async fn wake(tx: &mut Tx, hooks: Hooks, group: &Audience) -> Result<()> {
+    (hooks.wake)(tx, group).await?;
     tx.enqueue(&outbox::Send(group.space())).await
 }
 

@@ -18,7 +18,7 @@ use super::{
     recipient,
     update::{Message, Update, User},
 };
-use crate::{Event, inbox::Seat, outbox};
+use crate::{Event, Hooks, inbox::Seat, outbox};
 
 const LONG_POLL_SECONDS: u32 = 50;
 const TELEGRAM_KEEPS_UPDATES: TimeDelta = TimeDelta::hours(24);
@@ -76,6 +76,7 @@ enum Admission<'a> {
 pub struct Intake {
     db: Db,
     telegram: Telegram,
+    hooks: Hooks,
     refusal: Box<Refusal>,
     access: config::Access,
     gate: Gate,
@@ -91,6 +92,7 @@ impl Intake {
     pub fn new(
         db: Db,
         telegram: Telegram,
+        hooks: Hooks,
         access: config::Access,
         refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
     ) -> Self {
@@ -98,6 +100,7 @@ impl Intake {
             gate: Gate::new(telegram.flood_limits),
             db,
             telegram,
+            hooks,
             access,
             refusal: Box::new(refusal),
             noted_poll: None,
@@ -244,7 +247,7 @@ impl Intake {
         };
         if let Some(group) = update.group() {
             let me = Me { id: self.telegram.bot_id, username: &self.username };
-            return groups::admit(tx, &me, update, group).await.map(let_in);
+            return groups::admit(tx, self.hooks, &me, update, group).await.map(let_in);
         }
         // Only a private chat has the id of the person who writes in it.
         let Some(user) =
@@ -298,7 +301,7 @@ impl Intake {
         presence::heard_from_telegram(tx, &person, &user.first_name, user.language_code.as_deref())
             .await?;
         if !person.is_reachable() {
-            tx.enqueue(&agenda::Alarm(person.space())).await?;
+            (self.hooks.wake)(tx, &person).await?;
             tx.enqueue(&outbox::Send(person.space())).await?;
         }
         let seat = Seat { speaker: None, thread: update.about().and_then(Message::topic) };

@@ -16,7 +16,7 @@ use sanitize::Clean;
 
 use super::{Error, LONGEST_REQUEST, Telegram, groups, pace::Pace};
 use crate::{
-    Transport,
+    Hooks, Transport,
     outbox::{self, Outcome, Queued, Send},
 };
 
@@ -64,6 +64,7 @@ impl Unrecorded {
 pub struct Sender {
     pub db: Db,
     pub telegram: Telegram,
+    pub hooks: Hooks,
 }
 
 enum Step {
@@ -217,7 +218,7 @@ impl Sender {
                 Pace::of_chat(to).hold_until(&mut tx, until).await?;
             }
             Error::Upgraded(new) => {
-                groups::follow_upgrade(&mut tx, to.chat_id(), new).await?;
+                groups::follow_upgrade(&mut tx, self.hooks, to.chat_id(), new).await?;
                 let now = tx.now();
                 return lease.finish(tx, Some(now)).await.map(Some);
             }

@@ -176,7 +176,7 @@ async fn is_raised(tx: &mut Tx, key: &str) -> Result<bool> {
 /// Notes that the trouble was seen just now, and tells whether it is new.
 async fn raise(tx: &mut Tx, key: &str) -> Result<bool> {
     // `xmax` is zero in a row that was inserted rather than updated.
-    sqlx::query_scalar("INSERT INTO alerts VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET raised_at = $2 RETURNING xmax = 0")
+    sqlx::query_scalar("INSERT INTO alerts (key, raised_at) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET raised_at = $2 RETURNING xmax = 0")
         .bind(key)
         .bind(tx.now())
         .fetch_one(&mut **tx)

@@ -78,7 +78,7 @@ fn millis(since: Instant) -> f32 {
 
 /// The chat's last `count` traces, oldest first.
 pub async fn latest(tx: &mut Tx, chat: &Audience, count: u32) -> Result<Vec<TurnTrace>> {
-    sqlx::query_as("SELECT * FROM (SELECT * FROM turn_traces WHERE space_id = $1 ORDER BY id DESC LIMIT $2) last ORDER BY id")
+    sqlx::query_as("SELECT at, outcome, ms, steps FROM (SELECT id, at, outcome, ms, steps FROM turn_traces WHERE space_id = $1 ORDER BY id DESC LIMIT $2) last ORDER BY id")
         .bind(chat.space())
         .bind(i64::from(count))
         .fetch_all(&mut **tx)

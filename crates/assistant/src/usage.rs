@@ -13,7 +13,7 @@ pub(crate) async fn record(tx: &mut Tx, spent: &Spent) -> Result<()> {
     // A server's count is outside input, and must not overflow the sum.
     let bounded = |tokens: u64| i64::from(u32::try_from(tokens).unwrap_or(u32::MAX));
     sqlx::query(
-        "INSERT INTO model_usage AS used SELECT id, $2, $3, $4, $5 FROM spaces WHERE id = $1
+        "INSERT INTO model_usage AS used (space_id, day, purpose, prompt_tokens, completion_tokens) SELECT id, $2, $3, $4, $5 FROM spaces WHERE id = $1
          ON CONFLICT (space_id, day, purpose) DO UPDATE SET
              prompt_tokens = used.prompt_tokens + $4, completion_tokens = used.completion_tokens + $5",
     )

@@ -102,13 +102,16 @@ pub async fn during(
     period: Range<DateTime<Utc>>,
     most: u32,
 ) -> Result<Vec<Logged>> {
-    sqlx::query_as("SELECT *, count(*) OVER () AS total FROM action_log WHERE space_id = $1 AND at >= $2 AND at < $3 ORDER BY id LIMIT $4")
-        .bind(log_of(audience))
-        .bind(period.start)
-        .bind(period.end)
-        .bind(i64::from(most))
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(
+        "SELECT at, verb, object, object_id, words, count(*) OVER () AS total
+         FROM action_log WHERE space_id = $1 AND at >= $2 AND at < $3 ORDER BY id LIMIT $4",
+    )
+    .bind(log_of(audience))
+    .bind(period.start)
+    .bind(period.end)
+    .bind(i64::from(most))
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// How many of these changes, each an id and an instant taken from the thing's own row, are logged,

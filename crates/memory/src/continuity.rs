@@ -65,10 +65,10 @@ pub async fn recovered_facts(
     audience: &Audience,
     standing: &Standing,
 ) -> Result<Share> {
-    let outliving: Vec<Fact> = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = ANY ($1) AND author_id = $4 AND valid_until IS NULL AND sources <> '{}'
-           AND NOT EXISTS (SELECT FROM chat_messages WHERE space_id = $2 AND id = ANY (sources)) ORDER BY id DESC LIMIT $3",
-    )
+    let outliving: Vec<Fact> = sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND author_id = $4 AND valid_until IS NULL AND sources <> '{}'
+           AND NOT EXISTS (SELECT FROM chat_messages WHERE space_id = $2 AND id = ANY (sources)) ORDER BY id DESC LIMIT $3"
+    ))
     .bind(audience.readable())
     .bind(audience.history())
     .bind(FACTS_PROBED)

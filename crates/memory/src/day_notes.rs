@@ -31,7 +31,7 @@ pub struct DayNote {
 /// The latest `count` notes, newest first.
 pub async fn latest(tx: &mut Tx, audience: &Audience, count: u32) -> Result<Vec<DayNote>> {
     sqlx::query_as(
-        "SELECT * FROM day_notes WHERE space_id = $1 AND note <> '' ORDER BY day DESC LIMIT $2",
+        "SELECT id, day, note FROM day_notes WHERE space_id = $1 AND note <> '' ORDER BY day DESC LIMIT $2",
     )
     .bind(audience.history())
     .bind(i64::from(count))
@@ -133,7 +133,7 @@ impl Draft {
         let Some(note) = note.filter(|note| is_current && !note.is_empty()) else { return Ok(()) };
         let saved = sqlx::query_as(
             "INSERT INTO day_notes AS old (space_id, day, note, first_message, last_message) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (space_id, day) DO UPDATE SET note = $3, last_message = greatest(old.last_message, $5) RETURNING *",
+             ON CONFLICT (space_id, day) DO UPDATE SET note = $3, last_message = greatest(old.last_message, $5) RETURNING id, day, note",
         )
         .bind(audience.history())
         .bind(self.day)

@@ -1,5 +1,8 @@
 //! Messages, summaries, preferences, suggestions and the prompt context.
 
+#[macro_use]
+mod columns;
+
 pub mod actions;
 pub mod context;
 pub mod continuity;

@@ -127,11 +127,15 @@ pub async fn sent_as(
     audience: &Audience,
     tg_message_id: i32,
 ) -> Result<Option<Message>> {
-    sqlx::query_as("SELECT * FROM chat_messages WHERE space_id = $1 AND tg_message_id = $2")
-        .bind(audience.history())
-        .bind(tg_message_id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        message_columns!(),
+        " FROM chat_messages WHERE space_id = $1 AND tg_message_id = $2"
+    ))
+    .bind(audience.history())
+    .bind(tg_message_id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// Puts the edited text of a user's message in place of the old.
@@ -231,12 +235,12 @@ pub(crate) async fn recent(
         message: Message,
         batched: bool,
     }
-    let rows: Vec<Row> = sqlx::query_as(
-        "(SELECT * FROM chat_messages WHERE space_id = $1 AND id < $2 AND NOT batched ORDER BY id DESC LIMIT $3)
+    let rows: Vec<Row> = sqlx::query_as(concat!(
+        "(SELECT ", message_columns!(), ", batched FROM chat_messages WHERE space_id = $1 AND id < $2 AND NOT batched ORDER BY id DESC LIMIT $3)
          UNION ALL
-         (SELECT * FROM chat_messages WHERE space_id = $1 AND batched ORDER BY created_at DESC, id DESC LIMIT $3)
-         ORDER BY id",
-    )
+         (SELECT ", message_columns!(), ", batched FROM chat_messages WHERE space_id = $1 AND batched ORDER BY created_at DESC, id DESC LIMIT $3)
+         ORDER BY id"
+    ))
     .bind(audience.history())
     .bind(before.unwrap_or(MessageId(i64::MAX)))
     .bind(i64::try_from(count).unwrap_or(i64::MAX))
@@ -263,9 +267,11 @@ pub(crate) async fn since(
     after: MessageId,
     count: u32,
 ) -> Result<Vec<Message>> {
-    sqlx::query_as(
-        "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 AND NOT imported ORDER BY id LIMIT $3",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        message_columns!(),
+        " FROM chat_messages WHERE space_id = $1 AND id > $2 AND NOT imported ORDER BY id LIMIT $3"
+    ))
     .bind(audience.history())
     .bind(after)
     .bind(i64::from(count))

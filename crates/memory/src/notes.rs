@@ -40,10 +40,10 @@ pub async fn add(
         "WITH added AS (INSERT INTO assistant_notes (space_id, kind, text, source_message, created_at)
                         SELECT $1, $2, $3, $4, $5
                         WHERE NOT EXISTS (SELECT FROM assistant_notes WHERE space_id = $1 AND lower(text) = lower($3))
-                        RETURNING *),
+                        RETURNING id, kind, text),
               pushed_out AS (DELETE FROM assistant_notes WHERE space_id = $1 AND EXISTS (SELECT FROM added) AND id IN (
                   SELECT id FROM assistant_notes WHERE space_id = $1 AND kind = $2 ORDER BY id DESC OFFSET $6 - 1))
-         SELECT * FROM added",
+         SELECT id, kind, text FROM added",
     )
     .bind(audience.history())
     .bind(kind)
@@ -56,17 +56,21 @@ pub async fn add(
 }
 
 pub async fn delete(tx: &mut Tx, audience: &Audience, id: NoteId) -> Result<Option<Note>> {
-    sqlx::query_as("DELETE FROM assistant_notes WHERE space_id = $1 AND id = $2 RETURNING *")
-        .bind(audience.history())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(
+        "DELETE FROM assistant_notes WHERE space_id = $1 AND id = $2 RETURNING id, kind, text",
+    )
+    .bind(audience.history())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// Newest first.
 pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Note>> {
-    sqlx::query_as("SELECT * FROM assistant_notes WHERE space_id = $1 ORDER BY id DESC")
-        .bind(audience.history())
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(
+        "SELECT id, kind, text FROM assistant_notes WHERE space_id = $1 ORDER BY id DESC",
+    )
+    .bind(audience.history())
+    .fetch_all(&mut **tx)
+    .await
 }

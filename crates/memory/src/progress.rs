@@ -2,7 +2,6 @@
 
 use db::{Result, Tx};
 use people::Audience;
-use sqlx::AssertSqlSafe;
 
 use crate::messages::MessageId;
 
@@ -13,19 +12,24 @@ pub(crate) enum Mark {
     Noted,
 }
 
-impl Mark {
-    fn column(self) -> &'static str {
-        match self {
-            Self::Extracted => "extracted_through",
-            Self::Swept => "swept_through",
-            Self::Noted => "noted_through",
+/// A statement about the mark's column, which `$statement` makes from the column's name.
+macro_rules! for_mark {
+    ($mark:expr, $statement:ident) => {
+        match $mark {
+            Mark::Extracted => $statement!("extracted_through"),
+            Mark::Swept => $statement!("swept_through"),
+            Mark::Noted => $statement!("noted_through"),
         }
-    }
+    };
 }
 
 pub(crate) async fn read(tx: &mut Tx, audience: &Audience, mark: Mark) -> Result<MessageId> {
-    let sql = format!("SELECT {} FROM memory_progress WHERE space_id = $1", mark.column());
-    let through = sqlx::query_scalar(AssertSqlSafe(sql))
+    macro_rules! select {
+        ($column:literal) => {
+            concat!("SELECT ", $column, " FROM memory_progress WHERE space_id = $1")
+        };
+    }
+    let through = sqlx::query_scalar(for_mark!(mark, select))
         .bind(audience.history())
         .fetch_optional(&mut **tx)
         .await?;
@@ -40,12 +44,21 @@ pub(crate) async fn advance(
     from: MessageId,
     to: MessageId,
 ) -> Result<bool> {
-    let sql = format!(
-        "INSERT INTO memory_progress AS old (space_id, {0}) VALUES ($1, $3)
-         ON CONFLICT (space_id) DO UPDATE SET {0} = $3 WHERE old.{0} = $2",
-        mark.column()
-    );
-    let moved = sqlx::query(AssertSqlSafe(sql))
+    macro_rules! upsert {
+        ($column:literal) => {
+            concat!(
+                "INSERT INTO memory_progress AS old (space_id, ",
+                $column,
+                ") VALUES ($1, $3)
+                     ON CONFLICT (space_id) DO UPDATE SET ",
+                $column,
+                " = $3 WHERE old.",
+                $column,
+                " = $2"
+            )
+        };
+    }
+    let moved = sqlx::query(for_mark!(mark, upsert))
         .bind(audience.history())
         .bind(from)
         .bind(to)

@@ -133,7 +133,7 @@ pub(crate) async fn accept(
 
 pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     let rows: Vec<Row> = sqlx::query_as(
-        "SELECT * FROM inbox
+        "SELECT id, transport, speaker_id, thread, event, checkpoint, attempts, received_at FROM inbox
          WHERE space_id = $1 AND event IS NOT NULL ORDER BY id LIMIT $2",
     )
     .bind(audience.space())

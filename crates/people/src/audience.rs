@@ -9,7 +9,9 @@ use crate::{ChatId, SpaceId, admission::Access};
 macro_rules! select {
     ($source:literal) => {
         sqlx::query_as(concat!(
-            "SELECT *, coalesce(terminal_until > $1, false) AS terminal_is_open FROM ",
+            "SELECT ",
+            audience_columns!(),
+            ", coalesce(terminal_until > $1, false) AS terminal_is_open FROM ",
             $source
         ))
     };

@@ -73,10 +73,12 @@ pub async fn find(
     person: &Audience,
     assistant: &OutsideId,
 ) -> Result<Option<Audience>> {
-    sqlx::query_as(
-        "SELECT *, false AS terminal_is_open FROM audiences
-         WHERE history = (SELECT space_id FROM chats WHERE home_id = $1 AND assistant_id = $2)",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        audience_columns!(),
+        ", false AS terminal_is_open FROM audiences
+         WHERE history = (SELECT space_id FROM chats WHERE home_id = $1 AND assistant_id = $2)"
+    ))
     .bind(person.space())
     .bind(assistant)
     .fetch_optional(&mut **tx)
@@ -91,10 +93,10 @@ pub struct Dialog {
 }
 
 pub async fn list(tx: &mut Tx, person: &Audience) -> Result<Vec<Dialog>> {
-    sqlx::query_as(
-        "SELECT audiences.*, false AS terminal_is_open, assistant_id FROM chats JOIN audiences ON history = space_id
-         WHERE home_id = $1 ORDER BY assistant_id",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ", audience_columns!(), ", false AS terminal_is_open, assistant_id
+         FROM (SELECT space_id, assistant_id FROM chats WHERE home_id = $1) dialogs JOIN audiences ON history = space_id ORDER BY assistant_id"
+    ))
     .bind(person.space())
     .fetch_all(&mut **tx)
     .await

@@ -2,7 +2,6 @@
 
 use db::{Result, Tx};
 use sha2::{Digest, Sha256};
-use sqlx::AssertSqlSafe;
 
 use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_epoch};
 
@@ -106,22 +105,28 @@ impl Request {
     /// The open requests that the person has made, or that wait for their family, oldest first.
     /// They are locked, since guest and hosts decide under different families' locks.
     pub async fn all_of(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
-        Self::read(tx, person, "FOR UPDATE OF request").await
+        Self::read(tx, person, true).await
     }
 
     /// The same, only to be shown. Whoever holds a request may be waiting for this person's lock.
     pub async fn to_show(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
-        Self::read(tx, person, "").await
+        Self::read(tx, person, false).await
     }
 
-    async fn read(tx: &mut Tx, person: &Audience, lock: &'static str) -> Result<Vec<Self>> {
-        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(AssertSqlSafe(format!(
-            "SELECT id, request.family_id, guest_id, persons.family_id
-             FROM family_requests request JOIN persons ON space_id = guest_id
-             WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
-                 AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
-             ORDER BY id {lock}"
-        )))
+    async fn read(tx: &mut Tx, person: &Audience, lock: bool) -> Result<Vec<Self>> {
+        macro_rules! requests {
+            ($lock:literal) => {
+                concat!("SELECT id, request.family_id, guest_id, persons.family_id
+                         FROM family_requests request JOIN persons ON space_id = guest_id
+                         WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
+                             AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
+                         ORDER BY id ", $lock)
+            };
+        }
+        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(match lock {
+            true => requests!("FOR UPDATE OF request"),
+            false => requests!(""),
+        })
         .bind(person.own())
         .bind(person.family())
         .bind(tx.now())
@@ -196,12 +201,14 @@ impl Request {
             .execute(&mut **tx)
             .await?;
         let shares = listing.is_some();
-        sqlx::query("INSERT INTO family_consents VALUES ($1, $2, $3)")
-            .bind(self.id)
-            .bind(person.own())
-            .bind(shares)
-            .execute(&mut **tx)
-            .await?;
+        sqlx::query(
+            "INSERT INTO family_consents (request_id, person_id, shares) VALUES ($1, $2, $3)",
+        )
+        .bind(self.id)
+        .bind(person.own())
+        .bind(shares)
+        .execute(&mut **tx)
+        .await?;
         self.consents.push((person.own(), shares));
         Ok(())
     }

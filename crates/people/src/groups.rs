@@ -23,11 +23,13 @@ pub async fn visited(tx: &mut Tx, chat: ChatId, title: &Clean, by: &Audience) ->
         .await?;
     }
     let group = Audience::find(tx, chat).await?.ok_or(sqlx::Error::RowNotFound)?;
-    sqlx::query("INSERT INTO group_members VALUES ($1, $2) ON CONFLICT DO NOTHING")
-        .bind(group.space())
-        .bind(by.own())
-        .execute(&mut **tx)
-        .await?;
+    sqlx::query(
+        "INSERT INTO group_members (space_id, person_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+    )
+    .bind(group.space())
+    .bind(by.own())
+    .execute(&mut **tx)
+    .await?;
     Ok(group)
 }
 

@@ -48,7 +48,7 @@ pub async fn mint_code(tx: &mut Tx, invitation: InvitationId) -> Result<String> 
     let mut random = [0; CODE_BYTES];
     getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
     let code = format!("{CODE_PREFIX}{}", hex::encode(random));
-    sqlx::query("INSERT INTO invitation_codes SELECT $1, id FROM invitations WHERE id = $2")
+    sqlx::query("INSERT INTO invitation_codes (code_hash, invitation_id) SELECT $1, id FROM invitations WHERE id = $2")
         .bind(hash(&code))
         .bind(invitation)
         .execute(&mut **tx)

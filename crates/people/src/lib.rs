@@ -1,5 +1,12 @@
 //! Persons, chats, families, admission, and who may read what.
 
+/// The columns of the view `audiences` that an [`Audience`] is read from, for use in `concat!`.
+macro_rules! audience_columns {
+    () => {
+        "space, history, kind, person, family, guard, epoch, chat_id, name, language_code, is_owner, access, blocked"
+    };
+}
+
 pub mod admission;
 mod audience;
 pub mod dialogs;

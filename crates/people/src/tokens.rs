@@ -41,7 +41,7 @@ pub async fn mint_secret(tx: &mut Tx, token: TokenId) -> Result<String> {
     let mut random = [0; SECRET_BYTES];
     getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
     let secret = format!("{PREFIX}{}", hex::encode(random));
-    sqlx::query("INSERT INTO api_token_secrets SELECT $1, id FROM api_tokens WHERE id = $2")
+    sqlx::query("INSERT INTO api_token_secrets (secret_hash, token_id) SELECT $1, id FROM api_tokens WHERE id = $2")
         .bind(hash(&secret))
         .bind(token)
         .execute(&mut **tx)
@@ -51,15 +51,17 @@ pub async fn mint_secret(tx: &mut Tx, token: TokenId) -> Result<String> {
 
 /// Oldest first.
 pub async fn list(tx: &mut Tx, person: &Audience) -> Result<Vec<Token>> {
-    sqlx::query_as("SELECT * FROM api_tokens WHERE person_id = $1 ORDER BY id")
-        .bind(person.own())
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(
+        "SELECT id, name, created_at, used_at FROM api_tokens WHERE person_id = $1 ORDER BY id",
+    )
+    .bind(person.own())
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// `None` if the person has no such token.
 pub async fn revoke(tx: &mut Tx, person: &Audience, token: TokenId) -> Result<Option<Token>> {
-    sqlx::query_as("DELETE FROM api_tokens WHERE person_id = $1 AND id = $2 RETURNING *")
+    sqlx::query_as("DELETE FROM api_tokens WHERE person_id = $1 AND id = $2 RETURNING id, name, created_at, used_at")
         .bind(person.own())
         .bind(token)
         .fetch_optional(&mut **tx)

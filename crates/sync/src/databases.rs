@@ -67,14 +67,20 @@ pub(crate) fn needs_owner(error: &anyhow::Error) -> bool {
 }
 
 pub(crate) async fn all(tx: &mut Tx) -> Result<Vec<Stored>> {
-    sqlx::query_as("SELECT * FROM notion_databases ORDER BY name").fetch_all(&mut **tx).await
+    sqlx::query_as(concat!("SELECT ", database_columns!(), " FROM notion_databases ORDER BY name"))
+        .fetch_all(&mut **tx)
+        .await
 }
 
 pub(crate) async fn get(tx: &mut Tx, database: NotionDatabase) -> Result<Stored> {
-    sqlx::query_as("SELECT * FROM notion_databases WHERE name = $1")
-        .bind(title(database))
-        .fetch_one(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        database_columns!(),
+        " FROM notion_databases WHERE name = $1"
+    ))
+    .bind(title(database))
+    .fetch_one(&mut **tx)
+    .await
 }
 
 pub(crate) async fn set_configured(

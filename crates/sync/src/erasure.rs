@@ -61,9 +61,9 @@ fn digest(external_id: &str) -> String {
 
 /// Call before the chat's links go.
 pub async fn trash_pages_of(tx: &mut Tx, audience: &Audience) -> db::Result<()> {
-    let links: Vec<Link> = sqlx::query_as(
-        "DELETE FROM preferences_sync WHERE space_id = $1 OR split_part(external_id, ':', 2) = $2::text RETURNING *",
-    )
+    let links: Vec<Link> = sqlx::query_as(concat!(
+        "DELETE FROM preferences_sync WHERE space_id = $1 OR split_part(external_id, ':', 2) = $2::text RETURNING ", link_columns!()
+    ))
     .bind(audience.space())
     .bind(audience.chat_id())
     .fetch_all(&mut **tx)

@@ -4,6 +4,9 @@
 //! each database are. `absorb` takes a page into Postgres and `draft` works out what to write back;
 //! `row` and `create` wrap the two in requests to Notion. `pull` finds the rows that need them.
 
+#[macro_use]
+mod columns;
+
 mod absorb;
 mod cell;
 mod chat;

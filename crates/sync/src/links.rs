@@ -152,8 +152,11 @@ impl Links {
 
     /// A page that was never seen gets a new, unsaved link.
     pub(crate) async fn by_page(&self, tx: &mut Tx, page: PageId) -> Result<Link> {
-        let query =
-            sqlx::query_as(self.sql("SELECT * FROM {links} WHERE source = $1 AND page_id = $2"));
+        let query = sqlx::query_as(self.sql(concat!(
+            "SELECT ",
+            link_columns!(),
+            " FROM {links} WHERE source = $1 AND page_id = $2"
+        )));
         let link =
             query.bind(&self.source).bind(page.to_string()).fetch_optional(&mut **tx).await?;
         Ok(link.unwrap_or_else(|| Link::new(Some(page))))
@@ -165,18 +168,22 @@ impl Links {
         pages: &[PageId],
     ) -> Result<HashMap<PageId, Link>> {
         let pages: Vec<_> = pages.iter().map(PageId::to_string).collect();
-        let query = sqlx::query_as(
-            self.sql("SELECT * FROM {links} WHERE source = $1 AND page_id = ANY ($2)"),
-        );
+        let query = sqlx::query_as(self.sql(concat!(
+            "SELECT ",
+            link_columns!(),
+            " FROM {links} WHERE source = $1 AND page_id = ANY ($2)"
+        )));
         let links: Vec<Link> = query.bind(&self.source).bind(pages).fetch_all(&mut **tx).await?;
         Ok(links.into_iter().filter_map(|link| Some((link.page?, link))).collect())
     }
 
     /// Every page that stands for the record, did, or would like to; the newest link first.
     pub(crate) async fn by_record(&self, tx: &mut Tx, record: RecordId) -> Result<Vec<Link>> {
-        sqlx::query_as(
-            self.sql("SELECT * FROM {links} WHERE source = $1 AND record_id = $2 ORDER BY id DESC"),
-        )
+        sqlx::query_as(self.sql(concat!(
+            "SELECT ",
+            link_columns!(),
+            " FROM {links} WHERE source = $1 AND record_id = $2 ORDER BY id DESC"
+        )))
         .bind(&self.source)
         .bind(record)
         .fetch_all(&mut **tx)
@@ -191,8 +198,11 @@ impl Links {
 
     pub(crate) async fn creating(&self, tx: &mut Tx) -> Result<Vec<Link>> {
         // Asked by state, a plan made while the table was empty reads every link for each new row.
-        let query =
-            sqlx::query_as(self.sql("SELECT * FROM {links} WHERE source = $1 AND page_id IS NULL"));
+        let query = sqlx::query_as(self.sql(concat!(
+            "SELECT ",
+            link_columns!(),
+            " FROM {links} WHERE source = $1 AND page_id IS NULL"
+        )));
         query.bind(&self.source).fetch_all(&mut **tx).await
     }
 
@@ -223,13 +233,13 @@ impl Links {
         page: PageId,
         external_id: &str,
     ) -> Result<Option<Link>> {
-        sqlx::query_as(self.sql(
-            "WITH shelved AS (DELETE FROM {links} WHERE source = $2 AND page_id = $3 RETURNING *)
-             SELECT * FROM shelved UNION ALL
-             (SELECT * FROM {links} WHERE external_id = $4 AND space_id = $5 AND source <> $1 AND state = 'linked'
+        sqlx::query_as(self.sql(concat!(
+            "WITH shelved AS (DELETE FROM {links} WHERE source = $2 AND page_id = $3 RETURNING ", link_columns!(), ")
+             SELECT ", link_columns!(), " FROM shelved UNION ALL
+             (SELECT ", link_columns!(), " FROM {links} WHERE external_id = $4 AND space_id = $5 AND source <> $1 AND state = 'linked'
               ORDER BY edited_at DESC)
-             LIMIT 1",
-        ))
+             LIMIT 1"
+        )))
         .bind(&self.source)
         .bind(self.shelf(space).source)
         .bind(page.to_string())

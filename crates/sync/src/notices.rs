@@ -84,7 +84,7 @@ pub(crate) async fn unusable(
 
 async fn tell_of_row(tx: &mut Tx, space: SpaceId, event: Event) -> Result<()> {
     let count: i32 = sqlx::query_scalar(
-        "INSERT INTO notion_notices AS old VALUES ($1, $2, 1) ON CONFLICT (space_id) DO UPDATE SET
+        "INSERT INTO notion_notices AS old (space_id, since, sent) VALUES ($1, $2, 1) ON CONFLICT (space_id) DO UPDATE SET
              since = CASE WHEN old.since > $3 THEN old.since ELSE $2 END,
              sent = CASE WHEN old.since > $3 THEN old.sent + 1 ELSE 1 END
          RETURNING sent",

@@ -77,7 +77,7 @@ impl fmt::Display for Report {
 /// Makes a full pass due now. A chat that asks hears once how it went.
 pub async fn request_pass(tx: &mut Tx, asked_by: Option<&Audience>) -> db::Result<()> {
     if let Some(audience) = asked_by {
-        sqlx::query("INSERT INTO notion_askers AS old VALUES ($1, 1) ON CONFLICT (space_id) DO UPDATE SET asks = old.asks + 1")
+        sqlx::query("INSERT INTO notion_askers AS old (space_id, asks) VALUES ($1, 1) ON CONFLICT (space_id) DO UPDATE SET asks = old.asks + 1")
             .bind(audience.space())
             .execute(&mut **tx)
             .await?;
@@ -88,7 +88,7 @@ pub async fn request_pass(tx: &mut Tx, asked_by: Option<&Audience>) -> db::Resul
 pub(crate) async fn run(engine: Engine, lease: Arc<Lease<Pass>>) -> anyhow::Result<Finished> {
     let mut tx = engine.db().begin().await?;
     let askers: Vec<(SpaceId, i32)> =
-        sqlx::query_as("SELECT * FROM notion_askers").fetch_all(&mut *tx).await?;
+        sqlx::query_as("SELECT space_id, asks FROM notion_askers").fetch_all(&mut *tx).await?;
     tx.commit().await?;
     let report = match engine.pass(&*lease, &|_| {}).await {
         Ok(report) => report,

@@ -30,8 +30,9 @@ impl Unlinked<'_> {
         // Materialized, or the plan may read all the chat's items for each page.
         sqlx::query_scalar(
             "WITH named AS MATERIALIZED (
-                 SELECT *, true AS is_its_page FROM items WHERE notion_page = $4
-                 UNION ALL SELECT *, false FROM items WHERE title = $5 AND NOT removed AND NOT secret)
+                 SELECT id, space_id, kind, stage, due_on, due_at, changed_here_at, true AS is_its_page FROM items WHERE notion_page = $4
+                 UNION ALL
+                 SELECT id, space_id, kind, stage, due_on, due_at, changed_here_at, false FROM items WHERE title = $5 AND NOT removed AND NOT secret)
              SELECT id FROM named,
                  LATERAL (SELECT (due_on, date_trunc('minute', due_at)) IS NOT DISTINCT FROM ($6, $7)) same (is_same_date)
              WHERE space_id = $1 AND kind = $2 AND (is_its_page OR is_same_date OR $9 OR changed_here_at IS NULL)

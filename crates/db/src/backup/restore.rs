@@ -133,7 +133,7 @@ async fn empty_schema(connection: &mut PgConnection) -> Result<()> {
     // Objects that users make have ids from 16384. An address starts with the schema's name.
     let outsider: Option<String> = sqlx::query_scalar(
         "SELECT pg_describe_object(classid, objid, objsubid)
-         FROM (SELECT * FROM pg_depend WHERE deptype = 'n' AND refobjid >= 16384
+         FROM (SELECT classid, objid, objsubid, refclassid, refobjid FROM pg_depend WHERE deptype = 'n' AND refobjid >= 16384
                   AND refclassid <> 'pg_namespace'::regclass OFFSET 0) dependencies,
               pg_identify_object_as_address(classid, objid, 0) dependent,
               pg_identify_object_as_address(refclassid, refobjid, 0) needed

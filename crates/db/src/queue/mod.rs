@@ -202,7 +202,7 @@ impl Db {
                  UPDATE {queue} SET lease = $4, next_run_at = $5, rerun_at = NULL, attempt = attempt + 1
                  WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM due))
                  RETURNING key, payload::text, attempt),
-             in_order AS (SELECT leased.* FROM leased JOIN due USING (key) ORDER BY next_run_at)
+             in_order AS (SELECT key, payload, attempt FROM leased JOIN due USING (key) ORDER BY next_run_at)
              SELECT (SELECT min(next_run_at) FROM {queue}
                      WHERE kind = $1 AND NOT dead AND ($6::text IS NULL OR key = $6) AND key <> ALL (ARRAY(SELECT key FROM due))),
                     ARRAY(SELECT key FROM in_order), ARRAY(SELECT payload FROM in_order), ARRAY(SELECT attempt FROM in_order)",

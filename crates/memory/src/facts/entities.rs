@@ -45,7 +45,8 @@ pub(super) async fn resolve(
         }
     };
     sqlx::query(
-        "INSERT INTO entity_aliases SELECT $1, $2, alias, recall_words(alias) FROM unnest($4::text[] || $3::text) alias
+        "INSERT INTO entity_aliases (space_id, entity_id, alias, stems)
+         SELECT $1, $2, alias, recall_words(alias) FROM unnest($4::text[] || $3::text) alias
          WHERE $2 IS NOT NULL AND recall_words(alias) <> '{}' ON CONFLICT DO NOTHING",
     )
     .bind(space)
@@ -88,17 +89,17 @@ pub(super) async fn describe(tx: &mut Tx, fact: &Fact) -> Result<Option<Entity>>
 /// The facts of the entities that `text` names, and then those one step away. The person is no
 /// step: everything is next to them.
 pub(crate) async fn around(tx: &mut Tx, audience: &Audience, text: &Clean) -> Result<Vec<Fact>> {
-    sqlx::query_as(
+    sqlx::query_as(concat!(
         "WITH named AS (SELECT array_agg(entity_id) AS ids FROM entity_aliases
                         WHERE space_id = ANY ($1) AND stems <@ (SELECT recall_words(left($2, 2000)))),
-              own AS (SELECT facts.* FROM facts, named
+              own AS (SELECT id, entity_id, object_id FROM facts, named
                       WHERE ids IS NOT NULL AND space_id = ANY ($1) AND valid_until IS NULL
                         AND (entity_id = ANY (ids) OR object_id = ANY (ids))),
               near AS (SELECT entity_id AS id FROM own UNION SELECT object_id FROM own)
-         SELECT * FROM facts WHERE EXISTS (SELECT FROM own) AND space_id = ANY ($1) AND valid_until IS NULL
+         SELECT ", fact_columns!(), " FROM facts WHERE EXISTS (SELECT FROM own) AND space_id = ANY ($1) AND valid_until IS NULL
            AND (entity_id IN (SELECT id FROM near) OR object_id IN (SELECT id FROM near))
-         ORDER BY id IN (SELECT id FROM own) DESC, pinned DESC, significance DESC, id DESC LIMIT $3",
-    )
+         ORDER BY id IN (SELECT id FROM own) DESC, pinned DESC, significance DESC, id DESC LIMIT $3"
+    ))
     .bind(audience.readable())
     .bind(text)
     .bind(MOST_AROUND)

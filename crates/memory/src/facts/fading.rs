@@ -55,9 +55,9 @@ fn sift(
 /// Archives what has faded, and returns what the planner is offered unasked: pinned facts first,
 /// and up to the limit from each memory.
 pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) -> Result<Vec<Fact>> {
-    let facts: Vec<Fact> = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = ANY ($1) AND NOT archived AND valid_until IS NULL ORDER BY space_id",
-    )
+    let facts: Vec<Fact> = sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND NOT archived AND valid_until IS NULL ORDER BY space_id"
+    ))
     .bind(audience.readable())
     .fetch_all(&mut **tx)
     .await?;

@@ -39,11 +39,11 @@ pub async fn reindex(tx: &mut Tx, audience: &Audience, settings: &Settings) -> R
     }
     let spaces =
         [Some(audience.own()), audience.family()].into_iter().flatten().collect::<Vec<_>>();
-    let missing: Vec<Fact> = sqlx::query_as(
+    let missing: Vec<Fact> = sqlx::query_as(concat!(
         "WITH stale AS (DELETE FROM recall_entries USING facts
                         WHERE recall_entries.space_id = $2 AND place > 1::bigint << 48 AND fact_id = facts.id AND facts.space_id <> ALL ($1))
-         SELECT * FROM facts WHERE space_id = ANY ($1) AND NOT EXISTS (SELECT FROM recall_entries WHERE space_id = $2 AND fact_id = facts.id)",
-    )
+         SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND NOT EXISTS (SELECT FROM recall_entries WHERE space_id = $2 AND fact_id = facts.id)"
+    ))
     .bind(spaces)
     .bind(audience.history())
     .fetch_all(&mut **tx)

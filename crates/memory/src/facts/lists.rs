@@ -33,13 +33,13 @@ pub async fn list(
     skip: u32,
     take: u32,
 ) -> Result<(Vec<Fact>, i64)> {
-    let rows: Vec<Counted> = sqlx::query_as(
-        "SELECT *, count(*) OVER () AS total FROM facts
+    let rows: Vec<Counted> = sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), ", count(*) OVER () AS total FROM facts
          WHERE space_id = ANY ($1) AND (archived OR valid_until IS NOT NULL) = $2 AND kind = coalesce($3, kind)
            AND significance BETWEEN coalesce($4, 0) AND coalesce($5, 1)
            AND valid_from >= coalesce($6, '-infinity') AND valid_from < coalesce($7, 'infinity')
-         ORDER BY id DESC OFFSET $8 LIMIT $9",
-    )
+         ORDER BY id DESC OFFSET $8 LIMIT $9"
+    ))
     .bind(audience.readable())
     .bind(filter.archive)
     .bind(filter.kind)
@@ -85,7 +85,7 @@ pub async fn stats(tx: &mut Tx, audience: &Audience) -> Result<Stats> {
 
 /// The facts that hold now and state a routine, archived or not.
 pub async fn routines(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
-    sqlx::query_as("SELECT * FROM facts WHERE space_id = ANY ($1) AND routine IS NOT NULL AND valid_until IS NULL ORDER BY id")
+    sqlx::query_as(concat!("SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND routine IS NOT NULL AND valid_until IS NULL ORDER BY id"))
         .bind(audience.readable())
         .fetch_all(&mut **tx)
         .await

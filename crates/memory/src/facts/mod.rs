@@ -132,7 +132,7 @@ pub async fn get(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<Option<
 
 /// The current facts that have the message among their sources.
 pub async fn drawn_from(tx: &mut Tx, audience: &Audience, message: MessageId) -> Result<Vec<Fact>> {
-    sqlx::query_as("SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL AND $2 = ANY (sources) ORDER BY id")
+    sqlx::query_as(concat!("SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL AND $2 = ANY (sources) ORDER BY id"))
         .bind(audience.readable())
         .bind(message)
         .fetch_all(&mut **tx)
@@ -140,9 +140,11 @@ pub async fn drawn_from(tx: &mut Tx, audience: &Audience, message: MessageId) ->
 }
 
 pub(crate) async fn several(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<Vec<Fact>> {
-    sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = ANY ($1) AND id = ANY ($2) ORDER BY array_position($2, id)",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        fact_columns!(),
+        " FROM facts WHERE space_id = ANY ($1) AND id = ANY ($2) ORDER BY array_position($2, id)"
+    ))
     .bind(audience.readable())
     .bind(ids)
     .fetch_all(&mut **tx)
@@ -156,10 +158,10 @@ pub(crate) async fn history(
     ids: &[FactId],
     messages: &[MessageId],
 ) -> Result<Vec<Fact>> {
-    sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NOT NULL AND (replaced_by = ANY ($2) OR sources && $3)
-         ORDER BY valid_until DESC LIMIT 50",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NOT NULL AND (replaced_by = ANY ($2) OR sources && $3)
+         ORDER BY valid_until DESC LIMIT 50"
+    ))
     .bind(audience.readable())
     .bind(ids)
     .bind(messages)

@@ -10,7 +10,7 @@ use super::{Claim, Fact, FactId, Learned, entities, get, learn, store::delete};
 /// What holds now in family memory and is the speaker's to decide on: all that no other member put there.
 pub async fn in_care_of(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
     let others = other_members(tx, audience).await?;
-    sqlx::query_as("SELECT * FROM facts WHERE space_id = $1 AND author_id <> ALL ($2) AND valid_until IS NULL ORDER BY id")
+    sqlx::query_as(concat!("SELECT ", fact_columns!(), " FROM facts WHERE space_id = $1 AND author_id <> ALL ($2) AND valid_until IS NULL ORDER BY id"))
         .bind(audience.family())
         .bind(others)
         .fetch_all(&mut **tx)
@@ -86,9 +86,9 @@ pub async fn carry_over(
     settings: &Settings,
     all: bool,
 ) -> Result<()> {
-    let given: Vec<Fact> = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = $1 AND valid_until IS NULL AND ($3 OR $2 = ANY (co_authors || author_id)) ORDER BY id",
-    )
+    let given: Vec<Fact> = sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = $1 AND valid_until IS NULL AND ($3 OR $2 = ANY (co_authors || author_id)) ORDER BY id"
+    ))
     .bind(before.family())
     .bind(now.own())
     .bind(all)
@@ -161,9 +161,9 @@ async fn relearn(
     match learn(tx, audience, settings, claim).await? {
         Learned::Again(known) => Ok(known),
         Learned::New { fact, .. } => {
-            sqlx::query_as(
-                "UPDATE facts SET sources = $2, learned_at = $3, pinned = $4, archived = $5, copy_of = $6 WHERE id = $1 RETURNING *",
-            )
+            sqlx::query_as(concat!(
+                "UPDATE facts SET sources = $2, learned_at = $3, pinned = $4, archived = $5, copy_of = $6 WHERE id = $1 RETURNING ", fact_columns!()
+            ))
             .bind(fact.id)
             .bind(&old.sources)
             .bind(old.learned_at)

@@ -40,10 +40,10 @@ pub async fn learn(
     let value_stems = value_stems(tx, &claim.value).await?;
     // A personal fact changes nothing that a partner can see.
     let may_close_shared = is_shared || families::members(tx, audience).await?.len() == 1;
-    let rivals: Vec<Fact> = sqlx::query_as(
-        "SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
-           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))",
-    )
+    let rivals: Vec<Fact> = sqlx::query_as(concat!(
+        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
+           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))"
+    ))
     .bind(audience.readable())
     .bind(entity)
     .bind(&claim.relation)
@@ -76,12 +76,12 @@ pub async fn learn(
     let (newer, replaced): (Vec<_>, Vec<_>) =
         contradicted.into_iter().partition(|known| known.valid_from > claim.said_at);
     let successor = newer.iter().min_by_key(|known| known.valid_from);
-    let fact: Fact = sqlx::query_as(
+    let fact: Fact = sqlx::query_as(concat!(
         "INSERT INTO facts (space_id, words, wording_hash, entity_id, relation, value, value_stems, object_id, kind,
                             significance, was_told, pinned, valid_from, valid_until, replaced_by, sources, learned_at, used_at,
                             exclusive, routine, author_id, author_name)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $17, $18, $19, $20, $21) RETURNING *",
-    )
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $17, $18, $19, $20, $21) RETURNING ", fact_columns!()
+    ))
     .bind(space)
     .bind(&claim.words)
     .bind(wording_hash(&claim.words))
@@ -124,12 +124,12 @@ async fn value_stems(tx: &mut Tx, value: &Clean) -> Result<Vec<String>> {
 }
 
 async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
-    sqlx::query_as(
+    sqlx::query_as(concat!(
         "UPDATE facts SET used_at = $2, archived = false, significance = least(1, greatest(significance, $3) + 0.05),
              was_told = was_told OR $4, pinned = pinned OR $5, sources = ARRAY(SELECT DISTINCT unnest(sources || $6)),
              routine = coalesce($7, routine), co_authors = ARRAY(SELECT unnest(co_authors || $8::bigint) EXCEPT SELECT author_id)
-         WHERE id = $1 RETURNING *",
-    )
+         WHERE id = $1 RETURNING ", fact_columns!()
+    ))
     .bind(id)
     .bind(tx.now())
     .bind(claim.significance)
@@ -174,13 +174,13 @@ pub async fn correct(
     told: &Claim,
 ) -> Result<Option<Fact>> {
     let value_stems = value_stems(tx, &told.value).await?;
-    let corrected: Option<Fact> = sqlx::query_as(
+    let corrected: Option<Fact> = sqlx::query_as(concat!(
         "UPDATE facts SET words = $3, wording_hash = $4, value = $5, value_stems = $10, object_id = NULL,
              relation = CASE WHEN $6 = $9 THEN relation ELSE $6 END, sources = sources || $7,
              was_told = true, pinned = true, archived = false, used_at = $8, routine = $11, author_id = $12, author_name = $13,
              co_authors = ARRAY(SELECT unnest(co_authors || author_id) EXCEPT VALUES ($12::bigint), (NULL))
-         WHERE space_id = ANY ($1) AND id = $2 RETURNING *",
-    )
+         WHERE space_id = ANY ($1) AND id = $2 RETURNING ", fact_columns!()
+    ))
     .bind(audience.readable())
     .bind(id)
     .bind(&told.words)
@@ -227,7 +227,7 @@ pub async fn pin(
     id: FactId,
     pinned: bool,
 ) -> Result<Option<Fact>> {
-    sqlx::query_as("UPDATE facts SET pinned = $3, archived = false, used_at = $4 WHERE space_id = ANY ($1) AND id = $2 RETURNING *")
+    sqlx::query_as(concat!("UPDATE facts SET pinned = $3, archived = false, used_at = $4 WHERE space_id = ANY ($1) AND id = $2 RETURNING ", fact_columns!()))
         .bind(audience.readable())
         .bind(id)
         .bind(pinned)
@@ -240,7 +240,8 @@ pub async fn pin(
 /// Corrections and undoing can make such pairs.
 pub async fn merge_duplicates(tx: &mut Tx, audience: &Audience) -> Result<()> {
     let pairs: Vec<(FactId, Clean, FactId, Clean)> = sqlx::query_as(
-        "WITH current AS (SELECT * FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL),
+        "WITH current AS (SELECT id, words, space_id, author_id, wording_hash, entity_id, relation, value_stems
+                          FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL),
               pairs AS (SELECT id, min(id) OVER (PARTITION BY space_id, author_id, wording_hash) AS first FROM current
                         UNION SELECT id, min(id) OVER (PARTITION BY space_id, author_id, entity_id, relation, value_stems) FROM current
                               WHERE relation <> $2 AND value_stems <> '{}')
@@ -255,7 +256,7 @@ pub async fn merge_duplicates(tx: &mut Tx, audience: &Audience) -> Result<()> {
         pairs.into_iter().filter(|(_, one, _, other)| is_negated(one) == is_negated(other))
     {
         sqlx::query(
-            "WITH copy AS (DELETE FROM facts WHERE id = $2 RETURNING *),
+            "WITH copy AS (DELETE FROM facts WHERE id = $2 RETURNING sources, significance, used_at, was_told, pinned, archived),
                   history AS (UPDATE facts SET replaced_by = $3 WHERE space_id = ANY ($1) AND replaced_by = $2)
              UPDATE facts kept SET sources = ARRAY(SELECT DISTINCT unnest(kept.sources || copy.sources)),
                  significance = greatest(kept.significance, copy.significance), used_at = greatest(kept.used_at, copy.used_at),

@@ -118,7 +118,7 @@ impl Matches {
                   SELECT string_agg(sentence, ' ') FROM regexp_split_to_table(note, '(?<=[.!?\n])\s+') sentence
                   WHERE NOT EXISTS (SELECT FROM unnest($2::text[]) word WHERE mentions(sentence, ARRAY[word]))
                     AND NOT (is_made_of_it AND recall_words(sentence) && recall_words($4))), '') END
-              FROM hit WHERE space_id = $1 AND day_notes.id = hit.id RETURNING day_notes.*",
+              FROM hit WHERE space_id = $1 AND day_notes.id = hit.id RETURNING day_notes.id, day, note",
         )
         .bind(history.history())
         .bind(&self.stems)

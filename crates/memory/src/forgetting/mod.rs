@@ -136,12 +136,12 @@ async fn facts_with(
     worded: &[MessageId],
 ) -> Result<Vec<Fact>> {
     // A pinned fact may merely share a message with what is forgotten, and an allergy must not go that way.
-    sqlx::query_as(
+    sqlx::query_as(concat!(
         "WITH named AS (SELECT entity_id FROM entity_aliases WHERE space_id = ANY ($1) AND has_stems(stems, $2))
-         SELECT * FROM facts WHERE space_id = ANY ($1) AND (mentions(words || ' ' || value || ' ' || relation, $2)
+         SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND (mentions(words || ' ' || value || ' ' || relation, $2)
              OR entity_id IN (TABLE named) OR object_id IN (TABLE named) OR sources <> '{}' AND sources <@ $3 AND NOT pinned)
-         ORDER BY id DESC",
-    )
+         ORDER BY id DESC"
+    ))
     .bind(audience.readable())
     .bind(stems)
     .bind(worded)
@@ -154,10 +154,12 @@ async fn preferences_with(
     audience: &Audience,
     stems: &[String],
 ) -> Result<Vec<Preference>> {
-    sqlx::query_as(
-        "SELECT * FROM preferences WHERE space_id = $1 AND NOT removed
-           AND mentions(pref_key || ' ' || value_human || ' ' || value_json::text, $2)",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        " FROM preferences WHERE space_id = $1 AND NOT removed
+           AND mentions(pref_key || ' ' || value_human || ' ' || value_json::text, $2)"
+    ))
     .bind(audience.space())
     .bind(stems)
     .fetch_all(&mut **tx)

@@ -83,7 +83,7 @@ async fn store(
 
     let (stored, first): (i64, Option<MessageId>) = sqlx::query_as(
         "WITH fresh AS (
-             INSERT INTO known_messages SELECT $1, hash FROM unnest($10::bytea[]) hash WHERE hash IS NOT NULL
+             INSERT INTO known_messages (space_id, id_hash) SELECT $1, hash FROM unnest($10::bytea[]) hash WHERE hash IS NOT NULL
              ON CONFLICT DO NOTHING RETURNING id_hash),
          stored AS (
              INSERT INTO chat_messages (space_id, batched, imported, role, text, speaker, created_at, forwarded, searchable, external_id, id_hash)

@@ -33,11 +33,13 @@ pub async fn spread_zone(tx: &mut Tx, member: &Audience, settings: &Settings) ->
     }
     let Some(zone) = chosen else { return Ok(()) };
     for space in lacking {
-        let added = sqlx::query("INSERT INTO family_zones VALUES ($1, $2) ON CONFLICT DO NOTHING")
-            .bind(space)
-            .bind(zone.to_string())
-            .execute(&mut **tx)
-            .await?;
+        let added = sqlx::query(
+            "INSERT INTO family_zones (space_id, zone) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        )
+        .bind(space)
+        .bind(zone.to_string())
+        .execute(&mut **tx)
+        .await?;
         if added.rows_affected() > 0 {
             tx.enqueue(&StandingChanged(space)).await?;
         }

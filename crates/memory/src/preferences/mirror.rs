@@ -23,11 +23,15 @@ pub struct Stored {
 }
 
 pub async fn get_any(tx: &mut Tx, audience: &Audience, id: PreferenceId) -> Result<Option<Stored>> {
-    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND id = $2")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        ", source, removed FROM preferences WHERE space_id = $1 AND id = $2"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 pub async fn find_any(
@@ -36,12 +40,16 @@ pub async fn find_any(
     key: &Key,
     scope: Scope,
 ) -> Result<Option<Stored>> {
-    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = $3")
-        .bind(audience.space())
-        .bind(key)
-        .bind(scope)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        ", source, removed FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = $3"
+    ))
+    .bind(audience.space())
+    .bind(key)
+    .bind(scope)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 pub async fn ids(tx: &mut Tx, audience: &Audience) -> Result<Vec<PreferenceId>> {
@@ -58,13 +66,13 @@ pub async fn upsert(
     entry: &Entry,
     source: Source,
 ) -> Result<Preference> {
-    let saved = sqlx::query_as(
+    let saved = sqlx::query_as(concat!(
         "INSERT INTO preferences (space_id, scope, pref_key, category, value_human, value_json, active, source, updated_at)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
          ON CONFLICT (space_id, pref_key, scope) DO UPDATE SET
              category = $4, value_human = $5, value_json = $6, active = $7, source = $8, updated_at = $9, removed = false
-         RETURNING *",
-    )
+         RETURNING ", preference_columns!()
+    ))
     .bind(audience.space())
     .bind(entry.scope)
     .bind(&entry.key)

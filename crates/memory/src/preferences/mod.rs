@@ -59,20 +59,26 @@ impl Job for StandingChanged {
 }
 
 pub async fn list(tx: &mut Tx, audience: &Audience) -> Result<Vec<Preference>> {
-    sqlx::query_as(
-        "SELECT * FROM preferences WHERE space_id = $1 AND NOT removed ORDER BY pref_key, scope",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        " FROM preferences WHERE space_id = $1 AND NOT removed ORDER BY pref_key, scope"
+    ))
     .bind(audience.space())
     .fetch_all(&mut **tx)
     .await
 }
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: PreferenceId) -> Result<Option<Preference>> {
-    sqlx::query_as("SELECT * FROM preferences WHERE space_id = $1 AND id = $2 AND NOT removed")
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        " FROM preferences WHERE space_id = $1 AND id = $2 AND NOT removed"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// With no `scope`, the global preference goes before the project's.
@@ -82,10 +88,10 @@ pub async fn find(
     key: &Key,
     scope: Option<Scope>,
 ) -> Result<Option<Preference>> {
-    sqlx::query_as(
-        "SELECT * FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = coalesce($3, scope) AND NOT removed
-         ORDER BY scope LIMIT 1",
-    )
+    sqlx::query_as(concat!(
+        "SELECT ", preference_columns!(), " FROM preferences WHERE space_id = $1 AND pref_key = $2 AND scope = coalesce($3, scope) AND NOT removed
+         ORDER BY scope LIMIT 1"
+    ))
     .bind(audience.space())
     .bind(key)
     .bind(scope)
@@ -134,11 +140,15 @@ pub async fn remove(
 
 /// One line for each active preference, the latest changes first if not all fit in `most` lines.
 pub async fn summary(tx: &mut Tx, audience: &Audience, most: usize) -> Result<Vec<Clean>> {
-    let preferences: Vec<Preference> = sqlx::query_as(
-        "SELECT * FROM (SELECT * FROM preferences WHERE space_id = $1 AND active AND NOT removed
+    let preferences: Vec<Preference> = sqlx::query_as(concat!(
+        "SELECT ",
+        preference_columns!(),
+        " FROM (SELECT ",
+        preference_columns!(),
+        " FROM preferences WHERE space_id = $1 AND active AND NOT removed
                         ORDER BY updated_at DESC, id DESC LIMIT $2) latest
-         ORDER BY pref_key, scope",
-    )
+         ORDER BY pref_key, scope"
+    ))
     .bind(audience.space())
     .bind(i64::try_from(most).unwrap_or(i64::MAX))
     .fetch_all(&mut **tx)

@@ -129,9 +129,9 @@ pub struct Standing {
 
 impl Standing {
     pub async fn of(tx: &mut Tx, audience: &Audience, settings: &Settings) -> Result<Self> {
-        let entries: Vec<Entry> = sqlx::query_as(
-            "SELECT * FROM preferences WHERE space_id = $1 AND pref_key = ANY ($2) AND NOT removed ORDER BY scope",
-        )
+        let entries: Vec<Entry> = sqlx::query_as(concat!(
+            "SELECT ", preference_columns!(), " FROM preferences WHERE space_id = $1 AND pref_key = ANY ($2) AND NOT removed ORDER BY scope"
+        ))
         .bind(audience.space())
         .bind(Known::ALL.map(Known::key))
         .fetch_all(&mut **tx)

@@ -249,12 +249,12 @@ async fn pending(tx: &mut Tx, space: SpaceId, model: ModelId) -> Result<Vec<Pend
     sqlx::query_as(
         "SELECT place, revision,
                 coalesce(text, (SELECT text FROM chat_messages WHERE space_id = $1 AND id = message_id)) AS text
-         FROM ((SELECT * FROM recall_entries WHERE space_id = $1 AND model = 0 ORDER BY place DESC LIMIT $3)
+         FROM ((SELECT place, revision, text, message_id FROM recall_entries WHERE space_id = $1 AND model = 0 ORDER BY place DESC LIMIT $3)
                UNION ALL
-               (SELECT * FROM recall_entries WHERE space_id = $1 AND model > 0 AND model < $2
+               (SELECT place, revision, text, message_id FROM recall_entries WHERE space_id = $1 AND model > 0 AND model < $2
                 ORDER BY model DESC, place DESC LIMIT $3)
                UNION ALL
-               (SELECT * FROM recall_entries WHERE space_id = $1 AND model > $2
+               (SELECT place, revision, text, message_id FROM recall_entries WHERE space_id = $1 AND model > $2
                 ORDER BY model DESC, place DESC LIMIT $3)
                LIMIT $3) AS entry",
     )

@@ -130,8 +130,10 @@ async fn candidates(
                 CASE WHEN $3::bigint IS NOT NULL THEN
                     (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $3) END AS vector
          FROM unnest($2::bigint[]) AS wanted
-         JOIN LATERAL (SELECT * FROM recall_entries WHERE space_id = $1 AND place = wanted LIMIT 1) AS entry ON true
-         LEFT JOIN LATERAL (SELECT * FROM chat_messages WHERE space_id = $1 AND id = message_id LIMIT 1) AS message ON true",
+         JOIN LATERAL (SELECT place, at, message_id, day_note_id, fact_id, words, text
+                       FROM recall_entries WHERE space_id = $1 AND place = wanted LIMIT 1) AS entry ON true
+         LEFT JOIN LATERAL (SELECT text, role, speaker, forwarded, external_id
+                            FROM chat_messages WHERE space_id = $1 AND id = message_id LIMIT 1) AS message ON true",
     )
     .bind(scope.space)
     .bind(places)

@@ -78,8 +78,8 @@ pub(super) async fn insert(
     made: &[(Place, &[f32])],
 ) -> Result<()> {
     sqlx::query(
-        "WITH made AS (SELECT * FROM unnest($3::bigint[], $4::bytea[], $5::bytea[]) AS made (place, code, vector)),
-         stored AS (INSERT INTO recall_vectors SELECT $1, place, $2, vector FROM made)
+        "WITH made AS (SELECT place, code, vector FROM unnest($3::bigint[], $4::bytea[], $5::bytea[]) AS made (place, code, vector)),
+         stored AS (INSERT INTO recall_vectors (space_id, place, model, vector) SELECT $1, place, $2, vector FROM made)
          INSERT INTO recall_codes AS packed (space_id, model, block, width, places, codes)
          SELECT $1, $2, recall_block(place), length(code), array_agg(place ORDER BY place), string_agg(code, '' ORDER BY place)
          FROM made GROUP BY recall_block(place), length(code)

@@ -53,7 +53,7 @@ impl Reading {
 
 /// Goes by a recent message, or else asks Telegram.
 pub async fn check(db: &Db, telegram: Option<&Telegram>) -> db::Result<Verdict> {
-    let last: Option<Reading> = sqlx::query_as("SELECT * FROM telegram_clock")
+    let last: Option<Reading> = sqlx::query_as("SELECT theirs, ours FROM telegram_clock")
         .fetch_optional(&mut *db.autocommit().await?)
         .await?;
     let (now, verdict) =

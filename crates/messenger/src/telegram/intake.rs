@@ -319,7 +319,7 @@ impl Intake {
 
     async fn note_poll(&self, tx: &mut Tx) -> db::Result<()> {
         let previous: Option<DateTime<Utc>> = sqlx::query_scalar(
-            "WITH noted AS (INSERT INTO telegram_polls VALUES ($1, $2) ON CONFLICT (bot_id) DO UPDATE SET polled_at = $2)
+            "WITH noted AS (INSERT INTO telegram_polls (bot_id, polled_at) VALUES ($1, $2) ON CONFLICT (bot_id) DO UPDATE SET polled_at = $2)
              SELECT polled_at FROM telegram_polls WHERE bot_id = $1",
         )
         .bind(self.telegram.bot_id)

@@ -42,7 +42,8 @@ impl Pace {
     pub(super) async fn book(self, tx: &mut Tx) -> Result<DateTime<Utc>> {
         // A booking over a minute ahead was made before the clock was set back.
         let free_at: DateTime<Utc> = sqlx::query_scalar(
-            "INSERT INTO send_pace AS pace VALUES ($1, $2 + $3, $2) ON CONFLICT (key) DO UPDATE SET set_at = $2, free_at = $3 +
+            "INSERT INTO send_pace AS pace (key, free_at, set_at) VALUES ($1, $2::timestamptz + $3::interval, $2)
+             ON CONFLICT (key) DO UPDATE SET set_at = $2, free_at = $3 +
                  CASE WHEN pace.free_at BETWEEN $2 AND $2 + interval '1 minute' THEN pace.free_at ELSE $2 END
              RETURNING free_at",
         )
@@ -56,7 +57,7 @@ impl Pace {
 
     pub(super) async fn hold_until(self, tx: &mut Tx, at: DateTime<Utc>) -> Result<()> {
         sqlx::query(
-            "INSERT INTO send_pace VALUES ($1, $2, $3) ON CONFLICT (key) DO UPDATE SET free_at = $2, set_at = $3",
+            "INSERT INTO send_pace (key, free_at, set_at) VALUES ($1, $2, $3) ON CONFLICT (key) DO UPDATE SET free_at = $2, set_at = $3",
         )
         .bind(self.key)
         .bind(at + self.interval * (self.burst - 1))

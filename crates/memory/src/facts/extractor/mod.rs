@@ -78,10 +78,10 @@ impl Batch {
     ) -> Result<Option<Self>> {
         let mark = if pass == Pass::Day { Mark::Extracted } else { Mark::Swept };
         let from = progress::read(tx, audience, mark).await?;
-        let unread: Vec<Message> = sqlx::query_as(
-            "SELECT * FROM chat_messages WHERE space_id = $1 AND id > $2 AND role = 'user' AND searchable AND NOT forwarded
-               AND NOT imported ORDER BY id LIMIT $3",
-        )
+        let unread: Vec<Message> = sqlx::query_as(concat!(
+            "SELECT ", message_columns!(), " FROM chat_messages WHERE space_id = $1 AND id > $2 AND role = 'user' AND searchable AND NOT forwarded
+               AND NOT imported ORDER BY id LIMIT $3"
+        ))
         .bind(audience.history())
         .bind(from)
         .bind(MOST_LOOKED_AT as i64)

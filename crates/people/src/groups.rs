@@ -54,10 +54,12 @@ pub async fn upgraded(tx: &mut Tx, old: ChatId, new: ChatId) -> Result<Option<Au
     }
     // The supergroup may have been taken for a new group a moment before.
     for statement in [
-        "UPDATE chats SET chat_id = NULL, blocked = true WHERE chat_id = $2 AND $1 <> $2 AND kind = 'group'",
-        "UPDATE chats SET chat_id = $2, blocked = false WHERE chat_id = $1",
+        sqlx::query(
+            "UPDATE chats SET chat_id = NULL, blocked = true WHERE chat_id = $2 AND $1 <> $2 AND kind = 'group'",
+        ),
+        sqlx::query("UPDATE chats SET chat_id = $2, blocked = false WHERE chat_id = $1"),
     ] {
-        sqlx::query(statement).bind(old).bind(new).execute(&mut **tx).await?;
+        statement.bind(old).bind(new).execute(&mut **tx).await?;
     }
     Audience::find(tx, new).await
 }

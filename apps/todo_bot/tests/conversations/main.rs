@@ -25,6 +25,8 @@ mod preferences;
 mod reminders;
 mod rich_messages;
 mod snapshots;
+mod statements;
+mod storage;
 mod survival;
 mod tasks;
 mod times;

@@ -54,7 +54,7 @@ async fn render(
         let (words, origin) = (one_line(&subject.words(chat), LONGEST_SUBJECT), subject.origin());
         let mark = if occurrence.done { "✅" } else { "•" };
         let asker =
-            origin.errand.map(|errand| format!(" ({})", errand.asker_name)).unwrap_or_default();
+            subject.errand().map(|errand| format!(" ({})", errand.asker_name)).unwrap_or_default();
         lines.push(format!("{mark} {words}{asker} — {}", original_time(chat, occurrence)));
         if !occurrence.done {
             let press = |action| Press::Due(occurrence.id, action);

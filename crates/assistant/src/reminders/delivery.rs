@@ -63,6 +63,10 @@ impl Subject {
         }
     }
 
+    pub(super) fn errand(&self) -> Option<agenda::errands::Errand> {
+        if let Self::Reminder(reminder) = self { reminder.errand.clone() } else { None }
+    }
+
     pub(super) fn origin(&self) -> Origin {
         match self {
             Self::Reminder(reminder) => Origin::stored_in(reminder),

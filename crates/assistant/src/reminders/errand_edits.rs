@@ -9,7 +9,7 @@ use db::Result;
 use memory::actions::{Object, Verb};
 use sanitize::Clean;
 
-use super::{Origin, call_off_errand, errands, requested, requested_for_others};
+use super::{call_off_errand, errands, requested, requested_for_others};
 use crate::{chat::Chat, input::Input, reply::Reply, rewording::Edit};
 
 /// Its words, for the one who asked. `None` if it is gone.
@@ -45,9 +45,8 @@ pub(crate) async fn follow_edit(
 pub(crate) async fn reword(chat: &mut Chat, id: ErrandId, words: &Clean) -> Result<Reply> {
     let (t, old) = (chat.texts(), subject(chat, id).await?);
     for copy in errands::own_copies(chat, id).await? {
-        let origin = Origin { asked: Some(words.clone()), ..Origin::stored_in(&copy.reminder) };
-        let new =
-            Reminder { subject: words.clone(), origin: serde_json::json!(origin), ..copy.reminder };
+        agenda::errands::reword(&mut chat.tx, id, words).await?;
+        let new = Reminder { subject: words.clone(), ..copy.reminder };
         let home = chat.visit(&copy.reader).await?;
         reminders::save(&mut chat.tx, &chat.audience, &new).await?;
         chat.did(Verb::Changed, Object::Reminder, new.id.0, words).await?;

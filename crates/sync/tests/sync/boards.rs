@@ -1,6 +1,6 @@
 //! Tasks, ideas, posts and journal entries.
 
-use agenda::items::{Detail, Due, Fields, Kind, Priority, Stage};
+use agenda::items::{self, Detail, Due, Fields, Kind, Priority, Stage};
 use sanitize::Clean;
 use serde_json::json;
 use testkit::notion::{Call, Database, Fault};
@@ -318,4 +318,25 @@ async fn a_deprecated_task_stays_cancelled_whatever_its_status() {
     row.set("Tags", json!([]));
     world.poll().await;
     assert_eq!(world.items(ANN).await[0].fields.stage, Stage::Started);
+}
+
+#[tokio::test]
+async fn a_restored_item_has_one_page_whether_or_not_its_old_one_was_trashed() {
+    let world = World::new().await;
+    let (item, tasks) = (world.add(ANN, Kind::Task, titled("Call")).await, world.board("Tasks"));
+    world.drain().await;
+    for (is_trashed, pages_made) in [(false, 1), (true, 2)] {
+        world.remove(ANN, &item).await;
+        if is_trashed {
+            world.drain().await;
+        }
+        let (mut tx, ann) = world.chat(ANN).await;
+        items::restore(&mut tx, &ann, item.id, &item.fields).await.unwrap();
+        tx.commit().await.unwrap();
+        world.drain().await;
+        world.assert_at_rest().await;
+        assert_eq!((tasks.rows().len(), tasks.all_rows().len()), (1, pages_made));
+        assert_eq!(text(&tasks.rows()[0], "Name"), "Call");
+        assert_eq!(world.items(ANN).await, std::slice::from_ref(&item));
+    }
 }

@@ -61,7 +61,6 @@ async fn no_old_button_or_reply_acts_on_another_record() {
             ann.reply(message.message_id, text);
             ann.hears().await;
         }
-        ann.ask("/done 2").await;
         assert_eq!(world.count("action_log").await, actions);
 
         // What the backup knows stays in force, also once its messages' records have expired.

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use agenda::{
+    errands::{self, ErrandId},
+    reminders::Reminder,
+};
 use archive::OldMessages;
 use chrono::TimeDelta;
 use people::{Audience, ChatId};
-use serde_json::Value;
+use serde_json::{Value, json};
 use testkit::{
     eventually,
     released::{keeps, path, samples},
@@ -96,6 +100,48 @@ async fn a_family_s_backup_is_restored() {
     let sarah = world.person(1000, "Sarah", "en");
     sarah.ask("/reminders").await.has("take the pills");
     assert_still_exported(&world, &sarah, "export.json").await;
+}
+
+#[tokio::test]
+async fn errands_move_out_of_origins_and_items_keep_their_numbers() {
+    for (backup, reader, expected) in [
+        ("every-table.backup", 8, "Ann: lock up"),
+        ("installation.backup", 1001, "Sarah: book the ferry"),
+    ] {
+        let world = World::new().await;
+        restore(&world, &path(backup)).await;
+        let mut tx = world.db.begin().await.unwrap();
+        let reader = Audience::find(&mut tx, ChatId(reader)).await.unwrap().unwrap();
+        let copy = errands::copy(&mut tx, &reader, ErrandId(1)).await.unwrap().unwrap();
+        let errand = copy.errand.unwrap();
+        assert_eq!(format!("{}: {}", errand.asker_name, errand.words), expected);
+        assert_eq!(copy.origin, json!({"file": null, "message": null}));
+        assert!(errands::new_id(&mut tx).await.unwrap() > ErrandId(1000));
+        assert_eq!(world.count("items WHERE number = id").await, world.count("items").await);
+    }
+}
+
+#[tokio::test]
+async fn a_deleted_errand_that_waits_for_undo_is_migrated() {
+    let world = World::new().await;
+    let mut pending =
+        samples("undo").into_iter().find(|one| one["deleted_reminder"].is_object()).unwrap();
+    pending["deleted_reminder"]["origin"] = samples("origins").remove(0);
+    world
+        .execute(&format!(
+            "ALTER TABLE reminders DROP errand_id CASCADE; DROP TABLE family_errands; DROP FUNCTION delete_unused_errand;
+             WITH space AS (INSERT INTO spaces (kind) VALUES ('chat') RETURNING id)
+             INSERT INTO questions (space_id, pending, is_fresh, asked_at) SELECT id, '{pending}', false, now() FROM space"
+        ))
+        .await;
+    world.execute(include_str!("../../../../../infra/db/migrations/024_errands.sql")).await;
+    let stored = world.column("SELECT pending -> 'deleted_reminder' FROM questions").await;
+    let Reminder { errand, origin, .. } = serde_json::from_str(&stored[0]).unwrap();
+    assert_eq!(
+        json!(errand),
+        json!({"id": 3, "asker": 1, "asker_name": "Ann", "for_all": true, "words": "call mum"})
+    );
+    assert!(origin["errand"].is_null() && origin["asked"].is_null() && origin["message"] == 5);
 }
 
 #[tokio::test]

@@ -80,7 +80,7 @@ pub async fn tick(
     sqlx::query_scalar(
         "WITH old AS (DELETE FROM shopping_items WHERE space_id = $1 AND id <> $2 AND id IN (
              SELECT id FROM shopping_items WHERE space_id = $1 AND bought_at IS NOT NULL ORDER BY bought_at DESC, id DESC OFFSET $4))
-         UPDATE shopping_items SET bought_at = $3 WHERE space_id = $1 AND id = $2 AND (bought_at IS NULL) <> ($3 IS NULL) RETURNING name",
+         UPDATE shopping_items SET bought_at = $3 WHERE space_id = $1 AND id = $2 AND (bought_at IS NULL) <> ($3::timestamptz IS NULL) RETURNING name",
     )
     .bind(audience.space_of(Whose::Family))
     .bind(id)

@@ -154,7 +154,7 @@ impl Summarizer {
         }
         sqlx::query(
             "UPDATE chat_summaries SET summary = $2, last_message_id = $3, updated_at = $4, has_failed = false,
-                 waiting_since = (SELECT $4 FROM chat_messages WHERE space_id = $1 AND id > $3 AND NOT imported LIMIT 1)
+                 waiting_since = (SELECT $4::timestamptz FROM chat_messages WHERE space_id = $1 AND id > $3 AND NOT imported LIMIT 1)
              WHERE space_id = $1 AND last_message_id = $5",
         )
         .bind(space)

@@ -384,7 +384,7 @@ pub(crate) async fn next(
 ) -> Result<Option<Queued>> {
     // After the clock is set back, nothing waits that was not meant to, or by a clock that was days ahead.
     let mut next: Option<Queued> = sqlx::query_as(
-        "SELECT id, part, CASE WHEN not_before = queued_at OR queued_at > $3 + interval '1 day' THEN $3
+        "SELECT id, part, CASE WHEN not_before = queued_at OR queued_at > $3::timestamptz + interval '1 day' THEN $3
                                ELSE greatest(not_before, $3) END AS not_before
          FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
          ORDER BY 3, urgent DESC, id LIMIT 1",

@@ -144,8 +144,8 @@ impl<'a> Rows<'a> {
         drop(stored);
         let identities: Vec<_> = rows.iter().map(|row| identity(table, row)).collect();
         let first_seen: Vec<String> =
-            sqlx::query_scalar("INSERT INTO imported_rows AS old (space_id, identity, imported_at) SELECT DISTINCT $1, unnest($2::text[]), $3
-                 ON CONFLICT (space_id, identity) DO UPDATE SET imported_at = $3 WHERE $4 AND old.imported_at > coalesce($5, '-infinity')
+            sqlx::query_scalar("INSERT INTO imported_rows AS old (space_id, identity, imported_at) SELECT DISTINCT $1::bigint, unnest($2::text[]), $3::timestamptz
+                 ON CONFLICT (space_id, identity) DO UPDATE SET imported_at = $3 WHERE $4 AND old.imported_at > coalesce($5::timestamptz, '-infinity')
                  RETURNING identity")
                 .bind(self.person.space())
                 .bind(&identities)

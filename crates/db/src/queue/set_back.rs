@@ -35,7 +35,7 @@ impl ClockWatch {
                 tracing::warn!("the clock was set back from {seen}; waiting jobs move with it");
                 for queue in Queue::ALL {
                     sqlx::query(queue.sql(
-                        "UPDATE {queue} SET next_run_at = CASE WHEN lease IS NULL THEN greatest($1, next_run_at - $2)
+                        "UPDATE {queue} SET next_run_at = CASE WHEN lease IS NULL THEN greatest($1, next_run_at - $2::interval)
                                                                ELSE least($3, next_run_at) END
                          WHERE next_run_at > $1 AND NOT dead",
                     ))

@@ -47,7 +47,7 @@ pub(super) async fn resolve(
     sqlx::query(
         "INSERT INTO entity_aliases (space_id, entity_id, alias, stems)
          SELECT $1, $2, alias, recall_words(alias) FROM unnest($4::text[] || $3::text) alias
-         WHERE $2 IS NOT NULL AND recall_words(alias) <> '{}' ON CONFLICT DO NOTHING",
+         WHERE $2::bigint IS NOT NULL AND recall_words(alias) <> '{}' ON CONFLICT DO NOTHING",
     )
     .bind(space)
     .bind(id)

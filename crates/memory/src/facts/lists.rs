@@ -37,7 +37,7 @@ pub async fn list(
         "SELECT ", fact_columns!(), ", count(*) OVER () AS total FROM facts
          WHERE space_id = ANY ($1) AND (archived OR valid_until IS NOT NULL) = $2 AND kind = coalesce($3, kind)
            AND significance BETWEEN coalesce($4, 0) AND coalesce($5, 1)
-           AND valid_from >= coalesce($6, '-infinity') AND valid_from < coalesce($7, 'infinity')
+           AND valid_from >= coalesce($6::timestamptz, '-infinity') AND valid_from < coalesce($7::timestamptz, 'infinity')
          ORDER BY id DESC OFFSET $8 LIMIT $9"
     ))
     .bind(audience.readable())

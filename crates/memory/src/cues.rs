@@ -21,11 +21,6 @@ impl Words {
         self.0.split_whitespace()
     }
 
-    /// The words that precede `part`, if it has any and they all stand here in a row.
-    pub(crate) fn before(&self, part: &Self) -> Option<&str> {
-        self.0.split_once(&part.0).filter(|_| !part.as_str().is_empty()).map(|(before, _)| before)
-    }
-
     /// `cues` are phrases parted by `|`, in lower case and without apostrophes. They match whole
     /// words, but a final `*` stands for any ending.
     pub fn contain(&self, cues: &str) -> bool {
@@ -60,12 +55,4 @@ fn opens(words: &str, cue: &str) -> bool {
         Some(stem) => words.starts_with(stem),
         None => words.strip_prefix(cue).is_some_and(|rest| rest.starts_with(' ')),
     }
-}
-
-/// They differ only in an ending of up to three letters.
-pub(crate) fn are_forms_of_one_word(one: &str, other: &str) -> bool {
-    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-    let longest = one.chars().count().max(other.chars().count());
-    one == other
-        || (shared >= 3 && longest - shared <= 3 && !one.starts_with(|c: char| c.is_ascii_digit()))
 }

@@ -2,11 +2,12 @@ use chrono::{DateTime, TimeDelta, Utc};
 use fuzzer::{Fuzzer, SECRET, has_nul};
 use sanitize::Clean;
 use serde_json::json;
+use words::Words;
 
 use crate::{
-    Words, delimited,
+    delimited,
     facts::{Routine, extractor::may_state_fact, sharing},
-    one_line,
+    mentions_name, one_line,
     preferences::{Category, Entry, Key, Known, Scope},
     suggestions::may_state_preference,
 };
@@ -67,7 +68,7 @@ fn cues_ignore_spacing_and_a_prompt_s_data_stays_data() {
                 .map(|cue| cue(text))
         };
         assert_eq!(cues(text), cues(&format!("  {text}  ")));
-        assert!(words.each().next().is_none() || words.name(text));
+        assert!(words.each().next().is_none() || mentions_name(text, text));
         let line = one_line(text, 20);
         assert!(line.chars().count() <= 21 && !line.contains(['\n', '\r', '\u{2028}']));
         assert_eq!(delimited("data", text).matches("</").count(), 1);

@@ -12,6 +12,7 @@ pub mod facts;
 pub mod forgetting;
 #[cfg(test)]
 mod fuzz;
+mod lexicon;
 pub mod messages;
 mod names;
 pub mod notes;
@@ -24,6 +25,6 @@ pub mod suggestions;
 pub mod summaries;
 
 pub use cues::Words;
-pub use names::{NameForm, is_usual_name_in_dative, name_form};
+pub use names::{NameForm, is_usual_name_in_dative, mentions_name, name_form};
 pub use progress::pass_over_history;
 pub use prompt::{delimited, one_line};

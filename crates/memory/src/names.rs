@@ -1,17 +1,9 @@
-//! Telling a person's name in any case, alphabet or common short form.
+//! Recognises a person's name in any grammatical case, alphabet or common short form.
 
-use crate::Words;
+use words::Words;
 
-/// Each line is one name, transliterated and without endings.
-const SHORT_FORMS: &str = "ann an|aleksandr sash san aleks|aleksei alekse lesh alesh|anastasi nast|boris bor|dar dash|dmitri dim mit|\
-    ekaterin kat katerin|elen len|elizavet liz|evgeni zhen|irin ir|ivan van|konstantin kost|kseni ksush|maksim maks|mari mash|\
-    mihail mish|nadezhd nad|natal natali natash|nikolai nikola kol|olg ol|pavel pavl pash|petr pet|roman rom|sergei serge serezh|\
-    svetlan svet|tatan tatian tan|viktori vik|vladimir vov volod|iuri iur|iuli iul|robert rob bob|uilliam bill uill|\
-    elizabeth liz beth|mihael mik|katherin kat kathi|thomas tom|daniel dan|iames iim";
+use crate::lexicon::{CONSONANT_ROOTS, SHORT_FORMS, is_among};
 
-/// The roots above that are declined like «Иван». The rest go like «Аня» and «Дима».
-const CONSONANT_ROOTS: &str = "aleksandr aleks alekse boris dmitri evgeni ivan konstantin maksim maks mihail nikola pavl petr \
-    roman serge vladimir iuri robert rob bob uilliam bill uill thomas tom daniel iim";
 /// The dative endings of pet names: «Димке», «Танечке».
 const PET_DATIVES: [&str; 5] = ["ке", "ьке", "очке", "ечке", "еньке"];
 
@@ -30,6 +22,18 @@ pub enum NameForm {
     Oblique,
 }
 
+/// Whether any word of the text is a form of the first word of `name`.
+pub fn mentions_name(text: &str, name: &str) -> bool {
+    has_name(&Words::of(text), name)
+}
+
+/// [`mentions_name`] for a text that is already reduced to its words.
+pub(crate) fn has_name(words: &Words, name: &str) -> bool {
+    let name = Words::of(name);
+    let Some(name) = name.each().next() else { return false };
+    words.each().any(|word| word == name || is_form_of(word, name))
+}
+
 /// The form in which the word `said` is the first word of `name`; `None` if it is another word.
 pub fn name_form(said: &str, name: &str) -> Option<NameForm> {
     let (said, name) = (Words::of(said), Words::of(name));
@@ -43,7 +47,7 @@ pub fn name_form(said: &str, name: &str) -> Option<NameForm> {
 
 fn english_form(said: &str, name: &str) -> NameForm {
     let whole = latin(said);
-    if roots(name).contains(&whole) || is_listed(&whole, SHORT_FORMS) {
+    if roots(name).contains(&whole) || is_usual_root(&whole) {
         NameForm::Plain
     } else if said.ends_with('s') {
         NameForm::Possessive
@@ -60,8 +64,8 @@ fn russian_form(said: &str, name: &str) -> NameForm {
     let name_is_like_anna = matches!(name_ending, "а" | "я" | "a");
     let is_like_ivan = if name_is_like_anna && latin(name_stem) == root {
         false
-    } else if is_listed(&root, SHORT_FORMS) {
-        is_listed(&root, CONSONANT_ROOTS)
+    } else if is_usual_root(&root) {
+        is_among(CONSONANT_ROOTS, &root)
     } else {
         !name_is_like_anna
     };
@@ -76,7 +80,7 @@ fn russian_form(said: &str, name: &str) -> NameForm {
         "у" | "ю" => NameForm::Accusative,
         "а" | "я" if is_like_ivan => NameForm::Accusative,
         "а" | "я" => NameForm::Plain,
-        _ if latin(said) == latin(name) || is_listed(&latin(said), CONSONANT_ROOTS) => {
+        _ if latin(said) == latin(name) || is_among(CONSONANT_ROOTS, &latin(said)) => {
             NameForm::Plain
         }
         _ => NameForm::Oblique,
@@ -88,8 +92,8 @@ pub fn is_usual_name_in_dative(word: &str) -> bool {
     let lower = word.to_lowercase();
     let (stem, ending) = split_last(&lower);
     match ending {
-        "е" => is_listed(&latin(stem), SHORT_FORMS),
-        "у" | "ю" => is_listed(&latin(stem), CONSONANT_ROOTS),
+        "е" => is_usual_root(&latin(stem)),
+        "у" | "ю" => is_among(CONSONANT_ROOTS, &latin(stem)),
         _ => false,
     }
 }
@@ -97,14 +101,26 @@ pub fn is_usual_name_in_dative(word: &str) -> bool {
 /// Whether `said` is a way of saying the one-word `name`.
 pub(crate) fn is_form_of(said: &str, name: &str) -> bool {
     let (said, name) = (roots(said), roots(name));
-    let same_line = |one: &str, other: &str| {
-        SHORT_FORMS.split('|').any(|line| is_listed(one, line) && is_listed(other, line))
+    let same_name = |one: &str, other: &str| {
+        SHORT_FORMS.each().any(|forms| has_root(forms, one) && has_root(forms, other))
     };
-    said.iter().any(|one| name.iter().any(|other| one == other || same_line(one, other)))
+    said.iter().any(|one| name.iter().any(|other| one == other || same_name(one, other)))
 }
 
-fn is_listed(root: &str, list: &str) -> bool {
-    list.split([' ', '|']).any(|listed| listed == root)
+/// Whether two words differ only in an ending of up to three letters.
+pub(crate) fn are_forms_of_one_word(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let longest = one.chars().count().max(other.chars().count());
+    one == other
+        || (shared >= 3 && longest - shared <= 3 && !one.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn is_usual_root(root: &str) -> bool {
+    SHORT_FORMS.each().any(|forms| has_root(forms, root))
+}
+
+fn has_root(forms: &str, root: &str) -> bool {
+    forms.split(' ').any(|listed| listed == root)
 }
 
 fn is_russian(lower: &str) -> bool {
@@ -125,7 +141,7 @@ fn roots(word: &str) -> Vec<String> {
     };
     let roots = endings.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
     let of_pet_name = PET_DATIVES.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
-    let roots = roots.chain(of_pet_name.filter(|root| is_listed(root, SHORT_FORMS)));
+    let roots = roots.chain(of_pet_name.filter(|root| is_usual_root(root)));
     // "An" and "and" are words; «Аня» and "Anya" without their endings are names.
     roots.filter(|root| root.len() >= 2 && (root.len() > 2 || lower.chars().count() > 2)).collect()
 }

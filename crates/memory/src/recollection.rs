@@ -1,23 +1,23 @@
-//! What memory has on a question: search, the facts around its entities, and no outdated fact beside a current one.
+//! Gathers what memory has on a question: search hits, and the facts about the entities that it
+//! names. An outdated fact gives way to the current one, unless the question is about the past.
 
 use chrono::{DateTime, Utc};
 use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
 use when::Zone;
+use words::Words;
 
 use crate::{
-    Words,
     facts::{self, Fact, FactId},
+    lexicon::OF_THE_PAST,
     messages::{Message, MessageId},
     one_line,
     preferences::Standing,
     recall::{self, Hit, Options, Query, Source},
 };
 
-const OF_THE_PAST: &str = "before|used to|previous*|formerly|former|earlier|history|back then|old|last one|\
-    раньше|прежде|ранее|прежн*|прошл*|бывш*|до этого|до того|до переезда|когда то|стар*";
-/// A fact is seldom replaced more often.
+/// How many replacements of a fact are followed to find the current one.
 const LONGEST_CHAIN: usize = 10;
 
 pub enum Memory {
@@ -26,7 +26,7 @@ pub enum Memory {
         at: DateTime<Utc>,
         note: Clean,
     },
-    /// `is_neighbour` if it matches nothing itself, and stood next to what does.
+    /// `is_neighbour` if it is not a match itself, but stands next to one.
     Message {
         message: Message,
         is_neighbour: bool,
@@ -35,7 +35,7 @@ pub enum Memory {
 }
 
 impl Memory {
-    /// As the model sees it.
+    /// Its line in a prompt.
     pub fn line(&self, audience: &Audience, zone: Zone) -> String {
         match self {
             Self::Fact(fact) => format!("fact: {}", fact.line(audience, zone)),
@@ -102,7 +102,8 @@ pub async fn recollect(
     Ok(shown.into_iter().map(|fact| Memory::Fact(Box::new(fact))).chain(rest).collect())
 }
 
-/// A circle also reads its group's own history. Of a dialog's home, only the facts are read.
+/// Searches the audience's history and that of its home chat, if it has one. A group gets every hit
+/// from its home; any other audience gets only the facts.
 async fn search_all(
     tx: &mut Tx,
     audience: &Audience,

@@ -20,6 +20,7 @@ mod erasure;
 mod jobs;
 mod keeper;
 mod layout;
+mod lexicon;
 mod links;
 mod mapping;
 mod notes;

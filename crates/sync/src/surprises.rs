@@ -1,53 +1,39 @@
-//! Telling a surprise or a present, which stays out of Notion: the one whom it is for may read there.
+//! Recognises surprises and presents. They stay out of Notion, where the recipient might read them.
 //!
-//! A wrong "yes" costs a tap, and a wrong "no" spoils the surprise, so doubt means yes.
+//! A false positive costs a tap, while a miss spoils the surprise, so doubtful texts count as
+//! surprises.
 
 use agenda::items::Fields;
-use memory::{Words, preferences::Entry};
+use memory::preferences::Entry;
+use words::Words;
 
-/// Each of these is enough by itself.
-const PLAIN: &str = "gift*|presents|pressie*|prezzie*|surprise|surprises|suprise*|secret santa|secretly|in secret|\
-    a secret|keep secret|keep it secret|stocking filler*|stocking stuffer*|engagement ring|dont tell|do not tell|\
-    doesnt know|does not know|mustnt know|must not know|mustnt find out|keep it from|keep this from|\
-    подар*|дарить|дарим|дарю|сюрприз*|суприз*|тайный санта|тайного санты|тайному санте|тайком|втайне|тайно|\
-    по секрету|в секрете|это секрет|не говори|не говорить|не говорите|не рассказывай*|не рассказывать|\
-    не должен знать|не должна знать|не должен узнать|не должна узнать|не узнал|не узнала|помолвочн*";
+use crate::lexicon::{
+    AFTER_THE_NOUN, BEFORE_THE_VERB, GETTING, OCCASIONS, SURPRISE, USUAL_PRESENTS,
+};
+
 const PICTURES: [char; 2] = ['🎁', '💝'];
-
-/// "Present" is a thing, except after these: "to present", "be present", "at present".
-const BEFORE_THE_VERB: &str = "to|will|must|should|can|and|then|i|we|be|is|are|was|were|at|not";
-/// At the start it is a verb too, "present the budget", unless one of these follows.
-const AFTER_THE_NOUN: &str = "for|from|idea|ideas|list|shopping|wrapping";
-
-/// Getting something is a present when it is for one of the `OCCASIONS`, or among the `USUAL_PRESENTS`.
-const GETTING: &str = "buy*|bought|order*|get|pick|choose|find|wrap*|hide|hidden|book|engrave*|\
-    купи*|куплю|покуп*|заказ*|закаж*|выбра*|выбер*|найти|забрать|забери|упак*|спрят*|спряч*|заброниров*|присмотр*";
-const OCCASIONS: &str = "birthday*|bday*|b day|anniversary|christmas|xmas|hanukkah|valentine*|mothers day|fathers day|\
-    день рождения|дню рождения|дня рождения|др|днюх*|годовщин*|юбиле*|именин*|8 марта|23 февраля|14 февраля|\
-    новый год|новому году|нг|рождеств*|под елку|валентин*";
-const USUAL_PRESENTS: &str = "flowers|bouquet|roses|earrings|necklace|bracelet|pendant|a ring|the ring|ring for|perfume|\
-    jewellery|jewelry|цветы|цветов|букет*|розы|серьги|сережки|кольцо|колечко|колье|кулон*|браслет*|духи|украшени*";
 
 /// Whether the text speaks of a surprise or a present.
 pub fn is_surprise(text: &str) -> bool {
     let words = Words::of(text);
-    words.contain(PLAIN)
+    words.contain(SURPRISE)
         || text.contains(PICTURES)
         || has_a_present(&words)
         || words.contain(GETTING) && (words.contain(OCCASIONS) || words.contain(USUAL_PRESENTS))
 }
 
-/// Whether any text of the item does.
+/// Whether the item's title, tags or details speak of a surprise or a present.
 pub fn holds_surprise(fields: &Fields) -> bool {
     let texts = [&fields.title].into_iter().chain(&fields.tags).chain(fields.details.values());
     is_surprise(&texts.map(|text| text.as_str()).collect::<Vec<_>>().join("\n"))
 }
 
-/// Whether the preference's key or value does.
+/// Whether the preference's key or value speaks of a surprise or a present.
 pub fn is_surprising_preference(entry: &Entry) -> bool {
     is_surprise(&format!("{}: {}", entry.key, entry.value_human))
 }
 
+/// Whether "present" is used as a noun.
 fn has_a_present(words: &Words) -> bool {
     let words: Vec<_> = words.each().collect();
     let is_among = |word: &str, list| Words::of(word).are(list);

@@ -1,22 +1,22 @@
-//! A fact on its way in, and how it stands to those already known. Likeness of meaning plays no
-//! part here: a sentence and its negation are as alike as two sentences get.
+//! A fact that is about to be stored, and whether it repeats or contradicts a known one. Embeddings
+//! are not used for that, since a sentence and its negation are very close in meaning.
 
 use chrono::{DateTime, Utc};
 use people::{Audience, SpaceId, Whose};
 use sanitize::Clean;
 use sha2::{Digest, Sha256};
 use when::{Moment, Zone};
+use words::Words;
 
 use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, sharing, statement};
-use crate::{Words, messages::MessageId, preferences::Standing};
+use crate::{
+    lexicon::{CHILDREN, DROPPED_TO_AFFIRM, NEGATION, SINGULAR, US, VITAL, is_among},
+    messages::MessageId,
+    preferences::Standing,
+};
 
-/// The relation of a fact that nobody has taken apart.
+/// The relation of a fact that is kept as plain text, not parsed into a relation and a value.
 pub(super) const NOTE: &str = "note";
-
-const NEGATION: &str = "not|no|never|dont|doesnt|didnt|isnt|arent|wasnt|cant|cannot|wont|hasnt|havent|without|не|нет|ни|никогда|без|нельзя";
-/// What it could harm someone to forget.
-const VITAL: &str = "allerg*|anaphyl*|intoleran*|diabet*|asthma*|epilep*|celiac|coeliac|insulin|epipen|pacemaker|blood type|\
-    blood group|аллерг*|анафилак*|неперенос*|диабет*|астм*|эпилеп*|целиак*|инсулин*|кардиостимулятор*|группа крови|противопоказан*";
 
 /// Someone or something other than the person.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub struct Claim {
     pub(super) replaces: Option<FactId>,
     pub(super) routine: Option<Routine>,
     pub(super) whose: Whose,
-    /// It is a known fact, on its way to the other memory.
+    /// It is a known fact that is being moved between personal and family memory.
     pub(super) is_moved: bool,
     pub(super) author: Option<(SpaceId, Clean)>,
 }
@@ -57,7 +57,7 @@ pub(super) enum Bearing {
 }
 
 impl Claim {
-    /// Words that nobody has taken apart, for the author's own memory.
+    /// A claim of unparsed text, for the author's personal memory.
     pub(super) fn note(
         words: Clean,
         said_at: DateTime<Utc>,
@@ -114,7 +114,7 @@ impl Claim {
         Self { whose, ..self }
     }
 
-    /// Marks the zone of its routine as a guess.
+    /// Marks the zone of its routine as assumed, unless the chat has chosen a zone.
     #[must_use]
     pub fn in_standing(mut self, standing: &Standing) -> Self {
         if let Some(routine) = &mut self.routine {
@@ -144,7 +144,8 @@ impl Claim {
         }
     }
 
-    /// Without what the model may have drawn from the rest of a private talk.
+    /// A copy that is safe to share: without the names and values that are not in its own words,
+    /// which the model may have taken from the rest of a private chat.
     pub(super) fn fit_to_share(&self) -> Self {
         let words = Words::of(&self.words);
         let shown = |name: &Clean| sharing::may_show(name, &words);
@@ -182,24 +183,24 @@ impl Claim {
             || (self.kind == Kind::Health && self.significance >= 0.8)
     }
 
-    /// `entity` and `value_stems` are the claim's own, as the database resolved them.
+    /// Whether this claim repeats or contradicts a known fact. `entity` and `value_stems` are the
+    /// claim's own, as the database resolved them.
     pub(super) fn bearing_on(
         &self,
         known: &Fact,
         entity: Option<EntityId>,
         value_stems: &[String],
     ) -> Bearing {
-        // Two people's "I work at" are two matters.
+        // "I work at" from two different people is two unrelated facts.
         let is_of_speaker = |words: &str| {
-            Words::of(words).contain(sharing::SINGULAR)
-                || !(Words::of(words).contain(sharing::US)
-                    || Words::of(words).contain(sharing::CHILDREN))
+            Words::of(words).contain(SINGULAR)
+                || !(Words::of(words).contain(US) || Words::of(words).contain(CHILDREN))
         };
         if known.author_id != self.author_id()
             && entity.is_none()
             && is_of_speaker(&known.words)
             && is_of_speaker(&self.words)
-            && (self.relation != NOTE || Words::of(&self.words).contain(sharing::SINGULAR))
+            && (self.relation != NOTE || Words::of(&self.words).contain(SINGULAR))
         {
             return Bearing::None;
         }
@@ -219,7 +220,7 @@ impl Claim {
                 _ => Bearing::Contradicts,
             }
         } else if Words::of(&known.words).contain(VITAL) {
-            // A second allergy is no end of the first, whatever the model says.
+            // A second allergy doesn't replace the first, whatever the model says.
             Bearing::None
         } else if is_replaced || (same_matter && self.is_exclusive && !is_denial && !was_denial) {
             Bearing::Contradicts
@@ -236,14 +237,12 @@ pub(super) fn is_negated(text: &str) -> bool {
 /// What is left of a statement without its "not".
 fn affirmed(text: &str) -> (Vec<String>, String) {
     let words = Words::of(text);
-    let kept = words.each().filter_map(|word| match word {
-        "not" | "no" | "longer" | "anymore" | "do" | "dont" | "не" | "больше" | "уже" => {
-            None
-        }
-        "isnt" => Some("is"),
-        "arent" => Some("are"),
-        word => Some(word),
-    });
+    let kept =
+        words.each().filter(|word| !is_among(DROPPED_TO_AFFIRM, word)).map(|word| match word {
+            "isnt" => "is",
+            "arent" => "are",
+            word => word,
+        });
     (kept.map(str::to_owned).collect(), signs(text))
 }
 
@@ -255,7 +254,8 @@ fn hash(words: &str, signs: &str) -> String {
     hex::encode(Sha256::digest(format!("{words} {signs}")))
 }
 
-/// Of the wording itself and of its opposites, so that they are found without reading every fact.
+/// The hashes of the wording and of its opposites, to find repeats and contradictions without
+/// reading every fact.
 pub(super) fn hashes_either_way(text: &str) -> Vec<String> {
     const LATEST_NOT: usize = 8;
     let (words, signs) = affirmed(text);
@@ -266,7 +266,7 @@ pub(super) fn hashes_either_way(text: &str) -> Vec<String> {
     opposites.iter().map(|words| hash(words, &signs)).chain([wording_hash(text)]).collect()
 }
 
-/// The signs that tell "A+" from "A-" and "-18" from "+18". Dashes and hyphens are none.
+/// The signs that tell "A+" from "A-" and "-18" from "+18". Dashes and hyphens don't count.
 pub(super) fn signs(text: &str) -> String {
     let words =
         text.split_whitespace().map(|word| word.trim_matches([',', '.', '!', ';', '(', ')']));

@@ -5,37 +5,21 @@ use std::ops::Range;
 use chrono::{DateTime, Datelike, Days, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use when::{Stretch, Usually, Zone, time_of_day};
+use words::{Phrases, Words};
 
-use super::sharing::{CHILDREN, SINGULAR, US};
-use crate::Words;
+use crate::lexicon::{
+    ASKING, CHILDREN, DAILY, DAYS_OFF, EVERY_DAY, EXCEPT, FRIDAY, HABITUAL, LESSONS, MONDAY,
+    NOT_A_HABIT, OPENS_ROUTINE, OWN_ACTIVITY, POSSESSIVES, ROUTINE_FILLERS, ROUTINE_VERB, SATURDAY,
+    SCHOOL, SINGULAR, SLEEP, SPAN_FROM, SPAN_TO, SPAN_TO_AFTER_FROM, SPOUSE, SUNDAY, THURSDAY,
+    TUESDAY, US, WEDNESDAY, WORK, WORKING_DAYS, WORKOUT,
+};
 
 const LONGEST_STATEMENT: usize = 200;
 const WEEKDAYS: u8 = 0b001_1111;
 const WEEKEND: u8 = 0b110_0000;
-const DAY_NAMES: [&str; 7] = [
-    "monday*|mon|понедельник*|пн",
-    "tuesday*|tue|tues|вторник*|вт",
-    "wednesday*|wed|среда|среду|среды|средам|ср",
-    "thursday*|thu|thur|thurs|четверг*|чт",
-    "friday*|fri|пятниц*|пт",
-    "saturday*|sat|суббот*|сб",
-    "sunday*|sun|воскресень*|вс",
-];
-const HABITUAL: &str = "every|each|weekly|usually|always|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|\
-    weekdays|weekends|daily|по|кажд*|еженедельно|ежедневно|обычно|всегда|будни|будням";
-const NOT_A_HABIT: &str = "today|tomorrow|yesterday|tonight|this|next|last|was|were|will|used to|worked|slept|not|dont|doesnt|\
-    if|should|could|would|want|other|сегодня|завтра|послезавтра|вчера|эту|этот|этой|следующ*|прошл*|буду|будет|будем|был*|\
-    раньше|работал*|спал*|не|если|хочу|хотел*|через|remind*|напомн*|напоминай*|schedule|book|запиши*|запланируй*";
-const WORK: &str = "work|works|working|shift|shifts|office|работаю|работает|работаем|рабочий день|рабочие часы|на работе|работа|смена|в офисе";
-const SLEEP: &str = "sleep|sleeps|nap|naps|asleep|сплю|спит|спят|сон|тихий час";
-const SCHOOL: &str = "school|kindergarten|daycare|nursery|preschool|study|studies|школ*|садик*|саду|учусь|учится|учатся";
-const LESSONS: &str = "lesson*|class|classes|practice|training|club|piano|music|dance|dancing|ballet|swimming|football|tutor|\
-    урок*|заняти*|тренировк*|кружок|секци*|музык*|танц*|бассейн|плавание|футбол|репетитор|английский";
-const OPENINGS: &str = "my|the|on|every|usually|now|мой|моя|мои|у|по|кажд*|обычно|теперь|сейчас|работаю|сплю|учусь|хожу|жена|муж";
-const ASKING: &str = "what|why|how|which|can|help|find|suggest|please|but|because|so|badly|\
-    что|почему|зачем|как|какой|можно|ли|помоги|найди|посоветуй|подскажи|пожалуйста|но|потому|поэтому|плохо";
-const FILLERS: &str = "now|usually|always|from|on|at|the|a|and|every|each|day|теперь|сейчас|обычно|всегда|по|в|во|и|с|до|кажд*|день|днем";
+const DAY_NAMES: [Phrases; 7] = [MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY];
 
+/// Whose time a routine takes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Binds {
@@ -46,11 +30,12 @@ pub enum Binds {
     Household,
     /// School hours, which matter only to plans for everyone.
     Child,
-    /// Likewise the hours of a partner, or of whatever else has hours.
+    /// The hours of a partner or of anything else, which also matter only to plans for everyone.
     Someone,
 }
 
-/// Stored, so the names never change.
+/// A window of time that repeats every week. It is stored as JSON, so its fields must keep their
+/// names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Routine {
     pub binds: Binds,
@@ -65,7 +50,7 @@ pub struct Routine {
     pub(super) zone_is_assumed: bool,
 }
 
-/// An imported file may hold any number.
+/// Reads a length in minutes and checks its range, since an imported file may hold any number.
 fn up_to_a_day<'de, D: Deserializer<'de>>(json: D) -> Result<i64, D::Error> {
     Some(i64::deserialize(json)?)
         .filter(|minutes| (0..=24 * 60).contains(minutes))
@@ -73,7 +58,8 @@ fn up_to_a_day<'de, D: Deserializer<'de>>(json: D) -> Result<i64, D::Error> {
 }
 
 impl Routine {
-    /// The routine that the sentence states, and a name for the matter: a newer routine of the same name replaces it.
+    /// The routine that the sentence states, and a name for it. A newer routine of the same name
+    /// replaces it.
     pub(super) fn read(text: &str, zone: Zone) -> Option<(Self, String)> {
         let words = Words::of(text);
         if text.chars().count() > LONGEST_STATEMENT
@@ -82,7 +68,7 @@ impl Routine {
         {
             return None;
         }
-        let is_work = words.contain(WORK) && !words.contain("work out|works out|working out");
+        let is_work = words.contain(WORK) && !words.contain(WORKOUT);
         let usually = if words.contain(SLEEP) { Usually::Overnight } else { Usually::ByDay };
         let named_days = days_in(text);
         let stretch =
@@ -94,10 +80,7 @@ impl Routine {
             None if words.contain(SLEEP) => WEEKDAYS | WEEKEND,
             _ => return None,
         };
-        let is_own = words.contain(SINGULAR)
-            || words.contain(
-                "работаю|сплю|учусь|хожу|занимаюсь|my work*|my office|my shift*|мой рабочий",
-            );
+        let is_own = words.contain(SINGULAR) || words.contain(OWN_ACTIVITY);
         let binds = match (words.contain(CHILDREN), is_own) {
             (false, true) if is_work => Binds::AuthorAtWork,
             (false, true) | (true, true) if !words.contain(SLEEP) || !words.contain(CHILDREN) => {
@@ -105,7 +88,7 @@ impl Routine {
             }
             _ if words.contain(SCHOOL) && !words.contain(LESSONS) => Binds::Child,
             _ if is_work && !words.contain(US) => Binds::Someone,
-            _ if [CHILDREN, US, SLEEP, LESSONS].iter().any(|cues| words.contain(cues)) => {
+            _ if [CHILDREN, US, SLEEP, LESSONS].into_iter().any(|cues| words.contain(cues)) => {
                 Binds::Household
             }
             _ => Binds::Someone,
@@ -113,8 +96,8 @@ impl Routine {
         let rest = Words::of(&[&text[..stretch.words.start], &text[stretch.words.end..]].join(" "));
         let is_matter = |word: &&str| {
             let word = Words::of(word);
-            !word.start_with(FILLERS)
-                && !word.are("my|our|мой|моя|наш|наша")
+            !word.start_with(ROUTINE_FILLERS)
+                && !word.are(POSSESSIVES)
                 && days_in(word.as_str()).is_none()
         };
         let matter = match binds {
@@ -129,7 +112,7 @@ impl Routine {
             zone,
             zone_is_assumed: false,
         };
-        // A night's sleep is not a new time for the nap.
+        // A night's sleep gets a name of its own, so that it doesn't replace the nap.
         let night = if routine.minutes > 5 * 60 && words.contain(SLEEP) { "_night" } else { "" };
         Some((routine, format!("routine_{days}_{matter}{night}")))
     }
@@ -170,7 +153,7 @@ pub fn stated_routines(text: &str) -> Vec<&str> {
     }
 }
 
-/// «Я работаю с 9 до 18, а сын спит с 13 до 15» is two.
+/// Splits a sentence that states several routines: «Я работаю с 9 до 18, а сын спит с 13 до 15».
 fn clauses(sentence: &str) -> Vec<&str> {
     let parted = [", а ", ", and ", ", ", " а ", " and ", " и "]
         .iter()
@@ -184,15 +167,11 @@ fn clauses(sentence: &str) -> Vec<&str> {
 fn is_statement(clause: &str) -> bool {
     let words = Words::of(clause);
     let opens_plainly =
-        [SINGULAR, US, CHILDREN, OPENINGS].iter().any(|cues| words.start_with(cues))
+        [SINGULAR, US, CHILDREN, OPENS_ROUTINE].into_iter().any(|cues| words.start_with(cues))
             || words.each().next().is_some_and(|first| days_in(first).is_some())
-            || words.each().nth(1).is_some_and(|second| {
-                Words::of(second).are("has|goes|sleeps|naps|спит|ходит|занимается")
-            });
-    // A shop's hours are talk, not a routine.
-    let is_someones = |routine: &Routine| {
-        routine.binds != Binds::Someone || words.contain("wife|husband|жена|муж")
-    };
+            || words.each().nth(1).is_some_and(|second| Words::of(second).are(ROUTINE_VERB));
+    // Hours that are not a family member's, such as a shop's, are not a routine.
+    let is_someones = |routine: &Routine| routine.binds != Binds::Someone || words.contain(SPOUSE);
     opens_plainly
         && !words.contain(ASKING)
         && Routine::read(clause, Zone::UTC).is_some_and(|(routine, _)| is_someones(&routine))
@@ -202,26 +181,26 @@ fn days_in(text: &str) -> Option<u8> {
     let words = &Words::of(&text.replace(['-', '–', '—'], " to "));
     let (mut days, mut except, mut last, mut is_span, mut is_excepting) =
         (0_u8, 0_u8, None::<usize>, false, false);
-    let is_opened = words.contain("from|с|со");
+    let is_opened = words.contain(SPAN_FROM);
     for word in words.each().map(Words::of) {
-        let day = DAY_NAMES.iter().position(|names| word.are(names) || word.start_with(names));
+        let day = DAY_NAMES.iter().position(|&names| word.start_with(names));
         let named = match (day, last) {
             (Some(day), Some(from)) if is_span => {
                 (from..=from + (day + 7 - from) % 7).fold(0_u8, |all, day| all | 1_u8 << (day % 7))
             }
             (Some(day), _) => 1_u8 << day,
-            _ if word.start_with("weekday*|workday*|будн*") => WEEKDAYS,
-            _ if word.start_with("weekend*|выходн*") => WEEKEND,
-            _ if word.are("daily|everyday|ежедневно") => WEEKDAYS | WEEKEND,
+            _ if word.start_with(WORKING_DAYS) => WEEKDAYS,
+            _ if word.start_with(DAYS_OFF) => WEEKEND,
+            _ if word.are(DAILY) => WEEKDAYS | WEEKEND,
             _ => 0,
         };
         *(if is_excepting { &mut except } else { &mut days }) |= named;
-        is_excepting |= word.are("except|кроме");
-        is_span = last.is_some()
-            && (word.are("to|through|thru|till|until|до") || (is_opened && word.are("по")));
+        is_excepting |= word.are(EXCEPT);
+        is_span =
+            last.is_some() && (word.are(SPAN_TO) || (is_opened && word.are(SPAN_TO_AFTER_FROM)));
         last = day.or(last.filter(|_| is_span));
     }
-    if words.contain("every day|each day|every morning|every evening|every night|каждый день|каждое утро|каждый вечер") {
+    if words.contain(EVERY_DAY) {
         days = WEEKDAYS | WEEKEND;
     }
     let days = if days == 0 && except != 0 { WEEKDAYS } else { days } & !except;

@@ -1,4 +1,4 @@
-//! The one policy on what reaches the rest of the family, whichever way it came in. It is pure.
+//! Decides what is shared with the rest of the family, for every entrance. It does no I/O.
 //!
 //! A thing is shared if the person said so, if it is, read whole, one of the everyday shapes in the
 //! `.txt` files, or if the family has it already. Delicate words veto all three. A wrong "personal"
@@ -7,33 +7,36 @@
 //! Each function takes the words that would be stored and the person's own [`Message`]. A model may
 //! have chosen the words, so they count only as far as the message bears them out.
 
-mod cues;
 mod forms;
 mod grammar;
 #[cfg(test)]
 mod tests;
 
 use people::{Person, Whose};
+use words::Words;
 
-pub(super) use self::cues::{CHILDREN, SINGULAR, US};
 use self::{
-    cues::{
-        DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS, SECRETS,
-    },
     forms::Word,
     grammar::{finds, opens, reads},
 };
 use super::stated_routines;
-use crate::{Words, cues::are_forms_of_one_word};
+use crate::{
+    lexicon::{
+        CHILDREN, DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS,
+        SECRETS, SINGULAR, THAT, is_among,
+    },
+    names::{are_forms_of_one_word, has_name},
+};
 
-/// All that the person said, and to whom.
+/// The whole message that a thing came from, and where it was said.
 #[derive(Clone, Copy)]
 pub struct Message<'a> {
-    /// Empty if a program spoke.
+    /// Empty if the request came from a program rather than a person.
     pub text: &'a str,
     /// The rest of the family.
     pub others: &'a [Person],
-    /// It was said to the bot in a group, which is saying so. No model reads personal memory there.
+    /// It was said to the bot in a group, which counts as asking to share it. No model reads
+    /// personal memory there.
     pub in_group: bool,
 }
 
@@ -41,7 +44,7 @@ pub struct Message<'a> {
 pub enum Verdict {
     Shared,
     NoGround,
-    /// It has delicate words, whatever its ground.
+    /// It has delicate words, so it stays personal even if there is a ground to share it.
     Vetoed,
 }
 
@@ -59,7 +62,8 @@ impl Verdict {
     }
 }
 
-/// A shared fact is a run of the message's own words, and the rest of the message is understood too.
+/// Whether to share a fact. The statement must be a run of the message's own words, and the grammar
+/// must account for the rest of the message too.
 pub fn fact(statement: &str, message: Message) -> Verdict {
     let (stated, said) = (forms::words(statement), forms::words(message.text));
     let Some(after) = following(&stated, &said) else { return Verdict::NoGround };
@@ -81,13 +85,13 @@ pub fn after_request_to_share(text: &str) -> Option<&str> {
         let words = forms::words(request);
         // «Для всех я в командировке» asks for nothing.
         let is_closed = request.ends_with([':', ',', '—', '–', '-'])
-            || words.last().is_some_and(|last| ["that", "что"].contains(&last.text.as_str()));
+            || words.last().is_some_and(|last| is_among(THAT, &last.text));
         (is_closed || finds("family_memory", &words)) && reads("fact_said", &words)
     });
     requests.last().map(|(_, rest)| rest.trim_start())
 }
 
-/// Beside the title, the message may hold only its request and its time.
+/// Whether to share an event. Beside the title, the message may hold only the request and the time.
 pub fn event(title: &str, message: Message) -> Verdict {
     let (titled, said) = (forms::words(title), forms::words(message.text));
     let is_whole = reads("around_event", &without(&said, &titled));
@@ -100,14 +104,15 @@ pub fn event(title: &str, message: Message) -> Verdict {
     Verdict::of(message.in_group || has_ground, is_delicate(message.text))
 }
 
-/// «Нас с Ириной», "team lunch for us".
+/// Whether "us" means people other than the family: «нас с Ириной», "team lunch for us".
 fn is_another_us(said: &[Word], message: Message) -> bool {
     let is_with_strangers =
         finds("us_and_others", said) && !finds("us_and_children", said) && !names_a_member(message);
     is_with_strangers || names_other_people(message.text)
 }
 
-/// A verdict for each of the `names`. The family's list has had the `listed` goods on it.
+/// Whether to share each of the goods in `names`. `listed` are goods that have been on the family's
+/// shopping list before.
 pub fn purchases(names: &[&str], message: Message, listed: &[&str]) -> Vec<Verdict> {
     let (said, cues) = (forms::words(message.text), Words::of(message.text));
     let said_so = reads("purchase_said", &without(&said, &forms::words(&names.join(" "))));
@@ -158,13 +163,13 @@ pub fn is_own_wording(text: &str, said: &str) -> bool {
 
 fn is_delicate(text: &str) -> bool {
     let words = Words::of(text);
-    [SECRETS, DELICATE, MEDICAL].iter().any(|cues| words.contain(cues))
+    [SECRETS, DELICATE, MEDICAL].into_iter().any(|cues| words.contain(cues))
 }
 
 /// Whether it names a partner, or anyone else in the family.
 fn names_a_member(message: Message) -> bool {
     let words = Words::of(message.text);
-    words.contain(PARTNER) || message.others.iter().any(|other| words.name(&other.name))
+    words.contain(PARTNER) || message.others.iter().any(|other| has_name(&words, &other.name))
 }
 
 /// Whether a text speaks of a gift, a surprise or a secret.
@@ -172,10 +177,11 @@ pub fn is_secret(text: &str) -> bool {
     Words::of(text).contain(SECRETS)
 }
 
-/// Whether a reminder that names a partner may rather be about them: «напомни жене купить цветы».
+/// Whether a reminder that names a partner may be about them rather than for them: «напомни жене
+/// купить цветы».
 pub fn is_rather_about_them(subject: &str) -> bool {
     let words = Words::of(subject);
-    [SECRETS, PRESENTS, INTIMATE_GOODS, DELICATE].iter().any(|cues| words.contain(cues))
+    [SECRETS, PRESENTS, INTIMATE_GOODS, DELICATE].into_iter().any(|cues| words.contain(cues))
 }
 
 /// Whether "everyone" in a text may be people other than the family.
@@ -195,6 +201,6 @@ pub fn is_drawn_from(text: &str, source: &str) -> bool {
 /// Whether the family learns nothing from this name that the fact's own words don't tell it.
 pub(super) fn may_show(name: &str, fact: &Words) -> bool {
     Words::of(name).each().all(|word| {
-        fact.name(word) || Words::of(word).contain(CHILDREN) || Words::of(word).are(KINSHIP)
+        has_name(fact, word) || Words::of(word).contain(CHILDREN) || Words::of(word).are(KINSHIP)
     })
 }

@@ -1,32 +1,24 @@
-//! Plain statements that hold one at a time, so that they replace each other with no model.
+//! Reads statements of home, employer and name without a model. Each has one value at a time, so a
+//! new statement replaces the old one.
+
+use words::{Phrases, Words};
 
 use super::Kind;
-use crate::Words;
+use crate::lexicon::{
+    AFTERWORD, IS_NAMED, LEAD_IN, LIVES_IN, NAME_DESPITE_STEM, NO_NAME, WORKS_AT,
+};
 
-const OPENINGS: [(&str, &str, Kind); 3] = [
-    (
-        "live in|moved to|am living in|are living in|живу в|живем в|живу во|переехал в|переехала в|переехали в|переехал во|переехала во",
-        "lives_in",
-        Kind::Home,
-    ),
-    ("work at|work for|работаю в|устроился в|устроилась в", "works_at", Kind::Work),
-    ("my name is|меня зовут", "name", Kind::Other),
+const OPENINGS: [(Phrases, &str, Kind); 3] = [
+    (LIVES_IN, "lives_in", Kind::Home),
+    (WORKS_AT, "works_at", Kind::Work),
+    (IS_NAMED, "name", Kind::Other),
 ];
-/// All that may stand before an opening.
-const LEAD_IN: &str = "i|we|ive|weve|have|do|dont|not|no|longer|now|just|recently|finally|btw|by|the|way|actually|so|well|and|\
-    я|мы|не|больше|уже|теперь|сейчас|недавно|наконец|кстати|вообще|ну|а|и";
-/// In lower case too, a word that is none of these is taken for a name.
-const NO_NAME: &str = "a|an|the|my|our|his|her|this|home|night|nights|noon|weekends|myself|free|fear|peace|hope|town|bed|\
-    сво*|эт*|наш*|мо*|нов*|стар*|квартир*|дом*|центр*|город*|деревн*|общ*|офис*|ночн*|смен*|выходн*|страх*|мир*|пар*|\
-    понедельник|вторник|среду|четверг|пятницу|субботу|воскресенье|будни";
-const AFTERWORD: &str =
-    "now|anymore|any|since|last|this|in|recently|теперь|сейчас|с|в|на|уже|недавно|больше";
 
-/// The relation, the value and the kind.
+/// The relation, the value and the kind of fact that the text states, if it is such a statement.
 pub(super) fn read(text: &str) -> Option<(&'static str, String, Kind)> {
     let words = Words::of(text);
     OPENINGS.iter().find_map(|(openings, relation, kind)| {
-        let opening = openings.split('|').find(|opening| {
+        let opening = openings.each().find(|opening| {
             words.before(&Words::of(opening)).is_some_and(|before| {
                 before.split_whitespace().all(|word| Words::of(word).are(LEAD_IN))
             })
@@ -47,8 +39,9 @@ pub(super) fn read(text: &str) -> Option<(&'static str, String, Kind)> {
             .first()
             .is_some_and(|word| word.starts_with(char::is_alphabetic) && !is(word, NO_NAME))
             && rest.get(1).is_none_or(|next| is(next, AFTERWORD));
-        let length = capitalized
-            .max(usize::from(is_bare_name || rest.first().is_some_and(|word| is(word, "москв*"))));
+        let length = capitalized.max(usize::from(
+            is_bare_name || rest.first().is_some_and(|word| is(word, NAME_DESPITE_STEM)),
+        ));
         (length > 0).then(|| (*relation, rest[..length].join(" "), *kind))
     })
 }

@@ -3,8 +3,7 @@
 
 use db::{Result, Tx};
 use sanitize::Clean;
-
-use crate::Words;
+use words::Words;
 
 const MOST_WORDS: usize = 40;
 const ENDINGS: [&str; 15] =

@@ -1,4 +1,4 @@
-//! Taking one person out of a group's history, which stays the others'.
+//! Erases one person from a group's history, and keeps the rest of it for the others.
 
 use chrono::{DateTime, Utc};
 use db::{Result, Tx};
@@ -6,12 +6,12 @@ use people::{Audience, Person};
 use sanitize::Clean;
 
 use crate::{
-    Words,
+    mentions_name,
     recall::{self, Source},
 };
 
-/// Removes what was made from the speaker's messages. It goes by those messages, so they must still
-/// be there, and the group's epoch must have been raised.
+/// Removes what was derived from the speaker's messages. Call it before those messages are deleted,
+/// and after the group's epoch has been raised.
 pub async fn erase_speaker(tx: &mut Tx, group: &Audience, speaker: &Person) -> Result<()> {
     erase_from_day_notes(tx, group, speaker).await?;
     sqlx::query(
@@ -37,12 +37,13 @@ pub async fn erase_speaker(tx: &mut Tx, group: &Audience, speaker: &Person) -> R
 struct Note {
     id: i64,
     sentences: Vec<String>,
-    /// It was made from their messages, and the others' are there to write it afresh.
+    /// The note drew on the speaker's messages, and the others' messages remain to rewrite it from.
     is_rewritten: bool,
     indexed_at: Option<DateTime<Utc>>,
 }
 
-/// A note that can't be written afresh loses only the sentences that name them.
+/// Empties the day notes that can be rewritten, and removes from the others the sentences that name
+/// the speaker.
 async fn erase_from_day_notes(tx: &mut Tx, group: &Audience, speaker: &Person) -> Result<()> {
     let notes: Vec<Note> = sqlx::query_as(
         r"SELECT id, regexp_split_to_array(note, '(?<=[.!?\n])\s+') AS sentences, at AS indexed_at,
@@ -77,11 +78,12 @@ async fn erase_from_day_notes(tx: &mut Tx, group: &Audience, speaker: &Person) -
     Ok(())
 }
 
-/// A word in lower case counts only as the name is written, or "any" would be a form of Ann.
+/// Whether the sentence names the person. A word in lower case counts only if the name starts with
+/// it, or "any" would be a form of Ann.
 fn names(sentence: &str, name: &str) -> bool {
     let mut words = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.any(|word| {
         (word.starts_with(char::is_uppercase) || name.starts_with(word))
-            && Words::of(word).name(name)
+            && mentions_name(word, name)
     })
 }

@@ -3,44 +3,30 @@
 use std::ops::Range;
 
 use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
+use words::{Phrases, Words};
 
 use super::query::fold;
-use crate::Words;
+use crate::lexicon::{
+    AFTER_DAY_NUMBER, AGO, APRIL, AUGUST, BEFORE_MONTH, DAY_BEFORE_YESTERDAY, DAYS, DECEMBER,
+    FEBRUARY, FIVE, FOUR, JANUARY, JULY, JUNE, LAST_FRIDAY, LAST_MONDAY, LAST_MONTH, LAST_SATURDAY,
+    LAST_SUNDAY, LAST_THURSDAY, LAST_TUESDAY, LAST_WEDNESDAY, LAST_WEEK, LAST_WEEKEND, MARCH, MAY,
+    MONTHS, NOVEMBER, OCTOBER, ONE, SEPTEMBER, SIX, THREE, TWO, WEEKS, YESTERDAY, is_among,
+};
 
-const MONTHS: [&str; 12] = [
-    "january jan январь января январе",
-    "february feb февраль февраля феврале",
-    "march mar март марта марте",
-    "april apr апрель апреля апреле",
-    "may май мая мае",
-    "june jun июнь июня июне",
-    "july jul июль июля июле",
-    "august aug август августа августе",
-    "september sep sept сентябрь сентября сентябре",
-    "october oct октябрь октября октябре",
-    "november nov ноябрь ноября ноябре",
-    "december dec декабрь декабря декабре",
+const MONTH_NAMES: [Phrases; 12] = [
+    JANUARY, FEBRUARY, MARCH, APRIL, MAY, JUNE, JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER,
+    DECEMBER,
 ];
-const WEEKDAYS: [&str; 7] = [
-    "last monday|прошлый понедельник",
-    "last tuesday|прошлый вторник",
-    "last wednesday|прошлую среду",
-    "last thursday|прошлый четверг",
-    "last friday|прошлую пятницу",
-    "last saturday|прошлую субботу",
-    "last sunday|прошлое воскресенье",
+const WEEKDAYS: [Phrases; 7] = [
+    LAST_MONDAY,
+    LAST_TUESDAY,
+    LAST_WEDNESDAY,
+    LAST_THURSDAY,
+    LAST_FRIDAY,
+    LAST_SATURDAY,
+    LAST_SUNDAY,
 ];
-const COUNTS: [&str; 6] = [
-    "one a один одну",
-    "two couple два две пару",
-    "three три",
-    "four четыре",
-    "five пять",
-    "six шесть",
-];
-/// Before a bare month, these tell "in May" from "may I" and «в марте» from a name.
-const PREPOSITIONS: &str =
-    "in during of since last early late mid в за начале середине конце прошлом";
+const COUNTS: [Phrases; 6] = [ONE, TWO, THREE, FOUR, FIVE, SIX];
 
 pub(super) fn named(text: &str, today: NaiveDate) -> Option<Range<NaiveDate>> {
     let folded = fold(text);
@@ -54,8 +40,9 @@ pub(super) fn named(text: &str, today: NaiveDate) -> Option<Range<NaiveDate>> {
         .filter(|period| period.start.year() >= 1970 && period.start <= today)
 }
 
-fn position(lists: &[&str], word: &str) -> Option<u32> {
-    (1..).zip(lists).find(|(_, list)| list.split(' ').any(|listed| listed == word)).map(|(n, _)| n)
+/// The number, from 1, of the list that has the word.
+fn position(lists: &[Phrases], word: &str) -> Option<u32> {
+    (1..).zip(lists).find(|&(_, &list)| is_among(list, word)).map(|(n, _)| n)
 }
 
 fn days(first: NaiveDate, count: u64) -> Option<Range<NaiveDate>> {
@@ -77,21 +64,22 @@ fn in_digits(text: &str) -> Option<Range<NaiveDate>> {
     days(date, 1)
 }
 
-/// Without a year, the latest such day or month that has begun.
+/// Reads the day or month whose month name is at `at`. Without a year, it is the latest that has
+/// begun.
 fn by_month(words: &[&str], at: usize, today: NaiveDate) -> Option<Range<NaiveDate>> {
-    let month = position(&MONTHS, words[at])?;
+    let month = position(&MONTH_NAMES, words[at])?;
     let as_day = |word: &&str| {
         let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
         digits.unwrap_or(word).parse::<u32>().ok().filter(|day| (1..=31).contains(day))
     };
     let (before, after) = (&words[..at], &words[at + 1..]);
-    let leading = before.iter().rev().find(|word| !["of", "го"].contains(word));
+    let leading = before.iter().rev().find(|word| !is_among(AFTER_DAY_NUMBER, word));
     let day = leading.and_then(as_day).or_else(|| after.first().and_then(as_day));
     let year = after
         .iter()
         .take(2)
         .find_map(|word| word.parse().ok().filter(|year| (1970..3000).contains(year)));
-    let is_introduced = before.last().is_some_and(|word| position(&[PREPOSITIONS], word).is_some());
+    let is_introduced = before.last().is_some_and(|word| is_among(BEFORE_MONTH, word));
     if day.is_none() && year.is_none() && !is_introduced {
         return None;
     }
@@ -107,14 +95,17 @@ fn by_month(words: &[&str], at: usize, today: NaiveDate) -> Option<Range<NaiveDa
 
 /// Reads words that end in "ago". The longer the unit, the looser the span.
 fn ago(words: &[&str], today: NaiveDate) -> Option<Range<NaiveDate>> {
-    let [before @ .., unit, "ago" | "назад"] = words else { return None };
+    let [before @ .., unit, last] = words else { return None };
+    if !is_among(AGO, last) {
+        return None;
+    }
     let count = before.iter().rev().find(|word| **word != "of");
     let count =
         count.and_then(|word| word.parse().ok().or_else(|| position(&COUNTS, word))).unwrap_or(1);
     let (length, slack) = match *unit {
-        "day" | "days" | "день" | "дня" | "дней" => (1, 0),
-        "week" | "weeks" | "неделю" | "недели" | "недель" => (7, 3),
-        "month" | "months" | "месяц" | "месяца" | "месяцев" => (30, 15),
+        unit if is_among(DAYS, unit) => (1, 0),
+        unit if is_among(WEEKS, unit) => (7, 3),
+        unit if is_among(MONTHS, unit) => (30, 15),
         _ => return None,
     };
     days(today.checked_sub_days(Days::new(u64::from(count) * length + slack))?, 2 * slack + 1)
@@ -123,19 +114,18 @@ fn ago(words: &[&str], today: NaiveDate) -> Option<Range<NaiveDate>> {
 fn relative(words: &Words, today: NaiveDate) -> Option<Range<NaiveDate>> {
     let back = |count: u32| today.checked_sub_days(Days::new(count.into()));
     let weekday = today.weekday().days_since(Weekday::Mon);
-    if words.contain("day before yesterday|позавчера*") {
+    if words.contain(DAY_BEFORE_YESTERDAY) {
         days(back(2)?, 1)
-    } else if words.contain("yesterday*|last night|вчера*") {
+    } else if words.contain(YESTERDAY) {
         days(back(1)?, 1)
-    } else if words.contain("last weekend|прошлые выходные|прошлых выходных")
-    {
+    } else if words.contain(LAST_WEEKEND) {
         days(back(weekday + 2)?, 2)
-    } else if words.contain("last week|прошлой неделе|прошлую неделю") {
+    } else if words.contain(LAST_WEEK) {
         days(back(weekday + 7)?, 7)
-    } else if words.contain("last month|прошлом месяце|прошлый месяц") {
+    } else if words.contain(LAST_MONTH) {
         month_of(back(today.day())?)
     } else {
-        let (named, _) = (0..).zip(WEEKDAYS).find(|(_, cues)| words.contain(cues))?;
+        let (named, _) = (0..).zip(WEEKDAYS).find(|&(_, cues)| words.contain(cues))?;
         days(back((weekday + 6 - named) % 7 + 1)?, 1)
     }
 }

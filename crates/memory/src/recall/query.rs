@@ -1,26 +1,14 @@
-//! What is asked, worked out before any transaction opens.
+//! A search query, prepared before any transaction opens.
 
 use std::collections::HashSet;
 
 use sanitize::Clean;
 
 use super::vectors::Meaning;
+use crate::lexicon::{CONTRACTED_GLUE, GLUE, PLEASANTRIES, SMALL_TALK, is_among};
 
 /// Of a longer text, only the start is searched for.
 pub(super) const MAX_CHARS: usize = 2000;
-
-/// Words that name no subject, beyond the stop words that Postgres knows.
-const SMALL_TALK: &str = "hi hello hey hiya yo bye goodbye thanks thank thx ty please pls ok okay k \
-    yes yeah yep yup nope sure lol haha hmm oh wow sorry welcome alright would could might also \
-    привет приветик здравствуй здравствуйте хай пока спасибо спс благодарю пожалуйста плиз ок окей \
-    ага угу неа ладно ясно понятно понял поняла ха хаха ой извини прости это \
-    какой какая какое какие какого каком какую каких сколько почему мои мое моего моей моих моем";
-
-/// Words that are small talk when there is nothing else: "good morning", but not "morning run".
-const PLEASANTRIES: &str = "good great nice cool fine awesome perfect morning afternoon evening night \
-    day got much lot see later going \
-    добрый доброе доброй утро день вечер ночи спокойной большое огромное отлично супер класс круто \
-    здорово дела свидания";
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -62,10 +50,11 @@ impl Query {
     }
 
     fn unless_small_talk(mut self) -> Self {
-        const GLUE: &str = "a i it is are you u so very how how's what's up that that's the all \
-            и а ну да нет как до тебе вам у тебя все очень хорошо";
-        let is_empty =
-            |word: &Word| is_among(PLEASANTRIES, &word.text) || is_among(GLUE, &word.text);
+        let is_empty = |Word { text, .. }: &Word| {
+            is_among(PLEASANTRIES, text)
+                || is_among(GLUE, text)
+                || text.strip_suffix("'s").is_some_and(|word| is_among(CONTRACTED_GLUE, word))
+        };
         if self.words.iter().all(is_empty) {
             self.words.clear();
         }
@@ -73,11 +62,7 @@ impl Query {
     }
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-/// Apostrophes, accents and soft hyphens stay inside their words.
+/// Splits a text into words. Apostrophes, accents and soft hyphens stay inside them.
 pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
     let is_inner = |c| matches!(c, '\'' | '’' | '\u{ad}' | '\u{300}'..='\u{36f}');
     text.split(move |c: char| !c.is_alphanumeric() && !is_inner(c))
@@ -103,6 +88,7 @@ mod tests {
             "Hi!",
             "thanks a lot",
             "Good morning",
+            "How’s it going?",
             "Спасибо большое!",
             "привет, как дела?",
             "👍",

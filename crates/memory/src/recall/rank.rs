@@ -10,6 +10,7 @@ use std::{
 
 use chrono::{DateTime, TimeDelta, Utc};
 use sanitize::Clean;
+use words::Words;
 
 use super::{
     Hit, Source,
@@ -18,15 +19,15 @@ use super::{
     terms::{Form, Likeness, Terms},
 };
 use crate::{
-    Words,
+    lexicon::{ASKS_WHEN, TIME_WORDS},
     messages::{Message, Role},
 };
 
 /// How many of the best places are read with their neighbours, unless more hits are asked for.
 const SEEDS: usize = 40;
-/// A pause this long ends a sitting.
+/// A pause this long ends a sitting, which is a run of messages close in time.
 const PAUSE: TimeDelta = TimeDelta::hours(1);
-/// People tell of a day for some time after it.
+/// How long after a period a message may still be about it.
 pub(super) const TOLD_WITHIN: TimeDelta = TimeDelta::days(7);
 
 const RELATED_WORD: f32 = 0.5;
@@ -34,33 +35,27 @@ const TYPO: f32 = 0.7;
 /// BM25's b, against a text of `USUAL_STEMS`.
 const LENGTH_PENALTY: f32 = 0.5;
 const USUAL_STEMS: f32 = 14.0;
-/// The worth of one deviation of closeness, where the best match by words is worth 1.
+/// The score for one standard deviation of closeness in meaning; the best match by words scores 1.
 const MEANING: f32 = 0.25;
-/// So many deviations make a match with no word in common.
+/// The closeness, in standard deviations, that counts as a match with no word in common.
 const CLOSE: f32 = 2.0;
-/// The share that an entry gains of the one so many places away.
+/// The share of a neighbour's score that an entry gains, by the neighbour's offset.
 const NEIGHBOURS: [(Place, f32); 4] = [(-2, 0.25), (-1, 0.1), (1, 0.25), (2, 0.1)];
-/// In place of the share of the previous message, when that asks a question.
+/// The share gained from the previous message instead, when that asks a question.
 const ANSWER: f32 = 0.5;
 const SITTING: f32 = 0.6;
-/// Notes and facts have no neighbours to gain from, and are what was worth writing down.
+/// The boost for notes and facts, which have no neighbours to gain from and hold what mattered.
 const DISTILLED: f32 = 1.8;
 const NAMED_SPEAKER: f32 = 2.0;
-/// The bot mostly repeats what it was told.
+/// The penalty for the bot's own messages, which mostly repeat what it was told.
 const ASSISTANT: f32 = 0.8;
 const IN_PERIOD: f32 = 2.5;
 const AFTER_PERIOD: f32 = 2.0;
-/// What a date alone is worth.
+/// The score added for being in or just after the period that the query names.
 const DATE: f32 = 0.15;
 const TELLS_TIME: f32 = 1.4;
-/// An earlier question is not an answer.
+/// The penalty for an entry that is itself a question.
 const QUESTION: f32 = 0.85;
-
-const ASKS_WHEN: &str = "when|how long|what date|what day|когда|как давно|какого числа|во сколько";
-const TIME_WORDS: &str = "yesterday|today|tomorrow|tonight|ago|last|next|recently|since|week*|month*|year*|\
-    monday|tuesday|wednesday|thursday|friday|saturday|sunday|вчера|позавчера|сегодня|завтра|послезавтра|\
-    назад|недавно|прошл*|следующ*|недел*|месяц*|год*|лет|выходн*|понедельник*|вторник*|среду|четверг*|\
-    пятниц*|суббот*|воскресень*";
 
 /// What is known of the query.
 pub(super) struct Clues {

@@ -1,34 +1,23 @@
-//! Other ways to write a word: slips of the finger, and forms that the stemmer leaves apart.
+//! Other ways to write a word: typos, and forms that the stemmer doesn't relate.
 
 use std::ops::RangeInclusive;
 
-/// Shorter words have too many real neighbours, and longer ones too many variants.
+use crate::lexicon::IRREGULAR;
+
+/// The lengths of word in which typos are looked for. Shorter words are one letter away from too
+/// many real ones, and longer ones have too many variants.
 const TYPO_LETTERS: RangeInclusive<usize> = 4..=20;
 /// The shortest stem that counts as the root of a longer one.
 pub(super) const ROOT_LETTERS: usize = 4;
 /// The longest ending that a related stem may add.
 pub(super) const ENDING_LETTERS: usize = 4;
 
-/// Each group is one word.
-const IRREGULAR: &str = "go went gone|buy bought|bring brought|think thought|teach taught|catch caught|\
-    take took taken|make made|get got gotten|give gave given|see saw seen|meet met|find found|run ran|\
-    win won|write wrote written|eat ate eaten|drink drank|drive drove driven|fly flew flown|pay paid|\
-    sell sold|send sent|spend spent|lose lost|leave left|feel felt|keep kept|begin began begun|\
-    break broke broken|build built|choose chose chosen|come came|draw drew drawn|grow grew grown|\
-    hear heard|hold held|know knew known|lend lent|ride rode|say said|tell told|sing sang|sleep slept|\
-    speak spoke|swim swam|wear wore|forget forgot|child children kid|person people|tooth teeth|\
-    foot feet|wife wives|woman women|man men|mom mum mother|dad father|\
-    дочь дочка дочери дочке дочки дочку дочерью дочкой дочек|мать мама матери маме мамы маму мамой|\
-    отец папа отца отцу отцом папе папы папу папой|ребенок ребенка ребенку ребенком дети детей детям детьми|\
-    друг друга другу другом друзья друзей друзьям друзьями|человек люди людей|сын сына сыну сыновья|\
-    день дня дней|пес пса псу|живу живет живем живут жить жил жила|ехать еду ездил ездила ездили";
-
 /// The forms of `word` that share no stem with it.
 pub(super) fn irregular_forms(word: &str) -> &'static str {
     let has_word = |group: &&str| {
         group.split(' ').any(|form| form == word || word.strip_suffix('s') == Some(form))
     };
-    IRREGULAR.split('|').find(has_word).unwrap_or_default()
+    IRREGULAR.each().find(has_word).unwrap_or_default()
 }
 
 /// The stems that `stem` may have grown from: "mentor" for "mentorship".

@@ -1,15 +1,14 @@
 //! Which words are the person's own statements, and whether they bear a fact out. No model is asked.
 
 use sanitize::Clean;
+use words::Words;
 
 use super::super::claim::is_negated;
-use crate::{Words, cues::are_forms_of_one_word};
+use crate::{
+    lexicon::{ABOUT_ONESELF, OPENS_CLAUSE, OPENS_QUOTED_SPEECH, REQUESTS},
+    names::are_forms_of_one_word,
+};
 
-const ABOUT_ONESELF: &str = "i|im|ive|my|we|weve|our|я|мой|моя|мое|мои|моего|моей|моему|мою|моих|у меня|мы|наш*|у нас|меня зовут|\
-    живу|работаю|учусь|переехал*|люблю|купил*|wife|husband|daughter|son|жена|жены|муж|мужа|доч*|сын*|мама|мамы|папа|папы|\
-    allerg*|аллерг*|birthday|день рождения";
-const REQUESTS: &str = "remind|please|can you|could you|tell|show|write|give|help|add|what|how|why|when|where|who|\
-    напомни*|напоминай|пожалуйста|скажи|расскажи|покажи|напиши|дай|помоги|добавь|что|как|почему|когда|где|кто";
 const FEWEST_WORDS: usize = 2;
 /// Fewer words in quotation marks are a name or a title.
 const SHORTEST_QUOTATION: usize = 4;
@@ -27,7 +26,8 @@ pub(super) fn has_statement(text: &str) -> bool {
     statements(text).next().is_some()
 }
 
-/// Whether the message is worth a model call before the night.
+/// Whether the message looks enough like a fact to be sent to the model now, rather than in the
+/// nightly pass.
 pub fn may_state_fact(text: &str) -> bool {
     statements(text).any(|words| words.contain(ABOUT_ONESELF))
 }
@@ -41,15 +41,16 @@ pub(super) fn own_words(text: &str) -> String {
         && let Some((quoted, after)) = opened.split_once(['"', '»', '”', '“'])
     {
         let is_quotation = quoted.split_whitespace().count() >= SHORTEST_QUOTATION
-            || Words::of(quoted).start_with("i|im|my|я|у меня");
+            || Words::of(quoted).start_with(OPENS_QUOTED_SPEECH);
         own.extend([before, if is_quotation { "…" } else { quoted }]);
         rest = after;
     }
     own + rest
 }
 
-/// The quote stands in the person's own words, outside a question; it has the fact's value in it;
-/// and neither turns the other into its opposite.
+/// Whether the message supports a fact that the model extracted. The quote must be in the person's
+/// own words, outside a question, and contain the fact's value; and the quote and the fact must
+/// both be negated or both not.
 pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) -> bool {
     if Clean::new(words).states_only_secrets() {
         return false;
@@ -62,8 +63,8 @@ pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) ->
     let Some(before) = stated.before(&quote) else { return false };
     // A quote may have been cut just after its "not".
     let lead_in = before.split_whitespace().rev().take(2).collect::<Vec<_>>().join(" ");
-    let is_denied = is_negated(quote.as_str())
-        || (is_negated(&lead_in) && !quote.start_with("i|im|ive|my|we|our|я|мы|мой|моя|у"));
+    let is_denied =
+        is_negated(quote.as_str()) || (is_negated(&lead_in) && !quote.start_with(OPENS_CLAUSE));
 
     let (value, is_in) = (Words::of(value), |text: &Words, word: &str| {
         text.each().any(|said| are_forms_of_one_word(word, said))

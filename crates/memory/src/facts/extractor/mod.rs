@@ -13,10 +13,11 @@ use question::{Candidate, Question};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::Zone;
+use words::Words;
 
 use super::{Claim, FactId, claim::Entity, entities, several, sharing};
 use crate::{
-    Words,
+    lexicon::THE_SPEAKER,
     messages::{Message, MessageId},
     one_line,
     preferences::Standing,
@@ -48,7 +49,7 @@ impl Job for ExtractFacts {
 pub enum Pass {
     /// The messages that the heuristic lets through.
     Day,
-    /// The rest, for what it missed.
+    /// The other messages, in case the heuristic missed a fact.
     Night,
 }
 
@@ -63,12 +64,14 @@ pub struct Batch {
     /// In a private chat, who wrote every message.
     person: Option<Person>,
     family: Vec<Person>,
-    /// Another program posted the messages, and only a person's own words can share a fact.
+    /// Another program posted the messages. Their facts stay personal, since only a person's own
+    /// words can share one.
     is_dialog: bool,
 }
 
 impl Batch {
-    /// The next unread messages; `None` if there are none. However much is stored, the prompt has a bound.
+    /// The next unread messages; `None` if there are none. The size of the prompt is bounded,
+    /// however much is stored.
     pub async fn next(
         tx: &mut Tx,
         audience: &Audience,
@@ -201,8 +204,7 @@ impl Batch {
         {
             return None;
         }
-        let is_person = Words::of(&found.entity)
-            .are("me|i|user|the user|person|the person|we|я|мы|пользователь");
+        let is_person = Words::of(&found.entity).are(THE_SPEAKER);
         let aliases = found.aliases.iter().take(8).map(|alias| alias.truncated(60)).collect();
         let author = message
             .speaker_id
@@ -214,7 +216,8 @@ impl Batch {
         // is shared is then those words, not the model's, which has read more.
         let whose = match self.is_dialog || found.for_family == Some(false) {
             true => Whose::Own,
-            // Most of a group's talk was not said to the bot, so being said there is no ground.
+            // Most of a group's talk is not addressed to the bot, so being said there is no reason
+            // to share it.
             false => {
                 let said =
                     sharing::Message { text: &message.text, others: &others, in_group: false };

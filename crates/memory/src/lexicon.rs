@@ -1,0 +1,135 @@
+//! The word lists of this crate. Their phrases are in `lexicon/english.txt` and `russian.txt`.
+
+use words::Phrases;
+
+/// Whether the list has exactly this word. Unlike [`Phrases::is`], it doesn't normalise the word or
+/// honour `*`, and so allocates nothing.
+pub(crate) fn is_among(list: Phrases, word: &str) -> bool {
+    list.each().any(|listed| listed == word)
+}
+
+words::lexicon! {
+    files = ["lexicon/english.txt", "lexicon/russian.txt"];
+
+    // Whom a text is about
+    CHILDREN, US,
+    /// The first person singular.
+    SINGULAR,
+    /// Words for relatives and pets, which reveal nothing when a shared fact's entity is so named.
+    KINSHIP,
+    /// A partner, present or former, or an in-law.
+    PARTNER,
+    /// Work and friends: beside these, "we" may not mean the family.
+    ELSEWHERE,
+
+    // Sharing. No list of delicate words is complete, so they can veto sharing but never justify it.
+    SECRETS, DELICATE, MEDICAL,
+    /// With one of these, anything that is bought may be a present.
+    PRESENTS,
+    INTIMATE_GOODS,
+    /// Cancels a request to share an event.
+    DENIAL,
+    /// Ends a request to share: "tell the family that".
+    THAT,
+
+    // Facts
+    NEGATION,
+    /// Health matters that it could harm someone to forget.
+    VITAL,
+    /// Removing these from a denial leaves the statement that it denies.
+    DROPPED_TO_AFFIRM,
+    /// A sentence with one of these may state a fact about the speaker or their family.
+    ABOUT_ONESELF,
+    /// A sentence that opens with one of these is not a statement.
+    REQUESTS,
+    /// Marks even a short text in quotation marks as someone's speech, not a title.
+    OPENS_QUOTED_SPEECH,
+    /// Opens a new clause, which a "no" before it doesn't negate: "No, I live in Oslo".
+    OPENS_CLAUSE,
+    /// What a model calls the speaker when it names the entity of a fact.
+    THE_SPEAKER,
+
+    // Statements of home, employer and name
+    LIVES_IN, WORKS_AT, IS_NAMED,
+    /// The only words that may stand before one of the three above.
+    LEAD_IN,
+    /// Words that are not the name of a place or a person. Any other may be, even in lower case.
+    NO_NAME,
+    /// Names that a stem in `NO_NAME` would match.
+    NAME_DESPITE_STEM,
+    /// What may follow a name that is typed in lower case.
+    AFTERWORD,
+
+    // Routines
+    MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY, WORKING_DAYS, DAYS_OFF, DAILY,
+    EVERY_DAY, EXCEPT, SPAN_FROM, SPAN_TO,
+    /// Means "to" only in a text with `SPAN_FROM`: «с понедельника по четверг», but «по средам».
+    SPAN_TO_AFTER_FROM,
+    /// Shows that a named day means that day of every week.
+    HABITUAL,
+    /// Marks a single occasion, the past, a wish, a denial or a request.
+    NOT_A_HABIT,
+    WORK,
+    /// Has a word of `WORK`, but is not work.
+    WORKOUT,
+    SLEEP, SCHOOL, LESSONS,
+    /// Shows that the routine is the speaker's, with no "I" in the text.
+    OWN_ACTIVITY,
+    SPOUSE,
+    /// May be the first word of a stated routine.
+    OPENS_ROUTINE,
+    /// May be the second word of a stated routine, after a name: "Tom has".
+    ROUTINE_VERB,
+    /// Shows that the message asks or complains, and does more than state a routine.
+    ASKING,
+    /// Left out of the name under which a routine is stored, as are `POSSESSIVES`.
+    ROUTINE_FILLERS,
+    POSSESSIVES,
+
+    // Preferences
+    /// Marks a lasting preference wherever it stands.
+    LASTING,
+    /// States a preference in a sentence that has `FIRST_PERSON`.
+    TASTES,
+    FIRST_PERSON,
+    /// States a preference with no pronoun, as the form of a Russian verb shows who is meant.
+    OWN_TASTES,
+    /// Opens an instruction on how the assistant should behave.
+    ORDERS,
+    /// May stand before one of the `ORDERS`.
+    POLITE,
+
+    // Search
+    /// A question with one of these wants outdated facts too.
+    OF_THE_PAST,
+    ASKS_WHEN,
+    /// A text with one of these ranks higher for a question with `ASKS_WHEN`.
+    TIME_WORDS,
+    /// Never searched for, like the stop words that Postgres knows.
+    SMALL_TALK,
+    /// Small talk when there is nothing else: "good morning", but not "morning run".
+    PLEASANTRIES,
+    /// Function words that may stand among `PLEASANTRIES`.
+    GLUE,
+    /// Counts as `GLUE` with "'s" after it. A query keeps apostrophes, which a lexicon can't hold.
+    CONTRACTED_GLUE,
+    /// Each phrase is the forms of one word that the stemmer doesn't relate.
+    IRREGULAR,
+
+    // Periods that a search names
+    JANUARY, FEBRUARY, MARCH, APRIL, MAY, JUNE, JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER,
+    DECEMBER,
+    /// Before a bare month, these tell "in May" from "may I" and «в марте» from a name.
+    BEFORE_MONTH,
+    /// May stand between a day and its month: "7th of July", «7-го июля».
+    AFTER_DAY_NUMBER,
+    ONE, TWO, THREE, FOUR, FIVE, SIX, DAYS, WEEKS, MONTHS, AGO, DAY_BEFORE_YESTERDAY, YESTERDAY,
+    LAST_WEEKEND, LAST_WEEK, LAST_MONTH, LAST_MONDAY, LAST_TUESDAY, LAST_WEDNESDAY, LAST_THURSDAY,
+    LAST_FRIDAY, LAST_SATURDAY, LAST_SUNDAY,
+
+    // Given names
+    /// Each phrase is the forms of one name, transliterated and without endings.
+    SHORT_FORMS,
+    /// The roots in `SHORT_FORMS` that are declined like «Иван». The rest go like «Аня» and «Дима».
+    CONSONANT_ROOTS,
+}

@@ -6,7 +6,6 @@ mod columns;
 pub mod actions;
 pub mod context;
 pub mod continuity;
-mod cues;
 pub mod day_notes;
 pub mod facts;
 pub mod forgetting;
@@ -24,7 +23,6 @@ pub mod recollection;
 pub mod suggestions;
 pub mod summaries;
 
-pub use cues::Words;
 pub use names::{NameForm, is_usual_name_in_dative, mentions_name, name_form};
 pub use progress::pass_over_history;
 pub use prompt::{delimited, one_line};

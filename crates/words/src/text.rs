@@ -33,8 +33,10 @@ impl Words {
     }
 
     pub fn contain(&self, phrases: Phrases) -> bool {
-        let mut starts = self.0.match_indices(' ').map(|(at, _)| &self.0[at + 1..]);
-        starts.any(|rest| phrases.each().any(|phrase| opens(rest, phrase)))
+        let starts = || self.0.match_indices(' ').map(|(at, _)| &self.0[at + 1..]);
+        // A substring search rules out most phrases faster than trying each at every word.
+        let mut present = phrases.each().filter(|one| self.0.contains(one.trim_end_matches('*')));
+        present.any(|phrase| starts().any(|rest| opens(rest, phrase)))
     }
 
     pub fn start_with(&self, phrases: Phrases) -> bool {

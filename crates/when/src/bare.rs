@@ -9,24 +9,27 @@ use crate::{
     lexicon::Sense,
     request::{MAX_MENTIONS, bounds, conclude, course, nag::Nagging},
     resolve::{readings, resolve},
-    spec::{Clock, Day, Dial, MINUTE, Piece, Slot, Span, Which, fills, overlay},
+    spec::{Clock, Day, Dial, HOUR, MINUTE, Piece, Slot, Span, Which, fills, overlay},
     token::{Kind, Token, tokenize, tokenize_with},
 };
 
 /// The pieces of `tokens`, if they hold a time and only padding besides.
 pub(crate) fn pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
+    // Alone, «2 часа» is a delay, though after «в» it is a time.
+    let mut c = Cursor::new(tokens, 0);
+    let is_introduced = c.sees(&[Sense::For, Sense::By]);
+    let length = grammar::length(&mut c).filter(|_| c.is_done() && !is_introduced);
+    match length.filter(|span| span.seconds < 13 * HOUR || span.seconds > 23 * HOUR) {
+        Some(span) => Some(vec![Piece::Delay(span)]),
+        None => awaited_pieces(tokens),
+    }
+}
+
+/// Like [`pieces`], where a time of day is what is awaited, so that «2 часа» is one.
+pub(crate) fn awaited_pieces(tokens: &[Token]) -> Option<Vec<Piece>> {
     let mut c = Cursor::new(tokens, 0);
     let (mut said, mut mentions) = (Vec::new(), 0);
     while !c.is_done() {
-        // Alone, «2 часа» is a delay, though after «в» it is a time.
-        let mut whole = c;
-        let length = grammar::length(&mut whole)
-            .filter(|_| c.at == 0 && whole.is_done() && !c.sees(&[Sense::For, Sense::By]));
-        if let Some(span) = length.filter(|span| {
-            span.seconds < 13 * crate::spec::HOUR || span.seconds > 23 * crate::spec::HOUR
-        }) {
-            return Some(vec![Piece::Delay(span)]);
-        }
         if let Some(mention) = grammar::mention(tokens, c.at) {
             mentions += 1;
             (mentions <= MAX_MENTIONS).then_some(())?;
@@ -147,10 +150,31 @@ pub fn answer(draft: &Draft, text: &str, moment: Moment) -> Option<Reading> {
 pub fn read_time(text: &str, moment: Moment) -> Option<Reading> {
     let tokens = tokenize_with(text, DateOrder::at(moment));
     let pieces = standing_alone(&tokens, pieces(&tokens)?)?;
+    Some(of_pieces(pieces, &tokens, text, moment))
+}
+
+/// Like [`read_time`], where a lone number is an hour, as after "until".
+pub fn read_hour(text: &str, moment: Moment) -> Option<Reading> {
+    let tokens = tokenize_with(text, DateOrder::at(moment));
+    Some(of_pieces(awaited_pieces(&tokens)?, &tokens, text, moment))
+}
+
+/// The time so many minutes from now.
+pub fn after_minutes(minutes: u16, moment: Moment) -> Reading {
+    let span = Span { seconds: i64::from(minutes) * MINUTE, ..Span::default() };
+    of_pieces(vec![Piece::Delay(span)], &[], "", moment)
+}
+
+/// What the `pieces` come to, which were read from the `tokens` of `text`.
+pub(crate) fn of_pieces(
+    pieces: Vec<Piece>,
+    tokens: &[Token],
+    text: &str,
+    moment: Moment,
+) -> Reading {
     let resolved = resolve(&pieces, moment);
-    let ambiguous_date = AmbiguousDate::among(&tokens, moment);
-    let draft = Draft { pieces, ambiguous_date, ..Draft::default() };
-    Some(conclude(draft, resolved, text.trim(), moment))
+    let ambiguous_date = AmbiguousDate::among(tokens, moment);
+    conclude(Draft { pieces, ambiguous_date, ..Draft::default() }, resolved, text.trim(), moment)
 }
 
 /// Whether `text` is time words and nothing else, clear or not: "next week", «на потом», "by 30 February".

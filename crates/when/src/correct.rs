@@ -1,10 +1,12 @@
 //! Messages that only change or cancel the reminder before them.
 
+mod edit;
 mod known;
 mod words;
 
 use chrono::{NaiveDate, NaiveTime};
 
+pub use self::edit::Edit;
 use self::{
     known::{Known, is_time_of_day},
     words::{Wish, cancels, wish},
@@ -33,17 +35,37 @@ pub fn is_cancellation(text: &str) -> bool {
 
 /// Whether `text` is purely a correction or a cancellation; a bare time is neither.
 pub fn is_correction(text: &str) -> bool {
-    wish(text, DateOrder::DayFirst).is_some()
+    is_cancellation(text) || wish(text, DateOrder::DayFirst, false).is_some()
 }
 
-/// Reads `text` as a correction of a reminder's schedules. What it doesn't restate is kept.
+/// Reads `text` as a cancellation, or as an [`Edit`] of a reminder's schedules.
 pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correction> {
-    let revised = match wish(text, DateOrder::at(moment))? {
-        Wish::Cancel => return Some(Correction::Cancel),
+    match is_cancellation(text) {
+        true => Some(Correction::Cancel),
+        false => Edit::of_correction(text, moment)?.apply(old, moment),
+    }
+}
+
+/// Like [`correct`], for something that is due on a day and at no time.
+pub fn correct_day(old: NaiveDate, text: &str, moment: Moment) -> Option<Correction> {
+    match is_cancellation(text) {
+        true => Some(Correction::Cancel),
+        false => Edit::of_correction(text, moment)?.apply_to_day(old, moment),
+    }
+}
+
+/// `text` is what the wish was read from.
+fn revise_schedules(
+    old: &[Schedule],
+    wish: &Wish,
+    text: &str,
+    moment: Moment,
+) -> Option<Correction> {
+    let revised = match wish {
         Wish::Shift(span) => {
-            Known::all(old, moment, false).into_iter().map(|known| shifted(known, span)).collect()
+            Known::all(old, moment, false).into_iter().map(|known| shifted(known, *span)).collect()
         }
-        Wish::Restate { new, denied } => restated(old, &new, &denied, moment),
+        Wish::Restate { new, denied } => restated(old, new, denied, moment),
     };
     let (mut kept, mut doubtful) = (Vec::new(), None);
     for Revised { known, pieces, resolved } in revised {
@@ -69,18 +91,16 @@ pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correctio
     as_correction(conclude(draft, Err(unsure), text.trim(), home))
 }
 
-/// Like [`correct`], for something that is due on a day and at no time. It gets a time only if one is said.
-pub fn correct_day(old: NaiveDate, text: &str, moment: Moment) -> Option<Correction> {
+fn revise_day(old: NaiveDate, wish: &Wish, text: &str, moment: Moment) -> Option<Correction> {
     let old = old.max(moment.today());
     let known = [Piece::Day(Day::Exact(old))];
-    let mut pieces = match wish(text, DateOrder::at(moment))? {
-        Wish::Cancel => return Some(Correction::Cancel),
+    let mut pieces = match wish {
         Wish::Shift(span) if span.seconds == 0 => vec![Piece::Day(Day::Exact(span.added_to(old)?))],
         Wish::Shift(_) => {
             let draft = Draft { pieces: known.to_vec(), ..Draft::default() };
             return as_correction(conclude(draft, Err(Doubt::NoTime.into()), text, moment));
         }
-        Wish::Restate { new, .. } => overlay(&known, &new),
+        Wish::Restate { new, .. } => overlay(&known, new),
     };
     if !due::is_timed(&pieces)
         && let Ok([Schedule::Once(at)]) = due::resolve_due(pieces.clone(), moment).as_deref()

@@ -3,7 +3,7 @@
 use crate::{
     AmbiguousDate, Doubt, Draft, Due, Moment, Question, Schedule, Undated,
     date_order::DateOrder,
-    grammar::{self, Cursor, Hold},
+    grammar::{self, Cursor, Hold, Mention},
     lexicon::Sense,
     request::{
         MAX_MENTIONS, course, leftover,
@@ -12,9 +12,9 @@ use crate::{
     },
     resolve::{Resolved, date, options, readings, resolve},
     spec::{Clock, Day, HOUR, Month, Piece, Slot, Span, fills},
-    token::{tokenize, tokenize_with},
+    token::{Token, tokenize, tokenize_with},
 };
-use chrono::{NaiveTime, TimeDelta};
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 
 /// A date with no year that passed this recently is news of the past, not next year's plan.
 const RECENT_DAYS: i64 = 45;
@@ -29,7 +29,34 @@ pub fn mentions_time(text: &str) -> bool {
 /// The one clear future day or time in `text`. A bare hour takes its daytime reading.
 pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     let tokens = tokenize_with(text, DateOrder::at(moment));
-    let mut mentions = grammar::mentions(&tokens, &(0..0));
+    find_among(text, &tokens, grammar::mentions(&tokens, &(0..0)), moment)
+}
+
+/// Reads a day and nothing else, with or without its preposition: "Friday", "the 5th", «на завтра».
+pub fn read_day(text: &str, moment: Moment) -> Option<NaiveDate> {
+    let tokens = tokenize_with(text, DateOrder::at(moment));
+    let mentions = grammar::mentions(&tokens, &(0..0));
+    let is_read =
+        |at: usize| tokens[at].is_mark() || mentions.iter().any(|one| one.tokens.contains(&at));
+    let is_day = |one: &Mention| one.hold != Hold::Faint || fills(&one.pieces, &[Slot::Day]);
+    (mentions.len() <= MAX_MENTIONS
+        && (0..tokens.len()).all(is_read)
+        && mentions.iter().all(is_day))
+    .then_some(())?;
+    let pieces: Vec<_> = mentions.into_iter().flat_map(|one| one.pieces).collect();
+    (fills(&pieces, &[Slot::Day, Slot::Delay]) && !is_timed(&pieces)).then_some(())?;
+    match resolve_due(pieces, moment).as_deref() {
+        Ok([Schedule::Once(at)]) => Some(moment.zone.local(*at).date()),
+        _ => None,
+    }
+}
+
+pub(crate) fn find_among(
+    text: &str,
+    tokens: &[Token],
+    mut mentions: Vec<Mention>,
+    moment: Moment,
+) -> Result<Due, Undated> {
     (mentions.len() <= MAX_MENTIONS).then_some(()).ok_or(Undated::Unclear)?;
     let all_mentions = mentions.clone();
     mentions.retain_mut(|mention| {
@@ -58,13 +85,13 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     };
     // In "prepare for Monday meeting" the day names the meeting.
     let describes = |run: &Run| {
-        let start = Cursor::new(&tokens, run.tokens.start);
+        let start = Cursor::new(tokens, run.tokens.start);
         run.tokens.start > 0
             && start.sees(&[Sense::For])
             && !start.in_russian()
-            && Cursor::new(&tokens, run.tokens.end).sees_noun()
+            && Cursor::new(tokens, run.tokens.end).sees_noun()
     };
-    let mut runs = runs(&tokens, mentions, 0);
+    let mut runs = runs(tokens, mentions, 0);
     let all_runs = runs.clone();
     runs.retain(|run| {
         matches!(run.hold, Hold::Firm | Hold::Aside)
@@ -91,16 +118,16 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
     if pieces.is_empty() {
         return Err(Undated::NoDate);
     } else if fills(&pieces, &[Slot::Repeat])
-        || course::is_treatment_course(&tokens, &all_mentions, &pieces)
+        || course::is_treatment_course(tokens, &all_mentions, &pieces)
     {
         return Err(Undated::Repeats);
     }
     let timed = is_timed(&pieces);
     let mut question = None;
-    let left = leftover::find(&pieces, &tokens, &used, all_runs)
+    let left = leftover::find(&pieces, tokens, &used, all_runs)
         .filter(|run| timed && !run.pieces.iter().any(is_behind));
     match left {
-        Some(day) if leftover::names_the_occasion(&used, &tokens, &day, &(0..0)) => {
+        Some(day) if leftover::names_the_occasion(&used, tokens, &day, &(0..0)) => {
             pieces.extend(day.pieces);
         }
         Some(day) => question = which_day(pieces.clone(), &day.pieces, moment),
@@ -110,9 +137,9 @@ pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
         Ok(&[Schedule::Once(at)]) => Ok(Due {
             date: moment.zone.local(at).date(),
             at: timed.then_some(at),
-            rest: words(text, &tokens, &remainder(&tokens, &used)),
+            rest: words(text, tokens, &remainder(tokens, &used)),
             question,
-            ambiguous_date: AmbiguousDate::among(&tokens, moment)
+            ambiguous_date: AmbiguousDate::among(tokens, moment)
                 .filter(|date| date.taken == moment.zone.local(at).date()),
         }),
         Err(unsure) if unsure.doubt == Doubt::Impossible => Err(Undated::Impossible),

@@ -8,6 +8,7 @@ mod bare;
 mod correct;
 mod date_order;
 mod due;
+mod event;
 mod grammar;
 mod lexicon;
 mod phrasing;
@@ -22,15 +23,16 @@ mod window;
 mod zone;
 
 pub use crate::{
-    bare::{answer, is_only_time, read_time, time_of_day},
-    correct::{correct, correct_day, is_cancellation, is_correction},
+    bare::{after_minutes, answer, is_only_time, read_hour, read_time, time_of_day},
+    correct::{Edit, correct, correct_day, is_cancellation, is_correction},
     date_order::AmbiguousDate,
-    due::{find_due, mentions_time},
+    due::{find_due, mentions_time, read_day},
+    event::{EventWords, read_event, read_event_time},
     phrasing::Phrasing,
     reading::{
         Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
     },
-    request::{nag_pace, read, read_parts},
+    request::{has_request_verb, nag_pace, read, read_around, read_parts},
     schedule::{End, MonthDay, Rule, Schedule, Series},
     stretch::{Stretch, Usually, find_length},
     window::{DayWindow, InvalidWindow},

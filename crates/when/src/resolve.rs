@@ -55,7 +55,8 @@ impl Moment {
         self.zone.local(self.now)
     }
 
-    pub(crate) fn today(self) -> NaiveDate {
+    /// The local date.
+    pub fn today(self) -> NaiveDate {
         self.local().date()
     }
 

@@ -4,7 +4,15 @@ use std::ops::Range;
 
 use chrono::{NaiveTime, TimeDelta, Timelike};
 
-use crate::{Moment, Reading, Schedule, read_time, time_of_day};
+use crate::{
+    Moment,
+    date_order::DateOrder,
+    grammar::{self, Cursor},
+    lexicon::Sense,
+    spec::{DAY, HOUR, MINUTE},
+    time_of_day,
+    token::tokenize_with,
+};
 
 const OPENERS: [&str; 6] = ["from", "between", "с", "со", "c", "от"];
 const JOINTS: [&str; 8] = ["to", "till", "until", "til", "and", "до", "по", "и"];
@@ -136,31 +144,18 @@ fn settle(
 
 /// The first length such as "for 90 minutes" or «на полтора часа», and where it stands in the text.
 pub fn find_length(text: &str, moment: Moment) -> Option<(TimeDelta, Range<usize>)> {
-    let words = words(text);
-    words.iter().enumerate().find_map(|(index, opener)| {
-        let after = match text[opener.clone()].to_lowercase().as_str() {
-            "for" => "in",
-            "на" => "через",
-            _ => return None,
-        };
-        words.iter().skip(index + 1).take(5).rev().find_map(|last| {
-            let said = text[opener.end..last.end].to_lowercase();
-            let ends_in_unit = ["hour", "hr", "min", "half", "час", "мин"]
-                .iter()
-                .any(|unit| text[last.clone()].to_lowercase().contains(unit));
-            let Reading::Request(request) = read_time(&format!("{after}{said}"), moment)? else {
-                return None;
-            };
-            let [Schedule::Once(end)] = request.schedules[..] else { return None };
-            // «На 15 часов» and «на 2 часа дня» are times of day.
-            let is_time_of_day = after == "через"
-                && (end - moment.now >= TimeDelta::hours(7)
-                    || ["дня", "утра", "вечера"]
-                        .iter()
-                        .any(|part| text[last.end..].trim_start().starts_with(part)));
-            (ends_in_unit && !is_time_of_day && end - moment.now <= TimeDelta::days(1))
-                .then_some((end - moment.now, opener.start..last.end))
-        })
+    let tokens = tokenize_with(text, DateOrder::at(moment));
+    let mut openers =
+        tokens.iter().enumerate().filter(|(_, token)| token.means(|sense| sense == Sense::For));
+    openers.find_map(|(at, opener)| {
+        let mut c = Cursor::new(&tokens, at);
+        let span = grammar::length(&mut c).filter(|span| !span.has_days())?;
+        // «На 15 часов» is a time of day.
+        let longest = if opener.is_russian() { 7 * HOUR - 1 } else { DAY };
+        let words = opener.bytes.start..c.previous()?.bytes.end;
+        (MINUTE..=longest)
+            .contains(&span.seconds)
+            .then(|| (TimeDelta::seconds(span.seconds), words))
     })
 }
 

@@ -73,8 +73,26 @@ pub(crate) fn relexed(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
+/// Like [`tokenize_with`], for words that are known to be a request. A quote at their start is a
+/// title, and "US" is a country.
+pub(crate) fn tokenize_asked(text: &str, date_order: DateOrder) -> Vec<Token> {
+    let mut tokens = relexed(split_quoting(text, true));
+    let has_lower_case = text.contains(char::is_lowercase);
+    for token in &mut tokens {
+        token.date_order = date_order;
+        if has_lower_case && &text[token.bytes.clone()] == "US" {
+            token.senses.clear();
+        }
+    }
+    tokens
+}
+
 /// The tokens of `text`, with no senses yet.
 pub(crate) fn split(text: &str) -> Vec<Token> {
+    split_quoting(text, false)
+}
+
+fn split_quoting(text: &str, may_open_with_title: bool) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -87,7 +105,8 @@ pub(crate) fn split(text: &str) -> Vec<Token> {
         let opaque = if glued {
             None
         } else {
-            link(rest).or_else(|| quotation(rest).filter(|_| !tokens.is_empty()))
+            link(rest)
+                .or_else(|| quotation(rest).filter(|_| may_open_with_title || !tokens.is_empty()))
         };
         let stands_apart = !glued || tokens.last().is_some_and(|last| last.text == ",");
         let (kind, length) = match opaque.or_else(|| fraction(rest).filter(|_| stands_apart)) {

@@ -12,21 +12,18 @@ use crate::{
 /// No pure correction is longer.
 const MAX_TOKENS: usize = 40;
 
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Wish {
-    Cancel,
     Shift(Span),
     Restate { new: Vec<Piece>, denied: Vec<Piece> },
 }
 
-/// `None` unless the message is purely a correction; a bare time is not one.
-pub(super) fn wish(text: &str, date_order: DateOrder) -> Option<Wish> {
+/// Unless a new time `is_awaited`, the words must be purely a correction, which a bare time is not.
+pub(super) fn wish(text: &str, date_order: DateOrder, is_awaited: bool) -> Option<Wish> {
     let tokens = tokenize_with(text, date_order);
-    (tokens.len() <= MAX_TOKENS).then_some(())?;
-    if cancels(&tokens) {
-        return Some(Wish::Cancel);
-    }
+    (tokens.len() <= MAX_TOKENS && !cancels(&tokens)).then_some(())?;
     let tokens = without_verb(tokens)?;
-    shift(&tokens).map(Wish::Shift).or_else(|| restated(&tokens))
+    shift(&tokens).map(Wish::Shift).or_else(|| restated(&tokens, is_awaited))
 }
 
 fn has(tokens: &[Token], senses: &[Sense]) -> bool {
@@ -93,7 +90,7 @@ fn shift(tokens: &[Token]) -> Option<Span> {
 }
 
 /// The new time in "no, 10am", «не завтра, а в пятницу», "Friday, not Monday", «с 9 на 10».
-fn restated(tokens: &[Token]) -> Option<Wish> {
+fn restated(tokens: &[Token], is_awaited: bool) -> Option<Wish> {
     let (mut kept, mut denied) = (Vec::new(), Vec::new());
     let mut c = Cursor::new(tokens, 0);
     while let Some(token) = c.peek() {
@@ -119,6 +116,10 @@ fn restated(tokens: &[Token]) -> Option<Wish> {
     }
     let corrects = has(tokens, &[Sense::Retract, Sense::Move, Sense::Later])
         || (!denied.is_empty() && has(tokens, &[Sense::Not]));
-    corrects.then_some(())?;
-    Some(Wish::Restate { new: bare::pieces(&relexed(kept))?, denied })
+    let new = match (is_awaited, corrects) {
+        (true, _) => bare::awaited_pieces(&relexed(kept)),
+        (false, true) => bare::pieces(&relexed(kept)),
+        (false, false) => None,
+    };
+    Some(Wish::Restate { new: new?, denied })
 }

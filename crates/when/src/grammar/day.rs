@@ -58,8 +58,8 @@ pub(super) fn days(c: &mut Cursor) -> Option<Found> {
 
 /// The number of «напомни 31 в 23:50», which is too big for an hour before an hour.
 pub(super) fn before_clock(c: &mut Cursor) -> Option<Found> {
-    let follows_verb =
-        c.previous()?.means(|sense| matches!(sense, Sense::Verb(_) | Sense::Me | Sense::Thanks));
+    let is_verb = |sense| matches!(sense, Sense::Verb(_) | Sense::Me | Sense::Thanks);
+    let follows_verb = c.previous().is_none_or(|word| word.means(is_verb));
     let (day, _) = c.digits().filter(|(day, _)| follows_verb && (25..=31).contains(day))?;
     c.foresees(|c| c.need(Sense::At).and_then(|()| super::clock(c)))
         .then(|| Found::firm([Piece::Day(Day::Date(MonthDay::Day(day), None))]))?

@@ -29,8 +29,37 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         Verb::Noun => 2,
         _ => 1,
     };
-    let Asking { verb, tokens: found } = candidates.min_by_key(rank)?;
-    if is_waved_off(tokens, &found) {
+    let asking = candidates.min_by_key(rank)?;
+    if is_for_another(tokens, &asking.tokens) { None } else { with_courtesies(tokens, asking) }
+}
+
+/// "Remind him", "remind Anna", "remind the kids".
+fn is_for_another(tokens: &[Token], verb: &Range<usize>) -> bool {
+    let mut c = Cursor::new(tokens, verb.end);
+    let mut names_me =
+        tokens[verb.clone()].iter().any(|word| ["me", "us", "i"].contains(&&*word.text));
+    if c.sees(&[Sense::Somebody]) && !names_me {
+        return true;
+    }
+    while c.sees(&[Sense::Me, Sense::Thanks]) {
+        names_me |= c.sees(&[Sense::Me]);
+        c.eat_any(&[Sense::Me, Sense::Thanks]);
+    }
+    tokens[verb.end - 1].text == "remind"
+        && !names_me
+        && (c.sees_noun()
+            || c.foresees(|c| {
+                let owned =
+                    matches!(&*c.peek()?.text, "the" | "my" | "our" | "your" | "his" | "their");
+                c.at += 1;
+                (owned && c.sees_noun()).then_some(())
+            }))
+}
+
+/// The verb with the courtesies around it. `None` if it is denied or asked about.
+pub(super) fn with_courtesies(tokens: &[Token], asking: Asking) -> Option<Asking> {
+    let Asking { verb, tokens: found } = asking;
+    if !found.is_empty() && is_waved_off(tokens, &found) {
         return None;
     }
     let mut start = found.start;
@@ -48,32 +77,14 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         }
     }
     let mut c = Cursor::new(tokens, found.end);
-    let mut names_me =
-        tokens[found.clone()].iter().any(|word| ["me", "us", "i"].contains(&&*word.text));
-    if c.sees(&[Sense::Somebody]) && !names_me {
-        return None;
-    }
-    while c.sees(&[Sense::Me, Sense::Thanks]) {
-        names_me |= c.sees(&[Sense::Me]);
-        c.eat_any(&[Sense::Me, Sense::Thanks]);
-    }
-    // "remind Anna", "remind the kids"
-    let names_other = tokens[found.end - 1].text == "remind"
-        && !names_me
-        && (c.sees_noun()
-            || c.foresees(|c| {
-                let owned =
-                    matches!(&*c.peek()?.text, "the" | "my" | "our" | "your" | "his" | "their");
-                c.at += 1;
-                (owned && c.sees_noun()).then_some(())
-            }));
+    while c.eat_any(&[Sense::Me, Sense::Thanks]) {}
     let mut head = Cursor::new(tokens, 0);
     while head.eat_mark() || head.eat(Sense::Filler) {}
     let is_question = head.at < start
         && head.sees(&[Sense::AskWord])
         && !head.sees(&[Sense::Vague])
         && !tokens[..start].iter().any(|token| matches!(token.kind, Kind::Mark(',' | '?' | '.')));
-    (!names_other && !is_question).then_some(Asking { verb, tokens: start..c.at })
+    (!is_question).then_some(Asking { verb, tokens: start..c.at })
 }
 
 /// Whether the verb's clause calls it needless: «не надо завтра напоминать», «напоминать не надо».

@@ -4,6 +4,7 @@ mod conversation;
 mod dates;
 mod fuzz;
 mod requests;
+mod typed;
 mod year;
 mod zones;
 

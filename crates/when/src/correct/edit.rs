@@ -1,0 +1,80 @@
+//! A new time that has been read, and is yet to be laid over an old one.
+
+use chrono::{NaiveDate, NaiveTime};
+
+use super::{
+    as_correction, revise_day, revise_schedules,
+    words::{Wish, wish},
+};
+use crate::{
+    Correction, Draft, Moment, Phrasing, Schedule, bare,
+    date_order::DateOrder,
+    find_due,
+    spec::{Clock, Piece},
+    token::tokenize_with,
+};
+
+/// A change of time. Whatever it doesn't restate is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    wish: Wish,
+    /// Quoted back if they can't be placed.
+    words: String,
+    phrasing: Phrasing,
+}
+
+impl Edit {
+    /// A second thought: "no, at 6", "an hour later". Neither a bare time nor a cancellation is one.
+    pub fn of_correction(text: &str, moment: Moment) -> Option<Self> {
+        Some(Self::new(wish(text, DateOrder::at(moment), false)?, text, moment))
+    }
+
+    /// A new time where one is awaited, as after "move it to". It may be worded as a correction too.
+    pub fn of_time(text: &str, moment: Moment) -> Option<Self> {
+        let order = DateOrder::at(moment);
+        let as_due = || {
+            let due = find_due(text, moment).ok().filter(|_| !text.ends_with('?'))?;
+            let is_whole = !due.rest.contains(char::is_alphanumeric);
+            is_whole.then(|| Draft::about(&due, moment.zone).pieces)
+        };
+        let wish = wish(text, order, true).or_else(|| {
+            let new = bare::pieces(&tokenize_with(text, order)).or_else(as_due)?;
+            Some(Wish::Restate { new, denied: Vec::new() })
+        })?;
+        Some(Self::new(wish, text, moment))
+    }
+
+    /// The same days, at another hour.
+    pub fn at(time: NaiveTime) -> Self {
+        let new = vec![Piece::Clock(Clock::exactly(time))];
+        let words = time.format("%H:%M").to_string();
+        Self {
+            wish: Wish::Restate { new, denied: Vec::new() },
+            words,
+            phrasing: Phrasing::default(),
+        }
+    }
+
+    fn new(wish: Wish, text: &str, moment: Moment) -> Self {
+        Self { wish, words: text.trim().to_owned(), phrasing: Phrasing::of(text, moment) }
+    }
+
+    /// The schedules after the edit, on the clock of `moment`. With no `old` ones, the new time stands alone.
+    pub fn apply(&self, old: &[Schedule], moment: Moment) -> Option<Correction> {
+        match &self.wish {
+            Wish::Restate { new, .. } if old.is_empty() => {
+                as_correction(bare::of_pieces(new.clone(), &[], &self.words, moment))
+            }
+            wish => revise_schedules(old, wish, &self.words, moment),
+        }
+    }
+
+    /// For something that is due on a day and at no time. It gets a time only if one is said.
+    pub fn apply_to_day(&self, day: NaiveDate, moment: Moment) -> Option<Correction> {
+        revise_day(day, &self.wish, &self.words, moment)
+    }
+
+    pub fn phrasing(&self) -> Phrasing {
+        self.phrasing
+    }
+}

@@ -1,0 +1,99 @@
+//! Changes to a thing that is called by its name: "cancel the dentist", "done: buy milk".
+
+use sanitize::Clean;
+use when::{Edit, Moment};
+use words::Words;
+
+use crate::{Intent, Order, Sort, Which, lexicon::*, rules::Found};
+
+const REMINDER: &[Sort] = &[Sort::Reminder];
+const EVENT: &[Sort] = &[Sort::Event];
+const ITEM: &[Sort] = &[Sort::Item];
+const EITHER: &[Sort] = &[Sort::Event, Sort::Reminder];
+/// Of the places where a name may end and its new time begin.
+const MAX_SPLITS: usize = 4;
+
+pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
+    let text = PLEASE.skip(text).trim_end_matches(['.', '!']);
+    let intents = if let Some(rest) = MOVE.after(text) {
+        // Either the name or the time may have a "to" of its own.
+        let moved = |(name, time)| {
+            let (name, sorts) = with_sorts(name);
+            named(name, sorts, Order::Move(Edit::of_time(time, moment)?))
+        };
+        MOVE_TO.splits(rest).take(MAX_SPLITS).filter_map(moved).collect()
+    } else if let Some(rest) = STOP_REMINDING.after(text) {
+        Vec::from_iter(named(BEFORE_A_NAME.skip(rest), REMINDER, Order::Delete))
+    } else if let Some(name) = TAKE_OFF.after(text).and_then(|rest| FROM_TASK_LIST.before(rest)) {
+        Vec::from_iter(named(name, ITEM, Order::Delete).filter(|_| !EVERYTHING.is(name)))
+    } else {
+        let verbs = [
+            (REMOVE, Order::Delete),
+            (PAUSE, Order::Pause),
+            (RESUME, Order::Resume),
+            (SKIP, Order::Skip),
+        ];
+        let asked = verbs.into_iter().find_map(|(verbs, order)| Some((verbs.after(text)?, order)));
+        let Some((rest, order)) = asked else { return Vec::new() };
+        match (after_noun(rest), REMINDER_NOUN.before(rest)) {
+            (Some(""), _) => Vec::new(),
+            // "The reminder about…" is no talk, even if there is no such reminder.
+            (Some(name), _) => {
+                return vec![Found::sure(Intent::Change(
+                    Which::Named(Clean::new(name), REMINDER),
+                    order,
+                ))];
+            }
+            (None, Some(name)) => Vec::from_iter(named(name, REMINDER, order)),
+            (None, None) if DELETE.after(text).is_some() => deleted(rest, moment),
+            (None, None) => Vec::new(),
+        }
+    };
+    intents.into_iter().map(Found::tentative).collect()
+}
+
+/// "Cancel swimming", "cancel swimming this Saturday".
+fn deleted(words: &str, moment: Moment) -> Vec<Intent> {
+    let lists = [FROM_THE_LIST, FROM_THE_SHOPPING_LIST];
+    if lists.into_iter().any(|list| Words::of(words).contain(list)) {
+        return Vec::new();
+    }
+    let (name, sorts) = with_sorts(words);
+    let due = when::find_due(name, moment).ok();
+    let on_a_day = due.and_then(|due| named(&due.rest, EVENT, Order::DeleteOn(due.date)));
+    named(name, sorts, Order::Delete).into_iter().chain(on_a_day).collect()
+}
+
+/// The name without the noun that may say what it is the name of.
+fn with_sorts(words: &str) -> (&str, &'static [Sort]) {
+    match (after_noun(words).or(REMINDER_NOUN.before(words)), THE_EVENT.after(words)) {
+        (Some(name), _) => (name, REMINDER),
+        (None, Some(name)) => (name, EVENT),
+        (None, None) => (words, EITHER),
+    }
+}
+
+fn after_noun(text: &str) -> Option<&str> {
+    THE_REMINDER.after(text).map(|rest| BEFORE_A_NAME.skip(rest))
+}
+
+/// `None` for "it", "the last one" and the like.
+fn named(name: &str, sorts: &'static [Sort], order: Order) -> Option<Intent> {
+    let name = POSSESSIVE.skip(name);
+    let is_name = Words::of(name).each().any(|word| word.chars().count() > 2 && !NO_NAME.is(word));
+    is_name.then(|| Intent::Change(Which::Named(Clean::new(name), sorts), order))
+}
+
+/// "Done: buy milk", "mark 3 as done".
+pub(crate) fn reported_done(text: &str) -> Vec<Intent> {
+    let marked = MARK.after(text).and_then(|rest| AS_DONE.before(rest));
+    // «Сделал 3» may count anything.
+    let number = marked.or(DONE_WITH_A_NUMBER.after(text));
+    let number = number.and_then(|words| words.trim_matches(['#', '№', '.', '!']).parse().ok());
+    let name = marked
+        .or(REPORTING_DONE.after(text))
+        .filter(|name| name.chars().count() > 2 && !name.ends_with('?'));
+    let name = name.map(|name| Which::Named(Clean::new(name.trim_end_matches(['.', '!'])), ITEM));
+    let all = number.map(Which::Number).into_iter().chain(name);
+    all.map(|which| Intent::Change(which, Order::Done)).collect()
+}

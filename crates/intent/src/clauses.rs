@@ -1,0 +1,253 @@
+//! Parts a message that holds several requests, or a request and something else.
+//!
+//! A joint is a cut only if the words before it are a request by themselves, and those after it
+//! can't be more of its subject.
+
+mod joints;
+
+use agenda::items::Kind;
+use chrono::NaiveDate;
+use when::{Doubt, Draft, Due, Moment, Reading, Schedule};
+use words::Words;
+
+use self::joints::{Cue, Joint};
+use crate::{
+    Answer, Asked, Intent, Parse, Request, Rule, Scene,
+    accounting::{accounts_for, reminder_in},
+    addressing::{opens_a_subject, split_time},
+    lexicon::{ASKING_SOMEONE, TO_THE_LIST},
+    rules::{Found, PRECEDENCE},
+};
+
+/// A longer text is a paste, in which any words may follow any others.
+const MAX_BYTES: usize = 2000;
+
+pub(crate) struct Clause<'a> {
+    words: &'a str,
+    read: Option<(Rule, Found)>,
+}
+
+/// `None` if the message is all of one piece.
+pub(crate) fn of<'a>(text: &'a str, scene: &Scene) -> Option<Vec<Clause<'a>>> {
+    let joints = if text.len() <= MAX_BYTES { joints::find(text) } else { Vec::new() };
+    let (mut clauses, mut start) = (Vec::new(), 0);
+    for (index, joint) in joints.iter().enumerate() {
+        let head = Clause::read(&text[start..joint.end], clauses.last(), scene);
+        let ends_next =
+            |later: &&Joint| later.is_new_line || !matches!(later.cue, Cue::Time | Cue::Sentence);
+        let end = joints[index + 1..].iter().find(ends_next).map_or(text.len(), |later| later.end);
+        if is_cut(&head, joint, &text[joint.start..end], scene) {
+            clauses.push(head);
+            start = joint.start;
+        }
+    }
+    let last = Clause::read(&text[start..], Some(clauses.last()?), scene);
+    clauses.push(last);
+    Some(clauses)
+}
+
+/// `None` if nothing in the message is to be done by the rules.
+pub(crate) fn into_parse(clauses: Vec<Clause>, scene: &Scene) -> Option<Parse> {
+    let (mut requests, mut unread, mut tentative) = (Vec::new(), Vec::new(), 0);
+    for Clause { words, read } in clauses {
+        match read.filter(|(rule, found)| accounts_for(*rule, &found.intent, words, scene)) {
+            Some((rule, Found { intent, is_tentative })) => {
+                tentative += usize::from(is_tentative);
+                requests.push(Request { intent, rule, words: words.to_owned() });
+            }
+            None => unread.push(words.to_owned()),
+        }
+    }
+    // A tentative part may turn out to be talk, and only the last question takes a typed answer.
+    let questions =
+        requests.iter().filter(|request| needs_an_answer(&request.intent, scene.moment));
+    let is_whole = unread.is_empty() && tentative == 0 && questions.count() <= 1;
+    let is_tentative = tentative == requests.len();
+    (!requests.is_empty() && (is_whole || !scene.has_model)).then_some(Parse {
+        rule: Rule::Several,
+        requests,
+        unread,
+        is_tentative,
+    })
+}
+
+fn needs_an_answer(intent: &Intent, moment: Moment) -> bool {
+    match intent {
+        Intent::AddEvent(plan) => plan.day.is_some() || matches!(plan.reading, Reading::Ask(_)),
+        other => matches!(reminder_in(other, moment), Some(Reading::Ask(_))),
+    }
+}
+
+impl<'a> Clause<'a> {
+    fn read(words: &'a str, previous: Option<&Clause>, scene: &Scene) -> Self {
+        let words = words.trim_end_matches([',', ';', '.']);
+        let own = by_itself(words, scene);
+        let previous = previous.and_then(|previous| previous.read.as_ref());
+        let reminder = |reading| (Rule::Reminder, Found::sure(Intent::AddReminder(reading)));
+        let read = match (previous, own) {
+            (
+                Some((Rule::Reminder, Found { intent: Intent::AddReminder(first), .. })),
+                own @ (None | Some((Rule::Note, _))),
+            ) => sequel(words, first, scene.moment).map(reminder).or(own),
+            (
+                Some((_, previous)),
+                Some((Rule::Reminder, Found { intent: Intent::AddReminder(reading), .. })),
+            ) if reading.subject().is_empty()
+                && !matches!(previous.intent, Intent::AddReminder(_)) =>
+            {
+                reminder_of(&previous.intent, words, reading, scene.moment).map(reminder)
+            }
+            (_, own) => own,
+        };
+        Self { words, read }
+    }
+}
+
+/// The sure reading of some words apart from the conversation, or else the first tentative one.
+fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
+    let takes_any_words = matches!(scene.asked, Some(Asked::Title(_) | Asked::FactWords));
+    let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
+    let rules = rules.filter(|rule| !matches!(rule, Rule::Forward | Rule::LoneDay | Rule::Thanks));
+    let mut first = None;
+    for (rule, found) in
+        rules.flat_map(|rule| rule.read(words, scene).into_iter().map(move |found| (rule, found)))
+    {
+        match found.intent {
+            // An answer is the whole message, and words that may be one are no request.
+            Intent::Answer(Answer::Item(_) | Answer::FactWords(_)) if takes_any_words => break,
+            // The message was logged.
+            Intent::Forget(_) => return None,
+            _ if found.is_tentative => first = first.or(Some((rule, found))),
+            _ => return Some((rule, found)),
+        }
+    }
+    first
+}
+
+/// Whether `next` stands apart from `head`, which `joint` ends.
+fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
+    let moment = scene.moment;
+    let following = by_itself(next.trim_end_matches([',', ';', '.']), scene);
+    let next_rule = following.as_ref().map(|(rule, _)| *rule);
+    let next_reminder =
+        following.as_ref().and_then(|(_, found)| reminder_in(&found.intent, moment));
+    let is_bare_reminder =
+        next_reminder.as_ref().is_some_and(|reading| reading.subject().is_empty());
+    let is_request = following.is_some() || joint.cue == Cue::Imperative;
+    let Some((rule, Found { intent, .. })) = &head.read else {
+        // Other words before a reminder say what it is about.
+        let opens_request =
+            matches!(joint.cue, Cue::Request | Cue::Imperative) && following.is_some();
+        return joints::is_question(head.words) && opens_request && !is_bare_reminder;
+    };
+    let reminder = reminder_in(intent, moment);
+    let is_of_goods =
+        matches!(intent, Intent::Buy { .. } | Intent::Bought(_) | Intent::RemoveGoods(_));
+    let takes_verbs =
+        reminder.is_some() || matches!(intent, Intent::AddItem(..) | Intent::Remember(_));
+    let is_unfinished = match intent {
+        // An idea or an entry in the journal is free text.
+        Intent::AddItem(kind, item) => *kind != Kind::Task || item.title.is_none(),
+        Intent::Mistake(_) | Intent::RememberAttached | Intent::Routines(_) => true,
+        Intent::Show(_) | Intent::Command(_) => is_bare_reminder,
+        _ => reminder.as_ref().is_some_and(|reading| reading.subject().is_empty()),
+    };
+    // "Got a letter, remind me to reply", "dentist at 3pm, remind me to take the card".
+    let is_context = next_reminder.is_some()
+        && next_rule != Some(Rule::Note)
+        && (matches!(intent, Intent::Bought(_))
+            || *rule == Rule::ReportedDone
+            || (*rule == Rule::Note && !joint.is_new_line));
+    match joint.cue {
+        _ if is_unfinished || is_context => false,
+        _ if is_bare_reminder => {
+            matches!(intent, Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..))
+        }
+        // «Напомни Диме: зайди в магазин и купи хлеб» is all for him.
+        Cue::Imperative if *rule == Rule::Errand && next_rule == Some(Rule::Shopping) => {
+            joint.says_another
+        }
+        Cue::Request if takes_verbs && next_rule == Some(Rule::Shopping) => {
+            joint.says_another || Words::of(next).contain(TO_THE_LIST)
+        }
+        Cue::Request | Cue::Imperative => is_request,
+        Cue::RequestOrSubject if takes_verbs => {
+            is_request && (joint.says_another || (joint.has_mark && next_rule == Some(Rule::Event)))
+        }
+        Cue::RequestOrSubject => {
+            is_request && (next_rule != Some(Rule::Note) || joint.has_mark || joint.is_new_line)
+        }
+        Cue::Question => !Words::of(head.words).contain(ASKING_SOMEONE),
+        Cue::Time => match (rule, &reminder) {
+            (Rule::Reminder, Some(first)) => {
+                !head.words.contains(":\n") && sequel(next, first, moment).is_some()
+            }
+            (Rule::Note, _) => joint.is_new_line && next_rule == Some(Rule::Note),
+            _ => is_of_goods && next_rule == Some(Rule::Note),
+        },
+        // With a time, the whole may be one note: "buy bread and call mum at 6pm".
+        Cue::Sentence => is_of_goods && !when::mentions_time(next),
+    }
+}
+
+/// The "at 2pm to collect it" after "remind me tomorrow at 9am to call", which is on the same day
+/// unless it names another.
+fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Reading> {
+    let (time, rest) = split_time(words, moment);
+    (!time.is_empty() && opens_a_subject(rest)).then_some(())?;
+    let schedules = match first {
+        Reading::Request(request) => &request.schedules,
+        Reading::Ask(question) if question.doubt == Doubt::AmOrPm => question.options.first()?,
+        _ => return None,
+    };
+    let [Schedule::Once(at)] = schedules[..] else { return None };
+    let draft = Draft::about(&due(moment.zone.local(at).date(), None), moment.zone);
+    let own = when::read_around("", "", words, moment);
+    let subject = Some(own.subject()).filter(|subject| !subject.is_empty())?;
+    Some(about(when::answer(&draft, time, moment)?, subject))
+}
+
+/// The "remind me the day before" after a request for an event or a task, which is its subject.
+fn reminder_of(thing: &Intent, words: &str, own: Reading, moment: Moment) -> Option<Reading> {
+    use agenda::items::Due::{At, On};
+    let timed = |at| due(moment.zone.local(at).date(), Some(at));
+    let (title, anchor) = match thing {
+        Intent::AddItem(_, item) => {
+            let anchor = item.due.map(|when| match when {
+                On(day) => due(day, None),
+                At(at) => timed(at),
+            });
+            (item.title.as_deref()?, anchor)
+        }
+        Intent::AddEvent(plan) => match (&plan.reading, plan.day) {
+            (Reading::Request(when::Request { schedules, .. }), None) => match schedules[..] {
+                [Schedule::Once(at)] => (plan.title.as_str(), Some(timed(at))),
+                _ => return None,
+            },
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let reading = match anchor {
+        Some(anchor) => when::answer(&Draft::about(&anchor, moment.zone), words, moment)?,
+        None => own,
+    };
+    matches!(reading, Reading::Request(_)).then(|| about(reading, title))
+}
+
+fn due(date: NaiveDate, at: Option<chrono::DateTime<chrono::Utc>>) -> Due {
+    Due { date, at, rest: String::new(), question: None, ambiguous_date: None }
+}
+
+fn about(reading: Reading, subject: &str) -> Reading {
+    match reading {
+        Reading::Request(request) => {
+            Reading::Request(when::Request { subject: subject.to_owned(), ..request })
+        }
+        Reading::Ask(question) => {
+            let nag = question.nag;
+            Reading::Ask(question.about(subject, nag))
+        }
+        Reading::NotARequest => Reading::NotARequest,
+    }
+}

@@ -1,0 +1,108 @@
+//! The places in a message where another request may begin, going by the words around them.
+
+use crate::lexicon::*;
+
+const MAX_JOINTS: usize = 16;
+/// A time that opens a clause shows within so many words.
+const MAX_WORDS_BEFORE_TIME: usize = 3;
+const MARKS: [char; 5] = [',', ';', '.', '!', '?'];
+
+pub(super) struct Joint {
+    /// Where the clause before it ends, in bytes.
+    pub(super) end: usize,
+    /// Where the next one starts.
+    pub(super) start: usize,
+    pub(super) cue: Cue,
+    pub(super) has_mark: bool,
+    pub(super) is_new_line: bool,
+    /// "Also", «а ещё».
+    pub(super) says_another: bool,
+}
+
+/// How the words after a joint open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cue {
+    /// "Remind me…", "add…"
+    Request,
+    /// «Купи…», which can't continue a subject.
+    Imperative,
+    /// "Buy…", which can.
+    RequestOrSubject,
+    /// A question to the assistant.
+    Question,
+    /// "At 2pm to…", or a line with a time in it.
+    Time,
+    /// "Call the vet", "it went off": anything but goods.
+    Sentence,
+}
+
+pub(super) fn find(text: &str) -> Vec<Joint> {
+    let mut joints = Vec::new();
+    let (mut passed, mut is_quoted) = (0, false);
+    for (at, c) in text.char_indices() {
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '«' | '“' => is_quoted = true,
+            '»' | '”' => is_quoted = false,
+            _ => {}
+        }
+        if at < passed || is_quoted || !c.is_whitespace() {
+            continue;
+        }
+        let (head, gap) = text.split_at(at);
+        let rest = gap.trim_start();
+        let (joined, another) = (JOINING.after(rest), JOINING_ANOTHER.after(rest));
+        let next = another.or(joined).unwrap_or(rest);
+        passed = text.len() - next.len();
+        let is_new_line = gap[..gap.len() - rest.len()].contains('\n');
+        let (has_mark, has_word) = (head.ends_with(MARKS), next.len() < rest.len());
+        if head.ends_with(':') || !(has_mark || has_word || is_new_line) {
+            continue;
+        }
+        // After a mere comma, a question may be what someone is to be asked.
+        let may_ask = has_word || is_new_line || !head.ends_with(',');
+        if let Some(cue) = cue(next, may_ask, is_new_line) {
+            let says_another = another.is_some();
+            joints.push(Joint { end: at, start: passed, cue, has_mark, is_new_line, says_another });
+        }
+        if joints.len() == MAX_JOINTS {
+            break;
+        }
+    }
+    joints
+}
+
+fn cue(next: &str, may_ask: bool, is_new_line: bool) -> Option<Cue> {
+    let request = CAN_YOU.skip(PLEASE.skip(next));
+    let openings = [
+        (IMPERATIVE, Cue::Imperative),
+        (REQUEST_OR_SUBJECT, Cue::RequestOrSubject),
+        (REQUEST, Cue::Request),
+        (ASKING_ADVICE, Cue::Question),
+    ];
+    if let Some((_, cue)) =
+        openings.into_iter().find(|(phrases, _)| phrases.strip(request).is_some())
+    {
+        return Some(cue);
+    }
+    let line = next.lines().next()?;
+    let opening =
+        line.match_indices(' ').nth(MAX_WORDS_BEFORE_TIME).map_or(line, |(at, _)| &line[..at]);
+    match () {
+        () if may_ask && is_question(line) => Some(Cue::Question),
+        () if !is_new_line && ERRAND.strip(next).or(SENTENCE.strip(next)).is_some() => {
+            Some(Cue::Sentence)
+        }
+        () if when::mentions_time(if is_new_line { line } else { opening }) => Some(Cue::Time),
+        () => None,
+    }
+}
+
+/// Whether the first sentence is a question, and more than a tag such as "will you?".
+pub(super) fn is_question(text: &str) -> bool {
+    let sentence = text.split_inclusive(['.', '!', '?']).next().unwrap_or_default();
+    sentence.ends_with('?')
+        && QUESTION
+            .after(sentence)
+            .is_some_and(|rest| PLEASE.skip(rest).contains(char::is_alphanumeric))
+}

@@ -1,0 +1,93 @@
+//! «Запиши стоматолога завтра в 14:00», "schedule dentist tomorrow at 2pm".
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use when::{AmbiguousDate, EventWords, Moment, Reading};
+use words::Words;
+
+use crate::{Answer, Intent, Mistake, lexicon::*};
+
+/// What a request for an event says.
+#[derive(Clone, Debug)]
+pub struct EventPlan {
+    pub title: String,
+    pub minutes: Option<i32>,
+    /// Set when the day was said without a time.
+    pub day: Option<NamedDay>,
+    pub reading: Reading,
+}
+
+/// Stored, so the forms never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum NamedDay {
+    Clear(NaiveDate),
+    Ambiguous(AmbiguousDate),
+}
+
+impl NamedDay {
+    pub fn date(self) -> NaiveDate {
+        match self {
+            Self::Clear(date) | Self::Ambiguous(AmbiguousDate { taken: date, .. }) => date,
+        }
+    }
+}
+
+pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
+    let text = PLEASE.skip(text);
+    let is_other = || {
+        let words = Words::of(text);
+        words.contain(OF_REMINDERS)
+            || words.contain(COPULA)
+            || text.ends_with('?')
+            || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'))
+    };
+    let names_a_time = |words| {
+        let event = when::read_event(words, moment);
+        event.due.is_some() || matches!(event.reading, Reading::Request(_))
+    };
+    let words = ADDING_AN_EVENT
+        .after(text)
+        .or_else(|| {
+            PUTTING
+                .after(text)
+                .filter(|rest| !text.ends_with('?') && without_calendar(rest).is_some())
+        })
+        .or_else(|| SCHEDULING.after(text).filter(|rest| !is_other() && names_a_time(rest)))?;
+    Some(add(words, moment))
+}
+
+/// `words` are those after the request's opening.
+pub(crate) fn add(words: &str, moment: Moment) -> Intent {
+    let words = without_calendar(words).unwrap_or_else(|| words.to_owned());
+    let words = SOMEONE.after(&words).filter(|_| !words.starts_with("US")).unwrap_or(&words);
+    let EventWords { reading, due, minutes } = when::read_event(words, moment);
+    let untimed = due.filter(|due| due.at.is_none() && reading.kind() == "once");
+    let title =
+        ARTICLE.skip(untimed.as_ref().map_or(reading.subject(), |due| &due.rest)).to_owned();
+    if title.is_empty() || when::is_only_time(&title) {
+        return Intent::Mistake(Mistake::EventUsage);
+    }
+    let day = untimed
+        .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous));
+    Intent::AddEvent(EventPlan { title, minutes, day, reading })
+}
+
+/// The words that name a calendar are no part of a title. `None` if there are none.
+fn without_calendar(text: &str) -> Option<String> {
+    let leading = ON_THE_CALENDAR.after(text).map(|rest| ("", rest));
+    let (head, rest) = leading.or_else(|| ON_THE_CALENDAR.splits(text).next())?;
+    Some([head, rest].join(" ").trim().to_owned())
+}
+
+/// The answer to "at what time?".
+pub(crate) fn answer(text: &str, day: Option<NamedDay>, moment: Moment) -> Option<Answer> {
+    if ALL_DAY.is(BEFORE_ALL_DAY.skip(text)) {
+        return Some(Answer::AllDay);
+    }
+    let (mut reading, minutes) = when::read_event_time(text, day.map(NamedDay::date), moment)?;
+    if let Some(NamedDay::Ambiguous(date)) = day {
+        reading = reading.or_ambiguous(Some(date));
+    }
+    Some(Answer::EventTime { reading, minutes })
+}

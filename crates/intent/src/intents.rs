@@ -1,0 +1,225 @@
+//! What a message can ask for. Names stay words here: finding what they name needs the store.
+
+use agenda::items::Kind;
+use chrono::NaiveDate;
+use memory::preferences::{Invalid, Key, Known, Scope};
+use sanitize::Clean;
+use when::{Edit, NagPace, Reading, UnknownZone, Zone};
+
+use crate::{Address, EventPlan, FactFilter, ItemWords, Members, Rule};
+
+/// One way to read a message.
+#[derive(Clone, Debug)]
+pub struct Parse {
+    pub rule: Rule,
+    /// In the order in which they were said; at least one.
+    pub requests: Vec<Request>,
+    /// The parts that no rule reads. Always empty with a model.
+    pub unread: Vec<String>,
+    /// It may be mere talk: unless it finds something stored to act on, the next parse is tried.
+    pub is_tentative: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub intent: Intent,
+    /// The rule that read it, which differs from that of a parse with several requests.
+    pub rule: Rule,
+    /// The words that it accounts for, as they were typed.
+    pub words: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Intent {
+    AddReminder(Reading),
+    AddErrand(Address),
+    AddEvent(EventPlan),
+    AddItem(Kind, ItemWords),
+    /// "Buy milk". The sharing policy decides whose each thing is. With a day, it is a task
+    /// whose title is still only the goods.
+    Buy {
+        names: Vec<Clean>,
+        dated: Option<ItemWords>,
+    },
+    /// `/shopping milk`, which names the family's list.
+    AddToList(Vec<Clean>),
+    Bought(Goods),
+    RemoveGoods(Goods),
+    Remember(Clean),
+    /// "Remember this": the message that is replied to or forwarded.
+    RememberAttached,
+    /// Sentences that each state a routine.
+    Routines(Vec<Clean>),
+    Forget(Clean),
+    /// Does something to a reminder, an occurrence, an item, an event or an errand.
+    Change(Which, Order),
+    SetPreference {
+        scope: Option<Scope>,
+        key: Key,
+        value: Clean,
+    },
+    RemovePreference {
+        scope: Option<Scope>,
+        key: Key,
+    },
+    SetZone(Zone),
+    Show(View),
+    Undo(Undo),
+    Answer(Answer),
+    /// A forward with a date in it gets an offer of a reminder. Always tentative.
+    OfferForForward,
+    Command(Command),
+    /// A request that is recognised, but can't be used as it stands.
+    Mistake(Mistake),
+    Thanks,
+}
+
+#[derive(Clone, Debug)]
+pub enum Which {
+    /// [`Scene::it`](crate::Scene::it).
+    It,
+    /// An item's number.
+    Number(i64),
+    /// Among these sorts of things.
+    Named(Clean, &'static [Sort]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Reminder,
+    Item,
+    Event,
+}
+
+#[derive(Clone, Debug)]
+pub enum Order {
+    Show,
+    /// `/why`.
+    Explain,
+    Done,
+    /// "Cancel that", «удали».
+    Delete,
+    /// "Cancel swimming this Saturday".
+    DeleteOn(NaiveDate),
+    Skip,
+    SkipNext,
+    Pause,
+    Resume,
+    /// "Stop", «хватит»: ends nags, pauses a series or deletes a one-off.
+    Stop,
+    Nag(Option<NagPace>),
+    Move(Edit),
+    /// The whole request again, with another time: "no, remind me at 10 to call Bob".
+    Restate(Reading),
+    Snooze(Reading),
+    /// `/edit`, whose words [`ItemWords::read`] reads once the kind of item is known.
+    Edit(Clean),
+}
+
+#[derive(Clone, Debug)]
+pub enum Goods {
+    Named(Vec<Clean>),
+    /// All on the list, less these.
+    AllBut(Vec<Clean>),
+}
+
+#[derive(Clone, Debug)]
+pub enum View {
+    Reminders,
+    /// `/why` with nothing to go by.
+    LatestDelivery,
+    Items(Kind),
+    /// `/find`.
+    ItemsWith(Clean),
+    Today,
+    Tomorrow,
+    Week,
+    Day(NaiveDate),
+    Events,
+    FreeTime {
+        first: NaiveDate,
+        days: usize,
+        together: bool,
+    },
+    Shopping,
+    Facts(FactFilter),
+    Notes,
+    Search(Clean),
+    /// "What did you do yesterday?"
+    ActionLog(NaiveDate),
+    Preferences,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undo {
+    /// `/undo`, "undo": the person's last change.
+    Last,
+    /// The change that the bot's message in question confirmed: any undo word in a reply to it,
+    /// and a bare "cancel" or "bring it back" that follows it.
+    Confirmed,
+}
+
+/// To [`Scene::asked`](crate::Scene::asked).
+#[derive(Clone, Debug)]
+pub enum Answer {
+    No,
+    Yes,
+    /// For `When` and `SnoozeTime`.
+    Time(Reading),
+    NewTime(Edit),
+    EventTime {
+        reading: Reading,
+        minutes: Option<i32>,
+    },
+    AllDay,
+    Item(ItemWords),
+    Zone(Zone),
+    QuietHours(Clean),
+    FactWords(Clean),
+    Members(Members),
+}
+
+/// About the bot or the account, rather than the things that it keeps.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// With what is left of the link's code.
+    Start(Clean),
+    Help,
+    Status,
+    Context(Clean),
+    Sync,
+    Invite,
+    People,
+    Token(Clean),
+    Tokens,
+    Stats,
+    Usage,
+    Export,
+    ForgetMe,
+    /// `/tz` alone.
+    AskZone,
+    Family,
+    LeaveFamily,
+    LinkGroup(bool),
+}
+
+#[derive(Clone, Debug)]
+pub enum Mistake {
+    /// With the nearest one that exists.
+    UnknownCommand(Option<&'static str>),
+    EditUsage,
+    FindUsage,
+    SearchUsage,
+    SetUsage,
+    UnsetUsage,
+    /// An event with no title.
+    EventUsage,
+    /// With the word that is not understood.
+    MemoryUsage(String),
+    /// A key that is nearly this one, and its value.
+    KeyNearly(Known, String),
+    InvalidKey(Invalid),
+    UnknownZone(UnknownZone),
+    /// A bare "cancel" with no change or question before it, and no model to ask.
+    NothingToCancel,
+}

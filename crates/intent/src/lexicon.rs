@@ -1,0 +1,164 @@
+//! The names of the word lists. Their phrases are in `lexicon/`, one file for each language.
+
+words::lexicon! {
+    files = ["../lexicon/english.txt", "../lexicon/russian.txt"];
+
+    // Courtesy and small talk
+    PLEASE, CAN_YOU, THANKS, OKAY, YES, DISMISSAL, ARTICLE, POSSESSIVE,
+
+    // Commands in plain words
+    /// What may precede the name of a command.
+    BEFORE_A_VIEW,
+    REMEMBER_ALONE, MEMORY, HELP, EXPORT, FORGET_ME, FAMILY, EVENTS, SHOPPING, TOKENS, STATUS, SYNC,
+    PREFERENCES, REMINDERS, TASKS, IDEAS, POSTS, JOURNAL, PLANS_TODAY, PLANS_TOMORROW,
+    PLANS_THIS_WEEK, SEARCHING, ADDING_A_TASK,
+    /// Ends "add … to my to-do list".
+    TASK_LIST,
+    ADDING_AN_IDEA, ADDING_A_POST, ADDING_TO_JOURNAL, FINISHING_A_TASK, DELETING_A_TASK,
+    EDITING_A_TASK, FINDING_A_TASK, SETTING_THE_ZONE, REMEMBER,
+    /// After "remember", these open no fact.
+    NO_FACT,
+    FACT_OPENING, THIS_MESSAGE, FORGET, FORGETTING,
+    /// "Forget it" is an idiom.
+    NOTHING_TO_FORGET,
+    /// With these, "forget" is no request to erase.
+    CALLED_OFF,
+    OF_REMINDERS,
+
+    // Arguments of commands
+    LEAVE, LINK, UNLINK, KIND_TASK, KIND_IDEA, KIND_POST, NOTES, ARCHIVE, SINCE, THROUGH,
+    FACTS_HEALTH, FACTS_FAMILY, FACTS_HOME, FACTS_WORK, FACTS_TASTE, FACTS_PLAN, FACTS_OTHER,
+    BEFORE_A_KEY, BEFORE_A_VALUE, I_LIVE, IN,
+
+    // Undo
+    UNDO, UNDO_VERB, RESTORE, CANCEL,
+
+    // Second thoughts
+    SNOOZE,
+    /// A snooze for an hour.
+    LATER,
+    MORE, SECOND_THOUGHT, GIVE_ME, UNTIL, DONE, SKIP_IT, SKIP_NEXT, PAUSE_IT, RESUME_IT, STOP_IT,
+    NAG_ME, BEFORE_A_SUBJECT,
+
+    // Changes by name
+    MOVE, MOVE_TO,
+    /// Enough by themselves before a name.
+    DELETE,
+    REMOVE, PAUSE, RESUME, SKIP, STOP_REMINDING, THE_REMINDER, REMINDER_NOUN, THE_EVENT,
+    BEFORE_A_NAME,
+    /// These point at something, and name nothing.
+    NO_NAME,
+    FROM_TASK_LIST, MARK, AS_DONE, REPORTING_DONE, DONE_WITH_A_NUMBER,
+
+    // Items
+    HIGH, MEDIUM, LOW, SECRET, LOW_IN_WORDS, MEDIUM_IN_WORDS, HIGH_IN_WORDS, DETAIL_CATEGORY,
+    DETAIL_SOURCE, DETAIL_AREA, DETAIL_PROJECT, DETAIL_PLATFORM, DETAIL_FORMAT, DETAIL_URL,
+    DETAIL_MOOD, DETAIL_ENERGY, DETAIL_TYPE, DETAIL_CONTEXT,
+
+    // Questions
+    ASKING_PLANS, PLANNED_FOR, THIS_WEEK, LONGER_THAN_A_DAY, ASKING_ACTIONS, AFTER_ASKING_ACTIONS,
+    DAY_BEFORE_YESTERDAY, YESTERDAY, TODAY, TOMORROW, RECALLING, FREE, WE, I, ASKING_WHEN,
+    /// With the words for "free", "we" and a day, all that a question about free time is made of.
+    FREE_TIME_GLUE,
+    NEXT, WEEK, WEEKEND, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY, QUESTION,
+    SHOWING,
+    /// With these, a question about a list asks for more than to see it.
+    CHANGING,
+    SHOPPING_LIST, TO_DO_LIST, REMINDER_LIST, CALENDAR,
+
+    // Events
+    ADDING_AN_EVENT,
+    /// These open other requests too, so they need a time.
+    SCHEDULING,
+    PUTTING, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
+
+    // Shopping
+    BUYING_GOODS, ADD, TO_THE_LIST, TAKE_OFF, FROM_THE_SHOPPING_LIST,
+    /// These may mean another list, so they count only for things that are named and on this one.
+    FROM_THE_LIST,
+    CLEARING, CROSSING_OUT, ALSO,
+    /// These open ordinary talk too, so a model has them if there is one.
+    HINTING,
+    /// After a hint, these show that no goods are meant.
+    NO_GOODS,
+    BOUGHT,
+    /// With these it is a question, a wish or a figure of speech.
+    NO_LIST,
+    REASON, REASON_AFTER_COMMA, EVERYTHING, EVERYTHING_BUT, RELATIVE_CLAUSE, AMONG_GOODS,
+    BETWEEN_GOODS,
+
+    // Whom a reminder is for
+    REMIND, REMIND_DATIVE, ASK, ASK_ACCUSATIVE, NUDGE, TELL, GET, TELL_DATIVE, LET_NOMINATIVE,
+    BEFORE_A_PAIR, NOT, INFINITIVE_MARK, ME, EVERYONE, BOTH, US, US_WITH, AND, EXCEPT, PARTNER,
+    PARTNER_DATIVE, PARTNER_ACCUSATIVE, PARTNER_NOMINATIVE,
+    /// Any member may be called this, or none of them.
+    PARENT,
+    /// In the verb's clause, these make it something that the speaker will do: "I must tell Anna".
+    OWN_PLAN,
+    /// These hand the verb to the assistant, whatever came before.
+    HANDING_OVER,
+    COURTESY, TO, THAT, ABOUT,
+    /// "Jake to the dentist" is a note of a lift.
+    DESTINATIONS,
+    /// A time doesn't end with one of these.
+    JOINTS,
+    OCCASIONS,
+    /// In the subject, one of these may be a member.
+    KIN,
+    SPOUSES,
+    /// After a name and a time, these tell of the person or of what to do with them.
+    OF_THE_PERSON,
+    LACKING_AN_OBJECT,
+    /// Russian puts the one who is called, told or given to in the dative, like the one who is
+    /// reminded.
+    CALLING,
+    /// After a verb of calling, these still leave open who is called.
+    AFTER_CALLING,
+    TELLING, GIVING, CARRYING,
+    /// After a verb of carrying, these say where to.
+    DIRECTIONS,
+    BUYING,
+    /// With one of these in the subject, the verb has someone else to take.
+    RECIPIENTS,
+    THEM, ALL, AROUND_NAMES,
+
+    // A comment that awaits its forward
+    /// As the last word, these point at something that is yet to come.
+    POINTERS,
+    POINTING, BARE_REQUESTS,
+
+    // A model's promises
+    PROMISES,
+    /// "Remind" in the sense of "repeat", unless a time to come goes with it.
+    REPEATS,
+    DENIALS, REMINDER_OR_ALARM, MADE, NOT_MADE,
+
+    // Where another request begins
+    JOINING,
+    /// These set what follows apart from the subject before them.
+    JOINING_ANOTHER,
+    REQUEST,
+    /// These are said to the assistant, even where no rule reads what follows.
+    IMPERATIVE,
+    /// After "remind me to call Bob and", these go on with the subject.
+    REQUEST_OR_SUBJECT,
+    ASKING_ADVICE,
+    /// In a subject, these make a question after them a part of it.
+    ASKING_SOMEONE,
+    ERRAND,
+    /// These open a sentence, and no name of goods.
+    SENTENCE,
+
+    // Words that no rule accounts for
+    PRONOUN,
+    /// In a reminder with no subject, these stand for one.
+    ABOUT_A_PRONOUN,
+    REFERRING_BACK, BEFORE_A_PRONOUN,
+    /// Goods that only a model could list.
+    TO_BE_WORKED_OUT,
+    MUSING, NO_NAME_OF_GOODS, NO_TITLE, RELATIVE_TIME, OCCASION, ON, REMINISCING, DEMONSTRATIVE,
+    STATING,
+    /// A note with these says what has happened.
+    REPORTING,
+    ASKING_FOR_A_REMINDER,
+}

@@ -1,0 +1,50 @@
+//! Reads a message as typed requests: text and a [`Scene`] in, [`Parse`]s out.
+//!
+//! `rules` names the rules and gives their precedence. `clauses` parts a message that holds several
+//! requests, and `accounting` stops a rule that leaves words unexplained. Nothing here reads a clock
+//! or does I/O. `docs/understanding.md` describes the result.
+
+mod accounting;
+mod addressing;
+mod answers;
+mod by_name;
+mod clauses;
+mod commands;
+mod comment;
+mod events;
+mod fact_filter;
+mod follow_ups;
+mod free_time;
+mod intents;
+mod items;
+mod lexicon;
+mod preferences;
+mod promises;
+mod reading;
+mod rewording;
+mod rules;
+mod scene;
+mod shopping;
+mod undo;
+mod views;
+
+pub use crate::{
+    addressing::{
+        Address, ErrandWording, Family, Members, Whom, addressed_in, may_address_someone,
+    },
+    answers::may_be_another_try,
+    commands::{command_name, is_request_to_forget, is_talk, needs_context, search_words},
+    comment::may_precede_forward,
+    events::{EventPlan, NamedDay},
+    fact_filter::FactFilter,
+    follow_ups::is_second_thought,
+    intents::{
+        Answer, Command, Goods, Intent, Mistake, Order, Parse, Request, Sort, Undo, View, Which,
+    },
+    items::{ItemWords, Unused, keeping_time, read_due},
+    promises::promises_a_reminder,
+    reading::read,
+    rewording::{MessageEdit, Rewording},
+    rules::Rule,
+    scene::{Asked, It, Scene},
+};

@@ -1,0 +1,243 @@
+//! The rules by name, and which is tried before which.
+
+use sanitize::Clean;
+use when::Reading;
+
+use crate::{
+    Intent, Scene, addressing, answers, by_name, commands, events, follow_ups, free_time,
+    lexicon::THANKS, shopping, undo, views,
+};
+
+/// One way to recognise a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// `/today`.
+    Command,
+    /// "Forget about Zelda".
+    Forget,
+    /// To the open question.
+    Answer,
+    Undo,
+    /// "At 11am", right after a confirmation.
+    BareTime,
+    /// "No, at 6", "done", "snooze".
+    FollowUp,
+    /// Two requests or more, each read by a later rule.
+    Several,
+    /// "Add a task…", "my reminders".
+    PlainCommand,
+    /// "What did you do yesterday?"
+    ActionLog,
+    /// "What's on Friday?"
+    Plans,
+    /// "Schedule dentist tomorrow at 2pm".
+    Event,
+    /// "Move the dentist to Friday".
+    ChangeByName,
+    FreeTime,
+    /// "Remind Tom to…"
+    Errand,
+    Reminder,
+    /// A reminder with no verb: "pasta in 11 min".
+    Note,
+    /// "Done: buy milk".
+    ReportedDone,
+    /// The answer to a question that any words can answer.
+    AnyWords,
+    Shopping,
+    /// "I work from 9 to 5".
+    Routines,
+    Forward,
+    /// "What do you know about the boiler?"
+    Recall,
+    /// "Tomorrow".
+    LoneDay,
+    /// "Is milk on my shopping list?"
+    Browse,
+    Thanks,
+}
+
+/// A rule is tried before those below it.
+pub(crate) const PRECEDENCE: [Rule; 25] = [
+    Rule::Command,
+    // Such a message is not logged, so no other rule may keep its words.
+    Rule::Forget,
+    // These four go by the conversation, and read a message whole or not at all.
+    Rule::Answer,
+    Rule::Undo,
+    Rule::BareTime,
+    Rule::FollowUp,
+    Rule::Several,
+    Rule::PlainCommand,
+    Rule::ActionLog,
+    Rule::Plans,
+    Rule::Event,
+    Rule::ChangeByName,
+    Rule::FreeTime,
+    Rule::Errand,
+    Rule::Reminder,
+    Rule::Note,
+    Rule::ReportedDone,
+    // Before shopping, since "buy milk" is a usual answer to "What is the task?".
+    Rule::AnyWords,
+    Rule::Shopping,
+    Rule::Routines,
+    Rule::Forward,
+    Rule::Recall,
+    Rule::LoneDay,
+    Rule::Browse,
+    Rule::Thanks,
+];
+
+/// What a rule made of some words.
+pub(crate) struct Found {
+    pub(crate) intent: Intent,
+    pub(crate) is_tentative: bool,
+}
+
+impl Found {
+    pub(crate) fn sure(intent: Intent) -> Self {
+        Self { intent, is_tentative: false }
+    }
+
+    pub(crate) fn tentative(intent: Intent) -> Self {
+        Self { intent, is_tentative: true }
+    }
+}
+
+impl Rule {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Command => "command",
+            Self::Forget => "forget",
+            Self::Answer => "answer",
+            Self::Undo => "undo",
+            Self::BareTime => "bare_time",
+            Self::FollowUp => "follow_up",
+            Self::Several => "several",
+            Self::PlainCommand => "plain_command",
+            Self::ActionLog => "action_log",
+            Self::Plans => "plans",
+            Self::Event => "event",
+            Self::ChangeByName => "change_by_name",
+            Self::FreeTime => "free_time",
+            Self::Errand => "errand",
+            Self::Reminder => "reminder",
+            Self::Note => "note",
+            Self::ReportedDone => "reported_done",
+            Self::AnyWords => "any_words",
+            Self::Shopping => "shopping",
+            Self::Routines => "routines",
+            Self::Forward => "forward",
+            Self::Recall => "recall",
+            Self::LoneDay => "lone_day",
+            Self::Browse => "browse",
+            Self::Thanks => "thanks",
+        }
+    }
+
+    /// Its readings of `text`, the likeliest first.
+    pub(crate) fn read(self, text: &str, scene: &Scene) -> Vec<Found> {
+        let sure = |intent: Option<Intent>| Vec::from_iter(intent.map(Found::sure));
+        let tentative = |intents: Vec<Intent>| intents.into_iter().map(Found::tentative).collect();
+        let moment = scene.moment;
+        match self {
+            // A model answers these better, and a lone "today" may be an answer to it.
+            Self::Forward | Self::Recall | Self::LoneDay | Self::Browse | Self::Thanks
+                if scene.has_model =>
+            {
+                Vec::new()
+            }
+            Self::Command => sure(commands::slash(text, scene)),
+            Self::Forget => sure(commands::forgetting(text, scene)),
+            Self::Answer => sure(answers::read(text, scene).map(Intent::Answer)),
+            Self::Undo => sure(undo::read(text, scene)),
+            Self::BareTime => tentative(Vec::from_iter(follow_ups::bare_time(text, scene))),
+            Self::FollowUp => tentative(follow_ups::read(text, scene)),
+            // It yields several intents at once, which `reading` collects.
+            Self::Several => Vec::new(),
+            Self::PlainCommand => sure(commands::plain(text, scene)),
+            Self::ActionLog => sure(views::action_log(text, moment).map(Intent::Show)),
+            Self::Plans => sure(views::plans(text, moment).map(Intent::Show)),
+            Self::Event => sure(events::read(text, moment)),
+            Self::ChangeByName => by_name::change(text, moment),
+            Self::FreeTime => sure(free_time::read(text, moment).map(Intent::Show)),
+            Self::Errand => {
+                let address =
+                    scene.family.and_then(|family| addressing::read(text, family, moment));
+                sure(address.map(Intent::AddErrand))
+            }
+            Self::Reminder | Self::Note => {
+                let is_its_own = when::has_request_verb(text) == (self == Self::Reminder);
+                let reading = is_its_own.then(|| when::read(text, moment));
+                sure(
+                    reading
+                        .filter(|reading| *reading != Reading::NotARequest)
+                        .map(Intent::AddReminder),
+                )
+            }
+            Self::ReportedDone => tentative(by_name::reported_done(text)),
+            Self::AnyWords => sure(answers::any_words(text, scene).map(Intent::Answer)),
+            Self::Shopping => Vec::from_iter(shopping::read(text, scene)),
+            Self::Routines => {
+                let stated = Vec::from_iter(
+                    memory::facts::stated_routines(text).into_iter().map(Clean::new),
+                );
+                sure((scene.has_memory && !stated.is_empty()).then_some(Intent::Routines(stated)))
+            }
+            Self::Forward => {
+                tentative(Vec::from_iter(scene.has_attachment.then_some(Intent::OfferForForward)))
+            }
+            Self::Recall => sure(views::recall(text)),
+            Self::LoneDay => sure(views::lone_day(text).map(Intent::Show)),
+            Self::Browse => sure(views::browse(text, moment).map(Intent::Show)),
+            Self::Thanks => sure(THANKS.is(text).then_some(Intent::Thanks)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_has_one_place_and_its_own_name() {
+        assert_eq!(PRECEDENCE.map(|rule| rule as usize), std::array::from_fn(|place| place));
+        let names = std::collections::BTreeSet::from(PRECEDENCE.map(Rule::name));
+        assert_eq!(names.len(), PRECEDENCE.len());
+    }
+
+    #[test]
+    fn the_earlier_of_two_rules_that_read_a_message_takes_it() {
+        let moment =
+            when::Moment { now: "2027-01-13T10:00:00Z".parse().unwrap(), zone: when::Zone::UTC };
+        let blank = Scene::blank(moment);
+        let asked = |asked| Scene { asked: Some(asked), ..blank };
+        let confirmed = Scene {
+            it: Some(crate::It::Reminder { subject: "bins" }),
+            follows_change: true,
+            ..blank
+        };
+        let title = asked(crate::Asked::Title(agenda::items::Kind::Task));
+        for (text, scene, winner, loser) in [
+            ("/addtask remind me at 5pm", blank, Rule::Command, Rule::Reminder),
+            ("forget about Zelda", title, Rule::Forget, Rule::AnyWords),
+            (
+                "cancel",
+                Scene { asked: Some(crate::Asked::Zone), ..confirmed },
+                Rule::Answer,
+                Rule::Undo,
+            ),
+            ("cancel", confirmed, Rule::Undo, Rule::FollowUp),
+            ("no, remind me at 5pm", confirmed, Rule::FollowUp, Rule::Reminder),
+            ("add a task remind me at 5pm", blank, Rule::PlainCommand, Rule::Reminder),
+            ("remind me at 5pm to cook", title, Rule::Reminder, Rule::AnyWords),
+            ("buy milk tomorrow at 5pm", blank, Rule::Note, Rule::Shopping),
+            ("buy milk", title, Rule::AnyWords, Rule::Shopping),
+            ("what's on the shopping list", blank, Rule::PlainCommand, Rule::Browse),
+        ] {
+            assert!(!loser.read(text, &scene).is_empty(), "{text}");
+            assert_eq!(crate::read(text, &scene)[0].rule, winner, "{text}");
+        }
+    }
+}

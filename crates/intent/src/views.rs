@@ -1,0 +1,68 @@
+//! Questions that are answered by showing what is stored.
+
+use agenda::items::Kind;
+use chrono::Days;
+use sanitize::Clean;
+use when::Moment;
+use words::Words;
+
+use crate::{Intent, Mistake, View, lexicon::*};
+
+/// A longer message that names a list is about more than the list.
+const MAX_WORDS_IN_QUESTION: usize = 16;
+
+/// "What's on Friday?", «что в субботу?». `None` if the message says anything more.
+pub(crate) fn plans(text: &str, moment: Moment) -> Option<View> {
+    let rest = PLANNED_FOR.skip(ASKING_PLANS.after(text.trim_end_matches(['?', '.', ' ']))?);
+    let words = Words::of(rest);
+    match () {
+        () if words.are(THIS_WEEK) => Some(View::Week),
+        () if words.contain(LONGER_THAN_A_DAY) => None,
+        () => when::read_day(rest, moment).map(View::Day),
+    }
+}
+
+/// "What did you do yesterday?"
+pub(crate) fn action_log(text: &str, moment: Moment) -> Option<View> {
+    let rest = Words::of(ASKING_ACTIONS.after(text)?);
+    rest.each().all(|word| AFTER_ASKING_ACTIONS.is(word)).then_some(())?;
+    let days = [(DAY_BEFORE_YESTERDAY, 2), (YESTERDAY, 1), (TODAY, 0)];
+    let (_, ago) = days.into_iter().find(|(names, _)| Words::of(text).contain(*names))?;
+    Some(View::ActionLog(moment.today() - Days::new(ago)))
+}
+
+pub(crate) fn recall(text: &str) -> Option<Intent> {
+    RECALLING.after(text.trim_end_matches('?')).map(search)
+}
+
+pub(crate) fn search(words: &str) -> Intent {
+    match words {
+        "" => Intent::Mistake(Mistake::SearchUsage),
+        words => Intent::Show(View::Search(Clean::new(words))),
+    }
+}
+
+pub(crate) fn lone_day(text: &str) -> Option<View> {
+    let days = [(TODAY, View::Today), (TOMORROW, View::Tomorrow)];
+    days.into_iter().find(|(names, _)| names.is(text)).map(|(_, view)| view)
+}
+
+/// Any question about one of the lists, which showing that list answers.
+pub(crate) fn browse(text: &str, moment: Moment) -> Option<View> {
+    let words = Words::of(CAN_YOU.skip(PLEASE.skip(text)));
+    let is_question = (words.start_with(QUESTION) || words.start_with(SHOWING))
+        && !words.contain(CHANGING)
+        && words.each().count() <= MAX_WORDS_IN_QUESTION;
+    is_question.then_some(())?;
+    let lists = [
+        (SHOPPING_LIST, View::Shopping),
+        (TO_DO_LIST, View::Items(Kind::Task)),
+        (REMINDER_LIST, View::Reminders),
+        (CALENDAR, View::Events),
+    ];
+    let (_, view) = lists.into_iter().find(|(names, _)| words.contain(*names))?;
+    Some(match (view, when::find_due(text, moment)) {
+        (View::Events, Ok(due)) if !words.contain(LONGER_THAN_A_DAY) => View::Day(due.date),
+        (view, _) => view,
+    })
+}

@@ -5,9 +5,11 @@ use sanitize::Clean;
 use when::{Doubt, Moment, Reading};
 use words::Words;
 
-use crate::{EventPlan, Goods, Intent, Mistake, Rule, Scene, Whom, lexicon::*};
+use crate::{
+    EventPlan, Goods, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, lexicon::*,
+};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Account {
     Whole,
     /// The rule's answer does no harm, but a model's would be better.
@@ -22,12 +24,11 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         _ if rule == Rule::Command => Account::Whole,
         Intent::AddEvent(plan) => of_event(plan, words),
         // «Добавь в календарь» is about what comes with it.
-        Intent::Mistake(Mistake::EventUsage) => {
-            judge(false, scene.has_attachment || scene.is_reply)
-        }
+        Intent::Mistake(Mistake::EventUsage) => judge(scene.has_attachment, true),
         Intent::AddItem(Kind::Task, item) => {
             judge(item.title.as_deref().is_some_and(points_elsewhere), false)
         }
+        Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
         Intent::Remember(fact) => of_fact(fact, words, scene.moment),
         Intent::Buy { names, .. } => of_goods(names, words),
         Intent::Bought(Goods::Named(names)) => judge(false, !names.iter().all(is_name_of_goods)),
@@ -69,39 +70,75 @@ fn of_reminder(rule: Rule, reading: &Reading, text: &str, scene: &Scene) -> Acco
     let is_pronoun =
         points_elsewhere(subject) || (about.is_empty() && words.contain(ABOUT_A_PRONOUN));
     let lacks_object = is_pronoun && !scene.has_attachment && !scene.is_reply;
-    let is_report = rule == Rule::Note && about.start_with(REPORTING);
-    let has_unused_time = match reading {
-        Reading::Ask(question) if question.doubt == Doubt::NoTime => {
-            words.contain(RELATIVE_TIME) || (about.start_with(ON) && about.contain(OCCASION))
-        }
-        Reading::Ask(question) => {
-            matches!(question.doubt, Doubt::Unplaced(_)) && words.contain(RELATIVE_TIME)
+    let has_open_time = match reading {
+        Reading::Ask(question) if question.doubt == Doubt::AmOrPm => false,
+        Reading::Ask(_) => {
+            words.contain(RELATIVE_TIME)
+                || (about.start_with(ON) && about.contain(OCCASION))
+                || (words.start_with(WILL_YOU) && text.ends_with('?'))
         }
         _ => false,
     };
-    // "Mum's birthday is on 14 March, don't let me forget a present" loses the middle of its first half.
-    let is_stitched = text.split_once(", ").is_some_and(|(head, _)| {
+    let account = judge(
+        lacks_object
+            || asks_whether(text)
+            || about.start_with(ASKING_THE_PAST)
+            || about.contain(STRAY_TIME),
+        has_open_time
+            || is_stitched(text, &about)
+            || about.start_with(REFERRING_BACK)
+            || about.contain(ASKING_FOR_A_REMINDER),
+    );
+    if rule == Rule::Note { account.max(of_note(subject, text)) } else { account }
+}
+
+/// "Do I have an alarm set for tomorrow?", perhaps after a name for the assistant.
+fn asks_whether(text: &str) -> bool {
+    let sentence = text.split(['.', '?', '!', ',']).next().unwrap_or_default();
+    let (first, rest) = sentence.split_once(' ').unwrap_or_default();
+    ASKING_WHETHER.strip(sentence).or(ASKING_WHETHER.strip(rest)).is_some()
+        && !when::has_request_verb(first)
+        && when::has_request_verb(sentence)
+}
+
+/// "Mum's birthday is on 14 March, don't let me forget a present" leaves "Mum's birthday is a present".
+fn is_stitched(text: &str, subject: &Words) -> bool {
+    let states_a_time = |head| {
         Words::of(head).contain(STATING)
             && !when::has_request_verb(head)
             && when::mentions_time(head)
-            && about.contain(STATING)
-            && words.before(&about).is_none()
-    });
-    let is_doubtful = has_unused_time
-        || is_stitched
-        || about.start_with(REFERRING_BACK)
-        || about.contain(ASKING_FOR_A_REMINDER);
-    judge(lacks_object || is_report, is_doubtful)
+    };
+    subject.contain(STATING)
+        && Words::of(text).before(subject).is_none()
+        && text.split_once(", ").is_some_and(|(head, _)| states_a_time(head))
+}
+
+/// With no verb to ask for a reminder, the words may report something or be meant for someone else.
+fn of_note(subject: &str, text: &str) -> Account {
+    let about = Words::of(subject);
+    // «Магазин сегодня до 18:00»
+    let gives_hours =
+        UNTIL.splits(text).any(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
+            && !opens_a_subject(subject);
+    judge(
+        about.start_with(REPORTING) || about.start_with(LET_NOMINATIVE),
+        gives_hours || about.start_with(TELL),
+    )
 }
 
 fn of_event(plan: &EventPlan, text: &str) -> Account {
     let title = Words::of(&plan.title);
-    let is_scheduled = SCHEDULING.after(PLEASE.skip(text));
+    let scheduled = SCHEDULING.after(PLEASE.skip(text));
+    let lacks_hour = plan.day.is_some()
+        || matches!(&plan.reading, Reading::Ask(question) if question.doubt == Doubt::NoTime);
     // «Запиши, что…» with no hour is as likely a note of what happened.
-    let is_statement =
-        plan.day.is_some() && is_scheduled.is_some_and(|rest| FACT_OPENING.strip(rest).is_some());
-    let is_report = is_scheduled.is_some() && title.start_with(REPORTING);
-    judge(points_elsewhere(&plan.title) || title.are(NO_TITLE) || is_report, is_statement)
+    let is_statement = scheduled.is_some_and(|rest| FACT_OPENING.strip(rest).is_some());
+    let is_report = scheduled.is_some() && title.start_with(REPORTING);
+    judge(
+        points_elsewhere(&plan.title) || title.are(NO_TITLE) || is_report,
+        title.contain(ALL_DAY)
+            || (lacks_hour && (is_statement || when::mentions_time(&plan.title))),
+    )
 }
 
 fn of_fact(fact: &str, text: &str, moment: Moment) -> Account {
@@ -120,7 +157,8 @@ fn of_fact(fact: &str, text: &str, moment: Moment) -> Account {
 fn of_goods(names: &[Clean], text: &str) -> Account {
     let words = Words::of(text);
     let is_lacking = names.iter().any(|name| points_elsewhere(name) || !is_name_of_goods(name))
-        || words.contain(MUSING);
+        || words.contain(MUSING)
+        || names.iter().all(|name| memory::is_usual_name_in_dative(name) && !name.contains(' '));
     judge(is_lacking, words.contain(TO_BE_WORKED_OUT))
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
     } else if let Some(rest) = STOP_REMINDING.after(text) {
         Vec::from_iter(named(BEFORE_A_NAME.skip(rest), REMINDER, Order::Delete))
     } else if let Some(name) = TAKE_OFF.after(text).and_then(|rest| FROM_TASK_LIST.before(rest)) {
-        Vec::from_iter(named(name, ITEM, Order::Delete).filter(|_| !EVERYTHING.is(name)))
+        Vec::from_iter(named(name, ITEM, Order::Delete))
     } else {
         let verbs = [
             (REMOVE, Order::Delete),
@@ -77,11 +77,12 @@ fn after_noun(text: &str) -> Option<&str> {
     THE_REMINDER.after(text).map(|rest| BEFORE_A_NAME.skip(rest))
 }
 
-/// `None` for "it", "the last one" and the like.
+/// `None` for "it", "the last one", "all reminders" and the like.
 fn named(name: &str, sorts: &'static [Sort], order: Order) -> Option<Intent> {
     let name = POSSESSIVE.skip(name);
     let is_name = Words::of(name).each().any(|word| word.chars().count() > 2 && !NO_NAME.is(word));
-    is_name.then(|| Intent::Change(Which::Named(Clean::new(name), sorts), order))
+    (is_name && EVERYTHING.strip(name).is_none())
+        .then(|| Intent::Change(Which::Named(Clean::new(name), sorts), order))
 }
 
 /// "Done: buy milk", "mark 3 as done".

@@ -12,7 +12,7 @@ use words::Words;
 
 use self::joints::{Cue, Joint};
 use crate::{
-    Answer, Asked, Intent, Parse, Request, Rule, Scene,
+    Intent, Parse, Request, Rule, Scene,
     accounting::{accounts_for, reminder_in},
     addressing::{opens_a_subject, split_time},
     lexicon::{ASKING_SOMEONE, TO_THE_LIST},
@@ -105,7 +105,6 @@ impl<'a> Clause<'a> {
 
 /// The sure reading of some words apart from the conversation, or else the first tentative one.
 fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
-    let takes_any_words = matches!(scene.asked, Some(Asked::Title(_) | Asked::FactWords));
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| !matches!(rule, Rule::Forward | Rule::LoneDay | Rule::Thanks));
     let mut first = None;
@@ -114,8 +113,8 @@ fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     {
         match found.intent {
             // An answer is the whole message, and words that may be one are no request.
-            Intent::Answer(Answer::Item(_) | Answer::FactWords(_)) if takes_any_words => break,
-            // The message was logged.
+            Intent::Answer(_) => break,
+            // Only a whole message asks to forget, since only that is kept out of the log.
             Intent::Forget(_) => return None,
             _ if found.is_tentative => first = first.or(Some((rule, found))),
             _ => return Some((rule, found)),
@@ -179,6 +178,8 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         }
         Cue::Question => !Words::of(head.words).contain(ASKING_SOMEONE),
         Cue::Time => match (rule, &reminder) {
+            // After a mere comma it may be a second thought: "tomorrow, no wait, on Friday".
+            (Rule::Reminder, Some(_)) if !joint.has_word && !joint.is_new_line => false,
             (Rule::Reminder, Some(first)) => {
                 !head.words.contains(":\n") && sequel(next, first, moment).is_some()
             }

@@ -84,8 +84,10 @@ words::lexicon! {
     BOUGHT,
     /// With these it is a question, a wish or a figure of speech.
     NO_LIST,
-    REASON, REASON_AFTER_COMMA, EVERYTHING, EVERYTHING_BUT, RELATIVE_CLAUSE, AMONG_GOODS,
-    BETWEEN_GOODS,
+    REASON, REASON_AFTER_COMMA, EVERYTHING, EVERYTHING_BUT,
+    /// After a comma, these go on with the same name.
+    QUALIFYING,
+    AMONG_GOODS, BETWEEN_GOODS,
 
     // Whom a reminder is for
     REMIND, REMIND_DATIVE, ASK, ASK_ACCUSATIVE, NUDGE, TELL, GET, TELL_DATIVE, LET_NOMINATIVE,
@@ -160,5 +162,7 @@ words::lexicon! {
     STATING,
     /// A note with these says what has happened.
     REPORTING,
-    ASKING_FOR_A_REMINDER,
+    /// A second time, which the grammar leaves in the subject.
+    STRAY_TIME,
+    ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
 }

@@ -21,7 +21,7 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
         return vec![whole(Rule::Forward, Found::tentative(Intent::OfferForForward))];
     }
     let mut parses = Vec::new();
-    // What a rule recognised and could not account for is not for a weaker rule to take.
+    // What a rule recognised and could not account for is not for a weaker rule to act on.
     let mut is_refused = false;
     for rule in PRECEDENCE {
         if rule == Rule::Several
@@ -30,7 +30,7 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
             parses.extend(clauses::into_parse(clauses, scene));
             break;
         }
-        if is_refused && rule != Rule::Forward {
+        if is_refused && !matches!(rule, Rule::Forward | Rule::Browse) {
             continue;
         }
         for found in rule.read(text, scene) {

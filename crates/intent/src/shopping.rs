@@ -99,7 +99,7 @@ pub(crate) fn split(goods: &str) -> Vec<Clean> {
     let parts_names = |at: usize| {
         let (head, rest) = (&goods[..at], &goods[at + 1..]);
         !(head.ends_with(is_digit) && rest.starts_with(is_digit))
-            && RELATIVE_CLAUSE.strip(rest).is_none()
+            && QUALIFYING.strip(rest).is_none()
     };
     let lines = goods
         .char_indices()
@@ -108,9 +108,23 @@ pub(crate) fn split(goods: &str) -> Vec<Clean> {
     let names = lines.lines().flat_map(|line| {
         let is_name = |word: &&str| !AMONG_GOODS.is(word) && !["-", "•", "*"].contains(word);
         let words = Vec::from_iter(line.split_whitespace().filter(is_name));
-        Vec::from_iter(
-            words.split(|word| *word == "&" || BETWEEN_GOODS.is(word)).map(|name| name.join(" ")),
-        )
+        let mut names = vec![Vec::new()];
+        for (at, word) in words.iter().enumerate() {
+            // «Йогурты Маше и Пете» is one thing.
+            let sides = [at.wrapping_sub(1), at + 1].map(|side| words.get(side));
+            let joins_people = || {
+                sides
+                    .iter()
+                    .all(|side| side.is_some_and(|word| memory::is_usual_name_in_dative(word)))
+            };
+            match names.last_mut() {
+                Some(name) if *word != "&" && (!BETWEEN_GOODS.is(word) || joins_people()) => {
+                    name.push(*word)
+                }
+                _ => names.push(Vec::new()),
+            }
+        }
+        names.into_iter().map(|name| name.join(" "))
     });
     names
         .filter(|name| name.contains(char::is_alphanumeric))

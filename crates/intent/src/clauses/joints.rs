@@ -14,6 +14,8 @@ pub(super) struct Joint {
     pub(super) start: usize,
     pub(super) cue: Cue,
     pub(super) has_mark: bool,
+    /// "And", «а».
+    pub(super) has_word: bool,
     pub(super) is_new_line: bool,
     /// "Also", «а ещё».
     pub(super) says_another: bool,
@@ -63,7 +65,15 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
         let may_ask = has_word || is_new_line || !head.ends_with(',');
         if let Some(cue) = cue(next, may_ask, is_new_line) {
             let says_another = another.is_some();
-            joints.push(Joint { end: at, start: passed, cue, has_mark, is_new_line, says_another });
+            joints.push(Joint {
+                end: at,
+                start: passed,
+                cue,
+                has_mark,
+                has_word,
+                is_new_line,
+                says_another,
+            });
         }
         if joints.len() == MAX_JOINTS {
             break;

@@ -86,6 +86,8 @@ enum Command {
     Notion(cli::notion::Command),
     /// Read JSON lines {text, now, tz} and write {kind, occurrences, subject}.
     Parse,
+    /// Read JSON lines {text, now, tz} and write the {intents} that the rules find in each.
+    Understand,
     /// Copy standard input to standard output with secrets masked.
     Sanitize,
 }
@@ -98,6 +100,7 @@ async fn main() -> ExitCode {
 async fn execute(command: Option<Command>) -> Result<ExitCode> {
     match command {
         Some(Command::Parse) => return cli::parse::run(),
+        Some(Command::Understand) => return cli::understand::run(),
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Sanitize) => cli::sanitize::run()?,
         Some(Command::Backup { file }) => cli::backup::save(load_settings("warn")?, &file).await?,

@@ -11,6 +11,7 @@ mod proxies;
 pub(crate) mod sanitize;
 pub(crate) mod serve;
 pub(crate) mod traces;
+pub(crate) mod understand;
 
 use std::{
     fmt::Display,

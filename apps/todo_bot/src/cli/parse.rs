@@ -19,11 +19,17 @@ pub(crate) fn run() -> Result<ExitCode> {
     super::json_lines::answer_each(read)
 }
 
-fn read(line: &str) -> Result<Value> {
+/// Reads a line `{text, now, tz}`.
+pub(super) fn text_and_moment(line: &str) -> Result<(String, Moment)> {
     let phrase: Phrase = serde_json::from_str(line)
         .context(r#"expected {"text": …, "now": …, "tz": …} on one line"#)?;
     let moment = moment(phrase.now.as_deref().map(str::trim), phrase.tz.as_deref())?;
-    let reading = when::read(&phrase.text, moment);
+    Ok((phrase.text, moment))
+}
+
+fn read(line: &str) -> Result<Value> {
+    let (text, moment) = text_and_moment(line)?;
+    let reading = when::read(&text, moment);
     let local = |at: DateTime<Utc>| {
         at.with_timezone(&moment.zone.offset_at(at)).to_rfc3339_opts(SecondsFormat::Secs, false)
     };

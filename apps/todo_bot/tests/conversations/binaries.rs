@@ -147,6 +147,26 @@ async fn bad_settings_are_all_named_and_no_secret_is_shown() {
 }
 
 #[tokio::test]
+async fn understand_prints_each_request_with_its_rule_and_its_words() {
+    let texts = ["buy milk and remind me at 6pm to cook", "cancel the dentist", "nice weather"];
+    let lines = texts.map(|text| json!({"text": text, "now": "2027-01-13T10:00:00Z"}).to_string());
+    let output = Home::new().succeed(&["understand"], &lines.join("\n")).await;
+    let intents = |line| serde_json::from_str::<Value>(line).unwrap()["intents"].take();
+    let intent = |verb, thing, sure, rule, words| json!({"verb": verb, "thing": thing, "sure": sure, "rule": rule, "words": words});
+    assert_eq!(
+        Vec::from_iter(output.lines().take(texts.len()).map(intents)),
+        [
+            json!([
+                intent("add", "list", true, "shopping", "buy milk"),
+                intent("add", "reminder", true, "reminder", "remind me at 6pm to cook")
+            ]),
+            json!([intent("remove", "event", false, "change_by_name", "cancel the dentist")]),
+            json!([]),
+        ]
+    );
+}
+
+#[tokio::test]
 async fn parse_and_sanitize_need_no_database() {
     let home = Home::new();
     let phrase = json!({"text": "every day at 2:30am remind me to look", "now": "2027-03-26T12:00:00+01:00", "tz": "Europe/Berlin"});

@@ -7,8 +7,8 @@ use assistant::{Assistant, Consolidate, traces};
 use chrono::TimeDelta;
 use db::queue::{Finished, Job, Lease, Queue, Workers};
 use memory::{
-    actions, messages,
-    preferences::Standing,
+    action_log, messages,
+    preferences::ChatSettings,
     suggestions,
     summaries::{SummarizeNow, Summarizer, SummaryTick},
 };
@@ -114,7 +114,7 @@ async fn refresh_work_context(
     for audience in everyone {
         let mut tx = assistant.db().begin().await?;
         let audience = Audience::lock(&mut tx, audience.history()).await?;
-        let zone = Standing::of(&mut tx, &audience, assistant.settings()).await?.zone;
+        let zone = ChatSettings::of(&mut tx, &audience, assistant.settings()).await?.zone;
         agenda::work_context::refresh(&mut tx, &audience, zone).await?;
         lease.commit(tx).await?;
     }
@@ -145,7 +145,7 @@ async fn delete_expired(assistant: &Assistant, lease: &Lease<Cleanup>) -> Result
         }
         suggestions::delete_expired(&mut tx, ttl).await?;
     }
-    actions::delete_expired(&mut tx).await?;
+    action_log::delete_expired(&mut tx).await?;
     inbox::delete_expired(&mut tx).await?;
     outbox::delete_expired(&mut tx).await?;
     invitations::delete_expired(&mut tx).await?;

@@ -21,7 +21,7 @@ const RETRY_GREETING_AFTER: Duration = Duration::from_secs(5);
 
 /// Starts answering HTTP. Every route of the program is put together here.
 pub async fn listen(assistant: &Assistant, address: SocketAddr) -> Result<api::Server> {
-    let mut router = api::router(assistant.clone());
+    let mut router = api::router(assistant.services().clone());
     let has_webhook = assistant.settings().telegram.iter().any(|bot| bot.webhook.is_some());
     if let Some(telegram) = assistant.telegram().filter(|_| has_webhook) {
         router = router.merge(webhook::router(telegram.clone(), intake(assistant, telegram)));

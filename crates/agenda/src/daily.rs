@@ -5,7 +5,7 @@ use db::{Result, Tx};
 use people::Audience;
 use when::{DayWindow, Zone};
 
-const MOST_DAYS_AHEAD: i64 = 2;
+const MAX_DAYS_AHEAD: i64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
@@ -47,13 +47,13 @@ impl Plan {
         let Some(slot) = slot else { return (false, Self { next_at: None, ..self }) };
         let today = slot.zone.local(now).date();
         // A day so far on was never reached: the clock was wrong then.
-        let last_on = self.last_on.filter(|last| (*last - today).num_days() <= MOST_DAYS_AHEAD);
+        let last_on = self.last_on.filter(|last| (*last - today).num_days() <= MAX_DAYS_AHEAD);
         let is_unsent = |day: &NaiveDate| last_on.is_none_or(|last| last < *day);
         let was_awaited = self.next_at.is_some_and(|at| at <= now);
         let is_due = was_awaited && is_unsent(&today) && slot.on(today).is_some_and(|at| at <= now);
         let next_at = today
             .iter_days()
-            .take(MOST_DAYS_AHEAD as usize + 3)
+            .take(MAX_DAYS_AHEAD as usize + 3)
             .filter(is_unsent)
             .filter_map(|day| slot.on(day))
             .find(|at| *at > now);

@@ -13,11 +13,11 @@ use when::{End, Schedule};
 use crate::{Alarm, conflicts::Span};
 
 pub const USUAL_MINUTES: i32 = 60;
-pub const MOST_MINUTES: i32 = 30 * 24 * 60;
-pub const LONGEST_TITLE: usize = 300;
+pub const MAX_MINUTES: i32 = 30 * 24 * 60;
+pub const MAX_TITLE_CHARS: usize = 300;
 const KEEP_FOR: TimeDelta = TimeDelta::days(365);
 /// Of one schedule in one period. Only an event every few minutes has more.
-const MOST_OCCURRENCES: usize = 1000;
+const MAX_OCCURRENCES: usize = 1000;
 
 db::id!(EventId);
 
@@ -44,6 +44,10 @@ impl Timing {
         TimeDelta::minutes(self.minutes.into())
     }
 
+    pub fn is_series(&self) -> bool {
+        self.schedules.iter().any(|schedule| matches!(schedule, Schedule::Series(_)))
+    }
+
     /// The occurrences that end after `from`, in order. It may never end.
     pub fn occurrences(&self, from: DateTime<Utc>) -> impl Iterator<Item = Span> {
         successors(self.next_after(from - self.length()), |start| self.next_after(*start))
@@ -53,7 +57,7 @@ impl Timing {
     /// The occurrences that overlap the period, in order.
     pub fn during(&self, period: &Span) -> Vec<Span> {
         let overlapping = self.occurrences(period.start).take_while(|span| span.start < period.end);
-        overlapping.take(MOST_OCCURRENCES * self.schedules.len()).collect()
+        overlapping.take(MAX_OCCURRENCES * self.schedules.len()).collect()
     }
 
     /// The first start after `instant`.
@@ -66,9 +70,8 @@ impl Timing {
             Schedule::Once(at) => Some(*at),
             Schedule::Series(series) if series.end() == End::Never => None,
             Schedule::Series(series) => {
-                let all: Vec<_> = schedule.after(series.first()).take(MOST_OCCURRENCES).collect();
-                (all.len() < MOST_OCCURRENCES)
-                    .then(|| all.last().copied().unwrap_or(series.first()))
+                let all: Vec<_> = schedule.after(series.first()).take(MAX_OCCURRENCES).collect();
+                (all.len() < MAX_OCCURRENCES).then(|| all.last().copied().unwrap_or(series.first()))
             }
         };
         let lasts: Option<Vec<_>> = self.schedules.iter().map(last).collect();
@@ -99,7 +102,7 @@ pub async fn add(
         event_columns!()
     ))
     .bind(audience.space_of(whose))
-    .bind(title.truncated(LONGEST_TITLE))
+    .bind(title.truncated(MAX_TITLE_CHARS))
     .bind(Json(&timing.schedules))
     .bind(timing.minutes)
     .bind(timing.over_at())
@@ -129,7 +132,7 @@ pub async fn rename(tx: &mut Tx, audience: &Audience, id: EventId, title: &Clean
     )
     .bind(audience.readable())
     .bind(id)
-    .bind(title.truncated(LONGEST_TITLE))
+    .bind(title.truncated(MAX_TITLE_CHARS))
     .bind(tx.now())
     .execute(&mut **tx)
     .await?;

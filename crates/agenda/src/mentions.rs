@@ -1,4 +1,4 @@
-//! Finds all on the agenda that has certain words, past and finished things too.
+//! Finds what on the agenda has certain words.
 
 use db::{Result, Tx};
 use people::{Audience, SpaceId, Whose};
@@ -26,9 +26,9 @@ pub struct Mention {
     pub whose: Whose,
 }
 
-/// Reminders, items, events and goods. `stems` are as SQL's `mentions` takes them.
+/// Reminders, items, events and goods, past and finished ones too. `stems` are as SQL's `mentions` takes them.
 pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<Vec<Mention>> {
-    let rows: Vec<(String, i64, Clean, SpaceId)> = sqlx::query_as(
+    let rows = sqlx::query_as(
         "SELECT 'reminder', id, subject, space_id FROM reminders WHERE space_id = $1 AND mentions(subject, $4)
          UNION ALL SELECT 'item', id, title, space_id FROM items
                    WHERE space_id = $1 AND NOT removed AND mentions(title || ' ' || array_to_string(tags, ' '), $4)
@@ -42,6 +42,38 @@ pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<
     .bind(stems)
     .fetch_all(&mut **tx)
     .await?;
+    Ok(mentions(rows, audience))
+}
+
+/// The reminders, items and events whose words have `part` in them, latest first. It is in lower case, without ё.
+pub async fn containing(
+    tx: &mut Tx,
+    audience: &Audience,
+    part: &str,
+    with_finished: bool,
+) -> Result<Vec<Mention>> {
+    let rows = sqlx::query_as(
+        "SELECT sort, id, words, space_id FROM (
+             SELECT 'reminder' AS sort, id, subject AS words, space_id, updated_at FROM reminders
+             WHERE space_id = $1 AND ($4 OR next_at IS NOT NULL OR EXISTS (
+                 SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND again_at IS NOT NULL))
+             UNION ALL SELECT 'item', id, title, space_id, updated_at FROM items
+                       WHERE space_id = $1 AND NOT removed AND kind <> 'journal' AND ($4 OR stage IN ('open', 'started'))
+             UNION ALL SELECT 'event', id, title, space_id, updated_at FROM events
+                       WHERE space_id = ANY ($2) AND (over_at IS NULL OR over_at > $5)
+         ) named WHERE strpos(translate(lower(words), 'ё''’', 'е'), $3) > 0 ORDER BY updated_at DESC, id DESC",
+    )
+    .bind(audience.space())
+    .bind(audience.readable())
+    .bind(part)
+    .bind(with_finished)
+    .bind(tx.now())
+    .fetch_all(&mut **tx)
+    .await?;
+    Ok(mentions(rows, audience))
+}
+
+fn mentions(rows: Vec<(String, i64, Clean, SpaceId)>, audience: &Audience) -> Vec<Mention> {
     let mention = |(table, id, words, space): (String, i64, Clean, SpaceId)| {
         let entry = match table.as_str() {
             "reminder" => Entry::Reminder(ReminderId(id)),
@@ -51,7 +83,7 @@ pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<
         };
         Mention { entry, words, whose: audience.whose(space) }
     };
-    Ok(rows.into_iter().map(mention).collect())
+    rows.into_iter().map(mention).collect()
 }
 
 /// The errands that `asker` set in the audience's chat, by the words that they were asked in.

@@ -9,7 +9,7 @@ use sqlx::types::Json;
 use crate::{Alarm, items::ItemId, reminders::ReminderId};
 
 pub const NAG_EVERY: TimeDelta = TimeDelta::minutes(15);
-pub const MOST_NAGS: i32 = 8;
+pub const MAX_NAGS: i32 = 8;
 
 db::id!(OccurrenceId);
 

@@ -53,11 +53,11 @@ impl Reminder {
 
     /// Gives a series new times. The days that were skipped stay skipped.
     pub fn reschedule(&mut self, schedules: Vec<Schedule>, now: DateTime<Utc>, zone: Zone) {
-        const MOST_SKIPPED: usize = 1000;
+        const MAX_SKIPPED: usize = 1000;
         let day = |at: &DateTime<Utc>| zone.local(*at).date();
         let skipped: Vec<_> = successors(self.next_after(now), |at| self.next_after(*at))
             .take_while(|at| self.next_at.is_none_or(|next| *at < next))
-            .take(MOST_SKIPPED)
+            .take(MAX_SKIPPED)
             .map(|at| day(&at))
             .collect();
         let coming = successors(next_after(&schedules, now), |at| next_after(&schedules, *at));
@@ -282,25 +282,12 @@ pub async fn next_due(tx: &mut Tx, audience: &Audience) -> Result<Option<DateTim
     .await
 }
 
-/// The two most recently touched reminders, among those whose subject has these `words` if any are given.
-pub async fn named(
-    tx: &mut Tx,
-    audience: &Audience,
-    words: Option<&Clean>,
-    only_upcoming: bool,
-) -> Result<Vec<Reminder>> {
-    sqlx::query_as(concat!(
-        "SELECT ", reminder_columns!(), " FROM reminders WHERE space_id = $1
-             AND (next_at IS NOT NULL OR NOT $3 OR EXISTS (
-                  SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND again_at IS NOT NULL))
-             AND ($2::text IS NULL OR strpos(lower(subject), lower($2)) > 0
-                  OR to_tsvector('russian', subject) @@ plainto_tsquery('russian', $2))
-         ORDER BY updated_at DESC, id DESC LIMIT 2"
-    ))
+pub async fn last_touched(tx: &mut Tx, audience: &Audience) -> Result<Option<ReminderId>> {
+    sqlx::query_scalar(
+        "SELECT id FROM reminders WHERE space_id = $1 ORDER BY updated_at DESC, id DESC LIMIT 1",
+    )
     .bind(audience.space())
-    .bind(words)
-    .bind(only_upcoming)
-    .fetch_all(&mut **tx)
+    .fetch_optional(&mut **tx)
     .await
 }
 

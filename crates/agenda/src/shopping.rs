@@ -5,15 +5,12 @@ pub mod history;
 use db::{Result, Tx};
 use people::{Audience, SpaceId, Whose};
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 
 /// Each is a button, and Telegram allows 100.
-pub const MOST_TO_BUY: usize = 80;
-pub const LONGEST_NAME: usize = 80;
-const MOST_BOUGHT_KEPT: i64 = 10;
-
-/// All that may be said beside a thing's name for it still to be that thing.
-const AMOUNTS: &str = "one two three dozen litre liter pint kilo kg pack packet bottle box bag loaf jar can \
-    два две три пару десяток литр литра кило кг пачку упаковку бутылку коробку пакет буханку банку";
+pub const MAX_TO_BUY: usize = 80;
+pub const MAX_NAME_CHARS: usize = 80;
+const MAX_BOUGHT_KEPT: i64 = 10;
 
 db::id!(GoodId);
 db::id! {
@@ -21,7 +18,7 @@ db::id! {
     ListId
 }
 
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Good {
     pub id: GoodId,
     pub list: ListId,
@@ -48,26 +45,31 @@ pub async fn add(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<bool>
          WHERE NOT EXISTS (SELECT FROM open WHERE lower(name) = lower($2) OR recall_words(name) = nullif(recall_words($2), '{}'))",
     )
     .bind(audience.space_of(Whose::Family))
-    .bind(name.truncated(LONGEST_NAME))
+    .bind(name.truncated(MAX_NAME_CHARS))
     .bind(audience.speaker_id())
     .execute(&mut **tx)
     .await?;
     Ok(added.rows_affected() > 0)
 }
 
-/// The thing still to be bought that these words name: «молока» finds «2 литра молока».
-pub async fn find(tx: &mut Tx, audience: &Audience, words: &Clean) -> Result<Option<GoodId>> {
-    sqlx::query_scalar(
-        "SELECT id FROM shopping_items, recall_words(name) stems, recall_words($2) said
-         WHERE space_id = $1 AND bought_at IS NULL
-           AND (lower(name) = lower($2) OR stems <> '{}' AND said <> '{}' AND (stems @> said OR stems <@ said AND said <@ (stems || recall_words($3))))
-         ORDER BY abs(cardinality(stems) - cardinality(said)), id LIMIT 1",
+/// Puts a removed thing back as it was, on the current list. False if one of its name is there.
+pub async fn restore(tx: &mut Tx, audience: &Audience, good: &Good) -> Result<bool> {
+    let restored = sqlx::query(
+        "INSERT INTO shopping_items (space_id, id, list, name, author_id, bought_at) OVERRIDING SYSTEM VALUE
+         SELECT $1, $2, coalesce((SELECT min(list) FROM shopping_items WHERE space_id = $1), $3), $4,
+                coalesce((SELECT space_id FROM persons WHERE space_id = $5), $6), $7
+         WHERE NOT EXISTS (SELECT FROM shopping_items WHERE space_id = $1 AND lower(name) = lower($4))",
     )
     .bind(audience.space_of(Whose::Family))
-    .bind(words)
-    .bind(format!("{AMOUNTS} {}", words.replace(|c: char| !c.is_ascii_digit(), " ")))
-    .fetch_optional(&mut **tx)
-    .await
+    .bind(good.id)
+    .bind(good.list)
+    .bind(&good.name)
+    .bind(good.author_id)
+    .bind(audience.speaker_id())
+    .bind(good.is_bought.then_some(tx.now()))
+    .execute(&mut **tx)
+    .await?;
+    Ok(restored.rows_affected() > 0)
 }
 
 /// Its name, unless it is gone or was so already.
@@ -85,7 +87,7 @@ pub async fn tick(
     .bind(audience.space_of(Whose::Family))
     .bind(id)
     .bind(is_bought.then_some(tx.now()))
-    .bind(MOST_BOUGHT_KEPT)
+    .bind(MAX_BOUGHT_KEPT)
     .fetch_optional(&mut **tx)
     .await
 }

@@ -1,11 +1,9 @@
 //! Who is calling, and so whose memory a request may open.
 
-use std::ops::{Deref, DerefMut};
-
-use assistant::{Assistant, Outside};
+use actions::{Action, Outcome, Services, Session, perform};
 use axum::http::{HeaderMap, StatusCode, header};
 use db::Tx;
-use memory::{preferences::Standing, recall::Query};
+use memory::{preferences::ChatSettings, recall::Query};
 use people::{Audience, ChatId, SpaceId, dialogs, tokens};
 use sanitize::Clean;
 use secrecy::ExposeSecret;
@@ -27,14 +25,14 @@ pub(crate) struct Caller {
 
 /// A person's memory, open for one transaction.
 pub(crate) struct Visit {
-    memory: Outside,
+    pub(crate) session: Session,
     _connection: Option<OwnedSemaphorePermit>,
 }
 
 impl Api {
     pub(crate) async fn begin(&self) -> Result<(Tx, Option<OwnedSemaphorePermit>)> {
         let connection = self.connections.clone().acquire_owned().await.ok();
-        Ok((self.assistant.db().begin().await?, connection))
+        Ok((self.services.db.begin().await?, connection))
     }
 
     /// Also counts the request against the token's rate.
@@ -43,7 +41,7 @@ impl Api {
         let secret = bearer(headers)
             .ok_or_else(|| refusal("this header needs the scheme Bearer and a token"))?;
         // Hashes are compared, so the time taken tells nothing of the token.
-        let is_service = (self.assistant.settings().http.token.iter())
+        let is_service = (self.services.settings.http.token.iter())
             .any(|token| Sha256::digest(token.expose_secret()) == Sha256::digest(secret));
         let (mut token, mut person) = (None, None);
         if !is_service {
@@ -54,7 +52,7 @@ impl Api {
             tx.commit().await?;
             (token, person) = (Some(id), Some((chat.space(), chat.chat_id())));
         }
-        self.rates.count(token, self.assistant.db().now())?;
+        self.rates.count(token, self.services.db.now())?;
         Ok(Caller { api: self.clone(), person })
     }
 }
@@ -65,8 +63,8 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 }
 
 impl Caller {
-    pub(crate) fn assistant(&self) -> &Assistant {
-        &self.api.assistant
+    pub(crate) fn services(&self) -> &Services {
+        &self.api.services
     }
 
     pub(crate) fn is_person(&self) -> bool {
@@ -77,7 +75,7 @@ impl Caller {
     pub(crate) async fn visit(&self, user: &Id) -> Result<Option<Visit>> {
         let (mut tx, _connection) = self.api.begin().await?;
         let Some(person) = self.find(&mut tx, user).await? else { return Ok(None) };
-        Ok(Some(Visit { memory: Outside::open(self.assistant(), tx, person).await?, _connection }))
+        Ok(Some(Visit { session: self.open(tx, person).await?, _connection }))
     }
 
     pub(crate) async fn visit_or_create(&self, user: &Id) -> Result<Visit> {
@@ -86,7 +84,13 @@ impl Caller {
             Some(person) => person,
             None => dialogs::admit_user(&mut tx, &user.stored()).await?,
         };
-        Ok(Visit { memory: Outside::open(self.assistant(), tx, person).await?, _connection })
+        Ok(Visit { session: self.open(tx, person).await?, _connection })
+    }
+
+    async fn open(&self, tx: Tx, person: SpaceId) -> Result<Session> {
+        let mut session = Session::within(tx, self.services(), person).await?;
+        session.source_mut().is_program = true;
+        Ok(session)
     }
 
     /// Another id under a person's token is refused, or a program with many users would mix them all up.
@@ -105,39 +109,40 @@ impl Caller {
 
     /// Call it before a visit. The text goes to the embedder only for a user whose memory is on.
     pub(crate) async fn query(&self, user: &Id, text: &Clean) -> Result<Query> {
-        let assistant = self.assistant();
-        if !assistant.recall().has_embedder() || text.is_empty() || !self.remembers(user).await? {
+        let recall = &self.services().recall;
+        if !recall.has_embedder() || text.is_empty() || !self.remembers(user).await? {
             return Ok(Query::words(text));
         }
-        Ok(assistant.recall().query(text).await)
+        Ok(recall.query(text).await)
     }
 
     async fn remembers(&self, user: &Id) -> Result<bool> {
         let (mut tx, _connection) = self.api.begin().await?;
         let Some(person) = self.find(&mut tx, user).await? else { return Ok(false) };
         let person = Audience::of(&mut tx, person).await?;
-        let standing = Standing::of(&mut tx, &person, self.assistant().settings()).await?;
+        let prefs = ChatSettings::of(&mut tx, &person, &self.services().settings).await?;
         tx.commit().await?;
-        Ok(standing.chat_memory)
+        Ok(prefs.chat_memory)
     }
 }
 
 impl Visit {
+    /// The audience is the private chat's: messages and search need a dialog's in its place.
+    pub(crate) fn parts(&mut self) -> (&mut Tx, &Audience, &ChatSettings) {
+        let (tx, chat) = self.session.parts();
+        (tx, chat.audience(), chat.prefs())
+    }
+
+    pub(crate) async fn perform(&mut self, action: Action) -> Result<Outcome> {
+        Ok(perform(&mut self.session, action).await?)
+    }
+
+    /// For a tool, which must not reach the chat's messages.
+    pub(crate) async fn without_history(self, queries: Vec<Query>) -> Result<Self> {
+        Ok(Self { session: self.session.without_history().await?.with_queries(queries), ..self })
+    }
+
     pub(crate) async fn commit(self) -> Result<()> {
-        Ok(self.memory.commit().await?)
-    }
-}
-
-impl Deref for Visit {
-    type Target = Outside;
-
-    fn deref(&self) -> &Outside {
-        &self.memory
-    }
-}
-
-impl DerefMut for Visit {
-    fn deref_mut(&mut self) -> &mut Outside {
-        &mut self.memory
+        Ok(self.session.into_tx().commit().await?)
     }
 }

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A parser's complaint may quote its input at any length.
-const LONGEST_MESSAGE: usize = 300;
+const MAX_MESSAGE: usize = 300;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -31,7 +31,7 @@ pub(crate) struct Error {
 
 impl Error {
     pub(crate) fn new(status: StatusCode, message: impl Display) -> Self {
-        let message = Clean::new(message.to_string()).truncated(LONGEST_MESSAGE).into_string();
+        let message = Clean::new(message.to_string()).truncated(MAX_MESSAGE).into_string();
         Self { message, field: None, status, retry_after_seconds: None }
     }
 
@@ -45,7 +45,7 @@ impl Error {
     }
 
     pub(crate) fn about(status: StatusCode, field: &str, problem: impl Display) -> Self {
-        let field = Clean::new(field).truncated(LONGEST_MESSAGE).into_string();
+        let field = Clean::new(field).truncated(MAX_MESSAGE).into_string();
         let error = Self::new(status, problem);
         Self { message: format!("{field}: {}", error.message), field: Some(field), ..error }
     }

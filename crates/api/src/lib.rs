@@ -14,7 +14,7 @@ mod server;
 
 use std::sync::Arc;
 
-use assistant::Assistant;
+use actions::Services;
 use axum::{Json, Router, http::StatusCode, middleware, routing::get};
 pub use server::Server;
 use tokio::sync::Semaphore;
@@ -24,18 +24,18 @@ use crate::{error::Error, rate::Rates};
 /// What all requests share.
 #[derive(Clone)]
 struct Api {
-    assistant: Assistant,
+    services: Services,
     rates: Arc<Rates>,
     /// Half of the pool, so that a flood of requests can't hold up a reminder.
     connections: Arc<Semaphore>,
 }
 
-pub fn router(assistant: Assistant) -> Router {
-    let settings = assistant.settings();
+pub fn router(services: Services) -> Router {
+    let settings = &services.settings;
     let api = Api {
         rates: Arc::new(Rates::new(settings.http.requests_per_minute)),
         connections: Arc::new(Semaphore::new((settings.database.pool_size as usize / 2).max(1))),
-        assistant,
+        services,
     };
     let no_route = async || {
         Error::new(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them")

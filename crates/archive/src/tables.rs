@@ -253,7 +253,7 @@ pub(crate) const EXPORTED: &[Table] = &[
     Table {
         name: "action_log", section: "actions", within: Within::Chat, filter: "true", order: "id",
         first_columns: &[
-            ID, ("at", TIME), ("verb", of::<memory::actions::Verb>()), ("object", of::<memory::actions::Object>()),
+            ID, ("at", TIME), ("verb", of::<memory::action_log::Verb>()), ("object", of::<memory::action_log::Object>()),
             ("object_id", of::<i64>()), ("words", TEXT),
         ],
         added: &[],
@@ -266,7 +266,7 @@ pub(crate) const EXPORTED: &[Table] = &[
 /// An errand has no section, but is exported in the `origin` of each copy.
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
-    inbox outbox questions memory_suggestions imported_rows known_messages model_usage turn_traces \
+    inbox outbox questions changes memory_suggestions imported_rows known_messages model_usage turn_traces \
     preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";

@@ -7,11 +7,14 @@ use messenger::{Incoming, Media, Quoted};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::{chat::Chat, command::Command, reply::Reply, texts::Texts};
+use actions::{Origin, Session};
+use texts::Texts;
+
+use crate::reply::Reply;
 
 /// Of a text too long for the planner's prompt, so many characters of each end are kept.
 const KEPT_OF_EACH_END: usize = 11_900;
-const LONGEST_WHOLE: usize = 2 * KEPT_OF_EACH_END + 150;
+const MAX_WHOLE_CHARS: usize = 2 * KEPT_OF_EACH_END + 150;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Input {
@@ -78,23 +81,62 @@ impl Input {
         joined(self.forwards.iter())
     }
 
-    pub(crate) async fn log(&self, chat: &mut Chat) -> Result<Logged> {
+    /// The messages that it replies to or forwards, each with its id.
+    pub(crate) fn attached(&self) -> Vec<(Option<i32>, Clean)> {
+        let quoted = self.quoted.iter().map(|quoted| (Some(quoted.id), quoted.text.clone()));
+        quoted
+            .chain(self.forwards.iter().map(|forward| (forward.id, forward.text.clone())))
+            .collect()
+    }
+
+    /// Makes this the request that the session serves.
+    pub(crate) fn become_source(&self, session: &mut Session) {
+        let attached =
+            Vec::from_iter(self.attached().into_iter().map(|(_, text)| text.into_string()));
+        let source = session.source_mut();
+        (source.sent_at, source.message) = (self.sent_at, self.id);
+        (source.words, source.attached) = (self.text.clone(), Clean::new(attached.join("\n")));
+    }
+
+    /// What a reminder comes back with: the message that was replied to or forwarded, or else the request's own file.
+    pub(crate) fn origin(&self) -> Origin {
+        let own_file = self.media.clone().filter(|media| !media.kind.is_speech());
+        let (message, file, quote) = match (&self.quoted, self.forwards.first()) {
+            (Some(quoted), _) => {
+                (Some(quoted.id), own_file.or(quoted.media.clone()), quoted.text.clone())
+            }
+            (None, Some(first)) => {
+                let file = self.forwards.iter().find_map(|forward| forward.media.clone());
+                (first.id, file, self.forwarded_text())
+            }
+            (None, None) => (self.id.filter(|_| own_file.is_some()), own_file, Clean::default()),
+        };
+        // Telegram still shows what we masked, so the reminder points there.
+        Origin::new(if self.text.has_mask() { self.id } else { message }, file, &quote)
+    }
+
+    pub(crate) async fn log(&self, session: &mut Session) -> Result<Logged> {
         let mut logged = Logged::default();
-        if matches!(Command::either_way(&self.text), Some((Command::Forget, _))) {
+        if intent::is_request_to_forget(&self.text) {
             return Ok(logged);
         }
         if !self.text.is_empty() || self.media.is_some() {
             logged.own =
-                self.log_one(chat, &self.text, self.media.as_ref(), self.id, false).await?;
+                self.log_one(session, &self.text, self.media.as_ref(), self.id, false).await?;
             logged.first = logged.own;
         }
-        self.log_forwards(chat, logged).await
+        self.log_forwards(session, logged).await
     }
 
-    pub(crate) async fn log_forwards(&self, chat: &mut Chat, mut logged: Logged) -> Result<Logged> {
+    pub(crate) async fn log_forwards(
+        &self,
+        session: &mut Session,
+        mut logged: Logged,
+    ) -> Result<Logged> {
         for forward in &self.forwards {
-            let row =
-                self.log_one(chat, &forward.text, forward.media.as_ref(), forward.id, true).await?;
+            let row = self
+                .log_one(session, &forward.text, forward.media.as_ref(), forward.id, true)
+                .await?;
             logged.first = logged.first.or(row);
         }
         Ok(logged)
@@ -102,33 +144,29 @@ impl Input {
 
     async fn log_one(
         &self,
-        chat: &mut Chat,
+        session: &mut Session,
         text: &Clean,
         media: Option<&Media>,
         tg_message_id: Option<i32>,
         forwarded: bool,
     ) -> Result<Option<MessageId>> {
+        let chat = session.chat();
         let text = &labelled(text, media);
-        let speaker = chat
-            .audience
+        let speaker = session
+            .audience()
             .speaker()
-            .filter(|_| chat.audience.is_group())
+            .filter(|_| session.audience().is_group())
             .map(|speaker| speaker.name);
-        // A routine is found as its fact, and must not be extracted again once undone.
-        let is_talk = || {
-            Command::in_plain_words(&self.text).is_none()
-                && memory::facts::stated_routines(&self.text).is_empty()
-        };
         let message = NewMessage {
             role: Role::User,
             text,
             forwarded,
             tg_message_id,
             sent_at: self.sent_at,
-            searchable: forwarded || is_talk(),
+            searchable: forwarded || intent::is_talk(&self.text),
             speaker: speaker.as_ref(),
         };
-        messages::log(&mut chat.tx, &chat.audience, &chat.standing, message).await
+        messages::log(session.tx(), chat.audience(), chat.prefs(), message).await
     }
 
     /// What goes ahead of any answer: what was heard, that a secret was masked, and what went unread.
@@ -149,7 +187,7 @@ pub(crate) fn labelled(text: &Clean, media: Option<&Media>) -> Clean {
 
 /// The two ends of a text that is too long, and how many characters lay between them.
 fn both_ends(text: &str) -> Option<(Clean, usize)> {
-    let length = Some(text.chars().count()).filter(|length| *length > LONGEST_WHOLE)?;
+    let length = Some(text.chars().count()).filter(|length| *length > MAX_WHOLE_CHARS)?;
     let head: String = text.chars().take(KEPT_OF_EACH_END).collect();
     let tail: String = text.chars().skip(length - KEPT_OF_EACH_END).collect();
     let left_out = length - 2 * KEPT_OF_EACH_END;

@@ -1,41 +1,19 @@
-//! A turn of the conversation: commands, buttons, rules, the planner and its tools.
+//! The conversation: a turn, its dialogue and buttons, the planner, and the words for each outcome.
 
-mod alarm;
-mod alerts;
-mod chat;
-mod closed_group;
-mod command;
-mod database_alert;
-mod edits;
-mod events;
-mod family;
+mod conversation;
 #[cfg(test)]
 mod fuzz;
 mod groups;
-mod guests;
 mod input;
-mod items;
-mod memories;
-mod news;
-mod notices;
-mod onboarding;
-mod outside;
-mod own_data;
+mod jobs;
 mod planner;
-mod preferences;
 mod press;
 mod questions;
-mod reminders;
+mod render;
 mod reply;
-mod rewording;
-mod routes;
-mod shopping;
-mod status;
+mod speak;
 #[cfg(test)]
 mod stored_forms;
-mod suggestions;
-mod texts;
-mod tokens;
 pub mod traces;
 mod turn;
 mod usage;
@@ -43,19 +21,23 @@ mod voice;
 
 use std::sync::Arc;
 
+use actions::{Action, FamilyAction, Services, Session, perform};
 use config::{Language, Settings};
 use db::{Db, queue::Workers};
+pub use jobs::consolidation::Consolidate;
 use llm::{Llm, Transcriber};
-pub use memories::Consolidate;
 use memory::recall::Recall;
 use messenger::{inbox::TakeTurns, telegram::Telegram};
-pub use outside::{Outside, Tool, Used};
-use people::{ChatId, SpaceId};
+use people::{ChatId, SpaceId, admission, families};
 pub use planner::trial;
 pub use questions::delete_expired as delete_expired_questions;
+use texts::Texts;
 pub use usage::delete_expired as delete_expired_usage;
 
-use crate::texts::Texts;
+use crate::{
+    conversation::own_data,
+    jobs::{alarm, consolidation, notices, suggestions},
+};
 
 /// Most of them wait for the model, which holds no connection.
 const TURNS_AT_ONCE: usize = 256;
@@ -63,12 +45,10 @@ const ALARMS_AT_ONCE: usize = 8;
 
 #[derive(Clone)]
 pub struct Assistant {
-    db: Db,
-    settings: Arc<Settings>,
+    services: Services,
     telegram: Option<Telegram>,
     llm: Option<Llm>,
     transcriber: Option<Transcriber>,
-    recall: Recall,
 }
 
 impl Assistant {
@@ -77,18 +57,25 @@ impl Assistant {
             telegram: settings.telegram.as_ref().map(Telegram::new).transpose()?,
             llm: settings.model.as_ref().map(Llm::new).transpose()?,
             transcriber: settings.speech.as_ref().map(Transcriber::new).transpose()?,
-            recall: Recall::new(db.clone(), settings.clone())?,
-            db,
-            settings,
+            services: Services {
+                recall: Recall::new(db.clone(), settings.clone())?,
+                db,
+                settings,
+                word_news: render::word_news,
+            },
         })
     }
 
+    pub fn services(&self) -> &Services {
+        &self.services
+    }
+
     pub fn db(&self) -> &Db {
-        &self.db
+        &self.services.db
     }
 
     pub fn settings(&self) -> &Arc<Settings> {
-        &self.settings
+        &self.services.settings
     }
 
     pub fn telegram(&self) -> Option<&Telegram> {
@@ -100,7 +87,7 @@ impl Assistant {
     }
 
     pub fn recall(&self) -> &Recall {
-        &self.recall
+        &self.services.recall
     }
 
     /// Answers every chat, or `only` one.
@@ -114,13 +101,13 @@ impl Assistant {
     /// The background jobs that speak to people.
     pub fn serve_jobs(&self, workers: &mut Workers) {
         workers.serve(ALARMS_AT_ONCE, self, alarm::ring);
-        workers.serve(1, self, memories::start_consolidation);
-        workers.serve(2, self, memories::consolidate_chat);
+        workers.serve(1, self, consolidation::start_consolidation);
+        workers.serve(2, self, consolidation::consolidate_chat);
         if self.llm.is_some() {
             workers.serve(2, self, suggestions::extract);
-            workers.serve(2, self, memories::extract_facts);
+            workers.serve(2, self, consolidation::extract_facts);
         }
-        workers.serve(1, self, notices::standing_changed);
+        workers.serve(1, self, notices::settings_changed);
         workers.serve(2, self, own_data::erase);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);
@@ -129,9 +116,24 @@ impl Assistant {
         workers.serve(1, self, notices::notion_resumed);
     }
 
+    /// Shuts out those whom the settings no longer name, and takes them out of their families.
+    pub async fn dismiss_unlisted(&self) -> db::Result<()> {
+        let (access, mut tx) = (&self.settings().access, self.db().begin().await?);
+        admission::dismiss_unlisted(&mut tx, &access.owners, &access.allowed).await?;
+        let members = families::shut_out_members(&mut tx).await?;
+        tx.commit().await?;
+        for member in members {
+            let mut session = Session::open(&self.services, member).await?;
+            perform(&mut session, Action::Family(FamilyAction::Leave)).await?;
+            session.into_tx().commit().await?;
+        }
+        Ok(())
+    }
+
     /// What a stranger is told.
     pub fn refusal(&self, stranger: ChatId, language_code: Option<&str>) -> String {
-        let language = self.settings.language.or(language_code.and_then(|code| code.parse().ok()));
+        let language =
+            self.settings().language.or(language_code.and_then(|code| code.parse().ok()));
         Texts(language.unwrap_or(Language::English)).refusal(stranger)
     }
 

@@ -2,24 +2,23 @@
 //!
 //! The data can be forged, so it carries ids alone, and each is looked up within the presser's own chat.
 
+use actions::{ChangeId, JoinAnswer};
 use agenda::{
     errands::ErrandId,
     events::EventId,
     items::{ItemId, Kind, Priority},
+    mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
     shopping::GoodId,
 };
 use chrono::NaiveDate;
+use intent::FactFilter;
 use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
-use people::{
-    ChatId, Whose,
-    families::{ListingId, RequestId},
-    tokens::TokenId,
-};
+use people::{ChatId, Whose, families::RequestId, tokens::TokenId};
 use serde::{Deserialize, Serialize};
 
-use crate::{memories::Shelf, questions::QuestionId};
+db::id!(QuestionId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,13 +40,13 @@ pub(crate) enum Press {
     Due(OccurrenceId, OnOccurrence),
     /// A page of that catch-up.
     CatchUp(OccurrenceId, u32),
-    View(View),
+    View(Listing),
     /// Finishes an item and shows the view again.
-    Tick(ItemId, View),
+    Tick(ItemId, Listing),
     Item(ItemId, OnItem),
     /// Leaves what the model wanted deleted as it is.
     Keep,
-    Facts(Shelf, u32),
+    Facts(FactFilter, u32),
     Fact(FactId, OnFact),
     DeleteNote(NoteId),
     Family(OnFamily),
@@ -57,30 +56,16 @@ pub(crate) enum Press {
     /// Ticks a thing on the shopping list, or unticks it.
     Good(GoodId, bool),
     RetryJobs,
+    Undo(ChangeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OnFamily {
-    Join(RequestId, Choice),
+    Join(RequestId, JoinAnswer),
     AskToLeave,
     Leave,
     Link(bool),
-}
-
-/// An answer to a request to join.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Choice {
-    /// Shares what this question listed.
-    Listed(ListingId),
-    /// On a question whose list was not noted.
-    Share,
-    KeepAll,
-    No,
-    /// Keeps this one personal, and asks again.
-    Fact(FactId),
-    Event(EventId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,7 +138,7 @@ pub(crate) enum OnItem {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum View {
+pub(crate) enum Listing {
     List(Kind, u32),
     Today,
     Digest,
@@ -165,6 +150,16 @@ pub(crate) enum View {
 impl Press {
     pub(crate) fn data(self) -> String {
         serde_json::json!(self).to_string()
+    }
+
+    /// The button that shows the thing's card, if it has one.
+    pub(crate) fn open(thing: Entry) -> Option<Self> {
+        match thing {
+            Entry::Reminder(id) => Some(Self::Reminder(id, OnReminder::Show)),
+            Entry::Item(id) => Some(Self::Item(id, OnItem::Show)),
+            Entry::Event(id) => Some(Self::Event(id, OnEvent::Show)),
+            Entry::Errand(_) | Entry::Good(_) => None,
+        }
     }
 
     /// In a group, whether any admitted member may press it, and not only the one who was answered.
@@ -189,6 +184,7 @@ impl Press {
 
 #[cfg(test)]
 mod tests {
+    use people::families::ListingId;
     use sanitize::Clean;
 
     use super::*;
@@ -198,16 +194,16 @@ mod tests {
         let id = 999_999_999_999;
         for press in [
             Press::Facts(
-                Shelf(false, Some(memory::facts::Kind::Family), [100, 100], [1_095_000; 2]),
+                serde_json::from_str(r#"[false,"family",[100,100],[1095000,1095000]]"#).unwrap(),
                 9999,
             ),
-            Press::Family(OnFamily::Join(RequestId(id), Choice::Event(EventId(id)))),
-            Press::Family(OnFamily::Join(RequestId(id), Choice::Listed(ListingId(id)))),
+            Press::Family(OnFamily::Join(RequestId(id), JoinAnswer::Event(EventId(id)))),
+            Press::Family(OnFamily::Join(RequestId(id), JoinAnswer::Listed(ListingId(id)))),
             Press::Reminder(ReminderId(id), OnReminder::Skip(99_999_999_999)),
-            Press::Tick(ItemId(id), View::List(Kind::Journal, 99_999)),
+            Press::Tick(ItemId(id), Listing::List(Kind::Journal, 99_999)),
             Press::Item(ItemId(id), OnItem::Priority(Some(Priority::Medium))),
             Press::Item(ItemId(id), OnItem::Private(false)),
-            Press::Tick(ItemId(id), View::Day(NaiveDate::from_ymd_opt(2027, 12, 31).unwrap())),
+            Press::Tick(ItemId(id), Listing::Day(NaiveDate::from_ymd_opt(2027, 12, 31).unwrap())),
             Press::Revoke(TokenId(id)),
             Press::Pref(PreferenceId(id), OnPreference::Active(false)),
             Press::Due(OccurrenceId(id), OnOccurrence::Minutes(60)),

@@ -1,9 +1,11 @@
 //! What the assistant says, with its buttons and what it concerns.
 
+use actions::{ChangeId, Chat};
 use agenda::{
     errands::ErrandId,
     events::EventId,
     items::{Due, ItemId},
+    mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
     shopping::{GoodId, ListId},
@@ -16,9 +18,9 @@ use messenger::{
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::{chat::Chat, press::Press, questions::QuestionId};
+use crate::press::{Press, QuestionId};
 
-const LONGEST_LABEL: usize = 40;
+const MAX_LABEL_CHARS: usize = 40;
 
 /// What a message concerns, so that a reply or a correction finds it. Stored, so the names never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,8 +41,8 @@ pub(crate) enum Topic {
     DueAsTyped(Option<Due>),
     /// An answer to "thanks" or to a slip of the finger, which leaves "it" as it was.
     Aside,
-    /// Follows the topic of a message with an Undo button, so that the word does the same.
-    Undo(QuestionId),
+    /// Follows the topic of a message that confirmed this change, so that "cancel" takes it back.
+    Undo(ChangeId),
     /// Things were put on the shopping list, and "and butter" may follow.
     AddedGoods,
     Good(GoodId),
@@ -65,6 +67,17 @@ impl Topic {
             self,
             Self::Talk | Self::Aside | Self::Unasked | Self::Shopping(_) | Self::Wording(_)
         )
+    }
+
+    pub(crate) fn entry(self) -> Option<Entry> {
+        Some(match self {
+            Self::Reminder(id) => Entry::Reminder(id),
+            Self::Errand(id) => Entry::Errand(id),
+            Self::Item(id) => Entry::Item(id),
+            Self::Event(id) => Entry::Event(id),
+            Self::Good(id) => Entry::Good(id),
+            _ => return None,
+        })
     }
 
     pub(crate) fn tag(self) -> String {
@@ -114,7 +127,7 @@ impl Reply {
 
     pub(crate) fn row(mut self, buttons: impl IntoIterator<Item = (String, Press)>) -> Self {
         let button = |(label, press): (String, Press)| Button {
-            label: Clean::new(memory::one_line(&label, LONGEST_LABEL)),
+            label: Clean::new(memory::one_line(&label, MAX_LABEL_CHARS)),
             data: press.data(),
         };
         let row: Vec<_> = buttons.into_iter().map(button).collect();
@@ -141,17 +154,28 @@ impl Reply {
 
     /// Notes the words that it answers, if the chat's log doesn't.
     pub(crate) fn answering_words(self, chat: &Chat, text: &str) -> Self {
-        match self.message.about.is_empty() {
-            _ if chat.standing.chat_memory => self,
-            true => self.about(Topic::Talk).about(Topic::wording(text)),
-            false => self.about(Topic::wording(text)),
+        if chat.prefs().chat_memory {
+            self
+        } else {
+            self.or_about(Topic::Talk).about(Topic::wording(text))
         }
     }
 
-    /// With a button that "undo" presses too.
-    pub(crate) fn undone_by(self, label: String, undo: Press) -> Self {
-        let reply = self.row([(label, undo)]);
-        if let Press::Answer(id, _) = undo { reply.about(Topic::Undo(id)) } else { reply }
+    /// Gives it this topic unless it has one.
+    pub(crate) fn or_about(self, topic: Topic) -> Self {
+        if self.message.about.is_empty() { self.about(topic) } else { self }
+    }
+
+    /// Puts a button ahead of all the others.
+    pub(crate) fn button_first(mut self, label: String, press: Press) -> Self {
+        let mut rows = std::mem::take(&mut self.message.buttons).into_iter();
+        self = self.row([(label, press)]);
+        self.message
+            .buttons
+            .iter_mut()
+            .for_each(|first| first.extend(rows.next().unwrap_or_default()));
+        self.message.buttons.extend(rows);
+        self
     }
 
     pub(crate) fn leaving(self, trace: Trace) -> Self {
@@ -178,59 +202,7 @@ impl Reply {
         next.into_iter().fold(self, Self::then)
     }
 
-    /// As against asking, or explaining why not.
-    pub(crate) fn confirms_something(&self) -> bool {
-        matches!(
-            Topic::first_of(&self.message.about),
-            Some(
-                Topic::Reminder(_)
-                    | Topic::Occurrence(_)
-                    | Topic::Item(_)
-                    | Topic::Event(_)
-                    | Topic::Errand(_)
-            )
-        )
-    }
-
     pub(crate) fn has_buttons(&self) -> bool {
         !self.message.buttons.is_empty()
-    }
-}
-
-/// One page of a list.
-#[derive(Clone, Copy)]
-pub(crate) struct Page {
-    number: u32,
-    count: u32,
-}
-
-impl Page {
-    pub(crate) const SIZE: u32 = 8;
-
-    /// The page numbered `wanted` from 0, or the last one if the list has shrunk.
-    pub(crate) fn of(wanted: u32, total: impl TryInto<u32>) -> Self {
-        let count = total.try_into().unwrap_or(u32::MAX).div_ceil(Self::SIZE).max(1);
-        Self { number: wanted.min(count - 1), count }
-    }
-
-    pub(crate) fn number(self) -> u32 {
-        self.number
-    }
-
-    pub(crate) fn skip(self) -> u32 {
-        self.number * Self::SIZE
-    }
-
-    pub(crate) fn heading(self, title: String) -> String {
-        if self.count > 1 { format!("{title} ({}/{})", self.number + 1, self.count) } else { title }
-    }
-
-    pub(crate) fn arrows(
-        self,
-        open: impl Fn(u32) -> Press,
-    ) -> impl Iterator<Item = (String, Press)> {
-        let back = self.number.checked_sub(1).map(|number| ("◀".to_owned(), open(number)));
-        let on = (self.number + 1 < self.count).then(|| ("▶".to_owned(), open(self.number + 1)));
-        back.into_iter().chain(on)
     }
 }

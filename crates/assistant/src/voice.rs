@@ -6,14 +6,13 @@ use anyhow::Result;
 use llm::Transcript;
 use messenger::{
     Incoming, Media,
-    telegram::{self, LARGEST_DOWNLOAD_BYTES},
+    telegram::{self, MAX_DOWNLOAD_BYTES},
 };
 use sanitize::{Clean, Sanitized};
 
-use crate::{
-    texts::Texts,
-    turn::{MOST_FAILURES, Turn},
-};
+use texts::Texts;
+
+use crate::turn::{MAX_FAILURES, Turn};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
@@ -34,7 +33,7 @@ impl Deaf {
     pub(crate) fn explain(self, t: Texts) -> String {
         match self {
             Self::NoModel => t.voice_needs_model(),
-            Self::TooBig => t.voice_too_big(LARGEST_DOWNLOAD_BYTES >> 20),
+            Self::TooBig => t.voice_too_big(MAX_DOWNLOAD_BYTES >> 20),
             Self::OutOfReach => t.voice_out_of_reach(),
             Self::Silence => t.voice_silent(),
             Self::KeyRefused => t.voice_key_refused(),
@@ -62,7 +61,7 @@ pub(crate) async fn transcribe(turn: &Turn<'_>, messages: &mut [Incoming]) -> Re
                 message.masked |= masked > 0;
             }
             Ok(Err(cause)) => deaf = Some(cause),
-            Err(error) if turn.failures + 1 < MOST_FAILURES => return Err(error),
+            Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error),
             Err(error) => {
                 tracing::warn!("a recording is given up: {error}");
                 deaf = Some(Deaf::Failed);
@@ -79,7 +78,7 @@ async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, 
     else {
         return Ok(Err(Deaf::NoModel));
     };
-    if recording.bytes.is_some_and(|bytes| bytes > LARGEST_DOWNLOAD_BYTES) {
+    if recording.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
         return Ok(Err(Deaf::TooBig));
     }
     let (audio, path) = match telegram.download(recording).await {

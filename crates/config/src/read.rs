@@ -24,7 +24,7 @@ const YEAR_MINUTES: i64 = 365 * 24 * 60;
 const YEAR_SECONDS: i64 = YEAR_MINUTES * 60;
 const CENTURY_DAYS: i64 = 36_500;
 const MAX_COUNT: usize = 100_000;
-const SHORTEST_SAFE_TOKEN: usize = 16;
+const MIN_SAFE_TOKEN: usize = 16;
 
 pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings, Problems> {
     let source = &mut source;
@@ -346,7 +346,7 @@ fn reminders(source: &mut Source) -> Reminders {
 
 fn http(source: &mut Source) -> Http {
     let token = source.optional(TG_API_TOKEN, value::api_key);
-    if token.as_ref().is_some_and(|token| token.expose_secret().len() < SHORTEST_SAFE_TOKEN) {
+    if token.as_ref().is_some_and(|token| token.expose_secret().len() < MIN_SAFE_TOKEN) {
         source.warnings.push(
             "TG_API_TOKEN is short enough to guess: make one with `openssl rand -hex 24`".into(),
         );

@@ -14,7 +14,7 @@ const LASTING: TimeDelta = TimeDelta::seconds(30);
 /// Until it has lasted, whatever failed is tried again sooner than this, so a longer gap ends it.
 const GAP: TimeDelta = TimeDelta::seconds(45);
 /// The longest pause of a job that met an outage.
-pub(crate) const LONGEST_PAUSE: TimeDelta = TimeDelta::minutes(2);
+pub(crate) const MAX_PAUSE: TimeDelta = TimeDelta::minutes(2);
 /// Longer than that, so whatever failed has been tried again.
 const CALM: TimeDelta = TimeDelta::minutes(3);
 /// Connection trouble, a full disk, no free connection, a shutdown, an I/O error, a read-only server.

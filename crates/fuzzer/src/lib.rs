@@ -17,8 +17,8 @@ pub const SECRET: &str = concat!("ghp", "_", "x7Kq2mVd9RtB4nLw8Z", "cF3hJs6YpA1u
 
 const USUAL_ROUNDS: u64 = 500;
 /// A test whose inputs nearly all stop at the first check proves little.
-const LEAST_PERCENT_ACCEPTED: u64 = 5;
-const FEWEST_ROUNDS_TO_JUDGE: u64 = 100;
+const MIN_PERCENT_ACCEPTED: u64 = 5;
+const MIN_ROUNDS_TO_JUDGE: u64 = 100;
 
 #[must_use]
 pub struct Fuzzer {
@@ -82,7 +82,7 @@ impl Fuzzer {
         let thread = std::thread::current();
         println!("{}: {accepted} of {rounds} inputs accepted", thread.name().unwrap_or("fuzz"));
         assert!(
-            rounds < FEWEST_ROUNDS_TO_JUDGE || accepted * 100 >= rounds * LEAST_PERCENT_ACCEPTED,
+            rounds < MIN_ROUNDS_TO_JUDGE || accepted * 100 >= rounds * MIN_PERCENT_ACCEPTED,
             "too few inputs were accepted: give better samples"
         );
     }

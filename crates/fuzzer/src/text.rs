@@ -30,7 +30,7 @@ const PIECES: [&str; 12] = [
     "NaN",
     "99:99",
 ];
-const LONGEST_REPEAT_BYTES: usize = 3000;
+const MAX_REPEAT_BYTES: usize = 3000;
 
 /// `others` lend their pieces.
 pub(crate) fn mutate(sample: &str, others: &[String], rng: &mut Rng) -> String {
@@ -53,7 +53,7 @@ fn edit(text: &str, others: &[String], rng: &mut Rng) -> (Range<usize>, String) 
         3 => (part, other[span(other, rng)].to_owned()),
         4 => (part.end..text.len(), other[span(other, rng).start..].to_owned()),
         5 => {
-            let most = LONGEST_REPEAT_BYTES / part.len().max(1);
+            let most = MAX_REPEAT_BYTES / part.len().max(1);
             let times = most.min(*pick(&[1, 1, 1, 2, 2, 10, 150], rng));
             (part.end..part.end, text[part].repeat(times))
         }

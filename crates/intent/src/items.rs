@@ -100,7 +100,7 @@ impl ItemWords {
         } else if let Some(tag) =
             word.strip_prefix('#').filter(|tag| tag.starts_with(char::is_alphabetic))
         {
-            if self.tags.len() >= Fields::MOST_TAGS {
+            if self.tags.len() >= Fields::MAX_TAGS {
                 return false;
             }
             if !self.tags.iter().any(|known| known.to_lowercase() == tag.to_lowercase()) {
@@ -213,7 +213,7 @@ mod tests {
             let kind = Kind::ALL[text.len() % Kind::ALL.len()];
             let item = ItemWords::read(kind, &Clean::new(text), moment());
             assert!(
-                item.tags.len() <= Fields::MOST_TAGS && item.tags.iter().all(|tag| !tag.is_empty())
+                item.tags.len() <= Fields::MAX_TAGS && item.tags.iter().all(|tag| !tag.is_empty())
             );
             assert!(
                 item.details

@@ -1,6 +1,6 @@
 //! Requests about the shopping list.
 
-use agenda::{items::Kind, shopping::LONGEST_NAME};
+use agenda::{items::Kind, shopping::MAX_NAME_CHARS};
 use sanitize::Clean;
 use words::Words;
 
@@ -128,7 +128,7 @@ pub(crate) fn split(goods: &str) -> Vec<Clean> {
     });
     names
         .filter(|name| name.contains(char::is_alphanumeric))
-        .map(|name| Clean::new(name).truncated(LONGEST_NAME))
+        .map(|name| Clean::new(name).truncated(MAX_NAME_CHARS))
         .collect()
 }
 
@@ -161,7 +161,7 @@ mod tests {
             assert!(text.starts_with(goods));
             let names = split(goods);
             assert!(
-                names.iter().all(|name| (1..=LONGEST_NAME).contains(&name.chars().count())
+                names.iter().all(|name| (1..=MAX_NAME_CHARS).contains(&name.chars().count())
                     && !name.contains('\n'))
             );
             !names.is_empty()

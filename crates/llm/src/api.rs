@@ -17,8 +17,8 @@ use crate::{Error, refusal::Refusal};
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 /// The longest wait for a busy server that names none.
-const LONGEST_LULL: Duration = Duration::from_secs(10);
-const LONGEST_DEADLINE: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_LULL: Duration = Duration::from_secs(10);
+const MAX_DEADLINE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What a failure says about when to try again.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) fn new(deadline: Duration) -> Self {
-        Self { ends: Instant::now() + deadline.min(LONGEST_DEADLINE), retries_used: 0 }
+        Self { ends: Instant::now() + deadline.min(MAX_DEADLINE), retries_used: 0 }
     }
 
     /// Takes a retry and says how long to wait for it, unless none is left or it would come late.
@@ -48,7 +48,7 @@ impl Budget {
             Hint::After(asked) => asked,
             // The last try waits long, but leaves most of the time for the answer.
             Hint::Busy if self.retries_used + 1 == RETRIES => {
-                (left / 3).min(LONGEST_LULL).mul_f32(1.0 - fastrand::f32() / 4.0).max(backoff)
+                (left / 3).min(MAX_LULL).mul_f32(1.0 - fastrand::f32() / 4.0).max(backoff)
             }
             Hint::Busy | Hint::Nothing => backoff,
         };

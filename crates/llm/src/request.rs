@@ -9,9 +9,9 @@ use crate::{
 };
 
 /// Well above any language's average, which is about four in English.
-const MOST_CHARS_IN_TOKEN: usize = 6;
+const MAX_CHARS_IN_TOKEN: usize = 6;
 /// A shorter prompt fits any context, and has no tools to lose.
-const FEWEST_CHARS_TO_CUT: usize = 4_000;
+const MIN_CHARS_TO_CUT: usize = 4_000;
 
 /// What is asked, whichever model answers.
 pub(crate) struct Request<'a> {
@@ -65,8 +65,7 @@ impl Request<'_> {
             .iter()
             .map(|tool| tool.description.chars().count() + chars(&tool.parameters));
         let sent: usize = messages.chain(tools).sum();
-        sent >= FEWEST_CHARS_TO_CUT
-            && (1..(sent / MOST_CHARS_IN_TOKEN) as u64).contains(&prompt_tokens)
+        sent >= MIN_CHARS_TO_CUT && (1..(sent / MAX_CHARS_IN_TOKEN) as u64).contains(&prompt_tokens)
     }
 }
 

@@ -5,15 +5,56 @@ use serde_json::{Map, Value, json};
 /// An object's schema in the strict subset, where every field is required. A model writes the
 /// fields in this order.
 pub fn strict_object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
-    let (required, schemas): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-    let properties: Map<_, _> =
-        required.iter().map(|name| (*name).to_owned()).zip(schemas).collect();
+    object(fields.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect())
+}
+
+fn object(properties: Map<String, Value>) -> Value {
+    let required: Vec<_> = properties.keys().collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
 /// A field that may have no value. It is an `anyOf` because LM Studio refuses a list of types.
 pub fn optional(schema: Value) -> Value {
     json!({"anyOf": [schema, {"type": "null"}]})
+}
+
+/// A schema that was derived from a type, in the strict subset.
+pub fn strict(derived: &Value) -> Value {
+    let is_null = |one: &&Value| **one == "null" || one["type"] == "null" || one.is_null();
+    let some = |list: &Value| {
+        Some(Vec::from_iter(list.as_array()?.iter().filter(|one| !is_null(one)).cloned()))
+    };
+    let mut schema = match (some(&derived["anyOf"]).as_deref(), some(&derived["oneOf"])) {
+        (Some([inner]), _) => strict(inner),
+        // An enum with documented variants comes as a choice among constants.
+        (_, Some(variants)) => {
+            let names = variants
+                .iter()
+                .flat_map(|one| some(&one["enum"]).unwrap_or_else(|| vec![one["const"].clone()]));
+            json!({"type": "string", "enum": Vec::from_iter(names)})
+        }
+        _ => {
+            json!({"type": some(&derived["type"]).and_then(|mut types| types.pop()).unwrap_or(derived["type"].clone())})
+        }
+    };
+    if schema["type"] == "object" {
+        let fields = derived["properties"].as_object().into_iter().flatten();
+        schema = object(fields.map(|(name, field)| (name.clone(), strict(field))).collect());
+    }
+    if let Some(names) = some(&derived["enum"]) {
+        schema["enum"] = names.into();
+    }
+    if let Some(items) = derived.get("items") {
+        schema["items"] = strict(items);
+    }
+    // An enum's own comment is written for us.
+    if let Some(description) = derived.get("description").filter(|_| schema.get("enum").is_none()) {
+        schema["description"] = description.clone();
+    }
+    let may_be_null = ["anyOf", "type"].iter().any(|key| {
+        derived[key].as_array().is_some_and(|list| list.iter().any(|one| is_null(&one)))
+    });
+    if may_be_null { optional(schema) } else { schema }
 }
 
 /// The schema inside an [`optional`] one.

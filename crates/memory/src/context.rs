@@ -13,7 +13,7 @@ use crate::{
     messages::{self, Message, MessageId},
     notes::{self, NoteKind},
     one_line,
-    preferences::{self, Standing},
+    preferences::{self, ChatSettings},
     prompt::tokens,
     recall::{Options, Query},
     recollection::{Memory, recollect},
@@ -84,14 +84,14 @@ pub struct Context {
 pub async fn build(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     settings: &Settings,
     request: Request<'_>,
 ) -> Result<Context> {
     fn lines<T>(pieces: Vec<Piece<T>>) -> Vec<String> {
         pieces.into_iter().map(|piece| piece.text).collect()
     }
-    let packed = pack(tx, audience, standing, settings, request, Reader::Model).await?;
+    let packed = pack(tx, audience, prefs, settings, request, Reader::Model).await?;
     let has_day_note = !packed.day_note.is_empty();
     let sections = [
         ("preferences", lines(packed.preferences)),
@@ -109,7 +109,7 @@ pub async fn build(
         .filter(|(_, lines)| !lines.is_empty())
         .map(|(tag, lines)| delimited(tag, &lines.join("\n")))
         .collect();
-    let zone = standing.zone;
+    let zone = prefs.zone;
     parts.push(format!(
         "Local date and time: {} ({zone})",
         zone.local(tx.now()).format("%A, %Y-%m-%d %H:%M")
@@ -121,13 +121,13 @@ pub async fn build(
 pub async fn pack(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     settings: &Settings,
     request: Request<'_>,
     reader: Reader,
 ) -> Result<Packed> {
-    let stored = Stored::gather(tx, audience, standing, settings, request.before, reader).await?;
-    let writer = Writer { reader, audience, zone: standing.zone };
+    let stored = Stored::gather(tx, audience, prefs, settings, request.before, reader).await?;
+    let writer = Writer { reader, audience, zone: prefs.zone };
     let frame = if reader == Reader::Model { FRAME_TOKENS } else { RECORD_TOKENS };
     let (mut budget, mut packed) =
         (Budget(request.budget.saturating_sub(frame)), Packed::default());
@@ -166,7 +166,7 @@ pub async fn pack(
     };
     let mut found = match options.limit {
         0 => Vec::new(),
-        _ => recollect(tx, audience, standing, request.query, options).await?,
+        _ => recollect(tx, audience, prefs, request.query, options).await?,
     };
     found.retain(|memory| match memory {
         Memory::Fact(fact) => packed.facts.iter().all(|shown| shown.item.id != fact.id),
@@ -211,7 +211,7 @@ impl Stored {
     async fn gather(
         tx: &mut Tx,
         audience: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         settings: &Settings,
         before: Option<MessageId>,
         reader: Reader,
@@ -225,8 +225,8 @@ impl Stored {
             stored.preferences = preferences::summary(tx, audience, MAX_PREFERENCES).await?;
         }
         stored.facts = facts::active(tx, audience, &settings.facts).await?;
-        stored.facts.retain(|fact| standing.chat_memory || fact.was_told);
-        if !standing.chat_memory {
+        stored.facts.retain(|fact| prefs.chat_memory || fact.was_told);
+        if !prefs.chat_memory {
             return Ok(stored);
         }
         if wants_summary {
@@ -318,13 +318,13 @@ struct Budget(usize);
 impl Budget {
     /// The leading pieces that fit in `share`; the one that doesn't is cut short if enough of it would be left.
     fn take<T>(&mut self, share: usize, pieces: impl Iterator<Item = Piece<T>>) -> Vec<Piece<T>> {
-        const SHORTEST_USEFUL_TOKENS: usize = 30;
+        const MIN_USEFUL_TOKENS: usize = 30;
         let mut room = share;
         let mut taken = Vec::new();
         for mut piece in pieces {
             if piece.cost() > room {
                 let for_text = room.saturating_sub(piece.overhead);
-                if for_text < SHORTEST_USEFUL_TOKENS {
+                if for_text < MIN_USEFUL_TOKENS {
                     break;
                 }
                 piece.text.truncate(piece.text.floor_char_boundary((for_text - 2) * 3));

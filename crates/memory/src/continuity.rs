@@ -5,9 +5,9 @@ use db::{Result, Tx};
 use people::Audience;
 
 use crate::{
-    actions::Object,
+    action_log::Object,
     facts::Fact,
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::{self, Query, Source},
 };
 
@@ -63,7 +63,7 @@ pub async fn briefed_returns(tx: &mut Tx, audience: &Audience) -> Result<Share> 
 pub async fn recovered_facts(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
 ) -> Result<Share> {
     let outliving: Vec<Fact> = sqlx::query_as(concat!(
         "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND author_id = $4 AND valid_until IS NULL AND sources <> '{}'
@@ -78,8 +78,7 @@ pub async fn recovered_facts(
     let mut share = Share::default();
     for fact in outliving {
         let options = recall::Options { before: None, limit: FOUND_WITHIN };
-        let hits =
-            recall::search(tx, audience, standing, &Query::words(&fact.value), options).await?;
+        let hits = recall::search(tx, audience, prefs, &Query::words(&fact.value), options).await?;
         share.part += i64::from(hits.iter().any(|hit| hit.source == Source::Fact(fact.id.0)));
         share.whole += 1;
     }

@@ -9,7 +9,7 @@ use sanitize::Clean;
 use crate::{
     delimited,
     messages::{self, MessageId, Role},
-    preferences::Standing,
+    preferences::ChatSettings,
     progress::{self, Mark},
     prompt::fitting,
     recall::{self, Source},
@@ -54,18 +54,18 @@ impl Draft {
     pub async fn next(
         tx: &mut Tx,
         audience: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         budget: usize,
     ) -> Result<Option<Self>> {
-        if let Some(again) = Self::emptied(tx, audience, standing, budget).await? {
+        if let Some(again) = Self::emptied(tx, audience, prefs, budget).await? {
             return Ok(Some(again));
         }
         let after = progress::read(tx, audience, Mark::Noted).await?;
         let mut unread = messages::since(tx, audience, after, 500).await?;
-        let day_of = |message: &messages::Message| standing.zone.local(message.created_at).date();
+        let day_of = |message: &messages::Message| prefs.zone.local(message.created_at).date();
         let Some(day) = unread.first().map(day_of) else { return Ok(None) };
         unread.truncate(unread.iter().take_while(|message| day_of(message) == day).count());
-        let lines = fitting(&unread, standing.zone, budget);
+        let lines = fitting(&unread, prefs.zone, budget);
         let covered = &unread[..lines.len()];
         let Some((first, last)) = covered.first().zip(covered.last()) else { return Ok(None) };
 
@@ -82,7 +82,7 @@ impl Draft {
     async fn emptied(
         tx: &mut Tx,
         audience: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         budget: usize,
     ) -> Result<Option<Self>> {
         let emptied: Option<(NaiveDate, MessageId, MessageId)> =
@@ -93,7 +93,7 @@ impl Draft {
         let Some((day, first, last)) = emptied else { return Ok(None) };
         let mut left = messages::since(tx, audience, MessageId(first.0 - 1), 500).await?;
         left.retain(|message| message.id <= last);
-        let data = data("", &left, &fitting(&left, standing.zone, budget));
+        let data = data("", &left, &fitting(&left, prefs.zone, budget));
         Ok(Some(Self { day, after: None, first, last, data }))
     }
 
@@ -112,7 +112,7 @@ impl Draft {
         &self,
         tx: &mut Tx,
         audience: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         note: Option<Clean>,
     ) -> Result<()> {
         let is_current = match self.after {
@@ -142,7 +142,7 @@ impl Draft {
         .bind(self.last)
         .fetch_one(&mut **tx)
         .await?;
-        index(tx, audience, standing, &saved).await
+        index(tx, audience, prefs, &saved).await
     }
 }
 
@@ -156,17 +156,17 @@ fn data(earlier: &str, covered: &[messages::Message], lines: &[String]) -> Optio
 pub(crate) async fn index(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     note: &DayNote,
 ) -> Result<()> {
-    let at = standing.zone.instant(note.day.and_time(NaiveTime::MIN));
+    let at = prefs.zone.instant(note.day.and_time(NaiveTime::MIN));
     recall::index(tx, audience, Source::DayNote(note.id), &note.note, at).await
 }
 
 /// Makes every note searchable, as after an import.
-pub async fn reindex(tx: &mut Tx, audience: &Audience, standing: &Standing) -> Result<()> {
+pub async fn reindex(tx: &mut Tx, audience: &Audience, prefs: &ChatSettings) -> Result<()> {
     for note in latest(tx, audience, u32::MAX).await? {
-        index(tx, audience, standing, &note).await?;
+        index(tx, audience, prefs, &note).await?;
     }
     Ok(())
 }

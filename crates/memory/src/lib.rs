@@ -3,7 +3,7 @@
 #[macro_use]
 mod columns;
 
-pub mod actions;
+pub mod action_log;
 pub mod context;
 pub mod continuity;
 pub mod day_notes;

@@ -11,7 +11,7 @@ use when::Zone;
 
 use crate::{
     one_line,
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::{self, Source},
 };
 
@@ -84,10 +84,10 @@ impl Message {
 pub async fn log(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     message: NewMessage<'_>,
 ) -> Result<Option<MessageId>> {
-    if !standing.chat_memory {
+    if !prefs.chat_memory {
         return Ok(None);
     }
     let searchable =
@@ -142,7 +142,7 @@ pub async fn sent_as(
 pub async fn amend(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     tg_message_id: i32,
     text: &Clean,
 ) -> Result<()> {
@@ -153,7 +153,7 @@ pub async fn amend(
     .bind(audience.history())
     .bind(tg_message_id)
     .bind(text)
-    .bind(standing.chat_memory)
+    .bind(prefs.chat_memory)
     .bind(is_command(text))
     .fetch_all(&mut **tx)
     .await?;

@@ -3,17 +3,18 @@
 use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::messages::MessageId;
 
 /// Of each kind; a new one pushes out the oldest.
-pub const MOST_NOTES: i64 = 20;
+pub const MAX_NOTES: i64 = 20;
 const MAX_CHARS: usize = 300;
 
 db::id!(NoteId);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub enum NoteKind {
@@ -50,7 +51,7 @@ pub async fn add(
     .bind(text.truncated(MAX_CHARS))
     .bind(source)
     .bind(tx.now())
-    .bind(MOST_NOTES)
+    .bind(MAX_NOTES)
     .fetch_optional(&mut **tx)
     .await
 }

@@ -13,12 +13,12 @@ use crate::{
     lexicon::OF_THE_PAST,
     messages::{Message, MessageId},
     one_line,
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::{self, Hit, Options, Query, Source},
 };
 
 /// How many replacements of a fact are followed to find the current one.
-const LONGEST_CHAIN: usize = 10;
+const MAX_CHAIN: usize = 10;
 
 pub enum Memory {
     Fact(Box<Fact>),
@@ -51,14 +51,14 @@ impl Memory {
 pub async fn recollect(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     query: &Query,
     options: Options,
 ) -> Result<Vec<Memory>> {
-    if !standing.chat_memory {
+    if !prefs.chat_memory {
         return Ok(Vec::new());
     }
-    let hits = search_all(tx, audience, standing, query, options).await?;
+    let hits = search_all(tx, audience, prefs, query, options).await?;
     let wants_history = Words::of(query.text()).contain(OF_THE_PAST);
     let found: Vec<_> = hits
         .iter()
@@ -107,14 +107,14 @@ pub async fn recollect(
 async fn search_all(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     query: &Query,
     options: Options,
 ) -> Result<Vec<Hit>> {
-    let mut hits = recall::search(tx, audience, standing, query, options).await?;
+    let mut hits = recall::search(tx, audience, prefs, query, options).await?;
     let Some(home) = audience.home() else { return Ok(hits) };
     let before = if audience.is_dialog() { Some(MessageId(0)) } else { options.before };
-    let more = recall::search(tx, &home, standing, query, Options { before, ..options }).await?;
+    let more = recall::search(tx, &home, prefs, query, Options { before, ..options }).await?;
     hits.extend(
         more.into_iter().filter(|hit| audience.is_group() || matches!(hit.source, Source::Fact(_))),
     );
@@ -123,7 +123,7 @@ async fn search_all(
 
 /// The fact itself, or the one that now stands in its place.
 async fn current(tx: &mut Tx, audience: &Audience, mut fact: Fact) -> Result<Option<Fact>> {
-    for _ in 0..LONGEST_CHAIN {
+    for _ in 0..MAX_CHAIN {
         let Some(next) = fact.replaced_by else { break };
         let Some(next) = facts::get(tx, audience, next).await? else { break };
         fact = next;

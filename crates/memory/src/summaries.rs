@@ -15,14 +15,14 @@ use serde::{Deserialize, Serialize};
 use crate::{
     delimited,
     messages::{self, MessageId},
-    preferences::Standing,
+    preferences::ChatSettings,
     prompt::{fitting, tokens},
 };
 
 const MAX_SUMMARY_CHARS: usize = 4000;
 const MAX_NEW_MESSAGES: u32 = 500;
 /// However short the recent window, fewer new messages are not worth a call of their own.
-const SMALLEST_BURST: usize = 6;
+const MIN_BURST: usize = 6;
 const INSTRUCTIONS: &str = "You keep the running summary of a chat between a person and their assistant. \
     Rewrite the summary so that it also covers the new messages. It has four parts, each on a line of its own \
     that starts with its name: \"Context:\", \"Decisions:\", \"Unfinished:\", \"Facts:\". Keep what will matter \
@@ -56,10 +56,10 @@ impl Job for SummarizeNow {
 pub async fn keep_up(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     settings: &Settings,
 ) -> Result<()> {
-    if !(standing.chat_memory && settings.memory.summary_enabled && settings.model.is_some()) {
+    if !(prefs.chat_memory && settings.memory.summary_enabled && settings.model.is_some()) {
         return Ok(());
     }
     let is_burst: bool = sqlx::query_scalar(
@@ -68,7 +68,7 @@ pub async fn keep_up(
                         ORDER BY id OFFSET $2)",
     )
     .bind(audience.history())
-    .bind(i64::try_from((settings.memory.last_n / 2).max(SMALLEST_BURST)).unwrap_or(i64::MAX))
+    .bind(i64::try_from((settings.memory.last_n / 2).max(MIN_BURST)).unwrap_or(i64::MAX))
     .fetch_one(&mut **tx)
     .await?;
     if is_burst { tx.enqueue(&SummarizeNow(audience.history())).await } else { Ok(()) }
@@ -108,9 +108,9 @@ impl Summarizer {
     ) -> anyhow::Result<bool> {
         let mut tx = self.db.begin().await?;
         let audience = Audience::lock(&mut tx, space).await?;
-        let standing = Standing::of(&mut tx, &audience, &self.settings).await?;
+        let prefs = ChatSettings::of(&mut tx, &audience, &self.settings).await?;
         let (old, covered) = stored(&mut tx, &audience).await?;
-        let new = match standing.chat_memory {
+        let new = match prefs.chat_memory {
             true => messages::since(&mut tx, &audience, covered, MAX_NEW_MESSAGES).await?,
             false => Vec::new(),
         };
@@ -122,7 +122,7 @@ impl Summarizer {
             .await?;
         lease.commit(tx).await?;
 
-        let lines = fitting(&new, standing.zone, self.budget.saturating_sub(tokens(&old)));
+        let lines = fitting(&new, prefs.zone, self.budget.saturating_sub(tokens(&old)));
         let Some(last) = new[..lines.len()].last() else { return Ok(false) };
         let data =
             [delimited("summary", &old), delimited("new_messages", &lines.join("\n"))].join("\n");
@@ -148,7 +148,7 @@ impl Summarizer {
         let since = Audience::lock(&mut tx, space).await?;
         // Meanwhile something may have been forgotten, memory switched off, or the chat summarized by another job.
         if since.epoch() != audience.epoch()
-            || !Standing::of(&mut tx, &since, &self.settings).await?.chat_memory
+            || !ChatSettings::of(&mut tx, &since, &self.settings).await?.chat_memory
         {
             return Ok(false);
         }

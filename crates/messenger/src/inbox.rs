@@ -16,10 +16,10 @@ const SETTLE: TimeDelta = TimeDelta::seconds(1);
 /// How long after a comment its forward may come.
 const FORWARD_FOLLOWS_WITHIN: TimeDelta = TimeDelta::milliseconds(800);
 /// Telegram's apps cut a longer paste, somewhere in the second half of this.
-const LONGEST_MESSAGE: usize = 4096;
+const MAX_MESSAGE: usize = 4096;
 const WIDEST_GAP_IN_BURST: TimeDelta = TimeDelta::seconds(3);
 /// Telegram forwards up to 100 messages at once, after an optional comment.
-const LARGEST_BURST: i64 = 101;
+const MAX_BURST: i64 = 101;
 /// Longer than Telegram repeats an update, and shorter than the week after which it may reuse an id.
 const KEEP_IDS: TimeDelta = TimeDelta::days(3);
 
@@ -137,7 +137,7 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
          WHERE space_id = $1 AND event IS NOT NULL ORDER BY id LIMIT $2",
     )
     .bind(audience.space())
-    .bind(LARGEST_BURST + 1)
+    .bind(MAX_BURST + 1)
     .fetch_all(&mut **tx)
     .await?;
     let Some(first) = rows.first() else { return Ok(Next::Nothing) };
@@ -148,7 +148,7 @@ pub async fn next(tx: &mut Tx, audience: &Audience) -> Result<Next> {
     let mut events: Vec<Event> = read(first).into_iter().collect();
     let mut ticket = Ticket { first: first.id, rows: vec![first.id] };
     let mut last = first;
-    for row in rows.iter().take(LARGEST_BURST as usize).skip(1) {
+    for row in rows.iter().take(MAX_BURST as usize).skip(1) {
         let (Some(Event::Message(previous)), Some(Event::Message(message))) =
             (events.last(), read(row))
         else {
@@ -203,7 +203,7 @@ fn may_be_continued(message: &Incoming) -> bool {
 }
 
 fn may_be_cut(message: &Incoming) -> bool {
-    message.length >= LONGEST_MESSAGE / 2 && message.forwarded_from.is_none()
+    message.length >= MAX_MESSAGE / 2 && message.forwarded_from.is_none()
 }
 
 fn may_be_comment(message: &Incoming) -> bool {
@@ -218,7 +218,7 @@ fn continues(previous: &Incoming, message: &Incoming, messages_so_far: usize) ->
     let next_forward =
         message.forwarded_from.is_some() && (previous.forwarded_from.is_some() || is_comment);
     let next_piece = may_be_cut(previous)
-        && previous.length + message.length > LONGEST_MESSAGE
+        && previous.length + message.length > MAX_MESSAGE
         && message.media.is_none()
         && !message.text.starts_with('/');
     same_album

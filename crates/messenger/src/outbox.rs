@@ -10,10 +10,10 @@ use sqlx::types::Json;
 use crate::{Formatted, Media, Transport};
 
 /// Telegram's 4,096, less room for an invitation's link or a token.
-const LONGEST_TEXT: usize = 4000;
-const LONGEST_CAPTION: usize = 1024;
-const MOST_ATTEMPTS_KEPT: i32 = 20;
-const MOST_TOPICS_RECALLED: i64 = 12;
+const MAX_TEXT_CHARS: usize = 4000;
+const MAX_CAPTION_CHARS: usize = 1024;
+const MAX_ATTEMPTS_KEPT: i32 = 20;
+const MAX_TOPICS_RECALLED: i64 = 12;
 const KEEP_RECORDS: TimeDelta = TimeDelta::days(30);
 const REVEALS: &str = "reveals:";
 
@@ -165,8 +165,11 @@ pub async fn queue(
 
 /// The first part carries the file and the reference to another message; the last, the buttons and the link.
 fn parts(message: &Outgoing) -> Vec<Outgoing> {
-    let texts =
-        message.text.split(if message.media.is_some() { LONGEST_CAPTION } else { LONGEST_TEXT });
+    let texts = message.text.split(if message.media.is_some() {
+        MAX_CAPTION_CHARS
+    } else {
+        MAX_TEXT_CHARS
+    });
     let mut parts: Vec<_> = texts
         .into_iter()
         .map(|text| Outgoing {
@@ -236,7 +239,7 @@ pub async fn last_topics(
     .bind(audience.space())
     .bind(since)
     .bind(tx.now())
-    .bind(MOST_TOPICS_RECALLED)
+    .bind(MAX_TOPICS_RECALLED)
     .fetch_all(&mut **tx)
     .await
 }
@@ -418,7 +421,7 @@ pub(crate) async fn record(
     .bind(is_final)
     .bind(message_id)
     .bind(Json([Attempt { at: tx.now(), outcome }]))
-    .bind(MOST_ATTEMPTS_KEPT - 1)
+    .bind(MAX_ATTEMPTS_KEPT - 1)
     .execute(&mut **tx)
     .await?;
     Ok(())

@@ -28,8 +28,8 @@ use crate::{
 const OPEN_FOR: TimeDelta = TimeDelta::seconds(15);
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// How long the end of input, or a scripted press, waits for background jobs.
-const LONGEST_WAIT_FOR_JOBS: Duration = Duration::from_secs(60);
-const LONGEST_LINE_BYTES: usize = 1 << 20;
+const MAX_WAIT_FOR_JOBS: Duration = Duration::from_secs(60);
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 type Printer = Arc<Mutex<Box<dyn FnMut(String) + Send>>>;
 
@@ -141,7 +141,7 @@ impl Terminal {
                     self.press(number).await?;
                 }
                 None if line.is_empty() => {}
-                None if line.len() > LONGEST_LINE_BYTES => {
+                None if line.len() > MAX_LINE_BYTES => {
                     self.screen.show("A line may be up to 1 MiB long.".into())
                 }
                 None => self.say(line).await?,
@@ -209,7 +209,7 @@ impl Terminal {
             tx.commit().await?;
             tokio::time::sleep(LOOK_EVERY).await;
         }
-        let give_up = tokio::time::Instant::now() + LONGEST_WAIT_FOR_JOBS;
+        let give_up = tokio::time::Instant::now() + MAX_WAIT_FOR_JOBS;
         while !workers.is_idle().await? && tokio::time::Instant::now() < give_up {
             tokio::time::sleep(LOOK_EVERY).await;
         }

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_epoch};
 
 /// Every member's lock is one, and every change is told to each.
-pub const MOST_MEMBERS: usize = 12;
+pub const MAX_MEMBERS: usize = 12;
 
 db::id!(RequestId);
 

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::ops::Deref;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{MASK, rules, sanitize};
 
 /// Text with its secrets masked. Storage, the model, Notion and logs ask for this type.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(description = "")]
 pub struct Clean(pub(crate) String);
 
 impl Clean {

@@ -2,7 +2,7 @@
 
 use config::{Language, NotionDatabase, Settings};
 use db::{Result, Tx};
-use memory::preferences::Standing;
+use memory::preferences::ChatSettings;
 use people::{Audience, ChatId, SpaceId};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Chat {
     pub audience: Audience,
-    pub standing: Standing,
+    pub prefs: ChatSettings,
     pub part: Part,
 }
 
@@ -59,12 +59,12 @@ impl Chat {
         database: NotionDatabase,
         audience: Audience,
     ) -> Result<Self> {
-        let standing = Standing::of(tx, &audience, settings).await?;
+        let prefs = ChatSettings::of(tx, &audience, settings).await?;
         let part = match mapping::is_board(database) {
             true if !board_chats(tx, settings).await?.contains(&audience.chat_id()) => {
                 Part::HasNone
             }
-            false if !standing.notion_sync => Part::Declines,
+            false if !prefs.notion_sync => Part::Declines,
             false
                 if keeper::chat(tx, settings).await? != Some(audience.chat_id())
                     && !consent::is_given(tx, &audience).await? =>
@@ -73,7 +73,7 @@ impl Chat {
             }
             _ => Part::Takes,
         };
-        Ok(Self { audience, standing, part })
+        Ok(Self { audience, prefs, part })
     }
 
     pub(crate) fn space(&self) -> SpaceId {
@@ -171,7 +171,7 @@ pub(crate) async fn vacancy(tx: &mut Tx, settings: &Settings) -> Result<Option<V
 /// The language of notes on rows that are nobody's.
 pub(crate) async fn house_language(tx: &mut Tx, settings: &Settings) -> Result<Language> {
     match Audience::owners(tx).await?.first() {
-        Some(owner) => Ok(Standing::of(tx, owner, settings).await?.language),
+        Some(owner) => Ok(ChatSettings::of(tx, owner, settings).await?.language),
         None => Ok(settings.language.unwrap_or_default()),
     }
 }

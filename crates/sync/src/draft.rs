@@ -44,7 +44,7 @@ impl Drafter<'_> {
 
     pub(crate) fn for_record(&self, chat: &Chat, record: &Record) -> Result<Draft, Error> {
         if self.link.obstacle.is_some() {
-            return self.for_stray(chat.standing.language);
+            return self.for_stray(chat.prefs.language);
         }
         let mut draft = Draft::default();
         let mut local = record.content.values(chat);
@@ -77,14 +77,14 @@ impl Drafter<'_> {
         {
             self.keep(&mut draft, EXTERNAL_ID, &cell::plain(external_id))?;
         }
-        let note = self.note(record, &draft, &remote.unwrap_or_default(), chat.standing.language);
+        let note = self.note(record, &draft, &remote.unwrap_or_default(), chat.prefs.language);
         self.keep(&mut draft, NOTE, &cell::plain(note))?;
 
         // These never call for a write themselves.
         if !draft.cells.is_empty() {
             let (source, at) = record.last_change.unwrap_or((Source::Postgres, self.now));
             let source = if source == Source::Notion { "notion" } else { "postgres" };
-            let at = Moment::Time(at.with_timezone(&chat.standing.zone.offset_at(at)));
+            let at = Moment::Time(at.with_timezone(&chat.prefs.zone.offset_at(at)));
             self.keep(&mut draft, LAST_SOURCE, &cell::plain(source))?;
             self.keep(&mut draft, UPDATED_AT, &Value::Date(Some(at.into())))?;
         }

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// More pushes at once would only collide in Notion.
-const MOST_AT_ONCE: usize = 3;
+const MAX_AT_ONCE: usize = 3;
 /// How often a job tries while an outage lasts.
 const OUTAGE_PAUSE: TimeDelta = TimeDelta::minutes(5);
 
@@ -118,7 +118,7 @@ pub async fn chat_changed(tx: &mut Tx, audience: &Audience) -> db::Result<()> {
 }
 
 pub(crate) fn serve_rows(engine: &Engine, workers: &mut Workers) {
-    let width = engine.notion().push_batch.clamp(1, MOST_AT_ONCE);
+    let width = engine.notion().push_batch.clamp(1, MAX_AT_ONCE);
     workers.serve(1, engine, review_chat);
     workers.serve(width, engine, push_preference);
     workers.serve(width, engine, push_item);

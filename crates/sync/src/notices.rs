@@ -10,9 +10,9 @@ use sha2::{Digest, Sha256};
 use crate::Problem;
 
 /// A chat hears of this many rows in one `WINDOW`, and then once that there are more.
-const MOST_ROWS: i32 = 5;
+const MAX_ROWS: i32 = 5;
 const WINDOW: TimeDelta = TimeDelta::minutes(10);
-const MOST_CHARS: usize = 300;
+const MAX_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
@@ -67,8 +67,8 @@ pub(crate) async fn notion_won(
     what: &Clean,
     value: Option<&Clean>,
 ) -> Result<()> {
-    let value = value.map(|value| value.truncated(MOST_CHARS));
-    tell_of_row(tx, space, Event::NotionWon { what: what.truncated(MOST_CHARS), value }).await
+    let value = value.map(|value| value.truncated(MAX_CHARS));
+    tell_of_row(tx, space, Event::NotionWon { what: what.truncated(MAX_CHARS), value }).await
 }
 
 pub(crate) async fn unusable(
@@ -78,7 +78,7 @@ pub(crate) async fn unusable(
     value: &str,
     problem: Problem,
 ) -> Result<()> {
-    let (what, value) = (what.truncated(MOST_CHARS), Clean::new(value).truncated(MOST_CHARS));
+    let (what, value) = (what.truncated(MAX_CHARS), Clean::new(value).truncated(MAX_CHARS));
     tell_of_row(tx, space, Event::Unusable { what, value, problem }).await
 }
 
@@ -94,7 +94,7 @@ async fn tell_of_row(tx: &mut Tx, space: SpaceId, event: Event) -> Result<()> {
     .bind(tx.now() - WINDOW)
     .fetch_one(&mut **tx)
     .await?;
-    match count - MOST_ROWS {
+    match count - MAX_ROWS {
         ..=0 => tx.enqueue(&Notice { space, event }).await,
         1 => tx.enqueue(&Notice { space, event: Event::MoreRows }).await,
         _ => Ok(()),

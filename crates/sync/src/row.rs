@@ -22,7 +22,7 @@ pub(crate) const WRITE_TERM: TimeDelta = TimeDelta::seconds(150);
 /// How soon to look again at a row that another job is writing.
 pub(crate) const LOOK_AGAIN: TimeDelta = TimeDelta::seconds(5);
 /// A row settles in one or two rounds, unless it is being changed all the while.
-const MOST_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 6;
 
 pub(crate) enum Step {
     Done,
@@ -40,7 +40,7 @@ impl Session<'_> {
     /// Returns when to come back, if the row has to wait.
     pub(crate) async fn settle(&mut self, target: Target) -> anyhow::Result<Option<DateTime<Utc>>> {
         let mut refused_once = false;
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             match self.step(target).await {
                 Ok(Step::Done) => return Ok(None),
                 Ok(Step::Later(at)) => return Ok(Some(at)),
@@ -106,7 +106,7 @@ impl Session<'_> {
         mut link: Link,
     ) -> anyhow::Result<Step> {
         let mut stored = link.clone();
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if !self.holds(&page) {
                 return self.part_with(link, true).await;
             }
@@ -199,7 +199,7 @@ impl Session<'_> {
         Ok(match (&outcome.chat, &outcome.record) {
             (Some(chat), Some(record)) if !chat.shares(record) => Write::Trash,
             (Some(chat), Some(record)) => Write::Cells(drafter.for_record(chat, record)?),
-            (Some(chat), None) => Write::Cells(drafter.for_stray(chat.standing.language)?),
+            (Some(chat), None) => Write::Cells(drafter.for_stray(chat.prefs.language)?),
             (None, _) => Write::Cells(
                 drafter.for_stray(chat::house_language(tx, self.engine.settings()).await?)?,
             ),

@@ -9,7 +9,7 @@ use sanitize::Clean;
 
 use crate::{databases, jobs::Tend};
 
-const MOST_ROW_ERRORS: i64 = 3;
+const MAX_ROW_ERRORS: i64 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -66,7 +66,7 @@ pub async fn status(tx: &mut Tx, audience: &Audience) -> Result<Status> {
          WHERE (payload ->> 'space')::bigint = $1 AND last_error IS NOT NULL ORDER BY 1 LIMIT $2",
     )
     .bind(audience.space())
-    .bind(MOST_ROW_ERRORS)
+    .bind(MAX_ROW_ERRORS)
     .fetch_all(&mut **tx)
     .await?;
 

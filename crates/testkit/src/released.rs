@@ -21,6 +21,20 @@ pub fn check_form<T: Serialize + DeserializeOwned>(form: &str) {
     check::<T>(form, samples(form));
 }
 
+/// The same, where a migration has moved the fields that are `moved` out of each object that has them all.
+pub fn check_form_without<T: Serialize + DeserializeOwned>(form: &str, moved: &[&str]) {
+    fn take_out(value: &mut Value, moved: &[&str]) {
+        let Value::Object(fields) = value else { return };
+        if moved.iter().all(|name| fields.contains_key(*name)) {
+            fields.retain(|name, _| !moved.contains(&name.as_str()));
+        }
+        fields.values_mut().for_each(|field| take_out(field, moved));
+    }
+    let mut samples = samples(form);
+    samples.iter_mut().for_each(|sample| take_out(sample, moved));
+    check::<T>(form, samples);
+}
+
 /// The same for the payloads of one kind of job.
 pub fn check_job<T: Serialize + DeserializeOwned>(kind: &str) {
     let jobs = samples("jobs").into_iter().filter(|job| job["kind"] == kind);

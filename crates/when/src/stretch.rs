@@ -20,8 +20,8 @@ const DASHES: [char; 5] = ['-', '–', '—', '−', '‑'];
 /// After these, two numbers are dates, ages or sums.
 const NOT_HOURS: &str = "jan feb mar apr may jun jul aug sep oct nov dec янв фев мар апр мая июн июл авг сен окт ноя дек \
     числ year лет год day дн week недел month месяц hour min мин people человек руб тыс dollar euro % класс grade";
-const MOST_WORDS_IN_TIME: usize = 3;
-const MOST_WORDS: usize = 200;
+const MAX_WORDS_IN_TIME: usize = 3;
+const MAX_WORDS: usize = 200;
 const HALF_DAY: TimeDelta = TimeDelta::hours(12);
 
 /// From one time of day to another, which may be on the next day.
@@ -53,7 +53,7 @@ fn words(text: &str) -> Vec<Range<usize>> {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         start..start + word.len()
     };
-    pieces.filter(|word| !word.is_empty()).take(MOST_WORDS).map(place).collect()
+    pieces.filter(|word| !word.is_empty()).take(MAX_WORDS).map(place).collect()
 }
 
 impl Stretch {
@@ -76,9 +76,9 @@ impl Stretch {
         (1..words.len()).find_map(|joint| {
             let is_dash = text[words[joint].clone()].starts_with(DASHES);
             (is_dash || is(Some(joint), &JOINTS)).then_some(())?;
-            let (first, start) = (joint.saturating_sub(MOST_WORDS_IN_TIME)..joint)
+            let (first, start) = (joint.saturating_sub(MAX_WORDS_IN_TIME)..joint)
                 .find_map(|first| Some((first, time(first, joint - 1)?)))?;
-            let (last, end) = (joint + 1..=joint + MOST_WORDS_IN_TIME)
+            let (last, end) = (joint + 1..=joint + MAX_WORDS_IN_TIME)
                 .rev()
                 .find_map(|last| Some((last, time(joint + 1, last)?)))?;
             let is_opened = is(first.checked_sub(1), &OPENERS);

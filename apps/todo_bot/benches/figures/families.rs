@@ -7,7 +7,7 @@ use memory::{
     context::{self, Request},
     facts::{self, Claim},
     messages::{self, BatchMessage, Role},
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::Query,
 };
 use people::{Audience, SpaceId, Whose};
@@ -58,7 +58,7 @@ async fn couples(count: u32, rng: &mut Rng) -> Result<(Rig, Vec<SpaceId>)> {
     for chat in &chats {
         let mut tx = rig.db.begin().await?;
         let audience = Audience::lock(&mut tx, *chat).await?;
-        let (standing, now) = (Standing::of(&mut tx, &audience, &settings).await?, tx.now());
+        let (prefs, now) = (ChatSettings::of(&mut tx, &audience, &settings).await?, tx.now());
         let message = |age| BatchMessage {
             role: Role::User,
             text: Clean::new(talk::question(rng)),
@@ -70,14 +70,14 @@ async fn couples(count: u32, rng: &mut Rng) -> Result<(Rig, Vec<SpaceId>)> {
         messages::log_batch(
             &mut tx,
             &audience,
-            &standing,
+            &prefs,
             &(0..MESSAGES_EACH).map(message).collect::<Vec<_>>(),
         )
         .await?;
         for (number, whose) in (0..FACTS_EACH).zip([Whose::Own, Whose::Family].into_iter().cycle())
         {
             let words = Clean::new(format!("Fact {number} of {chat}: {}", talk::question(rng)));
-            let claim = Claim::told(words, &audience, Moment { now, zone: standing.zone }, None)
+            let claim = Claim::told(words, &audience, Moment { now, zone: prefs.zone }, None)
                 .kept_in(whose);
             facts::learn(&mut tx, &audience, &settings, &claim).await?;
         }
@@ -91,9 +91,9 @@ async fn build(rig: &Rig, chat: SpaceId, question: &Clean) -> Result<TimeDelta> 
     let (settings, query, start) = (rig.settings()?, Query::words(question), Utc::now());
     let mut tx = rig.db.begin().await?;
     let audience = Audience::lock(&mut tx, chat).await?;
-    let standing = Standing::of(&mut tx, &audience, &settings).await?;
+    let prefs = ChatSettings::of(&mut tx, &audience, &settings).await?;
     let request = Request { budget: BUDGET, before: None, query: &query, work: None };
-    let text = context::build(&mut tx, &audience, &standing, &settings, request).await?.text;
+    let text = context::build(&mut tx, &audience, &prefs, &settings, request).await?.text;
     let time = Utc::now() - start;
     ensure!(
         text.matches("Fact ").count() == FACTS_EACH * 3 / 2,

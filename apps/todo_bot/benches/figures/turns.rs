@@ -8,7 +8,7 @@ use db::queue::Workers;
 use fastrand::Rng;
 use memory::{
     messages::{self, NewMessage, Role},
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::Recall,
 };
 use sanitize::Clean;
@@ -129,7 +129,7 @@ pub(crate) async fn fill_chat(
 ) -> Result<()> {
     let mut tx = rig.db.begin().await?;
     let (now, audience) = (tx.now(), &person.audience);
-    let standing = Standing::of(&mut tx, audience, &rig.settings()?).await?;
+    let prefs = ChatSettings::of(&mut tx, audience, &rig.settings()?).await?;
     for age in (0..history).rev() {
         let (role, text) = match age % 2 {
             0 => (Role::Assistant, talk::answer(rng)),
@@ -144,7 +144,7 @@ pub(crate) async fn fill_chat(
             searchable: true,
             speaker: None,
         };
-        let logged = messages::log(&mut tx, audience, &standing, message).await?;
+        let logged = messages::log(&mut tx, audience, &prefs, message).await?;
         ensure!(logged.is_some(), "the chat's memory is off");
     }
     sqlx::query(

@@ -13,7 +13,7 @@ use archive::{Format, OldMessages, Progress, Survey, Unreadable, Whose};
 use config::Settings;
 use db::{Db, Tx};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use memory::preferences::Standing;
+use memory::preferences::ChatSettings;
 use people::{Audience, ChatId, admission};
 use reminders_worker::Process;
 
@@ -39,8 +39,8 @@ pub(crate) async fn import(
             let days = settings.memory.ttl.map(|ttl| ttl.num_days()).unwrap_or_default();
             let old = if keep { OldMessages::Keep } else { warn_of_ttl(&survey, days).await? };
             let person = person(db, user).await?;
-            let standing = Standing::of(&mut db.begin().await?, &person, settings).await?;
-            if !standing.chat_memory {
+            let prefs = ChatSettings::of(&mut db.begin().await?, &person, settings).await?;
+            if !prefs.chat_memory {
                 hint("Warning: this person's chat memory is off, so no messages, summaries or notes are imported.");
             }
             let imported =
@@ -164,12 +164,12 @@ pub(crate) async fn export(settings: Settings, file: &Path, user: Option<i64>) -
         let mut tx = archive::snapshot(assistant.db()).await?;
         let known = find(&mut tx, user.map(ChatId)).await?;
         let person = known.context("there is no such user here; /people lists them")?;
-        let standing = Standing::of(&mut tx, &person, assistant.settings()).await?;
+        let prefs = ChatSettings::of(&mut tx, &person, assistant.settings()).await?;
         let created = File::options().write(true).create_new(true).mode(0o600).open(file);
         let mut out =
             BufWriter::new(created.with_context(|| format!("can't create {}", file.display()))?);
         let written = async {
-            archive::export(&mut tx, &person, &standing, format, &mut out).await?;
+            archive::export(&mut tx, &person, &prefs, format, &mut out).await?;
             anyhow::Ok(out.flush()?)
         };
         written.await.inspect_err(|_| drop(std::fs::remove_file(file)))

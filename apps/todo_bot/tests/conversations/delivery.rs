@@ -72,7 +72,7 @@ async fn after_downtime_one_message_lists_what_was_missed() {
         .has("send the form — today, 15:00");
     let missed = ann.tap(&missed, "Done: call Bob").await.has("✅ call Bob").has("• drink");
     assert!(!labels(&missed).contains(&"Done: call Bob"));
-    assert!(ann.tap(&missed, "All done").await.buttons.is_empty());
+    assert_eq!(labels(&ann.tap(&missed, "All done").await), ["Undo"]);
     ann.ask("/list").await.has("No open tasks");
     world.advance_to("01-13 18:00").await;
     assert_eq!(ann.hears().await.text, "⏰ drink");

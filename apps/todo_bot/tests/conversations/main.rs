@@ -30,5 +30,6 @@ mod storage;
 mod survival;
 mod tasks;
 mod times;
+mod undo;
 mod voice;
 mod world;

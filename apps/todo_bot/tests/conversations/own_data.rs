@@ -6,7 +6,7 @@ use std::{path::Path, sync::Arc};
 
 use archive::{Error, Imported, OldMessages, Survey};
 use chrono::TimeDelta;
-use memory::preferences::Standing;
+use memory::preferences::ChatSettings;
 use people::{Audience, ChatId};
 use serde_json::{Value, json};
 use testkit::openai::{Kind, Reply};
@@ -139,11 +139,11 @@ async fn an_export_is_imported_whole_into_another_installation() {
     // The command's export lets the chat go on, and sees none of it.
     let mut tx = archive::snapshot(&old.db).await.unwrap();
     let person = Audience::find(&mut tx, ChatId(7)).await.unwrap().unwrap();
-    let standing = Standing::of(&mut tx, &person, &old.settings()).await.unwrap();
+    let prefs = ChatSettings::of(&mut tx, &person, &old.settings()).await.unwrap();
     old.ann().ask("remind me tomorrow at 9am to dawdle").await;
     for format in archive::Format::ALL {
         let mut bytes = Vec::new();
-        archive::export(&mut tx, &person, &standing, format, &mut bytes).await.unwrap();
+        archive::export(&mut tx, &person, &prefs, format, &mut bytes).await.unwrap();
         String::from_utf8(bytes).unwrap().has("count quokkas").lacks("dawdle");
     }
     drop(tx);

@@ -22,7 +22,7 @@ async fn a_reminder_is_confirmed_from_the_row_and_comes_once_with_no_model_call(
     world.advance_to("01-15 18:00").await;
     let due = ann.hears().await;
     assert_eq!((due.text.as_str(), due.silent), ("⏰ Call <Mum> about row 11", false));
-    assert!(ann.tap(&due, "Done").await.has("✅").buttons.is_empty());
+    assert_eq!(labels(&ann.tap(&due, "Done").await.has("✅")), ["Undo"]);
     world.advance_to("01-16 18:00").await;
     ann.ask("/reminders").await.has("No reminders");
 }

@@ -6,7 +6,7 @@ use people::{Audience, SpaceId, families};
 use sanitize::Clean;
 
 /// The latest so many names are kept.
-const MOST_KEPT: i64 = 500;
+const MAX_KEPT: i64 = 500;
 
 async fn members(tx: &mut Tx, audience: &Audience) -> Result<Vec<SpaceId>> {
     Ok(families::members(tx, audience).await?.iter().map(|member| member.id).collect())
@@ -42,7 +42,7 @@ pub async fn note(tx: &mut Tx, audience: &Audience, name: &Clean) -> Result<()> 
     .bind(members)
     .bind(audience.speaker_id())
     .bind(tx.now())
-    .bind(MOST_KEPT - 1)
+    .bind(MAX_KEPT - 1)
     .execute(&mut **tx)
     .await?;
     Ok(())

@@ -1,5 +1,6 @@
 //! What another assistant should know before it answers.
 
+use actions::Services;
 use std::ops::Not;
 
 use memory::{
@@ -91,7 +92,7 @@ struct DayNote {
 }
 
 pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Context> {
-    let (assistant, settings) = (caller.assistant(), caller.assistant().settings());
+    let Services { recall, settings, .. } = caller.services();
     let recalled = input.rag_top_k.map_or(USUAL_TOP_K, |count| count.0) as usize;
     let text = input.query.filter(|_| recalled > 0).unwrap_or_default().0;
     let query = caller.query(&input.user_id, &text).await?;
@@ -99,7 +100,7 @@ pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Con
         let warning = (!settings.memory.enabled).then_some(MEMORY_IS_OFF);
         return Ok(Context { warning, ..Context::default() });
     };
-    let (tx, person, standing) = visit.parts();
+    let (tx, person, prefs) = visit.parts();
     let dialog = match dialogs::find(tx, person, &input.assistant_id.stored()).await? {
         Some(dialog) => dialog,
         None => dialogs::blank(tx, person).await?,
@@ -112,11 +113,10 @@ pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Con
         summary: input.include_summary.is_none_or(|flag| flag.0),
     };
     let request = Request { budget, before: None, query: &query, work: None };
-    let packed = context::pack(tx, &dialog, standing, settings, request, reader).await?;
-    let mut context =
-        Context::of(packed, &dialog, |at| standing.zone.local(at.0).date().to_string());
-    match standing.chat_memory {
-        true => context.pending = assistant.recall().pending(tx, &dialog).await?,
+    let packed = context::pack(tx, &dialog, prefs, settings, request, reader).await?;
+    let mut context = Context::of(packed, &dialog, |at| prefs.zone.local(at.0).date().to_string());
+    match prefs.chat_memory {
+        true => context.pending = recall.pending(tx, &dialog).await?,
         false => context.warning = Some(MEMORY_IS_OFF),
     }
     // The facts that were found count as used.

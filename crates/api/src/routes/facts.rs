@@ -1,17 +1,18 @@
 //! Listing, adding, correcting and forgetting facts.
 
+use actions::{Action, Change, FactAction, MemoryAction, MemoryChange, Outcome, Refusal};
 use axum::http::StatusCode;
 use memory::{
     facts::{self, Fact, FactId, Filter, Kind},
     forgetting::Target,
 };
 use people::{Audience, Whose};
-use sanitize::Clean;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Done, OfUser};
 use crate::{
+    caller::Visit,
     endpoint::Call,
     error::{Error, Result},
     fields::{Count, Flag, Id, Phrase, Time},
@@ -34,13 +35,6 @@ pub(super) struct Wording {
     user_id: Id,
     /// One statement, in which "I" is the user.
     text: Phrase<{ Fact::MAX_CHARS }>,
-}
-
-impl Wording {
-    fn statement(&self) -> Result<Clean> {
-        let text = Some(self.text.0.clone()).filter(|text| !text.states_only_secrets());
-        text.ok_or_else(|| Error::only_a_secret("text"))
-    }
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -111,28 +105,42 @@ pub(super) async fn list(Call { caller, input, .. }: Call<Listing>) -> Result<Pa
     Ok(Page { facts: found.iter().map(|fact| FullFact::of(fact, person)).collect(), total })
 }
 
+/// The fact stays personal: only the person's own message in the chat can share one.
 pub(super) async fn add(Call { caller, input, .. }: Call<Wording>) -> Result<FullFact> {
-    let mut visit = caller.visit_or_create(&input.user_id).await?;
-    let fact = visit.add_fact(input.statement()?).await?;
-    let fact = FullFact::of(&fact, visit.parts().1);
-    visit.commit().await?;
-    Ok(fact)
+    let visit = caller.visit_or_create(&input.user_id).await?;
+    store(visit, Action::Memory(MemoryAction::Remember(input.text.0))).await
 }
 
 pub(super) async fn correct(Call { caller, input, id }: Call<Wording>) -> Result<FullFact> {
-    let (mut visit, id) = caller.visit(&input.user_id).await?.zip(id).ok_or_else(no_such_fact)?;
-    let fact =
-        visit.correct_fact(FactId(id), &input.statement()?).await?.ok_or_else(no_such_fact)?;
-    let fact = FullFact::of(&fact, visit.parts().1);
+    let (visit, id) = caller.visit(&input.user_id).await?.zip(id).ok_or_else(no_such_fact)?;
+    store(visit, Action::Fact(FactId(id), FactAction::Correct(input.text.0))).await
+}
+
+async fn store(mut visit: Visit, action: Action) -> Result<FullFact> {
+    let outcome = visit.perform(action).await?;
+    let fact = match (outcome.change(), &outcome) {
+        (Some(Change::Memory(MemoryChange::Saved { facts, .. })), _) => {
+            facts.first().map(|(fact, _)| fact)
+        }
+        (
+            Some(Change::Memory(MemoryChange::Known(fact) | MemoryChange::Corrected { fact, .. })),
+            _,
+        ) => Some(fact),
+        (_, Outcome::Refused(Refusal::OnlyASecret)) => return Err(Error::only_a_secret("text")),
+        _ => None,
+    };
+    let fact = FullFact::of(fact.ok_or_else(no_such_fact)?, visit.session.audience());
     visit.commit().await?;
     Ok(fact)
 }
 
 pub(super) async fn forget(Call { caller, input, id }: Call<OfUser>) -> Result<Done> {
     let (mut visit, id) = caller.visit(&input.user_id).await?.zip(id).ok_or_else(no_such_fact)?;
-    let (tx, person, _) = visit.parts();
-    let fact = facts::get(tx, person, FactId(id)).await?.ok_or_else(no_such_fact)?;
-    visit.forget(&Target::Fact(fact.id)).await?;
+    let (target, shown) = (Target::Fact(FactId(id)), [i64::MAX; 3]);
+    let forgotten = visit
+        .perform(Action::Memory(MemoryAction::Forget { target, shown, delete: Vec::new() }))
+        .await?;
+    forgotten.change().ok_or_else(no_such_fact)?;
     visit.commit().await?;
     Ok(Done::default())
 }

@@ -1,7 +1,8 @@
 //! Forgetting by words, in two calls: a preview, and its confirmation.
 
+use actions::{Action, MemoryAction, Outcome, Refusal};
 use axum::http::StatusCode;
-use memory::forgetting::{self, Target};
+use memory::forgetting::Target;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -51,13 +52,20 @@ pub(crate) async fn forget(
     confirmation: Option<Confirmation>,
 ) -> Result<Forgetting> {
     let Some(mut visit) = caller.visit(user).await? else { return Ok(Forgetting::default()) };
-    let (tx, person, _) = visit.parts();
-    let target = Target::WordsInDialogs(words);
-    let too_common = || Error::invalid("words", "too common to go by; name something distinctive");
-    let matches = forgetting::find(tx, person, &target).await?.ok_or_else(too_common)?;
-    if matches.is_empty() {
+    let preview = match visit
+        .perform(Action::Memory(MemoryAction::AskToForget(Target::WordsInDialogs(words))))
+        .await?
+    {
+        Outcome::NeedsConfirmation(preview) => *preview,
+        Outcome::Refused(Refusal::TooCommonToForget) => {
+            return Err(Error::invalid("words", "too common to go by; name something distinctive"));
+        }
+        _ => return Ok(Forgetting::default()),
+    };
+    let actions::Confirmation::Forget { target, matches, .. } = preview else {
         return Ok(Forgetting::default());
-    }
+    };
+    let person = visit.session.audience();
 
     // Stored nowhere, and stale as soon as there is more to erase than was shown.
     let shown = (person.space(), person.epoch(), matches.stems(), matches.newest());
@@ -76,7 +84,9 @@ pub(crate) async fn forget(
     match confirmation.as_ref().map(|given| given.0.trim()) {
         None | Some("") => answer.confirmation = Some(code),
         Some(given) if given == code => {
-            visit.forget(&target).await?;
+            let forget =
+                MemoryAction::Forget { target, shown: matches.newest(), delete: Vec::new() };
+            visit.perform(Action::Memory(forget)).await?;
             visit.commit().await?;
             answer.erased = true;
         }

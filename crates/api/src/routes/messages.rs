@@ -67,7 +67,7 @@ pub(super) async fn store(Call { caller, input, .. }: Call<Batch>) -> Result<Don
     if input.messages.len() > MAX_MESSAGES {
         return Err(Error::invalid("messages", format!("over {MAX_MESSAGES}; split the batch")));
     }
-    let (settings, now) = (caller.assistant().settings(), caller.assistant().db().now());
+    let (settings, now) = (&caller.services().settings, caller.services().db.now());
     let stored = |message: NewMessage| BatchMessage {
         role: message.role.into(),
         text: message.content.0,
@@ -88,15 +88,15 @@ pub(super) async fn store(Call { caller, input, .. }: Call<Batch>) -> Result<Don
     }
 
     let mut visit = caller.visit_or_create(&input.user_id).await?;
-    let (tx, person, standing) = visit.parts();
-    if !standing.chat_memory {
+    let (tx, person, prefs) = visit.parts();
+    if !prefs.chat_memory {
         return Ok(Done { status: Status::Ignored, warning: Some(MEMORY_IS_OFF.to_owned()) });
     }
     let dialog = dialogs::open(tx, person, &input.assistant_id.stored()).await?;
-    if messages::log_batch(tx, &dialog, standing, &batch).await? == 0 {
+    if messages::log_batch(tx, &dialog, prefs, &batch).await? == 0 {
         return Ok(Done::default());
     }
-    summaries::keep_up(tx, &dialog, standing, settings).await?;
+    summaries::keep_up(tx, &dialog, prefs, settings).await?;
     let states_fact =
         |one: &BatchMessage| one.role == messages::Role::User && may_state_fact(&one.text);
     if settings.model.is_some()

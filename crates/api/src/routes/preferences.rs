@@ -1,5 +1,6 @@
 //! Reading, setting and removing preferences.
 
+use actions::{Action, Change, Outcome, PreferenceAction, PreferenceChange, Refusal};
 use axum::http::StatusCode;
 use memory::preferences::{self, Category, Entry, Key, Preference, Scope};
 use sanitize::{Clean, sanitize_json};
@@ -95,28 +96,25 @@ pub(super) async fn set(Call { caller, input, .. }: Call<Setting>) -> Result<Sho
         json => Clean::new(sanitize_json(json).to_string()),
     };
     let mut visit = caller.visit_or_create(&input.user_id).await?;
-    let (tx, person, _) = visit.parts();
-    let old = preferences::find(tx, person, &key, input.scope).await?.map(|old| old.entry);
-    let scope = input.scope.or(old.as_ref().map(|old| old.scope)).unwrap_or_default();
-    let category = input.category.or(old.map(|old| old.category)).unwrap_or_default();
-    let entry = Entry::new(scope, key, category, &value)
-        .map_err(|invalid| Error::invalid("value", invalid))?;
-    if entry.value_human.is_bare_secret() {
-        return Err(Error::only_a_secret("value"));
-    }
-    visit.set_preference(&entry).await?;
-    let (tx, person, _) = visit.parts();
-    let saved = preferences::find(tx, person, &entry.key, Some(scope)).await?;
+    let set = PreferenceAction::Set { key, value, scope: input.scope, category: input.category };
+    let outcome = visit.perform(Action::Preference(set)).await?;
+    let saved = match (outcome.change(), &outcome) {
+        (Some(Change::Preference(PreferenceChange::Saved(saved))), _) => saved.clone(),
+        (_, Outcome::Refused(Refusal::InvalidPreference(invalid))) => {
+            return Err(Error::invalid("value", invalid));
+        }
+        _ => return Err(Error::only_a_secret("value")),
+    };
     visit.commit().await?;
-    saved.map(Shown::from).ok_or_else(no_such_preference)
+    Ok(saved.into())
 }
 
 pub(super) async fn remove(Call { caller, input, .. }: Call<Removal>) -> Result<Done> {
     let key = key(&input.key.0)?;
     let mut visit = caller.visit(&input.user_id).await?.ok_or_else(no_such_preference)?;
-    let (tx, person, _) = visit.parts();
-    let found = preferences::find(tx, person, &key, input.scope).await?;
-    visit.remove_preference(found.ok_or_else(no_such_preference)?.id).await?;
+    let removed =
+        visit.perform(Action::Preference(PreferenceAction::RemoveByKey(key, input.scope))).await?;
+    removed.change().ok_or_else(no_such_preference)?;
     visit.commit().await?;
     Ok(Done::default())
 }

@@ -19,7 +19,7 @@ use super::{printable, snoozes};
 use crate::{Error, places::Places, tables::EXPORTED};
 
 /// A series that no rule can express is listed this far, and a zone's changes for so many years.
-const MOST_DATES: usize = 1000;
+const MAX_DATES: usize = 1000;
 const ZONE_YEARS: i64 = 20;
 const REMINDER_MINUTES: u32 = 5;
 
@@ -101,12 +101,12 @@ fn component(
 
 /// The start and repetition of each entry that the schedule needs: one for each time of day.
 fn timings(schedule: &Schedule, from: DateTime<Utc>) -> Vec<Vec<Property<'static>>> {
-    let coming: Vec<_> = schedule.after(from).take(MOST_DATES + 1).collect();
+    let coming: Vec<_> = schedule.after(from).take(MAX_DATES + 1).collect();
     let Some(&first) = coming.first() else { return Vec::new() };
     let start = Property::new("DTSTART", utc(first));
     let Schedule::Series(series) = schedule else { return vec![vec![start]] };
     let Some(rule) = rule(series.rule()) else {
-        let dates: Vec<_> = coming.iter().take(MOST_DATES).map(|at| utc(*at)).collect();
+        let dates: Vec<_> = coming.iter().take(MAX_DATES).map(|at| utc(*at)).collect();
         return vec![vec![start, Property::new("RDATE", dates.join(","))]];
     };
     let rule = Property::new(

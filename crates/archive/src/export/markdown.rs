@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use config::Language;
 use db::Tx;
 use futures::TryStreamExt;
-use memory::preferences::Standing;
+use memory::preferences::ChatSettings;
 use people::Audience;
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,16 +36,16 @@ pub(super) async fn write(
     tx: &mut Tx,
     person: &Audience,
     places: &Places,
-    standing: &Standing,
+    prefs: &ChatSettings,
     out: &mut (impl Write + Send),
 ) -> Result<(), Error> {
-    let reader = Reader { standing, now: tx.now(), snoozes: snoozes::of(tx, person).await? };
+    let reader = Reader { prefs, now: tx.now(), snoozes: snoozes::of(tx, person).await? };
     let title = reader.pick("What the assistant holds", "Что хранит помощник");
     writeln!(
         out,
         "# {title}\n\n{} ({})",
         reader.time(reader.now),
-        escaped(&standing.zone.to_string())
+        escaped(&prefs.zone.to_string())
     )?;
     for (section, english, russian) in HEADINGS {
         let Some(table) = EXPORTED.iter().find(|table| table.section == section) else { continue };
@@ -61,18 +61,18 @@ pub(super) async fn write(
 }
 
 struct Reader<'a> {
-    standing: &'a Standing,
+    prefs: &'a ChatSettings,
     now: DateTime<Utc>,
     snoozes: Vec<Snooze>,
 }
 
 impl Reader<'_> {
     fn pick(&self, english: &'static str, russian: &'static str) -> &'static str {
-        if self.standing.language == Language::Russian { russian } else { english }
+        if self.prefs.language == Language::Russian { russian } else { english }
     }
 
     fn time(&self, instant: DateTime<Utc>) -> String {
-        self.standing.zone.local(instant).format("%Y-%m-%d %H:%M").to_string()
+        self.prefs.zone.local(instant).format("%Y-%m-%d %H:%M").to_string()
     }
 
     fn line(&self, section: &str, row: &Value) -> String {

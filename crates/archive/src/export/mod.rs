@@ -9,7 +9,7 @@ use std::io::Write;
 use chrono::{DateTime, Utc};
 use db::{Db, Tx};
 use futures::TryStreamExt;
-use memory::preferences::Standing;
+use memory::preferences::ChatSettings;
 use people::Audience;
 use serde_json::json;
 
@@ -53,14 +53,14 @@ pub async fn snapshot(db: &Db) -> db::Result<Tx> {
 pub async fn export(
     tx: &mut Tx,
     person: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     format: Format,
     out: &mut (impl Write + Send),
 ) -> Result<(), Error> {
     let places = Places::of(tx, person).await?;
     match format {
         Format::Json => json(tx, person, &places, out).await,
-        Format::Markdown => markdown::write(tx, person, &places, standing, out).await,
+        Format::Markdown => markdown::write(tx, person, &places, prefs, out).await,
         Format::Calendar => calendar::write(tx, person, &places, out).await,
     }
 }

@@ -6,10 +6,10 @@ use chrono::{DateTime, Utc};
 use config::Settings;
 use db::{Db, Tx};
 use memory::{
-    actions, facts,
+    action_log, facts,
     forgetting::Traces,
     messages::MessageId,
-    preferences::{Standing, StandingChanged},
+    preferences::{ChatSettings, SettingsChanged},
     recall,
 };
 use people::{
@@ -106,7 +106,7 @@ impl Export {
         if is_from_here && self.was_lived_here(&mut tx, &person).await? {
             self.sections.retain(|section, _| LOGS.contains(section));
         }
-        if !Standing::of(&mut tx, &person, settings).await?.chat_memory {
+        if !ChatSettings::of(&mut tx, &person, settings).await?.chat_memory {
             self.sections.retain(|section, _| !CHAT_MEMORY.contains(section));
         }
         // An export that was made here before a forgetting would undo it, and has no memories to add but messages.
@@ -137,7 +137,7 @@ impl Export {
             facts::reindex(&mut tx, &reader, settings).await?;
         }
         facts::delete_unused_entities(&mut tx, &person).await?;
-        tx.enqueue(&StandingChanged(person.space())).await?;
+        tx.enqueue(&SettingsChanged(person.space())).await?;
         sync::request_pass(&mut tx, None).await?;
         tx.commit().await?;
         Ok(imported)
@@ -173,7 +173,7 @@ impl Export {
         // With no such action to look for, any later one shows that life went on here.
         sqlx::query_scalar("SELECT EXISTS (SELECT FROM action_log WHERE space_id = $1 AND coalesce(at = $2, at > $3))")
             .bind(person.space())
-            .bind(last.filter(|at| *at > tx.now() - actions::KEEP_FOR))
+            .bind(last.filter(|at| *at > tx.now() - action_log::KEEP_FOR))
             .bind(self.made_at)
             .fetch_one(&mut **tx)
             .await
@@ -234,6 +234,6 @@ async fn index(
         .bind(history)
         .execute(&mut **tx)
         .await?;
-    let standing = Standing::of(tx, &audience, settings).await?;
-    memory::day_notes::reindex(tx, &audience, &standing).await
+    let prefs = ChatSettings::of(tx, &audience, settings).await?;
+    memory::day_notes::reindex(tx, &audience, &prefs).await
 }

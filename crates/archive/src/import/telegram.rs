@@ -7,7 +7,7 @@ use config::Settings;
 use db::Db;
 use memory::{
     messages::{self, BatchMessage, ExternalId, Role},
-    preferences::Standing,
+    preferences::ChatSettings,
 };
 use people::{Audience, ChatId};
 use sanitize::Clean;
@@ -21,8 +21,8 @@ use super::{
 };
 use crate::{Error, tables::FORMAT};
 
-const MOST_IN_BATCH: usize = 1000;
-const MOST_BYTES_IN_BATCH: usize = 1 << 20;
+const MAX_IN_BATCH: usize = 1000;
+const MAX_BYTES_IN_BATCH: usize = 1 << 20;
 
 pub(super) enum Found {
     Chats(Layout),
@@ -98,14 +98,14 @@ pub(super) async fn import(
     person: &Audience,
     old: OldMessages,
 ) -> Result<u64, Error> {
-    let standing = Standing::of(&mut db.begin().await?, person, settings).await?;
-    if !standing.chat_memory {
+    let prefs = ChatSettings::of(&mut db.begin().await?, person, settings).await?;
+    if !prefs.chat_memory {
         return Err(Error::MemoryIsOff);
     }
     let sides = Sides {
         person: account.unwrap_or(person.chat_id().0),
         bot: settings.telegram.as_ref().map(|bot| bot.bot_id),
-        zone: standing.zone,
+        zone: prefs.zone,
     };
     let (sender, mut batches) = mpsc::channel(1);
     let reading = tokio::task::spawn_blocking(move || read_batches(file, &chats, sides, &sender));
@@ -120,7 +120,7 @@ pub(super) async fn import(
         .bind(person.history())
         .fetch_one(&mut *tx)
         .await?;
-        let stored = messages::import_batch(&mut tx, &person, &standing, &batch).await?;
+        let stored = messages::import_batch(&mut tx, &person, &prefs, &batch).await?;
         if old == OldMessages::Keep {
             sqlx::query("UPDATE chat_messages SET kept = true WHERE space_id = $1 AND id > $2")
                 .bind(person.history())
@@ -166,7 +166,7 @@ fn read_batches(
         };
         // A batch is put in order of time, which must not shuffle two chats together.
         if !batch.is_empty()
-            && (batch.len() >= MOST_IN_BATCH || bytes >= MOST_BYTES_IN_BATCH || index != last_chat)
+            && (batch.len() >= MAX_IN_BATCH || bytes >= MAX_BYTES_IN_BATCH || index != last_chat)
         {
             if sender.blocking_send(std::mem::take(&mut batch)).is_err() {
                 return false;

@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 /// How many messages the file has, if it is sound.
 fn survey(file: &NamedTempFile, bytes: &[u8]) -> Option<u64> {
     std::fs::write(file, bytes).unwrap();
-    match Survey::of(file.path(), Some(super::moment().now), Arc::new(|_| ())) {
+    match Survey::of(file.path(), "2027-01-13T07:20:00Z".parse().ok(), Arc::new(|_| ())) {
         Ok(survey) => {
             assert!(survey.expired <= survey.messages);
             Some(survey.messages)

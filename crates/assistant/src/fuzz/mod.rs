@@ -1,42 +1,10 @@
-//! The parsers that a feature keeps to itself are fuzzed beside it.
+//! Outside input that no feature's own tests fuzz.
 
 mod imports;
 
 use fuzzer::Fuzzer;
-use when::Moment;
 
-use crate::{
-    command::{Command, without_courtesy},
-    press::Press,
-};
-
-pub(crate) fn moment() -> Moment {
-    Moment { now: "2027-01-13T07:20:00Z".parse().unwrap(), zone: "Europe/Moscow".parse().unwrap() }
-}
-
-#[test]
-fn a_command_s_arguments_are_the_person_s_own_words() {
-    let samples = [
-        "/set@todo_bot tz Europe/Berlin",
-        "/reminders_on",
-        "/lsit",
-        "Please show me all my tasks",
-        "could you forget about Ёжик, please?",
-        "Запомни, что я живу в Риге",
-        "добавь задачу: купить хлеб",
-        "to-do: call Bob",
-    ];
-    Fuzzer::text(samples).run(|text| {
-        assert!(text.contains(without_courtesy(text)));
-        if let Some(name) = Command::nearest(text) {
-            assert_ne!(Command::parse(&format!("/{name}")).unwrap().0, Command::Unknown);
-        }
-        let Some((command, arguments)) = Command::either_way(text) else { return false };
-        assert!(text.contains(arguments));
-        assert!(command != Command::Unknown || text.starts_with('/'));
-        true
-    });
-}
+use crate::press::Press;
 
 #[test]
 fn a_button_s_data_reads_back() {

@@ -1,40 +1,35 @@
 //! The model's turn: a bounded loop of tool calls, each step of which commits its effects with its checkpoint.
 
-mod calls;
-mod promises;
 mod prompt;
-mod schema;
-mod together;
-mod tools;
 pub mod trial;
 
 use std::time::Instant;
 
+use actions::{
+    Change, Chat, MemoryChange, Outcome, Refusal, Session, Shown,
+    tools::{self, Call},
+};
 use anyhow::Result;
 use llm::{Answer, Message, Purpose};
 use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
 use messenger::{Formatted, Transport};
 use people::SpaceId;
-pub(crate) use prompt::{BUDGET_WITHOUT_MODEL, context};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::{
-    calls::Call,
-    tools::{Outcome, run as run_tool},
-};
 use crate::{
-    chat::Chat,
     input::{Input, Logged},
+    jobs::suggestions,
+    questions, render,
     reply::{Reply, Topic, Trace},
-    suggestions,
+    speak,
     traces::{Step, Tracer},
     turn::{Checkpoint, StartAgain, Turn},
 };
 
-const MOST_STEPS: u32 = 6;
-const MOST_CALLS_IN_STEP: usize = 12;
-const SMALLEST_BUDGET: usize = 400;
+const MAX_STEPS: u32 = 6;
+const MAX_CALLS_IN_STEP: usize = 12;
+const MIN_BUDGET: usize = 400;
 /// Opens the result of a tool whose confirmation goes to the person.
 const SHOWN: &str = "The person is being shown this; don't repeat it:";
 
@@ -83,7 +78,7 @@ impl Progress {
 
     /// Drops what was read, if something has been forgotten or the family has changed since.
     fn drop_outdated(&mut self, chat: &Chat) -> bool {
-        let epoch = chat.audience.epoch();
+        let epoch = chat.audience().epoch();
         let is_outdated = self.epoch.replace(epoch).is_some_and(|read_under| read_under != epoch);
         if is_outdated {
             self.exchange.clear();
@@ -91,93 +86,109 @@ impl Progress {
         is_outdated
     }
 
-    async fn save(&mut self, turn: &Turn<'_>, chat: &mut Chat) -> Result<()> {
+    async fn save(&mut self, turn: &Turn<'_>, session: &mut Session) -> Result<()> {
         self.trace = turn.tracer.steps().clone();
         let state = serde_json::to_value(Checkpoint::Planning(&*self))?;
-        Ok(turn.ticket.save_checkpoint(&mut chat.tx, state).await?)
+        Ok(turn.ticket.save_checkpoint(session.tx(), state).await?)
     }
 }
 
 /// Starts the turn, or goes on with one that was interrupted.
-pub(crate) async fn begin(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
+pub(crate) async fn begin(
+    turn: &Turn<'_>,
+    mut session: Session,
+    mut progress: Progress,
+) -> Result<Session> {
     turn.tracer.steps().splice(..0, std::mem::take(&mut progress.trace));
     // The message is logged by now, and must not be committed without the checkpoint that says so.
-    progress.save(turn, &mut chat).await?;
-    let chat = turn.with_meaning_of(chat, [progress.input.text.clone()]).await?;
-    converse(turn, chat, progress).await
+    progress.save(turn, &mut session).await?;
+    let session = turn.with_meaning_of(session, [progress.input.text.clone()]).await?;
+    converse(turn, session, progress).await
 }
 
 /// Answers at once as a timeout would, so that deadlines don't add up in a queue.
-pub(crate) async fn skip(turn: &Turn<'_>, mut chat: Chat, input: &Input) -> Result<Chat> {
+pub(crate) async fn skip(turn: &Turn<'_>, mut session: Session, input: &Input) -> Result<Session> {
     turn.tracer.note("model", "behind_timeout", Instant::now());
-    let t = chat.texts();
+    let t = session.texts();
     let apology = Reply::new(t.model_failed(&llm::Error::Timeout)).about(Topic::Talk);
-    chat.answer(turn.transport, input.preface(t).then(apology)).await?;
-    Ok(chat)
+    speak::answer(&mut session, turn.transport, input.preface(t).then(apology)).await?;
+    Ok(session)
 }
 
-async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Result<Chat> {
-    let (assistant, space, id) = (turn.assistant, chat.audience.history(), chat.audience.chat_id());
+async fn converse(
+    turn: &Turn<'_>,
+    mut session: Session,
+    mut progress: Progress,
+) -> Result<Session> {
+    let chat = session.chat();
+    let (assistant, space, id) =
+        (turn.assistant, session.audience().history(), session.audience().chat_id());
     // The model may have been taken out of the settings since the turn began.
-    let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings.model.as_ref()) else {
-        let last_words = Reply::new(chat.texts().not_understood());
-        turn.answer_all(&mut chat, progress.confirmations, last_words).await?;
-        return Ok(chat);
+    let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings().model.as_ref()) else {
+        let last_words = Reply::new(session.texts().not_understood());
+        speak::answer_all(&mut session, turn.transport, progress.confirmations, last_words).await?;
+        return Ok(session);
     };
-    let llm = llm.on_account(chat.audience.account().0);
+    let llm = llm.on_account(session.audience().account().0);
     let deadline = Instant::now() + model.deadline;
-    let tools = schema::offered(!progress.input.text.is_empty(), chat.standing.chat_memory);
+    let offered = tools::offered(!progress.input.text.is_empty(), session.prefs().chat_memory);
     let mut budget = model.context_tokens;
-    let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&chat));
+    let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&session));
 
     let mut last_words = loop {
         // Starting afresh after a tool has acted could have it act twice.
         if is_outdated && !progress.applied.is_empty() {
-            break Reply::new(chat.texts().turn_cut_short());
+            break Reply::new(session.texts().turn_cut_short());
         }
         if opening.is_empty() {
             let start = Instant::now();
-            opening = prompt::opening(&mut chat, &progress, budget).await?;
+            opening = prompt::opening(&mut session, &progress, budget).await?;
             turn.tracer.note("context", "done", start);
         }
-        turn.lease.commit(chat.tx).await?;
+        turn.lease.commit(session.into_tx()).await?;
         let (start, messages) = (Instant::now(), [opening.as_slice(), &progress.exchange].concat());
         let time_left = deadline.saturating_duration_since(start);
         let answer =
-            turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &tools, time_left)).await;
+            turn.while_typing(id, llm.chat(Purpose::Planner, &messages, &offered, time_left)).await;
         turn.tracer.note("model", outcome_of(&answer), start);
         assistant.account_for_model_calls().await;
 
-        let calls = answer.iter().flat_map(|answer| &answer.calls).take(MOST_CALLS_IN_STEP);
-        let searches: Vec<_> =
-            calls.filter_map(|call| Call::read(call, &tools).ok()?.into_search()).collect();
-        chat = turn.with_meaning_of(turn.reopen().await?, searches).await?;
-        (chat.sent_at, chat.answering, chat.logged) =
-            (progress.input.sent_at, progress.input.id, progress.logged.own);
+        let calls = answer.iter().flat_map(|answer| &answer.calls).take(MAX_CALLS_IN_STEP);
+        let searches: Vec<_> = calls
+            .filter_map(|call| match tools::read(call, &offered) {
+                Ok(Call::HistorySearch { query }) => Some(query),
+                _ => None,
+            })
+            .collect();
+        session = turn.with_meaning_of(turn.reopen().await?, searches).await?;
+        progress.input.become_source(&mut session);
+        session.source_mut().logged = progress.logged.own;
         if answer.is_ok()
             && progress.steps == 0
             && turn.transport == Transport::Telegram
-            && turn.ticket.is_followed_by_forward(&mut chat.tx, &chat.audience).await?
+            && turn.ticket.is_followed_by_forward(session.tx(), chat.audience()).await?
         {
             // The model saw the comment alone, and nothing has been done on its word yet.
             let state = serde_json::to_value(<Checkpoint>::Commented(progress.logged))?;
-            turn.ticket.reopen(&mut chat.tx, state).await?;
-            turn.lease.commit(chat.tx).await?;
+            turn.ticket.reopen(session.tx(), state).await?;
+            turn.lease.commit(session.into_tx()).await?;
             anyhow::bail!(StartAgain);
         }
-        is_outdated = progress.drop_outdated(&chat);
+        is_outdated = progress.drop_outdated(&session);
         match answer {
             // The answer may repeat what is no longer to be known.
             Ok(_) if is_outdated => opening.clear(),
-            Ok(answer) if answer.calls.is_empty() => break spoken(&chat, &progress, &answer.text),
-            Ok(_) if progress.steps >= MOST_STEPS => {
-                break Reply::new(chat.texts().too_many_steps());
+            Ok(answer) if answer.calls.is_empty() => {
+                break spoken(&session, &progress, &answer.text);
+            }
+            Ok(_) if progress.steps >= MAX_STEPS => {
+                break Reply::new(session.texts().too_many_steps());
             }
             Ok(answer) => {
-                take_step(&mut chat, &mut progress, answer, &tools, &turn.tracer).await?;
-                progress.save(turn, &mut chat).await?;
+                take_step(&mut session, &mut progress, answer, &offered, &turn.tracer).await?;
+                progress.save(turn, &mut session).await?;
             }
-            Err(llm::Error::ContextTooLong) if budget > SMALLEST_BUDGET => {
+            Err(llm::Error::ContextTooLong) if budget > MIN_BUDGET => {
                 budget /= 2;
                 opening.clear();
             }
@@ -190,35 +201,37 @@ async fn converse(turn: &Turn<'_>, mut chat: Chat, mut progress: Progress) -> Re
                 // A server that takes most of the deadline to fail holds the queue up just as well.
                 if error.is_transient() && Instant::now() + model.deadline / 2 > deadline {
                     let state = serde_json::to_value(<Checkpoint>::BehindTimeout)?;
-                    turn.ticket.warn_those_behind(&mut chat.tx, &chat.audience, state).await?;
+                    turn.ticket.warn_those_behind(session.tx(), chat.audience(), state).await?;
                 }
-                break Reply::new(chat.texts().model_failed(&error));
+                break Reply::new(session.texts().model_failed(&error));
             }
         }
     };
 
     // A request to forget is never kept, and neither are the words that answer it.
     if progress.applied.iter().any(|call| matches!(call, Call::MemoryForget { .. })) {
-        (chat.logged, last_words.trace) = (None, Trace::None);
+        (session.source_mut().logged, last_words.trace) = (None, Trace::None);
     }
     if !progress.applied.iter().any(|call| matches!(call, Call::PreferenceSet { .. })) {
-        suggestions::consider(&mut chat, &progress.input.text).await?;
+        suggestions::consider(&mut session, &progress.input.text).await?;
     }
-    if chat.logged.is_some()
-        && chat.settings.facts.extraction_enabled
+    if session.source().logged.is_some()
+        && session.settings().facts.extraction_enabled
         && may_state_fact(&progress.input.text)
     {
-        let gathered = chat.now() + GATHER_FOR;
-        chat.tx.enqueue_at(&ExtractFacts(space), gathered).await?;
+        let gathered = session.now() + GATHER_FOR;
+        session.tx().enqueue_at(&ExtractFacts(space), gathered).await?;
     }
-    let first =
-        [progress.input.preface(chat.texts())].into_iter().chain(progress.confirmations).collect();
-    turn.answer_all(&mut chat, first, last_words.about(Topic::Talk)).await?;
-    Ok(chat)
+    let first = [progress.input.preface(session.texts())]
+        .into_iter()
+        .chain(progress.confirmations)
+        .collect();
+    speak::answer_all(&mut session, turn.transport, first, last_words.about(Topic::Talk)).await?;
+    Ok(session)
 }
 
 async fn take_step(
-    chat: &mut Chat,
+    session: &mut Session,
     progress: &mut Progress,
     answer: Answer,
     offered: &[llm::Tool],
@@ -228,27 +241,17 @@ async fn take_step(
     progress.exchange.push(answer.message);
     for (index, request) in answer.calls.iter().enumerate() {
         let start = Instant::now();
-        let (outcome, result) = match Call::read(request, offered) {
-            _ if index >= MOST_CALLS_IN_STEP => {
+        let (outcome, result) = match tools::read(request, offered) {
+            _ if index >= MAX_CALLS_IN_STEP => {
                 ("too_many", "Not run: too many calls at once.".to_owned())
             }
             Err(problem) => ("malformed", format!("Error: {problem}")),
             Ok(call) if progress.applied.contains(&call) => {
                 ("repeated", "Already done in this turn.".to_owned())
             }
-            Ok(call) => match run_tool(chat, call.clone(), Some(progress)).await? {
-                Outcome::Told(text) if text.starts_with(tools::REFUSAL) => ("refused", text),
-                Outcome::Told(text) => ("told_to_model", text),
-                Outcome::Shown(shown) => {
-                    let result = format!("{SHOWN}\n{}", shown.message.text.text());
-                    progress.stored_a_time |= call.sets_a_time() && shown.confirms_something();
-                    progress.confirmations.push(shown);
-                    progress.applied.push(call);
-                    ("shown_to_person", result)
-                }
-            },
+            Ok(call) => run_tool(session, progress, call).await?,
         };
-        if index <= MOST_CALLS_IN_STEP {
+        if index <= MAX_CALLS_IN_STEP {
             // A name that the model made up could hold anyone's words.
             let tool = offered.iter().find(|tool| tool.name == request.name);
             tracer.note(
@@ -260,6 +263,47 @@ async fn take_step(
         progress.exchange.push(Message::tool_result(request, Clean::new(result)));
     }
     Ok(())
+}
+
+/// How it went, for the trace, and what the model is told. What the person is to see joins the confirmations.
+async fn run_tool(
+    session: &mut Session,
+    progress: &mut Progress,
+    call: Call,
+) -> db::Result<(&'static str, String)> {
+    let turn = tools::Turn {
+        origin: progress.input.origin(),
+        applied: &progress.applied,
+        first_logged: progress.logged.first,
+    };
+    let outcome = tools::run(session, call.clone(), turn).await?;
+    match (&outcome, outcome.change()) {
+        (Outcome::Refused(Refusal::Misuse(problem)), _) => {
+            return Ok(("refused", tools::refusal(problem)));
+        }
+        (Outcome::Shown(shown), _)
+            if !matches!(**shown, Shown::Reminder(..) | Shown::Event(..)) =>
+        {
+            return Ok(("told_to_model", tools::listing(session, shown)));
+        }
+        (_, Some(Change::Memory(MemoryChange::NoteAdded))) => {
+            return Ok(("told_to_model", "Noted.".to_owned()));
+        }
+        (_, Some(Change::Memory(MemoryChange::NoteDeleted))) => {
+            return Ok(("told_to_model", "Dropped.".to_owned()));
+        }
+        (_, Some(_)) if call.sets_a_time() => {
+            progress.stored_a_time = true;
+            // The model may have made sense of an answer that the rules could not.
+            questions::take_fresh(session).await?;
+        }
+        _ => {}
+    }
+    let shown = render::outcome(session, outcome).await?;
+    let result = format!("{SHOWN}\n{}", shown.message.text.text());
+    progress.confirmations.push(shown);
+    progress.applied.push(call);
+    Ok(("shown_to_person", result))
 }
 
 fn outcome_of(answer: &Result<Answer, llm::Error>) -> &'static str {
@@ -275,7 +319,7 @@ fn outcome_of(answer: &Result<Answer, llm::Error>) -> &'static str {
 }
 
 fn spoken(chat: &Chat, progress: &Progress, text: &Clean) -> Reply {
-    let is_empty_promise = !progress.stored_a_time && promises::promises_a_reminder(text);
+    let is_empty_promise = !progress.stored_a_time && intent::promises_a_reminder(text);
     Reply::formatted(Formatted::from_markdown(text))
         .leaving(Trace::Searchable)
         .then_maybe(is_empty_promise.then(|| Reply::new(chat.texts().nothing_was_stored())))

@@ -1,25 +1,17 @@
 //! What the planner is told at the start of a turn.
 
-use agenda::work_context;
-use config::{Language, WorkContextMode};
+use actions::{Session, describe, tools};
+use config::Language;
 use db::Result;
 use llm::Message;
-use memory::{
-    Words,
-    context::{self, Context},
-    continuity, delimited,
-    messages::MessageId,
-};
-use people::families;
+use memory::{continuity, delimited};
 use sanitize::Clean;
 
 use super::Progress;
-use crate::{chat::Chat, family, input::labelled};
+use crate::input::labelled;
 
-/// For `/context` when there is no model to take the budget from.
-pub(crate) const BUDGET_WITHOUT_MODEL: usize = 6000;
 /// Of the message, and of what it quotes or forwards, each.
-const LONGEST_TEXT: usize = 24_000;
+const MAX_TEXT_CHARS: usize = 24_000;
 
 pub(super) const INSTRUCTIONS: &str = "You are a personal assistant in a Telegram chat. Be brief, warm and concrete, and follow \
     the person's preferences. Simple Markdown is fine.\n\
@@ -35,50 +27,19 @@ pub(super) const INSTRUCTIONS: &str = "You are a personal assistant in a Telegra
 const CLOSED_GROUP: &str = "Someone outside the family is here, so the family's list, calendar and memory are closed: \
     say so, and never say that they are empty. ";
 
-const PLANNING: &str = "plan|plans|planning|prioriti*|priority|what should i|what shall i|what do i do|what to do|\
-    whats next|what next|do next|work on|focus on|where to start|where do i start|where should i|my day|my week|\
-    my tasks|my ideas|my posts|workload|backlog|deadline*|on my plate|lets discuss|lets think|lets talk about|\
-    brainstorm*|organize|organise|\
-    план|плана|планы|планов|планир*|спланир*|распланир*|приоритет*|что делать|что мне делать|что мне сделать|\
-    что дальше|что сделать|чем заняться|чем мне заняться|за что взяться|с чего начать|на чем сосредоточ*|обсудим|\
-    давай подумаем|мои задачи|моим задачам|мои дела|по задачам|по делам|дедлайн*|успею|успеть|завал";
-
-/// The chat's memory as the planner gets it along with the message `text`.
-pub(crate) async fn context(
-    chat: &mut Chat,
-    text: &str,
-    budget: usize,
-    before: Option<MessageId>,
-) -> Result<Context> {
-    let wants_work = match chat.settings.work_context.mode {
-        WorkContextMode::Always => true,
-        WorkContextMode::Auto => Words::of(text).contain(PLANNING),
-        WorkContextMode::Off => false,
-    };
-    let work = match wants_work {
-        true => {
-            let max_age = chat.settings.work_context.max_age;
-            work_context::fresh(&mut chat.tx, &chat.audience, chat.standing.zone, max_age).await?
-        }
-        false => None,
-    };
-    let query = chat.query_for(text);
-    let request = context::Request { budget, before, query: &query, work: work.as_deref() };
-    context::build(&mut chat.tx, &chat.audience, &chat.standing, &chat.settings, request).await
-}
-
 /// The fixed instructions have a message of their own, first, so that a provider can cache them.
 pub(super) async fn opening(
-    chat: &mut Chat,
+    session: &mut Session,
     progress: &Progress,
     budget: usize,
 ) -> Result<Vec<Message>> {
+    let chat = session.chat();
     let Progress { input, logged, .. } = progress;
-    let memory = context(chat, &input.text, budget, logged.first).await?;
-    if chat.standing.chat_memory {
-        continuity::note_talk(&mut chat.tx, &chat.audience, memory.has_day_note).await?;
+    let memory = tools::context(session, &input.text, budget, logged.first).await?;
+    if session.prefs().chat_memory {
+        continuity::note_talk(session.tx(), chat.audience(), memory.has_day_note).await?;
     }
-    let language = match chat.standing.language {
+    let language = match session.prefs().language {
         Language::English => "English",
         Language::Russian => "Russian",
     };
@@ -86,17 +47,20 @@ pub(super) async fn opening(
         "{INSTRUCTIONS}\nAnswer in {language}, unless the person writes in another language and has no `language` preference."
     );
 
-    let who = if chat.audience.is_group() {
-        let speaker =
-            chat.audience.speaker().map(|speaker| family::name(&speaker)).unwrap_or_default();
-        let closed = if chat.is_closed().await? { CLOSED_GROUP } else { "" };
+    let who = if session.audience().is_group() {
+        let speaker = session
+            .audience()
+            .speaker()
+            .map(|speaker| describe::name(&speaker))
+            .unwrap_or_default();
+        let closed = if session.is_closed() { CLOSED_GROUP } else { "" };
         format!("This is a group chat. {closed}The message is from: {speaker}")
     } else {
-        let others = families::others(&mut chat.tx, &chat.audience).await?;
+        let others = session.others().await?;
         if others.is_empty() {
             String::new()
         } else {
-            format!("Also in the person's family: {}", family::names(&others))
+            format!("Also in the person's family: {}", describe::names(&others))
         }
     };
     let memory = if who.is_empty() {
@@ -110,9 +74,9 @@ pub(super) async fn opening(
     let mut parts: Vec<_> = data
         .into_iter()
         .filter(|(_, text)| !text.is_empty())
-        .map(|(tag, text)| delimited(tag, &text.truncated(LONGEST_TEXT)))
+        .map(|(tag, text)| delimited(tag, &text.truncated(MAX_TEXT_CHARS)))
         .collect();
-    parts.push(labelled(&input.text, input.media.as_ref()).truncated(LONGEST_TEXT).into_string());
+    parts.push(labelled(&input.text, input.media.as_ref()).truncated(MAX_TEXT_CHARS).into_string());
     Ok(vec![
         Message::system(Clean::new(instructions)),
         Message::system(memory),

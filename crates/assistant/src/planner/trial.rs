@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use actions::tools;
 use llm::{Answer, Flaw, Llm, Message, Purpose, Tool};
 use sanitize::Clean;
 
-use super::{Call, SHOWN, prompt::INSTRUCTIONS, schema};
+use super::{SHOWN, prompt::INSTRUCTIONS};
 
 /// Why a step of the turn failed.
 #[derive(Debug)]
@@ -26,7 +27,7 @@ pub struct Trial {
 impl Trial {
     /// Asks for a task, which takes a tool.
     pub async fn call_a_tool(llm: &Llm, deadline: Duration) -> Result<Self, Failure> {
-        let tools = schema::offered(true, true);
+        let tools = tools::offered(true, true);
         let mut messages = vec![
             Message::system(Clean::new(INSTRUCTIONS)),
             Message::user(Clean::new("Add a task: renew my passport")),
@@ -38,7 +39,7 @@ impl Trial {
         }
         messages.push(message);
         for call in &calls {
-            Call::read(call, &tools).map_err(Failure::BadCall)?;
+            tools::read(call, &tools).map_err(Failure::BadCall)?;
             let result = format!("{SHOWN}\nTask 1 added: renew my passport");
             messages.push(Message::tool_result(call, Clean::new(result)));
         }
@@ -50,19 +51,6 @@ impl Trial {
         match llm.chat(Purpose::Planner, &self.messages, &self.tools, deadline).await {
             Ok(_) | Err(llm::Error::Unusable(Flaw::Empty)) => Ok(()),
             Err(error) => Err(error),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The stand-in is not OpenAI's host, so no conversation sends it the strict form.
-    #[test]
-    fn every_tool_is_in_openais_strict_subset() {
-        for tool in schema::offered(true, true) {
-            assert_eq!(testkit::openai::check_strict(&tool.parameters), Ok(()), "{}", tool.name);
         }
     }
 }

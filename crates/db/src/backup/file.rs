@@ -26,7 +26,7 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// No row reads like this, since `COPY` doubles each backslash.
 const END_OF_ROWS: &[u8] = b"\\.\n";
 const CHUNK_BYTES: usize = 1 << 17;
-const LONGEST_JSON_BYTES: u64 = 1 << 20;
+const MAX_JSON_BYTES: u64 = 1 << 20;
 /// Ends the hidden name that a backup has until it is verified.
 pub(super) const UNFINISHED: &str = ".unfinished";
 
@@ -160,7 +160,7 @@ impl Reader {
         let mut reader =
             Self { path: path.to_owned(), input, is_in_rows: false, is_at_line_start: true };
         let mut title = Vec::new();
-        reader.line(&mut title, LONGEST_JSON_BYTES)?;
+        reader.line(&mut title, MAX_JSON_BYTES)?;
         match title.strip_prefix(TITLE.as_bytes()) {
             None => Err(BackupError::NotABackup(reader.path)),
             Some(format) if format == FORMAT.as_bytes() => Ok(reader),
@@ -223,7 +223,7 @@ impl Reader {
 
     fn json<T: DeserializeOwned>(&mut self) -> Result<T> {
         let mut line = Vec::new();
-        self.line(&mut line, LONGEST_JSON_BYTES)?;
+        self.line(&mut line, MAX_JSON_BYTES)?;
         serde_json::from_slice(&line).map_err(|_| self.damaged())
     }
 

@@ -91,7 +91,7 @@ impl Hold {
         if let Some(lasted) = self.db.note_failure(error) {
             // An outage costs the job no life. Each try may cost a model call, so tries thin out.
             return self
-                .put_off(now + (lasted / 4).clamp(TimeDelta::seconds(1), outage::LONGEST_PAUSE))
+                .put_off(now + (lasted / 4).clamp(TimeDelta::seconds(1), outage::MAX_PAUSE))
                 .await;
         }
         let dead = self.kind.max_attempts.is_some_and(|most| self.attempt >= most);

@@ -7,7 +7,7 @@ use crate::{Db, Result};
 
 const NOTE_EVERY: TimeDelta = TimeDelta::minutes(10);
 /// Less is a correction, or another machine's clock.
-const LEAST_JUMP: TimeDelta = TimeDelta::minutes(1);
+const MIN_JUMP: TimeDelta = TimeDelta::minutes(1);
 
 #[derive(Default)]
 pub(super) struct ClockWatch {
@@ -20,7 +20,7 @@ impl ClockWatch {
     /// No job minds running early: each looks for what is due, and puts itself off.
     pub(super) async fn look(&mut self, db: &Db) -> Result<()> {
         let now = db.now();
-        let is_ahead = |seen: &DateTime<Utc>| *seen > now + LEAST_JUMP;
+        let is_ahead = |seen: &DateTime<Utc>| *seen > now + MIN_JUMP;
         let is_noted = self.noted_at.is_some_and(|at| now < at + NOTE_EVERY);
         if !is_noted || self.looked_at.as_ref().is_some_and(is_ahead) {
             let mut tx = db.begin().await?;

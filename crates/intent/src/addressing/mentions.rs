@@ -177,7 +177,7 @@ impl Family {
 
     /// "Tom, Jake and me". A comma with no "and" after it ends the list: "Tom, Jake needs a lift".
     fn list<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
-        const MAX_MEANINGS: usize = people::families::MOST_MEMBERS;
+        const MAX_MEANINGS: usize = people::families::MAX_MEMBERS;
         let mut list = self.person(text, case)?;
         let (mut open, mut rest) = (Vec::new(), list.rest);
         while open.len() < MAX_MEANINGS {

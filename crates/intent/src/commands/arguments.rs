@@ -20,6 +20,7 @@ pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
         Name::Sync => Intent::Command(Command::Sync),
         Name::Invite => Intent::Command(Command::Invite),
         Name::People => Intent::Command(Command::People),
+        Name::Token if ABOUT_TOKENS.after(words).is_some() => Intent::Command(Command::Tokens),
         Name::Token => Intent::Command(Command::Token(clean())),
         Name::Tokens => Intent::Command(Command::Tokens),
         Name::Stats => Intent::Command(Command::Stats),

@@ -10,7 +10,7 @@ use db::{
 };
 use memory::{
     messages::{self, MessageId, NewMessage},
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::{self, Hit, Options, Query, Recall},
 };
 use people::{Audience, ChatId, admission};
@@ -28,7 +28,7 @@ pub(crate) struct Store {
 
 pub(crate) struct Chat {
     pub(crate) audience: Audience,
-    standing: Standing,
+    prefs: ChatSettings,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +58,9 @@ impl Store {
     pub(crate) async fn chat(&self, id: i64) -> Result<Chat> {
         let mut tx = self.db.begin().await?;
         let audience = admission::terminal_user(&mut tx, Some(ChatId(id))).await?;
-        let standing = Standing::of(&mut tx, &audience, &self.settings).await?;
+        let prefs = ChatSettings::of(&mut tx, &audience, &self.settings).await?;
         tx.commit().await?;
-        Ok(Chat { audience, standing })
+        Ok(Chat { audience, prefs })
     }
 
     pub(crate) async fn new_chat(&self) -> Result<Chat> {
@@ -98,7 +98,7 @@ impl Store {
     ) -> Result<Vec<Hit>> {
         let mut tx = self.db.begin().await?;
         let options = Options { before: None, limit };
-        let hits = recall::search(&mut tx, &chat.audience, &chat.standing, query, options).await?;
+        let hits = recall::search(&mut tx, &chat.audience, &chat.prefs, query, options).await?;
         tx.commit().await?;
         Ok(hits)
     }
@@ -120,6 +120,6 @@ impl Chat {
             searchable: true,
             speaker: turn.speaker.as_ref(),
         };
-        Ok(messages::log(tx, &self.audience, &self.standing, message).await?)
+        Ok(messages::log(tx, &self.audience, &self.prefs, message).await?)
     }
 }

@@ -12,7 +12,7 @@ use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, sharing, sta
 use crate::{
     lexicon::{CHILDREN, DROPPED_TO_AFFIRM, NEGATION, SINGULAR, US, VITAL, is_among},
     messages::MessageId,
-    preferences::Standing,
+    preferences::ChatSettings,
 };
 
 /// The relation of a fact that is kept as plain text, not parsed into a relation and a value.
@@ -116,9 +116,9 @@ impl Claim {
 
     /// Marks the zone of its routine as assumed, unless the chat has chosen a zone.
     #[must_use]
-    pub fn in_standing(mut self, standing: &Standing) -> Self {
+    pub fn with_prefs(mut self, prefs: &ChatSettings) -> Self {
         if let Some(routine) = &mut self.routine {
-            routine.zone_is_assumed = !standing.zone_is_chosen;
+            routine.zone_is_assumed = !prefs.zone_is_chosen;
         }
         self
     }

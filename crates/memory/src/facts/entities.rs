@@ -6,7 +6,7 @@ use sanitize::Clean;
 
 use super::{Fact, claim::Entity};
 
-const MOST_AROUND: i64 = 20;
+const MAX_AROUND: i64 = 20;
 
 db::id!(EntityId);
 
@@ -102,7 +102,7 @@ pub(crate) async fn around(tx: &mut Tx, audience: &Audience, text: &Clean) -> Re
     ))
     .bind(audience.readable())
     .bind(text)
-    .bind(MOST_AROUND)
+    .bind(MAX_AROUND)
     .fetch_all(&mut **tx)
     .await
 }
@@ -116,7 +116,7 @@ pub(super) async fn named_in(tx: &mut Tx, audience: &Audience, text: &Clean) -> 
     )
     .bind(audience.readable())
     .bind(text)
-    .bind(MOST_AROUND)
+    .bind(MAX_AROUND)
     .fetch_all(&mut **tx)
     .await
 }

@@ -6,16 +6,16 @@ use people::Audience;
 
 use super::{Fact, FactId, Kind};
 
-const SHORTEST_HALF_LIFE_DAYS: f32 = 5.0;
-const LONGEST_HALF_LIFE_DAYS: f32 = 60.0;
+const MIN_HALF_LIFE_DAYS: f32 = 5.0;
+const MAX_HALF_LIFE_DAYS: f32 = 60.0;
 
 impl Fact {
     /// 1 at each use, halving in 5 to 60 days by significance, and twice as fast for a fact a year
     /// old. It is worked out from the times alone, so it can't depend on how often a job ran.
     pub fn weight(&self, now: DateTime<Utc>) -> f32 {
         let days_since = |then: DateTime<Utc>| (now - then).as_seconds_f32().max(0.0) / 86_400.0;
-        let half_life = SHORTEST_HALF_LIFE_DAYS
-            + (LONGEST_HALF_LIFE_DAYS - SHORTEST_HALF_LIFE_DAYS) * self.significance;
+        let half_life =
+            MIN_HALF_LIFE_DAYS + (MAX_HALF_LIFE_DAYS - MIN_HALF_LIFE_DAYS) * self.significance;
         let haste = 1.0 + days_since(self.learned_at) / 365.0;
         if self.pinned { 1.0 } else { 0.5_f32.powf(days_since(self.used_at) * haste / half_life) }
     }

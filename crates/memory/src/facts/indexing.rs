@@ -7,7 +7,7 @@ use people::{Audience, Whose, families};
 
 use super::Fact;
 use crate::{
-    preferences::Standing,
+    preferences::ChatSettings,
     recall::{self, Source},
 };
 
@@ -23,7 +23,7 @@ pub(super) async fn index(
         Whose::Own => vec![audience.home().unwrap_or_else(|| audience.clone())],
     };
     for reader in readers {
-        if Standing::of(tx, &reader, settings).await?.chat_memory {
+        if ChatSettings::of(tx, &reader, settings).await?.chat_memory {
             recall::index(tx, &reader, Source::Fact(fact.id.0), &fact.words, fact.valid_from)
                 .await?;
         }
@@ -48,7 +48,7 @@ pub async fn reindex(tx: &mut Tx, audience: &Audience, settings: &Settings) -> R
     .bind(audience.history())
     .fetch_all(&mut **tx)
     .await?;
-    if !missing.is_empty() && Standing::of(tx, audience, settings).await?.chat_memory {
+    if !missing.is_empty() && ChatSettings::of(tx, audience, settings).await?.chat_memory {
         for fact in missing {
             recall::index(tx, audience, Source::Fact(fact.id.0), &fact.words, fact.valid_from)
                 .await?;

@@ -14,7 +14,7 @@ use crate::lexicon::{
     TUESDAY, US, WEDNESDAY, WORK, WORKING_DAYS, WORKOUT,
 };
 
-const LONGEST_STATEMENT: usize = 200;
+const MAX_STATEMENT: usize = 200;
 const WEEKDAYS: u8 = 0b001_1111;
 const WEEKEND: u8 = 0b110_0000;
 const DAY_NAMES: [Phrases; 7] = [MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY];
@@ -62,9 +62,7 @@ impl Routine {
     /// replaces it.
     pub(super) fn read(text: &str, zone: Zone) -> Option<(Self, String)> {
         let words = Words::of(text);
-        if text.chars().count() > LONGEST_STATEMENT
-            || text.contains('?')
-            || words.contain(NOT_A_HABIT)
+        if text.chars().count() > MAX_STATEMENT || text.contains('?') || words.contain(NOT_A_HABIT)
         {
             return None;
         }
@@ -141,12 +139,12 @@ impl Routine {
 
 /// The clauses of a message that does nothing but state routines of the speaker's or the family's.
 pub fn stated_routines(text: &str) -> Vec<&str> {
-    const MOST: usize = 10;
+    const MAX_CLAUSES: usize = 10;
     let sentences = text.split(['\n', ';']).flat_map(|line| line.split(". "));
     let sentences =
         sentences.map(|one| one.trim().trim_end_matches(['.', '!'])).filter(|one| !one.is_empty());
-    let clauses: Vec<_> = sentences.take(MOST + 1).flat_map(clauses).collect();
-    if clauses.len() <= MOST && clauses.iter().all(|clause| is_statement(clause)) {
+    let clauses: Vec<_> = sentences.take(MAX_CLAUSES + 1).flat_map(clauses).collect();
+    if clauses.len() <= MAX_CLAUSES && clauses.iter().all(|clause| is_statement(clause)) {
         clauses
     } else {
         Vec::new()
@@ -158,7 +156,7 @@ fn clauses(sentence: &str) -> Vec<&str> {
     let parted = [", а ", ", and ", ", ", " а ", " and ", " и "]
         .iter()
         .map(|joint| sentence.split(joint).collect::<Vec<_>>());
-    let mut parted = parted.filter(|_| sentence.len() <= 4 * LONGEST_STATEMENT);
+    let mut parted = parted.filter(|_| sentence.len() <= 4 * MAX_STATEMENT);
     parted
         .find(|parts| parts.len() > 1 && parts.iter().all(|part| is_statement(part)))
         .unwrap_or_else(|| vec![sentence])

@@ -79,8 +79,8 @@ pub fn fact(statement: &str, message: Message) -> Verdict {
 
 /// The rest of a text that opens with "for the family:" or the like.
 pub fn after_request_to_share(text: &str) -> Option<&str> {
-    const MOST_WORDS_IN_REQUEST: usize = 10;
-    let gaps = text.match_indices(char::is_whitespace).take(MOST_WORDS_IN_REQUEST);
+    const MAX_WORDS_IN_REQUEST: usize = 10;
+    let gaps = text.match_indices(char::is_whitespace).take(MAX_WORDS_IN_REQUEST);
     let requests = gaps.map(|(at, _)| text.split_at(at)).filter(|(request, _)| {
         let words = forms::words(request);
         // «Для всех я в командировке» asks for nothing.

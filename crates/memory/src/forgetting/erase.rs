@@ -8,7 +8,7 @@ use crate::{
     day_notes::{self, DayNote},
     facts::{self, FactId},
     messages::MessageId,
-    preferences::{self, Standing},
+    preferences::{self, ChatSettings},
     recall::{self, Source},
 };
 
@@ -17,7 +17,12 @@ const RESUMMARIZED: i64 = 300;
 
 impl Matches {
     /// Also raises the epoch, so that no job in flight can write any of it back.
-    pub async fn erase(&self, tx: &mut Tx, audience: &Audience, standing: &Standing) -> Result<()> {
+    pub async fn erase(
+        &self,
+        tx: &mut Tx,
+        audience: &Audience,
+        prefs: &ChatSettings,
+    ) -> Result<()> {
         people::raise_epoch(tx, audience).await?;
         traces::leave(tx, audience, self).await?;
         for preference in &self.preferences {
@@ -34,7 +39,7 @@ impl Matches {
             .fetch_all(&mut **tx)
             .await?;
             messages.extend(&expired);
-            self.erase_day_notes(tx, history, standing, &messages).await?;
+            self.erase_day_notes(tx, history, prefs, &messages).await?;
             self.erase_in(tx, history, &messages).await?;
         }
         sqlx::query("DELETE FROM facts WHERE space_id = ANY ($1) AND id = ANY ($2)")
@@ -104,7 +109,7 @@ impl Matches {
         &self,
         tx: &mut Tx,
         history: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         messages: &[MessageId],
     ) -> Result<()> {
         let said: Vec<&str> = self.facts.iter().map(|fact| fact.words.as_str()).collect();
@@ -130,7 +135,7 @@ impl Matches {
         for note in trimmed {
             recall::remove(tx, history, Source::DayNote(note.id)).await?;
             if !note.note.is_empty() {
-                day_notes::index(tx, history, standing, &note).await?;
+                day_notes::index(tx, history, prefs, &note).await?;
             }
         }
         Ok(())

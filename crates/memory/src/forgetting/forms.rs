@@ -5,7 +5,7 @@ use db::{Result, Tx};
 use sanitize::Clean;
 use words::Words;
 
-const MOST_WORDS: usize = 40;
+const MAX_WORDS: usize = 40;
 const ENDINGS: [&str; 15] =
     ["", "а", "я", "у", "ю", "е", "ы", "и", "й", "ь", "ом", "ем", "ой", "ей", "ым"];
 
@@ -14,7 +14,7 @@ const ENDINGS: [&str; 15] =
 pub(super) async fn of(tx: &mut Tx, phrase: &Clean) -> Result<Vec<String>> {
     let words = Words::of(&phrase.replace(['\'', '’'], " "));
     let (plain, declined): (Vec<_>, Vec<_>) =
-        words.each().take(MOST_WORDS).map(|word| (word, declensions(word))).unzip();
+        words.each().take(MAX_WORDS).map(|word| (word, declensions(word))).unzip();
     let stems: Vec<String> = sqlx::query_scalar(
         "SELECT array_to_string(recall_words(forms), '|') FROM unnest($1::text[], $2::text[]) given (word, forms)
          WHERE recall_words(word) <> '{}' AND recall_words(word) <@ recall_words($3)",

@@ -9,7 +9,7 @@ use sanitize::Clean;
 use sha2::{Digest, Sha256};
 
 use super::{MessageId, Role, is_command};
-use crate::{preferences::Standing, recall};
+use crate::{preferences::ChatSettings, recall};
 
 const HASH_BYTES: usize = 16;
 
@@ -44,30 +44,30 @@ pub struct BatchMessage {
 pub async fn log_batch(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     messages: &[BatchMessage],
 ) -> Result<usize> {
-    store(tx, audience, standing, messages, false).await
+    store(tx, audience, prefs, messages, false).await
 }
 
 /// The same for a file's messages, which no model is paid to go through.
 pub async fn import_batch(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     messages: &[BatchMessage],
 ) -> Result<usize> {
-    store(tx, audience, standing, messages, true).await
+    store(tx, audience, prefs, messages, true).await
 }
 
 async fn store(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     messages: &[BatchMessage],
     is_import: bool,
 ) -> Result<usize> {
-    if !standing.chat_memory {
+    if !prefs.chat_memory {
         return Ok(0);
     }
     let mut seen = HashSet::new();

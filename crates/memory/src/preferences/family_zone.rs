@@ -5,7 +5,7 @@ use db::{Result, Tx};
 use people::{Audience, families};
 use when::Zone;
 
-use super::{Standing, StandingChanged};
+use super::{ChatSettings, SettingsChanged};
 
 pub(super) async fn get(tx: &mut Tx, audience: &Audience) -> Result<Option<Zone>> {
     let zone: Option<String> =
@@ -25,9 +25,9 @@ pub async fn spread_zone(tx: &mut Tx, member: &Audience, settings: &Settings) ->
     chats.sort_by_key(|chat| (chat.is_group(), chat.space() != member.space(), chat.space()));
     let (mut chosen, mut lacking) = (None, Vec::new());
     for chat in chats {
-        let standing = Standing::of(tx, &chat, settings).await?;
-        match standing.zone_is_chosen {
-            true => chosen = chosen.or(Some(standing.zone)),
+        let prefs = ChatSettings::of(tx, &chat, settings).await?;
+        match prefs.zone_is_chosen {
+            true => chosen = chosen.or(Some(prefs.zone)),
             false => lacking.push(chat.space()),
         }
     }
@@ -41,7 +41,7 @@ pub async fn spread_zone(tx: &mut Tx, member: &Audience, settings: &Settings) ->
         .execute(&mut **tx)
         .await?;
         if added.rows_affected() > 0 {
-            tx.enqueue(&StandingChanged(space)).await?;
+            tx.enqueue(&SettingsChanged(space)).await?;
         }
     }
     Ok(())

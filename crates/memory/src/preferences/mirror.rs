@@ -3,7 +3,7 @@
 use db::{Result, Tx};
 use people::Audience;
 
-use super::{Entry, Key, Known, Preference, PreferenceId, Scope, StandingChanged, get};
+use super::{Entry, Key, Known, Preference, PreferenceId, Scope, SettingsChanged, get};
 
 /// The side that made the last change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -112,7 +112,7 @@ pub async fn erase(
 
 async fn announce(tx: &mut Tx, audience: &Audience, key: &Key) -> Result<()> {
     match Known::of(key) {
-        Some(_) => tx.enqueue(&StandingChanged(audience.space())).await,
+        Some(_) => tx.enqueue(&SettingsChanged(audience.space())).await,
         None => Ok(()),
     }
 }

@@ -1,11 +1,12 @@
 //! How a chat wants the assistant to behave. Preferences stand until changed and never fade.
 
+mod chat_settings;
 mod entry;
 mod family_zone;
 pub mod mirror;
 mod names;
-mod standing;
 
+pub use chat_settings::{ChatSettings, Known};
 use chrono::{DateTime, Utc};
 use db::{
     Result, Tx,
@@ -16,7 +17,6 @@ pub use family_zone::spread_zone;
 use people::{Audience, SpaceId};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-pub use standing::{Known, Standing};
 
 use crate::one_line;
 
@@ -48,9 +48,9 @@ impl Job for PushPreference {
 
 /// A preference that code obeys has changed, here or in Notion.
 #[derive(Serialize, Deserialize)]
-pub struct StandingChanged(pub SpaceId);
+pub struct SettingsChanged(pub SpaceId);
 
-impl Job for StandingChanged {
+impl Job for SettingsChanged {
     const KIND: &'static str = "standing_changed";
 
     fn key(&self) -> String {

@@ -3,8 +3,8 @@
 use super::{Key, Known};
 
 /// Any shorter name is one letter away from too many other words.
-const SHORTEST_NAME_WITH_TYPO: usize = 5;
-const SHORTEST_NAME_WITH_TWO_TYPOS: usize = 8;
+const MIN_NAME_WITH_TYPO: usize = 5;
+const MIN_NAME_WITH_TWO_TYPOS: usize = 8;
 
 impl Known {
     fn names(self) -> impl Iterator<Item = &'static str> {
@@ -40,8 +40,8 @@ impl Known {
         let distance = |known: Self, name: &str| {
             let distance = strsim::damerau_levenshtein(name, key.as_str());
             let is_near = match name.chars().count() {
-                SHORTEST_NAME_WITH_TWO_TYPOS.. => distance <= 2,
-                SHORTEST_NAME_WITH_TYPO.. => distance <= 1,
+                MIN_NAME_WITH_TWO_TYPOS.. => distance <= 2,
+                MIN_NAME_WITH_TYPO.. => distance <= 1,
                 _ => false,
             };
             let is_unmistakable = name.contains('_') && distance <= 1;

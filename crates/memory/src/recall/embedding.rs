@@ -22,7 +22,7 @@ use super::{
     query::{MAX_CHARS, Query},
     vectors::{self, Meaning, ModelId},
 };
-use crate::preferences::Standing;
+use crate::preferences::ChatSettings;
 
 const QUERY_DEADLINE: Duration = Duration::from_millis(800);
 /// Between one message and the next the connection has often closed, and TLS must start afresh.
@@ -180,7 +180,7 @@ impl Recall {
     /// Locks the chat, and tells whether it still exists and has its memory on.
     async fn remembers(&self, tx: &mut Tx, space: SpaceId) -> Result<bool> {
         match Audience::lock(tx, space).await {
-            Ok(audience) => Ok(Standing::of(tx, &audience, &self.settings).await?.chat_memory),
+            Ok(audience) => Ok(ChatSettings::of(tx, &audience, &self.settings).await?.chat_memory),
             Err(sqlx::Error::RowNotFound) => Ok(false),
             Err(error) => Err(error),
         }

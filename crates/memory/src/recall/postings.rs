@@ -13,8 +13,8 @@ use super::entries::{END_OF_MESSAGES, Place, Scope};
 const FIRST_LOOK: usize = 100;
 /// The places that one lookup may read after its first look: a share of the chat, within bounds.
 const ENTRIES_PER_PLACE: i64 = 5;
-const LEAST_BUDGET: i64 = 2000;
-const MOST_BUDGET: i64 = 20_000;
+const MIN_BUDGET: i64 = 2000;
+const MAX_BUDGET: i64 = 20_000;
 
 #[derive(Debug)]
 pub(super) struct Postings {
@@ -46,7 +46,7 @@ pub(super) async fn read(
     unstemmed: Option<&str>,
 ) -> Result<HashMap<String, Postings>> {
     let mut found = newest(tx, scope, stems, unstemmed, FIRST_LOOK).await?;
-    let budget = (scope.size / ENTRIES_PER_PLACE).clamp(LEAST_BUDGET, MOST_BUDGET) as usize;
+    let budget = (scope.size / ENTRIES_PER_PLACE).clamp(MIN_BUDGET, MAX_BUDGET) as usize;
     let affordable = affordable(&found, budget);
     if !affordable.is_empty() {
         let whole = newest(tx, scope, &affordable, None, budget).await?;

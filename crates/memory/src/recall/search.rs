@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     messages::{Message, MessageId, Role},
-    preferences::Standing,
+    preferences::ChatSettings,
 };
 
 /// The most entries of a named period that are considered for their date alone.
@@ -49,11 +49,11 @@ pub struct Hit {
 pub async fn search(
     tx: &mut Tx,
     audience: &Audience,
-    standing: &Standing,
+    prefs: &ChatSettings,
     query: &Query,
     options: Options,
 ) -> Result<Vec<Hit>> {
-    if !standing.chat_memory || query.words.is_empty() {
+    if !prefs.chat_memory || query.words.is_empty() {
         return Ok(Vec::new());
     }
     let place = if audience.is_dialog() { "dialog" } else { "chat" };
@@ -62,8 +62,8 @@ pub async fn search(
     let Some(terms) = terms::look_up(tx, &scope, &query.words).await? else {
         return Ok(Vec::new());
     };
-    let midnight = |day: chrono::NaiveDate| standing.zone.instant(day.and_time(NaiveTime::MIN));
-    let period = period::named(&query.text, standing.zone.local(tx.now()).date())
+    let midnight = |day: chrono::NaiveDate| prefs.zone.instant(day.and_time(NaiveTime::MIN));
+    let period = period::named(&query.text, prefs.zone.local(tx.now()).date())
         .map(|days| midnight(days.start)..midnight(days.end));
     let dated = match &period {
         Some(period) => dated(tx, &scope, period).await?,

@@ -13,7 +13,7 @@ use config::Settings;
 use db::{Clock, Db, Tx, queue::Workers, testing::TestDatabase};
 use memory::{
     messages::{self, MessageId, NewMessage, Role},
-    preferences::{self, Category, Entry, Scope, Standing},
+    preferences::{self, Category, ChatSettings, Entry, Scope},
     recall::{self, Hit, Options, Recall, Source},
 };
 use people::{Audience, ChatId};
@@ -78,10 +78,10 @@ impl Chat {
         Self { audience: Self::admit(&self.db, 20).await, ..self.clone() }
     }
 
-    async fn begin(&self) -> (Tx, Standing) {
+    async fn begin(&self) -> (Tx, ChatSettings) {
         let mut tx = self.db.begin().await.unwrap();
-        let standing = Standing::of(&mut tx, &self.audience, &self.settings).await.unwrap();
-        (tx, standing)
+        let prefs = ChatSettings::of(&mut tx, &self.audience, &self.settings).await.unwrap();
+        (tx, prefs)
     }
 
     async fn log<'a>(
@@ -89,7 +89,7 @@ impl Chat {
         text: &'a Clean,
         change: impl FnOnce(&mut NewMessage<'a>),
     ) -> Option<MessageId> {
-        let (mut tx, standing) = self.begin().await;
+        let (mut tx, prefs) = self.begin().await;
         let mut message = NewMessage {
             role: Role::User,
             text,
@@ -100,7 +100,7 @@ impl Chat {
             speaker: None,
         };
         change(&mut message);
-        let id = messages::log(&mut tx, &self.audience, &standing, message).await.unwrap();
+        let id = messages::log(&mut tx, &self.audience, &prefs, message).await.unwrap();
         tx.commit().await.unwrap();
         id
     }
@@ -142,9 +142,9 @@ impl Chat {
 
     async fn hits(&self, question: &str, before: Option<MessageId>) -> Vec<Hit> {
         let query = self.recall.query(&Clean::new(question)).await;
-        let (mut tx, standing) = self.begin().await;
+        let (mut tx, prefs) = self.begin().await;
         let options = Options { before, limit: 10 };
-        recall::search(&mut tx, &self.audience, &standing, &query, options).await.unwrap()
+        recall::search(&mut tx, &self.audience, &prefs, &query, options).await.unwrap()
     }
 
     async fn find(&self, question: &str) -> Vec<String> {

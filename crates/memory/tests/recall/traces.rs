@@ -87,8 +87,8 @@ async fn an_edit_is_found_by_its_new_words_and_meaning() {
     chat.log(&Clean::new("zebra"), |message| message.tg_message_id = Some(7)).await;
     chat.work().await;
     for (edit, expected) in [("dog", 1), ("/search dog", 0)] {
-        let (mut tx, standing) = chat.begin().await;
-        messages::amend(&mut tx, &chat.audience, &standing, 7, &Clean::new(edit)).await.unwrap();
+        let (mut tx, prefs) = chat.begin().await;
+        messages::amend(&mut tx, &chat.audience, &prefs, 7, &Clean::new(edit)).await.unwrap();
         tx.commit().await.unwrap();
         chat.work().await;
         assert_eq!(chat.find("собака").await.len(), expected);

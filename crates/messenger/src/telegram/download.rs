@@ -16,7 +16,7 @@ use super::{Error, Telegram};
 use crate::Media;
 
 /// The most that Telegram lets a bot download, and that is taken from any other server.
-pub const LARGEST_DOWNLOAD_BYTES: u64 = 20 << 20;
+pub const MAX_DOWNLOAD_BYTES: u64 = 20 << 20;
 
 impl Telegram {
     /// The file's bytes, and Telegram's own name for it.
@@ -27,7 +27,7 @@ impl Telegram {
             Some(bytes) => bytes,
             None => self.fetch(&path).await?,
         };
-        if bytes.len() as u64 > LARGEST_DOWNLOAD_BYTES {
+        if bytes.len() as u64 > MAX_DOWNLOAD_BYTES {
             return Err(Error::Refused(Clean::new("the file is too big")));
         }
         // The folders in a full path hold the token.
@@ -69,7 +69,7 @@ impl Telegram {
             }
             let (mut response, mut bytes) =
                 (response.error_for_status().map_err(broken)?, Vec::new());
-            while bytes.len() as u64 <= LARGEST_DOWNLOAD_BYTES
+            while bytes.len() as u64 <= MAX_DOWNLOAD_BYTES
                 && let Some(chunk) = response.chunk().await.map_err(broken)?
             {
                 bytes.extend_from_slice(&chunk);
@@ -94,6 +94,6 @@ async fn read_inside(folder: &Path, token: &str, inner: &Path) -> io::Result<Vec
         return Err(outside());
     }
     let mut bytes = Vec::new();
-    fs::File::open(path).await?.take(LARGEST_DOWNLOAD_BYTES + 1).read_to_end(&mut bytes).await?;
+    fs::File::open(path).await?.take(MAX_DOWNLOAD_BYTES + 1).read_to_end(&mut bytes).await?;
     Ok(bytes)
 }

@@ -13,12 +13,12 @@ use crate::{
 };
 
 /// From one chat in ten minutes, and likewise waiting in it for a turn or to be sent.
-pub const MOST_UPDATES: u32 = 1000;
+pub const MAX_UPDATES: u32 = 1000;
 const WINDOW: TimeDelta = TimeDelta::minutes(10);
 /// In one window. Even all at once they leave room under Telegram's 30 sends a second.
-const MOST_REFUSALS: u32 = 10;
+const MAX_REFUSALS: u32 = 10;
 /// Strangers are remembered in memory alone, and only so many.
-const MOST_STRANGERS: usize = 10_000;
+const MAX_STRANGERS: usize = 10_000;
 
 /// Some of a chat's updates were skipped.
 #[derive(Serialize, Deserialize)]
@@ -86,8 +86,8 @@ impl Gate {
             && !matches!(&event, Event::Message(message) | Event::Overheard { message, is_edit: false }
                 if tx.now() - message.sent_at > WINDOW);
         tally.updates += u32::from(counts);
-        let has_room = (!counts || tally.updates <= MOST_UPDATES)
-            && inbox::accept(tx, &chat, seat, Some(update), &event, Some(MOST_UPDATES)).await?;
+        let has_room = (!counts || tally.updates <= MAX_UPDATES)
+            && inbox::accept(tx, &chat, seat, Some(update), &event, Some(MAX_UPDATES)).await?;
         if !has_room && !std::mem::replace(&mut tally.was_told, true) {
             tracing::warn!(space = %chat.space(), "a chat sends too much, so its updates are skipped");
             tx.enqueue(&Flooded(chat.space())).await?;
@@ -97,10 +97,10 @@ impl Gate {
 
     /// Each stranger is answered once, and only a few of them in a window.
     pub(super) fn may_answer(&mut self, stranger: ChatId) -> bool {
-        if self.window.refusals >= MOST_REFUSALS || self.refused.contains(&stranger) {
+        if self.window.refusals >= MAX_REFUSALS || self.refused.contains(&stranger) {
             return false;
         }
-        if self.refused.len() >= MOST_STRANGERS {
+        if self.refused.len() >= MAX_STRANGERS {
             self.refused.clear();
         }
         self.window.refusals += 1;

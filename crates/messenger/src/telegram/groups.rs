@@ -21,7 +21,7 @@ use crate::{Event, Hooks, Incoming, inbox::Seat, outbox};
 
 /// What Telegram puts in `from` for an anonymous admin, a channel and itself.
 const PLACEHOLDERS: [i64; 3] = [1_087_968_824, 136_817_688, 777_000];
-const LONGEST_HEADCOUNT: std::time::Duration = std::time::Duration::from_secs(5);
+const MAX_HEADCOUNT: std::time::Duration = std::time::Duration::from_secs(5);
 
 /// The bot as people in a group refer to it.
 pub(super) struct Me<'a> {
@@ -208,7 +208,7 @@ impl Telegram {
             self.bot.get_chat_member_count(recipient(group)).into_future(),
             join_all(users.iter().map(ask)),
         );
-        let (total, members) = tokio::time::timeout(LONGEST_HEADCOUNT, asking)
+        let (total, members) = tokio::time::timeout(MAX_HEADCOUNT, asking)
             .await
             .map_err(|_| Error::NoAnswer(Clean::new("the request timed out")))?;
         let present = members.into_iter().map(|member| match member.map_err(Error::from) {

@@ -22,7 +22,7 @@ use crate::{Event, Hooks, inbox::Seat, outbox};
 
 const LONG_POLL_SECONDS: u32 = 50;
 const TELEGRAM_KEEPS_UPDATES: TimeDelta = TimeDelta::hours(24);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const MAX_PAUSE: Duration = Duration::from_secs(30);
 /// Often enough to tell an outage of over a day, and seldom enough to leave an idle disk alone.
 const NOTE_POLL_EVERY: TimeDelta = TimeDelta::minutes(10);
 
@@ -123,7 +123,7 @@ impl Intake {
                 Err(error) => {
                     pause = match error.downcast_ref() {
                         Some(Error::Wait(asked)) => *asked,
-                        _ => (pause * 2).clamp(Duration::from_millis(250), LONGEST_PAUSE),
+                        _ => (pause * 2).clamp(Duration::from_millis(250), MAX_PAUSE),
                     };
                     self.db.note_failure(&error);
                     tracing::warn!("can't take updates, and will try again: {error}");
@@ -139,7 +139,7 @@ impl Intake {
             tracing::warn!(
                 "can't set the webhook, and will try again; check TG_WEBHOOK_URL: {error}"
             );
-            tokio::time::sleep(LONGEST_PAUSE).await;
+            tokio::time::sleep(MAX_PAUSE).await;
         }
         tracing::info!("Telegram posts updates to {url}");
     }

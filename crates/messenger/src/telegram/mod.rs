@@ -16,8 +16,8 @@ mod webhook;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
-pub use download::LARGEST_DOWNLOAD_BYTES;
-pub use flood::{Flooded, MOST_UPDATES};
+pub use download::MAX_DOWNLOAD_BYTES;
+pub use flood::{Flooded, MAX_UPDATES};
 pub use intake::{Intake, Joined, Outage};
 use people::ChatId;
 use sanitize::Clean;
@@ -33,7 +33,7 @@ use teloxide::{
 use tokio::sync::{OnceCell, watch};
 
 /// Above a long poll and a slow download.
-const LONGEST_REQUEST: Duration = Duration::from_secs(70);
+const MAX_REQUEST: Duration = Duration::from_secs(70);
 /// Telegram shows "typing" for five seconds.
 const TYPING_EVERY: Duration = Duration::from_secs(4);
 
@@ -117,7 +117,7 @@ impl Telegram {
     pub fn new(settings: &config::Telegram) -> anyhow::Result<Self> {
         let mut client = teloxide::net::default_reqwest_settings()
             .connect_timeout(net::CONNECT_TIMEOUT)
-            .timeout(LONGEST_REQUEST)
+            .timeout(MAX_REQUEST)
             .no_proxy();
         if let Some(proxy) = &settings.proxy {
             client = client.proxy(teloxide_reqwest::Proxy::all(proxy.url().expose_secret())?);

@@ -14,7 +14,7 @@ use db::{
 use people::{Audience, SpaceId, invitations, presence, tokens};
 use sanitize::Clean;
 
-use super::{Error, LONGEST_REQUEST, Telegram, groups, pace::Pace};
+use super::{Error, MAX_REQUEST, Telegram, groups, pace::Pace};
 use crate::{
     Hooks, Transport,
     outbox::{self, Outcome, Queued, Send},
@@ -23,7 +23,7 @@ use crate::{
 /// Each books a place in the bot's pace, and a due reminder waits behind them all.
 const CHATS_AT_ONCE: usize = 8;
 const CHATS_AT_ONCE_UNPACED: usize = 256;
-const LONGEST_SEND: Duration = Duration::from_secs(20);
+const MAX_SEND: Duration = Duration::from_secs(20);
 const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(500);
 
 /// The last delivery in each chat, until Postgres has it too. While Postgres can't write, this is
@@ -192,7 +192,7 @@ impl Sender {
         if wait > chrono::TimeDelta::zero() {
             self.db.clock().sleep(wait).await;
         }
-        let patience = if part.attachment.is_some() { LONGEST_REQUEST } else { LONGEST_SEND };
+        let patience = if part.attachment.is_some() { MAX_REQUEST } else { MAX_SEND };
         let sending = self.telegram.deliver(to.chat_id(), part, code, secret);
         let sent = tokio::time::timeout(patience, sending).await;
         sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))

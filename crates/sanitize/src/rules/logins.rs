@@ -16,9 +16,9 @@ pub(super) const EXAMPLES: &[&str] = &[
 ];
 
 /// WPA takes no shorter one.
-const SHORTEST_WIFI_PASSWORD: usize = 8;
-const SHORTEST_PASSWORD: usize = 6;
-const LONGEST_PASSWORD: usize = 100;
+const MIN_WIFI_PASSWORD: usize = 8;
+const MIN_PASSWORD: usize = 6;
+const MAX_PASSWORD: usize = 100;
 /// The most words between "wifi" and its password.
 const MAX_WORDS: usize = 5;
 
@@ -42,7 +42,7 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         };
         if let Some(found) = found {
             // It may run on beyond a rule's reach.
-            let end = match found.len() > LONGEST_PASSWORD {
+            let end = match found.len() > MAX_PASSWORD {
                 true => found.start + bare_word(&text[found.start..]).len(),
                 false => found.end,
             };
@@ -128,9 +128,9 @@ fn after_wifi(words: Words) -> Option<Range<usize>> {
                 let is_parted = next.is_paired() || next.is_announced() || next.gap.contains(',');
                 next.text == crate::MASK
                     || PASSWORD.has(&fold(next.text))
-                    || is_parted && next.is_password(SHORTEST_WIFI_PASSWORD, true)
+                    || is_parted && next.is_password(MIN_WIFI_PASSWORD, true)
             });
-        if is_placed && !is_name && word.is_password(SHORTEST_WIFI_PASSWORD, is_expected) {
+        if is_placed && !is_name && word.is_password(MIN_WIFI_PASSWORD, is_expected) {
             return Some(word.span);
         }
         // After a label, the rule for phrases knows better.
@@ -153,12 +153,12 @@ fn after_email(mut words: Words, before: &str) -> Option<Range<usize>> {
     let is_place = word.gap == ":"
         && (word.text.contains('/') || words.next().is_some_and(|next| next.gap == "/"));
     let is_found = match is_labelled {
-        true => word.is_password(SHORTEST_PASSWORD, word.is_paired() || word.gap == ":"),
+        true => word.is_password(MIN_PASSWORD, word.is_paired() || word.gap == ":"),
         false => {
             let is_strong =
                 word.text.contains(char::is_uppercase) && word.text.contains(char::is_lowercase);
             (word.is_paired() && word.gap != "/" || word.gap == ":" || is_strong)
-                && word.is_password(SHORTEST_WIFI_PASSWORD, false)
+                && word.is_password(MIN_WIFI_PASSWORD, false)
         }
     };
     let is_in_link = !is_labelled && before.ends_with([':', '/']);
@@ -187,7 +187,7 @@ fn after_login_label(words: Words) -> Option<Range<usize>> {
         let is_placed = word.is_paired() || (index == 0 || name.is_announced()) && word.gap != " ";
         if is_name
             && is_placed
-            && word.is_password(SHORTEST_PASSWORD, word.is_paired() && !looks::digits(name.text))
+            && word.is_password(MIN_PASSWORD, word.is_paired() && !looks::digits(name.text))
         {
             return Some(word.span.clone());
         }

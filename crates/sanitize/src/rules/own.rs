@@ -7,7 +7,7 @@ use crate::MASK;
 
 const MIN_CHARS: usize = 8;
 /// A run of letters longer than this is not a word of everyday talk.
-const LONGEST_WORD: usize = 15;
+const MAX_WORD: usize = 15;
 
 static SECRETS: RwLock<Vec<String>> = RwLock::new(Vec::new());
 
@@ -30,7 +30,7 @@ fn is_plain_word(text: &str) -> bool {
     let in_one_case = text.chars().all(char::is_uppercase)
         || text.starts_with(char::is_alphabetic)
             && text.chars().skip(1).all(|c| c.is_lowercase() || matches!(c, '_' | '-'));
-    in_one_case && text.chars().count() <= LONGEST_WORD
+    in_one_case && text.chars().count() <= MAX_WORD
 }
 
 pub(super) fn find(text: &str, spans: &mut Spans) {

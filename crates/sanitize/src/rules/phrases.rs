@@ -26,7 +26,7 @@ pub(super) const EXAMPLES: &[&str] = &[
 
 /// The most words between a label and its value.
 const MAX_WORDS: usize = 8;
-const LONGEST_LABEL_BYTES: usize = 18;
+const MAX_LABEL_BYTES: usize = 18;
 /// So many more labels with no space among them are a list of names, and no value.
 const LABELS_IN_LIST: usize = 6;
 
@@ -110,7 +110,7 @@ struct Word<'a> {
 
 impl<'a> Phrase<'a> {
     fn at(text: &'a str, word: Range<usize>) -> Option<Self> {
-        if word.len() > LONGEST_LABEL_BYTES {
+        if word.len() > MAX_LABEL_BYTES {
             return None;
         }
         let name = fold(&text[word.clone()]);

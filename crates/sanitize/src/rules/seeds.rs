@@ -14,9 +14,9 @@ pub(super) const EXAMPLES: &[&str] = &[
     "сид-фраза: ⟦ripple oyster canvas mimik ladder vivid gravity noble⟧.",
 ];
 
-const SHORTEST_PHRASE: usize = 12;
+const MIN_PHRASE: usize = 12;
 /// After its name, even a part of a phrase is masked.
-const SHORTEST_PART: usize = 6;
+const MIN_PART: usize = 6;
 
 struct Word {
     span: Range<usize>,
@@ -31,7 +31,7 @@ pub(super) fn find(text: &str, spans: &mut Spans) {
         at = start + leading(&text[start..], char::is_alphabetic).len();
         let folded = fold(&text[start..at]);
         let is_listed = folded.is_ascii() && Language::English.find_word(&folded).is_some();
-        let is_label = SEEDS.has(&folded) && row.len() < SHORTEST_PART && !starts_listed(&row);
+        let is_label = SEEDS.has(&folded) && row.len() < MIN_PART && !starts_listed(&row);
         let is_command = &text[..start] == "/";
         let may_belong =
             !is_command && (is_listed || folded.chars().count() >= 3 && !is_grammar(&folded));
@@ -66,12 +66,12 @@ fn is_grammar(word: &str) -> bool {
 }
 
 fn mask_row(text: &str, row: &[Word], spans: &mut Spans) {
-    let ([first, .., last], true) = (row, row.len() >= SHORTEST_PART) else { return };
+    let ([first, .., last], true) = (row, row.len() >= MIN_PART) else { return };
     let listed = row.iter().filter(|word| word.is_listed).count();
     let lead = text[..first.span.start].trim_end_matches(|c: char| !c.is_alphabetic());
     let is_announced = text[lead.len()..first.span.start].contains([':', '\n', '—']);
     if is_named(behind(text, lead.len()))
-        && (listed * 4 >= row.len() * 3 || is_announced && row.len() >= SHORTEST_PHRASE)
+        && (listed * 4 >= row.len() * 3 || is_announced && row.len() >= MIN_PHRASE)
     {
         return spans.push(first.span.start..last.span.end);
     }
@@ -80,8 +80,8 @@ fn mask_row(text: &str, row: &[Word], spans: &mut Spans) {
         // Chance seldom repeats a word, while a text may.
         let different: HashSet<_> = run.iter().map(|word| &word.folded).collect();
         if let [first, .., last] = run
-            && run.len() >= SHORTEST_PHRASE
-            && different.len() > SHORTEST_PART
+            && run.len() >= MIN_PHRASE
+            && different.len() > MIN_PART
             && goods * 2 < run.len()
         {
             spans.push(first.span.start..last.span.end);

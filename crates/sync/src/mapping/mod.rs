@@ -190,7 +190,7 @@ impl Content {
         let mut values = match self {
             Self::Preference(entry) => preferences::values(entry),
             Self::Profile(summary) => profiles::values(&chat.audience, summary),
-            Self::Item(kind, fields) => items::values(*kind, fields, chat.standing.zone),
+            Self::Item(kind, fields) => items::values(*kind, fields, chat.prefs.zone),
         };
         // Telegram's ids have at most 52 bits, which a double holds exactly.
         values.insert(CHAT_ID, notion::Value::Number(Some(chat.audience.chat_id().0 as f64)));

@@ -41,7 +41,7 @@ async fn a_preference_and_its_profile_go_both_ways() {
 
     row.set("ValueHuman", "Tokyo");
     world.poll().await;
-    assert_eq!(world.standing(ANN).await.zone.to_string(), "Asia/Tokyo");
+    assert_eq!(world.prefs(ANN).await.zone.to_string(), "Asia/Tokyo");
     assert_eq!(
         ["ValueHuman", "ValueJson", "LastSource"].map(|it| text(&row, it)),
         ["Tokyo", "Asia/Tokyo", "notion"]
@@ -171,6 +171,6 @@ async fn an_unticked_memory_switch_means_off_and_is_noted_in_the_chats_language(
     world.synced("language", "ru").await;
     let row = world.preferences().add_row([("Key", json!("chat_memory_enabled"))]);
     world.poll().await;
-    assert!(!world.standing(ANN).await.chat_memory);
+    assert!(!world.prefs(ANN).await.chat_memory);
     assert!(note(&row).starts_with("Неактивно"));
 }

@@ -7,7 +7,7 @@ use agenda::items::{self, Fields, Item, Kind};
 use chrono::TimeDelta;
 use config::Settings;
 use db::{Clock, Db, Tx, queue::Workers, testing::TestDatabase};
-use memory::preferences::{self, Category, Entry, Scope, Standing};
+use memory::preferences::{self, Category, ChatSettings, Entry, Scope};
 use people::{Audience, ChatId, admission};
 use sanitize::Clean;
 use serde_json::{Value, json};
@@ -183,9 +183,9 @@ impl World {
         self.entries(chat).await.into_iter().map(line).collect()
     }
 
-    pub(crate) async fn standing(&self, chat: i64) -> Standing {
+    pub(crate) async fn prefs(&self, chat: i64) -> ChatSettings {
         let (mut tx, audience) = self.chat(chat).await;
-        Standing::of(&mut tx, &audience, &self.settings).await.unwrap()
+        ChatSettings::of(&mut tx, &audience, &self.settings).await.unwrap()
     }
 
     pub(crate) async fn add(&self, chat: i64, kind: Kind, fields: Fields) -> Item {

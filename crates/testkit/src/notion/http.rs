@@ -32,7 +32,7 @@ pub(super) struct Traffic {
     pub(super) violations: Vec<String>,
     pub(super) hook: Option<Hook>,
     pub(super) queued: Vec<(Call, Fault)>,
-    pub(super) standing: Option<Fault>,
+    pub(super) prefs: Option<Fault>,
     pub(super) rate_limit: Option<usize>,
     admitted: VecDeque<DateTime<Utc>>,
     healed: CancellationToken,
@@ -42,14 +42,14 @@ impl Traffic {
     /// Returns the hook, to be dropped outside the lock.
     pub(super) fn heal(&mut self) -> Option<Hook> {
         self.queued.clear();
-        self.standing = None;
+        self.prefs = None;
         mem::take(&mut self.healed).cancel();
         self.hook.take()
     }
 
     fn fault_for(&mut self, call: Call) -> Option<Fault> {
         let queued = self.queued.iter().position(|(kind, _)| *kind == call);
-        queued.map(|index| self.queued.remove(index).1).or(self.standing)
+        queued.map(|index| self.queued.remove(index).1).or(self.prefs)
     }
 
     fn admit(&mut self, now: DateTime<Utc>) -> Result<(), Refusal> {

@@ -147,7 +147,7 @@ impl Notion {
 
     /// Fails every request until [`Self::heal`].
     pub fn fail_always(&self, fault: Fault) {
-        self.shared.lock().traffic.standing = Some(fault);
+        self.shared.lock().traffic.prefs = Some(fault);
     }
 
     /// Answers 503 to everything until [`Self::heal`].

@@ -23,7 +23,7 @@ pub enum Fault {
 #[derive(Default)]
 pub(super) struct Faults {
     queued: HashMap<String, VecDeque<Fault>>,
-    standing: HashMap<String, Fault>,
+    prefs: HashMap<String, Fault>,
     healed: CancellationToken,
 }
 
@@ -33,13 +33,13 @@ impl Faults {
     }
 
     pub(super) fn set_standing(&mut self, method: &str, fault: Fault) {
-        self.standing.insert(method.to_lowercase(), fault);
+        self.prefs.insert(method.to_lowercase(), fault);
     }
 
     /// The fault, if any, for this call of the lower-case `method`.
     pub(super) fn take(&mut self, method: &str) -> Option<Fault> {
         let queued = self.queued.get_mut(method).and_then(VecDeque::pop_front);
-        queued.or_else(|| self.standing.get(method).cloned())
+        queued.or_else(|| self.prefs.get(method).cloned())
     }
 
     /// A token that the next `heal` cancels.

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The longest set phrase that can stand before the verb, in tokens.
-const LONGEST_PHRASE: usize = 6;
+const MAX_PHRASE: usize = 6;
 
 pub(super) struct Asking {
     pub verb: Verb,
@@ -145,7 +145,7 @@ fn is_about_forgetting(words: &[Token]) -> bool {
 
 /// Where the longest phrase with one of `senses` that ends just before `end` begins.
 pub(crate) fn phrase_before(tokens: &[Token], end: usize, senses: &[Sense]) -> Option<usize> {
-    (end.saturating_sub(LONGEST_PHRASE)..end).find(|at| {
+    (end.saturating_sub(MAX_PHRASE)..end).find(|at| {
         tokens[*at]
             .senses
             .iter()

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use memory::{
     messages::{BatchMessage, ExternalId, Role, log_batch},
-    preferences::Standing,
+    preferences::ChatSettings,
 };
 use people::{Audience, ChatId};
 use sanitize::Clean;
@@ -22,9 +22,9 @@ async fn import(world: &World, messages: &[(&str, &str, &str)]) -> usize {
     let mut tx = world.db.begin().await.unwrap();
     let chat = Audience::find(&mut tx, ChatId(OWNER)).await.unwrap().unwrap();
     let chat = Audience::lock(&mut tx, chat.space()).await.unwrap();
-    let standing = Standing::of(&mut tx, &chat, &world.settings()).await.unwrap();
+    let prefs = ChatSettings::of(&mut tx, &chat, &world.settings()).await.unwrap();
     let batch: Vec<_> = messages.iter().map(message).collect();
-    let new = log_batch(&mut tx, &chat, &standing, &batch).await.unwrap();
+    let new = log_batch(&mut tx, &chat, &prefs, &batch).await.unwrap();
     tx.commit().await.unwrap();
     new
 }

@@ -1,4 +1,4 @@
-//! One sharing policy, whichever way a thing comes in.
+//! One sharing policy, one action log and one undo, whichever way a thing comes in.
 
 use serde_json::json;
 use testkit::openai::{Kind, Reply};
@@ -120,5 +120,66 @@ async fn the_same_things_are_shared_or_kept_at_every_entrance() {
         }
         let tables = ["facts", "events", "items", "shopping_items", "shopping_history"];
         world.execute(&tables.map(|table| format!("DELETE FROM {table};")).concat()).await;
+    }
+}
+
+#[tokio::test]
+async fn the_same_operation_stores_logs_and_undoes_the_same_at_every_entrance() {
+    let world = World::with_model().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    let api = Client::of(&world, &ann).await;
+    let stored = async || {
+        let rows = "SELECT (space_id, subject, schedules, nag)::text FROM reminders
+            UNION ALL SELECT (space_id, words, was_told)::text FROM facts
+            UNION ALL SELECT (space_id, pref_key, value_human)::text FROM preferences WHERE NOT removed";
+        world.column(rows).await
+    };
+    let by_chat = async |text: &str| drop(ann.ask(text).await);
+    let by_planner = async |tool, arguments| {
+        world.model.script(Kind::Planner, Reply::call(tool, arguments));
+        by_chat("you know what I mean").await;
+    };
+    let (reminder, fact) =
+        (json!({"subject": "pay rent", "when": "tomorrow at 5pm"}), "my locker is number 12");
+
+    for (operation, entrances) in [("reminder", 3), ("fact", 5), ("preference", 3)] {
+        let mut results = Vec::new();
+        for entrance in 0..entrances {
+            match (operation, entrance) {
+                ("reminder", 0) => by_chat("remind me tomorrow at 5pm to pay rent").await,
+                ("reminder", 1) => by_planner("reminder_add", reminder.clone()).await,
+                ("reminder", _) => drop(api.tool("add_reminder", reminder.clone()).await.unwrap()),
+                ("fact", 0) => by_chat(&format!("/remember {fact}")).await,
+                ("fact", 1) => by_chat(&format!("remember that {fact}")).await,
+                ("fact", 2) => by_planner("fact_remember", json!({"words": fact})).await,
+                ("fact", 3) => drop(api.tool("remember", json!({"text": fact})).await.unwrap()),
+                ("fact", _) => {
+                    drop(api.ok("POST", "/facts", json!({"user_id": "me", "text": fact})).await)
+                }
+                (_, 0) => by_chat("/set tone brief").await,
+                (_, 1) => {
+                    by_planner("preference_set", json!({"key": "tone", "value": "brief"})).await
+                }
+                _ => drop(
+                    api.ok(
+                        "PUT",
+                        "/preferences",
+                        json!({"user_id": "me", "key": "tone", "value": "brief"}),
+                    )
+                    .await,
+                ),
+            }
+            let logged = world
+                .column(
+                    "SELECT (space_id, verb, object, words) FROM action_log ORDER BY id DESC LIMIT 1",
+                )
+                .await;
+            results.push((stored().await, logged));
+            ann.ask("/undo").await;
+            assert_eq!(stored().await, [""; 0], "{operation} by entrance {entrance}");
+        }
+        results.dedup();
+        assert!(matches!(&results[..], [(rows, _)] if rows.len() == 1), "{results:#?}");
     }
 }

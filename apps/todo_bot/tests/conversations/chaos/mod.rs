@@ -26,7 +26,7 @@ use crate::home::{Home, stop, worker};
 const KILLS_FOR_EACH_RESTART: u64 = 10;
 const LONGER_THAN_A_LEASE: Duration = Duration::from_secs(12);
 /// Above a send's longest backoff, a dead process's lease and a poll's longest pause together.
-const LONGEST_RECOVERY: Duration = Duration::from_secs(180);
+const MAX_RECOVERY: Duration = Duration::from_secs(180);
 
 struct Stage {
     telegram: Telegram,
@@ -162,7 +162,7 @@ impl Stage {
 
     /// Gives up quietly, so that the audit can say what is missing.
     async fn recover(&self, processes: &mut [Child]) {
-        let deadline = Instant::now() + LONGEST_RECOVERY;
+        let deadline = Instant::now() + MAX_RECOVERY;
         let unfinished = "(SELECT FROM inbox WHERE event IS NOT NULL UNION ALL SELECT FROM outbox WHERE part IS NOT NULL
                            UNION ALL SELECT FROM reminders WHERE next_at IS NOT NULL) work";
         while Instant::now() < deadline

@@ -12,8 +12,13 @@ async fn an_unusual_purchase_is_ones_own_until_the_family_has_had_it() {
     let (ann, boris) = couple(&world).await;
     ann.say("buy milk and gochujang");
     let [list, task] = ann.hears_all().await.try_into().unwrap();
-    list.has("▫️ milk").has("Also seen by: Борис").lacks("gochujang");
-    let task = task.has("buy gochujang").has("Only you see this").has("Борис");
+    list.has("▫️ milk").lacks("gochujang");
+    let task = task
+        .has("list: milk")
+        .has("Also seen by: Борис")
+        .has("buy gochujang")
+        .has("Only you see this")
+        .has("Борис");
     world.advance(NEWS_WAIT).await;
     boris.hears().await.has("milk").lacks("gochujang");
 

@@ -9,9 +9,9 @@ use crate::{
     names::are_forms_of_one_word,
 };
 
-const FEWEST_WORDS: usize = 2;
+const MIN_WORDS: usize = 2;
 /// Fewer words in quotation marks are a name or a title.
-const SHORTEST_QUOTATION: usize = 4;
+const MIN_QUOTATION: usize = 4;
 
 fn statements(text: &str) -> impl Iterator<Item = Words> {
     let sentences = text
@@ -19,7 +19,7 @@ fn statements(text: &str) -> impl Iterator<Item = Words> {
         .filter(|sentence| !sentence.trim_end().ends_with('?'));
     sentences
         .map(Words::of)
-        .filter(|words| words.each().count() >= FEWEST_WORDS && !words.start_with(REQUESTS))
+        .filter(|words| words.each().count() >= MIN_WORDS && !words.start_with(REQUESTS))
 }
 
 pub(super) fn has_statement(text: &str) -> bool {
@@ -40,7 +40,7 @@ pub(super) fn own_words(text: &str) -> String {
     while let Some((before, opened)) = rest.split_once(['"', '«', '“', '„'])
         && let Some((quoted, after)) = opened.split_once(['"', '»', '”', '“'])
     {
-        let is_quotation = quoted.split_whitespace().count() >= SHORTEST_QUOTATION
+        let is_quotation = quoted.split_whitespace().count() >= MIN_QUOTATION
             || Words::of(quoted).start_with(OPENS_QUOTED_SPEECH);
         own.extend([before, if is_quotation { "…" } else { quoted }]);
         rest = after;

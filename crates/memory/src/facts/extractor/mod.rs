@@ -20,18 +20,18 @@ use crate::{
     lexicon::THE_SPEAKER,
     messages::{Message, MessageId},
     one_line,
-    preferences::Standing,
+    preferences::ChatSettings,
     progress::{self, Mark},
     recall::{self, Query, Source},
 };
 
 /// How long a batch gathers before it is read.
 pub const GATHER_FOR: TimeDelta = TimeDelta::minutes(2);
-const MOST_LOOKED_AT: usize = 200;
-const MOST_BATCH_CHARS: usize = 6000;
-const MOST_MESSAGE_CHARS: usize = 2000;
-const MOST_KNOWN_SHOWN: usize = 30;
-const MOST_FACTS: usize = 15;
+const MAX_LOOKED_AT: usize = 200;
+const MAX_BATCH_CHARS: usize = 6000;
+const MAX_MESSAGE_CHARS: usize = 2000;
+const MAX_KNOWN_SHOWN: usize = 30;
+const MAX_FACTS: usize = 15;
 
 /// Reads the chat's new messages that look like facts.
 #[derive(Serialize, Deserialize)]
@@ -75,7 +75,7 @@ impl Batch {
     pub async fn next(
         tx: &mut Tx,
         audience: &Audience,
-        standing: &Standing,
+        prefs: &ChatSettings,
         limits: &config::Facts,
         pass: Pass,
     ) -> Result<Option<Self>> {
@@ -87,16 +87,16 @@ impl Batch {
         ))
         .bind(audience.history())
         .bind(from)
-        .bind(MOST_LOOKED_AT as i64)
+        .bind(MAX_LOOKED_AT as i64)
         .fetch_all(&mut **tx)
         .await?;
 
         let (mut through, mut messages, mut lines, mut room) =
-            (from, Vec::new(), Vec::new(), MOST_BATCH_CHARS);
+            (from, Vec::new(), Vec::new(), MAX_BATCH_CHARS);
         for message in unread {
             let own = evidence::own_words(&message.text);
             if evidence::has_statement(&own) && may_state_fact(&own) == (pass == Pass::Day) {
-                let day = standing.zone.local(message.created_at).date();
+                let day = prefs.zone.local(message.created_at).date();
                 let speaker = message
                     .speaker
                     .as_ref()
@@ -105,7 +105,7 @@ impl Batch {
                 let line = format!(
                     "[{}] {day}{speaker}: {}",
                     message.id,
-                    one_line(&own, MOST_MESSAGE_CHARS)
+                    one_line(&own, MAX_MESSAGE_CHARS)
                 );
                 let Some(left) = room.checked_sub(line.chars().count()) else { break };
                 room = left;
@@ -121,8 +121,8 @@ impl Batch {
         let text = Clean::new(
             messages.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n"),
         );
-        let options = recall::Options { before: Some(MessageId(0)), limit: MOST_KNOWN_SHOWN / 2 };
-        let hits = recall::search(tx, audience, standing, &Query::words(&text), options).await?;
+        let options = recall::Options { before: Some(MessageId(0)), limit: MAX_KNOWN_SHOWN / 2 };
+        let hits = recall::search(tx, audience, prefs, &Query::words(&text), options).await?;
         let related: Vec<_> = hits
             .iter()
             .filter_map(
@@ -137,7 +137,7 @@ impl Batch {
                 .filter(|fact| !related.contains(&fact.id)),
         );
         known.retain(|fact| fact.valid_until.is_none());
-        known.truncate(MOST_KNOWN_SHOWN);
+        known.truncate(MAX_KNOWN_SHOWN);
 
         let facts: Vec<_> = known
             .iter()
@@ -155,7 +155,7 @@ impl Batch {
             messages,
             known: known.iter().map(|fact| fact.id).collect(),
             question: Question { known_entities: entities, known_facts: facts, messages: lines },
-            zone: standing.zone,
+            zone: prefs.zone,
             person: audience.speaker(),
             family: families::members(tx, audience).await?,
             is_dialog: audience.is_dialog(),
@@ -169,7 +169,7 @@ impl Batch {
         }
         let candidates = self.question.ask(llm).await?.into_iter();
         let mut claims: Vec<_> =
-            candidates.filter_map(|candidate| self.checked(candidate)).take(MOST_FACTS).collect();
+            candidates.filter_map(|candidate| self.checked(candidate)).take(MAX_FACTS).collect();
         claims.sort_by_key(|claim| claim.source);
         Ok(claims)
     }

@@ -12,7 +12,7 @@ const LISTED_ENDINGS: [&[&str]; 2] = [
 ];
 /// Огурец and огурцы, булка and булок, сушка and сушек.
 const FLEETING_VOWELS: [(&str, &str); 4] = [("ец", "ц"), ("ок", "к"), ("ек", "к"), ("ел", "л")];
-const SHORTEST_STEM: usize = 2;
+const MIN_STEM: usize = 2;
 
 #[derive(Clone)]
 pub(super) struct Word {
@@ -68,7 +68,7 @@ impl Word {
 }
 
 fn without<'a>(word: &'a str, ending: &str) -> Option<&'a str> {
-    word.strip_suffix(ending).filter(|stem| stem.chars().count() >= SHORTEST_STEM)
+    word.strip_suffix(ending).filter(|stem| stem.chars().count() >= MIN_STEM)
 }
 
 /// The same for "berry" and "berries", and for "tomato" and "tomatoes".

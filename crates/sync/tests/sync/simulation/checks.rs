@@ -69,7 +69,7 @@ impl Simulation<'_> {
     async fn records(&self) -> (BTreeMap<String, Fields>, BTreeMap<String, Fields>) {
         let mut all = Vec::new();
         for chat in [ANN, BOB] {
-            let is_shared = self.world.standing(chat).await.notion_sync;
+            let is_shared = self.world.prefs(chat).await.notion_sync;
             for entry in self.world.entries(chat).await {
                 let external_id = format!("pref:{chat}:global:{}", entry.key);
                 let fields = (entry.value_human.to_string(), json!([entry.active, external_id]));
@@ -152,7 +152,7 @@ impl Simulation<'_> {
             let own =
                 profiles.iter().filter(|row| text(row, "ExternalId") == format!("profile:{chat}"));
             let shown: Vec<_> = own.map(|row| text(row, "Summary")).collect();
-            if !self.world.standing(chat).await.notion_sync {
+            if !self.world.prefs(chat).await.notion_sync {
                 assert!(
                     shown.is_empty(),
                     "the two sides disagree: {chat} has a profile with sync off"

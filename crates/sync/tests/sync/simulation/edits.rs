@@ -56,7 +56,7 @@ impl Simulation<'_> {
                 (story.chat_value, story.removed_in_chat) = (None, true);
             }
             (9, _) => {
-                let is_on = self.world.standing(BOB).await.notion_sync;
+                let is_on = self.world.prefs(BOB).await.notion_sync;
                 self.world.set(BOB, "notion_sync_enabled", if is_on { "off" } else { "on" }).await;
                 story.withheld |= chat == BOB;
                 KEYS.iter().for_each(|key| self.story(&format!("{BOB}:{key}")).withheld = true);

@@ -264,6 +264,8 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
 
 #[tokio::test]
 async fn no_marker_leaves_its_audience() {
+    // Its steps are drawn by chance.
+    crate::snapshots::skip();
     let seeds = std::env::var("LEAK_SEEDS").map_or(1, |count| count.parse().unwrap());
     for seed in 0..seeds {
         assert_eq!(play(seed, "").await, [""; 0], "seed {seed}");
@@ -272,6 +274,8 @@ async fn no_marker_leaves_its_audience() {
 
 #[tokio::test]
 async fn the_play_fails_once_groups_read_the_family_unchecked() {
+    // Its steps are drawn by chance.
+    crate::snapshots::skip();
     let without_filter =
         "DO $$ BEGIN EXECUTE 'CREATE OR REPLACE VIEW audiences AS ' || regexp_replace(
         pg_get_viewdef('audiences'), 'CASE.*END', 'home.family_id'); END $$";

@@ -1,0 +1,157 @@
+//! One undo for every change, from a button, `/undo` or the plain word.
+
+use chrono::TimeDelta;
+
+use crate::{
+    family::{NEWS_WAIT, marry},
+    world::{Text, World},
+};
+
+/// All that the changes below can touch, less the times of change.
+async fn stored(world: &World) -> Vec<String> {
+    let rows = "SELECT (id, subject, schedules, next_at, paused, nag)::text FROM reminders
+        UNION ALL SELECT (number, title, stage, priority, tags, due_on, due_at)::text FROM items WHERE NOT removed
+        UNION ALL SELECT (id, space_id, title, schedules, minutes)::text FROM events
+        UNION ALL SELECT (name, bought_at IS NULL)::text FROM shopping_items
+        UNION ALL SELECT (space_id, words)::text FROM facts
+        UNION ALL SELECT (pref_key, value_human)::text FROM preferences WHERE NOT removed
+        ORDER BY 1";
+    world.column(rows).await
+}
+
+const CHANGES: [&str; 21] = [
+    "remind me tomorrow at 5pm to pay rent",
+    "no, at 6",
+    "remind me every day at 8am to take vitamins",
+    "skip next",
+    "pause",
+    "move the vitamins reminder to 9am",
+    "cancel the rent reminder",
+    "/addtask mend the gate by Friday",
+    "/edit 1 paint the gate !high",
+    "/done 1",
+    "/delete 1",
+    "schedule family picnic on Saturday at 1pm",
+    "move the picnic to 3pm",
+    "cancel the picnic",
+    "buy milk and bread",
+    "bought milk",
+    "remove bread from the shopping list",
+    "remind Boris tomorrow at 7pm to wash up",
+    "cancel that",
+    "/remember my locker is number 12",
+    "/set tone brief",
+];
+
+#[tokio::test]
+async fn each_undo_puts_back_exactly_what_stood_before_one_change() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    ann.ask("/tz London").await;
+    marry(&ann, &boris).await;
+    let mut states = Vec::new();
+    for change in CHANGES {
+        states.push(stored(&world).await);
+        ann.say(change);
+        ann.hears_all().await;
+        assert_ne!(Some(&stored(&world).await), states.last(), "{change}");
+    }
+    let words = ["/undo", "undo", "Undo that", "отмени последнее"];
+    for ((change, before), word) in CHANGES.iter().zip(&states).rev().zip(words.iter().cycle()) {
+        ann.say(word);
+        ann.hears_all().await;
+        assert_eq!(&stored(&world).await, before, "{word} after {change}");
+    }
+    ann.ask("/undo").await.has("can't be undone");
+    world.advance(NEWS_WAIT).await;
+    boris.hears_nothing().await;
+}
+
+#[tokio::test]
+async fn undo_after_a_move_moves_it_back_and_can_be_redone() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    ann.ask("remind me tomorrow at 5pm to pay rent").await;
+    ann.ask("no, at 6").await;
+    let undone = ann.ask("undo").await.has("17:00");
+    ann.tap(&undone, "Redo").await.has("18:00");
+    boris.ask("/undo").await.has("Отменять нечего");
+    boris.ask("напомни завтра в 17:00 позвонить маме").await;
+    boris.ask("нет, в 18").await;
+    boris.ask("отмени").await.has("17:00");
+    assert_eq!(world.count("reminders").await, 2);
+}
+
+#[tokio::test]
+async fn a_button_takes_back_its_own_change_once_and_keeps_later_ones() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/addtask mend the gate").await;
+    let dated = ann.ask("/edit 1 Friday").await;
+    ann.ask("/edit 1 paint the gate").await;
+    ann.tap(&dated, "Undo").await.has("Changed: paint the gate");
+    assert_eq!(world.column("SELECT (title, due_on) FROM items").await, ["(\"paint the gate\",)"]);
+    ann.press_data(dated.message_id, &dated.buttons.last().unwrap().data);
+    ann.hears_nothing().await;
+
+    let deleted = ann.ask("/delete 1").await;
+    world.advance(TimeDelta::days(2) + TimeDelta::seconds(1)).await;
+    ann.tap(&deleted, "Undo").await.has("no longer be undone");
+    ann.ask("/undo").await.has("nothing to undo");
+}
+
+#[tokio::test]
+async fn each_person_counts_their_own_tasks_and_a_restored_one_keeps_its_number() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    ann.ask("/addtask mend the gate").await.has("Task 1");
+    boris.ask("/addtask позвонить в банк").await.has("Задача 1");
+    ann.ask("/addtask paint the shed").await.has("Task 2");
+    let deleted = ann.ask("/delete 1").await;
+    ann.ask("/addtask cut the hedge").await.has("Task 3");
+    ann.tap(&deleted, "Undo").await.has("Restored: 1. mend the gate");
+    ann.ask("/done 1").await.has("✅ mend the gate");
+    boris.ask("/list").await.has("1. позвонить в банк");
+}
+
+#[tokio::test]
+async fn a_dose_that_was_ticked_by_mistake_comes_again_to_the_other() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("remind us at 8pm to give the antibiotic").await;
+    world.advance_to("01-13 20:00").await;
+    boris.hears().await;
+    let done = ann.tap(&ann.hears().await, "Done").await;
+    boris.hears().await.has("сделано (Ann)");
+    ann.tap(&done, "Undo").await.has("⏰ give the antibiotic");
+    boris.hears().await.has("⏰ give the antibiotic");
+}
+
+#[tokio::test]
+async fn several_requests_have_one_reply_and_one_undo() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    let both = ann.ask("remind me at 6pm to call Mum and add task pay rent").await;
+    assert_eq!(
+        [world.count("reminders").await, world.count("items WHERE NOT removed").await],
+        [1, 1]
+    );
+    ann.tap(&both, "Undo all").await.has("call Mum").has("pay rent");
+    assert_eq!(
+        [world.count("reminders").await, world.count("items WHERE NOT removed").await],
+        [0, 0]
+    );
+}
+
+#[tokio::test]
+async fn what_was_forgotten_cannot_be_brought_back() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/addtask call Zelda").await;
+    let deleted = ann.ask("/delete 1").await;
+    ann.tap(&ann.ask("/forget Zelda").await, "Forget").await;
+    ann.ask("/undo").await.has("can't be undone");
+    ann.tap(&deleted, "Undo").await.has("no longer be undone");
+    assert_eq!(world.tables_holding("Zelda").await, [""; 0]);
+}

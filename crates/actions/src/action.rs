@@ -1,0 +1,320 @@
+//! What can be asked for.
+
+use agenda::{
+    errands::ErrandId,
+    events::EventId,
+    items::{Due, ItemId, Kind, Priority, Stage},
+    mentions::Entry,
+    occurrences::OccurrenceId,
+    reminders::ReminderId,
+    shopping::{Good, GoodId},
+};
+use chrono::{DateTime, NaiveDate, Utc};
+use intent::{Address, EventPlan, FactFilter, Goods, Intent, ItemWords, Members, Order, Sort};
+use memory::{
+    facts::{Claim, Fact, FactId},
+    forgetting,
+    messages::MessageId,
+    notes::{NoteId, NoteKind},
+    preferences::{self, Category, Key, PreferenceId, Scope},
+};
+use people::{
+    ChatId, Whose,
+    families::{ListingId, RequestId},
+};
+use sanitize::Clean;
+use serde::{Deserialize, Serialize};
+use when::{AmbiguousDate, Edit, NagPace, Reading};
+
+use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion};
+
+pub enum Action {
+    AddReminder(Reading, Origin),
+    AddErrand(Address, Origin),
+    /// Answers "Whom shall I remind?". With no members, it is asked again.
+    Address(Box<WhomQuestion>, Option<Members>),
+    AddEvent(EventPlan),
+    AddItem(Kind, ItemPatch),
+    /// Gives the goal the time that was read, or asks for what the reading lacks.
+    Schedule(Goal, Reading),
+    /// Changes a thing's time, and keeps whatever the edit leaves unsaid.
+    Reschedule(Goal, Edit),
+    /// Takes the other reading of a date such as "03/02".
+    SwapDate(Goal, AmbiguousDate),
+    /// Asks for a thing's new time.
+    AskTime(Goal),
+    /// What words such as "stop" or "done" mean for the thing that they point at.
+    Order(Target, Order),
+    Reminder(ReminderId, ReminderAction),
+    Occurrence(OccurrenceId, OccurrenceAction),
+    CallOffErrand(ErrandId),
+    Item(ItemId, ItemAction),
+    Event(EventId, EventAction),
+    Shopping(ShoppingAction),
+    Memory(MemoryAction),
+    Fact(FactId, FactAction),
+    Preference(PreferenceAction),
+    Family(FamilyAction),
+    /// Makes what a message made follow the edit of that message.
+    Revise(Box<Revision>),
+    /// Takes back that change, or with `None` the speaker's last.
+    Undo(Option<ChangeId>),
+    Show(View),
+}
+
+pub enum Target {
+    Thing(Thing),
+    /// An item's number.
+    Number(i64),
+    Named(Clean, &'static [Sort]),
+}
+
+pub enum ReminderAction {
+    Rename(Clean),
+    Pause(bool),
+    Nag(bool),
+    NagAt(NagPace),
+    /// The next occurrence; if a time is given, only if it is that one, so that a double tap skips one.
+    Skip(Option<DateTime<Utc>>),
+    Delete,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OccurrenceAction {
+    Done,
+    /// Done, in the catch-up list that shows it.
+    Tick,
+    /// The whole of that list.
+    TickAll,
+    SnoozeUntil(DateTime<Utc>),
+    SnoozeUntilTomorrow,
+    /// Ends its nags and its snooze, without calling it done.
+    Dismiss,
+}
+
+pub enum ItemAction {
+    Patch(Box<ItemPatch>),
+    Stage(Stage),
+    Priority(Option<Priority>),
+    /// Whether it is kept out of Notion.
+    Secret(bool),
+    Delete,
+}
+
+/// Changes whatever it speaks of, and leaves the rest.
+#[derive(Default)]
+pub struct ItemPatch {
+    pub(crate) words: ItemWords,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) clears_due: bool,
+    /// Its tags take the place of the item's, rather than adding to them.
+    pub(crate) replaces_tags: bool,
+}
+
+impl From<ItemWords> for ItemPatch {
+    fn from(words: ItemWords) -> Self {
+        Self { words, ..Self::default() }
+    }
+}
+
+pub enum EventAction {
+    /// A series takes only the time of day.
+    MoveTo(DateTime<Utc>),
+    KeepIn(Whose),
+    Delete,
+}
+
+pub enum ShoppingAction {
+    /// The sharing policy says which go on the family's list. With a day, they are a task.
+    Buy {
+        names: Vec<Clean>,
+        dated: Option<Box<ItemWords>>,
+    },
+    /// The person named the family's list, or agreed to an offer that did.
+    Add(Vec<Clean>),
+    /// Moves the goods of a personal task to the family's list.
+    Share(ItemId, Vec<Clean>),
+    Bought(Goods),
+    Remove(Goods),
+    Tick(GoodId, bool),
+}
+
+pub enum MemoryAction {
+    Remember(Clean),
+    /// Keeps these messages, each with its id in Telegram, for good.
+    KeepMessages(Vec<(Option<i32>, Clean)>),
+    /// Routines that the person stated without asking to have them remembered.
+    NoteRoutines(Vec<Clean>),
+    /// What the extractor found in earlier messages.
+    Learn(Vec<Claim>),
+    AddNote(NoteKind, Clean),
+    /// The assistant drops a note of its own.
+    CloseNote(NoteId),
+    DeleteNote(NoteId),
+    /// Shows what would go, and asks.
+    AskToForget(forgetting::Target),
+    /// Erases what that showed, and deletes these of the agenda. If there is more by now, it asks again.
+    Forget {
+        target: forgetting::Target,
+        shown: [i64; 3],
+        delete: Vec<Entry>,
+    },
+}
+
+pub enum FactAction {
+    Correct(Clean),
+    Pin(bool),
+    KeepIn(Whose),
+    /// Deletes it as if it had never been learned.
+    Unlearn,
+}
+
+pub enum PreferenceAction {
+    /// A preference that exists keeps its scope and category, unless others are given.
+    Set {
+        key: Key,
+        value: Clean,
+        scope: Option<Scope>,
+        category: Option<Category>,
+    },
+    Save(preferences::Entry),
+    Switch(PreferenceId, bool),
+    Remove(PreferenceId),
+    RemoveByKey(Key, Option<Scope>),
+    LetIntoNotion,
+    /// Answers the offer to move things to a new zone.
+    MoveToZone(bool),
+    /// Makes that offer if the zone has changed unasked, as by an edit in Notion.
+    NoticeZone,
+    /// Asks whether preferences may go to Notion, if that is still to be asked.
+    AskAboutNotion,
+}
+
+pub enum FamilyAction {
+    /// An owner's link that lets one more person use the bot.
+    Invite,
+    /// An owner shuts this person out.
+    Remove(ChatId),
+    Join(RequestId, JoinAnswer),
+    AskToLeave,
+    Leave,
+    LinkGroup(bool),
+}
+
+/// An answer to a request to join. It rides in buttons, so the names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JoinAnswer {
+    /// Shares what this question listed.
+    Listed(ListingId),
+    /// On a question whose list was not noted.
+    Share,
+    KeepAll,
+    No,
+    /// Keeps this one personal, and asks again.
+    Fact(FactId),
+    Event(EventId),
+}
+
+/// An edited message. Its new words are the session's [`Source::words`](crate::Source::words).
+pub struct Revision {
+    /// Its words before, if the log has them.
+    pub old_words: Option<Clean>,
+    /// What the rules read in it before, and now.
+    pub old: Option<Intent>,
+    pub new: Option<Intent>,
+    pub made: Vec<Made>,
+    /// Set if it added an item in so many words: the due date that it named.
+    pub due_as_typed: Option<Option<Due>>,
+    pub origin: Origin,
+    pub is_masked: bool,
+}
+
+/// Something that a message made, and that is still there.
+#[derive(Clone)]
+pub struct Made {
+    pub thing: MadeThing,
+    pub words: Clean,
+}
+
+#[derive(Clone)]
+pub enum MadeThing {
+    Reminder(ReminderId),
+    Item(ItemId),
+    Errand(ErrandId),
+    Event(EventId),
+    Good(Good),
+    Fact(Box<Fact>),
+}
+
+pub enum View {
+    Reminders(Window),
+    Thing(Thing),
+    /// The deliveries of a reminder or a timed task; with `None`, of the latest.
+    Deliveries(Option<Thing>),
+    CatchUp(OccurrenceId, u32),
+    Items {
+        kind: Kind,
+        words: Option<Clean>,
+        with_finished: bool,
+        window: Window,
+    },
+    /// Of any kind, finished ones too.
+    ItemsWith(Clean),
+    Plans(Period),
+    Events(Window),
+    FreeTime {
+        first: NaiveDate,
+        days: usize,
+        together: bool,
+    },
+    Shopping,
+    Facts(FactFilter, u32),
+    Fact(FactId),
+    Notes,
+    /// Among messages, only in those before `before`.
+    Search {
+        words: Clean,
+        before: Option<MessageId>,
+        limit: usize,
+    },
+    ActionLog(NaiveDate),
+    Preferences(Window),
+    Preference(PreferenceId),
+    Family,
+    /// The oldest request to join that waits for this person's answer.
+    JoinRequest,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Period {
+    Today,
+    /// Today, without its reminders.
+    Digest,
+    Tomorrow,
+    /// Only tomorrow's untimed tasks, since the rest have notices of their own.
+    DayBefore,
+    Week,
+    Day(NaiveDate),
+}
+
+/// Which part of a list is wanted.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub(crate) page: u32,
+    pub(crate) size: u32,
+}
+
+impl Window {
+    /// As many as go in one message, each with its buttons.
+    pub const PAGE_SIZE: u32 = 8;
+
+    /// Numbered from 0.
+    pub fn page(page: u32) -> Self {
+        Self { page, size: Self::PAGE_SIZE }
+    }
+
+    pub(crate) fn first(size: u32) -> Self {
+        Self { page: 0, size }
+    }
+}

@@ -1,0 +1,160 @@
+//! Sends a reminder to those whom it addresses, or first asks who they are.
+
+use db::Result;
+use intent::{ErrandWording, Family, Members, Whom};
+use memory::{
+    facts::sharing,
+    preferences::{Category, Entry, Key, Scope},
+};
+use sanitize::Clean;
+use when::{Doubt, Moment, Reading, Request, Zone};
+
+use crate::{
+    Addressee, Change, Choice, Goal, Origin, Outcome, PreferenceChange, Refusal, Session,
+    Unaddressed, WhomQuestion, describe, preferences, scheduling,
+};
+
+/// The key of the preference that holds the names of those whom the person means by "us".
+const US_KEY: &str = "us";
+
+/// The speaker's family, as the rules for names need it. `None` if no person is speaking.
+pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
+    let Some(me) = session.audience.speaker_id() else { return Ok(None) };
+    let others = session.others().await?;
+    let mut family = Family { me, others, us: None, in_group: session.audience.is_group() };
+    if let (Ok(key), 2..) = (US_KEY.parse::<Key>(), family.others.len()) {
+        let us = preferences::find(session, &key, None).await?.filter(|us| us.entry.active);
+        family.us =
+            us.and_then(|us| family.listed(&us.entry.value_human)).map(|us| family.with_me(&us));
+    }
+    Ok(Some(family))
+}
+
+pub(crate) async fn add(
+    session: &mut Session,
+    whom: Whom,
+    wording: ErrandWording,
+    origin: Origin,
+) -> Result<Outcome> {
+    let Some(family) = load_family(session).await? else { return Ok(Refusal::NotFound.into()) };
+    let (said_at, answering) = (session.source.sent_at, session.source.message);
+    let reminder = Unaddressed { wording, said_at, origin, answering };
+    let alone = Members::from([family.me]);
+    let (mut choices, defines_us) = match whom {
+        Whom::Me => return send(session, &reminder, &family, &alone).await,
+        Whom::Sure(members) => return send(session, &reminder, &family, &members).await,
+        Whom::OneOf(choices) => (choices, false),
+        Whom::Us(choices) => (choices, true),
+    };
+    choices.push(alone);
+    Ok(ask(session, WhomQuestion { reminder, choices, defines_us }, family, false))
+}
+
+/// Whom a model's reminder goes to: the `names` if the person's own message addresses those very
+/// members, and otherwise a question. `None` if they are no members.
+pub(crate) async fn judge_planned(
+    session: &mut Session,
+    names: &str,
+    subject: &str,
+) -> Result<Option<Whom>> {
+    let family = load_family(session).await?.filter(|family| !family.others.is_empty());
+    let Some((members, family)) = family.and_then(|family| Some((family.listed(names)?, family)))
+    else {
+        return Ok(None);
+    };
+    let message = &session.source.words;
+    let addressed = intent::addressed_in(message, &family, session.moment());
+    let is_asked_for = addressed.contains(&Whom::Sure(members.clone()))
+        && sharing::is_own_wording(subject, message)
+        && !sharing::is_secret(message)
+        && !sharing::is_rather_about_them(subject);
+    let open = addressed
+        .into_iter()
+        .find(|whom| matches!(whom, Whom::OneOf(choices) | Whom::Us(choices) if choices.contains(&members)));
+    Ok(Some(match open {
+        _ if members == Members::from([family.me]) => Whom::Me,
+        _ if is_asked_for => Whom::Sure(members),
+        Some(open) => open,
+        None => Whom::OneOf(vec![members]),
+    }))
+}
+
+fn ask(session: &Session, question: WhomQuestion, family: Family, has_left: bool) -> Outcome {
+    let reading = read(session, &question.reminder, session.prefs.zone, false);
+    let subject = Some(Clean::new(reading.subject())).filter(|subject| !subject.is_empty());
+    let subject = subject.or_else(|| question.reminder.origin.quote.clone());
+    Choice::Whom { question, family, subject, has_left }.into()
+}
+
+pub(crate) async fn answer(
+    session: &mut Session,
+    mut question: WhomQuestion,
+    members: Option<Members>,
+) -> Result<Outcome> {
+    let family = load_family(session).await?.filter(|_| !session.is_closed());
+    let Some(family) = family else { return Ok(Refusal::ClosedGroup.into()) };
+    let Some(mut members) = members else { return Ok(ask(session, question, family, false)) };
+    if !members.is_subset(&family.everyone()) {
+        question.choices.retain(|choice| choice.is_subset(&family.everyone()));
+        return Ok(ask(session, question, family, true));
+    }
+    if question.defines_us {
+        members = family.with_me(&members);
+    }
+    session.source.message = question.reminder.answering.or(session.source.message);
+    let sent = send(session, &question.reminder, &family, &members).await?;
+    let mut us = family.others;
+    us.retain(|other| question.defines_us && members.contains(&other.id));
+    let names = Clean::new(describe::names(&us));
+    let entry =
+        US_KEY.parse().and_then(|key| Entry::new(Scope::Global, key, Category::Other, &names));
+    let (Ok(entry), false) = (entry, us.is_empty()) else { return Ok(sent) };
+    preferences::store(session, &entry).await?;
+    let defined = Outcome::from(Change::Preference(PreferenceChange::UsDefined(names, US_KEY)));
+    let notion = preferences::notion_question(session).await?.map(Outcome::from);
+    Ok(match sent {
+        Outcome::Done(_) => sent.then([defined]).then(notion),
+        question => defined.then([question]).then(notion),
+    })
+}
+
+/// One member is reminded on their own clock, and several on the asker's.
+async fn send(
+    session: &mut Session,
+    reminder: &Unaddressed,
+    family: &Family,
+    members: &Members,
+) -> Result<Outcome> {
+    let (origin, zone) = (reminder.origin.clone(), session.prefs.zone);
+    if *members == Members::from([family.me]) {
+        let reading = read(session, reminder, zone, true);
+        return scheduling::add_reminder(session, reading, origin).await;
+    }
+    let to = match family.others.iter().find(|other| *members == Members::from([other.id])) {
+        Some(only) => {
+            // Someone who has chosen no zone most likely shares the asker's.
+            let zone = session.chat_of(only).await?.chosen_zone().unwrap_or(zone);
+            Addressee { person: Some(only.id), members: Members::new(), zone }
+        }
+        None => {
+            let some = Some(members.clone()).filter(|members| *members != family.everyone());
+            Addressee { person: None, members: some.unwrap_or_default(), zone }
+        }
+    };
+    let reading = read(session, reminder, to.zone, false);
+    scheduling::schedule(session, &Goal::Errand(to, origin), reading).await
+}
+
+/// What was asked for, as of when it was said. If that time has gone by since, it asks for another.
+fn read(session: &Session, reminder: &Unaddressed, zone: Zone, is_own: bool) -> Reading {
+    match reminder.wording.read(Moment { now: reminder.said_at, zone }, is_own) {
+        Reading::Request(Request { subject, schedules, nag, .. })
+            if schedules.iter().all(|one| one.next_after(session.source.sent_at).is_none()) =>
+        {
+            let (doubt, options, draft) = (Doubt::Past, Vec::new(), when::Draft::default());
+            let question = when::Question { subject: String::new(), doubt, options, nag, draft };
+            Reading::Ask(question.about(subject, nag))
+        }
+        reading => reading,
+    }
+}

@@ -1,0 +1,220 @@
+//! Remembering, correcting and sharing facts, and the assistant's own notes.
+
+use db::Result;
+use memory::{
+    action_log::{Object, Verb},
+    facts::{self, Claim, Fact, FactId, Learned, sharing::after_request_to_share},
+    messages,
+    notes::{self, NoteId, NoteKind},
+};
+use people::Whose;
+use sanitize::Clean;
+
+use crate::{
+    Change, FactAction, MemoryChange, News, Outcome, Refusal, Session, Shown,
+    news::{self, About, Pace, Update},
+    reversal::{self, Reversal},
+    sharing,
+};
+
+fn done(change: MemoryChange) -> Outcome {
+    Change::Memory(change).into()
+}
+
+pub(crate) fn refusal(words: &Clean) -> Option<Refusal> {
+    let too_long = (words.chars().count() > Fact::MAX_CHARS).then_some(Refusal::FactTooLong);
+    too_long.or_else(|| words.states_only_secrets().then_some(Refusal::OnlyASecret))
+}
+
+/// The words without an opening such as "for the family:".
+pub(crate) fn statement(words: &str) -> Clean {
+    Clean::new(after_request_to_share(words).unwrap_or(words))
+}
+
+pub(crate) async fn remember(session: &mut Session, words: &str) -> Result<Outcome> {
+    let words = statement(words);
+    if let Some(refusal) = refusal(&words) {
+        return Ok(refusal.into());
+    }
+    let claim = told(session, words).await?;
+    Ok(done(match learn(session, &claim).await? {
+        Learned::Again(fact) => MemoryChange::Known(fact),
+        Learned::New { fact, replaced } => {
+            session.on_undo(Reversal::AddedFact(fact.id));
+            MemoryChange::Saved { facts: vec![(fact, replaced)], was_asked: true }
+        }
+    }))
+}
+
+/// What the log no longer has, or never had, becomes a fact.
+pub(crate) async fn keep_messages(
+    session: &mut Session,
+    all: &[(Option<i32>, Clean)],
+) -> Result<Outcome> {
+    let (mut unlogged, mut has_kept) = (Vec::new(), false);
+    for (id, text) in all {
+        let kept = match text.states_only_secrets() {
+            true => None,
+            false => {
+                messages::keep(&mut session.tx, &session.chat.audience, id.unwrap_or_default())
+                    .await?
+            }
+        };
+        match kept.filter(|_| session.prefs.chat_memory) {
+            Some(message) => {
+                session.log(Verb::Added, Object::Note, message.0, text).await?;
+                has_kept = true;
+            }
+            None => unlogged.push(text.as_str()),
+        }
+    }
+    match unlogged.join("\n").trim() {
+        "" if !has_kept => Ok(Refusal::NothingAttached.into()),
+        "" => {
+            session.on_undo(Reversal::Impossible);
+            Ok(done(MemoryChange::MessagesKept))
+        }
+        text => remember(session, text).await,
+    }
+}
+
+pub(crate) async fn note_routines(session: &mut Session, sentences: Vec<Clean>) -> Result<Outcome> {
+    let mut claims = Vec::new();
+    for sentence in sentences {
+        claims.push(told(session, sentence).await?);
+    }
+    learn_unasked(session, &claims).await
+}
+
+/// Its outcome has only the facts that are to be announced: `memory_notices` hides what the family can't see.
+pub(crate) async fn learn_unasked(session: &mut Session, claims: &[Claim]) -> Result<Outcome> {
+    let mut facts = Vec::new();
+    for claim in claims {
+        if let Learned::New { fact, replaced } = learn(session, claim).await?
+            && (session.prefs.memory_notices
+                || session.audience.is_group()
+                || fact.whose(&session.audience) == Whose::Family)
+        {
+            session.on_undo(Reversal::AddedFact(fact.id));
+            facts.push((fact, replaced));
+        }
+    }
+    Ok(done(MemoryChange::Saved { facts, was_asked: false }))
+}
+
+async fn told(session: &mut Session, words: Clean) -> Result<Claim> {
+    let whose = sharing::fact(session, &words).await?;
+    Ok(Claim::told(words, &session.audience, session.moment(), session.source.logged)
+        .kept_in(whose))
+}
+
+async fn learn(session: &mut Session, claim: &Claim) -> Result<Learned> {
+    let (tx, chat, settings) = (&mut session.tx, &session.chat, &session.services.settings);
+    let learned =
+        facts::learn(tx, &chat.audience, settings, &claim.clone().with_prefs(&chat.prefs)).await?;
+    let (verb, fact) = match &learned {
+        Learned::New { fact, .. } => (Verb::Added, fact),
+        Learned::Again(fact) => (Verb::Changed, fact),
+    };
+    chat.log(tx, verb, Object::Fact, fact.id.0, &fact.words).await?;
+    facts::active(tx, &chat.audience, &settings.facts).await?;
+    Ok(learned)
+}
+
+pub(crate) async fn get(session: &mut Session, id: FactId) -> Result<Option<Fact>> {
+    facts::get(&mut session.tx, &session.chat.audience, id).await
+}
+
+/// In a closed group, a fact that isn't found may well be the family's.
+pub(crate) fn gone(session: &Session) -> Outcome {
+    if session.is_closed() { Refusal::ClosedGroup.into() } else { Refusal::Unchanged.into() }
+}
+
+pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -> Result<Outcome> {
+    let Some(old) = get(session, id).await? else { return Ok(gone(session)) };
+    let (moment, source) = (session.moment(), session.source.logged);
+    let (tx, audience, settings) =
+        (&mut session.tx, &session.chat.audience, &session.services.settings);
+    let (fact, reversal, change): (_, _, fn(Fact, Fact) -> MemoryChange) = match action {
+        FactAction::Correct(words) => {
+            if let Some(refusal) = refusal(&words) {
+                return Ok(refusal.into());
+            }
+            let told = Claim::told(words, audience, moment, source);
+            let fact = facts::correct(tx, audience, settings, id, &told).await?;
+            let reversal = Reversal::CorrectedFact(id, old.words.clone());
+            (fact, reversal, |fact, old| MemoryChange::Corrected { fact, old: old.words })
+        }
+        FactAction::Pin(pinned) => {
+            let fact = facts::pin(tx, audience, id, pinned).await?;
+            (fact, Reversal::PinnedFact(id, old.pinned), |fact, _| MemoryChange::Pinned(fact))
+        }
+        FactAction::KeepIn(_) if audience.is_group() => return Ok(Refusal::Unchanged.into()),
+        FactAction::KeepIn(whose) => {
+            let Some(moved) = facts::move_to(tx, audience, settings, id, whose).await? else {
+                return Ok(Shown::Fact(old, Some(Refusal::OnlyItsAuthor)).into());
+            };
+            let reversal = Reversal::RelocatedFact(moved.id, old.whose(audience));
+            (Some(moved), reversal, |fact, _| MemoryChange::Relocated(fact))
+        }
+        FactAction::Unlearn => {
+            facts::undo(tx, audience, id).await?;
+            after_erasing(session, std::slice::from_ref(&old)).await?;
+            session.log(Verb::Deleted, Object::Fact, id.0, &old.words).await?;
+            // Keeping its words for a redo would be remembering them.
+            session.on_undo(Reversal::Impossible);
+            return Ok(done(MemoryChange::Unlearned(old)));
+        }
+    };
+    let Some(fact) = fact else { return Ok(Shown::Fact(old, None).into()) };
+    session.log(Verb::Changed, Object::Fact, fact.id.0, &fact.words).await?;
+    session.on_undo(reversal);
+    Ok(done(change(fact, old)))
+}
+
+/// Drops the facts' earlier wordings, and tells each other member which of those that they had given are gone.
+pub(crate) async fn after_erasing(session: &mut Session, erased: &[Fact]) -> Result<()> {
+    reversal::forget_facts(session, erased).await?;
+    let Some(by) = session.audience.speaker() else { return Ok(()) };
+    for other in session.others().await? {
+        let is_theirs = |fact: &&Fact| {
+            fact.whose(&session.audience) == Whose::Family && fact.was_said_by(other.id)
+        };
+        let theirs: Vec<_> = erased.iter().filter(is_theirs).collect();
+        let Some(first) = theirs.first() else { continue };
+        let (about, before) = (About::Fact(first.id), Some(first.id.to_string()));
+        let update = Update { about, before, after: None, pace: Pace::AfterWait };
+        news::tell(session, &[other], &update, |_| News::FactsErased { facts: &theirs, by: &by })
+            .await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn add_note(
+    session: &mut Session,
+    kind: NoteKind,
+    text: &Clean,
+) -> Result<Outcome> {
+    if text.states_only_secrets() {
+        return Ok(Refusal::OnlyASecret.into());
+    }
+    let source = session.source.logged;
+    if let Some(note) =
+        notes::add(&mut session.tx, &session.chat.audience, kind, text, source).await?
+    {
+        session.log(Verb::Added, Object::Note, note.id.0, &note.text).await?;
+    }
+    Ok(done(MemoryChange::NoteAdded))
+}
+
+/// `Finished` if the assistant closes its own note, which is then no change of the person's.
+pub(crate) async fn delete_note(session: &mut Session, id: NoteId, verb: Verb) -> Result<Outcome> {
+    let Some(note) = notes::delete(&mut session.tx, &session.chat.audience, id).await? else {
+        return Ok(Refusal::NotFound.into());
+    };
+    session.log(verb, Object::Note, id.0, &note.text).await?;
+    if verb == Verb::Deleted {
+        session.on_undo(Reversal::DeletedNote(note.kind, note.text));
+    }
+    Ok(done(MemoryChange::NoteDeleted))
+}

@@ -1,0 +1,46 @@
+//! Leaving a family, with a copy of what one gave it.
+
+use agenda::{events, shopping};
+use db::Result;
+use memory::{
+    action_log::{Object, Verb},
+    facts,
+};
+use people::{Audience, families};
+
+use crate::{Change, Chat, FamilyChange, News, Outcome, Refusal, Session, describe, news};
+
+/// The `leaver` is the session's own person, or one whom an owner removes.
+pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcome> {
+    let rest = families::others(&mut session.tx, &leaver.audience).await?;
+    let (Some(who), false) = (leaver.audience.speaker(), rest.is_empty()) else {
+        return Ok(Refusal::NobodyToLeave.into());
+    };
+    news::withdraw_on_leaving(session, leaver).await?;
+    let (tx, before) = (&mut session.tx, &leaver.audience);
+    let alone = families::leave(tx, before).await?;
+    facts::carry_over(tx, before, &alone, &session.services.settings, false).await?;
+    events::carry_over(tx, before, &alone, false).await?;
+    for good in shopping::list(tx, before).await? {
+        if good.author_id == Some(who.id) && !good.is_bought {
+            shopping::add(tx, &alone, &good.name).await?;
+        }
+    }
+    leaver.log(tx, Verb::Deleted, Object::Family, 0, &describe::name(&who)).await?;
+    refresh_readers(session, &alone).await?;
+    session.reload().await?;
+    for other in &rest {
+        let chat = session.chat_of(other).await?;
+        news::send(session, &chat, &News::Left { who: &who, rest: &rest }).await?;
+    }
+    Ok(Change::Family(FamilyChange::Left(who)).into())
+}
+
+/// After a change of family, each reader's search index and alarm follow it.
+pub(super) async fn refresh_readers(session: &mut Session, member: &Audience) -> Result<()> {
+    for reader in families::readers(&mut session.tx, member).await? {
+        facts::reindex(&mut session.tx, &reader, &session.services.settings).await?;
+        session.tx.enqueue(&agenda::Alarm(reader.space())).await?;
+    }
+    Ok(())
+}

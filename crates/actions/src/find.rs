@@ -1,0 +1,105 @@
+//! Finds a thing by its name. Every kind of thing is found by the same rule.
+//!
+//! Each word of the name must be in the thing's own words, in any form, but for fillers such as "the".
+//! Words match whole, so that "it" doesn't find "vitamins".
+
+use agenda::{
+    mentions::{self, Entry, Mention},
+    shopping::{Good, GoodId},
+};
+use db::Result;
+use intent::Sort;
+use words::Words;
+
+use crate::{
+    Session, Thing,
+    lexicon::{AMOUNTS, ENDINGS, FILLERS},
+};
+
+/// Two forms of a word share at least so many letters.
+const MIN_STEM_CHARS: usize = 3;
+
+/// The things that `name` fits, latest first. If it is the whole name of one, that one alone.
+pub(crate) async fn things(
+    session: &mut Session,
+    name: &str,
+    sorts: &[Sort],
+    with_finished: bool,
+) -> Result<Vec<Thing>> {
+    let said = Words::of(name);
+    let Some(word) = said.each().find(|word| !FILLERS.is(word)) else { return Ok(Vec::new()) };
+    let start: String = word.chars().take(MIN_STEM_CHARS).collect();
+    let mut found =
+        mentions::containing(&mut session.tx, &session.chat.audience, &start, with_finished)
+            .await?;
+    let of_sort = |one: &Mention| match one.entry {
+        Entry::Reminder(id) => sorts.contains(&Sort::Reminder).then_some(Thing::Reminder(id)),
+        Entry::Item(id) => sorts.contains(&Sort::Item).then_some(Thing::Item(id)),
+        Entry::Event(id) => sorts.contains(&Sort::Event).then_some(Thing::Event(id)),
+        Entry::Errand(_) | Entry::Good(_) => None,
+    };
+    found.retain(|one| {
+        of_sort(one).is_some() && fits(&said, &Words::of(&one.words), |word| FILLERS.is(word))
+    });
+    let is_whole = |one: &Mention| fits(&Words::of(&one.words), &said, |word| FILLERS.is(word));
+    if found.iter().filter(|one| is_whole(one)).count() == 1 {
+        found.retain(is_whole);
+    }
+    Ok(found.iter().filter_map(of_sort).collect())
+}
+
+/// The thing still to be bought that `name` fits best: «молока» finds «2 литра молока».
+pub(crate) fn good(all: &[Good], name: &str) -> Option<GoodId> {
+    let said = Words::of(name);
+    let is_amount =
+        |word: &str| FILLERS.is(word) || AMOUNTS.is(word) || word.parse::<u32>().is_ok();
+    let open = all.iter().filter(|good| !good.is_bought).map(|good| (good, Words::of(&good.name)));
+    let fitting = open.filter(|(good, own)| good.name == name || fits(&said, own, is_amount));
+    let distance = |own: &Words| own.each().count().abs_diff(said.each().count());
+    fitting
+        .min_by_key(|(_, own)| (!fits(&said, own, |_| false), distance(own)))
+        .map(|(good, _)| good.id)
+}
+
+/// Whether every word of `name` that isn't spare is among the `own` words, and there is such a word.
+fn fits(name: &Words, own: &Words, is_spare: impl Fn(&str) -> bool) -> bool {
+    let mut telling = name.each().filter(|word| !is_spare(word)).peekable();
+    telling.peek().is_some() && telling.all(|word| own.each().any(|own| are_forms(word, own)))
+}
+
+fn are_forms(one: &str, other: &str) -> bool {
+    // The one everyday word whose stem changes within its first three letters.
+    let [one, other] = [one, other].map(|word| if word == "яиц" { "яйца" } else { word });
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c);
+    let stem: String = shared.collect();
+    let is_ending = |word: &str| word == stem || ENDINGS.is(&word[stem.len()..]);
+    one == other || (stem.chars().count() >= MIN_STEM_CHARS && is_ending(one) && is_ending(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_fits_by_whole_words_in_any_form() {
+        for (name, own, is_found) in [
+            ("the dentist appointment", "Dentist", true),
+            ("bins", "take the bin out", true),
+            ("запись к стоматологу", "стоматолога", true),
+            ("сметаны", "сметану", true),
+            ("десять яиц", "десять яйца", true),
+            ("отчет", "Сдать отчёт", true),
+            ("swimming", "swim", true),
+            ("it", "vitamins", false),
+            ("the", "the bins", false),
+            ("car", "carpet", false),
+            ("bank", "band practice", false),
+            ("gym bag", "gym", false),
+            ("сыр", "сырок", false),
+            ("room 101", "room 102", false),
+        ] {
+            let found = fits(&Words::of(name), &Words::of(own), |word| FILLERS.is(word));
+            assert_eq!(found, is_found, "{name} in {own}");
+        }
+    }
+}

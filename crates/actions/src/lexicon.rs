@@ -1,0 +1,13 @@
+//! The words that finding by name and the planner's context go by.
+
+words::lexicon! {
+    files = ["../lexicon/english.txt", "../lexicon/russian.txt"];
+    /// May be said beside a thing's name without being part of it.
+    FILLERS,
+    /// The same, for goods.
+    AMOUNTS,
+    /// What is left of two forms of one word after their common start.
+    ENDINGS,
+    /// A message with one of these is about the person's work.
+    PLANNING,
+}

@@ -1,0 +1,63 @@
+//! All that can be done with a family's things, whichever way it is asked for.
+//!
+//! Commands, rules, buttons, the planner, MCP and HTTP each decode to an [`Action`], call
+//! [`perform`], and word the [`Outcome`] in their own way. Sharing, the action log, news for other
+//! members, finding by name and undo happen here and nowhere else.
+//!
+//! Each group of modules below uses only itself and the groups before it. No two features use each other.
+
+// What all features share.
+mod action;
+mod chat;
+pub mod describe;
+mod find;
+mod goal;
+mod lexicon;
+mod news;
+mod outcome;
+mod reversal;
+mod session;
+mod sharing;
+
+// One kind of thing each.
+mod clashes;
+mod events;
+mod facts;
+mod items;
+mod preferences;
+mod reminders;
+mod shopping;
+
+// What involves several kinds.
+mod addressing;
+mod cards;
+mod errands;
+mod family;
+mod forgetting;
+mod occurrences;
+mod orders;
+mod plans;
+mod purchases;
+mod revisions;
+mod scheduling;
+mod typed_items;
+mod undo;
+mod views;
+mod zones;
+
+// The way in.
+mod perform;
+pub mod tools;
+
+pub use crate::{
+    action::*,
+    addressing::load_family,
+    chat::Chat,
+    goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
+    news::{EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
+    outcome::*,
+    perform::{perform, perform_together},
+    reversal::{ChangeId, delete_expired as delete_expired_changes},
+    revisions::find_made,
+    session::{Services, Session, Source},
+};

@@ -1,0 +1,173 @@
+//! Tells the other members what became of a shared thing, late enough for it to be taken back.
+//!
+//! A reader has at most one unsent message about a thing, marked with what they last knew of it. A
+//! further change replaces that message, and one that restores what they knew leaves none. News stays
+//! out of their log, where a copy would outlive the thing and its author's erasure.
+
+use agenda::{
+    events::{Event, EventId},
+    occurrences::OccurrenceId,
+    reminders::Reminder,
+    shopping::{Good, ListId},
+};
+use chrono::TimeDelta;
+use db::Result;
+use memory::facts::{Fact, FactId};
+use messenger::{
+    Transport,
+    outbox::{self, Envelope, Outgoing},
+};
+use people::{Person, families};
+use serde::Serialize;
+
+use crate::{Chat, Confirmation, Joined, Session};
+
+/// Time for a second thought. Quiet hours may add to it.
+pub(crate) const WAIT: TimeDelta = TimeDelta::seconds(30);
+
+/// What a chat is told of something that happened elsewhere.
+pub enum News<'a> {
+    Event {
+        event: &'a Event,
+        by: &'a Person,
+        what: EventNews,
+    },
+    ShoppingList(ListId, &'a [Good]),
+    FactsErased {
+        facts: &'a [&'a Fact],
+        by: &'a Person,
+    },
+    /// `shown` is the reader's own message of it, which the news replaces.
+    ErrandDone {
+        errand: &'a Reminder,
+        by: &'a Person,
+        shown: Option<OccurrenceId>,
+    },
+    ErrandNotDone {
+        errand: &'a Reminder,
+        by: &'a Person,
+    },
+    JoinDeclined(&'a Person),
+    Joined(&'a Joined),
+    Left {
+        who: &'a Person,
+        rest: &'a [Person],
+    },
+    /// One that has buttons of its own: to join, to move to a zone, or about Notion.
+    Question(&'a Confirmation),
+}
+
+#[derive(Clone, Copy)]
+pub enum EventNews {
+    Added,
+    Moved,
+    Changed,
+    Deleted,
+}
+
+/// Stored with unsent news, so the names never change.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum About {
+    Event(EventId),
+    List(ListId),
+    Fact(FactId),
+}
+
+impl About {
+    fn tag(self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    AfterWait,
+    /// It reveals nothing, as a tick doesn't, and so waits only together with other news of the thing.
+    AtOnce,
+    /// The readers saw it happen, so only unsent news is put right.
+    Seen,
+}
+
+pub(crate) struct Update {
+    pub(crate) about: About,
+    /// Any text that differs when the thing does; `None` while the family doesn't have it.
+    pub(crate) before: Option<String>,
+    pub(crate) after: Option<String>,
+    pub(crate) pace: Pace,
+}
+
+/// `news` is called for each reader, with whether they have heard of the thing before.
+pub(crate) async fn tell<'a>(
+    session: &mut Session,
+    readers: &[Person],
+    update: &Update,
+    news: impl Fn(bool) -> News<'a>,
+) -> Result<()> {
+    let (here, by, tag) =
+        (session.audience.space(), session.audience.speaker_id(), update.about.tag());
+    // The outcome brings this chat up to date.
+    outbox::withdraw_news(&mut session.tx, &session.chat.audience, &tag).await?;
+    for reader in readers.iter().filter(|reader| reader.chat != here) {
+        let (chat, tx) = (session.chat_of(reader).await?, &mut session.tx);
+        let unsent = outbox::withdraw_news(tx, &chat.audience, &tag).await?;
+        let pace = if unsent.is_some() { Pace::AfterWait } else { update.pace };
+        let mut known = unsent.as_ref().map_or(&update.before, |unsent| &unsent.known).clone();
+        let mut message = (session.services.word_news)(&chat, &news(known.is_some()));
+        let is_edit = match &message.rewrites {
+            Some(topic) => outbox::has_shown(tx, &chat.audience, topic).await?,
+            None => false,
+        };
+        if message.rewrites.is_some() && !is_edit && unsent.is_none() {
+            known = None;
+        }
+        if pace != Pace::Seen && known != update.after {
+            message.news = Some(outbox::News { of: tag.clone(), by, known });
+            let wait = if pace == Pace::AtOnce { TimeDelta::zero() } else { WAIT };
+            queue(session, &chat, &message, wait, is_edit).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Tells one chat at once, or when its quiet hours are over.
+pub(crate) async fn send(session: &mut Session, to: &Chat, news: &News<'_>) -> Result<()> {
+    let message = (session.services.word_news)(to, news);
+    queue(session, to, &message, TimeDelta::zero(), message.rewrites.is_some()).await
+}
+
+async fn queue(
+    session: &mut Session,
+    to: &Chat,
+    message: &Outgoing,
+    wait: TimeDelta,
+    is_edit: bool,
+) -> Result<()> {
+    if to.audience.is_api_user() {
+        return Ok(());
+    }
+    let due = to.now() + wait;
+    // An edit wakes nobody.
+    let not_before = if is_edit { due } else { to.outside_quiet_hours(due) };
+    let envelope = Envelope { transport: Transport::to(&to.audience), not_before, answers: None };
+    outbox::queue(&mut session.tx, &to.audience, &envelope, message).await
+}
+
+/// Takes back the unsent news of a thing, and says nothing in its place.
+pub(crate) async fn withdraw(session: &mut Session, about: About) -> Result<()> {
+    for member in session.members().await? {
+        let chat = session.chat_of(&member).await?;
+        outbox::withdraw_news(&mut session.tx, &chat.audience, &about.tag()).await?;
+    }
+    Ok(())
+}
+
+/// For someone about to leave the family: afterwards, neither side could withdraw what it had told the other.
+pub async fn withdraw_on_leaving(session: &mut Session, leaver: &Chat) -> Result<()> {
+    let by = leaver.audience.speaker_id();
+    for other in families::others(&mut session.tx, &leaver.audience).await? {
+        let chat = session.chat_of(&other).await?;
+        outbox::withdraw_news_by(&mut session.tx, &chat.audience, by).await?;
+    }
+    outbox::withdraw_news_by(&mut session.tx, &leaver.audience, None).await
+}

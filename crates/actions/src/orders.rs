@@ -1,0 +1,164 @@
+//! What words such as "done", "stop" or "no, at 6" mean for the thing that they point at.
+//!
+//! An order that means nothing for its thing is `NotFound`, so that the message can be read otherwise.
+
+use agenda::{
+    errands::ErrandId,
+    events::EventId,
+    items::{Item, Stage},
+    occurrences::Occurrence,
+    reminders::Reminder,
+};
+use db::Result;
+use intent::{ItemWords, Order};
+use when::Schedule;
+
+use crate::{
+    Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Shown, Subject,
+    Target, Thing, Window, cards, errands, events, find, items, occurrences, reminders, scheduling,
+    typed_items, views,
+};
+
+pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) -> Result<Outcome> {
+    let is_explain = matches!(order, Order::Explain);
+    let thing = match target {
+        Target::Thing(thing) => Some(thing),
+        Target::Number(number) => {
+            let item =
+                agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;
+            item.map(|item| Thing::Item(item.id))
+        }
+        Target::Named(name, sorts) => {
+            let found = find::things(session, &name, sorts, is_explain).await?;
+            if found.len() > 1 && !is_explain {
+                return which_one(session, &found).await;
+            }
+            found.first().copied()
+        }
+    };
+    let obeyed = match (thing, order) {
+        (None, Order::Explain) => Some(Refusal::NoSuchReminder.into()),
+        (None, _) => None,
+        (Some(thing), Order::Explain) => Some(views::deliveries(session, Some(thing)).await?),
+        (Some(thing), Order::Show) => Some(cards::show(session, thing).await?),
+        (Some(Thing::Reminder(id)), order) => match reminders::get(session, id).await? {
+            Some(reminder) => on_reminder(session, &reminder, order).await?,
+            None => None,
+        },
+        (Some(Thing::Occurrence(id)), order) => match occurrences::get(session, id).await? {
+            Some((occurrence, subject)) => {
+                on_occurrence(session, &occurrence, subject, order).await?
+            }
+            None => None,
+        },
+        (Some(Thing::Item(id)), order) => match items::get(session, id).await? {
+            Some(item) => on_item(session, &item, order).await?,
+            None => None,
+        },
+        (Some(Thing::Event(id)), order) => on_event(session, id, order).await?,
+        (Some(Thing::Errand(id)), order) => on_errand(session, id, order).await?,
+    };
+    Ok(obeyed.unwrap_or(Refusal::NotFound.into()))
+}
+
+async fn which_one(session: &mut Session, found: &[Thing]) -> Result<Outcome> {
+    let mut first = Vec::new();
+    for thing in found.iter().take(Window::PAGE_SIZE as usize) {
+        if let Outcome::Shown(shown) = cards::show(session, *thing).await? {
+            first.push(*shown);
+        }
+    }
+    Ok(Choice::Things(first, found.len()).into())
+}
+
+async fn on_reminder(
+    session: &mut Session,
+    reminder: &Reminder,
+    order: Order,
+) -> Result<Option<Outcome>> {
+    let (goal, is_to_come) =
+        (Goal::Move(reminder.id), reminder.next_at.or(reminder.snoozed_until).is_some());
+    let is_one_off = matches!(reminder.schedules[..], [Schedule::Once(_)]);
+    let action = match order {
+        Order::Move(edit) => return scheduling::reschedule(session, &goal, &edit).await.map(Some),
+        Order::Restate(reading) => {
+            return scheduling::schedule(session, &goal, reading).await.map(Some);
+        }
+        Order::Delete => ReminderAction::Delete,
+        Order::Nag(pace) => pace.map_or(ReminderAction::Nag(true), ReminderAction::NagAt),
+        Order::Stop if !is_to_come && reminder.nag => ReminderAction::Nag(false),
+        _ if !is_to_come => return Ok(None),
+        Order::Stop | Order::Skip | Order::SkipNext if is_one_off => ReminderAction::Delete,
+        Order::Skip | Order::SkipNext => ReminderAction::Skip(None),
+        Order::Pause | Order::Stop => ReminderAction::Pause(true),
+        Order::Resume => ReminderAction::Pause(false),
+        _ => return Ok(None),
+    };
+    reminders::act(session, reminder.id, action).await.map(Some)
+}
+
+async fn on_occurrence(
+    session: &mut Session,
+    occurrence: &Occurrence,
+    subject: Subject,
+    order: Order,
+) -> Result<Option<Outcome>> {
+    let goal = Goal::Snooze(occurrence.id);
+    let goes_on = matches!(&subject, Subject::Reminder(reminder) if reminder.next_at.is_some());
+    let action = match (order, subject) {
+        (Order::Snooze(reading), _) => {
+            return scheduling::schedule(session, &goal, reading).await.map(Some);
+        }
+        (Order::Done, _) | (Order::Delete, Subject::Reminder(_)) => OccurrenceAction::Done,
+        (Order::Skip, _) => OccurrenceAction::Dismiss,
+        (Order::Stop, _) if occurrence.again_at.is_some() || !goes_on => OccurrenceAction::Dismiss,
+        (order, Subject::Item(item)) => return on_item(session, &item, order).await,
+        (Order::Move(edit), _) => {
+            return scheduling::reschedule(session, &goal, &edit).await.map(Some);
+        }
+        (order, Subject::Reminder(reminder)) => {
+            return on_reminder(session, &reminder, order).await;
+        }
+    };
+    occurrences::act(session, occurrence.id, action).await.map(Some)
+}
+
+async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Option<Outcome>> {
+    Ok(Some(match order {
+        Order::Done => items::change(session, item.id, |fields| fields.stage = Stage::Done).await?,
+        Order::Delete => items::delete(session, item.id).await?,
+        Order::Move(edit) => {
+            scheduling::reschedule(session, &Goal::ItemDue(item.id), &edit).await?
+        }
+        Order::Edit(text) => {
+            let words = ItemWords::read(item.kind, &text, session.moment());
+            typed_items::patch(session, item.id, words.into()).await?
+        }
+        _ => return Ok(None),
+    }))
+}
+
+async fn on_event(session: &mut Session, id: EventId, order: Order) -> Result<Option<Outcome>> {
+    Ok(match (order, events::get(session, id).await?) {
+        (Order::Move(edit), _) => {
+            Some(scheduling::reschedule(session, &Goal::MoveEvent(id), &edit).await?)
+        }
+        (Order::Delete, event) if event.is_some() || session.is_closed() => {
+            Some(events::delete(session, id).await?)
+        }
+        (Order::DeleteOn(_), Some(event)) if event.timing.is_series() => {
+            Some(Shown::Event(event, Some(Refusal::OnlyWholeSeries)).into())
+        }
+        _ => None,
+    })
+}
+
+async fn on_errand(session: &mut Session, id: ErrandId, order: Order) -> Result<Option<Outcome>> {
+    Ok(match order {
+        Order::Move(edit) => {
+            Some(scheduling::reschedule(session, &Goal::MoveErrand(id), &edit).await?)
+        }
+        Order::Delete => Some(errands::call_off(session, id).await?),
+        _ => None,
+    })
+}

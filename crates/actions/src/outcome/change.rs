@@ -1,0 +1,166 @@
+//! What an action changed.
+
+use agenda::{
+    conflicts::Span,
+    events::Event,
+    items::Item,
+    occurrences::{Occurrence, OccurrenceId},
+    reminders::Reminder,
+    shopping::Good,
+};
+use chrono::{DateTime, Utc};
+use memory::{facts::Fact, preferences::Preference};
+use people::{Audience, Person, families::RequestId, invitations::InvitationId};
+use sanitize::Clean;
+
+use super::{CatchUp, ErrandView, Subject, ZoneMoves};
+
+pub enum Change {
+    Reminder(Reminder, ReminderChange),
+    Occurrence(Subject, OccurrenceChange),
+    /// Ticks in a catch-up list, and the page that shows them.
+    CatchUp(CatchUp),
+    Errand(ErrandView, ErrandChange),
+    Item(Item, ItemChange),
+    Event(Event, EventChange),
+    /// With the list as it now stands.
+    Shopping(Vec<Good>, ShoppingChange),
+    Memory(MemoryChange),
+    Preference(PreferenceChange),
+    Family(FamilyChange),
+}
+
+pub enum ReminderChange {
+    Added,
+    Changed { old: Box<Reminder>, skipped: Option<DateTime<Utc>> },
+    Deleted,
+    Restored,
+}
+
+pub enum OccurrenceChange {
+    Done,
+    Snoozed(OccurrenceId, DateTime<Utc>),
+    Dismissed,
+    Reopened(Occurrence),
+}
+
+pub enum ErrandChange {
+    Set,
+    Moved { old: Box<Reminder> },
+    Reworded { old: Clean, has_come: bool },
+    CalledOff,
+}
+
+pub enum ItemChange {
+    Added,
+    /// A purchase that the sharing policy kept off the family's list.
+    KeptPersonal {
+        goods: Vec<Clean>,
+        is_vetoed: bool,
+    },
+    Changed {
+        old: Box<Item>,
+    },
+    Deleted,
+    Restored,
+}
+
+pub enum EventChange {
+    Added(Option<Clashes>),
+    Moved {
+        old: Box<Event>,
+        clashes: Option<Clashes>,
+    },
+    /// Its title or length. In its new words it may have been withdrawn from the family.
+    Revised {
+        old_title: Clean,
+        is_withdrawn: bool,
+    },
+    /// Between its person and the family.
+    Relocated,
+    Deleted,
+    Restored,
+}
+
+/// What an event overlaps.
+pub struct Clashes {
+    pub with: Vec<Busy>,
+    /// Several of its occurrences were checked, so a clash needs its date.
+    pub is_series: bool,
+    pub free_slots: Vec<DateTime<Utc>>,
+}
+
+pub struct Busy {
+    pub span: Span,
+    pub cause: Cause,
+}
+
+pub enum Cause {
+    Work,
+    /// In the words of its fact, after its author's name if that is someone else.
+    Routine(String),
+    Event(Clean),
+    /// Their personal event, of which nothing more may be known.
+    Member(Person),
+}
+
+pub enum ShoppingChange {
+    Added(Vec<Good>),
+    /// Each with the names that the list didn't have.
+    Bought(Vec<Clean>, Vec<Clean>),
+    Removed(Vec<Clean>, Vec<Clean>),
+    Unticked(Vec<Clean>),
+}
+
+pub enum MemoryChange {
+    /// Each fact with those that it replaced. `was_asked` is false for what was only mentioned.
+    Saved {
+        facts: Vec<(Fact, Vec<Fact>)>,
+        was_asked: bool,
+    },
+    Known(Fact),
+    MessagesKept,
+    Corrected {
+        fact: Fact,
+        old: Clean,
+    },
+    Pinned(Fact),
+    Relocated(Fact),
+    Unlearned(Fact),
+    NoteAdded,
+    NoteDeleted,
+    Forgotten {
+        facts: usize,
+        messages: usize,
+        preferences: usize,
+        of_agenda: usize,
+    },
+}
+
+pub enum PreferenceChange {
+    Saved(Preference),
+    Switched(Preference),
+    Removed(Preference),
+    /// The names of those whom "us" means from now on, and the key under which that is kept.
+    UsDefined(Clean, &'static str),
+    LetIntoNotion,
+    MovedToZone(ZoneMoves),
+    LeftInZone(ZoneMoves),
+}
+
+pub enum FamilyChange {
+    Invited(InvitationId),
+    Removed(Box<Audience>),
+    /// The request still waits for these people.
+    Agreed(RequestId, Vec<Person>),
+    Declined,
+    Joined(Joined),
+    Left(Person),
+    GroupLinked(bool),
+}
+
+pub struct Joined {
+    pub members: Vec<Person>,
+    /// How many of the reader's things stayed personal because their consent didn't show them.
+    pub unshown: usize,
+}

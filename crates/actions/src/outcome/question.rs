@@ -1,0 +1,105 @@
+//! What has to be asked before an action can go on.
+
+use agenda::{
+    events::{Event, EventId},
+    items::{Item, Kind},
+    mentions::Mention,
+    reminders::Reminder,
+    shopping::Good,
+};
+use chrono::{DateTime, Utc};
+use intent::Family;
+use memory::{
+    facts::Fact,
+    forgetting::{Matches, Target},
+    preferences::Preference,
+};
+use people::{
+    Person,
+    families::{ListingId, RequestId},
+};
+use sanitize::Clean;
+
+use super::Shown;
+use crate::{EventDraft, Goal, WhomQuestion};
+
+#[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
+pub enum TimeQuestion {
+    /// The words left a doubt.
+    Doubt(Goal, when::Question),
+    /// An event has its day, but no hour.
+    EventHour(EventDraft),
+    /// A new time for the thing shown.
+    New(Goal, Shown),
+}
+
+#[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
+pub enum Choice {
+    /// The first of the things that have that name, and how many there are.
+    Things(Vec<Shown>, usize),
+    /// `subject` is what the addressee would see. `has_left` if the last answer named a former member.
+    Whom { question: WhomQuestion, family: Family, subject: Option<Clean>, has_left: bool },
+    /// An item of this kind needs its title.
+    Title(Kind),
+}
+
+pub enum Confirmation {
+    /// A model asked for the deletion.
+    Delete(Deletion),
+    /// A model is changing many things, so this one is left to the person.
+    Change(Mention),
+    /// A model added goods that the person didn't name.
+    AddGoods(Vec<Clean>),
+    Forget {
+        target: Target,
+        matches: Matches,
+        on_agenda: Vec<Mention>,
+    },
+    MoveToZone(ZoneMoves),
+    Notion(sync::Question),
+    Join(JoinQuestion),
+    Leave,
+}
+
+pub enum Deletion {
+    Reminder(Reminder),
+    Item(Item),
+    Event(Event),
+    Preference(Preference),
+}
+
+/// What a new zone concerns.
+pub struct ZoneMoves {
+    /// The words of each thing that was set under an assumed zone, and when it would come in the
+    /// new one. That is `None` if the hour has passed there, so that it can't be moved.
+    pub misread: Vec<(String, Option<DateTime<Utc>>)>,
+    /// The other series that keep another zone's clock.
+    pub series: Vec<Reminder>,
+}
+
+pub struct JoinQuestion {
+    pub request: RequestId,
+    pub guest: Person,
+    pub hosts: Vec<Person>,
+    /// What would become shared, and the listing that a consent names. `None` for a guest who has
+    /// to leave their own family first.
+    pub shared: Option<(Vec<Belonging>, ListingId)>,
+}
+
+/// What a person has put into family memory, which a newcomer would see.
+pub enum Belonging {
+    Fact(Box<Fact>),
+    Event(EventId, Clean),
+    Good(Good),
+}
+
+impl Belonging {
+    /// Whole, since a consent covers only what was shown.
+    pub fn line(&self) -> String {
+        match self {
+            Self::Fact(fact) => memory::one_line(&fact.words, usize::MAX),
+            Self::Event(_, title) => format!("📅 {title}"),
+            Self::Good(good) => format!("🛒 {}", good.name),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The one way in.
+
+use db::Result;
+use memory::action_log::Verb;
+
+use crate::{
+    Action, Change, Confirmation, EventAction, ItemAction, MemoryAction, News, Outcome,
+    PreferenceAction, PreferenceChange, Refusal, Session, ShoppingAction, addressing, errands,
+    events, facts, family, forgetting, items, news, occurrences, orders, preferences, purchases,
+    reminders, reversal, revisions, scheduling, shopping, typed_items, undo, views, zones,
+};
+
+/// Does it within the session's transaction, which the caller commits together with its answer.
+pub async fn perform(session: &mut Session, action: Action) -> Result<Outcome> {
+    let is_undo = matches!(action, Action::Undo(None));
+    let outcome = Box::pin(dispatch(session, action)).await?;
+    finish(session, outcome, is_undo).await
+}
+
+/// Does them all as one change, with one undo, which each of their outcomes names.
+pub async fn perform_together(session: &mut Session, actions: Vec<Action>) -> Result<Vec<Outcome>> {
+    let mut outcomes = Vec::new();
+    for action in actions {
+        let outcome = Box::pin(dispatch(session, action)).await?;
+        outcomes.push(raise_questions(session, outcome).await?);
+    }
+    let undo = reversal::record(session, false).await?;
+    for outcome in &mut outcomes {
+        if let Outcome::Done(done) = outcome {
+            done.undo = undo;
+        }
+    }
+    Ok(outcomes)
+}
+
+/// Records what has been done for undo.
+pub(crate) async fn finish(
+    session: &mut Session,
+    outcome: Outcome,
+    is_undo: bool,
+) -> Result<Outcome> {
+    let mut outcome = raise_questions(session, outcome).await?;
+    let undo = reversal::record(session, is_undo).await?;
+    if let Outcome::Done(done) = &mut outcome {
+        (done.undo, done.is_undo) = (undo, is_undo);
+    }
+    Ok(outcome)
+}
+
+/// A changed preference may raise questions that are asked only once. A program has no buttons, so
+/// then they go to the person's chat.
+async fn raise_questions(session: &mut Session, outcome: Outcome) -> Result<Outcome> {
+    let mut questions: Vec<Confirmation> = Vec::new();
+    if let Some(Change::Preference(
+        change @ (PreferenceChange::Saved(_) | PreferenceChange::Removed(_)),
+    )) = outcome.change()
+    {
+        questions.extend(zones::offer(session).await?);
+        if let PreferenceChange::Saved(_) = change {
+            questions.extend(preferences::notion_question(session).await?);
+        }
+    }
+    if session.source.is_program {
+        for question in questions.drain(..) {
+            news::send(session, &session.chat.clone(), &News::Question(&question)).await?;
+        }
+    }
+    Ok(outcome.then(questions.into_iter().map(Outcome::from)))
+}
+
+pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Outcome> {
+    match action {
+        Action::AddReminder(reading, origin) => {
+            scheduling::add_reminder(session, reading, origin).await
+        }
+        Action::AddErrand(address, origin) => {
+            addressing::add(session, address.whom, address.wording, origin).await
+        }
+        Action::Address(question, members) => addressing::answer(session, *question, members).await,
+        Action::AddEvent(plan) => scheduling::add_event(session, plan, true).await,
+        Action::AddItem(kind, patch) => typed_items::add(session, kind, patch).await,
+        Action::Schedule(goal, reading) => scheduling::schedule(session, &goal, reading).await,
+        Action::Reschedule(goal, edit) => scheduling::reschedule(session, &goal, &edit).await,
+        Action::SwapDate(goal, date) => scheduling::swap_date(session, &goal, date).await,
+        Action::AskTime(goal) => scheduling::ask_time(session, goal).await,
+        Action::Order(target, order) => orders::obey(session, target, order).await,
+        Action::Reminder(id, action) => reminders::act(session, id, action).await,
+        Action::Occurrence(id, action) => occurrences::act(session, id, action).await,
+        Action::CallOffErrand(id) => errands::call_off(session, id).await,
+        Action::Item(id, action) => match action {
+            ItemAction::Patch(patch) => typed_items::patch(session, id, *patch).await,
+            ItemAction::Stage(stage) => {
+                items::change(session, id, |fields| fields.stage = stage).await
+            }
+            ItemAction::Priority(priority) => {
+                items::change(session, id, |fields| fields.priority = priority).await
+            }
+            ItemAction::Secret(secret) => {
+                items::change(session, id, |fields| fields.secret = secret).await
+            }
+            ItemAction::Delete => items::delete(session, id).await,
+        },
+        Action::Event(id, action) => match action {
+            EventAction::MoveTo(at) => scheduling::move_event_to(session, id, at).await,
+            EventAction::KeepIn(whose) => events::keep_in(session, id, whose).await,
+            EventAction::Delete => events::delete(session, id).await,
+        },
+        Action::Shopping(action) => match action {
+            ShoppingAction::Buy { names, dated } => {
+                purchases::buy(session, &names, dated.map(|words| *words)).await
+            }
+            ShoppingAction::Add(names) => shopping::add(session, &names).await,
+            ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
+            ShoppingAction::Bought(goods) => shopping::settle(session, goods, false).await,
+            ShoppingAction::Remove(goods) => shopping::settle(session, goods, true).await,
+            ShoppingAction::Tick(id, is_bought) => shopping::tick(session, &[id], is_bought).await,
+        },
+        Action::Memory(action) => match action {
+            MemoryAction::Remember(words) => facts::remember(session, &words).await,
+            MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,
+            MemoryAction::NoteRoutines(sentences) => facts::note_routines(session, sentences).await,
+            MemoryAction::Learn(claims) => facts::learn_unasked(session, &claims).await,
+            MemoryAction::AddNote(kind, text) => facts::add_note(session, kind, &text).await,
+            MemoryAction::CloseNote(id) => facts::delete_note(session, id, Verb::Finished).await,
+            MemoryAction::DeleteNote(id) => facts::delete_note(session, id, Verb::Deleted).await,
+            MemoryAction::AskToForget(target) => forgetting::ask(session, target).await,
+            MemoryAction::Forget { target, shown, delete } => {
+                forgetting::forget(session, target, shown, &delete).await
+            }
+        },
+        Action::Fact(id, action) => facts::act(session, id, action).await,
+        Action::Preference(action) => on_preference(session, action).await,
+        Action::Family(action) => family::act(session, action).await,
+        Action::Revise(revision) => revisions::follow(session, *revision).await,
+        Action::Undo(which) => undo::undo(session, which).await,
+        Action::Show(view) => views::show(session, view).await,
+    }
+}
+
+async fn on_preference(session: &mut Session, action: PreferenceAction) -> Result<Outcome> {
+    let asked =
+        |question: Option<Confirmation>| question.map_or(Refusal::Unchanged.into(), Outcome::from);
+    match action {
+        PreferenceAction::Set { key, value, scope, category } => {
+            preferences::set(session, key, &value, scope, category).await
+        }
+        PreferenceAction::Save(entry) => preferences::save(session, &entry).await,
+        PreferenceAction::Switch(id, is_on) => preferences::switch(session, id, is_on).await,
+        PreferenceAction::Remove(id) => preferences::remove(session, id).await,
+        PreferenceAction::RemoveByKey(key, scope) => {
+            match preferences::named(session, &key, scope).await? {
+                Some(found) => preferences::remove(session, found.id).await,
+                None => Ok(Refusal::NoSuchPreference(key).into()),
+            }
+        }
+        PreferenceAction::LetIntoNotion => preferences::let_into_notion(session).await,
+        PreferenceAction::MoveToZone(is_accepted) => zones::answer(session, is_accepted).await,
+        PreferenceAction::NoticeZone => zones::offer(session).await.map(asked),
+        PreferenceAction::AskAboutNotion => preferences::notion_question(session).await.map(asked),
+    }
+}

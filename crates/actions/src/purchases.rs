@@ -1,0 +1,73 @@
+//! Puts a purchase where the sharing policy says: on the family's list, or among the person's own tasks.
+
+use agenda::items::{Fields, ItemId, Kind};
+use db::Result;
+use intent::ItemWords;
+use memory::facts::sharing::Verdict;
+use sanitize::Clean;
+
+use crate::{Chat, ItemChange, Outcome, Refusal, Session, items, sharing, shopping, typed_items};
+
+pub(crate) async fn buy(
+    session: &mut Session,
+    names: &[Clean],
+    dated: Option<ItemWords>,
+) -> Result<Outcome> {
+    let words = session.source.words.clone();
+    let verdicts = sharing::purchases(session, names, &words).await?;
+    match dated.filter(|_| !verdicts.contains(&Verdict::Vetoed)) {
+        Some(goods) => typed_items::add(session, Kind::Task, as_task(session, goods).into()).await,
+        None => place(session, names, &verdicts).await,
+    }
+}
+
+/// The task to buy the `goods`.
+pub(crate) fn as_task(chat: &Chat, goods: ItemWords) -> ItemWords {
+    let title = goods.title.as_ref().map(|goods| Clean::new(chat.texts().buy(goods)));
+    ItemWords { title, ..goods }
+}
+
+/// A personal purchase is secret, since the family may be reading the boards in Notion.
+pub(crate) fn personal_task(chat: &Chat, goods: &str) -> Fields {
+    Fields { title: Clean::new(chat.texts().buy(goods)), secret: true, ..Fields::default() }
+}
+
+pub(crate) async fn place(
+    session: &mut Session,
+    names: &[Clean],
+    verdicts: &[Verdict],
+) -> Result<Outcome> {
+    if session.is_closed() {
+        return Ok(Refusal::ClosedGroup.into());
+    }
+    let those = |are_shared: bool| -> Vec<Clean> {
+        let judged = names.iter().zip(verdicts);
+        let chosen = judged.filter(|(_, verdict)| (**verdict == Verdict::Shared) == are_shared);
+        chosen.map(|(name, _)| name.clone()).collect()
+    };
+    let (shared, own) = (those(true), those(false));
+    if own.is_empty() {
+        return shopping::add(session, &shared).await;
+    }
+    let listed =
+        if shared.is_empty() { None } else { Some(shopping::add(session, &shared).await?) };
+    let task = personal_task(session, &shopping::joined(&own, ", "));
+    let change =
+        ItemChange::KeptPersonal { goods: own, is_vetoed: verdicts.contains(&Verdict::Vetoed) };
+    let kept = items::add(session, Kind::Task, task, change).await?;
+    Ok(match listed {
+        Some(listed @ Outcome::Done(_)) => listed.then([kept]),
+        refused => kept.then(refused),
+    })
+}
+
+/// Moves the goods of that task to the family's list.
+pub(crate) async fn share(session: &mut Session, task: ItemId, names: &[Clean]) -> Result<Outcome> {
+    if items::get(session, task).await?.is_none() {
+        return Ok(Refusal::ItemGone.into());
+    }
+    if !session.is_closed() && shopping::has_room_for(&shopping::list(session).await?, names) {
+        items::delete(session, task).await?;
+    }
+    shopping::add(session, names).await
+}

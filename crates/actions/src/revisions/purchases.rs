@@ -1,0 +1,105 @@
+//! Purchases follow the edit of the message that asked for them. The sharing policy judges them afresh.
+
+use agenda::shopping::Good;
+use db::Result;
+use intent::{Intent, MessageEdit};
+use memory::facts::sharing::Verdict;
+use sanitize::Clean;
+
+use crate::{
+    Made, MadeThing, Outcome, Refusal, Revision, Session, items, purchases, sharing, shopping,
+};
+
+fn names_in(intent: Option<&Intent>) -> Option<&[Clean]> {
+    match intent? {
+        Intent::Buy { names, dated: None } | Intent::AddToList(names) => Some(names),
+        _ => None,
+    }
+}
+
+/// For a message that made nothing but goods, and perhaps a task for those that stayed personal.
+pub(super) async fn follow(
+    session: &mut Session,
+    made: &[Made],
+    revision: &Revision,
+) -> Result<Option<Outcome>> {
+    let Some(names) = names_in(revision.new.as_ref()).filter(|_| !made.is_empty()) else {
+        return Ok(None);
+    };
+    let before = names_in(revision.old.as_ref()).unwrap_or_default();
+    let (mut goods, mut task) = (Vec::new(), None);
+    for Made { thing, .. } in made {
+        match thing {
+            MadeThing::Good(good) => goods.push(good),
+            MadeThing::Item(id) if revision.due_as_typed.is_none() && task.is_none() => {
+                task = items::get(session, *id).await?
+            }
+            _ => return Ok(None),
+        }
+    }
+    if task.as_ref().is_some_and(|task| task.fields.stage.is_finished()) {
+        return Ok(None);
+    }
+    let verdicts = match revision.new {
+        Some(Intent::AddToList(_)) => vec![Verdict::Shared; names.len()],
+        _ => judge(session, names).await?,
+    };
+    let judged = || names.iter().cloned().zip(verdicts.iter().copied());
+    let stays = |good: &Good| {
+        judged().any(|(name, verdict)| name == good.name && verdict == Verdict::Shared)
+    };
+    let (bought, gone): (Vec<&Good>, Vec<&Good>) =
+        goods.iter().filter(|good| !stays(good)).partition(|good| good.is_bought);
+    // What the edit left alone may have been bought or removed since, and does not come back.
+    let is_due = |(name, verdict): &(Clean, Verdict)| {
+        let is_among = |goods: &[&Good]| goods.iter().any(|good| good.name == *name);
+        match verdict {
+            _ if is_among(&bought) => false,
+            _ if is_among(&gone) => true,
+            Verdict::Shared => !before.contains(name) && !is_among(&goods),
+            _ => task.is_some() || !before.contains(name),
+        }
+    };
+    let (due, verdicts): (Vec<_>, Vec<_>) = judged().filter(is_due).unzip();
+    if gone.is_empty() && (names == before || due.is_empty() && task.is_none()) {
+        return Ok(None);
+    }
+
+    let mut outcomes = Vec::new();
+    if !gone.is_empty() {
+        let names = Vec::from_iter(gone.iter().map(|good| good.name.clone()));
+        outcomes.push(shopping::take_back(session, &shopping::joined(&names, "\n")).await?);
+    }
+    // A new task, so that the old one's Share button can't pass on the old words.
+    if let Some(task) = task {
+        outcomes.push(items::delete(session, task.id).await?);
+    }
+    if !due.is_empty() {
+        outcomes.push(purchases::place(session, &due, &verdicts).await?);
+    }
+    let bought = Vec::from_iter(bought.iter().map(|good| good.name.to_string()));
+    outcomes.extend((!bought.is_empty()).then(|| Refusal::LeftUnchanged(bought).into()));
+    Ok(outcomes.into_iter().reduce(|all, next| all.then([next])))
+}
+
+/// For a thing that the model put on the list, unless it has been bought.
+pub(super) async fn rename(
+    session: &mut Session,
+    good: &Good,
+    name: Clean,
+    edit: MessageEdit<'_>,
+) -> Result<Option<Outcome>> {
+    let names = [name];
+    let verdicts =
+        if edit.is_numeric() { vec![Verdict::Shared] } else { judge(session, &names).await? };
+    let removed = shopping::take_back(session, &good.name).await?;
+    if removed.change().is_none() {
+        return Ok(None);
+    }
+    Ok(Some(removed.then([purchases::place(session, &names, &verdicts).await?])))
+}
+
+async fn judge(session: &mut Session, names: &[Clean]) -> Result<Vec<Verdict>> {
+    let words = session.source.words.clone();
+    sharing::purchases(session, names, &words).await
+}

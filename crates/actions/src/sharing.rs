@@ -1,0 +1,65 @@
+//! Decides whose a new thing is, for every entrance.
+//!
+//! Only the session's [`Source`](crate::Source) can be a ground, so neither a model nor a program can
+//! give one. The shapes and vetoes are in [`memory::facts::sharing`], which the extractor reads too.
+
+use agenda::shopping::history;
+use db::Result;
+use memory::facts::sharing::{self, Message, Verdict};
+use people::{Person, Whose};
+use sanitize::Clean;
+
+use crate::Session;
+
+fn message<'a>(session: &Session, text: &'a str, others: &'a [Person]) -> Message<'a> {
+    Message { text, others, in_group: session.audience.is_group() }
+}
+
+pub(crate) async fn fact(session: &mut Session, statement: &str) -> Result<Whose> {
+    let others = session.others().await?;
+    Ok(sharing::fact(statement, message(session, &session.source.words, &others)).whose())
+}
+
+pub(crate) async fn event(session: &mut Session, title: &str) -> Result<Whose> {
+    let words = session.source.words.clone();
+    event_asked_in(session, title, &words).await
+}
+
+/// As [`event`] would have decided for these earlier `words` of the person's.
+pub(crate) async fn event_asked_in(
+    session: &mut Session,
+    title: &str,
+    words: &str,
+) -> Result<Whose> {
+    let others = session.others().await?;
+    let after_command =
+        words.strip_prefix('/').and_then(|rest| rest.split_once(char::is_whitespace));
+    let text = after_command.map_or(words, |(_, arguments)| arguments);
+    Ok(sharing::event(title, message(session, text, &others)).whose())
+}
+
+/// A verdict for each of the `names`, as asked for in `words`.
+pub(crate) async fn purchases(
+    session: &mut Session,
+    names: &[Clean],
+    words: &str,
+) -> Result<Vec<Verdict>> {
+    let others = session.others().await?;
+    let listed = history::names(&mut session.tx, &session.chat.audience).await?;
+    let [names, listed] = [names, &listed].map(|all| Vec::from_iter(all.iter().map(Clean::as_str)));
+    let mut verdicts = sharing::purchases(&names, message(session, words, &others), &listed);
+    // The list of someone who is alone reaches nobody, and they are shown it before anyone joins.
+    for verdict in verdicts.iter_mut().filter(|one| others.is_empty() && **one == Verdict::NoGround)
+    {
+        *verdict = Verdict::Shared;
+    }
+    Ok(verdicts)
+}
+
+/// Whether any of these is everyday goods, and so could be on the family's list.
+pub(crate) fn has_everyday_goods(names: &[Clean]) -> bool {
+    names.iter().any(|name| {
+        let message = Message { text: name, others: &[], in_group: false };
+        sharing::purchases(&[name], message, &[]) == [Verdict::Shared]
+    })
+}

@@ -1,0 +1,137 @@
+//! Reads what is to be shown.
+
+use agenda::{
+    calendar,
+    items::{Filter, Kind},
+    occurrences::Of,
+};
+use chrono::{NaiveDate, NaiveTime};
+use db::Result;
+use intent::FactFilter;
+use memory::{action_log, day_notes, messages, notes, recall::Options, recollection::recollect};
+
+use crate::{
+    Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, clashes,
+    errands, facts, family, occurrences, plans, shopping,
+};
+
+const OCCURRENCES_SHOWN: u32 = 3;
+const DAY_NOTES_SHOWN: u32 = 3;
+const ACTIONS_SHOWN: u32 = 40;
+
+pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
+    let (tx, audience, zone) = (&mut session.tx, &session.chat.audience, session.chat.prefs.zone);
+    let shown = match view {
+        View::Thing(which) => return cards::show(session, which).await,
+        View::Deliveries(which) => return deliveries(session, which).await,
+        View::FreeTime { first, days, together } => {
+            return clashes::free_time(session, first, days, together).await;
+        }
+        View::Family => return family::show(session).await,
+        View::JoinRequest => return family::waiting_request(session).await,
+        View::Reminders(window) => {
+            let total = agenda::reminders::upcoming(tx, audience, 0, 1)
+                .await?
+                .pop()
+                .map_or(0, |one| one.total);
+            let page = Page::of(window, total);
+            let rows = agenda::reminders::upcoming(tx, audience, page.skip, window.size).await?;
+            Shown::Reminders {
+                own: Paged { rows, page },
+                for_others: errands::set_for_others(session).await?,
+            }
+        }
+        View::CatchUp(list, page) => {
+            Shown::CatchUp(occurrences::catch_up(session, list, page).await?)
+        }
+        View::Items { kind, words, with_finished, window } => {
+            let kinds = [kind];
+            let filter =
+                Filter { words: words.as_ref(), with_finished, ..Filter::open(&kinds, zone) };
+            let page = Page::of(window, agenda::items::count(tx, audience, filter).await?);
+            let rows = agenda::items::list(tx, audience, filter, page.skip, window.size).await?;
+            Shown::Items(kind, Paged { rows, page })
+        }
+        View::ItemsWith(words) => {
+            let filter = Filter {
+                words: Some(&words),
+                with_finished: true,
+                ..Filter::open(&Kind::ALL, zone)
+            };
+            Shown::FoundItems(plans::section(session, filter, plans::MAX_PLANNED).await?)
+        }
+        View::Plans(period) => Shown::Plans(plans::read(session, period).await?),
+        View::Events(window) => Shown::Events(Paged::cut(
+            calendar::upcoming(tx, audience, session.chat.now()).await?,
+            window,
+        )),
+        View::Shopping => Shown::Shopping(shopping::list(session).await?),
+        View::Facts(filter, page) => facts_page(session, filter, Window::page(page)).await?,
+        View::Fact(id) => match facts::get(session, id).await? {
+            Some(fact) => Shown::Fact(fact, None),
+            None => return Ok(facts::gone(session)),
+        },
+        View::Notes => Shown::Notes(
+            notes::list(tx, audience).await?,
+            day_notes::latest(tx, audience, DAY_NOTES_SHOWN).await?,
+        ),
+        View::Search { .. } if !session.chat.prefs.chat_memory => {
+            return Ok(Refusal::MemoryIsOff.into());
+        }
+        View::Search { words, before, limit } => {
+            let (query, (tx, chat)) = (session.query_for(&words), session.parts());
+            let found =
+                recollect(tx, &chat.audience, &chat.prefs, &query, Options { before, limit })
+                    .await?;
+            Shown::Search(found, messages::oldest(tx, &chat.audience).await?)
+        }
+        View::ActionLog(day) => {
+            let midnight = |day: NaiveDate| zone.instant(day.and_time(NaiveTime::MIN));
+            let period = midnight(day)..midnight(day.succ_opt().unwrap_or(day));
+            Shown::ActionLog(day, action_log::during(tx, audience, period, ACTIONS_SHOWN).await?)
+        }
+        View::Preferences(window) => {
+            Shown::Preferences(Paged::cut(memory::preferences::list(tx, audience).await?, window))
+        }
+        View::Preference(id) => match memory::preferences::get(tx, audience, id).await? {
+            Some(preference) => Shown::Preference(preference),
+            None => return Ok(Refusal::NotFound.into()),
+        },
+    };
+    Ok(shown.into())
+}
+
+pub(crate) async fn deliveries(session: &mut Session, thing: Option<Thing>) -> Result<Outcome> {
+    let (tx, audience) = (&mut session.tx, &session.chat.audience);
+    let of = match thing {
+        Some(Thing::Reminder(id)) => Some(Of::Reminder(id)),
+        Some(Thing::Item(id)) => Some(Of::Item(id)),
+        Some(Thing::Occurrence(id)) => {
+            agenda::occurrences::get(tx, audience, id).await?.map(|one| one.of())
+        }
+        _ => match agenda::occurrences::latest(tx, audience, None, 1)
+            .await?
+            .pop()
+            .map(|last| last.of())
+        {
+            of @ Some(Of::Item(_)) => of,
+            _ => agenda::reminders::last_touched(tx, audience).await?.map(Of::Reminder),
+        },
+    };
+    let Some(of) = of else { return Ok(Refusal::NoSuchReminder.into()) };
+    let mut latest = agenda::occurrences::latest(tx, audience, Some(of), OCCURRENCES_SHOWN).await?;
+    latest.reverse();
+    let subject = Subject::of(session, of).await?;
+    Ok(subject.map_or(Refusal::NoSuchReminder.into(), |subject| {
+        Shown::Deliveries(subject, latest).into()
+    }))
+}
+
+async fn facts_page(session: &mut Session, wanted: FactFilter, window: Window) -> Result<Shown> {
+    let (tx, audience) = (&mut session.tx, &session.chat.audience);
+    let filter = wanted.filter(session.chat.prefs.zone);
+    memory::facts::active(tx, audience, &session.services.settings.facts).await?;
+    let page = Page::of(window, memory::facts::list(tx, audience, filter, 0, 1).await?.1);
+    let (rows, _) = memory::facts::list(tx, audience, filter, page.skip, window.size).await?;
+    Ok(Shown::Facts(wanted, Paged { rows, page }))
+}

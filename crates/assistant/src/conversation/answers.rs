@@ -1,0 +1,181 @@
+//! Which action the answer to an open question asks for, whether it is pressed or typed.
+
+use actions::{
+    Action, FactAction, Goal, MemoryAction, Outcome, Refusal, Session, ShoppingAction, View,
+    perform,
+};
+use agenda::items::Kind;
+use db::Result;
+use intent::{Answer, ItemWords};
+use sanitize::Clean;
+use when::Reading;
+
+use super::{decide::Decision, onboarding, own_data};
+use crate::{
+    questions::{self, Pending, Question},
+    render,
+    reply::Reply,
+    speak,
+};
+
+/// `choice` is one of the ready answers, or `None` for the dismissal. `None` if there is nothing to say.
+pub(super) async fn pressed(
+    session: &mut Session,
+    question: &Question,
+    choice: Option<usize>,
+) -> Result<Option<Reply>> {
+    let decision = choose(session, &question.pending, choice).await?;
+    Ok(match settle(session, question, decision).await? {
+        Settled::Reply(reply) => Some(*reply),
+        Settled::NoAnswer => Some(Reply::new(session.texts().question_expired())),
+        // In a message of its own, so that the button is still there when the group opens again.
+        Settled::Closed => speak::say(session, render::closed_notice(session).unwrap_or_default())
+            .await
+            .map(|()| None)?,
+    })
+}
+
+/// `None` if it is no answer to this question after all.
+pub(super) async fn typed(
+    session: &mut Session,
+    question: &Question,
+    answer: Answer,
+) -> Result<Option<Reply>> {
+    let t = session.texts();
+    let decision = match (&question.pending, answer) {
+        (pending, Answer::No) => choose(session, pending, None).await?,
+        (Pending::When { goal, answering, .. }, Answer::Time(reading)) => {
+            session.source_mut().message = answering.or(session.source().message);
+            Action::Schedule(goal.clone(), reading).into()
+        }
+        (Pending::Time(goal), Answer::Time(reading)) => {
+            Action::Schedule(goal.clone(), reading).into()
+        }
+        (Pending::Time(goal), Answer::NewTime(edit)) => {
+            Action::Reschedule(goal.clone(), edit).into()
+        }
+        (Pending::Time(Goal::Event(draft)), Answer::EventTime { reading, minutes }) => {
+            let mut draft = draft.clone();
+            draft.minutes = minutes.unwrap_or(draft.minutes);
+            Action::Schedule(Goal::Event(draft), reading).into()
+        }
+        (Pending::Time(goal), Answer::AllDay) => {
+            questions::ask(session, Pending::Time(goal.clone()), t.no_all_day_events(), Vec::new())
+                .await?
+                .into()
+        }
+        (Pending::Title(kind), Answer::Item(words)) => Action::AddItem(*kind, words.into()).into(),
+        (Pending::Fact(id), Answer::FactWords(words)) => {
+            Action::Fact(*id, FactAction::Correct(words)).into()
+        }
+        (Pending::Zone { then_quiet_hours }, Answer::Zone(zone)) => {
+            onboarding::take_zone(session, Some(zone), *then_quiet_hours).await?.into()
+        }
+        (Pending::QuietHours, Answer::QuietHours(hours)) => {
+            onboarding::take_quiet_hours(session, Some(&hours)).await?.into()
+        }
+        (Pending::Whom(whom), Answer::Members(members)) => {
+            Action::Address(whom.clone(), Some(members)).into()
+        }
+        // "Yes" chooses none of several.
+        (Pending::Whom(whom), Answer::Yes) => {
+            let only = if let [them, _me] = &whom.choices[..] { Some(them.clone()) } else { None };
+            Action::Address(whom.clone(), only).into()
+        }
+        (Pending::Forget(..) | Pending::ForgetOrDelete(..) | Pending::Erasure, Answer::Yes) => {
+            return Ok(Some(Reply::new(t.press_to_confirm())));
+        }
+        (offer @ Pending::Goods(_), Answer::Yes) => choose(session, offer, Some(0)).await?,
+        _ => Decision::Pass,
+    };
+    Ok(match settle(session, question, decision).await? {
+        Settled::Reply(reply) => Some(*reply),
+        Settled::NoAnswer => None,
+        Settled::Closed => render::closed_notice(session),
+    })
+}
+
+enum Settled {
+    Reply(Box<Reply>),
+    NoAnswer,
+    /// The group is closed, and the question stays open.
+    Closed,
+}
+
+async fn settle(session: &mut Session, question: &Question, decision: Decision) -> Result<Settled> {
+    let reply = match decision {
+        Decision::Pass => return Ok(Settled::NoAnswer),
+        Decision::Say(reply) => *reply,
+        Decision::Act(action) => match perform(session, *action).await? {
+            Outcome::Refused(Refusal::NotFound) => return Ok(Settled::NoAnswer),
+            Outcome::Refused(Refusal::ClosedGroup) => return Ok(Settled::Closed),
+            Outcome::Refused(Refusal::Unchanged) => Reply::new(session.texts().item_gone()),
+            outcome => render::outcome(session, outcome).await?,
+        },
+    };
+    questions::close(session, question.id).await?;
+    Ok(Settled::Reply(Box::new(reply)))
+}
+
+async fn choose(
+    session: &mut Session,
+    pending: &Pending,
+    choice: Option<usize>,
+) -> Result<Decision> {
+    let forget = |target: &_, shown: &_, delete: &[_]| {
+        Action::Memory(MemoryAction::Forget {
+            target: Clone::clone(target),
+            shown: *shown,
+            delete: delete.to_vec(),
+        })
+    };
+    let action = match (pending, choice) {
+        (Pending::When { question, goal, answering }, Some(index)) => {
+            session.source_mut().message = *answering;
+            Action::Schedule(
+                goal.clone(),
+                question.option(index).map_or(Reading::NotARequest, Reading::Request),
+            )
+        }
+        (Pending::OtherDate(goal, date), Some(_)) => Action::SwapDate(goal.clone(), *date),
+        (Pending::Zone { then_quiet_hours }, _) => {
+            let zone = choice.map(|_| session.prefs().zone);
+            return onboarding::take_zone(session, zone, *then_quiet_hours)
+                .await
+                .map(Decision::from);
+        }
+        (Pending::QuietHours, _) => {
+            let hours = choice.and_then(|index| onboarding::USUAL_QUIET_HOURS.get(index).copied());
+            return onboarding::take_quiet_hours(session, hours).await.map(Decision::from);
+        }
+        (Pending::ForgetOrDelete(target, shown, entries), Some(1)) => {
+            forget(target, shown, entries)
+        }
+        (Pending::Forget(target, shown) | Pending::ForgetOrDelete(target, shown, _), Some(_)) => {
+            forget(target, shown, &[])
+        }
+        (Pending::OwnPurchase(task, names), Some(_)) => {
+            Action::Shopping(ShoppingAction::Share(*task, names.clone()))
+        }
+        (Pending::Goods(names), Some(_)) => Action::Shopping(ShoppingAction::Add(names.clone())),
+        (Pending::Whom(whom), Some(index)) => {
+            Action::Address(whom.clone(), whom.choices.get(index).cloned())
+        }
+        (Pending::Unread(words), Some(0)) => {
+            Action::AddItem(Kind::Task, ItemWords::read(Kind::Task, words, session.moment()).into())
+        }
+        (Pending::Unread(words), Some(_)) => {
+            Action::Memory(MemoryAction::Remember(Clean::clone(words)))
+        }
+        (Pending::Undo(id), Some(_)) => Action::Undo(Some(*id)),
+        (Pending::Erasure, Some(_)) => {
+            return own_data::begin_erasure(session).await.map(Decision::from);
+        }
+        // What was being snoozed or moved gets its buttons back.
+        (Pending::Time(goal), _) if let Some(thing) = goal.thing() => {
+            Action::Show(View::Thing(thing))
+        }
+        _ => return Ok(Reply::new(session.texts().cancelled()).into()),
+    };
+    Ok(action.into())
+}

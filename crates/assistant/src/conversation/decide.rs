@@ -1,0 +1,150 @@
+//! Which action an intent asks for.
+
+use actions::{
+    Action, MemoryAction, Period, PreferenceAction, Session, ShoppingAction, Target, View, Window,
+};
+use agenda::items::Kind;
+use db::Result;
+use intent::{Intent, Mistake, Undo, Which};
+use memory::{forgetting, one_line};
+use texts::Texts;
+
+use super::{answers, commands, forwards, onboarding, scene::Context};
+use crate::{
+    input::Input,
+    jobs::suggestions,
+    render::memory::MAX_FOUND,
+    reply::{Reply, Topic},
+};
+
+pub(super) enum Decision {
+    Act(Box<Action>),
+    /// It was about the conversation or the bot, and has been dealt with.
+    Say(Box<Reply>),
+    /// It doesn't apply after all.
+    Pass,
+}
+
+impl From<Action> for Decision {
+    fn from(action: Action) -> Self {
+        Self::Act(Box::new(action))
+    }
+}
+
+impl From<Reply> for Decision {
+    fn from(reply: Reply) -> Self {
+        Self::Say(Box::new(reply))
+    }
+}
+
+pub(super) async fn decide(
+    session: &mut Session,
+    input: &Input,
+    context: &Context,
+    intent: Intent,
+) -> Result<Decision> {
+    let (t, or_pass) =
+        (session.texts(), |reply: Option<Reply>| reply.map_or(Decision::Pass, Decision::from));
+    let action = match intent {
+        Intent::AddReminder(reading) => Action::AddReminder(reading, input.origin()),
+        Intent::AddErrand(address) => Action::AddErrand(address, input.origin()),
+        Intent::AddEvent(plan) => Action::AddEvent(plan),
+        Intent::AddItem(Kind::Journal, words) if words.title.is_none() => {
+            Action::Show(items(Kind::Journal, 0))
+        }
+        Intent::AddItem(kind, words) => Action::AddItem(kind, words.into()),
+        Intent::Buy { names, dated } => {
+            Action::Shopping(ShoppingAction::Buy { names, dated: dated.map(Box::new) })
+        }
+        Intent::AddToList(names) => Action::Shopping(ShoppingAction::Add(names)),
+        Intent::Bought(goods) => Action::Shopping(ShoppingAction::Bought(goods)),
+        Intent::RemoveGoods(goods) => Action::Shopping(ShoppingAction::Remove(goods)),
+        Intent::Remember(words) => {
+            suggestions::consider(session, &words).await?;
+            Action::Memory(MemoryAction::Remember(words))
+        }
+        Intent::RememberAttached => Action::Memory(MemoryAction::KeepMessages(input.attached())),
+        Intent::Routines(sentences) => Action::Memory(MemoryAction::NoteRoutines(sentences)),
+        Intent::Forget(words) => {
+            Action::Memory(MemoryAction::AskToForget(forgetting::Target::Words(words)))
+        }
+        Intent::Change(which, order) => match (which, context.it()) {
+            (Which::It, None) => return Ok(Decision::Pass),
+            (Which::It, Some(thing)) => Action::Order(Target::Thing(thing), order),
+            (Which::Number(number), _) => Action::Order(Target::Number(number), order),
+            (Which::Named(name, sorts), _) => Action::Order(Target::Named(name, sorts), order),
+        },
+        Intent::SetPreference { scope, key, value } => {
+            Action::Preference(PreferenceAction::Set { key, value, scope, category: None })
+        }
+        Intent::RemovePreference { scope, key } => {
+            Action::Preference(PreferenceAction::RemoveByKey(key, scope))
+        }
+        Intent::SetZone(zone) => onboarding::set_zone(zone),
+        Intent::Show(wanted) => Action::Show(view(session, wanted)),
+        // A reply means the change that it replies to, and never another.
+        Intent::Undo(Undo::Last) if input.quoted.is_some() => {
+            return Ok(Reply::new(t.nothing_to_cancel()).into());
+        }
+        Intent::Undo(Undo::Last) => Action::Undo(None),
+        Intent::Undo(Undo::Confirmed) => Action::Undo(context.change()),
+        Intent::Answer(answer) => match &context.question {
+            Some(question) => return answers::typed(session, question, answer).await.map(or_pass),
+            None => return Ok(Decision::Pass),
+        },
+        Intent::OfferForForward => return forwards::offer(session, input).await.map(or_pass),
+        Intent::Command(command) => {
+            return commands::run(session, command).await.map(Decision::from);
+        }
+        Intent::Mistake(mistake) => return Ok(Reply::new(explain(t, mistake)).into()),
+        Intent::Thanks => return Ok(Reply::new(t.you_are_welcome()).about(Topic::Aside).into()),
+    };
+    Ok(action.into())
+}
+
+pub(super) fn items(kind: Kind, page: u32) -> View {
+    View::Items { kind, words: None, with_finished: false, window: Window::page(page) }
+}
+
+fn view(session: &Session, wanted: intent::View) -> View {
+    use intent::View::*;
+    match wanted {
+        Reminders => View::Reminders(Window::page(0)),
+        LatestDelivery => View::Deliveries(None),
+        Items(kind) => items(kind, 0),
+        ItemsWith(words) => View::ItemsWith(words),
+        Today => View::Plans(Period::Today),
+        Tomorrow => View::Plans(Period::Tomorrow),
+        Week => View::Plans(Period::Week),
+        Day(day) => View::Plans(Period::Day(day)),
+        Events => View::Events(Window::page(0)),
+        FreeTime { first, days, together } => View::FreeTime { first, days, together },
+        Shopping => View::Shopping,
+        Facts(filter) => View::Facts(filter, 0),
+        Notes => View::Notes,
+        // The messages around each hit are found too, and are not shown.
+        Search(words) => {
+            View::Search { words, before: session.source().logged, limit: 3 * MAX_FOUND }
+        }
+        ActionLog(day) => View::ActionLog(day),
+        Preferences => View::Preferences(Window::page(0)),
+    }
+}
+
+fn explain(t: Texts, mistake: Mistake) -> String {
+    match mistake {
+        Mistake::UnknownCommand(Some(nearest)) => t.did_you_mean(nearest),
+        Mistake::UnknownCommand(None) => t.unknown_command(),
+        Mistake::EditUsage => t.edit_usage(),
+        Mistake::FindUsage => t.find_usage(),
+        Mistake::SearchUsage => t.search_usage(),
+        Mistake::SetUsage => t.set_usage(),
+        Mistake::UnsetUsage => t.unset_usage(),
+        Mistake::EventUsage => t.event_usage(),
+        Mistake::MemoryUsage(word) => t.memory_usage(one_line(&word, 40)),
+        Mistake::KeyNearly(known, value) => t.key_nearly(known.key(), one_line(&value, 200)),
+        Mistake::InvalidKey(invalid) => t.invalid_preference(&invalid),
+        Mistake::UnknownZone(unknown) => t.zone_unknown(&unknown),
+        Mistake::NothingToCancel => t.nothing_to_cancel(),
+    }
+}

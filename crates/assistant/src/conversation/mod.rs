@@ -1,0 +1,126 @@
+//! From a message or a press to its reply: read, decide, perform, render. None of it needs a model.
+
+mod answers;
+pub(crate) mod buttons;
+mod commands;
+mod decide;
+pub(crate) mod edits;
+mod forwards;
+mod guests;
+mod onboarding;
+pub(crate) mod own_data;
+mod scene;
+mod stats;
+mod status;
+mod tokens;
+
+use actions::{Action, Session, perform, perform_together};
+use db::Result;
+use intent::{Intent, Parse, Which};
+use sanitize::Clean;
+
+use self::{
+    decide::{Decision, decide},
+    scene::Context,
+};
+use crate::{
+    input::Input,
+    questions::{self, Pending},
+    render,
+    reply::{Reply, Topic},
+};
+
+/// `None` if the rules don't understand the message, which leaves it to the planner.
+pub(crate) async fn respond(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
+    let context = Context::load(session, input).await?;
+    respond_in(session, input, &context).await
+}
+
+async fn respond_in(
+    session: &mut Session,
+    input: &Input,
+    context: &Context,
+) -> Result<Option<Reply>> {
+    let parses = intent::read(&input.text, &context.scene(session, input));
+    for parse in parses {
+        if let Some(reply) = follow(session, input, context, parse).await? {
+            return Ok(Some(reply));
+        }
+    }
+    if input.text.is_empty() && input.forwarded_text().is_empty() {
+        return Ok(Some(Reply::new(session.texts().only_text())));
+    }
+    if let Some(question) = &context.question
+        && intent::may_be_another_try(
+            &input.text,
+            question.pending.asked(),
+            session.settings().model.is_some(),
+        )
+    {
+        questions::keep_fresh(session, question.id).await?;
+    }
+    Ok(None)
+}
+
+/// `None` if the parse is tentative and finds nothing to act on.
+async fn follow(
+    session: &mut Session,
+    input: &Input,
+    context: &Context,
+    parse: Parse,
+) -> Result<Option<Reply>> {
+    let Parse { requests, unread, is_tentative, .. } = parse;
+    let (mut actions, mut said, mut due_as_typed, mut is_by_number) =
+        (Vec::new(), Vec::new(), None, false);
+    for request in requests {
+        due_as_typed = typed_due(&request.intent);
+        is_by_number = matches!(request.intent, Intent::Change(Which::Number(_) | Which::It, _));
+        match decide(session, input, context, request.intent).await? {
+            Decision::Act(action) => actions.push(*action),
+            Decision::Say(reply) => said.push(*reply),
+            Decision::Pass => return Ok(None),
+        }
+    }
+    let reply = match <[Action; 1]>::try_from(actions) {
+        Ok([action]) => match perform(session, action).await? {
+            outcome if outcome.is_miss() && is_tentative => return Ok(None),
+            outcome if outcome.is_miss() && is_by_number => Reply::new(session.texts().item_gone()),
+            outcome => with_typed_due(render::outcome(session, outcome).await?, due_as_typed),
+        },
+        Err(actions) => {
+            let outcomes = perform_together(session, actions).await?;
+            render::outcomes(session, outcomes).await?
+        }
+    };
+    let mut reply = said.into_iter().fold(reply, Reply::then);
+    for words in unread {
+        let t = session.texts();
+        let labels = vec![t.keep_as_task(&words), t.keep_as_fact()];
+        let buttons =
+            questions::offer(session, Pending::Unread(Clean::new(&words)), labels).await?;
+        reply = reply.then(Reply::new(t.part_not_understood(words)).row(buttons));
+    }
+    Ok(Some(reply))
+}
+
+async fn act(session: &mut Session, action: Action) -> Result<Reply> {
+    let outcome = perform(session, action).await?;
+    render::outcome(session, outcome).await
+}
+
+/// For an intent that adds an item in so many words, the due date that they name.
+fn typed_due(intent: &Intent) -> Option<Topic> {
+    match intent {
+        Intent::AddItem(_, words) => Some(Topic::DueAsTyped(words.due)),
+        Intent::Buy { dated: Some(words), .. } => Some(Topic::DueAsTyped(words.due)),
+        _ => None,
+    }
+}
+
+/// Notes it on the item's confirmation, so that an edit of the message can tell whether it changed the date.
+fn with_typed_due(reply: Reply, due: Option<Topic>) -> Reply {
+    match (Topic::first_of(&reply.message.about), due) {
+        (Some(Topic::Item(_)), Some(due)) => reply.about(due),
+        _ => reply,
+    }
+}

@@ -1,0 +1,9 @@
+//! The background jobs that speak to people.
+
+pub(crate) mod alarm;
+pub(crate) mod alerts;
+pub(crate) mod consolidation;
+mod database_alert;
+mod event_notices;
+pub(crate) mod notices;
+pub(crate) mod suggestions;

@@ -1,0 +1,155 @@
+//! Events, their clashes, and the list of them.
+
+use actions::{Busy, Cause, Chat, Clashes, EventChange, Paged, Session, describe};
+use agenda::{calendar::Entry, events::Event};
+use db::Result;
+use memory::one_line;
+use people::Whose;
+
+use super::parts::{arrows, heading, noting_closed, seen_by, unless_closed};
+use crate::{
+    press::{OnEvent, Press},
+    reply::{Reply, Topic},
+};
+
+const MAX_CLASHES_NAMED: usize = 4;
+
+pub(super) async fn change(
+    session: &mut Session,
+    event: &Event,
+    change: EventChange,
+) -> Result<Reply> {
+    let (t, described) = (session.texts(), describe::event(session, event));
+    Ok(match change {
+        EventChange::Added(clashes) => {
+            let lines = [whose(session, event).await?]
+                .into_iter()
+                .chain(describe::assumed_zone(session))
+                .collect();
+            checked(session, event, lines, clashes, [t.create_anyway(), t.create()])
+                .about(Topic::Made)
+        }
+        EventChange::Moved { old, clashes } => {
+            let has_moved = old.timing != event.timing;
+            let mut lines = vec![t.changed(described)];
+            lines.extend(
+                t.before([has_moved.then(|| describe::event_times(session, &old).join(" "))]),
+            );
+            lines.extend((has_moved && old.timing.is_series()).then(|| t.whole_series_changed()));
+            checked(session, event, lines, clashes, [t.keep_anyway(), t.keep()])
+        }
+        EventChange::Revised { old_title, is_withdrawn: true } => {
+            show(session, event, Some(t.no_longer_shared(old_title))).await?
+        }
+        EventChange::Revised { old_title, .. } => {
+            show(session, event, (old_title != event.title).then(|| t.was(old_title))).await?
+        }
+        EventChange::Relocated => show(session, event, None).await?,
+        EventChange::Deleted => Reply::new(t.deleted(described)).about(Topic::Talk),
+        EventChange::Restored => card(session, event, vec![t.brought_back(described)]),
+    })
+}
+
+pub(super) async fn show(
+    session: &mut Session,
+    event: &Event,
+    remark: Option<String>,
+) -> Result<Reply> {
+    let lines = [whose(session, event).await?].into_iter().chain(remark).collect();
+    Ok(card(session, event, lines))
+}
+
+/// The event, with whose it is and who sees it.
+async fn whose(session: &mut Session, event: &Event) -> Result<String> {
+    let (t, described) = (session.texts(), describe::event(session, event));
+    Ok(match event.whose(session.audience()) {
+        Whose::Family => [t.family_event(described)]
+            .into_iter()
+            .chain(seen_by(session).await?)
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Whose::Own if session.is_closed() => {
+            format!("{}\n{}", t.group_event(described), t.only_the_groups_own())
+        }
+        Whose::Own if session.audience().is_group() => t.group_event(described),
+        Whose::Own => t.personal_event(described),
+    })
+}
+
+fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
+    let t = chat.texts();
+    let button = |label, action| (label, Press::Event(event.id, action));
+    let share = match event.whose(chat.audience()) {
+        Whose::Own => button(t.share_with_family(), OnEvent::Keep(Whose::Family)),
+        Whose::Family => button(t.make_personal(), OnEvent::Keep(Whose::Own)),
+    };
+    Reply::lines(lines)
+        .row([button(t.move_it(), OnEvent::Move), button(t.delete(), OnEvent::Delete)])
+        .row((!chat.audience().is_group()).then_some(share))
+        .about(Topic::Event(event.id))
+}
+
+/// Its card, or a question about its clashes. The event stands as it is stored whether or not anyone answers.
+fn checked(
+    chat: &Chat,
+    event: &Event,
+    mut lines: Vec<String>,
+    clashes: Option<Clashes>,
+    [question, agree]: [String; 2],
+) -> Reply {
+    let Some(Clashes { with, is_series, free_slots }) = clashes else {
+        return card(chat, event, lines);
+    };
+    let (t, calendar, mut reasons) = (chat.texts(), chat.calendar(), Vec::new());
+    for Busy { span, cause } in with {
+        let hours = calendar.hours(&span);
+        let dated = if is_series {
+            format!("{}, {hours}", calendar.day_of(span.start))
+        } else {
+            hours.clone()
+        };
+        let reason = match cause {
+            Cause::Work => t.you_work(hours),
+            Cause::Routine(words) => t.clashes_with_routine(one_line(&words, 200), hours),
+            Cause::Event(title) => t.clashes_with_event(one_line(&title, 100), dated),
+            Cause::Member(member) => t.member_is_busy(describe::name(&member), dated),
+        };
+        if !reasons.contains(&reason) && reasons.len() < MAX_CLASHES_NAMED {
+            reasons.push(reason);
+        }
+    }
+    lines.push(format!("\n{} {question}", reasons.join(" ")));
+    let slots = free_slots
+        .iter()
+        .map(|at| [(calendar.short(*at), Press::Event(event.id, OnEvent::At(at.timestamp())))]);
+    Reply::lines(lines)
+        .row([(agree, Press::Event(event.id, OnEvent::Show))])
+        .rows(slots)
+        .about(Topic::Event(event.id))
+}
+
+pub(super) fn line(chat: &Chat, Entry { event, span }: &Entry) -> String {
+    let (calendar, mark) =
+        (chat.calendar(), if event.whose(chat.audience()) == Whose::Family { "👪" } else { "•" });
+    format!(
+        "{mark} {} — {}–{}",
+        one_line(&event.title, 100),
+        calendar.short(span.start),
+        calendar.time(span.end)
+    )
+}
+
+pub(super) fn list(chat: &Chat, Paged { rows, page }: &Paged<Entry>) -> Reply {
+    let t = chat.texts();
+    if rows.is_empty() {
+        return unless_closed(chat, Reply::new(t.no_events()).then(Reply::new(t.event_usage())));
+    }
+    let list = Reply::lines(
+        [heading(*page, t.events())].into_iter().chain(rows.iter().map(|entry| line(chat, entry))),
+    )
+    .rows(rows.iter().map(|Entry { event, .. }| {
+        [(event.title.to_string(), Press::Event(event.id, OnEvent::Show))]
+    }))
+    .row(arrows(*page, Press::Events));
+    noting_closed(chat, list)
+}

@@ -1,0 +1,107 @@
+//! The family, joining and leaving it, and linked groups.
+
+use actions::{Belonging, Chat, FamilyChange, JoinAnswer, JoinQuestion, Joined, describe};
+use memory::one_line;
+use people::{
+    Person, families,
+    invitations::{self, InvitationId},
+};
+
+use crate::{
+    press::{OnFamily, Press},
+    reply::{Reply, Trace},
+};
+
+/// Each of the first so many belongings has a button that keeps it personal. All are listed.
+const MAX_BUTTONS: usize = 20;
+
+pub(super) fn change(chat: &Chat, change: FamilyChange) -> Reply {
+    let t = chat.texts();
+    match change {
+        FamilyChange::Invited(invitation) => {
+            with_link(t.invitation(invitations::VALID_FOR.num_days()), invitation)
+        }
+        FamilyChange::Removed(person) => Reply::new(t.person_removed(describe::user(&person))),
+        FamilyChange::Agreed(request, waited_for) => {
+            Reply::new(t.waiting_for(describe::names(&waited_for)))
+                .row([(t.cancel(), Press::Family(OnFamily::Join(request, JoinAnswer::No)))])
+        }
+        FamilyChange::Declined => Reply::new(t.cancelled()),
+        FamilyChange::Joined(family) => joined(chat, &family),
+        FamilyChange::Left(me) => Reply::new(t.you_left(families::public_id(&[me]))),
+        FamilyChange::GroupLinked(true) => Reply::new(t.group_linked()),
+        FamilyChange::GroupLinked(false) => Reply::new(t.group_unlinked()),
+    }
+}
+
+fn with_link(text: String, invitation: InvitationId) -> Reply {
+    let mut reply = Reply::new(text);
+    reply.message.invitation = Some(invitation);
+    reply
+}
+
+pub(super) fn joined(chat: &Chat, Joined { members, unshown }: &Joined) -> Reply {
+    let t = chat.texts();
+    Reply::new(t.now_a_family(families::public_id(members), describe::names(members)))
+        .then_maybe((*unshown > 0).then(|| Reply::new(t.unshown_kept_personal(unshown))))
+        .then_maybe(describe::assumed_zone(chat).map(Reply::new))
+}
+
+pub(super) fn show(chat: &Chat, members: &[Person], invitation: Option<InvitationId>) -> Reply {
+    let (t, days) = (chat.texts(), invitations::VALID_FOR.num_days());
+    let link = if chat.audience().is_owner() {
+        t.family_link(days)
+    } else {
+        t.family_link_for_users(days)
+    };
+    Reply::new(t.your_family(families::public_id(members), describe::names(members)))
+        .then_maybe(invitation.map(|invitation| with_link(link, invitation)))
+        .row((members.len() > 1).then(|| (t.leave_family(), Press::Family(OnFamily::AskToLeave))))
+}
+
+pub(super) fn group(chat: &Chat, is_linked: bool) -> Reply {
+    let t = chat.texts();
+    let (text, label) = match (is_linked, chat.is_closed()) {
+        (false, _) => (t.group_not_linked(), t.link_group()),
+        (true, true) => (t.group_has_others(), t.unlink_group()),
+        (true, false) => (t.group_is_family(), t.unlink_group()),
+    };
+    Reply::new(text).row([(label, Press::Family(OnFamily::Link(!is_linked)))])
+}
+
+pub(super) fn ask_to_join(
+    chat: &Chat,
+    JoinQuestion { request, guest, hosts, shared }: &JoinQuestion,
+) -> Reply {
+    let (t, press) = (chat.texts(), |answer| Press::Family(OnFamily::Join(*request, answer)));
+    let Some((shared, listing)) = shared else {
+        return Reply::new(t.leave_yours_first(describe::names(hosts)))
+            .row([(t.cancel(), press(JoinAnswer::No))]);
+    };
+    let question = match (guest.id == chat.audience().own(), guest.name.is_empty()) {
+        (true, _) => t.join_family_of(describe::names(hosts)),
+        (false, true) => t.wants_to_join(describe::name(guest)),
+        (false, false) => t.wants_to_join(format!("{} ({})", describe::name(guest), guest.user_id)),
+    };
+    let mut lines = vec![
+        question,
+        t.what_family_means(),
+        if shared.is_empty() { t.nothing_to_share() } else { t.would_be_shared() },
+    ];
+    lines.extend(shared.iter().map(|thing| format!("• {}", thing.line())));
+    let one_by_one = shared.iter().filter_map(|thing| {
+        let answer = match thing {
+            Belonging::Fact(fact) => JoinAnswer::Fact(fact.id),
+            Belonging::Event(id, _) => JoinAnswer::Event(*id),
+            Belonging::Good(_) => return None,
+        };
+        Some([(format!("🔒 {}", one_line(&thing.line(), 300)), press(answer))])
+    });
+    let agree = if shared.is_empty() { t.agree() } else { t.agree_and_share() };
+    Reply::lines(lines)
+        .row([(agree, press(JoinAnswer::Listed(*listing)))])
+        .row((!shared.is_empty()).then(|| (t.agree_keeping_mine(), press(JoinAnswer::KeepAll))))
+        .row([(t.decline(), press(JoinAnswer::No))])
+        .rows(one_by_one.take(MAX_BUTTONS))
+        .leaving(Trace::Heading)
+}

@@ -1,0 +1,49 @@
+//! News of what another member, or a program, has done.
+
+use actions::{Chat, EventNews, News, describe};
+use memory::one_line;
+use messenger::outbox::Outgoing;
+use people::families;
+
+use super::{family, parts::section, questions, shopping};
+use crate::reply::{Reply, Topic};
+
+pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
+    let t = chat.texts();
+    let text = match *news {
+        News::Event { event, by, what } => {
+            let (name, event) = (describe::name(by), describe::event(chat, event));
+            match what {
+                EventNews::Added => t.event_added_by(name, event),
+                EventNews::Moved => t.event_moved_by(name, event),
+                EventNews::Changed => t.event_changed_by(name, event),
+                EventNews::Deleted => t.event_deleted_by(name, event),
+            }
+        }
+        News::ShoppingList(list, goods) => {
+            return in_place_of(Topic::Shopping(list), shopping::list(chat, goods));
+        }
+        News::FactsErased { facts, by } => {
+            let words = facts.iter().map(|fact| one_line(&fact.words, 300));
+            section(t, t.erased_by(describe::name(by)), words).join("\n").trim_start().to_owned()
+        }
+        News::ErrandDone { errand, by, shown } => {
+            let text = t.done_by(describe::reminder_words(chat, errand), describe::name(by));
+            let Some(id) = shown else { return Reply::new(text).message };
+            return in_place_of(Topic::Occurrence(id), Reply::new(text));
+        }
+        News::ErrandNotDone { errand, by } => {
+            t.not_done_after_all(describe::reminder_words(chat, errand), describe::name(by))
+        }
+        News::JoinDeclined(guest) => t.joining_declined(describe::name(guest)),
+        News::Joined(joined) => return family::joined(chat, joined).message,
+        News::Left { who, rest } => t.has_left(describe::name(who), families::public_id(rest)),
+        News::Question(question) => return questions::by_buttons(chat, question).message,
+    };
+    Reply::new(text).message
+}
+
+/// Silently replaces the reader's message about `topic`, if they have one.
+fn in_place_of(topic: Topic, reply: Reply) -> Outgoing {
+    Outgoing { rewrites: Some(topic.tag()), silent: true, ..reply.message }
+}

@@ -1,0 +1,264 @@
+//! Asks for a time, a choice or a confirmation, and keeps what the answer will need.
+
+use actions::{Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, TimeQuestion, describe};
+use agenda::mentions::{Entry, Mention};
+use db::Result;
+use intent::{Family, Members};
+use memory::{
+    forgetting::{Matches, Target},
+    one_line,
+};
+use people::Whose;
+use sanitize::Clean;
+
+use super::{
+    family,
+    memory::marked,
+    parts::{noting_closed, section, seen_by},
+    preferences,
+};
+use crate::{
+    press::{OnEvent, OnFamily, OnItem, OnPreference, OnReminder, Press},
+    questions::{Pending, ask},
+    reply::{Reply, Trace},
+};
+
+const MAX_LINE_CHARS: usize = 120;
+
+pub(super) async fn time(session: &mut Session, question: TimeQuestion) -> Result<Reply> {
+    let t = session.texts();
+    let (pending, text, answers) = match question {
+        TimeQuestion::Doubt(goal, question) => {
+            let calendar = if let Goal::Errand(to, _) = &goal {
+                session.calendar_in(to.zone)
+            } else {
+                session.calendar()
+            };
+            let subject =
+                (!question.subject.is_empty()).then(|| format!("❓ {}\n", question.subject));
+            let text = subject.unwrap_or_default() + &t.doubt(&question.doubt);
+            let answers = question
+                .options
+                .iter()
+                .map(|option| calendar.option(option, session.source().sent_at))
+                .collect();
+            (
+                Pending::When {
+                    question: Box::new(question),
+                    goal,
+                    answering: session.source().message,
+                },
+                text,
+                answers,
+            )
+        }
+        TimeQuestion::EventHour(draft) => {
+            let day =
+                draft.day.map(|day| session.calendar().long_date(day.date())).unwrap_or_default();
+            let text = t.event_at_what_time(&draft.title, day);
+            (Pending::Time(Goal::Event(draft)), text, Vec::new())
+        }
+        TimeQuestion::New(goal, shown) => {
+            let (thing, request) = match &shown {
+                Shown::Reminder(reminder, _) => {
+                    (describe::reminder(session, reminder), t.type_new_time())
+                }
+                Shown::Item(item) => (describe::item(session, item), t.type_new_time()),
+                Shown::Event(event, _) => (describe::event(session, event), t.type_new_time()),
+                Shown::Occurrence(_, subject) => {
+                    (format!("⏰ {}", describe::subject(session, subject)), t.type_snooze_time())
+                }
+                _ => (String::new(), t.type_new_time()),
+            };
+            (Pending::Time(goal), format!("{thing}\n\n{request}"), Vec::new())
+        }
+    };
+    ask(session, pending, text, answers).await
+}
+
+pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Reply> {
+    let t = session.texts();
+    match choice {
+        Choice::Title(kind) => {
+            ask(session, Pending::Title(kind), t.ask_title(kind), Vec::new()).await
+        }
+        Choice::Things(first, total) => {
+            let (lines, buttons): (Vec<_>, Vec<_>) =
+                first.iter().filter_map(|shown| candidate(session, shown)).unzip();
+            let more = t.beyond(total, lines.len());
+            Ok(Reply::lines([t.which_one()].into_iter().chain(lines).chain(more)).rows(buttons))
+        }
+        Choice::Whom { question, family, subject, has_left } => {
+            let heading = if question.defines_us { t.who_are_us() } else { t.whom_to_remind() };
+            let text = heading
+                + &subject
+                    .map(|subject| format!("\n{}", t.they_will_see(subject)))
+                    .unwrap_or_default();
+            let labels =
+                question.choices.iter().map(|members| label(session, &family, members)).collect();
+            let question = ask(session, Pending::Whom(Box::new(question)), text, labels).await?;
+            Ok(Reply::lines(has_left.then(|| t.no_longer_family())).then(question))
+        }
+    }
+}
+
+/// A thing's line among several of one name, and the button that opens it. Their times tell them apart.
+fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, Option<(String, Press)>)> {
+    let timed = |words: &str, times: Vec<String>| {
+        format!("{} — {}", one_line(words, MAX_LINE_CHARS), times.join(" "))
+    };
+    let when =
+        |at: Option<_>| at.map(|at| format!("{}: ", chat.calendar().short(at))).unwrap_or_default();
+    let (entry, line, label) = match shown {
+        Shown::Reminder(one, _) => (
+            Entry::Reminder(one.id),
+            timed(&one.subject, describe::reminder_times(chat, one)),
+            when(one.next_at) + &one.subject,
+        ),
+        Shown::Event(one, _) => {
+            let label = when(one.timing.next_after(chat.now())) + &one.title;
+            (Entry::Event(one.id), timed(&one.title, describe::event_times(chat, one)), label)
+        }
+        Shown::Item(one) => {
+            (Entry::Item(one.id), describe::item_line(chat, one), describe::item_line(chat, one))
+        }
+        _ => return None,
+    };
+    Some((format!("• {line}"), Press::open(entry).map(|press| (label, press))))
+}
+
+fn label(chat: &Chat, family: &Family, members: &Members) -> String {
+    let names = |members: &Members| {
+        describe::names(&Vec::from_iter(
+            family.others.iter().filter(|other| members.contains(&other.id)).cloned(),
+        ))
+    };
+    let (t, left_out) = (chat.texts(), &family.everyone() - members);
+    match (members.contains(&family.me), members.len(), left_out.len()) {
+        (false, ..) => names(members),
+        (_, 1, _) if family.in_group => t.remind_here(),
+        (_, 1, _) => t.only_me(),
+        (_, 3.., 0) => t.everyone(),
+        (_, 3.., 1) => t.everyone_but(names(&left_out)),
+        _ => t.me_and(names(members)),
+    }
+}
+
+pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) -> Result<Reply> {
+    match wanted {
+        Confirmation::AddGoods(names) => {
+            let (t, all) =
+                (session.texts(), Vec::from_iter(names.iter().map(Clean::as_str)).join(", "));
+            let text = format!(
+                "{}\n{}",
+                t.add_to_family_list(all),
+                seen_by(session).await?.unwrap_or_default()
+            );
+            ask(session, Pending::Goods(names), text, vec![t.add_them()]).await
+        }
+        Confirmation::Forget { target, matches, on_agenda } => {
+            forget(session, target, &matches, &on_agenda).await
+        }
+        wanted => Ok(by_buttons(session, &wanted)),
+    }
+}
+
+/// A question whose buttons carry all that its answer needs.
+pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
+    let t = chat.texts();
+    match wanted {
+        Confirmation::Delete(deletion) => {
+            let (what, delete) = match deletion {
+                Deletion::Reminder(one) => {
+                    (describe::reminder(chat, one), Press::Reminder(one.id, OnReminder::Delete))
+                }
+                Deletion::Item(one) => {
+                    (describe::item_line(chat, one), Press::Item(one.id, OnItem::Delete))
+                }
+                Deletion::Event(one) => {
+                    (describe::event(chat, one), Press::Event(one.id, OnEvent::Delete))
+                }
+                Deletion::Preference(one) => (
+                    describe::preference(chat, &one.entry, 300),
+                    Press::Pref(one.id, OnPreference::Remove),
+                ),
+            };
+            Reply::new(t.confirm_deletion(what))
+                .row([(t.delete(), delete), (t.keep(), Press::Keep)])
+        }
+        Confirmation::Change(thing) => {
+            Reply::new(t.too_many_changes(one_line(&thing.words, MAX_LINE_CHARS)))
+                .row(Press::open(thing.entry).map(|press| (t.change(), press)))
+        }
+        Confirmation::MoveToZone(moves) => preferences::offer_to_move(chat, moves),
+        Confirmation::Notion(question) => preferences::ask_about_notion(chat, question),
+        Confirmation::Join(question) => family::ask_to_join(chat, question),
+        Confirmation::Leave => Reply::new(t.really_leave())
+            .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
+        Confirmation::AddGoods(_) | Confirmation::Forget { .. } => Reply::default(),
+    }
+}
+
+/// The preview is not logged, or forgetting would leave a copy behind.
+async fn forget(
+    session: &mut Session,
+    target: Target,
+    matches: &Matches,
+    on_agenda: &[Mention],
+) -> Result<Reply> {
+    let (t, chat): (_, &Chat) = (session.texts(), session);
+    let mut lines = vec![t.shall_i_forget()];
+    lines.extend(section(
+        t,
+        t.facts(),
+        matches.facts.iter().map(|fact| marked(chat, fact, MAX_LINE_CHARS)),
+    ));
+    let preferences = matches
+        .preferences
+        .iter()
+        .map(|one| describe::preference(chat, &one.entry, MAX_LINE_CHARS));
+    lines.extend(section(t, t.preferences(), preferences));
+    lines.extend(section(
+        t,
+        t.messages(),
+        matches.messages.iter().map(|(_, text)| one_line(text, MAX_LINE_CHARS)),
+    ));
+    lines.extend((matches.others > 0).then(|| format!("\n{}", t.also_mentioned(matches.others))));
+    lines.push(format!("\n{}", t.what_else_goes()));
+    lines.extend((!on_agenda.is_empty()).then(|| format!("\n{}", t.agenda_has_them_too())));
+    let heading = |one: &Mention| match one.entry {
+        Entry::Reminder(_) => t.reminders(),
+        Entry::Errand(_) => t.set_for_others(),
+        Entry::Item(_) => t.tasks_and_entries(),
+        Entry::Event(_) => t.events(),
+        Entry::Good(_) => t.shopping_list(),
+    };
+    let line = |one: &Mention| {
+        format!(
+            "{}{}",
+            if one.whose == Whose::Family { "👪 " } else { "" },
+            one_line(&one.words, MAX_LINE_CHARS)
+        )
+    };
+    for title in
+        [t.reminders(), t.set_for_others(), t.tasks_and_entries(), t.events(), t.shopping_list()]
+    {
+        lines.extend(section(
+            t,
+            title.clone(),
+            on_agenda.iter().filter(|one| heading(one) == title).map(line),
+        ));
+    }
+    let (pending, answers) = match on_agenda.is_empty() {
+        true => (Pending::Forget(target, matches.newest()), vec![t.forget()]),
+        false => {
+            let entries = on_agenda.iter().map(|mention| mention.entry).collect();
+            (
+                Pending::ForgetOrDelete(target, matches.newest(), entries),
+                vec![t.forget(), t.forget_and_delete()],
+            )
+        }
+    };
+    let question = ask(session, pending, lines.join("\n"), answers).await?;
+    Ok(noting_closed(session, question.leaving(Trace::None)))
+}

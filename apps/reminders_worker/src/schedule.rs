@@ -152,6 +152,7 @@ async fn delete_expired(assistant: &Assistant, lease: &Lease<Cleanup>) -> Result
     agenda::reminders::delete_expired(&mut tx).await?;
     agenda::events::delete_expired(&mut tx).await?;
     assistant::delete_expired_questions(&mut tx).await?;
+    actions::delete_expired_changes(&mut tx).await?;
     assistant::delete_expired_usage(&mut tx).await?;
     lease.commit(tx).await
 }

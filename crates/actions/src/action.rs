@@ -57,13 +57,29 @@ pub enum Action {
     Family(FamilyAction),
     /// Makes what a message made follow the edit of that message.
     Revise(Box<Revision>),
-    /// Takes back that change, or with `None` the speaker's last.
-    Undo(Option<ChangeId>),
+    Undo(Undo),
     Show(View),
+}
+
+/// Which change to take back.
+#[derive(Clone, Copy)]
+pub enum Undo {
+    /// The speaker's last, or a later one of the assistant's own that they have just `seen`.
+    Last { seen: Option<ChangeId> },
+    /// By its button, or in a reply to its confirmation.
+    Change(ChangeId),
+    /// The one that was just confirmed. If that was an undo, the speaker's last.
+    Cancel(ChangeId),
+    /// The speaker's last, undos included, unless taking it back would only delete.
+    Restore,
+    /// The speaker's last, if it was an undo.
+    Redo,
 }
 
 pub enum Target {
     Thing(Thing),
+    /// One of these, which the person is to choose.
+    OneOf(Vec<Thing>),
     /// An item's number.
     Number(i64),
     Named(Clean, &'static [Sort]),

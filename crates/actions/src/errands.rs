@@ -5,7 +5,7 @@ use agenda::{
     occurrences::{self, Happened},
     reminders::{self as stored, NewReminder, Reminder},
 };
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
 use memory::action_log::{self, Object, Verb};
 use people::SpaceId;
@@ -130,22 +130,39 @@ pub(crate) async fn reschedule(
     id: ErrandId,
     schedules: Vec<Schedule>,
 ) -> Result<Outcome> {
+    retime(session, id, schedules, session.source.sent_at).await
+}
+
+/// Takes back a move, unless it has been moved again. A time that has passed meanwhile comes late.
+pub(crate) async fn move_back(
+    session: &mut Session,
+    id: ErrandId,
+    before: Reminder,
+    after: &[Schedule],
+) -> Result<Outcome> {
+    if copies(session, id).await?.iter().any(|(_, copy)| copy.schedules != after) {
+        return Ok(Refusal::ChangedSince.into());
+    }
+    let since = before.next_at.map_or(session.now(), |at| at - TimeDelta::seconds(1));
+    retime(session, id, before.schedules, since).await
+}
+
+/// A time between `asked_at` and now is late, not skipped.
+async fn retime(
+    session: &mut Session,
+    id: ErrandId,
+    schedules: Vec<Schedule>,
+    asked_at: DateTime<Utc>,
+) -> Result<Outcome> {
     let mut copies = copies(session, id).await?;
     let Some(old) = copies.first().map(|(_, copy)| as_asked(copy.clone())) else {
         return Ok(gone(session));
     };
     for (chat, copy) in &mut copies {
-        reminders::set_times(
-            &mut session.tx,
-            chat,
-            copy,
-            schedules.clone(),
-            session.source.sent_at,
-        )
-        .await?;
+        reminders::set_times(&mut session.tx, chat, copy, schedules.clone(), asked_at).await?;
         save(session, chat, copy).await?;
     }
-    session.on_undo(Reversal::MovedErrand(id, old.schedules.clone()));
+    session.on_undo(Reversal::MovedErrand(id, Box::new(old.clone()), schedules));
     Ok(done(session, view_of(id, copies), ErrandChange::Moved { old: Box::new(old) }))
 }
 
@@ -160,10 +177,22 @@ pub(crate) async fn reword(session: &mut Session, id: ErrandId, words: &Clean) -
         copy.subject = words.clone();
         save(session, chat, copy).await?;
     }
-    session.on_undo(Reversal::RewordedErrand(id, old.clone()));
+    session.on_undo(Reversal::RewordedErrand(id, [old.clone(), words.clone()]));
     let change = ErrandChange::Reworded { old, has_come: has_come(session, id).await? };
     let view = get(session, id).await?;
     Ok(done(session, view, change))
+}
+
+/// Takes back a rewording, unless it has been reworded again.
+pub(crate) async fn word_back(
+    session: &mut Session,
+    id: ErrandId,
+    [before, after]: [Clean; 2],
+) -> Result<Outcome> {
+    match copies(session, id).await?.pop().map(|(_, copy)| as_asked(copy).subject) {
+        Some(current) if current != after => Ok(Refusal::ChangedSince.into()),
+        _ => reword(session, id, &before).await,
+    }
 }
 
 async fn save(session: &mut Session, chat: &Chat, copy: &Reminder) -> Result<()> {

@@ -22,7 +22,7 @@ pub(crate) fn gone(session: &Session) -> Outcome {
     if session.is_closed() { Refusal::ClosedGroup.into() } else { Refusal::EventGone.into() }
 }
 
-/// It stands whatever it clashes with.
+/// Adds the event even if it clashes.
 pub(crate) async fn add(
     session: &mut Session,
     draft: &EventDraft,
@@ -47,13 +47,18 @@ pub(crate) async fn reschedule(
     Ok(Change::Event(new, EventChange::Moved { old: Box::new(old), clashes }).into())
 }
 
-/// Whatever it clashed with before has been asked about.
+/// Takes back a move, unless it has been moved again. Clashes are not looked for.
 pub(crate) async fn move_back(
     session: &mut Session,
     id: EventId,
-    schedules: Vec<Schedule>,
+    before: Vec<Schedule>,
+    after: Option<Vec<Schedule>>,
 ) -> Result<Outcome> {
-    let Some((_, event)) = retime(session, id, schedules).await? else { return Ok(gone(session)) };
+    let both = get(session, id).await?.zip(after);
+    if both.is_some_and(|(current, after)| current.timing.schedules != after) {
+        return Ok(Refusal::ChangedSince.into());
+    }
+    let Some((_, event)) = retime(session, id, before).await? else { return Ok(gone(session)) };
     Ok(Change::Event(event, EventChange::Restored).into())
 }
 
@@ -68,7 +73,11 @@ async fn retime(
     let new = events::retime(&mut session.tx, &session.chat.audience, id, &wanted).await?;
     let Some(new) = new else { return Ok(None) };
     session.log(Verb::Changed, Object::Event, id.0, &new.title).await?;
-    session.on_undo(Reversal::MovedEvent(id, old.timing.schedules.clone()));
+    session.on_undo(Reversal::MovedEvent(
+        id,
+        old.timing.schedules.clone(),
+        Some(new.timing.schedules.clone()),
+    ));
     if old.timing != new.timing {
         tell(session, Some(&old), Some(&new)).await?;
     }
@@ -90,7 +99,7 @@ pub(crate) async fn revise(
         {
             return Ok(Refusal::Unchanged.into());
         }
-        session.on_undo(Reversal::RelocatedEvent(old.id, Whose::Family));
+        session.on_undo(Reversal::RelocatedEvent(old.id, Whose::Family, old.title.clone()));
         tell(session, Some(&old), None).await?;
     }
     let (timing, (tx, chat)) = (Timing { minutes, ..old.timing.clone() }, session.parts());
@@ -99,9 +108,19 @@ pub(crate) async fn revise(
         return Ok(gone(session));
     };
     session.log(Verb::Changed, Object::Event, new.id.0, &new.title).await?;
-    session.on_undo(Reversal::RevisedEvent(old.id, old.title.clone(), old.timing.minutes));
+    session.on_undo(Reversal::RevisedEvent(Box::new([old.clone(), new.clone()])));
     tell(session, Some(&old), Some(&new)).await?;
     Ok(Change::Event(new, EventChange::Revised { old_title: old.title, is_withdrawn }).into())
+}
+
+/// Takes back [`revise`], unless the event has been revised again, or shared under its new title.
+pub(crate) async fn revert(session: &mut Session, [before, after]: [Event; 2]) -> Result<Outcome> {
+    let Some(current) = get(session, after.id).await? else { return Ok(gone(session)) };
+    let state = |one: &Event| (one.title.clone(), one.timing.minutes, one.whose(&session.audience));
+    if state(&current) != state(&after) {
+        return Ok(Refusal::ChangedSince.into());
+    }
+    revise(session, current, &before.title, before.timing.minutes, false).await
 }
 
 pub(crate) async fn keep_in(session: &mut Session, id: EventId, whose: Whose) -> Result<Outcome> {
@@ -115,7 +134,7 @@ pub(crate) async fn keep_in(session: &mut Session, id: EventId, whose: Whose) ->
         return Ok(Shown::Event(old, Some(Refusal::OnlyItsAuthor)).into());
     };
     session.log(Verb::Changed, Object::Event, id.0, &moved.title).await?;
-    session.on_undo(Reversal::RelocatedEvent(id, was));
+    session.on_undo(Reversal::RelocatedEvent(id, was, moved.title.clone()));
     match whose {
         Whose::Family => tell(session, None, Some(&moved)).await?,
         Whose::Own => news::withdraw(session, About::Event(id)).await?,

@@ -140,9 +140,9 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
             if let Some(refusal) = refusal(&words) {
                 return Ok(refusal.into());
             }
+            let reversal = Reversal::CorrectedFact(id, [old.words.clone(), words.clone()]);
             let told = Claim::told(words, audience, moment, source);
             let fact = facts::correct(tx, audience, settings, id, &told).await?;
-            let reversal = Reversal::CorrectedFact(id, old.words.clone());
             (fact, reversal, |fact, old| MemoryChange::Corrected { fact, old: old.words })
         }
         FactAction::Pin(pinned) => {
@@ -154,7 +154,8 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
             let Some(moved) = facts::move_to(tx, audience, settings, id, whose).await? else {
                 return Ok(Shown::Fact(old, Some(Refusal::OnlyItsAuthor)).into());
             };
-            let reversal = Reversal::RelocatedFact(moved.id, old.whose(audience));
+            let reversal =
+                Reversal::RelocatedFact(moved.id, old.whose(audience), moved.words.clone(), id);
             (Some(moved), reversal, |fact, _| MemoryChange::Relocated(fact))
         }
         FactAction::Unlearn => {
@@ -170,6 +171,34 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
     session.log(Verb::Changed, Object::Fact, fact.id.0, &fact.words).await?;
     session.on_undo(reversal);
     Ok(done(change(fact, old)))
+}
+
+/// For an undo, which must not act on words that were written later.
+pub(crate) async fn act_if_worded(
+    session: &mut Session,
+    id: FactId,
+    words: &Clean,
+    action: FactAction,
+) -> Result<Outcome> {
+    match get(session, id).await? {
+        Some(fact) if fact.words != *words => Ok(Refusal::ChangedSince.into()),
+        _ => act(session, id, action).await,
+    }
+}
+
+/// Takes back a move to another memory, before which the fact had the `earlier_id`.
+pub(crate) async fn move_back(
+    session: &mut Session,
+    id: FactId,
+    whose: Whose,
+    words: &Clean,
+    earlier_id: FactId,
+) -> Result<Outcome> {
+    let outcome = act_if_worded(session, id, words, FactAction::KeepIn(whose)).await?;
+    if let Some(Change::Memory(MemoryChange::Relocated(fact))) = outcome.change() {
+        reversal::follow_fact(session, earlier_id, fact.id).await?;
+    }
+    Ok(outcome)
 }
 
 /// Drops the facts' earlier wordings, and tells each other member which of those that they had given are gone.

@@ -35,7 +35,8 @@ pub enum Goal {
 }
 
 /// Something that has a time, and that "it" can mean.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Thing {
     Reminder(ReminderId),
     Occurrence(OccurrenceId),

@@ -73,17 +73,24 @@ pub(crate) async fn revert(
     id: ItemId,
     [before, after]: [Fields; 2],
 ) -> Result<Outcome> {
-    change(session, id, |fields| {
-        macro_rules! take_back {
-            ($($field:ident),*) => {$(
-                if before.$field != after.$field {
-                    fields.$field = before.$field;
-                }
-            )*};
-        }
-        take_back!(title, stage, priority, tags, due, details, secret);
-    })
-    .await
+    let Some(Item { mut fields, .. }) = get(session, id).await? else {
+        return Ok(Refusal::ItemGone.into());
+    };
+    // Words that were written under a secret are not let out by an older button.
+    let mut is_changed_since = after.secret && !before.secret && fields.title != after.title;
+    macro_rules! take_back {
+        ($($field:ident),*) => {$(
+            if before.$field != after.$field {
+                is_changed_since |= fields.$field != after.$field;
+                fields.$field = before.$field;
+            }
+        )*};
+    }
+    take_back!(title, stage, priority, tags, due, details, secret);
+    if is_changed_since {
+        return Ok(Refusal::ChangedSince.into());
+    }
+    change(session, id, |current| *current = fields).await
 }
 
 pub(crate) async fn delete(session: &mut Session, id: ItemId) -> Result<Outcome> {

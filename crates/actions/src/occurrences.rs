@@ -81,8 +81,9 @@ pub(crate) async fn act(
 }
 
 async fn note(session: &mut Session, mut occurrence: Occurrence, what: Happened) -> Result<()> {
-    session.on_undo(Reversal::ChangedOccurrence(Box::new(occurrence.clone())));
+    let before = occurrence.clone();
     occurrence.note(session.now(), what);
+    session.on_undo(Reversal::ChangedOccurrence(Box::new([before, occurrence.clone()])));
     occurrences::save(&mut session.tx, &session.chat.audience, &occurrence).await
 }
 
@@ -127,14 +128,25 @@ async fn snooze(
     Ok(Change::Occurrence(subject, OccurrenceChange::Snoozed(id, until)).into())
 }
 
-/// Puts it back as it was.
-pub(crate) async fn revert(session: &mut Session, old: Occurrence) -> Result<Outcome> {
+/// Puts it back as it was, unless it has been answered again.
+pub(crate) async fn revert(
+    session: &mut Session,
+    [old, after]: [Occurrence; 2],
+) -> Result<Outcome> {
     let Some((current, subject)) = get(session, old.id).await? else {
         return Ok(Refusal::ReminderGone.into());
     };
+    if (current.done, current.answers()) != (after.done, after.answers()) {
+        return Ok(Refusal::ChangedSince.into());
+    }
     occurrences::save(&mut session.tx, &session.chat.audience, &old).await?;
     log(session, Verb::Changed, &subject).await?;
-    session.on_undo(Reversal::ChangedOccurrence(Box::new(current)));
+    session.on_undo(Reversal::ChangedOccurrence(Box::new([current, old.clone()])));
+    if let Subject::Reminder(reminder) = &subject
+        && old.history.last().is_some_and(|step| matches!(step.what, Happened::Done))
+    {
+        errands::report_done(session, reminder, old.due_at).await?;
+    }
     let change = if old.done { OccurrenceChange::Done } else { OccurrenceChange::Reopened(old) };
     Ok(Change::Occurrence(subject, change).into())
 }

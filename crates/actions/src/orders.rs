@@ -23,6 +23,7 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
     let is_explain = matches!(order, Order::Explain);
     let thing = match target {
         Target::Thing(thing) => Some(thing),
+        Target::OneOf(things) => return which_one(session, &things, order).await,
         Target::Number(number) => {
             let item =
                 agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;
@@ -31,7 +32,7 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         Target::Named(name, sorts) => {
             let found = find::things(session, &name, sorts, is_explain).await?;
             if found.len() > 1 && !is_explain {
-                return which_one(session, &found).await;
+                return which_one(session, &found, order).await;
             }
             found.first().copied()
         }
@@ -61,14 +62,14 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
     Ok(obeyed.unwrap_or(Refusal::NotFound.into()))
 }
 
-async fn which_one(session: &mut Session, found: &[Thing]) -> Result<Outcome> {
+async fn which_one(session: &mut Session, found: &[Thing], order: Order) -> Result<Outcome> {
     let mut first = Vec::new();
     for thing in found.iter().take(Window::PAGE_SIZE as usize) {
         if let Outcome::Shown(shown) = cards::show(session, *thing).await? {
-            first.push(*shown);
+            first.push((*thing, *shown));
         }
     }
-    Ok(Choice::Things(first, found.len()).into())
+    Ok(Choice::Things { first, total: found.len(), order }.into())
 }
 
 async fn on_reminder(
@@ -86,6 +87,7 @@ async fn on_reminder(
         }
         Order::Delete => ReminderAction::Delete,
         Order::Nag(pace) => pace.map_or(ReminderAction::Nag(true), ReminderAction::NagAt),
+        Order::StopNagging => ReminderAction::Nag(false),
         Order::Stop if !is_to_come && reminder.nag => ReminderAction::Nag(false),
         _ if !is_to_come => return Ok(None),
         Order::Stop | Order::Skip | Order::SkipNext if is_one_off => ReminderAction::Delete,
@@ -111,7 +113,9 @@ async fn on_occurrence(
         }
         (Order::Done, _) | (Order::Delete, Subject::Reminder(_)) => OccurrenceAction::Done,
         (Order::Skip, _) => OccurrenceAction::Dismiss,
-        (Order::Stop, _) if occurrence.again_at.is_some() || !goes_on => OccurrenceAction::Dismiss,
+        (Order::Stop | Order::StopNagging, _) if occurrence.again_at.is_some() || !goes_on => {
+            OccurrenceAction::Dismiss
+        }
         (order, Subject::Item(item)) => return on_item(session, &item, order).await,
         (Order::Move(edit), _) => {
             return scheduling::reschedule(session, &goal, &edit).await.map(Some);

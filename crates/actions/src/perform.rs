@@ -2,29 +2,43 @@
 
 use db::Result;
 use memory::action_log::Verb;
+use sanitize::Clean;
 
 use crate::{
     Action, Change, Confirmation, EventAction, ItemAction, MemoryAction, News, Outcome,
     PreferenceAction, PreferenceChange, Refusal, Session, ShoppingAction, addressing, errands,
     events, facts, family, forgetting, items, news, occurrences, orders, preferences, purchases,
-    reminders, reversal, revisions, scheduling, shopping, typed_items, undo, views, zones,
+    reminders,
+    reversal::{self, Cause},
+    revisions, scheduling, shopping, typed_items, undo, views, zones,
 };
 
 /// Does it within the session's transaction, which the caller commits together with its answer.
 pub async fn perform(session: &mut Session, action: Action) -> Result<Outcome> {
-    let is_undo = matches!(action, Action::Undo(None));
-    let outcome = Box::pin(dispatch(session, action)).await?;
-    finish(session, outcome, is_undo).await
+    let (outcome, cause) = match action {
+        Action::Undo(which) => Box::pin(undo::undo(session, which)).await?,
+        Action::Memory(MemoryAction::Learn(_)) => {
+            (Box::pin(dispatch(session, action)).await?, Cause::Unasked)
+        }
+        action => (Box::pin(dispatch(session, action)).await?, Cause::Request),
+    };
+    finish(session, outcome, cause).await
 }
 
-/// Does them all as one change, with one undo, which each of their outcomes names.
-pub async fn perform_together(session: &mut Session, actions: Vec<Action>) -> Result<Vec<Outcome>> {
+/// Does them all as one change, with one undo, which each of their outcomes names. Each may come
+/// with the clause of the message that asked for it, which is then its only ground for sharing.
+pub async fn perform_together(
+    session: &mut Session,
+    actions: Vec<(Action, Option<Clean>)>,
+) -> Result<Vec<Outcome>> {
     let mut outcomes = Vec::new();
-    for action in actions {
+    for (action, clause) in actions {
+        session.source.clause = clause;
         let outcome = Box::pin(dispatch(session, action)).await?;
         outcomes.push(raise_questions(session, outcome).await?);
     }
-    let undo = reversal::record(session, false).await?;
+    session.source.clause = None;
+    let undo = reversal::record(session, Cause::Request).await?;
     for outcome in &mut outcomes {
         if let Outcome::Done(done) = outcome {
             done.undo = undo;
@@ -37,12 +51,12 @@ pub async fn perform_together(session: &mut Session, actions: Vec<Action>) -> Re
 pub(crate) async fn finish(
     session: &mut Session,
     outcome: Outcome,
-    is_undo: bool,
+    cause: Cause,
 ) -> Result<Outcome> {
     let mut outcome = raise_questions(session, outcome).await?;
-    let undo = reversal::record(session, is_undo).await?;
+    let undo = reversal::record(session, cause).await?;
     if let Outcome::Done(done) = &mut outcome {
-        (done.undo, done.is_undo) = (undo, is_undo);
+        (done.undo, done.is_undo) = (undo, cause == Cause::Undo);
     }
     Ok(outcome)
 }
@@ -132,7 +146,7 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         Action::Preference(action) => on_preference(session, action).await,
         Action::Family(action) => family::act(session, action).await,
         Action::Revise(revision) => revisions::follow(session, *revision).await,
-        Action::Undo(which) => undo::undo(session, which).await,
+        Action::Undo(which) => undo::undo(session, which).await.map(|(outcome, _)| outcome),
         Action::Show(view) => views::show(session, view).await,
     }
 }

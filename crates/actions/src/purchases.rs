@@ -13,18 +13,28 @@ pub(crate) async fn buy(
     names: &[Clean],
     dated: Option<ItemWords>,
 ) -> Result<Outcome> {
-    let words = session.source.words.clone();
-    let verdicts = sharing::purchases(session, names, &words).await?;
-    match dated.filter(|_| !verdicts.contains(&Verdict::Vetoed)) {
-        Some(goods) => typed_items::add(session, Kind::Task, as_task(session, goods).into()).await,
-        None => place(session, names, &verdicts).await,
+    match dated {
+        Some(goods) => {
+            let task = as_task(session, names, goods).await?;
+            typed_items::add(session, Kind::Task, task.into()).await
+        }
+        None => {
+            let verdicts = sharing::purchases(session, names).await?;
+            place(session, names, &verdicts).await
+        }
     }
 }
 
-/// The task to buy the `goods`.
-pub(crate) fn as_task(chat: &Chat, goods: ItemWords) -> ItemWords {
-    let title = goods.title.as_ref().map(|goods| Clean::new(chat.texts().buy(goods)));
-    ItemWords { title, ..goods }
+/// The task to buy the `goods` by a date. It is secret unless they could all be on the family's list.
+pub(crate) async fn as_task(
+    session: &mut Session,
+    names: &[Clean],
+    goods: ItemWords,
+) -> Result<ItemWords> {
+    let verdicts = sharing::purchases(session, names).await?;
+    let secret = goods.secret || verdicts.iter().any(|verdict| *verdict != Verdict::Shared);
+    let title = goods.title.as_ref().map(|goods| Clean::new(session.texts().buy(goods)));
+    Ok(ItemWords { title, secret, ..goods })
 }
 
 /// A personal purchase is secret, since the family may be reading the boards in Notion.

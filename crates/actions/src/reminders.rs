@@ -1,7 +1,7 @@
 //! Setting, changing and deleting a reminder.
 
 use agenda::{
-    occurrences,
+    occurrences::{self, Occurrence},
     reminders::{self, NewReminder, Reminder, ReminderId},
 };
 use chrono::{DateTime, TimeDelta, Utc};
@@ -57,7 +57,8 @@ pub(crate) async fn act(
             new.adopt_snooze();
             new.paused = paused;
             pass_missed_times(&mut new, chat.now());
-            call_off(tx, chat, &mut new).await?;
+            let ended = call_off(tx, chat, &mut new).await?;
+            note_ended(session, &old, ended);
         }
         ReminderAction::Nag(false) => new.nag = false,
         ReminderAction::Nag(true) | ReminderAction::NagAt(_) => {
@@ -99,23 +100,37 @@ pub(crate) async fn reschedule(
 ) -> Result<Outcome> {
     let Some(old) = get(session, id).await? else { return Ok(Refusal::ReminderGone.into()) };
     let (mut new, asked_at) = (old.clone(), session.source.sent_at);
-    set_times(&mut session.tx, &session.chat, &mut new, schedules, asked_at).await?;
+    let ended = set_times(&mut session.tx, &session.chat, &mut new, schedules, asked_at).await?;
+    note_ended(session, &old, ended);
     new.subject = subject.unwrap_or(new.subject);
     save(session, old, new, None).await
 }
 
-/// Gives a reminder of any `chat` new times, without saving it.
+/// Takes back the move of a series, unless it has been moved again.
+pub(crate) async fn move_back(
+    session: &mut Session,
+    id: ReminderId,
+    before: Vec<Schedule>,
+    after: Option<Vec<Schedule>>,
+) -> Result<Outcome> {
+    match get(session, id).await?.zip(after) {
+        Some((current, after)) if current.schedules != after => Ok(Refusal::ChangedSince.into()),
+        _ => reschedule(session, id, before, None).await,
+    }
+}
+
+/// Gives a reminder of any `chat` new times, without saving it. Returns what [`call_off`] does.
 pub(crate) async fn set_times(
     tx: &mut Tx,
     chat: &Chat,
     reminder: &mut Reminder,
     schedules: Vec<Schedule>,
     asked_at: DateTime<Utc>,
-) -> Result<()> {
+) -> Result<Vec<Occurrence>> {
     // A series stays paused, and what was skipped or snoozed stays so.
     if reminder.is_series() && schedules.iter().any(|one| matches!(one, Schedule::Series(_))) {
         reminder.reschedule(schedules, chat.now(), chat.prefs.zone);
-        return Ok(());
+        return Ok(Vec::new());
     }
     (reminder.schedules, reminder.paused) = (schedules, false);
     reminder.next_at = reminder.next_after(chat.now()).or(reminder.next_after(asked_at));
@@ -133,7 +148,7 @@ pub(crate) async fn save(
     let is_series_moved =
         old.is_series() && old.schedules != new.schedules && old.subject == new.subject;
     session.on_undo(match is_series_moved {
-        true => Reversal::MovedSeries(old.id, old.schedules.clone()),
+        true => Reversal::MovedSeries(old.id, old.schedules.clone(), Some(new.schedules.clone())),
         false => Reversal::ChangedReminder(Box::new([old.clone(), new.clone()])),
     });
     Ok(Change::Reminder(new, ReminderChange::Changed { old: Box::new(old), skipped }).into())
@@ -145,6 +160,12 @@ pub(crate) async fn revert(
     [mut before, after]: [Reminder; 2],
 ) -> Result<Outcome> {
     let Some(old) = get(session, before.id).await? else { return Ok(Refusal::ReminderGone.into()) };
+    let is_moved = (&before.schedules, before.next_at) != (&after.schedules, after.next_at);
+    if (before.subject != after.subject && old.subject != after.subject)
+        || (is_moved && old.schedules != after.schedules)
+    {
+        return Ok(Refusal::ChangedSince.into());
+    }
     let mut new = old.clone();
     if before.subject != after.subject {
         new.subject = before.subject.clone();
@@ -155,12 +176,16 @@ pub(crate) async fn revert(
     if (before.nag, &before.origin) != (after.nag, &after.origin) {
         (new.nag, new.origin) = (before.nag, before.origin.clone());
     }
-    if (&before.schedules, before.next_at) != (&after.schedules, after.next_at) {
+    if is_moved {
         before.adopt_snooze();
         if let Some(at) = before.next_at {
             occurrences::unskip(&mut session.tx, &session.chat.audience, old.id, at).await?;
         }
         (new.schedules, new.next_at) = (before.schedules, before.next_at);
+    }
+    if new.paused && !old.paused {
+        let ended = call_off(&mut session.tx, &session.chat, &mut new).await?;
+        note_ended(session, &old, ended);
     }
     pass_missed_times(&mut new, session.now());
     save(session, old, new, None).await
@@ -195,10 +220,29 @@ fn pass_missed_times(reminder: &mut Reminder, now: DateTime<Utc>) {
     }
 }
 
-/// Ends its snoozes and nags.
-async fn call_off(tx: &mut Tx, chat: &Chat, reminder: &mut Reminder) -> Result<()> {
+/// Ends its snoozes and nags, and returns their occurrences as they were.
+async fn call_off(tx: &mut Tx, chat: &Chat, reminder: &mut Reminder) -> Result<Vec<Occurrence>> {
     reminder.snoozed_until = None;
     occurrences::call_off(tx, &chat.audience, reminder.id).await
+}
+
+/// The snooze of a one-off has become its time, and goes back with that.
+fn note_ended(session: &mut Session, old: &Reminder, ended: Vec<Occurrence>) {
+    if !ended.is_empty() && (old.next_at.is_some() || old.snoozed_until.is_none()) {
+        session.on_undo(Reversal::EndedRepeats(ended));
+    }
+}
+
+/// Takes back [`call_off`], for those that nobody has answered since.
+pub(crate) async fn resume_repeats(session: &mut Session, old: Vec<Occurrence>) -> Result<Outcome> {
+    let (tx, chat) = session.parts();
+    for one in old {
+        let current = occurrences::get(tx, &chat.audience, one.id).await?;
+        if current.is_some_and(|current| current.answers() == one.answers()) {
+            occurrences::save(tx, &chat.audience, &one).await?;
+        }
+    }
+    Ok(Refusal::Unchanged.into())
 }
 
 /// Takes up the occurrence that came last, if it is still open. False if there is nothing left to nag about.

@@ -28,19 +28,25 @@ const KEEP_FOR: TimeDelta = TimeDelta::days(2);
 
 db::id!(ChangeId);
 
-/// One step of a change, with what it replaced. Stored, so the names never change.
+/// One step of a change, with what it replaced and then what it left. A step is taken back only
+/// while what it left still stands. Stored, so the names never change.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reversal {
     AddedReminder(ReminderId),
-    /// Before and after, so that only what this step changed goes back.
     ChangedReminder(Box<[Reminder; 2]>),
-    MovedSeries(ReminderId, Vec<Schedule>),
+    MovedSeries(
+        ReminderId,
+        Vec<Schedule>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] Option<Vec<Schedule>>,
+    ),
     DeletedReminder(Box<Reminder>),
-    ChangedOccurrence(Box<Occurrence>),
+    ChangedOccurrence(Box<[Occurrence; 2]>),
+    /// Occurrences as they were before their snoozes and nags were ended.
+    EndedRepeats(Vec<Occurrence>),
     AddedErrand(ErrandId),
-    MovedErrand(ErrandId, Vec<Schedule>),
-    RewordedErrand(ErrandId, Clean),
+    MovedErrand(ErrandId, Box<Reminder>, Vec<Schedule>),
+    RewordedErrand(ErrandId, [Clean; 2]),
     /// Each reader's copy.
     CalledOffErrand(ErrandId, Vec<(SpaceId, Reminder)>),
     /// These members heard that the occurrence due then was done, or were spared it.
@@ -53,25 +59,62 @@ pub(crate) enum Reversal {
         #[serde(default, skip_serializing_if = "Option::is_none")] Option<ItemId>,
     ),
     AddedEvent(EventId),
-    MovedEvent(EventId, Vec<Schedule>),
-    /// Its title and length.
-    RevisedEvent(EventId, Clean, i32),
-    RelocatedEvent(EventId, Whose),
+    MovedEvent(
+        EventId,
+        Vec<Schedule>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] Option<Vec<Schedule>>,
+    ),
+    /// Its title or length.
+    RevisedEvent(Box<[Event; 2]>),
+    /// With its title, since other words must not be shared by an old button.
+    RelocatedEvent(EventId, Whose, Clean),
     DeletedEvent(Box<Event>),
-    /// Their names, a line each.
+    ListedGoods(Vec<Good>),
+    /// As the first release stored it: their names, a line each.
     AddedGoods(Clean),
     /// With the space whose list they were on.
     RemovedGoods(SpaceId, Vec<Good>),
     TickedGoods(Vec<GoodId>, bool),
     AddedFact(FactId),
-    CorrectedFact(FactId, Clean),
+    CorrectedFact(FactId, [Clean; 2]),
     PinnedFact(FactId, bool),
-    RelocatedFact(FactId, Whose),
+    /// With its words, and the id that it had in its earlier place.
+    RelocatedFact(FactId, Whose, Clean, FactId),
     DeletedNote(NoteKind, Clean),
     AddedPreference(PreferenceId),
     ChangedPreference(Entry),
     /// Such as forgetting. It is recorded so that `/undo` says so, and reaches no earlier change instead.
     Impossible,
+}
+
+impl Reversal {
+    /// Whether taking it back deletes something.
+    pub(crate) fn is_addition(&self) -> bool {
+        use Reversal::*;
+        matches!(self, AddedReminder(_) | AddedErrand(_) | AddedItem(_) | AddedEvent(_))
+            || matches!(self, ListedGoods(_) | AddedGoods(_) | AddedFact(_) | AddedPreference(_))
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub(crate) struct Record {
+    pub(crate) id: ChangeId,
+    /// `None` for what the assistant noted by itself, which anyone in the chat may take back.
+    pub(crate) made_by: Option<SpaceId>,
+    /// `None` once it has been taken back.
+    #[sqlx(json(nullable))]
+    pub(crate) reversals: Option<Vec<Reversal>>,
+    pub(crate) is_undo: bool,
+}
+
+/// How a change came about, which decides whether `/undo` reaches it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Request,
+    /// `/undo` passes over it, and so walks further back.
+    Undo,
+    /// The assistant learned it in the background.
+    Unasked,
 }
 
 impl Session {
@@ -81,8 +124,8 @@ impl Session {
 }
 
 /// Stores the steps that the session has gathered as one change. `None` if there are none, or if
-/// they can't be taken back. `/undo` passes over a change that `is_undo`, and so walks further back.
-pub(crate) async fn record(session: &mut Session, is_undo: bool) -> Result<Option<ChangeId>> {
+/// they can't be taken back.
+pub(crate) async fn record(session: &mut Session, cause: Cause) -> Result<Option<ChangeId>> {
     let mut steps = std::mem::take(&mut session.reversals);
     if steps.is_empty() || session.audience.is_api_user() {
         return Ok(None);
@@ -95,32 +138,75 @@ pub(crate) async fn record(session: &mut Session, is_undo: bool) -> Result<Optio
         "INSERT INTO changes (space_id, made_by, reversals, is_undo, made_at) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )
     .bind(session.audience.space())
-    .bind(session.audience.speaker_id())
+    .bind(session.audience.speaker_id().filter(|_| cause != Cause::Unasked))
     .bind(Json(&steps))
-    .bind(is_undo)
+    .bind(cause == Cause::Undo)
     .bind(session.now())
     .fetch_one(&mut *session.tx)
     .await?;
     Ok(is_possible.then_some(id))
 }
 
-/// That change, or the speaker's last. Its steps are `None` once it has been taken back.
-pub(crate) async fn find(
-    session: &mut Session,
-    id: Option<ChangeId>,
-) -> Result<Option<(ChangeId, Option<Json<Vec<Reversal>>>)>> {
+pub(crate) async fn get(session: &mut Session, id: ChangeId) -> Result<Option<Record>> {
     sqlx::query_as(
-        "SELECT id, reversals FROM changes WHERE space_id = $1 AND made_at >= $4
-             AND (id = $2 AND (made_by IS NULL OR made_by = $3)
-                  OR $2 IS NULL AND made_by = $3 AND reversals IS NOT NULL AND NOT is_undo)
-         ORDER BY id DESC LIMIT 1",
+        "SELECT id, made_by, reversals, is_undo FROM changes WHERE space_id = $1 AND id = $2 AND made_at >= $3",
     )
     .bind(session.audience.space())
     .bind(id)
-    .bind(session.audience.speaker_id())
     .bind(session.now() - KEEP_FOR)
     .fetch_optional(&mut *session.tx)
     .await
+}
+
+/// The speaker's last change that still stands. One of the assistant's own counts if it was just `seen`.
+pub(crate) async fn last(
+    session: &mut Session,
+    with_undos: bool,
+    seen: Option<ChangeId>,
+) -> Result<Option<Record>> {
+    sqlx::query_as(
+        "SELECT id, made_by, reversals, is_undo FROM changes
+         WHERE space_id = $1 AND made_at >= $2 AND reversals IS NOT NULL AND ($3 OR NOT is_undo)
+             AND (made_by = $4 OR made_by IS NULL AND id = $5)
+         ORDER BY id DESC LIMIT 1",
+    )
+    .bind(session.audience.space())
+    .bind(session.now() - KEEP_FOR)
+    .bind(with_undos)
+    .bind(session.audience.speaker_id())
+    .bind(seen)
+    .fetch_optional(&mut *session.tx)
+    .await
+}
+
+/// A fact gets a new id whenever it moves. Once it is back, the chat's earlier changes follow it.
+pub(crate) async fn follow_fact(session: &mut Session, old: FactId, new: FactId) -> Result<()> {
+    use Reversal::*;
+    let all: Vec<(ChangeId, Json<Vec<Reversal>>)> = sqlx::query_as(
+        "SELECT id, reversals FROM changes
+         WHERE space_id = $1 AND jsonb_path_exists(reversals, '$[*].*[0] ? (@ == $id)', jsonb_build_object('id', $2::bigint))",
+    )
+    .bind(session.audience.space())
+    .bind(old)
+    .fetch_all(&mut *session.tx)
+    .await?;
+    for (change, mut steps) in all {
+        for step in steps.iter_mut() {
+            if let AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) | RelocatedFact(id, ..) =
+                step
+                && *id == old
+            {
+                *id = new;
+            }
+        }
+        sqlx::query("UPDATE changes SET reversals = $3 WHERE space_id = $1 AND id = $2")
+            .bind(session.audience.space())
+            .bind(change)
+            .bind(steps)
+            .execute(&mut *session.tx)
+            .await?;
+    }
+    Ok(())
 }
 
 pub(crate) async fn mark_undone(session: &mut Session, id: ChangeId) -> Result<()> {
@@ -145,13 +231,14 @@ pub(crate) async fn forget(session: &mut Session, stems: &[String]) -> Result<()
     Ok(())
 }
 
-/// Drops the earlier wordings that corrections of these facts have left, whoever made them.
+/// Drops the words that corrections and moves of these facts have left, whoever made them.
 pub(crate) async fn forget_facts(session: &mut Session, facts: &[Fact]) -> Result<()> {
     let readers = families::readers(&mut session.tx, &session.chat.audience).await?;
     let spaces = readers.iter().map(Audience::space).chain([session.audience.space()]);
     sqlx::query(
         "DELETE FROM changes WHERE space_id = ANY ($1) AND EXISTS (
-             SELECT FROM jsonb_path_query(reversals, '$[*].corrected_fact[0]') fact WHERE fact::bigint = ANY ($2))",
+             SELECT FROM jsonb_array_elements(reversals) step
+             WHERE (coalesce(step -> 'corrected_fact', step -> 'relocated_fact') ->> 0)::bigint = ANY ($2))",
     )
     .bind(Vec::from_iter(spaces))
     .bind(Vec::from_iter(facts.iter().map(|fact| fact.id)))

@@ -131,7 +131,7 @@ async fn apply(
                 items::change(session, *id, |fields| fields.due = Some(Due::On(day))).await?;
             return note_phrasing(session, moved, phrasing).await;
         }
-        (Correction::Day(_) | Correction::Cancel, _) => Reading::NotARequest,
+        (Correction::Day(_), _) => Reading::NotARequest,
     };
     schedule(session, goal, reading).await
 }

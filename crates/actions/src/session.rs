@@ -34,6 +34,8 @@ pub struct Source {
     pub sent_at: DateTime<Utc>,
     /// The person's own message, which alone can be a ground for sharing. Empty for a button or a program.
     pub words: Clean,
+    /// The part of it that asks for the current action, if it holds several requests.
+    pub clause: Option<Clean>,
     /// What that message replies to or forwards.
     pub attached: Clean,
     /// Its id in Telegram, so that an edit of it can find what it made.

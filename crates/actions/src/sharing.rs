@@ -15,14 +15,24 @@ fn message<'a>(session: &Session, text: &'a str, others: &'a [Person]) -> Messag
     Message { text, others, in_group: session.audience.is_group() }
 }
 
+/// Of several requests, only a thing's own can be its ground. Any of them can veto it.
+fn ground(session: &Session) -> Clean {
+    session.source.clause.as_ref().unwrap_or(&session.source.words).clone()
+}
+
 pub(crate) async fn fact(session: &mut Session, statement: &str) -> Result<Whose> {
     let others = session.others().await?;
-    Ok(sharing::fact(statement, message(session, &session.source.words, &others)).whose())
+    Ok(match sharing::is_delicate(&session.source.words) {
+        true => Whose::Own,
+        false => sharing::fact(statement, message(session, &ground(session), &others)).whose(),
+    })
 }
 
 pub(crate) async fn event(session: &mut Session, title: &str) -> Result<Whose> {
-    let words = session.source.words.clone();
-    event_asked_in(session, title, &words).await
+    match sharing::is_delicate(&session.source.words) {
+        true => Ok(Whose::Own),
+        false => event_asked_in(session, title, &ground(session)).await,
+    }
 }
 
 /// As [`event`] would have decided for these earlier `words` of the person's.
@@ -38,12 +48,20 @@ pub(crate) async fn event_asked_in(
     Ok(sharing::event(title, message(session, text, &others)).whose())
 }
 
-/// A verdict for each of the `names`, as asked for in `words`.
-pub(crate) async fn purchases(
+/// A verdict for each of the `names`.
+pub(crate) async fn purchases(session: &mut Session, names: &[Clean]) -> Result<Vec<Verdict>> {
+    purchases_asked_in(session, names, &ground(session)).await
+}
+
+/// The same, where `words` hold what the person said and also what they forwarded.
+pub(crate) async fn purchases_asked_in(
     session: &mut Session,
     names: &[Clean],
     words: &str,
 ) -> Result<Vec<Verdict>> {
+    if sharing::is_secret(&session.source.words) {
+        return Ok(vec![Verdict::Vetoed; names.len()]);
+    }
     let others = session.others().await?;
     let listed = history::names(&mut session.tx, &session.chat.audience).await?;
     let [names, listed] = [names, &listed].map(|all| Vec::from_iter(all.iter().map(Clean::as_str)));

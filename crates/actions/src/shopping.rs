@@ -38,28 +38,28 @@ pub(crate) async fn add(session: &mut Session, names: &[Clean]) -> Result<Outcom
     if !has_room_for(&before, names) {
         return Ok(Refusal::ListIsFull.into());
     }
-    let mut added = Vec::new();
+    let mut has_added = false;
     for name in names.iter().map(|name| name.truncated(MAX_NAME_CHARS)) {
         if shopping::add(&mut session.tx, &session.chat.audience, &name).await? {
             history::note(&mut session.tx, &session.chat.audience, &name).await?;
             session.log(Verb::Added, Object::Shopping, 0, &name).await?;
-            added.push(name);
+            has_added = true;
         }
     }
-    if added.is_empty() {
+    if !has_added {
         return Ok(Refusal::AlreadyOnTheList.into());
     }
-    session.on_undo(Reversal::AddedGoods(joined(&added, "\n")));
     let all = tell(session, &before, Pace::AfterWait).await?;
-    let new =
+    let new: Vec<_> =
         all.iter().filter(|good| before.iter().all(|old| old.id != good.id)).cloned().collect();
+    session.on_undo(Reversal::ListedGoods(new.clone()));
     Ok(Change::Shopping(all, ShoppingChange::Added(new)).into())
 }
 
-/// Takes back an addition. The `names` are as they were stored, a line each.
-pub(crate) async fn take_back(session: &mut Session, names: &Clean) -> Result<Outcome> {
+/// Takes back the addition of those of the `goods` that are still to be bought.
+pub(crate) async fn take_back(session: &mut Session, goods: &[Good]) -> Result<Outcome> {
     let mut added = list(session).await?;
-    added.retain(|good| !good.is_bought && names.lines().any(|name| good.name == name));
+    added.retain(|good| !good.is_bought && goods.iter().any(|one| one.id == good.id));
     for good in &added {
         history::take_back(
             &mut session.tx,
@@ -70,7 +70,8 @@ pub(crate) async fn take_back(session: &mut Session, names: &Clean) -> Result<Ou
         .await?;
     }
     if added.is_empty() {
-        return Ok(Refusal::NotOnTheList(names.clone()).into());
+        let names = Vec::from_iter(goods.iter().map(|good| good.name.clone()));
+        return Ok(Refusal::NotOnTheList(joined(&names, "\n")).into());
     }
     remove(session, &Vec::from_iter(added.iter().map(|good| good.id)), Vec::new()).await
 }
@@ -160,8 +161,7 @@ pub(crate) async fn restore(
     if restored.is_empty() {
         return Ok(Refusal::AlreadyOnTheList.into());
     }
-    let names = Vec::from_iter(restored.iter().map(|good| good.name.clone()));
-    session.on_undo(Reversal::AddedGoods(joined(&names, "\n")));
+    session.on_undo(Reversal::ListedGoods(restored.clone()));
     let all = tell(session, &before, Pace::AfterWait).await?;
     Ok(Change::Shopping(all, ShoppingChange::Added(restored)).into())
 }

@@ -1,30 +1,60 @@
 //! Takes a change back, step by step from its last. Doing so is a change like any other.
 
 use db::Result;
-use sqlx::types::Json;
 
 use crate::{
-    ChangeId, FactAction, Outcome, Refusal, ReminderAction, Session, errands, events, facts, items,
+    FactAction, Outcome, Refusal, ReminderAction, Session, Undo, errands, events, facts, items,
     occurrences, preferences, reminders,
-    reversal::{self, Reversal},
+    reversal::{self, Cause, Record, Reversal},
     shopping,
 };
 
 /// Of a change with many steps, such as "All done", only so many are shown taken back.
 const MAX_SHOWN: usize = 10;
 
-pub(crate) async fn undo(session: &mut Session, which: Option<ChangeId>) -> Result<Outcome> {
-    let (id, steps) = match (reversal::find(session, which).await?, which) {
-        (Some((id, Some(Json(steps)))), _) => (id, steps),
-        (Some((_, None)), _) => return Ok(Refusal::Unchanged.into()),
-        (None, Some(_)) => return Ok(Refusal::UndoExpired.into()),
-        (None, None) => return Ok(Refusal::NothingToUndo.into()),
+/// With how the undoing is itself to be recorded.
+pub(crate) async fn undo(session: &mut Session, which: Undo) -> Result<(Outcome, Cause)> {
+    let record = match find(session, which).await? {
+        Ok(record) => record,
+        Err(why) => return Ok((why.into(), Cause::Request)),
     };
+    let is_word = !matches!(which, Undo::Change(_));
+    let cause = if is_word && !record.is_undo { Cause::Undo } else { Cause::Request };
+    Ok((take_back(session, record).await?, cause))
+}
+
+async fn find(session: &mut Session, which: Undo) -> Result<std::result::Result<Record, Refusal>> {
+    let me = session.audience.speaker_id();
+    let seen = match which {
+        Undo::Last { seen } => seen,
+        Undo::Change(id) | Undo::Cancel(id) => match reversal::get(session, id).await? {
+            None => return Ok(Err(Refusal::UndoExpired)),
+            Some(one) if one.made_by.is_some() && one.made_by != me => {
+                return Ok(Err(Refusal::AnothersChange));
+            }
+            // A second "cancel" goes further back.
+            Some(one) if one.is_undo && matches!(which, Undo::Cancel(_)) => None,
+            Some(one) => return Ok(Ok(one)),
+        },
+        Undo::Restore | Undo::Redo => {
+            let fits = |one: &Record| match which {
+                Undo::Redo => one.is_undo,
+                _ => !one.reversals.iter().flatten().all(Reversal::is_addition),
+            };
+            let last = reversal::last(session, true, None).await?;
+            return Ok(last.filter(fits).ok_or(Refusal::NothingToRestore));
+        }
+    };
+    Ok(reversal::last(session, false, seen).await?.ok_or(Refusal::NothingToUndo))
+}
+
+async fn take_back(session: &mut Session, record: Record) -> Result<Outcome> {
+    let Some(steps) = record.reversals else { return Ok(Refusal::Unchanged.into()) };
     // The record stays, for when the group is the family's own again.
     if session.is_closed() && is_out_of_reach(session, &steps).await? {
         return Ok(Refusal::ClosedGroup.into());
     }
-    reversal::mark_undone(session, id).await?;
+    reversal::mark_undone(session, record.id).await?;
     let mut outcomes = Vec::new();
     for step in steps.into_iter().rev() {
         outcomes.push(reverse(session, step).await?);
@@ -35,55 +65,63 @@ pub(crate) async fn undo(session: &mut Session, which: Option<ChangeId>) -> Resu
     Ok(match shown.next() {
         Some(first @ Outcome::Done(_)) => first.then(shown),
         Some(refused) if !refused.is_miss() => refused,
-        _ => Refusal::ItemGone.into(),
+        _ => Refusal::ChangedSince.into(),
     })
 }
 
 async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
+    use Reversal::*;
     match step {
-        Reversal::AddedReminder(id) => reminders::act(session, id, ReminderAction::Delete).await,
-        Reversal::ChangedReminder(both) => reminders::revert(session, *both).await,
-        Reversal::MovedSeries(id, schedules) => {
-            reminders::reschedule(session, id, schedules, None).await
-        }
-        Reversal::DeletedReminder(old) => reminders::restore(session, *old).await,
-        Reversal::ChangedOccurrence(old) => occurrences::revert(session, *old).await,
-        Reversal::AddedErrand(id) => errands::call_off(session, id).await,
-        Reversal::MovedErrand(id, schedules) => errands::reschedule(session, id, schedules).await,
-        Reversal::RewordedErrand(id, words) => errands::reword(session, id, &words).await,
-        Reversal::CalledOffErrand(id, copies) => errands::restore(session, id, copies).await,
-        Reversal::ReportedDone(id, due_at, reached) => {
+        AddedReminder(id) => reminders::act(session, id, ReminderAction::Delete).await,
+        ChangedReminder(both) => reminders::revert(session, *both).await,
+        MovedSeries(id, before, after) => reminders::move_back(session, id, before, after).await,
+        DeletedReminder(old) => reminders::restore(session, *old).await,
+        ChangedOccurrence(both) => occurrences::revert(session, *both).await,
+        EndedRepeats(old) => reminders::resume_repeats(session, old).await,
+        AddedErrand(id) => errands::call_off(session, id).await,
+        MovedErrand(id, before, after) => errands::move_back(session, id, *before, &after).await,
+        RewordedErrand(id, both) => errands::word_back(session, id, both).await,
+        CalledOffErrand(id, copies) => errands::restore(session, id, copies).await,
+        ReportedDone(id, due_at, reached) => {
             if let Some(reminder) = reminders::get(session, id).await? {
                 errands::report_not_done(session, reminder, due_at, &reached).await?;
             }
             Ok(Refusal::Unchanged.into())
         }
-        Reversal::AddedItem(id) => items::delete(session, id).await,
-        Reversal::ChangedItem(id, both) => items::revert(session, id, *both).await,
-        Reversal::DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
-        Reversal::AddedEvent(id) => events::delete(session, id).await,
-        Reversal::MovedEvent(id, schedules) => events::move_back(session, id, schedules).await,
-        Reversal::RevisedEvent(id, title, minutes) => match events::get(session, id).await? {
-            Some(event) => events::revise(session, event, &title, minutes, false).await,
-            None => Ok(events::gone(session)),
+        AddedItem(id) => items::delete(session, id).await,
+        ChangedItem(id, both) => items::revert(session, id, *both).await,
+        DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
+        AddedEvent(id) => events::delete(session, id).await,
+        MovedEvent(id, before, after) => events::move_back(session, id, before, after).await,
+        RevisedEvent(both) => events::revert(session, *both).await,
+        RelocatedEvent(id, whose, title) => match events::get(session, id).await? {
+            Some(event) if event.title != title => Ok(Refusal::ChangedSince.into()),
+            _ => events::keep_in(session, id, whose).await,
         },
-        Reversal::RelocatedEvent(id, whose) => events::keep_in(session, id, whose).await,
-        Reversal::DeletedEvent(old) => events::restore(session, &old).await,
-        Reversal::AddedGoods(names) => shopping::take_back(session, &names).await,
-        Reversal::RemovedGoods(space, goods) => shopping::restore(session, space, goods).await,
-        Reversal::TickedGoods(ids, is_bought) => shopping::tick(session, &ids, !is_bought).await,
-        Reversal::AddedFact(id) => facts::act(session, id, FactAction::Unlearn).await,
-        Reversal::CorrectedFact(id, words) => {
-            facts::act(session, id, FactAction::Correct(words)).await
+        DeletedEvent(old) => events::restore(session, &old).await,
+        ListedGoods(goods) => shopping::take_back(session, &goods).await,
+        AddedGoods(names) => {
+            let mut goods = shopping::list(session).await?;
+            goods.retain(|good| names.lines().any(|name| good.name == name));
+            match goods.is_empty() {
+                true => Ok(Refusal::NotOnTheList(names).into()),
+                false => shopping::take_back(session, &goods).await,
+            }
         }
-        Reversal::PinnedFact(id, pinned) => facts::act(session, id, FactAction::Pin(pinned)).await,
-        Reversal::RelocatedFact(id, whose) => {
-            facts::act(session, id, FactAction::KeepIn(whose)).await
+        RemovedGoods(space, goods) => shopping::restore(session, space, goods).await,
+        TickedGoods(ids, is_bought) => shopping::tick(session, &ids, !is_bought).await,
+        AddedFact(id) => facts::act(session, id, FactAction::Unlearn).await,
+        CorrectedFact(id, [before, after]) => {
+            facts::act_if_worded(session, id, &after, FactAction::Correct(before)).await
         }
-        Reversal::DeletedNote(kind, text) => facts::add_note(session, kind, &text).await,
-        Reversal::AddedPreference(id) => preferences::remove(session, id).await,
-        Reversal::ChangedPreference(old) => preferences::save(session, &old).await,
-        Reversal::Impossible => Ok(Refusal::CannotBeUndone.into()),
+        PinnedFact(id, pinned) => facts::act(session, id, FactAction::Pin(pinned)).await,
+        RelocatedFact(id, whose, words, earlier_id) => {
+            facts::move_back(session, id, whose, &words, earlier_id).await
+        }
+        DeletedNote(kind, text) => facts::add_note(session, kind, &text).await,
+        AddedPreference(id) => preferences::remove(session, id).await,
+        ChangedPreference(old) => preferences::save(session, &old).await,
+        Impossible => Ok(Refusal::CannotBeUndone.into()),
     }
 }
 
@@ -93,15 +131,21 @@ async fn is_out_of_reach(session: &mut Session, steps: &[Reversal]) -> Result<bo
     for step in steps {
         let is_in_reach = match step {
             AddedErrand(_) | MovedErrand(..) | RewordedErrand(..) | CalledOffErrand(..) => false,
-            AddedGoods(_) | RemovedGoods(..) | TickedGoods(..) => false,
-            AddedEvent(id) | MovedEvent(id, _) | RevisedEvent(id, ..) => {
+            ListedGoods(_) | AddedGoods(_) | RemovedGoods(..) | TickedGoods(..) => false,
+            DeletedNote(..) => false,
+            AddedEvent(id) | MovedEvent(id, ..) | RelocatedEvent(id, ..) => {
                 events::get(session, *id).await?.is_some()
             }
+            RevisedEvent(both) => events::get(session, both[0].id).await?.is_some(),
             DeletedEvent(event) => event.is_readable_by(&session.audience),
-            AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) => {
+            AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) | RelocatedFact(id, ..) => {
                 facts::get(session, *id).await?.is_some()
             }
-            _ => true,
+            // These are the group's own, whoever is in it.
+            AddedReminder(_) | ChangedReminder(_) | MovedSeries(..) | DeletedReminder(_) => true,
+            ChangedOccurrence(_) | EndedRepeats(_) | ReportedDone(..) => true,
+            AddedItem(_) | ChangedItem(..) | DeletedItem(..) => true,
+            AddedPreference(_) | ChangedPreference(_) | Impossible => true,
         };
         if !is_in_reach {
             return Ok(true);

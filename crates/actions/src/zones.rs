@@ -122,7 +122,7 @@ async fn other_series(session: &mut Session, misread: &[Misread]) -> Result<Vec<
     Ok(away)
 }
 
-/// Once a zone is chosen and its offer settled, a later change is a journey.
+/// Once a zone is chosen and its offer settled, a later change of zone means travel, and stored times are not read again.
 async fn stop_assuming(session: &mut Session) -> Result<()> {
     if session.prefs.zone_is_chosen {
         assumed_times::clear(&mut session.tx, &session.chat.audience).await?;

@@ -86,6 +86,13 @@ impl Occurrence {
         }
     }
 
+    /// How many times a person has snoozed, skipped or finished it.
+    pub fn answers(&self) -> usize {
+        let is_answer =
+            |step: &&Step| !matches!(step.what, Happened::Missed { .. } | Happened::Nagged);
+        self.history.iter().filter(is_answer).count()
+    }
+
     pub fn note(&mut self, at: DateTime<Utc>, what: Happened) {
         match what {
             Happened::Missed { .. } => {}
@@ -255,12 +262,20 @@ pub async fn last_that_came(
     .await
 }
 
-/// Calls off the reminder's snoozes and nags.
-pub async fn call_off(tx: &mut Tx, audience: &Audience, reminder: ReminderId) -> Result<()> {
-    sqlx::query("UPDATE occurrences SET again_at = NULL WHERE space_id = $1 AND reminder_id = $2 AND again_at IS NOT NULL")
-        .bind(audience.space())
-        .bind(reminder)
-        .execute(&mut **tx)
-        .await?;
-    Ok(())
+/// Calls off the reminder's snoozes and nags, and returns their occurrences as they were.
+pub async fn call_off(
+    tx: &mut Tx,
+    audience: &Audience,
+    reminder: ReminderId,
+) -> Result<Vec<Occurrence>> {
+    // The SELECT sees the rows as they stood before the UPDATE.
+    sqlx::query_as(concat!(
+        "WITH ended AS (UPDATE occurrences SET again_at = NULL
+                        WHERE space_id = $1 AND reminder_id = $2 AND again_at IS NOT NULL RETURNING id)
+         SELECT ", occurrence_columns!(), " FROM occurrences WHERE space_id = $1 AND id IN (TABLE ended)"
+    ))
+    .bind(audience.space())
+    .bind(reminder)
+    .fetch_all(&mut **tx)
+    .await
 }

@@ -1,13 +1,13 @@
 //! What the assistant has asked and not yet been told.
 
-use actions::{ChangeId, Goal, Session, WhomQuestion};
+use actions::{ChangeId, Goal, Session, Thing, WhomQuestion};
 use agenda::{
     items::{ItemId, Kind},
     mentions::Entry,
 };
 use chrono::TimeDelta;
 use db::{Result, Tx};
-use intent::Asked;
+use intent::{Asked, Order};
 use memory::{facts::FactId, forgetting::Target};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,8 @@ pub(crate) enum Pending {
     Whom(Box<WhomQuestion>),
     /// What the model would put on the family's shopping list.
     Goods(Vec<Clean>),
+    /// The things that the order may be for.
+    Which(Vec<Thing>, Box<Order>),
     Erasure,
     /// The other reading of a date such as "03/02".
     OtherDate(Goal, AmbiguousDate),
@@ -193,11 +195,10 @@ pub(crate) async fn close(session: &mut Session, id: QuestionId) -> Result<()> {
     Ok(())
 }
 
-/// Also the changes that can no longer be undone.
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
     sqlx::query("DELETE FROM questions WHERE asked_at < $1")
         .bind(tx.now() - KEEP_FOR)
         .execute(&mut **tx)
         .await?;
-    actions::delete_expired_changes(tx).await
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! What the assistant says, with its buttons and what it concerns.
 
-use actions::{ChangeId, Chat};
+use actions::{ChangeId, Chat, Thing};
 use agenda::{
     errands::ErrandId,
     events::EventId,
@@ -76,6 +76,17 @@ impl Topic {
             Self::Item(id) => Entry::Item(id),
             Self::Event(id) => Entry::Event(id),
             Self::Good(id) => Entry::Good(id),
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn thing(self) -> Option<Thing> {
+        Some(match self {
+            Self::Reminder(id) => Thing::Reminder(id),
+            Self::Occurrence(id) => Thing::Occurrence(id),
+            Self::Item(id) => Thing::Item(id),
+            Self::Event(id) => Thing::Event(id),
+            Self::Errand(id) => Thing::Errand(id),
             _ => return None,
         })
     }

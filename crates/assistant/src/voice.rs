@@ -18,7 +18,7 @@ const DEADLINE: Duration = Duration::from_secs(60);
 
 /// Why nothing was heard.
 #[derive(Clone, Copy)]
-pub(crate) enum Deaf {
+pub(crate) enum VoiceFailure {
     NoModel,
     TooBig,
     OutOfReach,
@@ -29,7 +29,7 @@ pub(crate) enum Deaf {
     Failed,
 }
 
-impl Deaf {
+impl VoiceFailure {
     pub(crate) fn explain(self, t: Texts) -> String {
         match self {
             Self::NoModel => t.voice_needs_model(),
@@ -49,7 +49,10 @@ pub(crate) fn is_speech(message: &Incoming) -> bool {
 }
 
 /// Adds each recording's words to its message. An error has the whole turn tried again.
-pub(crate) async fn transcribe(turn: &Turn<'_>, messages: &mut [Incoming]) -> Result<Option<Deaf>> {
+pub(crate) async fn transcribe(
+    turn: &Turn<'_>,
+    messages: &mut [Incoming],
+) -> Result<Option<VoiceFailure>> {
     let mut deaf = None;
     for message in messages {
         let Some(recording) = message.media.as_ref().filter(|media| media.kind.is_speech()) else {
@@ -64,7 +67,7 @@ pub(crate) async fn transcribe(turn: &Turn<'_>, messages: &mut [Incoming]) -> Re
             Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error),
             Err(error) => {
                 tracing::warn!("a recording is given up: {error}");
-                deaf = Some(Deaf::Failed);
+                deaf = Some(VoiceFailure::Failed);
             }
         }
     }
@@ -72,20 +75,20 @@ pub(crate) async fn transcribe(turn: &Turn<'_>, messages: &mut [Incoming]) -> Re
 }
 
 /// The outer error is one that may pass.
-async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, Deaf>> {
+async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, VoiceFailure>> {
     let (Some(transcriber), Some(telegram)) =
         (&turn.assistant.transcriber, &turn.assistant.telegram)
     else {
-        return Ok(Err(Deaf::NoModel));
+        return Ok(Err(VoiceFailure::NoModel));
     };
     if recording.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
-        return Ok(Err(Deaf::TooBig));
+        return Ok(Err(VoiceFailure::TooBig));
     }
     let (audio, path) = match telegram.download(recording).await {
         Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
-            return Ok(Err(Deaf::TooBig));
+            return Ok(Err(VoiceFailure::TooBig));
         }
-        Err(telegram::Error::FilesOutOfReach) => return Ok(Err(Deaf::OutOfReach)),
+        Err(telegram::Error::FilesOutOfReach) => return Ok(Err(VoiceFailure::OutOfReach)),
         downloaded => downloaded?,
     };
     match transcriber
@@ -93,15 +96,15 @@ async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, 
         .await
     {
         Ok(Transcript::Speech(words)) => Ok(Ok(words)),
-        Ok(Transcript::Silence) => Ok(Err(Deaf::Silence)),
+        Ok(Transcript::Silence) => Ok(Err(VoiceFailure::Silence)),
         Err(error) if error.is_transient() => Err(error.into()),
         Err(error) => {
             tracing::warn!("a recording can't be transcribed: {error}");
             Ok(Err(match error {
-                llm::Error::Unauthorized => Deaf::KeyRefused,
-                llm::Error::Quota => Deaf::NoCredit,
-                llm::Error::ModelNotFound(_) => Deaf::ModelGone,
-                _ => Deaf::Failed,
+                llm::Error::Unauthorized => VoiceFailure::KeyRefused,
+                llm::Error::Quota => VoiceFailure::NoCredit,
+                llm::Error::ModelNotFound(_) => VoiceFailure::ModelGone,
+                _ => VoiceFailure::Failed,
             }))
         }
     }

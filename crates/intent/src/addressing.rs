@@ -178,6 +178,11 @@ impl Sentence<'_> {
                 (true, _) => Fit::Mentioned,
             },
             self.fit_of_subject(subject, link, &mention),
+            if self.turns_to_another(mention.rest, family, moment) {
+                Fit::Unclear
+            } else {
+                Fit::Addressed
+            },
         ];
         let mut fit = doubts.into_iter().max().unwrap_or(Fit::Unclear);
         // A parent, and a name that comes after the time, are as often a part of the subject.
@@ -204,6 +209,20 @@ impl Sentence<'_> {
         (clause.contain(OWN_PLAN)
             || clause.each().last().is_some_and(|last| INFINITIVE_MARK.is(last)))
             && !clause.contain(HANDING_OVER)
+    }
+
+    /// "…to feed the cat and me to buy her a necklace": the second half is not for the first addressee.
+    fn turns_to_another(self, rest: &str, family: &Family, moment: Moment) -> bool {
+        const MAX_JOINTS: usize = 8;
+        let after_commas = rest.split([',', ';']).skip(1);
+        let after_words = JOINING.splits(rest).map(|(_, next)| next);
+        after_words.chain(after_commas).take(MAX_JOINTS).any(|next| {
+            let next = JOINING_ANOTHER.skip(next.trim_start());
+            let named = || family.mention(next, self.verb.case).map(|other| other.rest);
+            ME.strip(next)
+                .or_else(named)
+                .is_some_and(|after| !matches!(link(after, moment), Link::Nothing | Link::Pause))
+        })
     }
 
     /// Whether the subject makes the person what the reminder is about.

@@ -171,7 +171,8 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         }
         Cue::Request | Cue::Imperative => is_request,
         Cue::RequestOrSubject if takes_verbs => {
-            is_request && (joint.says_another || (joint.has_mark && next_rule == Some(Rule::Event)))
+            let is_set_off = joint.has_mark || matches!(intent, Intent::AddItem(..));
+            is_request && (joint.says_another || (is_set_off && next_rule == Some(Rule::Event)))
         }
         Cue::RequestOrSubject => {
             is_request && (next_rule != Some(Rule::Note) || joint.has_mark || joint.is_new_line)

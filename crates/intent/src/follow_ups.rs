@@ -38,7 +38,9 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Intent> {
             let snooze = || snooze_time(text, came_at, snoozed_until, scene).map(Order::Snooze);
             Vec::from_iter(match order(text) {
                 _ if is_of_item && is_second_thought(text) => correction(text, moment),
-                Some(order @ (Order::Done | Order::Skip | Order::Stop)) => Some(order),
+                Some(order @ (Order::Done | Order::Skip | Order::Stop | Order::StopNagging)) => {
+                    Some(order)
+                }
                 Some(order) if !is_of_item => Some(order),
                 // To cancel a reminder that has come ends this occurrence, and not its series.
                 _ if when::is_cancellation(text) => Some(Order::Done),
@@ -60,6 +62,7 @@ fn order(text: &str) -> Option<Order> {
         (PAUSE_IT, Order::Pause),
         (RESUME_IT, Order::Resume),
         (STOP_IT, Order::Stop),
+        (STOP_NAGGING, Order::StopNagging),
         (NAG_ME, Order::Nag(None)),
     ];
     let listed = orders.into_iter().find(|(phrases, _)| words.are(*phrases));

@@ -4,6 +4,7 @@ use agenda::items::Kind;
 use chrono::NaiveDate;
 use memory::preferences::{Invalid, Key, Known, Scope};
 use sanitize::Clean;
+use serde::{Deserialize, Serialize};
 use when::{Edit, NagPace, Reading, UnknownZone, Zone};
 
 use crate::{Address, EventPlan, FactFilter, ItemWords, Members, Rule};
@@ -64,7 +65,7 @@ pub enum Intent {
     },
     SetZone(Zone),
     Show(View),
-    Undo(Undo),
+    Undo(UndoWord),
     Answer(Answer),
     /// A forward with a date in it gets an offer of a reminder. Always tentative.
     OfferForForward,
@@ -91,7 +92,9 @@ pub enum Sort {
     Event,
 }
 
-#[derive(Clone, Debug)]
+/// Stored while the person chooses the thing, so the names never change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Order {
     Show,
     /// `/why`.
@@ -107,10 +110,13 @@ pub enum Order {
     Resume,
     /// "Stop", «хватит»: ends nags, pauses a series or deletes a one-off.
     Stop,
+    StopNagging,
     Nag(Option<NagPace>),
     Move(Edit),
     /// The whole request again, with another time: "no, remind me at 10 to call Bob".
+    #[serde(skip)]
     Restate(Reading),
+    #[serde(skip)]
     Snooze(Reading),
     /// `/edit`, whose words [`ItemWords::read`] reads once the kind of item is known.
     Edit(Clean),
@@ -151,12 +157,14 @@ pub enum View {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Undo {
-    /// `/undo`, "undo": the person's last change.
-    Last,
-    /// The change that the bot's message in question confirmed: any undo word in a reply to it,
-    /// and a bare "cancel" or "bring it back" that follows it.
-    Confirmed,
+pub enum UndoWord {
+    /// `/undo`, "undo".
+    Undo,
+    /// A bare "cancel" that follows a change.
+    Cancel,
+    /// "Bring it back", «верни».
+    Restore,
+    Redo,
 }
 
 /// To [`Scene::asked`](crate::Scene::asked).

@@ -31,13 +31,14 @@ words::lexicon! {
     BEFORE_A_KEY, BEFORE_A_VALUE, I_LIVE, IN,
 
     // Undo
-    UNDO, UNDO_VERB, RESTORE, CANCEL,
+    UNDO, UNDO_VERB, RESTORE, REDO, CANCEL,
 
     // Second thoughts
     SNOOZE,
     /// A snooze for an hour.
     LATER,
     MORE, SECOND_THOUGHT, GIVE_ME, UNTIL, DONE, SKIP_IT, SKIP_NEXT, PAUSE_IT, RESUME_IT, STOP_IT,
+    STOP_NAGGING,
     NAG_ME, BEFORE_A_SUBJECT,
 
     // Changes by name

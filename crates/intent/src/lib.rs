@@ -39,7 +39,7 @@ pub use crate::{
     fact_filter::FactFilter,
     follow_ups::is_second_thought,
     intents::{
-        Answer, Command, Goods, Intent, Mistake, Order, Parse, Request, Sort, Undo, View, Which,
+        Answer, Command, Goods, Intent, Mistake, Order, Parse, Request, Sort, UndoWord, View, Which,
     },
     items::{ItemWords, Unused, keeping_time, read_due},
     promises::promises_a_reminder,

@@ -3,19 +3,21 @@
 use words::Words;
 
 use crate::{
-    Intent, Mistake, Scene, Undo,
+    Intent, Mistake, Scene, UndoWord,
     commands::without_courtesy,
-    lexicon::{CANCEL, OKAY, RESTORE, SECOND_THOUGHT, UNDO, UNDO_VERB},
+    lexicon::{CANCEL, OKAY, REDO, RESTORE, SECOND_THOUGHT, UNDO, UNDO_VERB},
 };
 
 pub(crate) fn read(text: &str, scene: &Scene) -> Option<Intent> {
     let words = Words::of(bare(text));
     let (restores, cancels) = (words.are(RESTORE), words.are(CANCEL));
     match () {
-        () if is_undo(text) => Some(Intent::Undo(asked_for(scene))),
-        () if scene.follows_change && (restores || cancels) => Some(Intent::Undo(Undo::Confirmed)),
+        () if is_undo(text) => Some(Intent::Undo(UndoWord::Undo)),
+        () if scene.follows_change && cancels => Some(Intent::Undo(UndoWord::Cancel)),
+        () if scene.has_model && !scene.follows_change => None,
+        () if restores => Some(Intent::Undo(UndoWord::Restore)),
+        () if words.are(REDO) => Some(Intent::Undo(UndoWord::Redo)),
         () if scene.has_model => None,
-        () if restores => Some(Intent::Undo(Undo::Last)),
         () if cancels && scene.it.is_none() => Some(Intent::Mistake(Mistake::NothingToCancel)),
         () => None,
     }
@@ -24,11 +26,6 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Intent> {
 /// Whether the words ask to undo, whatever came before them.
 pub(crate) fn is_undo(text: &str) -> bool {
     UNDO.is(bare(text)) || (Words::of(text).contain(UNDO_VERB) && when::is_cancellation(text))
-}
-
-/// What `/undo` and its plain words take back.
-pub(crate) fn asked_for(scene: &Scene) -> Undo {
-    if scene.is_reply && scene.follows_change { Undo::Confirmed } else { Undo::Last }
 }
 
 fn bare(text: &str) -> &str {

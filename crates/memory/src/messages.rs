@@ -118,7 +118,7 @@ pub async fn log(
 }
 
 fn is_command(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with('/')
+    text.trim_start().starts_with('/')
 }
 
 /// The message that came with this id from Telegram.

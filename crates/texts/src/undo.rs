@@ -12,6 +12,15 @@ texts! {
     undo_expired() =>
         "That can no longer be undone: I keep a change for two days, and none whose words were forgotten.",
         "Это уже не отменить: изменения хранятся два дня, а забытое не хранится вовсе.";
+    nothing_to_restore() =>
+        "There is nothing to bring back. /undo takes back your last change.",
+        "Возвращать нечего. /undo отменит ваше последнее изменение.";
+    anothers_change() =>
+        "Only the person who made that change can undo it. /undo takes back your own last one.",
+        "Отменить изменение может только тот, кто его сделал. /undo отменит ваше последнее.";
+    changed_since() =>
+        "That has been changed or removed since, so I left it as it is. /undo takes back the change before it.",
+        "С тех пор это изменили или удалили, поэтому я оставляю как есть. /undo отменит предыдущее изменение.";
     nothing_to_cancel() =>
         "There is nothing here to cancel. /undo takes back your last change.",
         "Здесь нечего отменять. /undo отменит ваше последнее изменение.";

@@ -1,6 +1,7 @@
 //! Messages that only change or cancel the reminder before them.
 
 mod edit;
+mod ending;
 mod known;
 mod words;
 
@@ -38,25 +39,10 @@ pub fn is_correction(text: &str) -> bool {
     is_cancellation(text) || wish(text, DateOrder::DayFirst, false).is_some()
 }
 
-/// Reads `text` as a cancellation, or as an [`Edit`] of a reminder's schedules.
-pub fn correct(old: &[Schedule], text: &str, moment: Moment) -> Option<Correction> {
-    match is_cancellation(text) {
-        true => Some(Correction::Cancel),
-        false => Edit::of_correction(text, moment)?.apply(old, moment),
-    }
-}
-
-/// Like [`correct`], for something that is due on a day and at no time.
-pub fn correct_day(old: NaiveDate, text: &str, moment: Moment) -> Option<Correction> {
-    match is_cancellation(text) {
-        true => Some(Correction::Cancel),
-        false => Edit::of_correction(text, moment)?.apply_to_day(old, moment),
-    }
-}
-
-/// `text` is what the wish was read from.
+/// `text` is what the wish was read from. The `untouched` schedules are kept beside the new ones.
 fn revise_schedules(
     old: &[Schedule],
+    untouched: Vec<Schedule>,
     wish: &Wish,
     text: &str,
     moment: Moment,
@@ -65,12 +51,16 @@ fn revise_schedules(
         Wish::Shift(span) => {
             Known::all(old, moment, false).into_iter().map(|known| shifted(known, *span)).collect()
         }
-        Wish::Restate { new, denied } => restated(old, new, denied, moment),
+        Wish::Restate { end: Some(end), .. } if old.iter().any(is_series) => {
+            let all = Known::all(old, moment, false).into_iter();
+            all.map(|known| ended(known, *end)).collect()
+        }
+        Wish::Restate { new, denied, .. } => restated(old, new, denied, moment),
     };
-    let (mut kept, mut doubtful) = (Vec::new(), None);
+    let (mut kept, mut doubtful) = (untouched, None);
     for Revised { known, pieces, resolved } in revised {
         let schedules = match resolved {
-            Ok(schedules) => schedules,
+            Ok(schedules) => known.with_its_skips(schedules),
             Err(unsure) if doubtful.is_none() => {
                 doubtful = Some((known.moment, pieces, unsure));
                 continue;
@@ -118,6 +108,20 @@ fn as_correction(reading: Reading) -> Option<Correction> {
         Reading::Ask(question) => Some(Correction::Ask(question)),
         Reading::NotARequest => None,
     }
+}
+
+fn is_series(schedule: &Schedule) -> bool {
+    matches!(schedule, Schedule::Series(_))
+}
+
+fn ended(known: Known, end: Piece) -> Revised {
+    let resolved = match &known.schedules[..] {
+        [Schedule::Series(series)] => ending::with_end(series, end, known.moment)
+            .map(|series| vec![series])
+            .map_err(Into::into),
+        once => Ok(once.to_vec()),
+    };
+    Revised { pieces: known.pieces(), known, resolved }
 }
 
 fn shifted(known: Known, span: Span) -> Revised {

@@ -5,11 +5,12 @@ use chrono::{NaiveDate, NaiveTime};
 use crate::{
     AmbiguousDate, Doubt, Draft, Due, Moment, Reading, Stretch, Usually, bare,
     date_order::DateOrder,
-    due, find_length,
+    due,
     grammar::{self, Cursor, Hold, Mention},
     lexicon::Sense,
     request::{self, conclude},
     spec::{Clock, Day, Piece, Slot, Unit, fills, overlay},
+    stretch::find_length,
     token::{Kind, Token, tokenize_asked},
 };
 

@@ -189,6 +189,8 @@ pub(crate) enum Sense {
 
     // Words about time that the grammar never places.
     Vague,
+    /// "after dinner", «перед сном»: an hour that only the person knows.
+    ByRoutine,
     /// "later", "someday": vague, and never the name of anything.
     Someday,
     /// "on her birthday": a day that we don't know.

@@ -7,9 +7,11 @@
 mod bare;
 mod correct;
 mod date_order;
+mod days;
 mod due;
 mod event;
 mod grammar;
+mod lead;
 mod lexicon;
 mod phrasing;
 mod reading;
@@ -24,17 +26,19 @@ mod zone;
 
 pub use crate::{
     bare::{after_minutes, answer, is_only_time, read_hour, read_time, time_of_day},
-    correct::{Edit, correct, correct_day, is_cancellation, is_correction},
+    correct::{Edit, is_cancellation, is_correction},
     date_order::AmbiguousDate,
+    days::Days,
     due::{find_due, mentions_time, read_day},
     event::{EventWords, read_event, read_event_time},
+    lead::Lead,
     phrasing::Phrasing,
     reading::{
         Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
     },
     request::{has_request_verb, nag_pace, read, read_around, read_parts},
-    schedule::{End, MonthDay, Rule, Schedule, Series},
-    stretch::{Stretch, Usually, find_length},
+    schedule::{End, MonthDay, Rule, Schedule, Series, end_before, skip, skip_one},
+    stretch::{Stretch, Usually},
     window::{DayWindow, InvalidWindow},
     zone::{UnknownZone, Zone},
 };

@@ -1,5 +1,7 @@
 //! What the way a time was put leaves open, once it has become an instant.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     AmbiguousDate, Moment,
     date_order::DateOrder,
@@ -9,7 +11,7 @@ use crate::{
 };
 
 /// How a time was put, as far as that matters after it is stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Phrasing {
     pub ambiguous_date: Option<AmbiguousDate>,
     /// "In two hours" and "every 8 hours" mean the same instants in any zone.

@@ -91,7 +91,6 @@ pub struct Draft {
 /// A change to an existing reminder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Correction {
-    Cancel,
     /// All its schedules from now on.
     Move(Vec<Schedule>),
     /// Another day, still with no time.

@@ -1,17 +1,22 @@
 //! When a reminder is due. These types are stored, so their serde names never change.
 
+mod parts;
 mod rule;
 
-use std::iter;
+use std::{iter, ops::Range};
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-pub use self::rule::{MonthDay, Rule};
+pub use self::{
+    parts::{end_before, skip, skip_one},
+    rule::{MonthDay, Rule},
+};
 use crate::{Moment, Zone};
 
 /// No daylight-saving change moves a clock further, so times further apart keep their order.
 const WIDEST_SHIFT: TimeDelta = TimeDelta::hours(3);
+const SECOND: TimeDelta = TimeDelta::seconds(1);
 
 /// One instant, or a series of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +38,9 @@ pub struct Series {
     /// Where a count runs out on the wall clock, so that finding an occurrence never counts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last: Option<NaiveDateTime>,
+    /// No occurrence comes in these stretches of the wall clock. A count includes those that would have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    skipped: Vec<Range<NaiveDateTime>>,
 }
 
 /// Where a series stops.
@@ -54,6 +62,14 @@ impl Schedule {
         match self {
             Self::Once(at) => (*at > instant).then_some(*at),
             Self::Series(series) => series.next_after(instant),
+        }
+    }
+
+    /// The first occurrence of a series counts even if it is skipped.
+    pub fn first(&self) -> DateTime<Utc> {
+        match self {
+            Self::Once(at) => *at,
+            Self::Series(series) => series.first(),
         }
     }
 
@@ -117,7 +133,7 @@ impl Series {
             }
             _ => None,
         };
-        let series = Self { zone, rule, times, start, end, last };
+        let series = Self { zone, rule, times, start, end, last, skipped: Vec::new() };
         series.next_after(series.first().checked_sub_signed(TimeDelta::seconds(1))?).map(|_| series)
     }
 
@@ -138,7 +154,16 @@ impl Series {
         self.end
     }
 
-    /// The first occurrence.
+    pub fn skipped(&self) -> &[Range<NaiveDateTime>] {
+        &self.skipped
+    }
+
+    #[must_use]
+    pub fn without_skips(&self) -> Self {
+        Self { skipped: Vec::new(), ..self.clone() }
+    }
+
+    /// The first occurrence, even if it is skipped.
     pub fn first(&self) -> DateTime<Utc> {
         match self.rule {
             Rule::Interval { first, .. } => first,
@@ -149,7 +174,9 @@ impl Series {
     /// How many occurrences there are in all, and the last. `None` past [`Self::MAX_COUNT`], or with no end.
     pub fn extent(&self) -> Option<(u32, DateTime<Utc>)> {
         (self.end != End::Never).then_some(())?;
-        let all = iter::successors(Some(self.first()), |previous| self.next_after(*previous));
+        let all = iter::successors(self.next_after(self.first() - SECOND), |previous| {
+            self.next_after(*previous)
+        });
         (1..=Self::MAX_COUNT + 1).zip(all).last().filter(|(count, _)| *count <= Self::MAX_COUNT)
     }
 
@@ -164,7 +191,18 @@ impl Series {
         !matches!(self.rule, Rule::Interval { .. })
     }
 
-    fn next_after(&self, instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    fn next_after(&self, mut instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        loop {
+            let next = self.next_by_rule(instant)?;
+            let local = self.zone.local(next);
+            match self.skipped.iter().find(|stretch| stretch.contains(&local)) {
+                Some(stretch) => instant = next.max(self.zone.instant(stretch.end) - SECOND),
+                None => return Some(next),
+            }
+        }
+    }
+
+    fn next_by_rule(&self, instant: DateTime<Utc>) -> Option<DateTime<Utc>> {
         match self.rule {
             Rule::Interval { seconds, first } => self.next_elapsed(seconds.into(), first, instant),
             _ => self.next_on_wall_clock(instant),

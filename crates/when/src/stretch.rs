@@ -143,7 +143,7 @@ fn settle(
 }
 
 /// The first length such as "for 90 minutes" or «на полтора часа», and where it stands in the text.
-pub fn find_length(text: &str, moment: Moment) -> Option<(TimeDelta, Range<usize>)> {
+pub(crate) fn find_length(text: &str, moment: Moment) -> Option<(TimeDelta, Range<usize>)> {
     let tokens = tokenize_with(text, DateOrder::at(moment));
     let mut openers =
         tokens.iter().enumerate().filter(|(_, token)| token.means(|sense| sense == Sense::For));

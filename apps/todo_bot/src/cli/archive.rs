@@ -70,7 +70,7 @@ pub(crate) async fn import(
 
 /// The user whom the file is for, unless that is left to the first owner.
 async fn choose_user(db: &Db, whose: Whose, given: Option<i64>) -> Result<Option<ChatId>> {
-    let (Whose::Named(id) | Whose::Likely(id)) = whose else { return Ok(given.map(ChatId)) };
+    let Whose::Named(id) = whose else { return Ok(given.map(ChatId)) };
     if let Some(given) = given.map(ChatId) {
         if given != id {
             hint(format!("The file is user {id}'s, and goes to user {given} as --user says."));
@@ -78,13 +78,13 @@ async fn choose_user(db: &Db, whose: Whose, given: Option<i64>) -> Result<Option
         return Ok(Some(given));
     }
     let is_known = Audience::find(&mut db.begin().await?, id).await?.is_some();
-    if !is_known && whose == Whose::Named(id) {
+    if !is_known {
         bail!(
             "it is the export of user {id}, who is not known here, so nothing was imported. Add --user ID \
              with the id of the person whom it is for (/people lists them), or --user {id} to create that user"
         );
     }
-    Ok(is_known.then_some(id))
+    Ok(Some(id))
 }
 
 /// Creates the person if need be, and says so.

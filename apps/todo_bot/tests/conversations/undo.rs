@@ -155,3 +155,132 @@ async fn what_was_forgotten_cannot_be_brought_back() {
     ann.tap(&deleted, "Undo").await.has("no longer be undone");
     assert_eq!(world.tables_holding("Zelda").await, [""; 0]);
 }
+
+#[tokio::test]
+async fn an_undo_leaves_alone_what_was_changed_since() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("schedule family picnic on Saturday at 1pm").await;
+    ann.ask("move the picnic to 3pm").await;
+    boris.ask("move the picnic to 4pm").await;
+    ann.ask("/undo").await.has("changed or removed since");
+
+    ann.ask("/addtask mend the gate").await;
+    let dated = ann.ask("/edit 1 Friday").await;
+    ann.ask("/edit 1 Monday").await;
+    ann.tap(&dated, "Undo").await.has("changed or removed since");
+
+    ann.ask("remind me every day at 9am to take iron").await;
+    let skipped = ann.ask("skip next").await;
+    ann.ask("move the iron reminder to 10am").await;
+    ann.tap(&skipped, "Undo").await.has("changed or removed since");
+
+    let listed = ann.ask("buy milk").await;
+    ann.ask("bought milk").await;
+    boris.ask("buy milk").await;
+    ann.tap(&listed, "Undo").await;
+    assert_eq!(world.count("shopping_items WHERE bought_at IS NULL").await, 1);
+}
+
+#[tokio::test]
+async fn an_old_undo_shares_no_earlier_title() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    let message = ann.say("schedule dinner with Zelda on Friday at 7pm");
+    ann.hears().await;
+    ann.edit(message, "schedule dinner on Friday at 7pm");
+    let revised = ann.hears().await;
+    let card = ann.tap(&ann.ask("/events").await, "dinner").await;
+    ann.tap(&card, "Share").await;
+    ann.tap(&revised, "Undo").await.has("changed or removed since");
+    assert_eq!(world.column("SELECT title FROM events").await, ["dinner"]);
+}
+
+#[tokio::test]
+async fn no_undo_loses_a_dose() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("remind Boris at 7pm to give the pills").await;
+    ann.ask("no, at 8pm").await;
+    world.advance_to("01-13 19:05").await;
+    ann.ask("undo").await;
+    boris.hears().await.has("give the pills");
+
+    ann.ask("remind me every day at 8pm to take iron").await;
+    world.advance_to("01-13 20:00").await;
+    ann.hears().await;
+    ann.ask("snooze 30").await;
+    ann.ask("pause the iron reminder").await;
+    ann.ask("/undo").await;
+    world.advance_to("01-13 20:30").await;
+    ann.hears().await.has("⏰ take iron");
+}
+
+#[tokio::test]
+async fn a_redone_dose_is_cleared_for_the_other_again() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("remind us at 8pm to give the antibiotic").await;
+    world.advance_to("01-13 20:00").await;
+    ann.tap(&ann.hears().await, "Done").await;
+    ann.ask("/undo").await;
+    boris.hears_all().await;
+    ann.ask("redo").await;
+    boris.hears().await.has("сделано (Ann)");
+    assert_eq!(world.count("occurrences WHERE NOT done").await, 0);
+}
+
+#[tokio::test]
+async fn cancel_walks_back_and_restore_never_deletes() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("/addtask mend the gate").await;
+    ann.ask("/addtask paint the shed").await;
+    ann.ask("bring it back").await.has("nothing to bring back");
+    ann.ask("/addtask cut the hedge").await;
+    ann.ask("cancel").await.has("Deleted: cut the hedge");
+    ann.ask("cancel").await.has("Deleted: paint the shed");
+    ann.ask("bring it back").await.has("Restored: 2. paint the shed");
+
+    ann.tap(&ann.ask("/remember my locker is number 12").await, "Share").await;
+    ann.ask("/undo").await;
+    ann.ask("/undo").await;
+    assert_eq!(world.count("facts").await, 0);
+}
+
+#[tokio::test]
+async fn a_choice_among_several_things_carries_out_the_request() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/addtask book tickets").await;
+    ann.ask("/addtask return tickets").await;
+    ann.tap(&ann.ask("/done tickets").await, "return").await.has("✅ return tickets");
+
+    ann.ask("remind me tomorrow at 10am to pay rent and at 5pm to call dad").await;
+    let which = ann.ask("no, at 6pm").await.has("Which one");
+    ann.tap(&which, "call dad").await.has("call dad").has("18:00");
+
+    ann.ask("remind me at 6pm to take the bins out, nag every 10 minutes").await;
+    ann.ask("stop nagging").await.lacks("Deleted");
+    assert_eq!(world.count("reminders WHERE NOT nag").await, 3);
+}
+
+#[tokio::test]
+async fn each_of_several_requests_has_its_own_ground_for_sharing() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    marry(&ann, &boris).await;
+    ann.ask("put dinner on our calendar for Friday at 7pm and schedule dinner with Kate on Saturday at 7pm").await;
+    ann.ask("buy milk and remind Boris at 6pm to cook").await;
+    boris.ask("/events").await.has("dinner").lacks("Kate");
+    boris.ask("/shopping").await.has("milk");
+
+    ann.ask("buy a wig by Friday").await;
+    ann.ask("buy flowers by Friday").await;
+    assert_eq!(world.count("items WHERE secret AND due_on = '2027-01-15'").await, 2);
+}

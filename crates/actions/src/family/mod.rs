@@ -51,7 +51,7 @@ pub(crate) async fn act(session: &mut Session, action: FamilyAction) -> Result<O
         (FamilyAction::AskToLeave, _) => Confirmation::Leave.into(),
         (FamilyAction::Leave, _) => leaving::leave(session, &session.chat.clone()).await?,
     };
-    // These involve other people, so each has a step of its own that reverses it.
+    // These involve other people, so only leaving, inviting or linking again can reverse them.
     if outcome.change().is_some() {
         session.on_undo(Reversal::Impossible);
     }

@@ -8,7 +8,7 @@ use agenda::{
     shopping::Good,
 };
 use chrono::{DateTime, Utc};
-use intent::Family;
+use intent::{Family, Order};
 use memory::{
     facts::Fact,
     forgetting::{Matches, Target},
@@ -21,7 +21,7 @@ use people::{
 use sanitize::Clean;
 
 use super::Shown;
-use crate::{EventDraft, Goal, WhomQuestion};
+use crate::{EventDraft, Goal, Thing, WhomQuestion};
 
 #[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
 pub enum TimeQuestion {
@@ -35,8 +35,8 @@ pub enum TimeQuestion {
 
 #[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
 pub enum Choice {
-    /// The first of the things that have that name, and how many there are.
-    Things(Vec<Shown>, usize),
+    /// The first of the things that the `order` may be for.
+    Things { first: Vec<(Thing, Shown)>, total: usize, order: Order },
     /// `subject` is what the addressee would see. `has_left` if the last answer named a former member.
     Whom { question: WhomQuestion, family: Family, subject: Option<Clean>, has_left: bool },
     /// An item of this kind needs its title.

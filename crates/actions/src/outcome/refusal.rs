@@ -56,6 +56,10 @@ pub enum Refusal {
     NothingToUndo,
     CannotBeUndone,
     UndoExpired,
+    NothingToRestore,
+    AnothersChange,
+    /// What an undo would take back has been changed again, or is gone.
+    ChangedSince,
 }
 
 impl Refusal {
@@ -99,6 +103,9 @@ impl Refusal {
             Self::NothingToUndo => t.nothing_to_undo(),
             Self::CannotBeUndone => t.cannot_be_undone(),
             Self::UndoExpired => t.undo_expired(),
+            Self::NothingToRestore => t.nothing_to_restore(),
+            Self::AnothersChange => t.anothers_change(),
+            Self::ChangedSince => t.changed_since(),
         })
     }
 }

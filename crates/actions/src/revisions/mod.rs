@@ -130,9 +130,9 @@ async fn read_again(
         (MadeThing::Item(id), Some(Intent::AddItem(_, words))) => {
             retype(session, *id, words, due_as_typed.flatten()).await
         }
-        (MadeThing::Item(id), Some(Intent::Buy { dated: Some(goods), .. })) => {
-            retype(session, *id, crate::purchases::as_task(session, goods), due_as_typed.flatten())
-                .await
+        (MadeThing::Item(id), Some(Intent::Buy { names, dated: Some(goods) })) => {
+            let task = crate::purchases::as_task(session, &names, goods).await?;
+            retype(session, *id, task, due_as_typed.flatten()).await
         }
         _ => Ok(None),
     }

@@ -42,7 +42,7 @@ pub(super) async fn follow(
     }
     let verdicts = match revision.new {
         Some(Intent::AddToList(_)) => vec![Verdict::Shared; names.len()],
-        _ => judge(session, names).await?,
+        _ => sharing::purchases(session, names).await?,
     };
     let judged = || names.iter().cloned().zip(verdicts.iter().copied());
     let stays = |good: &Good| {
@@ -67,8 +67,8 @@ pub(super) async fn follow(
 
     let mut outcomes = Vec::new();
     if !gone.is_empty() {
-        let names = Vec::from_iter(gone.iter().map(|good| good.name.clone()));
-        outcomes.push(shopping::take_back(session, &shopping::joined(&names, "\n")).await?);
+        let gone = Vec::from_iter(gone.into_iter().cloned());
+        outcomes.push(shopping::take_back(session, &gone).await?);
     }
     // A new task, so that the old one's Share button can't pass on the old words.
     if let Some(task) = task {
@@ -90,16 +90,14 @@ pub(super) async fn rename(
     edit: MessageEdit<'_>,
 ) -> Result<Option<Outcome>> {
     let names = [name];
-    let verdicts =
-        if edit.is_numeric() { vec![Verdict::Shared] } else { judge(session, &names).await? };
-    let removed = shopping::take_back(session, &good.name).await?;
+    let verdicts = if edit.is_numeric() {
+        vec![Verdict::Shared]
+    } else {
+        sharing::purchases(session, &names).await?
+    };
+    let removed = shopping::take_back(session, std::slice::from_ref(good)).await?;
     if removed.change().is_none() {
         return Ok(None);
     }
     Ok(Some(removed.then([purchases::place(session, &names, &verdicts).await?])))
-}
-
-async fn judge(session: &mut Session, names: &[Clean]) -> Result<Vec<Verdict>> {
-    let words = session.source.words.clone();
-    sharing::purchases(session, names, &words).await
 }

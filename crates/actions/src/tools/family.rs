@@ -110,6 +110,6 @@ async fn add_goods(
     {
         return Ok(Confirmation::AddGoods(names).into());
     }
-    let verdicts = sharing::purchases(session, &names, all_said).await?;
+    let verdicts = sharing::purchases_asked_in(session, &names, all_said).await?;
     purchases::place(session, &names, &verdicts).await
 }

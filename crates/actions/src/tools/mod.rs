@@ -19,7 +19,7 @@ pub use self::{
     context::{BUDGET_WITHOUT_MODEL, context},
     listing::listing,
 };
-use crate::{Origin, Outcome, Refusal, Session, perform};
+use crate::{Origin, Outcome, Refusal, Session, perform, reversal::Cause};
 
 /// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
 const MAX_CHANGES: usize = 3;
@@ -121,7 +121,7 @@ pub async fn run(session: &mut Session, call: Call, turn: Turn<'_>) -> Result<Ou
         Call::Family(call) => Box::pin(family::run(session, call, turn.origin, is_bulk)).await?,
         call => Box::pin(own::run(session, call, turn, is_bulk)).await?,
     };
-    perform::finish(session, outcome, false).await
+    perform::finish(session, outcome, Cause::Request).await
 }
 
 /// What a model is told of a [`Refusal::Misuse`].

@@ -52,9 +52,8 @@ pub struct Survey {
 /// What a file tells of the person whose it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Whose {
+    /// It says so or, being a Telegram chat of two, shows which side exported it.
     Named(ChatId),
-    /// A Telegram chat of two shows which side exported it.
-    Likely(ChatId),
     Unknown,
 }
 

@@ -56,7 +56,7 @@ impl Layout {
     pub(super) fn whose(&self) -> Whose {
         match (self.account, self.near_side) {
             (Some(account), _) => Whose::Named(ChatId(account)),
-            (None, Some(sender)) => Whose::Likely(ChatId(sender)),
+            (None, Some(sender)) => Whose::Named(ChatId(sender)),
             (None, None) => Whose::Unknown,
         }
     }

@@ -1,12 +1,12 @@
 //! Which action the answer to an open question asks for, whether it is pressed or typed.
 
 use actions::{
-    Action, FactAction, Goal, MemoryAction, Outcome, Refusal, Session, ShoppingAction, View,
-    perform,
+    Action, FactAction, Goal, MemoryAction, Outcome, Refusal, Session, ShoppingAction, Target,
+    Undo, View, perform,
 };
 use agenda::items::Kind;
 use db::Result;
-use intent::{Answer, ItemWords};
+use intent::{Answer, ItemWords, Order};
 use sanitize::Clean;
 use when::Reading;
 
@@ -167,7 +167,10 @@ async fn choose(
         (Pending::Unread(words), Some(_)) => {
             Action::Memory(MemoryAction::Remember(Clean::clone(words)))
         }
-        (Pending::Undo(id), Some(_)) => Action::Undo(Some(*id)),
+        (Pending::Undo(id), Some(_)) => Action::Undo(Undo::Change(*id)),
+        (Pending::Which(things, order), Some(index)) if let Some(thing) = things.get(index) => {
+            Action::Order(Target::Thing(*thing), Order::clone(order))
+        }
         (Pending::Erasure, Some(_)) => {
             return own_data::begin_erasure(session).await.map(Decision::from);
         }

@@ -3,7 +3,7 @@
 use actions::{
     Action, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction, MemoryAction,
     MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction, Refusal, ReminderAction,
-    Session, ShoppingAction, Shown, Thing, View, Window, perform,
+    Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
 };
 use agenda::items::Stage;
 use chrono::{DateTime, TimeDelta};
@@ -147,7 +147,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
         | Press::Tokens
         | Press::Revoke(_)
         | Press::Keep => return None,
-        Press::Undo(id) => Action::Undo(Some(id)),
+        Press::Undo(id) => Action::Undo(Undo::Change(id)),
         Press::Prefs(page) => Action::Show(View::Preferences(Window::page(page))),
         Press::Pref(id, OnPreference::Show) => Action::Show(View::Preference(id)),
         Press::Pref(id, OnPreference::Active(is_on)) => {

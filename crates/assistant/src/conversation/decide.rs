@@ -1,11 +1,12 @@
 //! Which action an intent asks for.
 
 use actions::{
-    Action, MemoryAction, Period, PreferenceAction, Session, ShoppingAction, Target, View, Window,
+    Action, MemoryAction, Period, PreferenceAction, Session, ShoppingAction, Target, Undo, View,
+    Window,
 };
 use agenda::items::Kind;
 use db::Result;
-use intent::{Intent, Mistake, Undo, Which};
+use intent::{Intent, Mistake, Order, UndoWord, Which};
 use memory::{forgetting, one_line};
 use texts::Texts;
 
@@ -69,6 +70,9 @@ pub(super) async fn decide(
             Action::Memory(MemoryAction::AskToForget(forgetting::Target::Words(words)))
         }
         Intent::Change(which, order) => match (which, context.it()) {
+            (Which::It, _) if context.made().len() > 1 && !matches!(order, Order::Restate(_)) => {
+                Action::Order(Target::OneOf(context.made()), order)
+            }
             (Which::It, None) => return Ok(Decision::Pass),
             (Which::It, Some(thing)) => Action::Order(Target::Thing(thing), order),
             (Which::Number(number), _) => Action::Order(Target::Number(number), order),
@@ -82,12 +86,15 @@ pub(super) async fn decide(
         }
         Intent::SetZone(zone) => onboarding::set_zone(zone),
         Intent::Show(wanted) => Action::Show(view(session, wanted)),
-        // A reply means the change that it replies to, and never another.
-        Intent::Undo(Undo::Last) if input.quoted.is_some() => {
-            return Ok(Reply::new(t.nothing_to_cancel()).into());
-        }
-        Intent::Undo(Undo::Last) => Action::Undo(None),
-        Intent::Undo(Undo::Confirmed) => Action::Undo(context.change()),
+        Intent::Undo(word) => Action::Undo(match (word, context.change()) {
+            (UndoWord::Redo, _) => Undo::Redo,
+            // A reply means the change that it replies to, and never another.
+            (_, Some(id)) if input.quoted.is_some() => Undo::Change(id),
+            (UndoWord::Cancel, Some(id)) => Undo::Cancel(id),
+            (UndoWord::Restore, _) if input.quoted.is_none() => Undo::Restore,
+            (UndoWord::Undo, seen) if input.quoted.is_none() => Undo::Last { seen },
+            _ => return Ok(Reply::new(t.nothing_to_cancel()).into()),
+        }),
         Intent::Answer(answer) => match &context.question {
             Some(question) => return answers::typed(session, question, answer).await.map(or_pass),
             None => return Ok(Decision::Pass),

@@ -76,13 +76,16 @@ async fn follow(
         due_as_typed = typed_due(&request.intent);
         is_by_number = matches!(request.intent, Intent::Change(Which::Number(_) | Which::It, _));
         match decide(session, input, context, request.intent).await? {
-            Decision::Act(action) => actions.push(*action),
+            // What no rule has read may say who is not to know.
+            Decision::Act(action) => {
+                actions.push((*action, unread.is_empty().then(|| Clean::new(request.words))))
+            }
             Decision::Say(reply) => said.push(*reply),
             Decision::Pass => return Ok(None),
         }
     }
-    let reply = match <[Action; 1]>::try_from(actions) {
-        Ok([action]) => match perform(session, action).await? {
+    let reply = match <[_; 1]>::try_from(actions) {
+        Ok([(action, _)]) => match perform(session, action).await? {
             outcome if outcome.is_miss() && is_tentative => return Ok(None),
             outcome if outcome.is_miss() && is_by_number => Reply::new(session.texts().item_gone()),
             outcome => with_typed_due(render::outcome(session, outcome).await?, due_as_typed),

@@ -97,14 +97,13 @@ impl Context {
     }
 
     pub(super) fn it(&self) -> Option<Thing> {
-        Some(match *self.spoken.topics.first()? {
-            Topic::Reminder(id) => Thing::Reminder(id),
-            Topic::Occurrence(id) => Thing::Occurrence(id),
-            Topic::Item(id) => Thing::Item(id),
-            Topic::Event(id) => Thing::Event(id),
-            Topic::Errand(id) => Thing::Errand(id),
-            _ => return None,
-        })
+        self.made().pop().or_else(|| self.spoken.topics.first()?.thing())
+    }
+
+    /// The things that the bot's message in question confirmed as new.
+    pub(super) fn made(&self) -> Vec<Thing> {
+        let pairs = self.spoken.topics.windows(2);
+        pairs.filter(|pair| pair[1] == Topic::Made).filter_map(|pair| pair[0].thing()).collect()
     }
 
     /// The last change that the bot's message in question confirmed.

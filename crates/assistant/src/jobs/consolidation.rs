@@ -208,6 +208,7 @@ async fn write_day_notes(
 
 /// Whether to stop asking for now. An outage or a spent quota is waited out instead.
 fn is_last_word<J: Job>(error: &llm::Error, lease: &Lease<J>) -> bool {
-    use llm::Error::{ContextTooLong, Rejected, Unusable};
-    matches!(error, Unusable(_) | ContextTooLong | Rejected(_)) && lease.attempt() >= MAX_REFUSALS
+    use llm::Error::{ContextTooLong, ModelNotFound, Rejected, Unusable};
+    matches!(error, Unusable(_) | ContextTooLong | Rejected(_) | ModelNotFound(_))
+        && lease.attempt() >= MAX_REFUSALS
 }

@@ -82,11 +82,14 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
         Choice::Title(kind) => {
             ask(session, Pending::Title(kind), t.ask_title(kind), Vec::new()).await
         }
-        Choice::Things(first, total) => {
-            let (lines, buttons): (Vec<_>, Vec<_>) =
-                first.iter().filter_map(|shown| candidate(session, shown)).unzip();
+        Choice::Things { first, total, order } => {
+            let listed = first
+                .iter()
+                .filter_map(|(thing, shown)| Some((*thing, candidate(session, shown)?)));
+            let (things, (lines, labels)): (Vec<_>, (Vec<_>, Vec<_>)) = listed.unzip();
             let more = t.beyond(total, lines.len());
-            Ok(Reply::lines([t.which_one()].into_iter().chain(lines).chain(more)).rows(buttons))
+            let text = Vec::from_iter([t.which_one()].into_iter().chain(lines).chain(more));
+            ask(session, Pending::Which(things, Box::new(order)), text.join("\n"), labels).await
         }
         Choice::Whom { question, family, subject, has_left } => {
             let heading = if question.defines_us { t.who_are_us() } else { t.whom_to_remind() };
@@ -102,29 +105,33 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
     }
 }
 
-/// A thing's line among several of one name, and the button that opens it. Their times tell them apart.
-fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, Option<(String, Press)>)> {
+/// A thing's line among several of one name, and its button's label. Their times tell them apart.
+fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, String)> {
     let timed = |words: &str, times: Vec<String>| {
         format!("{} — {}", one_line(words, MAX_LINE_CHARS), times.join(" "))
     };
     let when =
         |at: Option<_>| at.map(|at| format!("{}: ", chat.calendar().short(at))).unwrap_or_default();
-    let (entry, line, label) = match shown {
+    let (line, label) = match shown {
         Shown::Reminder(one, _) => (
-            Entry::Reminder(one.id),
             timed(&one.subject, describe::reminder_times(chat, one)),
             when(one.next_at) + &one.subject,
         ),
         Shown::Event(one, _) => {
             let label = when(one.timing.next_after(chat.now())) + &one.title;
-            (Entry::Event(one.id), timed(&one.title, describe::event_times(chat, one)), label)
+            (timed(&one.title, describe::event_times(chat, one)), label)
         }
-        Shown::Item(one) => {
-            (Entry::Item(one.id), describe::item_line(chat, one), describe::item_line(chat, one))
+        Shown::Item(one) => (describe::item_line(chat, one), describe::item_line(chat, one)),
+        Shown::Errand(errand) => {
+            let one = &errand.copies.first()?.reminder;
+            (
+                timed(&one.subject, describe::reminder_times(chat, one)),
+                when(one.next_at) + &one.subject,
+            )
         }
         _ => return None,
     };
-    Some((format!("• {line}"), Press::open(entry).map(|press| (label, press))))
+    Some((format!("• {line}"), label))
 }
 
 fn label(chat: &Chat, family: &Family, members: &Members) -> String {

@@ -6,8 +6,8 @@ use sanitize::Clean;
 
 use super::{Name, without_courtesy};
 use crate::{
-    Command, FactFilter, Intent, It, ItemWords, Mistake, Order, Scene, Sort, View, Which, events,
-    lexicon::*, preferences, shopping, undo, views,
+    Command, FactFilter, Intent, It, ItemWords, Mistake, Order, Scene, Sort, UndoWord, View, Which,
+    events, lexicon::*, preferences, shopping, views,
 };
 
 pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
@@ -62,7 +62,7 @@ pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
         Name::Week => Intent::Show(View::Week),
         Name::Find => find(words),
         Name::Done | Name::Edit | Name::Delete => change_item(name, words, scene),
-        Name::Undo => Intent::Undo(undo::asked_for(scene)),
+        Name::Undo => Intent::Undo(UndoWord::Undo),
         Name::Remember if words.is_empty() || THIS_MESSAGE.is(words) => Intent::RememberAttached,
         Name::Remember => Intent::Remember(clean()),
         Name::Memory if NOTES.is(words) => Intent::Show(View::Notes),

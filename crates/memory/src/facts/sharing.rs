@@ -94,7 +94,7 @@ pub fn after_request_to_share(text: &str) -> Option<&str> {
 /// Whether to share an event. Beside the title, the message may hold only the request and the time.
 pub fn event(title: &str, message: Message) -> Verdict {
     let (titled, said) = (forms::words(title), forms::words(message.text));
-    let is_whole = reads("around_event", &without(&said, &titled));
+    let is_whole = reads("around_event", &without_once(&said, &titled));
     let is_for_us = reads("event_for_us", &said) && !is_another_us(&said, message);
     let said_so =
         (is_for_us || finds("on_our_calendar", &said)) && !Words::of(message.text).contain(DENIAL);
@@ -149,6 +149,17 @@ fn without(words: &[Word], taken: &[Word]) -> Vec<Word> {
     words.iter().filter(|word| !word.is_among(taken)).cloned().collect()
 }
 
+/// Each of the `taken` words accounts for one word, so that a second thing of the same name is left over.
+fn without_once(words: &[Word], taken: &[Word]) -> Vec<Word> {
+    let mut left = words.to_vec();
+    for word in taken.chunks(1) {
+        if let Some(at) = left.iter().position(|one| one.is_among(word)) {
+            left.remove(at);
+        }
+    }
+    left
+}
+
 fn without_amounts(name: &str) -> Vec<Word> {
     let mut words = forms::words(name);
     words.retain(|word| !reads("amount", std::slice::from_ref(word)));
@@ -161,7 +172,8 @@ pub fn is_own_wording(text: &str, said: &str) -> bool {
     without(&forms::words(text), &forms::words(said)).chunks(1).all(|word| reads("glue", word))
 }
 
-fn is_delicate(text: &str) -> bool {
+/// Whether it has a word that vetoes the sharing of a fact or an event.
+pub fn is_delicate(text: &str) -> bool {
     let words = Words::of(text);
     [SECRETS, DELICATE, MEDICAL].into_iter().any(|cues| words.contain(cues))
 }

@@ -173,7 +173,7 @@ impl Entry {
 }
 
 fn unquoted(text: &str) -> &str {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let text = text.trim();
     let inside = text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
     inside.filter(|inside| !inside.contains(QUOTES)).map_or(text, str::trim)
 }

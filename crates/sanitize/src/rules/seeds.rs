@@ -69,7 +69,8 @@ fn mask_row(text: &str, row: &[Word], spans: &mut Spans) {
     let ([first, .., last], true) = (row, row.len() >= MIN_PART) else { return };
     let listed = row.iter().filter(|word| word.is_listed).count();
     let lead = text[..first.span.start].trim_end_matches(|c: char| !c.is_alphabetic());
-    let is_announced = text[lead.len()..first.span.start].contains([':', '\n', '—']);
+    let is_announced = text[lead.len()..first.span.start].contains([':', '\n', '—'])
+        || last_words(lead).next().is_some_and(|word| COPULAS.has(&word));
     if is_named(behind(text, lead.len()))
         && (listed * 4 >= row.len() * 3 || is_announced && row.len() >= MIN_PHRASE)
     {

@@ -1,21 +1,22 @@
 //! A new time that has been read, and is yet to be laid over an old one.
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
 
 use super::{
     as_correction, revise_day, revise_schedules,
     words::{Wish, wish},
 };
 use crate::{
-    Correction, Draft, Moment, Phrasing, Schedule, bare,
+    Correction, Days, Draft, Moment, Phrasing, Schedule, bare,
     date_order::DateOrder,
-    find_due,
-    spec::{Clock, Piece},
+    end_before, find_due, skip_one,
+    spec::{Clock, Day, Piece, Slot, Which, fills},
     token::tokenize_with,
 };
 
 /// A change of time. Whatever it doesn't restate is kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     wish: Wish,
     /// Quoted back if they can't be placed.
@@ -39,7 +40,7 @@ impl Edit {
         };
         let wish = wish(text, order, true).or_else(|| {
             let new = bare::pieces(&tokenize_with(text, order)).or_else(as_due)?;
-            Some(Wish::Restate { new, denied: Vec::new() })
+            Some(Wish::Restate { new, denied: Vec::new(), end: None })
         })?;
         Some(Self::new(wish, text, moment))
     }
@@ -49,7 +50,7 @@ impl Edit {
         let new = vec![Piece::Clock(Clock::exactly(time))];
         let words = time.format("%H:%M").to_string();
         Self {
-            wish: Wish::Restate { new, denied: Vec::new() },
+            wish: Wish::Restate { new, denied: Vec::new(), end: None },
             words,
             phrasing: Phrasing::default(),
         }
@@ -65,8 +66,45 @@ impl Edit {
             Wish::Restate { new, .. } if old.is_empty() => {
                 as_correction(bare::of_pieces(new.clone(), &[], &self.words, moment))
             }
-            wish => revise_schedules(old, wish, &self.words, moment),
+            wish => revise_schedules(old, Vec::new(), wish, &self.words, moment),
         }
+    }
+
+    /// The schedules once the occurrence at `instant` alone has moved.
+    pub fn apply_to_one(
+        &self,
+        old: &[Schedule],
+        instant: DateTime<Utc>,
+        moment: Moment,
+    ) -> Option<Correction> {
+        let (one, rest) = ([Schedule::Once(instant)], skip_one(old, instant));
+        revise_schedules(&one, rest, &self.wish, &self.words, moment)
+    }
+
+    /// The schedules once all from `day` on have moved. Earlier occurrences stay as they were.
+    pub fn apply_from(
+        &self,
+        old: &[Schedule],
+        day: NaiveDate,
+        moment: Moment,
+    ) -> Option<Correction> {
+        let from = Days::one(day).span(moment.zone).start.max(moment.now);
+        let then = Moment { now: (from - TimeDelta::seconds(1)).max(moment.now), ..moment };
+        revise_schedules(old, end_before(old, from), &self.wish, &self.words, then)
+    }
+
+    /// Whether it speaks of a series as a whole, as "every Friday" and "until June" do.
+    pub fn is_for_series(&self) -> bool {
+        matches!(&self.wish, Wish::Restate { new, end, .. } if end.is_some() || fills(new, &[Slot::Repeat, Slot::Start]))
+    }
+
+    /// Whether it names one date, as "tomorrow" and "on the 20th" do, and "on Friday" may not.
+    pub fn names_date(&self) -> bool {
+        let is_date = |piece: &Piece| match piece {
+            Piece::Day(day) => !matches!(day, Day::Weekday(_, Which::Coming(1))),
+            other => matches!(other.slot(), Slot::Delay | Slot::Period),
+        };
+        matches!(&self.wish, Wish::Restate { new, .. } if new.iter().any(is_date))
     }
 
     /// For something that is due on a day and at no time. It gets a time only if one is said.

@@ -5,7 +5,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, Timelike, Utc}
 use crate::{
     End, Moment, Rule, Schedule, Series,
     resolve::{date, readings, resolve},
-    spec::{Clock, DAY, Day, HOUR, Month, Piece, Slot, Unit, fills, overlay},
+    spec::{Clock, DAY, Day, HOUR, Month, Piece, Slot, Span, Unit, fills, overlay},
 };
 
 /// One series, or the one-off times of one day.
@@ -55,8 +55,9 @@ impl Known {
             }
             Schedule::Series(series) => {
                 let zone = if series.follows_wall_clock() { series.zone() } else { moment.zone };
+                let whole = Schedule::Series(series.without_skips());
                 let (frame, times) =
-                    (series_pieces(series, schedule, moment), series.times().to_vec());
+                    (series_pieces(series, &whole, moment), series.times().to_vec());
                 Self { schedules, moment: Moment { zone, ..moment }, day: None, frame, times }
             }
         }
@@ -100,6 +101,18 @@ impl Known {
             .then(|| (Self { times: one, ..self.clone() }, Self { times: rest, ..self.clone() }))
     }
 
+    /// What was skipped of a series stays skipped in those that take its place.
+    pub(super) fn with_its_skips(&self, mut new: Vec<Schedule>) -> Vec<Schedule> {
+        for schedule in &mut new {
+            if let ([Schedule::Series(old)], Schedule::Series(series)) =
+                (&self.schedules[..], schedule)
+            {
+                series.keep_skips_of(old);
+            }
+        }
+        new
+    }
+
     pub(super) fn has_time(&self, time: NaiveTime) -> bool {
         self.times.contains(&time)
     }
@@ -111,7 +124,10 @@ impl Known {
         denied: &[Piece],
         replaced: Option<NaiveTime>,
     ) -> Vec<Piece> {
-        let mut known = self.pieces();
+        let (mut known, new) = (self.pieces(), &self.with_start(new)[..]);
+        if fills(new, &[Slot::Repeat]) || (fills(new, &[Slot::Joint]) && replaced.is_none()) {
+            known.iter_mut().for_each(|piece| *piece = self.as_length(*piece).unwrap_or(*piece));
+        }
         known.retain(|piece| *piece != Piece::And || !new.iter().any(is_time_of_day));
         let mut pieces = overlay(&known, &settled(new, replaced.or(self.times.first().copied())));
         if !pieces.iter().any(is_time_of_day) {
@@ -133,6 +149,36 @@ impl Known {
             pieces.sort_by_key(|piece| is_time_of_day(piece) || *piece == Piece::And);
         }
         pieces
+    }
+
+    /// "In two days" starts a series then, and so does "on Monday" for one that comes every day.
+    fn with_start(&self, new: &[Piece]) -> Vec<Piece> {
+        let [Schedule::Series(series)] = &self.schedules[..] else { return new.to_vec() };
+        let is_daily = matches!(series.rule(), Rule::Daily { .. } | Rule::Interval { .. });
+        let is_one_day = new.iter().filter(|piece| piece.slot() == Slot::Day).count() == 1;
+        let start = |piece: &Piece| match *piece {
+            _ if fills(new, &[Slot::Repeat, Slot::Start]) => *piece,
+            Piece::Day(day) if is_daily && is_one_day => Piece::Start(day),
+            Piece::Delay(span) if span.seconds == 0 => Piece::Start(Day::After(span)),
+            other => other,
+        };
+        new.iter().map(start).collect()
+    }
+
+    /// A course of whole days keeps its length when it gets more or fewer times a day.
+    fn as_length(&self, piece: Piece) -> Option<Piece> {
+        let (Piece::Count(left), [Schedule::Series(series)]) = (piece, &self.schedules[..]) else {
+            return None;
+        };
+        let a_day = match *series.rule() {
+            Rule::Daily { every: 1 } => u32::try_from(series.times().len()).ok()?,
+            Rule::Interval { seconds, .. } if DAY % i64::from(seconds) == 0 => {
+                u32::try_from(DAY / i64::from(seconds)).ok()?
+            }
+            _ => return None,
+        };
+        let is_whole = matches!(series.end(), End::Count(all) if all % a_day == 0);
+        is_whole.then(|| Piece::Lasting(Span::days(left.div_ceil(a_day).into())))
     }
 }
 

@@ -1,9 +1,11 @@
 //! What a correction says, whatever it is applied to.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     bare,
     date_order::DateOrder,
-    grammar::{self, Cursor, take},
+    grammar::{self, Cursor, Hold, take},
     lexicon::{Sense, Verb},
     spec::{HOUR, Piece, Span},
     token::{Token, relexed, tokenize_with},
@@ -12,10 +14,15 @@ use crate::{
 /// No pure correction is longer.
 const MAX_TOKENS: usize = 40;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Wish {
     Shift(Span),
-    Restate { new: Vec<Piece>, denied: Vec<Piece> },
+    Restate {
+        new: Vec<Piece>,
+        denied: Vec<Piece>,
+        /// What the words mean for a series, if they are "for 2 weeks", "until Sunday" or the like.
+        end: Option<Piece>,
+    },
 }
 
 /// Unless a new time `is_awaited`, the words must be purely a correction, which a bare time is not.
@@ -116,10 +123,26 @@ fn restated(tokens: &[Token], is_awaited: bool) -> Option<Wish> {
     }
     let corrects = has(tokens, &[Sense::Retract, Sense::Move, Sense::Later])
         || (!denied.is_empty() && has(tokens, &[Sense::Not]));
+    let kept = relexed(kept);
     let new = match (is_awaited, corrects) {
-        (true, _) => bare::awaited_pieces(&relexed(kept)),
-        (false, true) => bare::pieces(&relexed(kept)),
+        (true, _) => bare::awaited_pieces(&kept),
+        (false, true) => bare::pieces(&kept),
         (false, false) => None,
     };
-    Some(Wish::Restate { new: new?, denied })
+    // "Postpone it until Sunday" moves it.
+    let end = lone_end(&kept).filter(|_| !has(tokens, &[Sense::Later]));
+    Some(Wish::Restate { new: new?, denied, end })
+}
+
+/// The end of a series, if the tokens name that and no other time.
+fn lone_end(tokens: &[Token]) -> Option<Piece> {
+    let [mention] = &grammar::mentions(tokens, &(0..0))[..] else { return None };
+    match mention.pieces[..] {
+        [end @ (Piece::Lasting(_) | Piece::Until(_) | Piece::Count(_))] => Some(end),
+        // «Нет, 7 дней», with no «через».
+        [Piece::Delay(span)] if mention.hold == Hold::Faint && span.seconds == 0 => {
+            Some(Piece::Lasting(span))
+        }
+        _ => None,
+    }
 }

@@ -217,6 +217,8 @@ pub(super) const ENTRIES: Entries = &[
         {when|once|as soon as|next time|if} {i|we} {get|arrive|leave|am|are|reach|come|wake|finish|land|go}, when {im|were|it's}, \
         at {dawn|dusk|sunrise|sunset|bedtime|breakfast|dinner|dinnertime}, {in|this|next} {the |}{spring|summer|autumn|fall|winter}, \
         regularly, periodically, often, occasionally, overnight, {business|work|working|office} hours, during the day, throughout the day, bimonthly, holidays"),
+    (ByRoutine, "{before|after|with|at|during} {|my |the |each |every }{breakfast|lunch|dinner|supper|meal|meals|evening meal}, \
+        before {bed|sleep|sleeping|going to bed|going to sleep|i go to bed|i sleep}, after {work|school|nursery}"),
     (Someday, "later{| on}, sometime, some time, someday, some day, one day, soon, shortly, eventually, at some point, whenever, {|right }now, \
         in a {bit|while}, {in |}{a |}{few|several} {minutes|mins|hours|days|weeks|months}, {in|this|next} {the |}{spring|summer|autumn|fall|winter}"),
     (Occasion, "on {my|her|his|their|our} {birthday|anniversary|day off}, on {payday|easter|thanksgiving}, on {mother's|mothers|father's|fathers} day"),

@@ -287,6 +287,8 @@ impl Choice {
             ];
             phrase_before(tokens, start, &senses).filter(is_free).map(|at| at..start + 1)
         };
+        let is_monthly =
+            self.pieces.iter().any(|piece| matches!(piece, Piece::Every(_, Unit::Month)));
         let anywhere = (0..tokens.len()).filter(is_free).find_map(|at| {
             let zone = found(at, &[Sense::ZoneName]).filter(|zone| {
                 has(&[Slot::Clock]) && zone.end == tokens.len() && tokens[at].text.len() > 2
@@ -295,6 +297,11 @@ impl Choice {
                 found(at, &[Sense::Occasion])
                     .filter(|_| !has(&[Slot::Day, Slot::Delay, Slot::Repeat]))
             })
+            .or_else(|| {
+                found(at, &[Sense::ByRoutine])
+                    .filter(|_| !exact && !has(&[Slot::Part, Slot::Hours]))
+            })
+            .or_else(|| day_of_month(tokens, at).filter(|_| is_monthly && !has(&[Slot::Day])))
         });
         let touching =
             self.used.iter().find_map(|used| after(used.end).or_else(|| before(used.start)));
@@ -317,6 +324,14 @@ impl Choice {
         let stray = touching.or_else(|| after(verb.end)).or(anywhere).or(unsupported);
         stray.or(chained.cloned()).filter(|_| !self.pieces.is_empty())
     }
+}
+
+/// A closing "by 25" or «до 25», which may be a day or an hour.
+fn day_of_month(tokens: &[Token], at: usize) -> Option<Range<usize>> {
+    let mut c = Cursor::new(tokens, at);
+    c.eat_any(&[Sense::By, Sense::Until, Sense::Before]).then_some(())?;
+    c.digits().filter(|(day, _)| (1..=31).contains(day))?;
+    tokens[c.at..].iter().all(Token::is_mark).then_some(at..c.at)
 }
 
 /// «Напоминай в пятницу» means every Friday, and «напоминай через день» every other day.

@@ -1,6 +1,6 @@
-use when::{Correction, Reading, answer, correct, find_due, is_cancellation, read, read_time};
+use when::{Correction, Reading, answer, find_due, is_cancellation, read, read_time};
 
-use crate::{check, moment, outcome, show};
+use crate::{check, correct, moment, outcome, show};
 
 #[test]
 fn an_answer_completes_its_question_and_swallows_nothing_else() {
@@ -147,7 +147,7 @@ fn corrections_keep_what_they_do_not_restate() {
     check(cases.map(|(old, text, wanted)| {
         let Some(Reading::Request(old)) = read_time(old, moment()) else { panic!("{old}") };
         let got = match correct(&old.schedules, text, moment()) {
-            Some(Correction::Cancel) => "cancel".to_owned(),
+            None if is_cancellation(text) => "cancel".to_owned(),
             Some(Correction::Move(schedules)) => {
                 let moved = Reading::Request(when::Request { schedules, ..old });
                 show(moved.occurrences(moment(), 2))

@@ -1,8 +1,6 @@
-use when::{
-    AmbiguousDate, Correction, Moment, Reading, Request, Schedule, correct, find_due, read,
-};
+use when::{AmbiguousDate, Correction, Moment, Reading, Request, Schedule, find_due, read};
 
-use crate::{check, moment, rows, show, zone};
+use crate::{check, correct, moment, rows, show, zone};
 
 #[test]
 fn a_date_in_digits_follows_the_zone_at_every_entrance() {

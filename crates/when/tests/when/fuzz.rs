@@ -1,11 +1,11 @@
 use chrono::TimeDelta;
 use fuzzer::Fuzzer;
 use when::{
-    Correction, DayWindow, Question, Reading, Schedule, Stretch, Usually, Zone, answer, correct,
-    correct_day, find_due, find_length, read, read_time, time_of_day,
+    Correction, DayWindow, Question, Reading, Schedule, Stretch, Usually, Zone, answer, find_due,
+    read, read_time, time_of_day,
 };
 
-use crate::moment;
+use crate::{correct, moment};
 
 fn column(table: &str, index: usize) -> impl Iterator<Item = &str> {
     table
@@ -75,7 +75,8 @@ fn every_answer_and_correction_lies_ahead() {
         let corrections = [
             correct(&question.options.concat(), text, moment()),
             correct(&[Schedule::Once(moment().now + TimeDelta::days(1))], text, moment()),
-            correct_day(moment().now.date_naive(), text, moment()),
+            when::Edit::of_correction(text, moment())
+                .and_then(|edit| edit.apply_to_day(moment().today(), moment())),
         ];
         for correction in corrections {
             if let Some(Correction::Move(schedules)) = correction {
@@ -142,7 +143,8 @@ fn stretches_and_lengths_lie_in_the_text_and_within_a_day() {
         let stretches =
             [Usually::ByDay, Usually::Overnight].map(|usually| Stretch::find(text, usually));
         let stretches = stretches.into_iter().flatten().map(|one| (one.length(), one.words));
-        let found: Vec<_> = stretches.chain(find_length(text, moment())).collect();
+        let found: Vec<_> = stretches.collect();
+        when::read_event(text, moment());
         for (length, words) in &found {
             assert!(!text[words.clone()].is_empty());
             assert!(TimeDelta::zero() < *length && *length <= TimeDelta::days(1), "{length}");

@@ -3,6 +3,7 @@
 mod conversation;
 mod dates;
 mod fuzz;
+mod parts;
 mod requests;
 mod typed;
 mod year;
@@ -54,4 +55,8 @@ fn check<'a>(cases: impl IntoIterator<Item = (&'a str, String, &'a str)>) {
 fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
     let lines = table.lines().filter(|line| !line.starts_with('#'));
     lines.map(|line| line.split('|').map(str::trim).collect())
+}
+
+fn correct(old: &[when::Schedule], text: &str, moment: Moment) -> Option<when::Correction> {
+    when::Edit::of_correction(text, moment)?.apply(old, moment)
 }

@@ -139,3 +139,33 @@ fn nagging_is_noticed_and_left_out_of_the_subject() {
         assert_eq!((request.nag, &*request.subject), (true, subject));
     }
 }
+
+#[test]
+fn a_corrected_course_keeps_its_times_of_day() {
+    let (thrice, statin) = ("8am 2pm and 8pm for 7 days", "every day at 9pm");
+    let cases = [
+        (thrice, "actually for 10 days", "30: 01-13 14:00 to 01-23 08:00"),
+        (thrice, "нет, 5 дней", "15: 01-13 14:00 to 01-18 08:00"),
+        (thrice, "нет, на 5 дней", "15: 01-13 14:00 to 01-18 08:00"),
+        (thrice, "no, until sunday", "14: 01-13 14:00 to 01-17 20:00"),
+        (thrice, "нет, до воскресенья", "14: 01-13 14:00 to 01-17 20:00"),
+        (thrice, "no, 6 times", "6: 01-13 14:00 to 01-15 08:00"),
+        (thrice, "move it to monday", "21: 01-18 08:00 to 01-24 20:00"),
+        (thrice, "no, in 2 days", "21: 01-15 08:00 to 01-21 20:00"),
+        (thrice, "no, tomorrow", "21: 01-14 08:00 to 01-20 20:00"),
+        (thrice, "no, at 9am and 9pm", "14: 01-13 21:00 to 01-20 09:00"),
+        (statin, "no, for 2 weeks", "14: 01-13 21:00 to 01-26 21:00"),
+        ("every 8 hours for 3 days", "no, every 6 hours", "12: 01-13 16:20 to 01-16 10:20"),
+        ("every 8 hours for 3 days", "no, for 5 days", "15: 01-13 18:20 to 01-18 10:20"),
+    ];
+    check(cases.map(|(old, text, wanted)| {
+        let Some(Reading::Request(old)) = when::read_time(old, moment()) else { panic!("{old}") };
+        let got = match crate::correct(&old.schedules, text, moment()) {
+            Some(when::Correction::Move(schedules)) => {
+                extent(&Reading::Request(when::Request { schedules, ..old }))
+            }
+            other => format!("{other:?}"),
+        };
+        (text, got, wanted)
+    }));
+}

@@ -12,7 +12,7 @@ fn corrected(correction: Option<Correction>) -> String {
         }
         Some(Correction::Day(day)) => day.to_string(),
         Some(Correction::Ask(question)) => format!("{:?}", question.doubt),
-        Some(Correction::Cancel) | None => "none".to_owned(),
+        None => "none".to_owned(),
     }
 }
 

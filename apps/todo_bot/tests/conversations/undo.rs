@@ -176,10 +176,10 @@ async fn an_undo_leaves_alone_what_was_changed_since() {
     ann.ask("move the iron reminder to 10am").await;
     ann.tap(&skipped, "Undo").await.has("changed or removed since");
 
-    let listed = ann.ask("buy milk").await;
-    ann.ask("bought milk").await;
-    boris.ask("buy milk").await;
-    ann.tap(&listed, "Undo").await;
+    ann.tell("buy milk").await;
+    boris.tell("bought milk").await;
+    boris.tell("buy milk").await;
+    ann.tell("/undo").await;
     assert_eq!(world.count("shopping_items WHERE bought_at IS NULL").await, 1);
 }
 
@@ -259,11 +259,11 @@ async fn a_choice_among_several_things_carries_out_the_request() {
     let ann = world.ann();
     ann.ask("/addtask book tickets").await;
     ann.ask("/addtask return tickets").await;
-    ann.tap(&ann.ask("/done tickets").await, "return").await.has("✅ return tickets");
+    ann.tap(&ann.ask("/done tickets").await, "2. return tickets").await.has("✅ return tickets");
 
     ann.ask("remind me tomorrow at 10am to pay rent and at 5pm to call dad").await;
     let which = ann.ask("no, at 6pm").await.has("Which one");
-    ann.tap(&which, "call dad").await.has("call dad").has("18:00");
+    ann.tap(&which, "tomorrow, 17:00: call dad").await.has("call dad").has("18:00");
 
     ann.ask("remind me at 6pm to take the bins out, nag every 10 minutes").await;
     ann.ask("stop nagging").await.lacks("Deleted");
@@ -276,7 +276,9 @@ async fn each_of_several_requests_has_its_own_ground_for_sharing() {
     let (ann, boris) = (world.ann(), world.boris());
     marry(&ann, &boris).await;
     ann.ask("put dinner on our calendar for Friday at 7pm and schedule dinner with Kate on Saturday at 7pm").await;
-    ann.ask("buy milk and remind Boris at 6pm to cook").await;
+    ann.tell("buy milk and remind Boris at 6pm to cook").await;
+    world.advance(NEWS_WAIT).await;
+    boris.hears_all().await;
     boris.ask("/events").await.has("dinner").lacks("Kate");
     boris.ask("/shopping").await.has("milk");
 

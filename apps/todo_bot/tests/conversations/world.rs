@@ -301,6 +301,12 @@ impl Person<'_> {
         edited
     }
 
+    /// Says it, and returns the last of the replies.
+    pub(crate) async fn tell(&self, text: &str) -> Sent {
+        self.say(text);
+        self.hears_all().await.pop().unwrap()
+    }
+
     pub(crate) async fn hears(&self) -> Sent {
         let mut all = self.hears_all().await;
         assert_eq!(all.len(), 1, "expected one message: {all:#?}");

@@ -4,7 +4,7 @@
 
 use std::{error::Error, time::Duration};
 
-pub use config::Proxy;
+pub use config::{Proxy, is_private};
 use sanitize::Clean;
 use secrecy::ExposeSecret;
 use url::Url;

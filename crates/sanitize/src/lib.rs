@@ -1,8 +1,8 @@
 //! Masks secrets in text.
 //!
-//! A secret is found by its shape (a vendor's prefix, a PEM block, a card number), by its context
-//! (a URL, an assignment, a phrase in Russian or English) or because it is one of the installation's
-//! own. Nothing is judged by entropy alone, so ids, hashes and links survive.
+//! A secret is found by its shape (a vendor's prefix, a PEM block, a card number, a calendar's
+//! link), by its context (a URL, an assignment, a phrase in Russian or English) or because it is one
+//! of the installation's own. Nothing is judged by entropy alone, so ids, hashes and links survive.
 
 mod clean;
 mod json;
@@ -19,7 +19,7 @@ use std::ops::Range;
 
 pub use clean::Clean;
 pub use json::sanitize_json;
-pub use rules::register_secret;
+pub use rules::{calendar_link, register_secret};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[REDACTED]";

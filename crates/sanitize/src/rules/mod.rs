@@ -1,6 +1,7 @@
 //! The rules. Each makes one pass over the text and reports the byte ranges to mask.
 
 mod assignments;
+mod calendars;
 mod cards;
 mod logins;
 mod names;
@@ -19,6 +20,7 @@ use std::ops::Range;
 
 pub(crate) use remains::{is_bare_secret, states_only_secrets};
 
+pub use calendars::calendar_link;
 pub use own::register_secret;
 
 type Spans = Vec<Range<usize>>;
@@ -31,6 +33,7 @@ const RULES: &[fn(&str, &mut Spans)] = &[
     tokens::find_jwt,
     tokens::find_http,
     cards::find,
+    calendars::find,
     urls::find_passwords,
     urls::find_curl_logins,
     options::find,
@@ -67,6 +70,7 @@ pub(crate) fn examples() -> impl Iterator<Item = String> {
         pem::EXAMPLES,
         tokens::EXAMPLES,
         cards::EXAMPLES,
+        calendars::EXAMPLES,
         urls::EXAMPLES,
         options::EXAMPLES,
         assignments::EXAMPLES,

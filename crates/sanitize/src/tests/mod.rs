@@ -6,7 +6,7 @@ mod fuzz;
 use fastrand::Rng;
 
 use self::fake::{fill, sent_and_stored};
-use crate::{Clean, MASK, register_secret, rules, sanitize};
+use crate::{Clean, MASK, calendar_link, register_secret, rules, sanitize};
 
 fn lines(file: &str) -> impl Iterator<Item = String> {
     file.lines().map(|line| line.replace('¶', "\n"))
@@ -93,6 +93,13 @@ fn own_secrets_are_masked_whatever_their_shape_unless_they_are_words() {
     assert_eq!(Clean::new("xtiger-lily-42x"), "x[REDACTED]x");
     let ordinary = "postgres Password a1b2 [REDACTED]";
     assert_eq!(Clean::new(ordinary), ordinary);
+}
+
+#[test]
+fn the_first_calendar_link_is_found_among_other_links() {
+    let text = "см. https://example.com/a, «webcal://example.com/b» и https://example.com/c.ics";
+    assert_eq!(calendar_link(text).map(|link| &text[link]), Some("webcal://example.com/b"));
+    assert_eq!(calendar_link("https://example.com/calendar"), None);
 }
 
 #[test]

@@ -4,7 +4,9 @@ use sanitize::Clean;
 use when::{DayWindow, Edit};
 
 use crate::{
-    Answer, Asked, ItemWords, Scene, events,
+    Answer, Asked, ItemWords, Scene,
+    changes::reach,
+    events,
     lexicon::{DISMISSAL, THEM, YES},
     preferences::read_zone,
     undo,
@@ -24,6 +26,7 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Answer> {
         Asked::NewTime => Edit::of_time(text, moment).map(Answer::NewTime),
         Asked::SnoozeTime => when::read_time(text, moment).map(Answer::Time),
         Asked::EventTime(day) => events::answer(text, day, moment),
+        Asked::Reach => reach::answer(text, moment).map(Answer::Reach),
         Asked::Zone => read_zone(text, moment).ok().map(Answer::Zone),
         Asked::QuietHours => {
             text.parse::<DayWindow>().is_ok().then(|| Answer::QuietHours(Clean::new(text)))
@@ -60,7 +63,7 @@ pub fn may_be_another_try(text: &str, asked: Asked, has_model: bool) -> bool {
         | Asked::QuietHours => {
             is_short && (text.contains(|c: char| c.is_ascii_digit()) || when::mentions_time(text))
         }
-        Asked::Zone => is_short,
+        Asked::Zone | Asked::Reach => is_short,
         // A later "yes" may be meant for the model.
         Asked::Whom => false,
         // These would swallow whatever came next.

@@ -45,27 +45,25 @@ pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
                 ))];
             }
             (None, Some(name)) => Vec::from_iter(named(name, REMINDER, order)),
-            (None, None) if DELETE.after(text).is_some() => deleted(rest, moment),
+            (None, None) if DELETE.after(text).is_some() => Vec::from_iter(deleted(rest)),
             (None, None) => Vec::new(),
         }
     };
     intents.into_iter().map(Found::tentative).collect()
 }
 
-/// "Cancel swimming", "cancel swimming this Saturday".
-fn deleted(words: &str, moment: Moment) -> Vec<Intent> {
+/// "Cancel swimming".
+fn deleted(words: &str) -> Option<Intent> {
     let lists = [FROM_THE_LIST, FROM_THE_SHOPPING_LIST];
     if lists.into_iter().any(|list| Words::of(words).contain(list)) {
-        return Vec::new();
+        return None;
     }
     let (name, sorts) = with_sorts(words);
-    let due = when::find_due(name, moment).ok();
-    let on_a_day = due.and_then(|due| named(&due.rest, EVENT, Order::DeleteOn(due.date)));
-    named(name, sorts, Order::Delete).into_iter().chain(on_a_day).collect()
+    named(name, sorts, Order::Delete)
 }
 
 /// The name without the noun that may say what it is the name of.
-fn with_sorts(words: &str) -> (&str, &'static [Sort]) {
+pub(crate) fn with_sorts(words: &str) -> (&str, &'static [Sort]) {
     match (after_noun(words).or(REMINDER_NOUN.before(words)), THE_EVENT.after(words)) {
         (Some(name), _) => (name, REMINDER),
         (None, Some(name)) => (name, EVENT),

@@ -15,6 +15,7 @@ use crate::{
     Intent, Parse, Request, Rule, Scene,
     accounting::{accounts_for, reminder_in},
     addressing::{opens_a_subject, split_time},
+    changes::notices::Notice,
     lexicon::{ASKING_SOMEONE, TO_THE_LIST},
     rules::{Found, PRECEDENCE},
 };
@@ -106,7 +107,9 @@ impl<'a> Clause<'a> {
 /// The sure reading of some words apart from the conversation, or else the first tentative one.
 fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
-    let rules = rules.filter(|rule| !matches!(rule, Rule::Forward | Rule::LoneDay | Rule::Thanks));
+    let rules = rules.filter(|rule| {
+        !matches!(rule, Rule::Forward | Rule::LoneDay | Rule::Lookup | Rule::Thanks)
+    });
     let mut first = None;
     for (rule, found) in
         rules.flat_map(|rule| rule.read(words, scene).into_iter().map(move |found| (rule, found)))
@@ -139,6 +142,11 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             matches!(joint.cue, Cue::Request | Cue::Imperative) && following.is_some();
         return joints::is_question(head.words) && opens_request && !is_bare_reminder;
     };
+    if let Intent::AddEvent(plan) = intent
+        && Notice::read(next, plan.details.occasion.is_some()).is_some()
+    {
+        return false;
+    }
     let reminder = reminder_in(intent, moment);
     let is_of_goods =
         matches!(intent, Intent::Buy { .. } | Intent::Bought(_) | Intent::RemoveGoods(_));
@@ -184,6 +192,9 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             (Rule::Reminder, Some(first)) => {
                 !head.words.contains(":\n") && sequel(next, first, moment).is_some()
             }
+            (Rule::Occasion | Rule::Stated, _) => {
+                matches!(next_rule, Some(Rule::Occasion | Rule::Stated))
+            }
             (Rule::Note, _) => joint.is_new_line && next_rule == Some(Rule::Note),
             _ => is_of_goods && next_rule == Some(Rule::Note),
         },
@@ -209,7 +220,7 @@ fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Reading> {
     Some(about(when::answer(&draft, time, moment)?, subject))
 }
 
-/// The "remind me the day before" after a request for an event or a task, which is its subject.
+/// The "remind me tomorrow at 9" after a request for an event or a task, which is its subject.
 fn reminder_of(thing: &Intent, words: &str, own: Reading, moment: Moment) -> Option<Reading> {
     use agenda::items::Due::{At, On};
     let timed = |at| due(moment.zone.local(at).date(), Some(at));
@@ -222,6 +233,7 @@ fn reminder_of(thing: &Intent, words: &str, own: Reading, moment: Moment) -> Opt
             (item.title.as_deref()?, anchor)
         }
         Intent::AddEvent(plan) => match (&plan.reading, plan.day) {
+            (Reading::Request(_), None) if plan.is_all_day => (plan.title.as_str(), None),
             (Reading::Request(when::Request { schedules, .. }), None) => match schedules[..] {
                 [Schedule::Once(at)] => (plan.title.as_str(), Some(timed(at))),
                 _ => return None,

@@ -1,10 +1,17 @@
 //! «Запиши стоматолога завтра в 14:00», "schedule dentist tomorrow at 2pm".
 
+mod extras;
+pub(crate) mod occasions;
+pub(crate) mod statements;
+
+use agenda::event_details::Details;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use when::{AmbiguousDate, EventWords, Moment, Reading};
+use when::{AmbiguousDate, EventWords, Lead, Moment, Reading};
 use words::Words;
 
+use self::extras::Extras;
+pub(crate) use self::occasions::birthday_noun;
 use crate::{Answer, Intent, Mistake, lexicon::*};
 
 /// What a request for an event says.
@@ -15,6 +22,10 @@ pub struct EventPlan {
     /// Set when the day was said without a time.
     pub day: Option<NamedDay>,
     pub reading: Reading,
+    /// Then the schedules are midnights in UTC, as [`when::Schedule::whole_day`] makes them, and `minutes` are whole days.
+    pub is_all_day: bool,
+    pub details: Details,
+    pub leads: Vec<Lead>,
 }
 
 /// Stored, so the forms never change.
@@ -36,14 +47,14 @@ impl NamedDay {
 pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
     let text = PLEASE.skip(text);
     let is_other = || {
-        let words = Words::of(text);
+        let words = Words::of(&Extras::take(text, false).0);
         words.contain(OF_REMINDERS)
             || words.contain(COPULA)
             || text.ends_with('?')
             || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'))
     };
     let names_a_time = |words| {
-        let event = when::read_event(words, moment);
+        let event = when::read_event(&Extras::take(words, false).0, moment);
         event.due.is_some() || matches!(event.reading, Reading::Request(_))
     };
     let words = ADDING_AN_EVENT
@@ -61,7 +72,11 @@ pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
 pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     let words = without_calendar(words).unwrap_or_else(|| words.to_owned());
     let words = SOMEONE.after(&words).filter(|_| !words.starts_with("US")).unwrap_or(&words);
-    let EventWords { reading, due, minutes } = when::read_event(words, moment);
+    if let Some(plan) = occasions::of_words(words, moment) {
+        return Intent::AddEvent(plan);
+    }
+    let (words, Extras { details, leads }) = Extras::take(words, false);
+    let EventWords { reading, due, minutes, is_all_day } = when::read_event(&words, moment);
     let untimed = due.filter(|due| due.at.is_none() && reading.kind() == "once");
     let title =
         ARTICLE.skip(untimed.as_ref().map_or(reading.subject(), |due| &due.rest)).to_owned();
@@ -70,7 +85,7 @@ pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     }
     let day = untimed
         .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous));
-    Intent::AddEvent(EventPlan { title, minutes, day, reading })
+    Intent::AddEvent(EventPlan { title, minutes, day, reading, is_all_day, details, leads })
 }
 
 /// The words that name a calendar are no part of a title. `None` if there are none.

@@ -1,11 +1,11 @@
 //! What a message can ask for. Names stay words here: finding what they name needs the store.
 
-use agenda::items::Kind;
-use chrono::NaiveDate;
+use agenda::{event_details::Details, items::Kind};
+use chrono::{NaiveDate, NaiveTime};
 use memory::preferences::{Invalid, Key, Known, Scope};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{Edit, NagPace, Reading, UnknownZone, Zone};
+use when::{Days, Edit, Lead, NagPace, Reading, UnknownZone, Zone};
 
 use crate::{Address, EventPlan, FactFilter, ItemWords, Members, Rule};
 
@@ -54,6 +54,8 @@ pub enum Intent {
     Forget(Clean),
     /// Does something to a reminder, an occurrence, an item, an event or an errand.
     Change(Which, Order),
+    /// "This Sunday only", right after a change: that change was meant for these occurrences.
+    Narrow(Reach),
     SetPreference {
         scope: Option<Scope>,
         key: Key,
@@ -102,8 +104,8 @@ pub enum Order {
     Done,
     /// "Cancel that", «удали».
     Delete,
-    /// "Cancel swimming this Saturday".
-    DeleteOn(NaiveDate),
+    /// "Cancel swimming this Saturday", "no piano next week", "pause the pills from 3 to 10 May".
+    DeleteSome(Reach),
     Skip,
     SkipNext,
     Pause,
@@ -113,6 +115,18 @@ pub enum Order {
     StopNagging,
     Nag(Option<NagPace>),
     Move(Edit),
+    /// "Move piano to 5pm this Thursday only", «завтра английский в 17».
+    MoveSome(Reach, Edit),
+    Rename(Clean),
+    Resize(Length),
+    /// Gives an event a place, a note or people.
+    Describe(Details),
+    /// Adds notices of an event. With none, it takes the person's notices away.
+    Notify(Vec<Lead>),
+    /// "When is the dentist?", "when was the last haircut?"
+    When {
+        is_past: bool,
+    },
     /// The whole request again, with another time: "no, remind me at 10 to call Bob".
     #[serde(skip)]
     Restate(Reading),
@@ -120,6 +134,28 @@ pub enum Order {
     Snooze(Reading),
     /// `/edit`, whose words [`ItemWords::read`] reads once the kind of item is known.
     Edit(Clean),
+}
+
+/// Which occurrences of a series are meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    Next,
+    On(Days),
+    From(NaiveDate),
+    All,
+}
+
+/// An event's new length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Length {
+    Minutes(i32),
+    /// So many minutes longer, or shorter if negative.
+    By(i32),
+    UntilTime(NaiveTime),
+    /// Its last day.
+    UntilDay(NaiveDate),
 }
 
 #[derive(Clone, Debug)]
@@ -141,6 +177,12 @@ pub enum View {
     Tomorrow,
     Week,
     Day(NaiveDate),
+    /// More than one day, listed day by day.
+    Period(Days),
+    /// `/month`: the picture of the month that holds this day.
+    Month(NaiveDate),
+    /// `/calendars`.
+    Calendars,
     Events,
     FreeTime {
         first: NaiveDate,
@@ -180,6 +222,7 @@ pub enum Answer {
         minutes: Option<i32>,
     },
     AllDay,
+    Reach(Reach),
     Item(ItemWords),
     Zone(Zone),
     QuietHours(Clean),

@@ -73,6 +73,72 @@ words::lexicon! {
     SCHEDULING,
     PUTTING, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
 
+    // Periods
+    CALENDARS, THE_MONTH,
+    /// A question about a period has one of these.
+    ASKING_ABOUT_DAYS,
+    /// Beside the period, all that such a question is made of.
+    IN_ASKING_ABOUT_DAYS,
+    /// With these, a month is wanted as a grid.
+    AS_A_PICTURE,
+    PREVIOUS, WAS,
+
+    // Events that are stated
+    BEFORE_NEWS,
+    /// These say that whole days are meant.
+    AWAY,
+    /// These take whole days if a range or a weekend goes with them.
+    TRAVELLING,
+    IS_IN,
+    /// Words of a sentence that says where someone is.
+    BEING,
+    /// No part of a title.
+    WE_HAVE,
+    BEFORE_A_DATE, WEEK_AT_HAND, LESSONS,
+    /// With dates, these open a search or a booking.
+    WANTED,
+    /// These ask, deny, doubt or look back, so the words are no plain name of a thing or a person.
+    NOT_IN_A_NAME,
+    PREPOSITION,
+
+    // Birthdays and anniversaries
+    BIRTHDAY, ANNIVERSARY, BORN, MARRIED,
+    /// Before an age, these say that it is a birthday.
+    TURNS,
+    WILL_BE, IS_AGED, BEFORE_AN_AGE, YEARS, BEFORE_A_YEAR, AFTER_A_YEAR, EVERY_YEAR,
+    AROUND_AN_OCCASION, OF_A_PERSON, OURS, MYSELF,
+    /// Beside "birthday", these make it something else, or nobody's.
+    NO_PERSON,
+
+    // Some occurrences of a series
+    ONLY, THIS_ONCE, FROM_NOW_ON, EVERY_TIME, AROUND_A_REACH, THIS_ONE, FOLLOWING_ONES, ALL_OF_THEM,
+    ALL_OF, THE_NEXT, CALLING_OFF, PAUSING,
+    /// These open news that something is off.
+    NONE_OF,
+    /// These end such news, or open it.
+    IS_OFF,
+    NO_MORE, TONIGHT, AROUND_A_SERIES, MOVE_SOME, WAS_MOVED,
+    /// What stands between a name and its new time.
+    HAS_MOVED,
+    BEFORE_A_TIME, AT,
+    /// "It".
+    THE_THING,
+    /// These name no one thing.
+    ANY_THINGS,
+    OPENING_NO_NAME,
+
+    // Another name, length or details
+    RENAME, RENAME_TO, CALL_IT, IDIOMS_OF_CALLING, EXTEND, SHORTEN, MAKE, LONGER, SHORTER, LONG,
+    ENDS, LASTS, IT_IS, OFF, PLACE, NOTE, WHO_GOES, WHO_TAKES, BEFORE_A_LABEL, AFTER_A_LABEL, IS_AT,
+    AT_THE_ADDRESS, STREET, TAKES, TO_AN_EVENT, THE_CHILD, CHILDREN,
+    /// These open a note.
+    BRINGING,
+
+    // Notices and "when is…"
+    NOTIFY, NO_NOTICES, JOINING_A_NOTICE, AROUND_A_NOTICE, WHEN_IS, WHEN_AT_THE_END,
+    /// No part of the name that is asked about.
+    IN_ASKING_WHEN,
+
     // Shopping
     BUYING_GOODS, ADD, TO_THE_LIST, TAKE_OFF, FROM_THE_SHOPPING_LIST,
     /// These may mean another list, so they count only for things that are named and on this one.

@@ -8,9 +8,11 @@ mod accounting;
 mod addressing;
 mod answers;
 mod by_name;
+mod changes;
 mod clauses;
 mod commands;
 mod comment;
+mod cutting;
 mod events;
 mod fact_filter;
 mod follow_ups;
@@ -18,6 +20,7 @@ mod free_time;
 mod intents;
 mod items;
 mod lexicon;
+mod periods;
 mod preferences;
 mod promises;
 mod reading;
@@ -39,7 +42,8 @@ pub use crate::{
     fact_filter::FactFilter,
     follow_ups::is_second_thought,
     intents::{
-        Answer, Command, Goods, Intent, Mistake, Order, Parse, Request, Sort, UndoWord, View, Which,
+        Answer, Command, Goods, Intent, Length, Mistake, Order, Parse, Reach, Request, Sort,
+        UndoWord, View, Which,
     },
     items::{ItemWords, Unused, keeping_time, read_due},
     promises::promises_a_reminder,

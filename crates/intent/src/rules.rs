@@ -4,8 +4,11 @@ use sanitize::Clean;
 use when::Reading;
 
 use crate::{
-    Intent, Scene, addressing, answers, by_name, commands, events, follow_ups, free_time,
-    lexicon::THANKS, shopping, undo, views,
+    Asked, Intent, Scene, addressing, answers, by_name,
+    changes::{self, amending, asking, notices, occurrences, reach},
+    commands, events, follow_ups, free_time,
+    lexicon::THANKS,
+    shopping, undo, views,
 };
 
 /// One way to recognise a request.
@@ -18,12 +21,18 @@ pub enum Rule {
     /// To the open question.
     Answer,
     Undo,
+    /// "This Sunday only", right after a change.
+    Narrow,
+    /// What `Occurrences`, `Amend`, `Notice` and `When` read, said of "it".
+    AboutIt,
     /// "At 11am", right after a confirmation.
     BareTime,
     /// "No, at 6", "done", "snooze".
     FollowUp,
     /// Two requests or more, each read by a later rule.
     Several,
+    /// "Mum's birthday is 14 March".
+    Occasion,
     /// "Add a task…", "my reminders".
     PlainCommand,
     /// "What did you do yesterday?"
@@ -32,9 +41,19 @@ pub enum Rule {
     Plans,
     /// "Schedule dentist tomorrow at 2pm".
     Event,
+    /// "No piano next week", "piano is at 5 tomorrow".
+    Occurrences,
     /// "Move the dentist to Friday".
     ChangeByName,
+    /// "Rename…", "extend…", "the dentist is at 12 High Street".
+    Amend,
+    /// "Remind me a day before the dentist".
+    Notice,
     FreeTime,
+    /// "When is the dentist?"
+    When,
+    /// An event with no request: "half term 15-19 feb".
+    Stated,
     /// "Remind Tom to…"
     Errand,
     Reminder,
@@ -50,30 +69,43 @@ pub enum Rule {
     Forward,
     /// "What do you know about the boiler?"
     Recall,
-    /// "Tomorrow".
+    /// "Tomorrow", "next week".
     LoneDay,
     /// "Is milk on my shopping list?"
     Browse,
+    /// A search for what `When` didn't find.
+    Lookup,
     Thanks,
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 25] = [
+pub(crate) const PRECEDENCE: [Rule; 34] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
-    // These four go by the conversation, and read a message whole or not at all.
+    // These six go by the conversation, and read a message whole or not at all.
     Rule::Answer,
     Rule::Undo,
+    Rule::Narrow,
+    // Before follow-ups, to which "make it 2 hours" and "an hour before" are moves.
+    Rule::AboutIt,
     Rule::BareTime,
     Rule::FollowUp,
     Rule::Several,
+    // Before "remember…", which would keep a birthday as a fact.
+    Rule::Occasion,
     Rule::PlainCommand,
     Rule::ActionLog,
     Rule::Plans,
     Rule::Event,
+    // The narrower change comes first, so that one lesson is never taken for them all.
+    Rule::Occurrences,
     Rule::ChangeByName,
+    Rule::Amend,
+    Rule::Notice,
     Rule::FreeTime,
+    Rule::When,
+    Rule::Stated,
     Rule::Errand,
     Rule::Reminder,
     Rule::Note,
@@ -86,6 +118,7 @@ pub(crate) const PRECEDENCE: [Rule; 25] = [
     Rule::Recall,
     Rule::LoneDay,
     Rule::Browse,
+    Rule::Lookup,
     Rule::Thanks,
 ];
 
@@ -112,15 +145,23 @@ impl Rule {
             Self::Forget => "forget",
             Self::Answer => "answer",
             Self::Undo => "undo",
+            Self::Narrow => "narrow",
+            Self::AboutIt => "about_it",
             Self::BareTime => "bare_time",
             Self::FollowUp => "follow_up",
             Self::Several => "several",
+            Self::Occasion => "occasion",
             Self::PlainCommand => "plain_command",
             Self::ActionLog => "action_log",
             Self::Plans => "plans",
             Self::Event => "event",
+            Self::Occurrences => "occurrences",
             Self::ChangeByName => "change_by_name",
+            Self::Amend => "amend",
+            Self::Notice => "notice",
             Self::FreeTime => "free_time",
+            Self::When => "when",
+            Self::Stated => "stated",
             Self::Errand => "errand",
             Self::Reminder => "reminder",
             Self::Note => "note",
@@ -132,6 +173,7 @@ impl Rule {
             Self::Recall => "recall",
             Self::LoneDay => "lone_day",
             Self::Browse => "browse",
+            Self::Lookup => "lookup",
             Self::Thanks => "thanks",
         }
     }
@@ -140,14 +182,32 @@ impl Rule {
     pub(crate) fn read(self, text: &str, scene: &Scene) -> Vec<Found> {
         let sure = |intent: Option<Intent>| Vec::from_iter(intent.map(Found::sure));
         let tentative = |intents: Vec<Intent>| intents.into_iter().map(Found::tentative).collect();
+        let named = |reader| tentative(Vec::from_iter(changes::by_name(reader, text, scene)));
         let moment = scene.moment;
+        let awaits_words = matches!(scene.asked, Some(Asked::Title(_) | Asked::FactWords));
         match self {
             // A model answers these better, and a lone "today" may be an answer to it.
-            Self::Forward | Self::Recall | Self::LoneDay | Self::Browse | Self::Thanks
+            Self::Forward
+            | Self::Recall
+            | Self::LoneDay
+            | Self::Browse
+            | Self::Lookup
+            | Self::Thanks
                 if scene.has_model =>
             {
                 Vec::new()
             }
+            // Words with no request in them are the title or the fact that was asked for.
+            Self::Occasion | Self::Stated | Self::Occurrences if awaits_words => Vec::new(),
+            Self::Narrow => sure(reach::narrowing(text, scene)),
+            Self::AboutIt => sure(changes::of_it(text, scene)),
+            Self::Occasion => sure(events::occasions::read(text, moment).map(Intent::AddEvent)),
+            Self::Stated => sure(events::statements::read(text, moment).map(Intent::AddEvent)),
+            Self::Occurrences => named(occurrences::read),
+            Self::Amend => named(amending::read),
+            Self::Notice => named(notices::read),
+            Self::When => named(asking::read),
+            Self::Lookup => sure(asking::search(text, scene)),
             Self::Command => sure(commands::slash(text, scene)),
             Self::Forget => sure(commands::forgetting(text, scene)),
             Self::Answer => sure(answers::read(text, scene).map(Intent::Answer)),
@@ -189,7 +249,7 @@ impl Rule {
                 tentative(Vec::from_iter(scene.has_attachment.then_some(Intent::OfferForForward)))
             }
             Self::Recall => sure(views::recall(text)),
-            Self::LoneDay => sure(views::lone_day(text).map(Intent::Show)),
+            Self::LoneDay => sure(views::lone_day(text, moment).map(Intent::Show)),
             Self::Browse => sure(views::browse(text, moment).map(Intent::Show)),
             Self::Thanks => sure(THANKS.is(text).then_some(Intent::Thanks)),
         }
@@ -218,21 +278,24 @@ mod tests {
             follows_change: true,
             ..blank
         };
-        let title = asked(crate::Asked::Title(agenda::items::Kind::Task));
+        let event = Scene { it: Some(crate::It::Event), ..confirmed };
+        let title = asked(Asked::Title(agenda::items::Kind::Task));
         for (text, scene, winner, loser) in [
             ("/addtask remind me at 5pm", blank, Rule::Command, Rule::Reminder),
             ("forget about Zelda", title, Rule::Forget, Rule::AnyWords),
-            (
-                "cancel",
-                Scene { asked: Some(crate::Asked::Zone), ..confirmed },
-                Rule::Answer,
-                Rule::Undo,
-            ),
+            ("cancel", Scene { asked: Some(Asked::Zone), ..confirmed }, Rule::Answer, Rule::Undo),
             ("cancel", confirmed, Rule::Undo, Rule::FollowUp),
             ("no, remind me at 5pm", confirmed, Rule::FollowUp, Rule::Reminder),
             ("add a task remind me at 5pm", blank, Rule::PlainCommand, Rule::Reminder),
             ("remind me at 5pm to cook", title, Rule::Reminder, Rule::AnyWords),
             ("buy milk tomorrow at 5pm", blank, Rule::Note, Rule::Shopping),
+            ("remember mum's birthday is 14 March", blank, Rule::Occasion, Rule::PlainCommand),
+            ("make it 2 hours", event, Rule::AboutIt, Rule::FollowUp),
+            ("cancel piano on Friday", blank, Rule::Occurrences, Rule::ChangeByName),
+            ("piano tomorrow at 5pm", blank, Rule::Occurrences, Rule::Note),
+            ("no school on Friday", blank, Rule::Occurrences, Rule::Stated),
+            ("remind me a day before the dentist", blank, Rule::Notice, Rule::Reminder),
+            ("when is the dentist", blank, Rule::When, Rule::Lookup),
             ("buy milk", title, Rule::AnyWords, Rule::Shopping),
             ("what's on the shopping list", blank, Rule::PlainCommand, Rule::Browse),
         ] {

@@ -75,6 +75,8 @@ pub enum Asked<'a> {
     SnoozeTime,
     /// The hour of a new event, whose day may be known.
     EventTime(Option<NamedDay>),
+    /// "This one, from now on, or all?"
+    Reach,
     Title(Kind),
     Zone,
     QuietHours,

@@ -6,20 +6,23 @@ use sanitize::Clean;
 use when::Moment;
 use words::Words;
 
-use crate::{Intent, Mistake, View, lexicon::*};
+use crate::{Intent, Mistake, View, lexicon::*, periods};
 
 /// A longer message that names a list is about more than the list.
 const MAX_WORDS_IN_QUESTION: usize = 16;
 
 /// "What's on Friday?", «что в субботу?». `None` if the message says anything more.
 pub(crate) fn plans(text: &str, moment: Moment) -> Option<View> {
-    let rest = PLANNED_FOR.skip(ASKING_PLANS.after(text.trim_end_matches(['?', '.', ' ']))?);
-    let words = Words::of(rest);
-    match () {
-        () if words.are(THIS_WEEK) => Some(View::Week),
-        () if words.contain(LONGER_THAN_A_DAY) => None,
-        () => when::read_day(rest, moment).map(View::Day),
-    }
+    let plain = || {
+        let rest = PLANNED_FOR.skip(ASKING_PLANS.after(text.trim_end_matches(['?', '.', ' ']))?);
+        let words = Words::of(rest);
+        match () {
+            () if words.are(THIS_WEEK) => Some(View::Week),
+            () if words.contain(LONGER_THAN_A_DAY) => None,
+            () => when::read_day(rest, moment).map(View::Day),
+        }
+    };
+    plain().or_else(|| periods::asked(text, moment))
 }
 
 /// "What did you do yesterday?"
@@ -42,9 +45,10 @@ pub(crate) fn search(words: &str) -> Intent {
     }
 }
 
-pub(crate) fn lone_day(text: &str) -> Option<View> {
+pub(crate) fn lone_day(text: &str, moment: Moment) -> Option<View> {
     let days = [(TODAY, View::Today), (TOMORROW, View::Tomorrow)];
-    days.into_iter().find(|(names, _)| names.is(text)).map(|(_, view)| view)
+    let day = days.into_iter().find(|(names, _)| names.is(text)).map(|(_, view)| view);
+    day.or_else(|| periods::alone(text, moment))
 }
 
 /// Any question about one of the lists, which showing that list answers.
@@ -63,6 +67,14 @@ pub(crate) fn browse(text: &str, moment: Moment) -> Option<View> {
     let (_, view) = lists.into_iter().find(|(names, _)| words.contain(*names))?;
     Some(match (view, when::find_due(text, moment)) {
         (View::Events, Ok(due)) if !words.contain(LONGER_THAN_A_DAY) => View::Day(due.date),
+        (View::Events, _) => match when::find_dates(text, moment) {
+            Some((when::Dates::On(days), _))
+                if (2..=when::Days::MAX_COUNT).contains(&days.count()) =>
+            {
+                View::Period(days)
+            }
+            _ => View::Events,
+        },
         (view, _) => view,
     })
 }

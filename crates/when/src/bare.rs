@@ -3,13 +3,13 @@
 use chrono::{NaiveTime, TimeDelta};
 
 use crate::{
-    AmbiguousDate, Draft, Moment, Reading,
+    AmbiguousDate, Days, Draft, Moment, Reading,
     date_order::DateOrder,
     grammar::{self, Cursor, Hold, Mention, take},
     lexicon::Sense,
     request::{MAX_MENTIONS, bounds, conclude, course, nag::Nagging},
     resolve::{readings, resolve},
-    spec::{Clock, Day, Dial, HOUR, MINUTE, Piece, Slot, Span, Which, fills, overlay},
+    spec::{Clock, DAY, Day, Dial, HOUR, MINUTE, Piece, Slot, Span, Which, fills, overlay},
     token::{Kind, Token, tokenize, tokenize_with},
 };
 
@@ -228,4 +228,24 @@ pub fn time_of_day(text: &str) -> Option<NaiveTime> {
     let dial = if clock.is_open() { Dial::TwentyFour } else { clock.dial };
     let seconds = *readings(Clock { dial, ..clock }, part).first()?;
     c.is_done().then(|| NaiveTime::MIN + TimeDelta::seconds(seconds))
+}
+
+/// Like [`time_of_day`], where a bare hour lies between 08:00 and 20:00.
+pub fn daytime(text: &str) -> Option<NaiveTime> {
+    let time = time_of_day(text)?;
+    let tokens = tokenize(text);
+    let mut c = Cursor::new(&tokens, 0);
+    c.eat(Sense::At);
+    let is_open = grammar::clock(&mut c).is_some_and(Clock::is_open) && c.is_done();
+    let is_early = time < NaiveTime::MIN + TimeDelta::hours(8);
+    Some(if is_open && is_early { time + TimeDelta::hours(12) } else { time })
+}
+
+/// Reads a length and nothing else, in minutes: "2 hours", "by half an hour", «на два дня».
+pub fn read_minutes(text: &str) -> Option<i32> {
+    let tokens = tokenize(text);
+    let mut c = Cursor::new(&tokens, 0);
+    let span = grammar::length(&mut c).filter(|span| c.is_done() && span.months == 0)?;
+    let minutes = (span.days * DAY + span.seconds) / MINUTE;
+    (1..=Days::MAX_COUNT * DAY / MINUTE).contains(&minutes).then(|| minutes.try_into().ok())?
 }

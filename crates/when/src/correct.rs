@@ -3,6 +3,7 @@
 mod edit;
 mod ending;
 mod known;
+mod range;
 mod words;
 
 use chrono::{NaiveDate, NaiveTime};
@@ -42,11 +43,20 @@ pub fn is_correction(text: &str) -> bool {
 /// `text` is what the wish was read from. The `untouched` schedules are kept beside the new ones.
 fn revise_schedules(
     old: &[Schedule],
-    untouched: Vec<Schedule>,
+    mut untouched: Vec<Schedule>,
     wish: &Wish,
     text: &str,
     moment: Moment,
 ) -> Option<Correction> {
+    // A date beside a series with skips is an occurrence that was moved by itself, and stays.
+    let has_skips = old
+        .iter()
+        .any(|one| matches!(one, Schedule::Series(series) if !series.skipped().is_empty()));
+    let (old, moved): (Vec<_>, Vec<_>) =
+        old.iter().cloned().partition(|one| !has_skips || is_series(one));
+    let moved = Vec::from_iter(moved.into_iter().filter(|one| !untouched.contains(one)));
+    untouched.extend(moved);
+    let old = &old[..];
     let revised = match wish {
         Wish::Shift(span) => {
             Known::all(old, moment, false).into_iter().map(|known| shifted(known, *span)).collect()

@@ -35,11 +35,14 @@ pub(crate) enum DateOrder {
 impl DateOrder {
     /// The order that is usual where the message was sent.
     pub(crate) fn at(Moment { now, zone }: Moment) -> Self {
-        let is_month_first = match zone.name() {
-            Some(name) => MONTH_FIRST_ZONES.iter().any(|start| name.starts_with(start)),
-            None => MONTH_FIRST_OFFSETS.contains(&(zone.offset_at(now).local_minus_utc() / 3600)),
-        };
-        if is_month_first { Self::MonthFirst } else { Self::DayFirst }
+        if is_month_first(zone, now) { Self::MonthFirst } else { Self::DayFirst }
+    }
+}
+
+pub(crate) fn is_month_first(zone: Zone, now: DateTime<Utc>) -> bool {
+    match zone.name() {
+        Some(name) => MONTH_FIRST_ZONES.iter().any(|start| name.starts_with(start)),
+        None => MONTH_FIRST_OFFSETS.contains(&(zone.offset_at(now).local_minus_utc() / 3600)),
     }
 }
 

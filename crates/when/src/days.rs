@@ -15,6 +15,11 @@ pub struct Days {
 }
 
 impl Days {
+    /// The most that an event may last, or a view may show.
+    pub const MAX_COUNT: i64 = 366;
+    /// In one day.
+    pub const MINUTES: i32 = 24 * 60;
+
     pub fn one(day: NaiveDate) -> Self {
         Self { first: day, last: day }
     }

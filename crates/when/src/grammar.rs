@@ -7,6 +7,7 @@ mod clock;
 mod cursor;
 mod day;
 mod delay;
+mod extent;
 mod number;
 mod repeat;
 
@@ -15,6 +16,8 @@ use std::ops::Range;
 pub(crate) use self::{
     clock::clock,
     cursor::{Cursor, take},
+    extent::{Bound, Extent, Named, extents},
+    number::{measure, span},
 };
 use crate::{
     lexicon::Sense,

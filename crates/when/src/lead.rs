@@ -1,8 +1,11 @@
 //! How long before an event its notice comes.
 
+mod words;
+
 use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
+pub use self::words::read_leads;
 use crate::Zone;
 
 const MORNING: NaiveTime = NaiveTime::from_hms_opt(9, 0, 0).expect("a valid time");

@@ -153,6 +153,10 @@ pub(crate) enum Sense {
     Ahead,
     /// "the day before", «накануне»
     Eve,
+    /// "on the day", «в сам день»
+    TheDay,
+    /// "all day", «на весь день»
+    AllDay,
     This,
     Next,
     AfterNext,

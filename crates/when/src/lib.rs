@@ -7,10 +7,12 @@
 mod bare;
 mod correct;
 mod date_order;
+mod dates;
 mod days;
 mod due;
 mod event;
 mod grammar;
+mod label;
 mod lead;
 mod lexicon;
 mod phrasing;
@@ -22,23 +24,30 @@ mod spec;
 mod stretch;
 mod token;
 mod window;
+mod yearly;
 mod zone;
 
 pub use crate::{
-    bare::{after_minutes, answer, is_only_time, read_hour, read_time, time_of_day},
+    bare::{
+        after_minutes, answer, daytime, is_only_time, read_hour, read_minutes, read_time,
+        time_of_day,
+    },
     correct::{Edit, is_cancellation, is_correction},
     date_order::AmbiguousDate,
+    dates::{Dates, find_dates, read_past_period, read_period},
     days::Days,
     due::{find_due, mentions_time, read_day},
-    event::{EventWords, read_event, read_event_time},
-    lead::Lead,
+    event::{EventTime, EventWords, read_event, read_event_time, read_event_when},
+    label::{has_talk, is_label},
+    lead::{Lead, read_leads},
     phrasing::Phrasing,
     reading::{
         Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
     },
     request::{has_request_verb, nag_pace, read, read_around, read_parts},
-    schedule::{End, MonthDay, Rule, Schedule, Series, end_before, skip, skip_one},
+    schedule::{End, MonthDay, Rule, Schedule, Series, end_before, is_moved_whole, skip, skip_one},
     stretch::{Stretch, Usually},
     window::{DayWindow, InvalidWindow},
+    yearly::Yearly,
     zone::{UnknownZone, Zone},
 };

@@ -11,15 +11,14 @@ use crate::{
     lexicon::Sense,
     spec::{DAY, HOUR, MINUTE},
     time_of_day,
-    token::tokenize_with,
+    token::{tokenize, tokenize_with},
 };
 
 const OPENERS: [&str; 6] = ["from", "between", "с", "со", "c", "от"];
 const JOINTS: [&str; 8] = ["to", "till", "until", "til", "and", "до", "по", "и"];
 const DASHES: [char; 5] = ['-', '–', '—', '−', '‑'];
-/// After these, two numbers are dates, ages or sums.
-const NOT_HOURS: &str = "jan feb mar apr may jun jul aug sep oct nov dec янв фев мар апр мая июн июл авг сен окт ноя дек \
-    числ year лет год day дн week недел month месяц hour min мин people человек руб тыс dollar euro % класс grade";
+/// After these, as after a month, two numbers are dates, ages or sums.
+const NOT_HOURS: &str = "числ year лет год day дн week недел month месяц hour min мин people человек руб тыс dollar euro % класс grade";
 const MAX_WORDS_IN_TIME: usize = 3;
 const MAX_WORDS: usize = 200;
 const HALF_DAY: TimeDelta = TimeDelta::hours(12);
@@ -73,24 +72,45 @@ impl Stretch {
                 is_bare(said),
             ))
         };
+        let is_month = |index: Option<usize>| {
+            let tokens = index.and_then(word).map(|word| tokenize(&word)).unwrap_or_default();
+            tokens.first().is_some_and(|word| word.means(|sense| matches!(sense, Sense::Month(_))))
+        };
+        let is_number = |index: Option<usize>| {
+            index.and_then(word).is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        // The 5 of "March 5 10-12" is no hour.
+        let is_day =
+            |index: usize| is_month(index.checked_sub(1)) && !is_number(index.checked_sub(2));
         (1..words.len()).find_map(|joint| {
             let is_dash = text[words[joint].clone()].starts_with(DASHES);
             (is_dash || is(Some(joint), &JOINTS)).then_some(())?;
             let (first, start) = (joint.saturating_sub(MAX_WORDS_IN_TIME)..joint)
+                .filter(|first| *first == joint - 1 || !is_day(*first))
                 .find_map(|first| Some((first, time(first, joint - 1)?)))?;
             let (last, end) = (joint + 1..=joint + MAX_WORDS_IN_TIME)
                 .rev()
+                // The 15 of «с 10 до 12 15 января» is no minutes.
+                .filter(|last| {
+                    *last == joint + 1 || !is_number(Some(*last)) || !is_month(Some(last + 1))
+                })
                 .find_map(|last| Some((last, time(joint + 1, last)?)))?;
             let is_opened = is(first.checked_sub(1), &OPENERS);
             let is_counting = word(last + 1).is_some_and(|next| {
                 next.starts_with(DASHES)
+                    || (is_month(Some(last + 1)) && end.1 && !is_number(Some(last + 2)))
                     || NOT_HOURS.split(' ').any(|unit| next.starts_with(unit) && next != "дня")
             });
             let is_in_date = first > 0 && words[first - 1].end == words[first].start;
             let needs_opener = !is_dash && !is(Some(joint), &["to", "till", "until", "до"]);
             (!is_counting && !is_in_date && (is_opened || !needs_opener)).then_some(())?;
+            let is_at = is_dash && is(first.checked_sub(1), &["at", "в"]);
+            // «В 10-15» is a quarter past ten.
+            let is_one_time = is(first.checked_sub(1), &["в"])
+                && time_of_day(&text[words[first].start..words[last].end]).is_some();
+            (!is_one_time).then_some(())?;
             let (start, end) = settle(start, end, usually);
-            let words = words[first - usize::from(is_opened)].start..words[last].end;
+            let words = words[first - usize::from(is_opened || is_at)].start..words[last].end;
             (start != end).then_some(Self { start, end, words })
         })
     }
@@ -178,6 +198,10 @@ mod tests {
             ("с 9 утра до 6 вечера", "09:00-18:00"),
             ("отпуск с 9 до 18 января", ""),
             ("kids from 3 to 5 years", ""),
+            ("March 5 10-12", "10:00-12:00"),
+            ("с 10 до 12 15 января", "10:00-12:00"),
+            ("2-4 market", "14:00-16:00"),
+            ("в 10-15", ""),
             ("at 9 and 18", ""),
             ("on 2027-03-08", ""),
         ];

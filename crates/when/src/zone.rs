@@ -4,14 +4,26 @@ mod cities;
 
 use std::{fmt, str::FromStr};
 
-use chrono::{DateTime, FixedOffset, NaiveDateTime, Offset, TimeDelta, TimeZone, Utc};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, Offset, TimeDelta, TimeZone, Utc, Weekday};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
+
+use crate::date_order::is_month_first;
 
 const HOUR: i32 = 3600;
 const MOSCOW_OFFSET: i32 = 3 * HOUR;
 /// Longer than any zone or city name with the words around it.
 const MAX_NAME_CHARS: usize = 80;
+
+/// Where weeks begin on Sunday, beside the zones that write the month first.
+#[rustfmt::skip]
+const SUNDAY_FIRST_ZONES: &[&str] = &[
+    "America/Mexico_City", "America/Cancun", "America/Monterrey", "America/Tijuana", "America/Sao_Paulo",
+    "America/Bahia", "America/Fortaleza", "America/Manaus", "America/Recife", "America/Bogota", "America/Lima",
+    "America/Caracas", "America/Guatemala", "America/Panama", "America/Jamaica", "Asia/Tokyo", "Asia/Seoul",
+    "Asia/Taipei", "Asia/Hong_Kong", "Asia/Bangkok", "Asia/Kolkata", "Asia/Calcutta", "Asia/Jerusalem",
+    "Asia/Tel_Aviv", "Asia/Riyadh", "Africa/Johannesburg",
+];
 
 /// An IANA zone, or a fixed offset from UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -88,6 +100,16 @@ impl Zone {
         match self.0 {
             Kind::Named(tz) => tz.offset_from_utc_datetime(&instant.naive_utc()).fix(),
             Kind::Fixed(offset) => offset,
+        }
+    }
+
+    /// The day on which a calendar's weeks begin there: Sunday or Monday.
+    pub fn first_weekday(self) -> Weekday {
+        let is_listed = self.name().is_some_and(|name| SUNDAY_FIRST_ZONES.contains(&name));
+        if is_listed || is_month_first(self, DateTime::UNIX_EPOCH) {
+            Weekday::Sun
+        } else {
+            Weekday::Mon
         }
     }
 

@@ -7,7 +7,7 @@ use sanitize::Clean;
 use super::{Name, without_courtesy};
 use crate::{
     Command, FactFilter, Intent, It, ItemWords, Mistake, Order, Scene, Sort, UndoWord, View, Which,
-    events, lexicon::*, preferences, shopping, views,
+    events, lexicon::*, periods, preferences, shopping, views,
 };
 
 pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
@@ -60,6 +60,8 @@ pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
         Name::Today => Intent::Show(View::Today),
         Name::Tomorrow => Intent::Show(View::Tomorrow),
         Name::Week => Intent::Show(View::Week),
+        Name::Month => Intent::Show(periods::month(words, moment)),
+        Name::Calendars => Intent::Show(View::Calendars),
         Name::Find => find(words),
         Name::Done | Name::Edit | Name::Delete => change_item(name, words, scene),
         Name::Undo => Intent::Undo(UndoWord::Undo),

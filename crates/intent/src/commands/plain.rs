@@ -9,7 +9,7 @@ use crate::lexicon::*;
 const MAX_WORDS_BEFORE_A_VIEW: usize = 5;
 
 /// Whole messages.
-const WHOLE: [(Phrases, Name); 20] = [
+const WHOLE: [(Phrases, Name); 21] = [
     (REMEMBER_ALONE, Name::Remember),
     (MEMORY, Name::Memory),
     (HELP, Name::Help),
@@ -17,6 +17,7 @@ const WHOLE: [(Phrases, Name); 20] = [
     (FORGET_ME, Name::ForgetMe),
     (FAMILY, Name::Family),
     (EVENTS, Name::Event),
+    (CALENDARS, Name::Calendars),
     (SHOPPING, Name::Shopping),
     (TOKENS, Name::Tokens),
     (STATUS, Name::Status),

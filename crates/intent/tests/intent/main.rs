@@ -9,8 +9,12 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 3] =
-    [include_str!("requests.txt"), include_str!("conversation.txt"), include_str!("whole.txt")];
+const TABLES: [&str; 4] = [
+    include_str!("requests.txt"),
+    include_str!("conversation.txt"),
+    include_str!("whole.txt"),
+    include_str!("calendar.txt"),
+];
 
 /// Wednesday 2027-01-13, 10:00 UTC.
 fn moment() -> Moment {
@@ -65,6 +69,7 @@ fn scene<'a>(description: &str, family: &'a Family, draft: &'a Draft) -> Scene<'
                 scene.asked = Some(Asked::EventTime("2027-01-20".parse().ok().map(NamedDay::Clear)))
             }
             "title?" => scene.asked = Some(Asked::Title(Kind::Task)),
+            "reach?" => scene.asked = Some(Asked::Reach),
             "zone?" => scene.asked = Some(Asked::Zone),
             "quiet?" => scene.asked = Some(Asked::QuietHours),
             "whom?" => scene.asked = Some(Asked::Whom),
@@ -115,8 +120,15 @@ fn a_question_stays_open_only_after_what_may_have_been_an_answer() {
 #[test]
 fn fuzz_a_parse_keeps_to_its_contract() {
     let (family, draft) = (family(), Draft::default());
-    let scenes =
-        ["blank", "model", "reminder confirmed changed", "came model", "title?", "event-time?"];
+    let scenes = [
+        "blank",
+        "model",
+        "reminder confirmed changed",
+        "came model",
+        "title?",
+        "event-time?",
+        "event confirmed changed",
+    ];
     fuzzer::Fuzzer::text(rows().map(|(_, text, _)| text)).slow(4).run(|text| {
         let scene = scene(scenes[text.len() % scenes.len()], &family, &draft);
         let parses = intent::read(text, &scene);

@@ -1,9 +1,10 @@
 //! Parses in one short line, as the tables give them.
 
+use agenda::event_details::Details;
 use chrono::{DateTime, Utc};
-use intent::{Answer, Goods, Intent, ItemWords, Order, Parse, Which, Whom};
+use intent::{Answer, EventPlan, Goods, Intent, ItemWords, Order, Parse, Reach, View, Which, Whom};
 use sanitize::Clean;
-use when::{Correction, Edit, Reading, Schedule};
+use when::{Correction, Days, Edit, End, Reading, Schedule};
 
 use crate::moment;
 
@@ -29,11 +30,7 @@ fn intent(intent: &Intent) -> String {
             let read = address.wording.read(moment(), address.whom == Whom::Me);
             format!("errand {} {}", plain(&address.whom), reading(&read))
         }
-        Intent::AddEvent(plan) => {
-            let start = plan.day.map_or_else(|| time(&plan.reading), |day| day.date().to_string());
-            let length = plan.minutes.map(|minutes| format!(" for {minutes}")).unwrap_or_default();
-            format!("event {} @{start}{length}", plan.title)
-        }
+        Intent::AddEvent(plan) => event(plan),
         Intent::AddItem(kind, words) => format!("{kind:?} {}", item(words)).trim_end().to_owned(),
         Intent::Buy { dated: Some(words), .. } => format!("buy {}", item(words)),
         Intent::Buy { names, .. } => format!("buy {}", list(names)),
@@ -50,7 +47,60 @@ fn intent(intent: &Intent) -> String {
         Intent::Answer(Answer::Item(words)) => format!("answer {}", item(words)),
         Intent::Answer(Answer::Zone(zone)) | Intent::SetZone(zone) => format!("zone {zone}"),
         Intent::SetPreference { scope, key, value } => format!("set {scope:?} {key} = {value}"),
+        Intent::Show(View::Period(period)) => format!("Show({})", days(*period)),
+        Intent::Narrow(some) => format!("Narrow({})", reach(*some)),
+        Intent::Answer(Answer::Reach(some)) => format!("answer {}", reach(*some)),
         other => plain(other),
+    }
+}
+
+fn event(plan: &EventPlan) -> String {
+    let first = match &plan.reading {
+        Reading::Request(request) => request.schedules.first(),
+        _ => None,
+    };
+    let mut line = format!("event {} @", plan.title);
+    line += &match (first, plan.minutes) {
+        (Some(first), Some(minutes)) if plan.is_all_day => {
+            format!("{} {}d", first.first().date_naive(), minutes / Days::MINUTES)
+        }
+        (_, minutes) => {
+            let start = plan.day.map_or_else(|| time(&plan.reading), |day| day.date().to_string());
+            start + &minutes.map(|minutes| format!(" for {minutes}")).unwrap_or_default()
+        }
+    };
+    if let (Some(Schedule::Series(series)), None) = (first, plan.details.occasion) {
+        line += &match series.end() {
+            End::Never => " repeats".to_owned(),
+            _ => format!(" x{}", series.extent().map_or(0, |(count, _)| count)),
+        };
+    }
+    line += &details(&plan.details);
+    if !plan.leads.is_empty() {
+        line += &format!(" {:?}", plan.leads);
+    }
+    line
+}
+
+fn details(Details { place, note, who, escort, occasion }: &Details) -> String {
+    let texts = [("place", place), ("note", note), ("who", who), ("escort", escort)];
+    let texts =
+        texts.into_iter().filter_map(|(name, text)| Some(format!(" {name}={}", text.as_ref()?)));
+    let occasion = occasion.map(|occasion| {
+        let year = occasion.year.map(|year| format!("={year}")).unwrap_or_default();
+        format!(" {}{year}", if occasion.is_birthday { "born" } else { "wed" })
+    });
+    texts.chain(occasion).collect()
+}
+
+fn days(Days { first, last }: Days) -> String {
+    if first == last { first.to_string() } else { format!("{first}..{}", last.format("%m-%d")) }
+}
+
+fn reach(reach: Reach) -> String {
+    match reach {
+        Reach::On(some) => days(some),
+        other => plain(&other),
     }
 }
 
@@ -65,6 +115,10 @@ fn plain(value: &impl std::fmt::Debug) -> String {
 fn order(order: &Order) -> String {
     match order {
         Order::Move(new) => format!("Move({})", edit(new)),
+        Order::MoveSome(some, new) => format!("MoveSome({}, {})", reach(*some), edit(new)),
+        Order::DeleteSome(some) => format!("DeleteSome({})", reach(*some)),
+        Order::Describe(new) => format!("Describe({})", details(new).trim_start()),
+        Order::When { is_past } => (if *is_past { "WhenWas" } else { "When" }).to_owned(),
         Order::Restate(read) => format!("Restate({})", time(read)),
         Order::Snooze(read) => format!("Snooze({})", time(read)),
         other => plain(other),
@@ -74,12 +128,14 @@ fn order(order: &Order) -> String {
 /// Applied to tomorrow at 18:00.
 fn edit(edit: &Edit) -> String {
     let old = [Schedule::Once(moment().now + chrono::TimeDelta::hours(32))];
-    match edit.apply(&old, moment()) {
+    let length = edit.minutes().map(|minutes| format!(" for {minutes}"));
+    let start = match edit.apply(&old, moment()) {
         Some(Correction::Move(new)) => {
             new.iter().filter_map(|one| one.next_after(moment().now)).map(instant).collect()
         }
         _ => "asks".to_owned(),
-    }
+    };
+    edit.days().map_or(start, days) + &length.unwrap_or_default()
 }
 
 fn item(words: &ItemWords) -> String {

@@ -91,16 +91,27 @@ pub fn after_request_to_share(text: &str) -> Option<&str> {
     requests.last().map(|(_, rest)| rest.trim_start())
 }
 
-/// Whether to share an event. Beside the title, the message may hold only the request and the time.
-pub fn event(title: &str, message: Message) -> Verdict {
+/// Whether to share an event. Beside the title and the `details`, such as its place or a note, the
+/// message may hold only the request, the time and the notices.
+pub fn event(title: &str, details: &[&str], message: Message) -> Verdict {
     let (titled, said) = (forms::words(title), forms::words(message.text));
-    let is_whole = reads("around_event", &without_once(&said, &titled));
-    let is_for_us = reads("event_for_us", &said) && !is_another_us(&said, message);
+    let plain = without_last(&said, &forms::words(&details.join(" ")));
+    let is_whole = reads("around_event", &without_once(&plain, &titled));
+    let is_for_us = reads("event_for_us", &plain) && !is_another_us(&said, message);
     let said_so =
-        (is_for_us || finds("on_our_calendar", &said)) && !Words::of(message.text).contain(DENIAL);
-    let has_ground = is_whole
-        && is_own_wording(title, message.text)
-        && (said_so || reads("everyday_event", &titled));
+        (is_for_us || finds("on_our_calendar", &plain)) && !Words::of(message.text).contain(DENIAL);
+    // The "at" lets a detail's first word count as a name.
+    let is_plain = |detail: &&str| reads("everyday_detail", &forms::words(&format!("at {detail}")));
+    let is_everyday = (reads("everyday_event", &titled) || reads("our_trip", &plain))
+        && details.iter().all(is_plain);
+    // "My son was born on 2 June" gets a title with a word that it lacks.
+    let mut worded = titled;
+    if finds("birthday_said", &plain) {
+        worded.retain(|word| !reads("birthday_word", std::slice::from_ref(word)));
+    }
+    let is_own = is_among_or_glue(&worded, &said)
+        && details.iter().all(|detail| is_own_wording(detail, message.text));
+    let has_ground = is_whole && is_own && (said_so || is_everyday);
     Verdict::of(message.in_group || has_ground, is_delicate(message.text))
 }
 
@@ -160,6 +171,12 @@ fn without_once(words: &[Word], taken: &[Word]) -> Vec<Word> {
     left
 }
 
+/// Like [`without_once`], from the end, where details are said.
+fn without_last(words: &[Word], taken: &[Word]) -> Vec<Word> {
+    let backwards = Vec::from_iter(words.iter().rev().cloned());
+    without_once(&backwards, taken).into_iter().rev().collect()
+}
+
 fn without_amounts(name: &str) -> Vec<Word> {
     let mut words = forms::words(name);
     words.retain(|word| !reads("amount", std::slice::from_ref(word)));
@@ -169,7 +186,11 @@ fn without_amounts(name: &str) -> Vec<Word> {
 /// Whether `text` has no word that `said` lacks, articles and prepositions aside. A model has read
 /// personal memory, so it may pass on only what the person has just said.
 pub fn is_own_wording(text: &str, said: &str) -> bool {
-    without(&forms::words(text), &forms::words(said)).chunks(1).all(|word| reads("glue", word))
+    is_among_or_glue(&forms::words(text), &forms::words(said))
+}
+
+fn is_among_or_glue(words: &[Word], said: &[Word]) -> bool {
+    without(words, said).chunks(1).all(|word| reads("glue", word))
 }
 
 /// Whether it has a word that vetoes the sharing of a fact or an event.

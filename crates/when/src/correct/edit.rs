@@ -4,13 +4,15 @@ use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    as_correction, revise_day, revise_schedules,
+    as_correction, range, revise_day, revise_schedules,
     words::{Wish, wish},
 };
 use crate::{
     Correction, Days, Draft, Moment, Phrasing, Schedule, bare,
     date_order::DateOrder,
-    end_before, find_due, skip_one,
+    end_before, find_due,
+    resolve::date,
+    skip_one,
     spec::{Clock, Day, Piece, Slot, Which, fills},
     token::tokenize_with,
 };
@@ -22,16 +24,24 @@ pub struct Edit {
     /// Quoted back if they can't be placed.
     words: String,
     phrasing: Phrasing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    minutes: Option<i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    days: Option<Days>,
 }
 
 impl Edit {
     /// A second thought: "no, at 6", "an hour later". Neither a bare time nor a cancellation is one.
     pub fn of_correction(text: &str, moment: Moment) -> Option<Self> {
-        Some(Self::new(wish(text, DateOrder::at(moment), false)?, text, moment))
+        Self::of_range(text, moment, false)
+            .or_else(|| Some(Self::new(wish(text, DateOrder::at(moment), false)?, text, moment)))
     }
 
     /// A new time where one is awaited, as after "move it to". It may be worded as a correction too.
     pub fn of_time(text: &str, moment: Moment) -> Option<Self> {
+        if let Some(edit) = Self::of_range(text, moment, true) {
+            return Some(edit);
+        }
         let order = DateOrder::at(moment);
         let as_due = || {
             let due = find_due(text, moment).ok().filter(|_| !text.ends_with('?'))?;
@@ -53,11 +63,35 @@ impl Edit {
             wish: Wish::Restate { new, denied: Vec::new(), end: None },
             words,
             phrasing: Phrasing::default(),
+            minutes: None,
+            days: None,
         }
     }
 
     fn new(wish: Wish, text: &str, moment: Moment) -> Self {
-        Self { wish, words: text.trim().to_owned(), phrasing: Phrasing::of(text, moment) }
+        let (words, phrasing) = (text.trim().to_owned(), Phrasing::of(text, moment));
+        Self { wish, words, phrasing, minutes: None, days: None }
+    }
+
+    fn of_range(text: &str, moment: Moment, is_awaited: bool) -> Option<Self> {
+        if let Some((wish, days)) = range::days(text, moment, is_awaited) {
+            return Some(Self { days: Some(days), ..Self::new(wish, text, moment) });
+        }
+        let (wish, minutes) = range::hours(text, moment, is_awaited)?;
+        // "Every 2 hours from 9 to 18" gives the hours of a series.
+        let is_interval =
+            matches!(&wish, Wish::Restate { new, .. } if new.iter().any(Piece::is_interval));
+        (!is_interval).then(|| Self { minutes: Some(minutes), ..Self::new(wish, text, moment) })
+    }
+
+    /// The new length, if the time is a range of hours. The edit itself moves to its start.
+    pub fn minutes(&self) -> Option<i32> {
+        self.minutes
+    }
+
+    /// The new days, if the time is a range of dates.
+    pub fn days(&self) -> Option<Days> {
+        self.days
     }
 
     /// The schedules after the edit, on the clock of `moment`. With no `old` ones, the new time stands alone.
@@ -78,7 +112,19 @@ impl Edit {
         moment: Moment,
     ) -> Option<Correction> {
         let (one, rest) = ([Schedule::Once(instant)], skip_one(old, instant));
-        revise_schedules(&one, rest, &self.wish, &self.words, moment)
+        // For an occurrence that is weeks away, "Friday" is the one of its own week.
+        let (day, mut wish) = (moment.zone.local(instant).date(), self.wish.clone());
+        if let Wish::Restate { new, .. } = &mut wish
+            && (day - moment.today()).num_days() >= 7
+        {
+            for piece in new {
+                if let Piece::Day(Day::Weekday(weekday, Which::Coming(1))) = *piece {
+                    let in_its_week = date(Day::Weekday(weekday, Which::OfWeek(0)), day)?;
+                    *piece = Piece::Day(Day::Exact(in_its_week));
+                }
+            }
+        }
+        revise_schedules(&one, rest, &wish, &self.words, moment)
     }
 
     /// The schedules once all from `day` on have moved. Earlier occurrences stay as they were.

@@ -229,8 +229,10 @@ fn series_pieces(series: &Series, schedule: &Schedule, moment: Moment) -> Vec<Pi
     pieces.insert(0, Piece::Every(every, unit));
     // A series that skips periods, or hasn't begun, goes on from its next day.
     let next = schedule.next_after(moment.now).map(|at| series.zone().local(at).date());
-    let begins_later =
-        (series.first() - moment.now).num_days() > 7 && matches!(unit, Unit::Day | Unit::Week);
+    let (zone, rule, times) = (series.zone(), series.rule().clone(), series.times().to_vec());
+    let soonest = Series::new(zone, rule, times, zone.local(moment.now), End::Never);
+    let begins_later = soonest.is_some_and(|soonest| soonest.first() < series.first())
+        && matches!(unit, Unit::Day | Unit::Week | Unit::Month);
     pieces.extend(
         next.filter(|_| series.follows_wall_clock() && (every > 1 || begins_later))
             .map(|day| Piece::Start(Day::Exact(day))),
@@ -238,6 +240,11 @@ fn series_pieces(series: &Series, schedule: &Schedule, moment: Moment) -> Vec<Pi
     match series.end() {
         End::Never => {}
         End::Until(day) => pieces.push(Piece::Until(Day::Exact(day))),
+        End::UntilTime(last) if series.follows_wall_clock() => {
+            let has_last_day = series.times().first().is_some_and(|first| *first <= last.time());
+            let day = if has_last_day { Some(last.date()) } else { last.date().pred_opt() };
+            pieces.extend(day.map(|day| Piece::Until(Day::Exact(day))));
+        }
         End::UntilTime(last) => pieces.extend([
             Piece::Until(Day::Exact(last.date())),
             Piece::UntilClock(Clock::exactly(last.time())),

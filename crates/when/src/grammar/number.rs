@@ -69,7 +69,7 @@ pub(super) fn amount(c: &mut Cursor) -> Option<i64> {
 }
 
 /// One amount of one unit: "an hour and a half", «полчаса», «неделю», «минут пять».
-pub(super) fn measure(c: &mut Cursor) -> Option<(i64, Unit)> {
+pub(crate) fn measure(c: &mut Cursor) -> Option<(i64, Unit)> {
     if let Some(unit) = take!(c, HalfOf) {
         return Some((500, unit));
     }
@@ -119,7 +119,7 @@ pub(super) fn goes_on(c: &Cursor, number: u32) -> bool {
 }
 
 /// "1 hour 15 minutes", "2 days and 3 hours", "1h30", «час двадцать».
-pub(super) fn span(c: &mut Cursor) -> Option<Span> {
+pub(crate) fn span(c: &mut Cursor) -> Option<Span> {
     let (first, mut unit) = c.attempt(measure)?;
     let mut total = Span::of(first, unit);
     while let Some((amount, smaller)) = c.attempt(|c| {

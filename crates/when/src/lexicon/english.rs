@@ -186,6 +186,8 @@ pub(super) const ENTRIES: Entries = &[
     (Before, "before{|hand}, prior{| to}, ahead{| of}, in advance{| of}, early, earlier"),
     (After, "after, from, on"),
     (Eve, "{the|on the} {day|eve} before, {the|on the} eve of, day before"),
+    (TheDay, "{on |}the {|same }day{| itself| of}, on that day, same day, day of"),
+    (AllDay, "all{ |-}day{| long| event}, allday, {for |}the {whole|entire|full} day, whole day"),
     (This, "this, {this |the |}{coming|upcoming}, the current"),
     (Next, "{the |}next, nxt, the following"),
     (AfterNext, "after next"),

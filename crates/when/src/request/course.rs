@@ -196,7 +196,7 @@ pub(crate) fn is_treatment_course(tokens: &[Token], mentions: &[Mention], known:
     in_subject(tokens, mentions, known).is_some() && has_treatment(tokens)
 }
 
-pub(super) fn has_treatment(words: &[Token]) -> bool {
+pub(crate) fn has_treatment(words: &[Token]) -> bool {
     words.iter().any(|word| courses::is_treatment(&word.text))
 }
 

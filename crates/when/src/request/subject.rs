@@ -28,7 +28,7 @@ pub(crate) fn remainder(tokens: &[Token], taken: &[Range<usize>]) -> Vec<Range<u
 }
 
 /// The subject: the remainder, less fillers and the "to" or «про» that introduces it.
-pub(super) fn subject(tokens: &[Token], taken: &[Range<usize>]) -> Vec<Range<usize>> {
+pub(crate) fn subject(tokens: &[Token], taken: &[Range<usize>]) -> Vec<Range<usize>> {
     let mut kept: Vec<Range<usize>> = Vec::new();
     for stretch in remainder(tokens, taken) {
         let mut stretch = trimmed(

@@ -47,6 +47,28 @@ pub fn end_before(schedules: &[Schedule], instant: DateTime<Utc>) -> Vec<Schedul
     schedules.iter().filter(|schedule| schedule.first() < instant).map(ended).collect()
 }
 
+/// Whether series have taken the place of all the `old` ones, so that none goes on as it was, even in part.
+pub fn is_moved_whole(old: &[Schedule], new: &[Schedule]) -> bool {
+    let is_series = |one: &&Schedule| matches!(one, Schedule::Series(_));
+    let (mut old, has_series) =
+        (old.iter().filter(is_series).peekable(), new.iter().any(|one| is_series(&one)));
+    has_series
+        && old.peek().is_some()
+        && old.all(|old| new.iter().all(|new| !old.is_part_of_same(new)))
+}
+
+impl Schedule {
+    /// Whether the two are the same but for skips and for where they end.
+    pub fn is_part_of_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Series(one), Self::Series(other)) => {
+                (&one.rule, &one.times, one.start) == (&other.rule, &other.times, other.start)
+            }
+            _ => self == other,
+        }
+    }
+}
+
 fn comes_in(schedule: &Schedule, period: &Range<DateTime<Utc>>) -> bool {
     schedule.next_after(period.start - SECOND).is_some_and(|at| at < period.end)
 }
@@ -60,8 +82,17 @@ impl Series {
         Schedule::Series(Self { skipped, ..self.clone() })
     }
 
-    /// For a series that takes the place of `old`.
+    /// For a series that takes the place of `old`. A skipped time of day that it lacks becomes the nearest new one.
     pub(crate) fn keep_skips_of(&mut self, old: &Self) {
-        self.skipped.clone_from(&old.skipped);
+        let moved = |stretch: &Range<NaiveDateTime>| {
+            let time = stretch.start.time();
+            let is_gone = stretch.end - stretch.start == SECOND && !self.times.contains(&time);
+            let new = self.times.iter().filter(|new| is_gone && !old.times.contains(new));
+            let start = new
+                .min_by_key(|new| (**new - time).abs())
+                .map(|new| stretch.start.date().and_time(*new));
+            start.map_or(stretch.clone(), |start| start..start + SECOND)
+        };
+        self.skipped = old.skipped.iter().map(moved).collect();
     }
 }

@@ -2,6 +2,7 @@
 
 mod conversation;
 mod dates;
+mod events;
 mod fuzz;
 mod parts;
 mod requests;

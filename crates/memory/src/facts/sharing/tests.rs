@@ -38,7 +38,7 @@ fn said(text: &str) -> Message<'_> {
 fn are_shared(kind: &str, things: &[&str], text: &str) -> Vec<bool> {
     let verdicts = match kind {
         "facts" => vec![fact(things[0], said(text))],
-        "events" => vec![event(things[0], said(text))],
+        "events" => vec![event(things[0], &[], said(text))],
         _ => purchases(things, said(text), &[]),
     };
     verdicts.into_iter().map(|verdict| verdict == Verdict::Shared).collect()
@@ -99,6 +99,37 @@ fn what_the_person_did_not_say_is_never_shared() {
 }
 
 #[test]
+fn a_child_s_birthday_is_shared_under_a_title_made_for_it() {
+    for (title, text, wanted) in [
+        ("my son's birthday", "my son was born on 2 June 2019", Verdict::Shared),
+        ("our daughter's birthday", "our daughter turns 8 on 5 May", Verdict::Shared),
+        ("день рождения сына", "у сына др 3 мая, ему будет 8", Verdict::Shared),
+        ("Tom's birthday", "Tom turns 40 on 5 May", Verdict::NoGround),
+        ("my son's birthday", "schedule my son on 2 June", Verdict::NoGround),
+    ] {
+        assert_eq!(event(title, &[], said(text)), wanted, "{text}");
+    }
+}
+
+#[test]
+fn only_a_place_or_a_person_comes_along_with_an_everyday_event() {
+    let lesson = "son's swimming";
+    for (title, detail, words, wanted) in [
+        (lesson, "12 High Street", "at 12 High Street", Verdict::Shared),
+        (lesson, "Tom", ", Tom is taking him", Verdict::Shared),
+        ("танцы у дочки", "бабушка", ", отведёт бабушка", Verdict::Shared),
+        (lesson, "ask about his rash", ", note: ask about his rash", Verdict::NoGround),
+        (lesson, "12 High Street", "", Verdict::NoGround),
+        ("MOT for us", "bring the logbook", ", bring the logbook", Verdict::Shared),
+        ("MOT for us", "bring the logbook", "", Verdict::NoGround),
+        ("dentist", "ask for us", ", note: ask for us", Verdict::NoGround),
+    ] {
+        let text = format!("schedule {title} on Friday at 5pm {words}");
+        assert_eq!(event(title, &[detail], said(&text)), wanted, "{text}");
+    }
+}
+
+#[test]
 fn what_was_on_the_list_is_shared_again_in_any_amount_or_case() {
     let listed = ["2 jars of gochujang", "кимчи острую", "flowers", "2"];
     for (name, wanted) in [
@@ -116,7 +147,7 @@ fn what_was_on_the_list_is_shared_again_in_any_amount_or_case() {
 fn speaking_in_the_group_is_saying_so_and_delicate_words_still_veto() {
     let whose = |text| {
         let message = Message { in_group: true, ..said(text) };
-        [fact(text, message), event(text, message), purchases(&[text], message, &[])[0]]
+        [fact(text, message), event(text, &[], message), purchases(&[text], message, &[])[0]]
     };
     assert_eq!(whose("new gutters"), [Verdict::Shared; 3]);
     assert_eq!(whose("surprise for the twins"), [Verdict::Vetoed; 3]);
@@ -124,8 +155,9 @@ fn speaking_in_the_group_is_saying_so_and_delicate_words_still_veto() {
 
 #[test]
 fn fuzz_nothing_with_a_secret_beside_it_is_shared() {
-    let samples = cases();
-    fuzzer::Fuzzer::text(samples.iter().step_by(9).map(|case| case.text.as_str())).slow(2).run(
+    let mut samples = cases();
+    samples.retain(|case| case.things.iter().any(|(_, is_shared)| *is_shared));
+    fuzzer::Fuzzer::text(samples.iter().step_by(5).map(|case| case.text.as_str())).slow(2).run(
         |text| {
             let secret = format!("{text} surprise");
             let kinds = ["facts", "events", "purchases"];

@@ -32,6 +32,7 @@ install -D -m 644 infra/deploy/deb/lintian-overrides "$tree/usr/share/lintian/ov
 install -D -m 644 -t "$docs" docs/*.md
 install -m 644 .env.example "$docs/env.example"
 install -m 644 LICENSE "$docs/copyright"
+install -D -m 644 -t "$docs/fonts" crates/picture/fonts/LICENSE-*
 printf 'todo-bot (%s) stable; urgency=medium\n\n  * %s\n\n -- %s  %s\n' "$version" \
     "Built from source, whose git history lists the changes." "$maintainer" \
     "$(date -R -u -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")" | gzip -9n >"$docs/changelog.gz"

@@ -151,6 +151,7 @@ async fn delete_expired(assistant: &Assistant, lease: &Lease<Cleanup>) -> Result
     invitations::delete_expired(&mut tx).await?;
     agenda::reminders::delete_expired(&mut tx).await?;
     agenda::events::delete_expired(&mut tx).await?;
+    agenda::subscriptions::delete_expired(&mut tx).await?;
     assistant::delete_expired_questions(&mut tx).await?;
     actions::delete_expired_changes(&mut tx).await?;
     assistant::delete_expired_usage(&mut tx).await?;

@@ -88,6 +88,8 @@ enum Command {
     Parse,
     /// Read JSON lines {text, now, tz} and write the {intents} that the rules find in each.
     Understand,
+    /// Print the occurrences of an .ics file on some days as JSON lines {title, start, end}.
+    Calendar(cli::calendar::Arguments),
     /// Copy standard input to standard output with secrets masked.
     Sanitize,
 }
@@ -102,6 +104,7 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Parse) => return cli::parse::run(),
         Some(Command::Understand) => return cli::understand::run(),
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
+        Some(Command::Calendar(arguments)) => cli::calendar::run(arguments)?,
         Some(Command::Sanitize) => cli::sanitize::run()?,
         Some(Command::Backup { file }) => cli::backup::save(load_settings("warn")?, &file).await?,
         Some(Command::Restore { file, replace }) => {

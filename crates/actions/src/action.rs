@@ -1,8 +1,9 @@
 //! What can be asked for.
 
+use crate::{CalendarFile, Fetched};
 use agenda::{
     errands::ErrandId,
-    events::EventId,
+    events::{CalendarId, EventId},
     items::{Due, ItemId, Kind, Priority, Stage},
     mentions::Entry,
     occurrences::OccurrenceId,
@@ -10,6 +11,7 @@ use agenda::{
     shopping::{Good, GoodId},
 };
 use chrono::{DateTime, NaiveDate, Utc};
+use intent::Reach;
 use intent::{Address, EventPlan, FactFilter, Goods, Intent, ItemWords, Members, Order, Sort};
 use memory::{
     facts::{Claim, Fact, FactId},
@@ -23,7 +25,9 @@ use people::{
     families::{ListingId, RequestId},
 };
 use sanitize::Clean;
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
+use when::Days;
 use when::{AmbiguousDate, Edit, NagPace, Reading};
 
 use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion};
@@ -57,8 +61,28 @@ pub enum Action {
     Family(FamilyAction),
     /// Makes what a message made follow the edit of that message.
     Revise(Box<Revision>),
+    Calendar(CalendarAction),
+    /// Confines the move that this change made to some occurrences.
+    Narrow(ChangeId, Reach),
     Undo(Undo),
     Show(View),
+}
+
+pub enum CalendarAction {
+    /// Shows what the file would change.
+    Preview(CalendarFile),
+    Import(CalendarFile, Whose),
+    /// Asks whom the calendar at this address is for.
+    Offer(SecretString),
+    /// Confirms an offer, or moves a subscription between its person and the family.
+    KeepIn(CalendarId, Whose),
+    /// Declines an offer, unless another offer of that address has been taken.
+    Dismiss(CalendarId),
+    Unsubscribe(CalendarId),
+    Refreshed(CalendarId, Fetched),
+    /// Gives the address of the person's own feed.
+    Publish,
+    Revoke,
 }
 
 /// Which change to take back.
@@ -134,6 +158,8 @@ impl From<ItemWords> for ItemPatch {
 }
 
 pub enum EventAction {
+    /// Keeps it in spite of a clash.
+    Confirm,
     /// A series takes only the time of day.
     MoveTo(DateTime<Utc>),
     KeepIn(Whose),
@@ -278,6 +304,9 @@ pub enum View {
     /// Of any kind, finished ones too.
     ItemsWith(Clean),
     Plans(Period),
+    /// A month, or else a week.
+    Picture(Days),
+    Calendars,
     Events(Window),
     FreeTime {
         first: NaiveDate,
@@ -311,7 +340,7 @@ pub enum Period {
     /// Only tomorrow's untimed tasks, since the rest have notices of their own.
     DayBefore,
     Week,
-    Day(NaiveDate),
+    Days(Days),
 }
 
 /// Which part of a list is wanted.

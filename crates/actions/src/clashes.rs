@@ -4,7 +4,7 @@
 use agenda::{
     calendar,
     conflicts::{self, REACH, Span, free_within, overlap, waking_hours},
-    events::{Event, EventId},
+    events::{Event, EventId, Timing},
 };
 use chrono::{Days, NaiveDate, TimeDelta};
 use db::Result;
@@ -31,6 +31,7 @@ async fn busy(
     party: Party,
     except: Option<EventId>,
 ) -> Result<Vec<Busy>> {
+    let zone = session.prefs.zone;
     let (tx, audience, mut all) = (&mut session.tx, &session.chat.audience, Vec::new());
     for fact in facts::routines(tx, audience).await? {
         let (Some(routine), is_mine) = (&fact.routine, fact.is_by(audience)) else { continue };
@@ -50,24 +51,36 @@ async fn busy(
         let windows = routine.windows(period.clone()).filter(|_| applies);
         all.extend(windows.map(|span| Busy { span, cause: cause() }));
     }
-    let events = calendar::between(tx, audience, period).await?.into_iter();
-    let events = events.filter(|entry| Some(entry.event.id) != except);
+    let events = calendar::between(tx, audience, period, zone).await?.into_iter();
+    let events = events.filter(|entry| Some(entry.event.id) != except && entry.event.takes_time());
     all.extend(
         events
             .map(|entry| Busy { span: entry.span, cause: Cause::Event(entry.event.title.clone()) }),
     );
-    let members = calendar::busy_members(tx, audience, period).await?.into_iter();
+    let members = calendar::busy_members(tx, audience, period, zone).await?.into_iter();
     all.extend(members.map(|(member, span)| Busy { span, cause: Cause::Member(member) }));
     Ok(all)
 }
 
-/// `None` if nothing is in the event's way.
-pub(crate) async fn of(session: &mut Session, event: &Event) -> Result<Option<Clashes>> {
-    let Some(first) = event.timing.next_after(session.source.sent_at) else { return Ok(None) };
-    let mut wanted = event.timing.during(&(first..first + HORIZON));
-    wanted.retain(|span| span.start >= first);
+/// `None` if nothing is in the event's way, at the times that it didn't have `before`.
+pub(crate) async fn of(
+    session: &mut Session,
+    event: &Event,
+    before: Option<&Timing>,
+) -> Result<Option<Clashes>> {
+    let (zone, now) = (session.prefs.zone, session.source.sent_at);
+    let Some(next) = event.timing.next_after(now, zone).filter(|_| event.takes_time()) else {
+        return Ok(None);
+    };
+    let ahead = next.start..next.start + HORIZON;
+    let mut wanted = event.timing.during(&ahead, zone);
+    wanted.retain(|span| span.start >= next.start);
     wanted.truncate(MAX_CHECKED);
-    let period = first - REACH..wanted.last().map_or(first, |last| last.end) + REACH;
+    let (count, had) =
+        (wanted.len(), before.map(|old| old.during(&ahead, zone)).unwrap_or_default());
+    wanted.retain(|span| !had.contains(span));
+    let (Some(first), Some(last)) = (wanted.first(), wanted.last()) else { return Ok(None) };
+    let period = first.start - REACH..last.end + REACH;
     let party = match event.whose(&session.audience) {
         Whose::Family => Party::WholeFamily,
         Whose::Own => Party::Speaker,
@@ -77,8 +90,12 @@ pub(crate) async fn of(session: &mut Session, event: &Event) -> Result<Option<Cl
     with.retain(|busy| wanted.iter().any(|span| overlap(span, &busy.span)));
     Ok((!with.is_empty()).then(|| Clashes {
         with,
-        is_series: wanted.len() > 1,
-        free_slots: conflicts::nearest_free(&wanted, &taken, session.prefs.zone, session.now()),
+        is_series: count > 1,
+        // A slot moves the whole event.
+        free_slots: match wanted.len() == count {
+            true => conflicts::nearest_free(&wanted, &taken, zone, session.now()),
+            false => Vec::new(),
+        },
     }))
 }
 

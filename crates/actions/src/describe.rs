@@ -2,11 +2,12 @@
 
 use agenda::{
     conflicts::Span,
-    events::Event,
+    event_details::Details,
+    events::Content,
     items::{Item, Priority},
     reminders::Reminder,
 };
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use memory::{
     action_log::Logged,
     one_line,
@@ -51,8 +52,11 @@ pub fn reminder_times(chat: &Chat, reminder: &Reminder) -> Vec<String> {
     let calendar = chat.calendar();
     let next = reminder.next_at.filter(|_| reminder.is_series());
     let schedules = reminder.schedules.iter().filter_map(|schedule| match schedule {
-        Schedule::Once(at) if reminder.snoozed_until.is_some() && *at <= chat.now() => None,
+        Schedule::Once(at) if (reminder.snoozed_until.or(next)).is_some() && *at <= chat.now() => {
+            None
+        }
         Schedule::Once(at) => (next != Some(*at)).then(|| calendar.long(*at)),
+        Schedule::Series(_) if next.is_some() && schedule.next_after(chat.now()).is_none() => None,
         Schedule::Series(series) => Some(format!("🔁 {}", calendar.series(series))),
     });
     let snooze = reminder.snoozed_until.map(|until| format!("💤 {}", calendar.long(until)));
@@ -102,23 +106,61 @@ pub fn item(chat: &Chat, Item { fields, .. }: &Item) -> String {
     lines.join("\n")
 }
 
-pub fn event_times(chat: &Chat, event: &Event) -> Vec<String> {
-    let (calendar, length) = (chat.calendar(), event.timing.length());
-    let lines = |schedule: &Schedule| {
-        let (start, rule) = match schedule {
-            Schedule::Once(at) => (Some(*at), None),
-            Schedule::Series(series) => {
-                (schedule.next_after(chat.now()), Some(format!("🔁 {}", calendar.series(series))))
-            }
+/// When it is on next, and the rule of each series. What is over is left out, unless all is.
+pub fn event_times(chat: &Chat, event: &Content) -> Vec<String> {
+    const MAX_DATES: usize = 4;
+    let (calendar, timing, zone) = (chat.calendar(), &event.timing, chat.prefs.zone);
+    let since = timing.as_scheduled(chat.now(), zone) - timing.length();
+    let mut live = Vec::from_iter(
+        timing.schedules.iter().filter_map(|one| Some((one.next_after(since)?, one))),
+    );
+    live.sort_by_key(|(next, _)| *next);
+    if live.is_empty() {
+        let last = timing
+            .last_before(chat.now(), zone)
+            .or_else(|| Some(timing.span(timing.schedules.last()?.first(), zone)));
+        return Vec::from_iter(last.map(|span| calendar.long_span(&span, timing.is_all_day)));
+    }
+    let lines = live.iter().take(MAX_DATES).flat_map(|(next, schedule)| {
+        let rule = match schedule {
+            Schedule::Once(_) => None,
+            Schedule::Series(series) if timing.is_all_day => Some(calendar.series_of_days(series)),
+            Schedule::Series(series) => Some(calendar.series(series)),
         };
-        let hours = |start| format!("{}–{}", calendar.long(start), calendar.time(start + length));
-        start.map(hours).into_iter().chain(rule)
-    };
-    event.timing.schedules.iter().flat_map(lines).collect()
+        [calendar.long_span(&timing.span(*next, zone), timing.is_all_day)]
+            .into_iter()
+            .chain(rule.map(|rule| format!("🔁 {rule}")))
+    });
+    lines.chain(chat.texts().beyond(live.len(), MAX_DATES)).collect()
 }
 
-pub fn event(chat: &Chat, event: &Event) -> String {
-    [vec![event.title.to_string()], event_times(chat, event)].concat().join("\n")
+/// For the occurrence in `span`, with the age if that is known.
+pub fn event_title(chat: &Chat, event: &Content, span: Option<&Span>) -> String {
+    let t = chat.texts();
+    let year = span.map(|span| chat.prefs.zone.local(span.start).year());
+    let age = event.details.occasion.and_then(|occasion| {
+        let years = year?.checked_sub(occasion.year?).filter(|years| *years > 0)?;
+        Some(if occasion.is_birthday { t.turns(years) } else { t.years_together(years) })
+    });
+    match (&event.title, age) {
+        (title, _) if title.is_empty() => t.busy(),
+        (title, Some(age)) => format!("{title} ({age})"),
+        (title, None) => title.to_string(),
+    }
+}
+
+pub fn event(chat: &Chat, event: &Content) -> String {
+    let (t, Details { place, note, who, escort, .. }) = (chat.texts(), &event.details);
+    let next = event.timing.occurrences(chat.now(), chat.prefs.zone).next();
+    let details = [
+        place.as_ref().map(|place| format!("📍 {place}")),
+        who.as_ref().map(|who| t.who_goes(who)),
+        escort.as_ref().map(|escort| t.who_takes(escort)),
+        note.as_ref().map(|note| format!("📝 {note}")),
+    ];
+    let lines =
+        [event_title(chat, event, next.as_ref())].into_iter().chain(event_times(chat, event));
+    Vec::from_iter(lines.chain(details.into_iter().flatten())).join("\n")
 }
 
 pub fn preference(chat: &Chat, entry: &Entry, max_value_chars: usize) -> String {

@@ -26,6 +26,20 @@ pub(crate) async fn things(
     sorts: &[Sort],
     with_finished: bool,
 ) -> Result<Vec<Thing>> {
+    let mut found = all(session, name, sorts, with_finished).await?;
+    if found.iter().filter(|(_, is_whole)| *is_whole).count() == 1 {
+        found.retain(|(_, is_whole)| *is_whole);
+    }
+    Ok(found.into_iter().map(|(thing, _)| thing).collect())
+}
+
+/// All that `name` fits, latest first, each with whether it is its whole name.
+pub(crate) async fn all(
+    session: &mut Session,
+    name: &str,
+    sorts: &[Sort],
+    with_finished: bool,
+) -> Result<Vec<(Thing, bool)>> {
     let said = Words::of(name);
     let Some(word) = said.each().find(|word| !FILLERS.is(word)) else { return Ok(Vec::new()) };
     let start: String = word.chars().take(MIN_STEM_CHARS).collect();
@@ -41,11 +55,15 @@ pub(crate) async fn things(
     found.retain(|one| {
         of_sort(one).is_some() && fits(&said, &Words::of(&one.words), |word| FILLERS.is(word))
     });
-    let is_whole = |one: &Mention| fits(&Words::of(&one.words), &said, |word| FILLERS.is(word));
-    if found.iter().filter(|one| is_whole(one)).count() == 1 {
-        found.retain(is_whole);
-    }
-    Ok(found.iter().filter_map(of_sort).collect())
+    Ok(found
+        .iter()
+        .filter_map(|one| Some((of_sort(one)?, is_whole_name(name, &one.words))))
+        .collect())
+}
+
+/// Whether `name` has every telling word of a thing's `own` words.
+pub(crate) fn is_whole_name(name: &str, own: &str) -> bool {
+    fits(&Words::of(own), &Words::of(name), |word| FILLERS.is(word))
 }
 
 /// The thing still to be bought that `name` fits best: «молока» finds «2 литра молока».

@@ -4,6 +4,7 @@
 
 use agenda::{
     errands::ErrandId,
+    event_details::Details,
     events::EventId,
     items::ItemId,
     occurrences::{MAX_NAGS, NAG_EVERY, OccurrenceId},
@@ -15,7 +16,7 @@ use messenger::Media;
 use people::{Person, SpaceId, Whose};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-use when::{NagPace, Reading, Schedule, Zone};
+use when::{Lead, NagPace, Reading, Schedule, Zone};
 
 /// The most nags at a pace that the person named with no end but Done.
 const MAX_PACED_NAGS: i32 = 100;
@@ -188,4 +189,10 @@ pub struct EventDraft {
     pub(crate) whose: Whose,
     /// Set when the day was said without a time.
     pub day: Option<NamedDay>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_all_day: bool,
+    #[serde(default, skip_serializing_if = "Details::is_empty")]
+    pub(crate) details: Details,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) leads: Vec<Lead>,
 }

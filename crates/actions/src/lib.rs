@@ -15,6 +15,7 @@ mod goal;
 mod lexicon;
 mod news;
 mod outcome;
+mod outside;
 mod reversal;
 mod session;
 mod sharing;
@@ -30,8 +31,10 @@ mod shopping;
 
 // What involves several kinds.
 mod addressing;
+mod calendar_files;
 mod cards;
 mod errands;
+mod event_edits;
 mod family;
 mod forgetting;
 mod occurrences;
@@ -40,6 +43,8 @@ mod plans;
 mod purchases;
 mod revisions;
 mod scheduling;
+mod series;
+mod subscriptions;
 mod typed_items;
 mod undo;
 mod views;
@@ -56,6 +61,7 @@ pub use crate::{
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
     news::{EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
     outcome::*,
+    outside::{CalendarFile, Difference, Download, FeedFault, Fetched},
     perform::{perform, perform_together},
     reversal::{ChangeId, delete_expired as delete_expired_changes},
     revisions::find_made,

@@ -5,7 +5,7 @@
 //! out of their log, where a copy would outlive the thing and its author's erasure.
 
 use agenda::{
-    events::{Event, EventId},
+    events::{Content, Event, EventId},
     occurrences::OccurrenceId,
     reminders::Reminder,
     shopping::{Good, ListId},
@@ -24,6 +24,8 @@ use crate::{Chat, Confirmation, Joined, Session};
 
 /// Time for a second thought. Quiet hours may add to it.
 pub(crate) const WAIT: TimeDelta = TimeDelta::seconds(30);
+/// Time to answer a question about a clash.
+const WAIT_FOR_ANSWER: TimeDelta = TimeDelta::minutes(15);
 
 /// What a chat is told of something that happened elsewhere.
 pub enum News<'a> {
@@ -31,6 +33,16 @@ pub enum News<'a> {
         event: &'a Event,
         by: &'a Person,
         what: EventNews,
+    },
+    /// It has no titles, since any of the events may be made personal before it goes.
+    CalendarFile {
+        count: usize,
+        by: &'a Person,
+    },
+    /// Each event as it was and, unless it is cancelled, as it is.
+    CalendarChanged {
+        name: &'a str,
+        changes: &'a [(&'a Content, Option<&'a Content>)],
     },
     ShoppingList(ListId, &'a [Good]),
     FactsErased {
@@ -70,6 +82,8 @@ pub enum EventNews {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum About {
     Event(EventId),
+    /// By the first event that it concerned.
+    CalendarFile(EventId),
     List(ListId),
     Fact(FactId),
 }
@@ -83,6 +97,8 @@ impl About {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pace {
     AfterWait,
+    /// The person is being asked whether to keep it.
+    AfterAnswer,
     /// It reveals nothing, as a tick doesn't, and so waits only together with other news of the thing.
     AtOnce,
     /// The readers saw it happen, so only unsent news is put right.
@@ -111,7 +127,8 @@ pub(crate) async fn tell<'a>(
     for reader in readers.iter().filter(|reader| reader.chat != here) {
         let (chat, tx) = (session.chat_of(reader).await?, &mut session.tx);
         let unsent = outbox::withdraw_news(tx, &chat.audience, &tag).await?;
-        let pace = if unsent.is_some() { Pace::AfterWait } else { update.pace };
+        let is_held = update.pace == Pace::AfterAnswer;
+        let pace = if unsent.is_some() && !is_held { Pace::AfterWait } else { update.pace };
         let mut known = unsent.as_ref().map_or(&update.before, |unsent| &unsent.known).clone();
         let mut message = (session.services.word_news)(&chat, &news(known.is_some()));
         let is_edit = match &message.rewrites {
@@ -123,7 +140,11 @@ pub(crate) async fn tell<'a>(
         }
         if pace != Pace::Seen && known != update.after {
             message.news = Some(outbox::News { of: tag.clone(), by, known });
-            let wait = if pace == Pace::AtOnce { TimeDelta::zero() } else { WAIT };
+            let wait = match pace {
+                Pace::AtOnce => TimeDelta::zero(),
+                Pace::AfterAnswer => WAIT_FOR_ANSWER,
+                _ => WAIT,
+            };
             queue(session, &chat, &message, wait, is_edit).await?;
         }
     }

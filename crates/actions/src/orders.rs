@@ -10,14 +10,17 @@ use agenda::{
     reminders::Reminder,
 };
 use db::Result;
-use intent::{ItemWords, Order};
-use when::Schedule;
+use intent::{ItemWords, Order, Reach, Sort};
+use when::{Edit, Schedule};
 
 use crate::{
-    Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Shown, Subject,
-    Target, Thing, Window, cards, errands, events, find, items, occurrences, reminders, scheduling,
-    typed_items, views,
+    Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
+    Thing, Window, cards, errands, event_edits, events, find, items, occurrences, reminders,
+    scheduling, series, typed_items, views,
 };
+
+/// Of the events that one name fits.
+const MAX_ANSWERS: usize = 200;
 
 pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) -> Result<Outcome> {
     let is_explain = matches!(order, Order::Explain);
@@ -28,6 +31,23 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
             let item =
                 agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;
             item.map(|item| Thing::Item(item.id))
+        }
+        Target::Named(name, sorts) if let Order::When { is_past } = order => {
+            return when_is(session, &name, sorts, is_past).await;
+        }
+        Target::Named(name, sorts)
+            if let Order::MoveSome(Reach::On(_), _) | Order::DeleteSome(Reach::On(_)) = order =>
+        {
+            let mut found = Vec::new();
+            for thing in find::things(session, &name, sorts, false).await? {
+                if series::comes_in(session, thing, &order).await? {
+                    found.push(thing);
+                }
+            }
+            if found.len() > 1 {
+                return which_one(session, &found, order).await;
+            }
+            found.pop()
         }
         Target::Named(name, sorts) => {
             let found = find::things(session, &name, sorts, is_explain).await?;
@@ -41,7 +61,17 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         (None, Order::Explain) => Some(Refusal::NoSuchReminder.into()),
         (None, _) => None,
         (Some(thing), Order::Explain) => Some(views::deliveries(session, Some(thing)).await?),
-        (Some(thing), Order::Show) => Some(cards::show(session, thing).await?),
+        (Some(thing), Order::Show | Order::When { .. }) => Some(cards::show(session, thing).await?),
+        (
+            Some(thing @ (Thing::Reminder(_) | Thing::Event(_) | Thing::Errand(_))),
+            Order::Move(edit),
+        ) => Some(series::move_some(session, thing, None, edit).await?),
+        (Some(thing), Order::MoveSome(reach, edit)) => {
+            Some(series::move_some(session, thing, Some(reach), edit).await?)
+        }
+        (Some(thing), Order::DeleteSome(reach)) => {
+            Some(series::delete_some(session, thing, Some(reach)).await?)
+        }
         (Some(Thing::Reminder(id)), order) => match reminders::get(session, id).await? {
             Some(reminder) => on_reminder(session, &reminder, order).await?,
             None => None,
@@ -60,6 +90,46 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         (Some(Thing::Errand(id)), order) => on_errand(session, id, order).await?,
     };
     Ok(obeyed.unwrap_or(Refusal::NotFound.into()))
+}
+
+/// Gives a new time to what the `goal` is about. For a series, no `reach` may mean a question.
+pub(crate) async fn retime(
+    session: &mut Session,
+    goal: &Goal,
+    reach: Option<Reach>,
+    edit: Edit,
+) -> Result<Outcome> {
+    match goal.thing() {
+        Some(thing @ (Thing::Reminder(_) | Thing::Event(_) | Thing::Errand(_))) => {
+            series::move_some(session, thing, reach, edit).await
+        }
+        _ => scheduling::reschedule(session, goal, &edit).await,
+    }
+}
+
+/// Events answer it, past ones too. Failing those, a reminder or a task does.
+async fn when_is(
+    session: &mut Session,
+    name: &str,
+    sorts: &[Sort],
+    is_past: bool,
+) -> Result<Outcome> {
+    let mut found = Vec::new();
+    for (thing, _) in
+        find::all(session, name, &[Sort::Event], true).await?.into_iter().take(MAX_ANSWERS)
+    {
+        if let Thing::Event(id) = thing {
+            found.extend(events::get(session, id).await?);
+        }
+    }
+    if !found.is_empty() {
+        return Ok(event_edits::when(session, found, is_past));
+    }
+    match find::things(session, name, sorts, is_past).await?[..] {
+        [] => Ok(Refusal::NotFound.into()),
+        [thing] => cards::show(session, thing).await,
+        ref several => which_one(session, several, Order::Show).await,
+    }
 }
 
 async fn which_one(session: &mut Session, found: &[Thing], order: Order) -> Result<Outcome> {
@@ -81,7 +151,7 @@ async fn on_reminder(
         (Goal::Move(reminder.id), reminder.next_at.or(reminder.snoozed_until).is_some());
     let is_one_off = matches!(reminder.schedules[..], [Schedule::Once(_)]);
     let action = match order {
-        Order::Move(edit) => return scheduling::reschedule(session, &goal, &edit).await.map(Some),
+        Order::Rename(subject) => ReminderAction::Rename(subject),
         Order::Restate(reading) => {
             return scheduling::schedule(session, &goal, reading).await.map(Some);
         }
@@ -134,6 +204,9 @@ async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Opt
         Order::Move(edit) => {
             scheduling::reschedule(session, &Goal::ItemDue(item.id), &edit).await?
         }
+        Order::Rename(title) => {
+            items::change(session, item.id, |fields| fields.title = title).await?
+        }
         Order::Edit(text) => {
             let words = ItemWords::read(item.kind, &text, session.moment());
             typed_items::patch(session, item.id, words.into()).await?
@@ -143,25 +216,24 @@ async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Opt
 }
 
 async fn on_event(session: &mut Session, id: EventId, order: Order) -> Result<Option<Outcome>> {
-    Ok(match (order, events::get(session, id).await?) {
-        (Order::Move(edit), _) => {
-            Some(scheduling::reschedule(session, &Goal::MoveEvent(id), &edit).await?)
+    let Some(event) = events::get(session, id).await? else {
+        return Ok(session.is_closed().then(|| events::gone(session)));
+    };
+    Ok(Some(match order {
+        Order::Delete => series::delete_some(session, Thing::Event(id), None).await?,
+        Order::Skip | Order::SkipNext if event.timing.is_series() => {
+            series::delete_some(session, Thing::Event(id), Some(Reach::Next)).await?
         }
-        (Order::Delete, event) if event.is_some() || session.is_closed() => {
-            Some(events::delete(session, id).await?)
-        }
-        (Order::DeleteOn(_), Some(event)) if event.timing.is_series() => {
-            Some(Shown::Event(event, Some(Refusal::OnlyWholeSeries)).into())
-        }
-        _ => None,
-    })
+        Order::Rename(title) => event_edits::rename(session, event, title).await?,
+        Order::Resize(length) => event_edits::resize(session, event, length).await?,
+        Order::Describe(details) => event_edits::describe(session, event, details).await?,
+        Order::Notify(leads) => event_edits::notify(session, event, &leads).await?,
+        _ => return Ok(None),
+    }))
 }
 
 async fn on_errand(session: &mut Session, id: ErrandId, order: Order) -> Result<Option<Outcome>> {
     Ok(match order {
-        Order::Move(edit) => {
-            Some(scheduling::reschedule(session, &Goal::MoveErrand(id), &edit).await?)
-        }
         Order::Delete => Some(errands::call_off(session, id).await?),
         _ => None,
     })

@@ -10,7 +10,7 @@ use crate::{
     events, facts, family, forgetting, items, news, occurrences, orders, preferences, purchases,
     reminders,
     reversal::{self, Cause},
-    revisions, scheduling, shopping, typed_items, undo, views, zones,
+    revisions, scheduling, series, shopping, subscriptions, typed_items, undo, views, zones,
 };
 
 /// Does it within the session's transaction, which the caller commits together with its answer.
@@ -94,7 +94,7 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         Action::AddEvent(plan) => scheduling::add_event(session, plan, true).await,
         Action::AddItem(kind, patch) => typed_items::add(session, kind, patch).await,
         Action::Schedule(goal, reading) => scheduling::schedule(session, &goal, reading).await,
-        Action::Reschedule(goal, edit) => scheduling::reschedule(session, &goal, &edit).await,
+        Action::Reschedule(goal, edit) => orders::retime(session, &goal, None, edit).await,
         Action::SwapDate(goal, date) => scheduling::swap_date(session, &goal, date).await,
         Action::AskTime(goal) => scheduling::ask_time(session, goal).await,
         Action::Order(target, order) => orders::obey(session, target, order).await,
@@ -116,6 +116,7 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         },
         Action::Event(id, action) => match action {
             EventAction::MoveTo(at) => scheduling::move_event_to(session, id, at).await,
+            EventAction::Confirm => events::confirm(session, id).await,
             EventAction::KeepIn(whose) => events::keep_in(session, id, whose).await,
             EventAction::Delete => events::delete(session, id).await,
         },
@@ -147,6 +148,8 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         Action::Family(action) => family::act(session, action).await,
         Action::Revise(revision) => revisions::follow(session, *revision).await,
         Action::Undo(which) => undo::undo(session, which).await.map(|(outcome, _)| outcome),
+        Action::Calendar(action) => subscriptions::act(session, action).await,
+        Action::Narrow(change, reach) => series::narrow(session, change, reach).await,
         Action::Show(view) => views::show(session, view).await,
     }
 }

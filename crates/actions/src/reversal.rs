@@ -2,7 +2,7 @@
 
 use agenda::{
     errands::ErrandId,
-    events::{Event, EventId},
+    events::{CalendarId, Event, EventId},
     items::{Fields, ItemId, Kind},
     occurrences::Occurrence,
     reminders::{Reminder, ReminderId},
@@ -19,7 +19,7 @@ use people::{Audience, SpaceId, Whose, families};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
-use when::Schedule;
+use when::{Lead, Schedule};
 
 use crate::Session;
 
@@ -59,15 +59,15 @@ pub(crate) enum Reversal {
         #[serde(default, skip_serializing_if = "Option::is_none")] Option<ItemId>,
     ),
     AddedEvent(EventId),
-    MovedEvent(
-        EventId,
-        Vec<Schedule>,
-        #[serde(default, skip_serializing_if = "Option::is_none")] Option<Vec<Schedule>>,
-    ),
-    /// Its title or length.
-    RevisedEvent(Box<[Event; 2]>),
-    /// With its title, since other words must not be shared by an old button.
-    RelocatedEvent(EventId, Whose, Clean),
+    ChangedEvent(Box<[Event; 2]>),
+    /// As the first release stored it.
+    MovedEvent(EventId, Vec<Schedule>),
+    /// As it was left, since other words must not be shared by an old button.
+    RelocatedEvent(Box<Event>, Whose),
+    ChangedLeads(EventId, Vec<Lead>),
+    ImportedFile(Box<Imported>),
+    AddedCalendar(CalendarId),
+    RelocatedCalendar(CalendarId, Whose),
     DeletedEvent(Box<Event>),
     ListedGoods(Vec<Good>),
     /// As the first release stored it: their names, a line each.
@@ -85,6 +85,15 @@ pub(crate) enum Reversal {
     ChangedPreference(Entry),
     /// Such as forgetting. It is recorded so that `/undo` says so, and reaches no earlier change instead.
     Impossible,
+}
+
+/// What a calendar file did.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Imported {
+    pub(crate) added: Vec<EventId>,
+    /// Before and after.
+    pub(crate) changed: Vec<[Event; 2]>,
+    pub(crate) deleted: Vec<Event>,
 }
 
 impl Reversal {

@@ -2,10 +2,11 @@
 
 use agenda::{
     assumed_times,
-    events::{EventId, USUAL_MINUTES},
+    event_details::Details,
+    events::{Content, DAY_MINUTES, Event, EventId, MAX_MINUTES, Timing, USUAL_MINUTES},
     items::Due,
 };
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use db::Result;
 use intent::EventPlan;
 use people::Whose;
@@ -20,7 +21,7 @@ use crate::{
 };
 
 /// When something that exists is set for.
-enum Times {
+pub(crate) enum Times {
     /// With the clock on which an edit of them is read.
     Exact(Vec<Schedule>, Moment),
     /// An item with no time of day. One with no date counts as today's.
@@ -43,11 +44,25 @@ pub(crate) async fn add_event(
     may_be_shared: bool,
 ) -> Result<Outcome> {
     let whose = match may_be_shared || session.audience.is_group() {
-        true => sharing::event(session, &plan.title).await?,
+        true => sharing::event(session, &plan.title, &plan.details).await?,
         false => Whose::Own,
     };
     let minutes = plan.minutes.unwrap_or(USUAL_MINUTES);
-    let draft = EventDraft { title: Clean::new(plan.title), minutes, whose, day: plan.day };
+    if !(1..=MAX_MINUTES).contains(&minutes) {
+        return Ok(Refusal::ImpossibleLength.into());
+    }
+    let EventPlan { is_all_day, day, leads, .. } = plan;
+    let mut details = Details::default();
+    details.update(plan.details);
+    let draft = EventDraft {
+        title: Clean::new(plan.title),
+        minutes,
+        whose,
+        day,
+        is_all_day,
+        details,
+        leads,
+    };
     match draft.day {
         Some(_) => Ok(TimeQuestion::EventHour(draft).into()),
         None => schedule(session, &Goal::Event(draft), plan.reading).await,
@@ -69,7 +84,17 @@ pub(crate) async fn schedule(
         }
         (Reading::NotARequest, _) => return Ok(Refusal::NotFound.into()),
     };
-    let asked_at = session.source.sent_at;
+    let asked_at = match goal {
+        // What lasts for days may have begun.
+        Goal::Event(draft) if draft.is_all_day => {
+            session.prefs.zone.local(session.source.sent_at).and_utc()
+                - TimeDelta::minutes(draft.minutes.into())
+        }
+        Goal::Event(draft) if draft.minutes >= DAY_MINUTES => {
+            session.source.sent_at - TimeDelta::minutes(draft.minutes.into())
+        }
+        _ => session.source.sent_at,
+    };
     let first = request.schedules.iter().filter_map(|schedule| schedule.next_after(asked_at)).min();
     // A button can be pressed after the time on it has gone by.
     let Some(first) = first else { return Ok(Refusal::TimeHasPassed.into()) };
@@ -113,7 +138,7 @@ pub(crate) async fn reschedule(session: &mut Session, goal: &Goal, edit: &Edit) 
     }
 }
 
-async fn apply(
+pub(crate) async fn apply(
     session: &mut Session,
     goal: &Goal,
     correction: Correction,
@@ -143,6 +168,13 @@ pub(crate) async fn swap_date(
     date: AmbiguousDate,
 ) -> Result<Outcome> {
     match (times(session, goal).await?.and_then(|times| swapped(&times, date)), goal.thing()) {
+        (Some(Correction::Move(schedules)), Some(Thing::Event(id)))
+            if let Some(event) =
+                events::get(session, id).await?.filter(|event| event.timing.is_all_day) =>
+        {
+            let timing = Timing { schedules, ..event.timing.clone() };
+            events::retime(session, event, timing).await
+        }
         (Some(swap), _) => {
             apply(
                 session,
@@ -172,8 +204,9 @@ pub(crate) async fn note_phrasing(
     mut outcome: Outcome,
     phrasing: Phrasing,
 ) -> Result<Outcome> {
-    let is_assumed = !session.prefs.zone_is_chosen && !phrasing.counts_from_now;
     let Outcome::Done(done) = &mut outcome else { return Ok(outcome) };
+    let is_all_day = matches!(&done.change, Change::Event(event, _) if event.timing.is_all_day);
+    let is_assumed = !session.prefs.zone_is_chosen && !phrasing.counts_from_now && !is_all_day;
     let goal = match &done.change {
         _ if !is_assumed && phrasing.ambiguous_date.is_none() => return Ok(outcome),
         Change::Reminder(reminder, _) => Goal::Move(reminder.id),
@@ -201,7 +234,7 @@ fn swapped(times: &Times, date: AmbiguousDate) -> Option<Correction> {
 }
 
 /// `None` if it is gone, or yet to be made.
-async fn times(session: &mut Session, goal: &Goal) -> Result<Option<Times>> {
+pub(crate) async fn times(session: &mut Session, goal: &Goal) -> Result<Option<Times>> {
     let mut moment = session.moment();
     let schedules = match goal.thing() {
         None => None,
@@ -211,9 +244,15 @@ async fn times(session: &mut Session, goal: &Goal) -> Result<Option<Times>> {
             }
             errand.copies.into_iter().next().map(|copy| copy.reminder.schedules)
         }),
-        Some(Thing::Event(id)) => {
-            events::get(session, id).await?.map(|event| event.timing.schedules)
-        }
+        Some(Thing::Event(id)) => events::get(session, id).await?.map(
+            |Event { content: Content { timing, .. }, .. }| {
+                moment = Moment {
+                    now: timing.as_scheduled(moment.now, moment.zone),
+                    zone: timing.clock(moment.zone),
+                };
+                timing.schedules
+            },
+        ),
         Some(Thing::Occurrence(id)) => occurrences::get(session, id).await?.map(|(one, _)| {
             vec![Schedule::Once(one.again_at.filter(|_| one.snoozed).unwrap_or(one.due_at))]
         }),

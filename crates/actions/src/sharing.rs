@@ -3,7 +3,7 @@
 //! Only the session's [`Source`](crate::Source) can be a ground, so neither a model nor a program can
 //! give one. The shapes and vetoes are in [`memory::facts::sharing`], which the extractor reads too.
 
-use agenda::shopping::history;
+use agenda::{event_details::Details, shopping::history};
 use db::Result;
 use memory::facts::sharing::{self, Message, Verdict};
 use people::{Person, Whose};
@@ -28,10 +28,10 @@ pub(crate) async fn fact(session: &mut Session, statement: &str) -> Result<Whose
     })
 }
 
-pub(crate) async fn event(session: &mut Session, title: &str) -> Result<Whose> {
+pub(crate) async fn event(session: &mut Session, title: &str, details: &Details) -> Result<Whose> {
     match sharing::is_delicate(&session.source.words) {
         true => Ok(Whose::Own),
-        false => event_asked_in(session, title, &ground(session)).await,
+        false => event_asked_in(session, title, details, &ground(session)).await,
     }
 }
 
@@ -39,13 +39,25 @@ pub(crate) async fn event(session: &mut Session, title: &str) -> Result<Whose> {
 pub(crate) async fn event_asked_in(
     session: &mut Session,
     title: &str,
+    details: &Details,
     words: &str,
 ) -> Result<Whose> {
     let others = session.others().await?;
     let after_command =
         words.strip_prefix('/').and_then(|rest| rest.split_once(char::is_whitespace));
     let text = after_command.map_or(words, |(_, arguments)| arguments);
-    Ok(sharing::event(title, message(session, text, &others)).whose())
+    let details = Vec::from_iter(details.texts().map(Clean::as_str));
+    Ok(sharing::event(title, &details, message(session, text, &others)).whose())
+}
+
+/// Whether these words may join a shared event: they are the person's own, and nothing vetoes them.
+pub(crate) async fn may_add(session: &mut Session, texts: &[&Clean]) -> Result<bool> {
+    let said = format!("{} {}", session.source.words, session.source.attached);
+    // A button repeats what an earlier message said.
+    let is_own =
+        |text: &Clean| session.source.words.is_empty() || sharing::is_own_wording(text, &said);
+    let is_fit = texts.iter().all(|text| is_own(text) && !sharing::is_delicate(text));
+    Ok(is_fit || session.audience.is_group() || session.others().await?.is_empty())
 }
 
 /// A verdict for each of the `names`.

@@ -3,10 +3,10 @@
 use db::Result;
 
 use crate::{
-    FactAction, Outcome, Refusal, ReminderAction, Session, Undo, errands, events, facts, items,
-    occurrences, preferences, reminders,
+    CalendarAction, FactAction, Outcome, Refusal, ReminderAction, Session, Undo, calendar_files,
+    errands, events, facts, items, occurrences, preferences, reminders,
     reversal::{self, Cause, Record, Reversal},
-    shopping,
+    shopping, subscriptions,
 };
 
 /// Of a change with many steps, such as "All done", only so many are shown taken back.
@@ -92,12 +92,21 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         ChangedItem(id, both) => items::revert(session, id, *both).await,
         DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
         AddedEvent(id) => events::delete(session, id).await,
-        MovedEvent(id, before, after) => events::move_back(session, id, before, after).await,
-        RevisedEvent(both) => events::revert(session, *both).await,
-        RelocatedEvent(id, whose, title) => match events::get(session, id).await? {
-            Some(event) if event.title != title => Ok(Refusal::ChangedSince.into()),
-            _ => events::keep_in(session, id, whose).await,
+        ChangedEvent(both) => events::revert(session, *both).await,
+        MovedEvent(id, schedules) => events::move_back(session, id, schedules).await,
+        RelocatedEvent(left, whose) => match events::get(session, left.id).await? {
+            Some(event) if !event.texts().eq(left.texts()) => Ok(Refusal::ChangedSince.into()),
+            _ => events::keep_in(session, left.id, whose).await,
         },
+        ChangedLeads(id, leads) => match events::get(session, id).await? {
+            Some(event) => events::set_leads(session, event, &leads).await,
+            None => Ok(events::gone(session)),
+        },
+        ImportedFile(imported) => calendar_files::take_back(session, *imported).await,
+        AddedCalendar(id) => subscriptions::act(session, CalendarAction::Unsubscribe(id)).await,
+        RelocatedCalendar(id, whose) => {
+            subscriptions::act(session, CalendarAction::KeepIn(id, whose)).await
+        }
         DeletedEvent(old) => events::restore(session, &old).await,
         ListedGoods(goods) => shopping::take_back(session, &goods).await,
         AddedGoods(names) => {
@@ -132,11 +141,12 @@ async fn is_out_of_reach(session: &mut Session, steps: &[Reversal]) -> Result<bo
         let is_in_reach = match step {
             AddedErrand(_) | MovedErrand(..) | RewordedErrand(..) | CalledOffErrand(..) => false,
             ListedGoods(_) | AddedGoods(_) | RemovedGoods(..) | TickedGoods(..) => false,
-            DeletedNote(..) => false,
-            AddedEvent(id) | MovedEvent(id, ..) | RelocatedEvent(id, ..) => {
+            DeletedNote(..) | ImportedFile(_) | AddedCalendar(_) | RelocatedCalendar(..) => false,
+            AddedEvent(id) | MovedEvent(id, _) | ChangedLeads(id, _) => {
                 events::get(session, *id).await?.is_some()
             }
-            RevisedEvent(both) => events::get(session, both[0].id).await?.is_some(),
+            RelocatedEvent(event, _) => events::get(session, event.id).await?.is_some(),
+            ChangedEvent(both) => events::get(session, both[0].id).await?.is_some(),
             DeletedEvent(event) => event.is_readable_by(&session.audience),
             AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) | RelocatedFact(id, ..) => {
                 facts::get(session, *id).await?.is_some()

@@ -5,14 +5,14 @@ use agenda::{
     items::{Filter, Kind},
     occurrences::Of,
 };
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use db::Result;
 use intent::FactFilter;
 use memory::{action_log, day_notes, messages, notes, recall::Options, recollection::recollect};
 
 use crate::{
     Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, clashes,
-    errands, facts, family, occurrences, plans, shopping,
+    errands, facts, family, occurrences, plans, shopping, subscriptions,
 };
 
 const OCCURRENCES_SHOWN: u32 = 3;
@@ -62,9 +62,18 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
         }
         View::Plans(period) => Shown::Plans(plans::read(session, period).await?),
         View::Events(window) => Shown::Events(Paged::cut(
-            calendar::upcoming(tx, audience, session.chat.now()).await?,
+            calendar::upcoming(tx, audience, session.chat.now(), zone).await?,
             window,
         )),
+        View::Picture(days) => {
+            let days = plans::plausible(days, session.chat.today());
+            // The grid shows the rest of its first and last weeks too.
+            let span = days.span(zone);
+            let span = span.start - TimeDelta::days(7)..span.end + TimeDelta::days(7);
+            let entries = calendar::between(tx, audience, &span, zone).await?;
+            Shown::Picture { days, entries, members: session.members().await? }
+        }
+        View::Calendars => return subscriptions::show(session).await,
         View::Shopping => Shown::Shopping(shopping::list(session).await?),
         View::Facts(filter, page) => facts_page(session, filter, Window::page(page)).await?,
         View::Fact(id) => match facts::get(session, id).await? {

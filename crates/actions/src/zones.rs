@@ -208,9 +208,10 @@ async fn add_events_and_items(session: &mut Session, all: &mut Vec<Timed>) -> Re
     let (tx, chat) = session.parts();
     let shared = agenda::events::in_care_of(tx, &chat.audience).await?;
     for event in agenda::events::live(tx, &chat.audience, chat.now()).await? {
-        if event.whose(&chat.audience) == Whose::Own || shared.iter().any(|own| own.id == event.id)
-        {
-            let (words, schedules) = (event.title.into_string(), event.timing.schedules);
+        let is_own = event.whose(&chat.audience) == Whose::Own
+            || shared.iter().any(|own| own.id == event.id);
+        if is_own && !event.timing.is_all_day && event.source.is_none() {
+            let (words, schedules) = (event.title.to_string(), event.content.timing.schedules);
             all.push(Timed { thing: Thing::Event(event.id), words, schedules });
         }
     }

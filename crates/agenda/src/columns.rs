@@ -22,6 +22,19 @@ macro_rules! item_columns {
 
 macro_rules! event_columns {
     () => {
-        "id, title, schedules, minutes, updated_at, space_id, author_id"
+        "id, title, schedules, minutes, is_all_day, details, source, updated_at, calendar_id, space_id, author_id"
+    };
+}
+
+/// Those that an event's `Content` decides.
+macro_rules! event_content {
+    () => {
+        "title, schedules, minutes, is_all_day, details, source, starts_at, over_at"
+    };
+}
+
+macro_rules! subscription_columns {
+    () => {
+        "id, name, subscriber_id, space_id, is_confirmed, etag, read_from, failing_since, is_reported"
     };
 }

@@ -8,12 +8,15 @@ pub mod calendar;
 pub mod conflicts;
 pub mod daily;
 pub mod errands;
+pub mod event_details;
 pub mod events;
 pub mod items;
 pub mod mentions;
 pub mod occurrences;
+pub mod published;
 pub mod reminders;
 pub mod shopping;
+pub mod subscriptions;
 pub mod work_context;
 
 use db::queue::Job;

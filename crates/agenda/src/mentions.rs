@@ -26,13 +26,15 @@ pub struct Mention {
     pub whose: Whose,
 }
 
-/// Reminders, items, events and goods, past and finished ones too. `stems` are as SQL's `mentions` takes them.
+/// Reminders, items, events and goods, past and finished ones too, less what subscriptions bring. `stems` are as SQL's `mentions` takes them.
 pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<Vec<Mention>> {
     let rows = sqlx::query_as(
         "SELECT 'reminder', id, subject, space_id FROM reminders WHERE space_id = $1 AND mentions(subject, $4)
          UNION ALL SELECT 'item', id, title, space_id FROM items
                    WHERE space_id = $1 AND NOT removed AND mentions(title || ' ' || array_to_string(tags, ' '), $4)
-         UNION ALL SELECT 'event', id, title, space_id FROM events WHERE space_id = ANY ($2) AND mentions(title, $4)
+         UNION ALL SELECT 'event', id, title, space_id FROM events
+                   WHERE space_id = ANY ($2) AND calendar_id IS NULL
+                       AND mentions(concat_ws(' ', title, details ->> 'place', details ->> 'note', details ->> 'who', details ->> 'escort'), $4)
          UNION ALL SELECT 'good', id, name, space_id FROM shopping_items WHERE space_id = $3 AND mentions(name, $4)
          ORDER BY 2",
     )
@@ -46,6 +48,7 @@ pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<
 }
 
 /// The reminders, items and events whose words have `part` in them, latest first. It is in lower case, without ё.
+/// Of a subscription's events with one title, only the next and the last are found.
 pub async fn containing(
     tx: &mut Tx,
     audience: &Audience,
@@ -59,8 +62,9 @@ pub async fn containing(
                  SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND again_at IS NOT NULL))
              UNION ALL SELECT 'item', id, title, space_id, updated_at FROM items
                        WHERE space_id = $1 AND NOT removed AND kind <> 'journal' AND ($4 OR stage IN ('open', 'started'))
-             UNION ALL SELECT 'event', id, title, space_id, updated_at FROM events
-                       WHERE space_id = ANY ($2) AND (over_at IS NULL OR over_at > $5)
+             UNION ALL (SELECT DISTINCT ON (coalesce(-calendar_id, id), title, over_at <= $5) 'event', id, title, space_id, updated_at
+                        FROM events WHERE space_id = ANY ($2) AND ($4 OR coalesce(over_at, 'infinity') > $5)
+                        ORDER BY coalesce(-calendar_id, id), title, over_at <= $5, greatest(starts_at - $5, $5 - starts_at))
          ) named WHERE strpos(translate(lower(words), 'ё''’', 'е'), $3) > 0 ORDER BY updated_at DESC, id DESC",
     )
     .bind(audience.space())

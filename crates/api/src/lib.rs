@@ -3,6 +3,7 @@
 mod caller;
 mod endpoint;
 mod error;
+mod feed;
 mod fields;
 mod health;
 mod mcp;
@@ -50,6 +51,7 @@ pub fn router(services: Services) -> Router {
         .into_iter()
         .fold(Router::new(), |router, endpoint| router.route(endpoint.path, endpoint.handler))
         .route("/openapi.json", get(async || Json(openapi::document(&routes::all()))))
+        .route("/calendar/{file}", get(feed::serve))
         .route("/mcp", mcp::handler())
         .route_layer(middleware::from_fn(health::timed))
         .route("/healthz", get(async || "alive\n"))

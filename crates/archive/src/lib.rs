@@ -12,6 +12,6 @@ mod tables;
 
 pub use erase::erase;
 pub use error::Error;
-pub use export::{Format, estimated_bytes, export, snapshot};
+pub use export::{Format, calendar, estimated_bytes, export, snapshot};
 pub use import::{Imported, OldMessages, Progress, Survey, Unreadable, Whose};
 pub use tables::schema_faults;

@@ -5,6 +5,8 @@
 use std::collections::BTreeMap;
 
 use agenda::{
+    event_details::Details,
+    events::Source,
     items::{Detail, Kind, Priority, Stage},
     occurrences::Step,
 };
@@ -17,7 +19,7 @@ use memory::{
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use when::{Rule, Schedule};
+use when::{Lead, Rule, Schedule};
 
 pub(crate) const FORMAT: &str = "todo_bot export";
 /// Rises only when something that is in the format changes its meaning, not when something is added.
@@ -26,7 +28,8 @@ pub(crate) const VERSION: u64 = 1;
 pub(crate) const FIRST_SECTIONS: &str = "preferences history summaries day_notes notes entities aliases facts items reminders \
     occurrences events shopping actions";
 /// The sections that forgetting doesn't touch.
-pub(crate) const AGENDA: &[&str] = &["items", "reminders", "occurrences", "events", "shopping"];
+pub(crate) const AGENDA: &[&str] =
+    &["items", "reminders", "occurrences", "events", "event_notices", "shopping"];
 /// Those whose rows go by age alone.
 pub(crate) const LOGS: &[&str] = &["history", "actions"];
 /// Those that get nothing while a chat's memory is off.
@@ -125,6 +128,11 @@ fn are_schedules(value: &Value) -> serde_json::Result<()> {
     };
     let is_valid = Vec::<Schedule>::deserialize(value)?.iter().all(repeats);
     if is_valid { Ok(()) } else { Err(serde::de::Error::custom("a series with no period")) }
+}
+
+fn is_length(value: &Value) -> serde_json::Result<()> {
+    let is_valid = i32::deserialize(value)? >= 0;
+    if is_valid { Ok(()) } else { Err(serde::de::Error::custom("a negative length")) }
 }
 
 const fn of<T: DeserializeOwned>() -> Column {
@@ -239,10 +247,21 @@ pub(crate) const EXPORTED: &[Table] = &[
         identity: &[], left_out: &["catch_up"],
     },
     Table {
-        name: "events", section: "events", within: Within::Memories, filter: "place = 'personal' OR author_id = $3", order: "id",
-        first_columns: &[ID, ("title", TEXT), ("schedules", SCHEDULES), ("minutes", of::<u16>()), ("over_at", TIME_OR_NULL), ("updated_at", TIME)],
+        name: "events", section: "events", within: Within::Memories, order: "id",
+        filter: "calendar_id IS NULL AND (place = 'personal' OR author_id = $3)",
+        first_columns: &[ID, ("title", TEXT), ("schedules", SCHEDULES), ("minutes", Column::Plain(is_length)), ("over_at", TIME_OR_NULL), ("updated_at", TIME)],
+        added: &[
+            ("is_all_day", FLAG, || false.into()), ("details", of::<Details>(), || serde_json::json!({})),
+            ("starts_at", TIME_OR_NULL, || Value::Null), ("source", of::<Option<Source>>(), || Value::Null),
+        ],
+        identity: &["title", "schedules"], left_out: &["author_id", "calendar_id"],
+    },
+    Table {
+        name: "event_leads", section: "event_notices", within: Within::Chat, order: "event_id",
+        filter: "EXISTS (SELECT FROM events WHERE id = event_id AND calendar_id IS NULL AND author_id = $3)",
+        first_columns: &[("event_id", Column::Parent("events")), ("leads", of::<Vec<Lead>>()), ("set_at", TIME)],
         added: &[],
-        identity: &["title", "schedules"], left_out: &["author_id"],
+        identity: &[], left_out: &[],
     },
     Table {
         name: "shopping_items", section: "shopping", within: Within::Memories, filter: "author_id = $3", order: "id",
@@ -263,11 +282,12 @@ pub(crate) const EXPORTED: &[Table] = &[
 
 /// Rows of a person's that are not exported: who they are here, what is rebuilt, what is in passing,
 /// and ties to this installation's Telegram and Notion. Each goes with its space.
+/// A subscription is its secret address, and its events are another calendar's.
 /// An errand has no section, but is exported in the `origin` of each copy.
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
     inbox outbox questions changes memory_suggestions imported_rows known_messages model_usage turn_traces \
-    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands";
+    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands calendars calendar_feeds";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
 const NOBODYS: &str = "_sqlx_migrations restores alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";

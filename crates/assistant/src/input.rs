@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use db::Result;
 use memory::messages::{self, MessageId, NewMessage, Role};
-use messenger::{Incoming, Media, Quoted};
+use messenger::{CalendarLink, Incoming, Media, Quoted};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub(crate) struct Input {
     pub(crate) masked: bool,
     /// What was made of speech, to be shown back.
     pub(crate) heard: Option<Clean>,
+    /// It is never part of a checkpoint.
+    #[serde(skip)]
+    pub(crate) calendar_link: Option<CalendarLink>,
     /// How many characters [`Self::abridged`] took out.
     left_out: usize,
 }
@@ -40,7 +43,9 @@ pub(crate) struct Logged {
 }
 
 impl Input {
-    pub(crate) fn new(messages: Vec<Incoming>) -> Option<Self> {
+    pub(crate) fn new(mut messages: Vec<Incoming>) -> Option<Self> {
+        let links = messages.iter_mut().map(|message| message.calendar_link.take());
+        let calendar_link = links.reduce(Option::or)?;
         let first = messages.first()?;
         let (id, sent_at) = (first.id, first.sent_at);
         let masked = messages.iter().any(|message| message.masked);
@@ -60,6 +65,7 @@ impl Input {
             forwards,
             masked,
             heard,
+            calendar_link,
             left_out: 0,
         })
     }

@@ -1,5 +1,6 @@
 //! The conversation: a turn, its dialogue and buttons, the planner, and the words for each outcome.
 
+mod calendar_file;
 mod conversation;
 #[cfg(test)]
 mod fuzz;
@@ -36,7 +37,7 @@ pub use usage::delete_expired as delete_expired_usage;
 
 use crate::{
     conversation::own_data,
-    jobs::{alarm, consolidation, notices, suggestions},
+    jobs::{alarm, consolidation, notices, subscriptions, suggestions},
 };
 
 /// Most of them wait for the model, which holds no connection.
@@ -108,6 +109,7 @@ impl Assistant {
             workers.serve(2, self, consolidation::extract_facts);
         }
         workers.serve(1, self, notices::settings_changed);
+        workers.serve(2, self, subscriptions::refresh);
         workers.serve(2, self, own_data::erase);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);

@@ -5,7 +5,7 @@
 use actions::{ChangeId, JoinAnswer};
 use agenda::{
     errands::ErrandId,
-    events::EventId,
+    events::{CalendarId, EventId},
     items::{ItemId, Kind, Priority},
     mentions::Entry,
     occurrences::OccurrenceId,
@@ -55,6 +55,14 @@ pub(crate) enum Press {
     Event(EventId, OnEvent),
     /// Ticks a thing on the shopping list, or unticks it.
     Good(GoodId, bool),
+    /// The picture of the month that holds this day.
+    Month(NaiveDate),
+    /// The picture of the seven days from this one.
+    Week(NaiveDate),
+    Calendar(CalendarId, OnCalendar),
+    /// Shows the address of the person's feed, or revokes it.
+    Feed(bool),
+    CalendarFile,
     RetryJobs,
     Undo(ChangeId),
 }
@@ -70,8 +78,18 @@ pub(crate) enum OnFamily {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+pub(crate) enum OnCalendar {
+    Keep(Whose),
+    Dismiss,
+    Remove,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum OnEvent {
     Show,
+    /// Keeps it in spite of a clash.
+    Confirm,
     Move,
     /// Moves it to this Unix time.
     At(i64),
@@ -145,6 +163,8 @@ pub(crate) enum Listing {
     Tomorrow,
     Week,
     Day(NaiveDate),
+    /// So many from this one.
+    Days(NaiveDate, i64),
 }
 
 impl Press {
@@ -171,6 +191,8 @@ impl Press {
                 | Self::CatchUp(..)
                 | Self::Tick(..)
                 | Self::View(_)
+                | Self::Month(_)
+                | Self::Week(_)
                 | Self::Reminders(_)
                 | Self::Events(_)
                 | Self::Facts(..)

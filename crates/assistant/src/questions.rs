@@ -1,19 +1,19 @@
 //! What the assistant has asked and not yet been told.
 
-use actions::{ChangeId, Goal, Session, Thing, WhomQuestion};
+use actions::{CalendarFile, ChangeId, Goal, Session, Thing, WhomQuestion};
 use agenda::{
     items::{ItemId, Kind},
     mentions::Entry,
 };
 use chrono::TimeDelta;
 use db::{Result, Tx};
-use intent::{Asked, Order};
+use intent::{Asked, Order, Reach};
 use memory::{facts::FactId, forgetting::Target};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::types::Json;
-use when::AmbiguousDate;
+use when::{AmbiguousDate, Edit};
 
 use crate::{
     press::{Press, QuestionId},
@@ -54,6 +54,10 @@ pub(crate) enum Pending {
     Goods(Vec<Clean>),
     /// The things that the order may be for.
     Which(Vec<Thing>, Box<Order>),
+    /// Which occurrences are to get the edit or, with none, to go.
+    Reach(Thing, Option<Edit>, Vec<Reach>),
+    /// The second answer adds its events to the family's calendar.
+    CalendarFile(CalendarFile),
     Erasure,
     /// The other reading of a date such as "03/02".
     OtherDate(Goal, AmbiguousDate),
@@ -75,6 +79,7 @@ impl Pending {
             Self::Zone { .. } => Asked::Zone,
             Self::QuietHours => Asked::QuietHours,
             Self::Fact(_) => Asked::FactWords,
+            Self::Reach(..) => Asked::Reach,
             Self::Whom(_) => Asked::Whom,
             _ => Asked::YesOrNo,
         }

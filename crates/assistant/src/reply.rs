@@ -43,6 +43,8 @@ pub(crate) enum Topic {
     Aside,
     /// Follows the topic of a message that confirmed this change, so that "cancel" takes it back.
     Undo(ChangeId),
+    /// Follows the topic of a series of which only these occurrences were moved.
+    Reach(intent::Reach),
     /// Things were put on the shopping list, and "and butter" may follow.
     AddedGoods,
     Good(GoodId),
@@ -205,6 +207,8 @@ impl Reply {
         self.message.buttons.extend(next.buttons);
         self.message.about.extend(next.about);
         self.message.attachment = self.message.attachment.take().or(next.attachment);
+        self.message.picture = self.message.picture.take().or(next.picture);
+        self.message.secret_link = self.message.secret_link.take().or(next.secret_link);
         self.message.invitation = self.message.invitation.or(next.invitation);
         self
     }

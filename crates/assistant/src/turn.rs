@@ -17,7 +17,7 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Assistant,
+    Assistant, calendar_file,
     conversation::{self, buttons, edits},
     input::{Input, Logged},
     planner::{self, Progress},
@@ -245,6 +245,15 @@ impl Turn<'_> {
             );
             session = self.reopen().await?;
         }
+        let mut file = None;
+        if let Some(media) = calendar_file::among(&messages) {
+            let (chat, start) = (session.chat(), Instant::now());
+            self.lease.commit(session.into_tx()).await?;
+            let reading = calendar_file::read(self, &chat, &media);
+            file = Some(self.while_typing(chat.audience().chat_id(), reading).await?);
+            self.tracer.note("calendar file", "done", start);
+            session = self.reopen().await?;
+        }
         let Some(input) = Input::new(messages) else { return Ok(session) };
         if let Some(words) = intent::search_words(&input.text) {
             session = self.with_meaning_of(session, [Clean::new(words)]).await?;
@@ -259,6 +268,9 @@ impl Turn<'_> {
 
         let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
             Some(cause) => Reply::new(cause.explain(session.texts())),
+            None if let Some(file) = file => {
+                conversation::calendars::file(&mut session, file).await?
+            }
             None => match self.try_rules(&mut session, &input).await? {
                 Some(reply) => reply,
                 None if self.assistant.llm.is_some() => {

@@ -57,6 +57,7 @@ pub(crate) fn settings(mut source: Source, machine: &Machine) -> Result<Settings
         http: http(source),
         proxies,
         daily_tokens: source.get(TG_AI_DAILY_TOKENS, or_off(number(1..=i64::MAX))),
+        private_calendars: source.get(TG_PRIVATE_CALENDARS, value::flag),
         json_logs: source.get(TG_LOG_FORMAT, choice(&[(&["text"], false), (&["json"], true)])),
         warnings: std::mem::take(&mut source.warnings),
     };
@@ -353,6 +354,7 @@ fn http(source: &mut Source) -> Http {
     }
     Http {
         address: source.optional(TG_HTTP_ADDR, or_off(value::listen_address)).flatten(),
+        public_url: source.optional(TG_PUBLIC_URL, or_off(value::public_url)).flatten(),
         token,
         requests_per_minute: source.get(TG_API_REQUESTS_PER_MINUTE, or_off(number(1..=u32::MAX))),
     }

@@ -34,6 +34,8 @@ pub struct Settings {
     pub proxies: Proxies,
     /// Each person's allowance of the chat model; `None` is no limit.
     pub daily_tokens: Option<i64>,
+    /// Subscribed calendars may be on a private network.
+    pub private_calendars: bool,
     pub json_logs: bool,
     /// Likely mistakes that don't stop the program, each with its remedy.
     pub warnings: Vec<String>,
@@ -203,6 +205,8 @@ pub struct Reminders {
 pub struct Http {
     /// `None` is off, except for `todo_bot serve`.
     pub address: Option<SocketAddr>,
+    /// With no trailing slash.
+    pub public_url: Option<String>,
     /// Serves any `user_id`.
     pub token: Option<SecretString>,
     /// For each token; `None` is no limit.

@@ -216,9 +216,15 @@ settings! {
         /// How many minutes ahead a timed item is announced; 0 is off.
         TG_REMINDERS_BEFORE_MINUTES = "60";
     }
+    "Calendars" {
+        /// Let people subscribe to calendars on this machine or its private network.
+        TG_PRIVATE_CALENDARS = "false";
+    }
     "HTTP API and MCP" {
         /// Where to listen, such as 127.0.0.1:8080. Empty: off, but `todo_bot serve` then takes that address.
         TG_HTTP_ADDR = "";
+        /// The address under which your proxy publishes TG_HTTP_ADDR. Phones read their calendars there.
+        TG_PUBLIC_URL = "";
         /// A bearer token that serves any user_id, in a name space apart from Telegram's.
         TG_API_TOKEN = "";
         /// The most requests in a minute for each token; 0 is no limit.

@@ -283,6 +283,10 @@ pub(crate) fn webhook_url(text: &str) -> Parsed<Url> {
     Ok(url)
 }
 
+pub(crate) fn public_url(text: &str) -> Parsed<String> {
+    server(text, "/calendar").map(|url| without_slash(&url))
+}
+
 pub(crate) fn notion_url(text: &str) -> Parsed<String> {
     server(text, "/v1").map(|url| without_slash(&url))
 }

@@ -38,6 +38,8 @@ pub enum Object {
     Person,
     Family,
     Event,
+    /// A subscription, or a file of events.
+    Calendar,
     Shopping,
     /// Whatever `/forget` matched.
     Memories,

@@ -1,11 +1,17 @@
 //! What a person did, sanitized and free of any transport's wire format.
 
+use std::fmt;
+
 use chrono::{DateTime, Utc};
 use people::invitations;
 use sanitize::{Clean, MASK, Sanitized, sanitize};
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
 use crate::lost_buttons::MessageDates;
+
+/// So many are masked after `/calendars`, beside those that the sanitizer knows.
+const MAX_LINKS: usize = 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,9 +44,42 @@ pub struct Incoming {
     /// When the original was sent, if this is a forward.
     pub forwarded_from: Option<DateTime<Utc>>,
     pub quoted: Option<Quoted>,
+    /// The first one in the text, where it is masked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calendar_link: Option<CalendarLink>,
     pub(crate) album: Option<Clean>,
     /// Of the text as Telegram had it, in UTF-16 units; 0 from the terminal, which splits nothing.
     pub(crate) length: usize,
+}
+
+/// A secret, which waits in the inbox only until its message has had its turn.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CalendarLink(String);
+
+impl CalendarLink {
+    fn find(text: &str) -> Option<&str> {
+        sanitize::calendar_link(text)
+            .map(|place| &text[place])
+            .or_else(|| Self::unmarked(text).next())
+    }
+
+    /// After `/calendars`, any link is one, whatever it looks like.
+    fn unmarked(text: &str) -> impl Iterator<Item = &str> {
+        let mut words = text.split_whitespace();
+        let is_asked =
+            words.next().is_some_and(|first| first.to_lowercase().starts_with("/calendars"));
+        words.take_while(move |_| is_asked).filter(|word| word.contains("://")).take(MAX_LINKS)
+    }
+
+    pub fn secret(self) -> SecretString {
+        self.0.into()
+    }
+}
+
+impl fmt::Debug for CalendarLink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MASK)
+    }
 }
 
 /// The message that another replies to.
@@ -94,6 +133,8 @@ impl MediaKind {
 
 impl Incoming {
     pub(crate) fn typed(text: &str, sent_at: DateTime<Utc>) -> Self {
+        let calendar_link =
+            CalendarLink::find(text).map(|link| CalendarLink(link.replace('\0', "")));
         let Sanitized { text, masked } = at_the_door(text);
         let masked = masked > 0;
         Self {
@@ -104,16 +145,19 @@ impl Incoming {
             media: None,
             forwarded_from: None,
             quoted: None,
+            calendar_link,
             album: None,
             length: 0,
         }
     }
 }
 
-/// Masks secrets, and quietly our own invitation codes too.
+/// Masks secrets, and quietly our own invitation codes and a calendar's link too.
 pub(crate) fn at_the_door(text: &str) -> Sanitized {
     // The sanitizer drops NULs, which would join the halves of a code.
     let text = text.replace('\0', "");
+    let text =
+        CalendarLink::unmarked(&text).fold(text.clone(), |text, link| text.replace(link, MASK));
     let mut rest = text.trim();
     let mut kept = String::new();
     while let Some((before, after)) =

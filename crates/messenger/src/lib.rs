@@ -8,12 +8,15 @@ pub mod inbox;
 mod incoming;
 pub mod lost_buttons;
 pub mod outbox;
+mod picture;
+mod saved_files;
 pub mod telegram;
 pub mod terminal;
 
 pub use formatted::Formatted;
 pub use hooks::Hooks;
-pub use incoming::{Event, Incoming, Media, MediaKind, Quoted};
+pub use incoming::{CalendarLink, Event, Incoming, Media, MediaKind, Quoted};
+pub use picture::Picture;
 
 /// The way by which a message came, and so the way by which its answer leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]

@@ -7,7 +7,7 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use crate::{Formatted, Media, Transport};
+use crate::{Formatted, Media, Picture, Transport};
 
 /// Telegram's 4,096, less room for an invitation's link or a token.
 const MAX_TEXT_CHARS: usize = 4000;
@@ -35,8 +35,12 @@ pub struct Outgoing {
     pub urgent: bool,
     pub media: Option<Media>,
     pub attachment: Option<Attachment>,
+    /// The text is its caption.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
     pub reply_to: Option<i32>,
-    /// The bot's own message that this one takes the place of.
+    /// The bot's own message that this one takes the place of. Telegram can't take a picture out
+    /// of a message, so a text that replaces one is sent as a new message.
     pub replaces: Option<i32>,
     /// Likewise, the last message that was about this, if one has been delivered by then.
     pub rewrites: Option<String>,
@@ -44,6 +48,9 @@ pub struct Outgoing {
     pub thread: Option<i32>,
     /// Its link is added at the moment of sending, so that the code is never stored.
     pub invitation: Option<InvitationId>,
+    /// The address of the reader's own feed, which the text can't hold, since it would be masked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_link: Option<String>,
     /// What the message concerns, to be found again by [`topics_of`] and [`attempts`].
     pub about: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +78,7 @@ impl Outgoing {
     }
 }
 
-/// A text file of our own making, from what is already clean. Only Telegram takes one.
+/// A text file of our own making, from what is already clean.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attachment {
     pub name: String,
@@ -165,11 +172,15 @@ pub async fn queue(
 
 /// The first part carries the file and the reference to another message; the last, the buttons and the link.
 fn parts(message: &Outgoing) -> Vec<Outgoing> {
-    let texts = message.text.split(if message.media.is_some() {
-        MAX_CAPTION_CHARS
-    } else {
-        MAX_TEXT_CHARS
-    });
+    let has_caption = message.media.is_some() || message.picture.is_some();
+    let mut texts =
+        message.text.split(if has_caption { MAX_CAPTION_CHARS } else { MAX_TEXT_CHARS });
+    // A picture needs no caption, and can't share a message with another file.
+    let has_other_file = message.media.is_some() || message.attachment.is_some();
+    let is_picture_apart = message.picture.is_some() && (texts.is_empty() || has_other_file);
+    if is_picture_apart {
+        texts.insert(0, Formatted::default());
+    }
     let mut parts: Vec<_> = texts
         .into_iter()
         .map(|text| Outgoing {
@@ -181,13 +192,16 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
         })
         .collect();
     if let Some(first) = parts.first_mut() {
-        (first.media, first.reply_to, first.replaces) =
-            (message.media.clone(), message.reply_to, message.replaces);
+        (first.picture, first.reply_to, first.replaces) =
+            (message.picture.clone(), message.reply_to, message.replaces);
         first.rewrites.clone_from(&message.rewrites);
-        first.attachment.clone_from(&message.attachment);
+    }
+    if let Some(part) = parts.get_mut(usize::from(is_picture_apart)) {
+        (part.media, part.attachment) = (message.media.clone(), message.attachment.clone());
     }
     if let Some(last) = parts.last_mut() {
         (last.buttons, last.invitation) = (message.buttons.clone(), message.invitation);
+        last.secret_link.clone_from(&message.secret_link);
         message.revealed().into_iter().for_each(|token| last.reveal(token));
     }
     parts
@@ -324,10 +338,10 @@ pub async fn has_due(tx: &mut Tx, audience: &Audience) -> Result<bool> {
         .await
 }
 
-/// Takes back the unsent files, and the messages that have all these stems, due reminders aside.
+/// Takes back the unsent files and pictures, and the messages that have all these stems, due reminders aside.
 pub async fn withdraw_mentioning(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<()> {
     sqlx::query("DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND NOT urgent
-           AND (mentions(part #>> '{text,text}', $2) OR jsonb_typeof(part -> 'attachment') = 'object')")
+           AND (mentions(part #>> '{text,text}', $2) OR jsonb_typeof(part -> 'attachment') = 'object' OR part ? 'picture')")
         .bind(audience.space())
         .bind(stems)
         .execute(&mut **tx)
@@ -377,6 +391,7 @@ pub(crate) struct Queued {
     #[sqlx(json)]
     pub(crate) part: Outgoing,
     pub(crate) not_before: DateTime<Utc>,
+    replaces_picture: bool,
 }
 
 /// The part to send next: the first that is due, or else the one that will be due first.
@@ -387,10 +402,13 @@ pub(crate) async fn next(
 ) -> Result<Option<Queued>> {
     // After the clock is set back, nothing waits that was not meant to, or by a clock that was days ahead.
     let mut next: Option<Queued> = sqlx::query_as(
-        "SELECT id, part, CASE WHEN not_before = queued_at OR queued_at > $3::timestamptz + interval '1 day' THEN $3
-                               ELSE greatest(not_before, $3) END AS not_before
+        r#"SELECT id, part, CASE WHEN not_before = queued_at OR queued_at > $3::timestamptz + interval '1 day' THEN $3
+                               ELSE greatest(not_before, $3) END AS not_before,
+                EXISTS (SELECT FROM outbox AS shown
+                        WHERE shown.space_id = $1 AND shown.message_id = (outbox.part ->> 'replaces')::integer
+                          AND shown.transport = $2 AND shown.attempts @> '[{"picture": true}]') AS replaces_picture
          FROM outbox WHERE space_id = $1 AND transport = $2 AND part IS NOT NULL
-         ORDER BY 3, urgent DESC, id LIMIT 1",
+         ORDER BY 3, urgent DESC, id LIMIT 1"#,
     )
     .bind(space)
     .bind(transport)
@@ -402,10 +420,17 @@ pub(crate) async fn next(
     {
         part.replaces = last_about(tx, space, transport, topic).await?;
     }
+    // An edit would make the text the caption of a picture that it has nothing to do with.
+    if let Some(Queued { part, replaces_picture: true, .. }) = &mut next
+        && part.picture.is_none()
+    {
+        part.replaces = None;
+    }
     Ok(next)
 }
 
-/// Notes an attempt, and drops the text if there is to be no other.
+/// Notes an attempt, and drops the text and files if there is to be no other.
+/// The note says whether it was of a picture, for [`next`] to read once the part is gone.
 pub(crate) async fn record(
     tx: &mut Tx,
     id: i64,
@@ -414,7 +439,8 @@ pub(crate) async fn record(
 ) -> Result<()> {
     let is_final = matches!(outcome, Outcome::Delivered | Outcome::Refused(_));
     sqlx::query(
-        "UPDATE outbox SET part = CASE WHEN NOT $2 THEN part END, message_id = $3, attempts = (attempts - $5) || $4
+        "UPDATE outbox SET part = CASE WHEN NOT $2 THEN part END, message_id = $3,
+             attempts = (attempts - $5) || CASE WHEN part ? 'picture' THEN jsonb_set($4, '{0,picture}', 'true') ELSE $4 END
          WHERE id = $1 AND part IS NOT NULL",
     )
     .bind(id)

@@ -22,6 +22,7 @@ use crate::{
     formatted::Style,
     inbox::{self, Seat},
     outbox::{self, Outcome, Outgoing, Print},
+    saved_files,
 };
 
 /// A killed terminal counts as open for this long.
@@ -239,9 +240,9 @@ async fn print_waiting(screen: Screen, lease: Arc<Lease<Print>>) -> anyhow::Resu
                 Some(format!("/start {}", invitations::mint_code(&mut tx, invitation).await?))
             }
             (None, Some(token)) => Some(tokens::mint_secret(&mut tx, token).await?),
-            (None, None) => None,
+            (None, None) => due.part.secret_link.clone(),
         };
-        screen.show(render(&due.part, secret));
+        screen.show(render(&due.part, secret, save_files(&due.part)));
         let message_id = due.part.replaces.unwrap_or(i32::try_from(due.id).unwrap_or(i32::MAX));
         outbox::record(&mut tx, due.id, Outcome::Delivered, Some(message_id)).await?;
         lease.commit(tx).await?;
@@ -254,8 +255,24 @@ impl Screen {
     }
 }
 
-fn render(message: &Outgoing, secret: Option<String>) -> String {
+/// Writes the message's picture and attachment to disk, and returns a line for each: its path, or what failed.
+fn save_files(message: &Outgoing) -> Vec<String> {
+    let picture = message.picture.iter().map(|file| (&file.name, file.png.as_slice()));
+    let attachment = message.attachment.iter().map(|file| (&file.name, file.content.as_bytes()));
+    let folder = saved_files::folder();
+    let save = |(name, content): (&String, _)| match saved_files::save(&folder, name, content) {
+        Ok(path) => format!("  {}", path.display()),
+        Err(error) => {
+            format!("  Can't save / Не удалось сохранить {}: {error}", folder.join(name).display())
+        }
+    };
+    picture.chain(attachment).map(save).collect()
+}
+
+fn render(message: &Outgoing, secret: Option<String>, files: Vec<String>) -> String {
     let mut lines = vec![message.text.text().to_owned()];
+    lines.retain(|text| !text.is_empty());
+    lines.extend(files);
     lines.extend(secret);
     lines.extend(message.text.spans().iter().filter_map(|span| match &span.style {
         Style::Link { url } => Some(format!("  {url}")),

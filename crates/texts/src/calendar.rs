@@ -105,14 +105,18 @@ impl Calendar {
         }
     }
 
-    fn short_date(self, date: NaiveDate) -> String {
-        let (english, _, russian) = WEEKDAYS[date.weekday().num_days_from_monday() as usize];
+    pub(super) fn short_weekday(self, day: Weekday) -> &'static str {
+        let (english, _, russian) = WEEKDAYS[day.num_days_from_monday() as usize];
+        self.texts.pick(&english[..3], russian)
+    }
+
+    pub fn short_date(self, date: NaiveDate) -> String {
         match (date - self.today).num_days() {
             -1 => self.texts.pick("yesterday", "вчера").to_owned(),
             0 => self.texts.pick("today", "сегодня").to_owned(),
             1 => self.texts.pick("tomorrow", "завтра").to_owned(),
             _ => {
-                format!("{}, {}", self.texts.pick(&english[..3], russian), self.day_and_month(date))
+                format!("{}, {}", self.short_weekday(date.weekday()), self.day_and_month(date))
             }
         }
     }

@@ -18,13 +18,33 @@ texts! {
     event_added_by(name, what) => "👪 {name} added an event: {what}", "👪 Новое событие ({name}): {what}";
     event_moved_by(name, what) => "👪 {name} moved an event: {what}", "👪 Событие перенесено ({name}): {what}";
     event_deleted_by(name, what) => "👪 {name} deleted an event: {what}", "👪 Событие удалено ({name}): {what}";
-    whole_series_changed() => "That changed the whole series, not just one day.", "Изменилась вся серия, а не один день.";
-    only_whole_series() =>
-        "I can't cancel one day of a series, so nothing has changed. Delete removes all of it.",
-        "Отменить один день серии я не умею, поэтому ничего не изменил. «Удалить» уберёт её целиком.";
-    no_all_day_events() =>
-        "I have no all-day events. Give the hours, such as \"from 9am to 6pm\".",
-        "Событий на весь день у меня нет. Напишите часы, например «с 9 до 18».";
+    whole_series_changed() => "That changed the whole series, not just one day. For one day, say \"just this once\".", "Изменилась вся серия, а не один день. Если нужен один, напишите «только в этот раз».";
+    all_day() => "All day", "Весь день";
+    busy() => "Busy", "Занято";
+    turns(age) => "turns {age}", "исполняется {age}";
+    years_together(years) => "year {years}", "{years}-я годовщина";
+    who_goes(who) => "👤 Who: {who}", "👤 Кто: {who}";
+    who_takes(who) => "🚗 Taken by: {who}", "🚗 Отводит: {who}";
+    event_notices(leads) => "🔔 I'll remind you {leads}.", "🔔 Напомню {leads}.";
+    no_event_notices() => "🔕 You have no notices of it.", "🔕 Напоминаний о нём нет.";
+    notice_has_passed(lead) => "{lead} (that has passed)", "{lead} (это время уже прошло)";
+    impossible_length(days) =>
+        "An event lasts from a minute to {days} days, and ends after it starts.",
+        "Событие длится от минуты до {days} дней и кончается после начала.";
+    not_for_the_family() =>
+        "The family sees this event, and those words may be private, so I changed nothing. Make it personal first, or put them another way.",
+        "Это событие видит семья, а слова могут быть личными, поэтому я ничего не изменил. Сначала сделайте его личным или скажите иначе.";
+    move_which() => "It repeats. Which shall I move?", "Оно повторяется. Что перенести?";
+    cancel_which() => "It repeats. Which shall I cancel?", "Оно повторяется. Что отменить?";
+    only_this_one(day) => "This one: {day}", "Только {day}";
+    from_now_on() => "From now on", "Это и все следующие";
+    whole_series() => "All", "Все";
+    last_time() => "The last time", "В последний раз";
+    nothing_planned_for(days) => "Nothing is planned for {days}.", "На {days} ничего не запланировано.";
+    on_many_days() => "Regularly", "Регулярно";
+    as_picture() => "🖼 Picture", "🖼 Картинкой";
+    as_text() => "As text", "Текстом";
+    the_family() => "Family", "Семья";
     keep_anyway() => "Keep it there anyway, or move it?", "Всё равно оставить или перенести?";
     you_work(hours) => "You work {hours}.", "Вы работаете {hours}.";
     clashes_with_routine(words, hours) => "It overlaps \"{words}\" ({hours}).", "В это время: «{words}» ({hours}).";

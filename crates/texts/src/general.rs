@@ -26,6 +26,8 @@ texts! {
          Family and plans\n\
          /family — invite a partner; in a group, link it\n\
          \"schedule dentist tomorrow at 2pm\", /events; \"I work from 9 to 6\" helps me spot clashes\n\
+         \"we're in Cornwall 2–9 April\", \"Mum's birthday is 14 March\", \"no piano next week\"\n\
+         /month — a picture; /calendars — other calendars, and this one on your phone\n\
          \"remind Anna at 6pm to…\", \"remind us…\", \"when are we free on Saturday?\"\n\
          \"buy milk and bread\", \"bought milk\", /shopping\n\n\
          Memory\n\
@@ -57,6 +59,8 @@ texts! {
          Семья и планы\n\
          /family — пригласить партнёра; в группе — связать её с семьёй\n\
          «запиши стоматолога завтра в 14:00», /events; «я работаю с 9 до 18» — чтобы я замечал накладки\n\
+         «каникулы с 23 по 29 марта», «у Маши день рождения 5 февраля», «завтра английского не будет»\n\
+         /month — месяц картинкой; /calendars — другие календари и этот на телефоне\n\
          «напомни Ане в 18:00…», «напомни нам…», «когда мы свободны в субботу?»\n\
          «купи молоко и хлеб», «купил молоко», /shopping\n\n\
          Память\n\
@@ -205,6 +209,7 @@ impl Texts {
     pub fn menu(self) -> Vec<(&'static str, String)> {
         let commands = [
             ("today", "What is on today", "Что сегодня"),
+            ("month", "The month at a glance", "Месяц целиком"),
             ("reminders", "My reminders", "Мои напоминания"),
             ("list", "My tasks", "Мои задачи"),
             ("addtask", "Add a task", "Добавить задачу"),

@@ -135,6 +135,7 @@ impl Texts {
             Object::Digest => self.pick("a digest", "сводку"),
             Object::Person => self.pick("a person's access", "доступ человека"),
             Object::Family => self.pick("a family tie", "семейную связь"),
+            Object::Calendar => self.pick("a calendar", "календарь"),
             Object::Event => self.pick("an event", "событие"),
             Object::Shopping => self.pick("shopping", "покупку"),
             Object::Memories => self.pick("what you had me forget", "то, что вы просили забыть"),

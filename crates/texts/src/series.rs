@@ -1,7 +1,7 @@
 //! The rule of a series, in words.
 
-use chrono::Weekday;
-use when::{End, MonthDay, Rule, Series};
+use chrono::{NaiveTime, TimeDelta, Weekday};
+use when::{Days, End, MonthDay, Rule, Series, Zone};
 
 use super::Calendar;
 
@@ -31,6 +31,61 @@ const WORKDAYS: [Weekday; 5] =
 
 impl Calendar {
     pub fn series(self, series: &Series) -> String {
+        self.timed_series(series) + &self.exceptions(series)
+    }
+
+    /// For one of whole days.
+    pub fn series_of_days(self, series: &Series) -> String {
+        let last = series.extent().map(|(_, last)| self.day_and_month(last.date_naive()));
+        let end = last.map(|last| format!(", {} {last}", self.texts.pick("through", "по")));
+        self.rule(series.rule()) + &end.unwrap_or_default() + &self.exceptions(series)
+    }
+
+    /// Those from today on.
+    fn exceptions(self, series: &Series) -> String {
+        const MAX_NAMED: usize = 6;
+        let coming = series
+            .skipped()
+            .iter()
+            .filter(|stretch| stretch.end > self.today.and_time(NaiveTime::MIN));
+        let named = coming.take(MAX_NAMED).map(|stretch| {
+            let days =
+                self.days(Days::of(&(stretch.start.and_utc()..stretch.end.and_utc()), Zone::UTC));
+            match stretch.end - stretch.start <= TimeDelta::seconds(1) {
+                true => format!("{days}, {}", stretch.start.format("%H:%M")),
+                false => days,
+            }
+        });
+        match self.and(named) {
+            none if none.is_empty() => none,
+            named => format!("; {} {named}", self.texts.pick("except", "кроме")),
+        }
+    }
+
+    pub(super) fn length_in_minutes(self, minutes: u32) -> String {
+        if minutes > 0 && minutes.is_multiple_of(60) {
+            self.length(minutes / 60, HOUR)
+        } else {
+            self.length(minutes, MINUTE)
+        }
+    }
+
+    pub(super) fn length_in_days(self, days: u32) -> String {
+        if days.is_multiple_of(7) { self.length(days / 7, WEEK) } else { self.length(days, DAY) }
+    }
+
+    /// In Russian, as it follows «за».
+    fn length(self, count: u32, Unit(english, _, forms): Unit) -> String {
+        match count {
+            1 => self.texts.pick(format!("1 {english}"), forms[0].to_owned()),
+            _ => self.texts.pick(
+                format!("{count} {english}s"),
+                format!("{count} {}", russian_form(count, forms)),
+            ),
+        }
+    }
+
+    fn timed_series(self, series: &Series) -> String {
         let t = self.texts;
         let mut words = self.rule(series.rule());
         if !series.times().is_empty() {
@@ -178,7 +233,7 @@ fn ordinal(number: u32) -> String {
 #[cfg(test)]
 mod tests {
     use config::Language;
-    use when::{Moment, Reading, Schedule, Zone};
+    use when::{Moment, Reading, Schedule};
 
     use super::{super::Texts, *};
 

@@ -1,5 +1,7 @@
 //! The product's figures, taken from the real binary and a durable Postgres. See docs/figures.md.
 
+mod beside;
+mod calendar;
 mod crowd;
 mod economy;
 mod families;
@@ -27,6 +29,9 @@ struct Arguments {
     /// Divide the sizes by this, to try the benchmark itself out.
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     shrink: u32,
+    /// Time command turns beside those of another build's `todo_bot`, and nothing else.
+    #[arg(long, conflicts_with = "names")]
+    beside: Option<std::path::PathBuf>,
     /// Measure everything.
     #[arg(long, conflicts_with = "names")]
     all: bool,
@@ -64,6 +69,8 @@ enum Name {
     Takeover,
     /// Building a context with one family in the database, and with many.
     Families,
+    /// A week's view, a clash check and the picture, in a small calendar and a large one.
+    Calendar,
     /// Importing a large Telegram history.
     Import,
     /// Batches stored and contexts read over the HTTP API.
@@ -102,6 +109,7 @@ impl Name {
             }
             Self::Burst => reminders::burst(1000 / shrink).await,
             Self::Families => families::measure(1000 / shrink).await,
+            Self::Calendar => calendar::measure(100 / shrink).await,
             Self::Import => import::measure(200 / shrink).await,
             Self::Takeover => reminders::takeover().await,
             Self::Http => http::measure(shrink, Search::Words).await,
@@ -112,7 +120,7 @@ impl Name {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let Arguments { names, shrink, all, floor, bench } = Arguments::parse();
+    let Arguments { names, shrink, beside, all, floor, bench } = Arguments::parse();
     if let [data_dir, bot_url] = floor.as_slice() {
         return floor::run_bare_loop(data_dir.as_ref(), bot_url).await;
     }
@@ -123,6 +131,10 @@ async fn main() -> Result<()> {
     println!("{}", machine::describe()?);
     println!("Telegram, the model and Notion are stand-ins on loopback.\n");
     report::print_header();
+    if let Some(other) = beside {
+        beside::measure(&other, 300 / shrink).await?.iter().for_each(Figure::print);
+        return Ok(());
+    }
     let names = match names.as_slice() {
         [] if all => Name::value_variants(),
         [] => &Name::SPEED_TABLE,

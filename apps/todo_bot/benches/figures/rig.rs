@@ -21,13 +21,14 @@ use tokio::{
 
 use crate::machine;
 
-const OWNER: i64 = 1000;
+pub(crate) const OWNER: i64 = 1000;
 
 pub(crate) struct Rig {
     pub(crate) db: Db,
     pub(crate) telegram: Telegram,
     pool: PgPool,
     settings: Vec<(&'static str, String)>,
+    binary: PathBuf,
     // Dropped in this order: Postgres stops before its folder goes.
     server: Server,
     folder: TempDir,
@@ -62,11 +63,18 @@ impl Rig {
             ("TG_TZ", "Europe/Berlin".to_owned()),
         ];
         let db = Db::new(pool.clone(), Clock::system());
-        Ok(Self { db, telegram, pool, settings, server, folder })
+        let binary = env!("CARGO_BIN_EXE_todo_bot").into();
+        Ok(Self { db, telegram, pool, settings, binary, server, folder })
     }
 
     pub(crate) fn set(&mut self, name: &'static str, value: impl Into<String>) {
         self.settings.push((name, value.into()));
+    }
+
+    /// Has the bot start from an empty folder of its own, and be another `binary` if one is given.
+    pub(crate) fn run_apart(&mut self, binary: Option<&std::path::Path>) {
+        self.set("TG_DATA_DIR", self.folder.path().join("apart").display().to_string());
+        self.binary = binary.map_or(self.binary.clone(), Into::into);
     }
 
     /// A zone in which it is about one o'clock in the afternoon.
@@ -149,7 +157,7 @@ impl Rig {
 
     /// The real binary, with this rig's settings and no others.
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_todo_bot"));
+        let mut command = Command::new(&self.binary);
         command
             .current_dir(&self.folder)
             .env_clear()

@@ -2,6 +2,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod backup;
+pub(crate) mod calendar;
 pub(crate) mod chat;
 pub(crate) mod doctor;
 mod json_lines;

@@ -48,6 +48,7 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
         Intent::Change(which, order) => (verb(order), thing(which)),
         Intent::Show(view) => ("show", shown(view)),
         Intent::Undo(_)
+        | Intent::Narrow(_)
         | Intent::Answer(_)
         | Intent::OfferForForward
         | Intent::Command(_)
@@ -58,9 +59,9 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
 
 fn verb(order: &Order) -> &'static str {
     match order {
-        Order::Show | Order::Explain => "show",
+        Order::Show | Order::Explain | Order::When { .. } => "show",
         Order::Done => "done",
-        Order::Delete | Order::DeleteOn(_) => "remove",
+        Order::Delete | Order::DeleteSome(_) => "remove",
         _ => "change",
     }
 }
@@ -77,7 +78,7 @@ fn shown(view: &View) -> &'static str {
     match view {
         View::Reminders | View::LatestDelivery => "reminder",
         View::Items(_) | View::ItemsWith(_) => "task",
-        View::Events => "event",
+        View::Events | View::Calendars => "event",
         View::Shopping => "list",
         View::Facts(_) | View::Notes | View::Search(_) => "fact",
         View::Preferences => "preference",
@@ -85,6 +86,8 @@ fn shown(view: &View) -> &'static str {
         | View::Tomorrow
         | View::Week
         | View::Day(_)
+        | View::Period(_)
+        | View::Month(_)
         | View::FreeTime { .. }
         | View::ActionLog(_) => "agenda",
     }

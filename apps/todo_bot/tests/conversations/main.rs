@@ -7,6 +7,7 @@ mod admission;
 mod api;
 mod backup;
 mod binaries;
+mod calendar;
 mod chaos;
 mod chat_memory;
 mod corrections;

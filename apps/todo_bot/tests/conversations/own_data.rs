@@ -72,6 +72,7 @@ async fn lived_in(world: &mut World) {
         "remind me every weekday at 8:30am to count quokkas; all, really",
         "remind Boris tomorrow at 11pm to lock up",
         "schedule family quokka show on Saturday at 3pm for 2 hours",
+        "remind me 3 hours before",
         "add quokka food to the shopping list",
     ] {
         ann.ask(text).await;
@@ -133,7 +134,7 @@ async fn an_export_is_imported_whole_into_another_installation() {
         .has("SUMMARY:count quokkas\\; all\\, really\r\nDTSTART;TZID=Europe/Berlin:20270114T083000\r\n")
         .has("RRULE:FREQ=WEEKLY;INTERVAL=1;WKST=MO;BYDAY=MO,TU,WE,TH,FR")
         .has("DTSTART:20270116T140000Z\r\nDURATION:PT120M")
-        .has("DTSTART:20270328T020000\r\nTZOFFSETFROM:+0100\r\nTZOFFSETTO:+0200");
+        .has("TZOFFSETFROM:+0100\r\nTZOFFSETTO:+0200\r\nRRULE:FREQ=YEARLY;BYMONTH=3");
     assert_eq!(old.count("outbox WHERE part IS NOT NULL").await, 0);
 
     // The command's export lets the chat go on, and sees none of it.

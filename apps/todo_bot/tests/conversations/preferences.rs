@@ -92,7 +92,7 @@ async fn help_says_what_is_missing_and_the_menu_has_both_languages() {
     let menus = world.telegram.requests("setMyCommands");
     assert_eq!(
         menus.iter().map(|menu| menu["commands"].as_array().unwrap().len()).collect::<Vec<_>>(),
-        [8, 8]
+        [9, 9]
     );
     assert_eq!(menus[1]["language_code"], "ru");
 }

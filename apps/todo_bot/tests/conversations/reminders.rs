@@ -135,7 +135,7 @@ async fn reminders_are_listed_by_page_and_skipped_paused_moved_and_deleted() {
     world.advance_to("01-16 12:00").await;
     let resumed = ann.tap(&paused, "Resume").await.has("Sunday, 17 January, 11:00");
     ann.tap(&resumed, "Move").await;
-    ann.ask("6pm").await.has("every day at 18:00").has("Was:");
+    ann.tap(&ann.ask("6pm").await, "All").await.has("every day at 18:00").has("Was:");
     ann.ask("delete the reminder about swimming").await.has("Deleted: swim");
     assert_eq!(world.count("reminders").await, 9);
 }

@@ -167,10 +167,12 @@ async fn the_calendar_lists_overlapping_occurrences_in_order_and_a_restored_even
         (&boris, "his", &["02-01 12:00"]),
     ] {
         let schedules = starts.iter().map(|start| Schedule::Once(at(start))).collect();
-        let (title, timing) = (Clean::new(title), Timing { schedules, minutes: 60 });
-        added.push(events::add(&mut tx, chat, Whose::Own, &title, &timing).await.unwrap());
+        let (title, timing) =
+            (Clean::new(title), Timing { schedules, minutes: 60, is_all_day: false });
+        let content = events::Content { title, timing, details: Default::default(), source: None };
+        added.push(events::add(&mut tx, chat, Whose::Own, &content).await.unwrap());
     }
-    let swim = events::delete(&mut tx, &ann, added[0].id).await.unwrap().unwrap();
+    let swim = events::delete(&mut tx, &ann, &[added[0].id]).await.unwrap().remove(0);
     for _ in 0..2 {
         assert_eq!(events::restore(&mut tx, &ann, &swim).await.unwrap().unwrap().id, swim.id);
     }
@@ -180,11 +182,11 @@ async fn the_calendar_lists_overlapping_occurrences_in_order_and_a_restored_even
     let [early, noon] = [(swim.id, at("02-01 09:30")), (swim.id, at("02-01 12:00"))];
     let (lunch, period) = ((added[1].id, noon.1), at("02-01 10:00")..at("02-01 14:00"));
     assert_eq!(
-        starts(calendar::between(&mut tx, &ann, &period).await.unwrap()),
+        starts(calendar::between(&mut tx, &ann, &period, when::Zone::UTC).await.unwrap()),
         [early, noon, lunch]
     );
     assert_eq!(
-        starts(calendar::upcoming(&mut tx, &ann, period.start).await.unwrap()),
+        starts(calendar::upcoming(&mut tx, &ann, period.start, when::Zone::UTC).await.unwrap()),
         [early, lunch]
     );
 }

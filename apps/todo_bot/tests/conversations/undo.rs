@@ -25,7 +25,7 @@ const CHANGES: [&str; 21] = [
     "remind me every day at 8am to take vitamins",
     "skip next",
     "pause",
-    "move the vitamins reminder to 9am",
+    "move the vitamins reminder to every day at 9am",
     "cancel the rent reminder",
     "/addtask mend the gate by Friday",
     "/edit 1 paint the gate !high",
@@ -173,7 +173,7 @@ async fn an_undo_leaves_alone_what_was_changed_since() {
 
     ann.ask("remind me every day at 9am to take iron").await;
     let skipped = ann.ask("skip next").await;
-    ann.ask("move the iron reminder to 10am").await;
+    ann.ask("move the iron reminder to every day at 10am").await;
     ann.tap(&skipped, "Undo").await.has("changed or removed since");
 
     ann.tell("buy milk").await;

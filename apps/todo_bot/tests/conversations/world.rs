@@ -301,6 +301,13 @@ impl Person<'_> {
         edited
     }
 
+    /// Presses the first button that has these words, and returns the last of the replies.
+    pub(crate) async fn choose(&self, message: &Sent, words: &str) -> Sent {
+        let label = labels(message).into_iter().find(|label| label.contains(words));
+        self.press(message.message_id, label.unwrap_or(words));
+        self.hears_all().await.pop().unwrap()
+    }
+
     /// Says it, and returns the last of the replies.
     pub(crate) async fn tell(&self, text: &str) -> Sent {
         self.say(text);

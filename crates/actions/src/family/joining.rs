@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use agenda::subscriptions;
 use agenda::{
     events,
     items::Kind,
@@ -16,6 +17,7 @@ use people::{
     Audience, Whose,
     families::{self, Request, RequestId},
 };
+use sanitize::Clean;
 
 use super::leaving::refresh_readers;
 use crate::{
@@ -120,7 +122,11 @@ async fn join(session: &mut Session, request: &Request) -> Result<Outcome> {
 
     let (tx, settings) = (&mut session.tx, &session.services.settings);
     let goods = own_goods(tx, &guest).await?;
+    let calendars = subscriptions::shared_by(tx, &guest).await?;
     if let Some(joined) = request.fulfil(tx, &guest).await? {
+        for calendar in calendars {
+            subscriptions::keep_in(tx, &joined, calendar.id, Whose::Family).await?;
+        }
         facts::carry_over(tx, &guest, &joined, settings, true).await?;
         events::carry_over(tx, &guest, &joined, true).await?;
         for good in goods.iter().filter(|good| !good.is_bought) {
@@ -163,6 +169,9 @@ async fn keep_rest_personal(
         match thing {
             Belonging::Fact(fact) => facts::withhold(tx, person, settings, fact.id).await?,
             Belonging::Event(id, _) => drop(events::move_to(tx, person, *id, Whose::Own).await?),
+            Belonging::Calendar(calendar) => {
+                subscriptions::keep_in(tx, person, calendar.id, Whose::Own).await?
+            }
             // There is no personal shopping list, so what was still to be bought becomes a task.
             Belonging::Good(good) => {
                 shopping::remove(tx, person, good.id).await?;
@@ -182,12 +191,16 @@ async fn belongings(tx: &mut Tx, person: &Audience) -> Result<Vec<Belonging>> {
         .await?
         .into_iter()
         .map(|fact| Belonging::Fact(Box::new(fact)));
-    let events = events::in_care_of(tx, person)
-        .await?
-        .into_iter()
-        .map(|event| Belonging::Event(event.id, event.title));
+    let events = events::in_care_of(tx, person).await?.into_iter().map(|event| {
+        Belonging::Event(
+            event.id,
+            Clean::new(Vec::from_iter(event.texts().map(Clean::as_str)).join("; ")),
+        )
+    });
+    let calendars =
+        subscriptions::shared_by(tx, person).await?.into_iter().map(Belonging::Calendar);
     let goods = own_goods(tx, person).await?.into_iter().map(Belonging::Good);
-    Ok(facts.chain(events).chain(goods).collect())
+    Ok(facts.chain(events).chain(calendars).chain(goods).collect())
 }
 
 /// What a consent knows it by. It changes when the words do.
@@ -195,6 +208,7 @@ fn identity(thing: &Belonging) -> String {
     let id = match thing {
         Belonging::Fact(fact) => fact.id.0,
         Belonging::Event(id, _) => id.0,
+        Belonging::Calendar(calendar) => calendar.id.0,
         Belonging::Good(good) => good.id.0,
     };
     format!("{id} {}", thing.line())

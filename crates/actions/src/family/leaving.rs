@@ -1,12 +1,12 @@
 //! Leaving a family, with a copy of what one gave it.
 
-use agenda::{events, shopping};
+use agenda::{events, shopping, subscriptions};
 use db::Result;
 use memory::{
     action_log::{Object, Verb},
     facts,
 };
-use people::{Audience, families};
+use people::{Audience, Whose, families};
 
 use crate::{Change, Chat, FamilyChange, News, Outcome, Refusal, Session, describe, news};
 
@@ -18,6 +18,9 @@ pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcom
     };
     news::withdraw_on_leaving(session, leaver).await?;
     let (tx, before) = (&mut session.tx, &leaver.audience);
+    for calendar in subscriptions::shared_by(tx, before).await? {
+        subscriptions::keep_in(tx, before, calendar.id, Whose::Own).await?;
+    }
     let alone = families::leave(tx, before).await?;
     facts::carry_over(tx, before, &alone, &session.services.settings, false).await?;
     events::carry_over(tx, before, &alone, false).await?;

@@ -1,5 +1,7 @@
 //! What an action changed.
 
+use crate::FeedFault;
+use agenda::subscriptions::Subscription;
 use agenda::{
     conflicts::Span,
     events::Event,
@@ -12,6 +14,7 @@ use chrono::{DateTime, Utc};
 use memory::{facts::Fact, preferences::Preference};
 use people::{Audience, Person, families::RequestId, invitations::InvitationId};
 use sanitize::Clean;
+use secrecy::SecretString;
 
 use super::{CatchUp, ErrandView, Subject, ZoneMoves};
 
@@ -28,6 +31,7 @@ pub enum Change {
     Memory(MemoryChange),
     Preference(PreferenceChange),
     Family(FamilyChange),
+    Calendar(CalendarChange),
 }
 
 pub enum ReminderChange {
@@ -71,7 +75,9 @@ pub enum EventChange {
         old: Box<Event>,
         clashes: Option<Clashes>,
     },
-    /// Its title or length. In its new words it may have been withdrawn from the family.
+    /// The chat has other notices of it.
+    Notices,
+    /// Its title or details. In its new words it may have been withdrawn from the family.
     Revised {
         old_title: Clean,
         is_withdrawn: bool,
@@ -80,6 +86,27 @@ pub enum EventChange {
     Relocated,
     Deleted,
     Restored,
+}
+
+pub enum CalendarChange {
+    Imported {
+        added: usize,
+        changed: usize,
+        deleted: usize,
+        is_shared: bool,
+        kept_personal: usize,
+    },
+    Subscribed(Subscription),
+    Unsubscribed(Subscription),
+    FirstRead {
+        calendar: Subscription,
+        events: usize,
+        skipped: usize,
+    },
+    Failing(Subscription, FeedFault),
+    /// With the token in the feed's address.
+    Published(SecretString),
+    Revoked,
 }
 
 /// What an event overlaps.

@@ -6,6 +6,7 @@ mod refusal;
 mod shown;
 
 pub use change::*;
+use intent::Reach;
 pub use question::*;
 pub use refusal::*;
 pub use shown::*;
@@ -31,6 +32,8 @@ pub struct Done {
     pub is_undo: bool,
     /// The other reading of a date such as "03/02".
     pub other_date: Option<(Goal, AmbiguousDate)>,
+    /// Which occurrences of a series it moved.
+    pub reach: Reach,
     /// What else the same action did or raised.
     pub next: Vec<Outcome>,
 }
@@ -55,7 +58,14 @@ impl Outcome {
 
 impl From<Change> for Outcome {
     fn from(change: Change) -> Self {
-        let done = Done { change, undo: None, is_undo: false, other_date: None, next: Vec::new() };
+        let done = Done {
+            change,
+            undo: None,
+            is_undo: false,
+            other_date: None,
+            reach: Reach::All,
+            next: Vec::new(),
+        };
         Self::Done(Box::new(done))
     }
 }

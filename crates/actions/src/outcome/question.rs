@@ -6,9 +6,10 @@ use agenda::{
     mentions::Mention,
     reminders::Reminder,
     shopping::Good,
+    subscriptions::Subscription,
 };
-use chrono::{DateTime, Utc};
-use intent::{Family, Order};
+use chrono::{DateTime, NaiveDate, Utc};
+use intent::{Family, Order, Reach};
 use memory::{
     facts::Fact,
     forgetting::{Matches, Target},
@@ -19,9 +20,10 @@ use people::{
     families::{ListingId, RequestId},
 };
 use sanitize::Clean;
+use when::Edit;
 
 use super::Shown;
-use crate::{EventDraft, Goal, Thing, WhomQuestion};
+use crate::{CalendarFile, Difference, EventDraft, Goal, Thing, WhomQuestion};
 
 #[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
 pub enum TimeQuestion {
@@ -39,6 +41,14 @@ pub enum Choice {
     Things { first: Vec<(Thing, Shown)>, total: usize, order: Order },
     /// `subject` is what the addressee would see. `has_left` if the last answer named a former member.
     Whom { question: WhomQuestion, family: Family, subject: Option<Clean>, has_left: bool },
+    /// Which occurrences of a series are to get the `edit` or, with none, to go.
+    Reach {
+        thing: Thing,
+        shown: Option<Shown>,
+        edit: Option<Edit>,
+        next: NaiveDate,
+        reaches: Vec<Reach>,
+    },
     /// An item of this kind needs its title.
     Title(Kind),
 }
@@ -59,6 +69,15 @@ pub enum Confirmation {
     Notion(sync::Question),
     Join(JoinQuestion),
     Leave,
+    CalendarFile {
+        file: CalendarFile,
+        difference: Difference,
+        may_share: bool,
+    },
+    Subscribe {
+        offered: Subscription,
+        may_share: bool,
+    },
 }
 
 pub enum Deletion {
@@ -89,8 +108,10 @@ pub struct JoinQuestion {
 /// What a person has put into family memory, which a newcomer would see.
 pub enum Belonging {
     Fact(Box<Fact>),
+    /// With all its words.
     Event(EventId, Clean),
     Good(Good),
+    Calendar(Subscription),
 }
 
 impl Belonging {
@@ -99,6 +120,7 @@ impl Belonging {
         match self {
             Self::Fact(fact) => memory::one_line(&fact.words, usize::MAX),
             Self::Event(_, title) => format!("📅 {title}"),
+            Self::Calendar(calendar) => format!("🔗 {}", calendar.name),
             Self::Good(good) => format!("🛒 {}", good.name),
         }
     }

@@ -1,6 +1,6 @@
 //! Why an action changed nothing.
 
-use agenda::shopping::MAX_TO_BUY;
+use agenda::{events::MAX_DAYS, shopping::MAX_TO_BUY, subscriptions::MAX_SUBSCRIPTIONS};
 use memory::{
     facts::Fact,
     preferences::{Invalid, Key},
@@ -28,7 +28,15 @@ pub enum Refusal {
     TimeHasPassed,
     Undated(Undated),
     TimeIsNoTitle,
-    OnlyWholeSeries,
+    ReadOnlyCalendar,
+    ImpossibleLength,
+    /// New words for a shared event are delicate, or not the person's own.
+    NotForTheFamily,
+    OnlyInPrivate,
+    NoCalendarLink,
+    AlreadySubscribed(Clean),
+    TooManySubscriptions,
+    AlreadyInTheCalendar,
     OnlyItsAuthor,
     /// All that would be stored is a masked secret.
     OnlyASecret,
@@ -78,7 +86,14 @@ impl Refusal {
             Self::AlreadySettled(words) => t.already_settled(words),
             Self::TimeHasPassed => t.time_has_passed(),
             Self::TimeIsNoTitle => t.time_is_no_title(),
-            Self::OnlyWholeSeries => t.only_whole_series(),
+            Self::ReadOnlyCalendar => t.read_only_calendar(),
+            Self::ImpossibleLength => t.impossible_length(MAX_DAYS),
+            Self::NotForTheFamily => t.not_for_the_family(),
+            Self::OnlyInPrivate => t.calendars_only_in_private(),
+            Self::NoCalendarLink => t.no_calendar_link(),
+            Self::AlreadySubscribed(name) => t.already_subscribed(name),
+            Self::TooManySubscriptions => t.too_many_subscriptions(MAX_SUBSCRIPTIONS),
+            Self::AlreadyInTheCalendar => t.already_in_the_calendar(),
             Self::OnlyItsAuthor => t.only_its_author(),
             Self::OnlyASecret => t.only_a_secret(),
             Self::NoLongerFamily => t.no_longer_family(),

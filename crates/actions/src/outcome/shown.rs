@@ -9,6 +9,7 @@ use agenda::{
     occurrences::{Occurrence, OccurrenceId},
     reminders::{Reminder, Upcoming},
     shopping::Good,
+    subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
 use intent::FactFilter;
@@ -22,7 +23,7 @@ use memory::{
 };
 use people::{Person, invitations::InvitationId};
 use sanitize::Clean;
-use when::Zone;
+use when::{Days, Zone};
 
 use super::Refusal;
 use crate::{Nags, Period, Window};
@@ -45,6 +46,20 @@ pub enum Shown {
     Plans(Plans),
     Events(Paged<calendar::Entry>),
     Event(Event, Option<Refusal>),
+    /// Nearest first.
+    FoundEvents {
+        entries: Vec<calendar::Entry>,
+        are_past: bool,
+    },
+    Picture {
+        days: Days,
+        entries: Vec<calendar::Entry>,
+        members: Vec<Person>,
+    },
+    Calendars {
+        all: Vec<Subscription>,
+        is_published: bool,
+    },
     FreeTime {
         days: Vec<(NaiveDate, Vec<Span>)>,
         together: bool,
@@ -168,10 +183,14 @@ pub struct Section {
 
 pub struct Plans {
     pub period: Period,
+    pub days: Days,
     pub events: Vec<calendar::Entry>,
     pub planned: Section,
     pub overdue: Section,
     pub undated: Section,
-    /// Each reminder's first occurrence in the period, and the snoozes that end in it.
+    /// Each reminder's first occurrence of each day, and the snoozes that end in the period.
     pub reminders: Vec<(DateTime<Utc>, Clean)>,
+    pub routines: Vec<(Span, Clean)>,
+    /// In a long period, the routines and the reminders that come on most days are named here instead.
+    pub regulars: Vec<Clean>,
 }

@@ -1,6 +1,6 @@
 //! An event follows the edit of the message that made it.
 
-use agenda::events::{Event, EventId};
+use agenda::events::{Content, Event, EventId, Timing};
 use db::Result;
 use intent::{EventPlan, Intent, MessageEdit};
 use people::Whose;
@@ -26,6 +26,11 @@ pub(super) async fn follow(
         && before.is_none_or(|old| times(old) != times(&plan));
     // A day alone would move it to a default hour.
     if is_moved && plan.day.is_some() {
+        return Ok(None);
+    }
+    if plan.is_all_day != event.timing.is_all_day
+        || before.is_some_and(|old| (&old.details, &old.leads) != (&plan.details, &plan.leads))
+    {
         return Ok(None);
     }
     let minutes = minutes.unwrap_or(event.timing.minutes);
@@ -62,7 +67,12 @@ async fn revise(
     if !is_withdrawn && (&title, minutes) == (&old.title, old.timing.minutes) {
         return Ok(None);
     }
-    let revised = events::revise(session, old, &title, minutes, is_withdrawn).await?;
+    let new =
+        Content { title, timing: Timing { minutes, ..old.timing.clone() }, ..old.content.clone() };
+    let revised = match is_withdrawn {
+        true => events::withdraw_as(session, old, new).await?,
+        false => events::change(session, old, new).await?,
+    };
     Ok(revised.change().is_some().then_some(revised))
 }
 
@@ -79,8 +89,11 @@ async fn loses_its_ground(
     // The Share button is a ground for the title that it was pressed for.
     let needs_a_ground = match edit.old {
         _ if *title != event.title => true,
-        Some(old) => sharing::event_asked_in(session, &event.title, old).await? == Whose::Family,
+        Some(old) => {
+            sharing::event_asked_in(session, &event.title, &event.details, old).await?
+                == Whose::Family
+        }
         None => false,
     };
-    Ok(needs_a_ground && sharing::event(session, title).await? == Whose::Own)
+    Ok(needs_a_ground && sharing::event(session, title, &event.details).await? == Whose::Own)
 }

@@ -47,9 +47,9 @@ pub async fn find_made(
             Entry::Item(id) => {
                 items::get(session, id).await?.map(|one| (one.fields.title, MadeThing::Item(id)))
             }
-            Entry::Event(id) => {
-                crate::events::get(session, id).await?.map(|one| (one.title, MadeThing::Event(id)))
-            }
+            Entry::Event(id) => crate::events::get(session, id)
+                .await?
+                .map(|one| (one.content.title, MadeThing::Event(id))),
             Entry::Errand(id) => {
                 let copy = errands::get(session, id)
                     .await?

@@ -21,6 +21,9 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 const WHEN: &str = "The person's own time words, such as \"tomorrow at 5pm\" or \"every Monday at 9:00\", with \
     how long it goes on and how often to nag if they said; or a local date and time such as 2027-03-08T09:30.";
 
+const WHICH: &str =
+    "Of a series: \"next\", \"all\", a day or period, or \"from\" and a day. Null asks the person.";
+
 fn known_keys() -> String {
     let known = Known::ALL.map(|known| format!("{} ({})", known.key(), known.examples()));
     format!("English snake_case. Code obeys these: {}.", known.join(", "))
@@ -141,8 +144,11 @@ pub enum Call {
 #[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FamilyCall {
-    /// Lists the coming events, personal and the family's, with their ids.
-    EventsList {},
+    /// Lists events, personal and the family's, with their ids.
+    EventsList {
+        /// Such as "next week" or "March", past too. Null for all that are coming.
+        period: Option<Clean>,
+    },
     /// Tells when the person or the family is free on a day.
     FreeTime {
         /// A local date such as 2027-03-08.
@@ -154,28 +160,45 @@ pub enum FamilyCall {
     },
     /// Lists what the family has yet to buy.
     ShoppingList {},
-    /// Puts an appointment or other event in the calendar. Code checks it for clashes.
+    /// Puts an event or a birthday in the calendar. Code checks it for clashes.
     EventAdd {
         /// In the person's own words.
         title: Clean,
-        #[schemars(description = WHEN)]
+        /// Time words or ISO: a start, a range of hours, a day, a range of days, or how it repeats.
         when: Clean,
         minutes: Option<i32>,
         /// Only if it is plainly the whole family's or the children's.
         #[serde(default)]
         for_family: bool,
+        yearly: Option<Yearly>,
+        /// The year of the birth or wedding.
+        since_year: Option<i32>,
+        #[serde(flatten)]
+        rest: EventFields,
     },
     /// Moves an event.
     EventMove {
         #[schemars(with = "i64")]
         id: EventId,
-        #[schemars(description = WHEN)]
         when: Clean,
+        #[schemars(description = WHICH)]
+        which: Option<Clean>,
     },
-    /// Asks the person to confirm deleting an event.
+    /// Changes what is given of an event, in all its occurrences.
+    EventChange {
+        #[schemars(with = "i64")]
+        id: EventId,
+        title: Option<Clean>,
+        minutes: Option<i32>,
+        #[serde(flatten)]
+        rest: EventFields,
+    },
+    /// Cancels some days of a series, or asks the person to confirm deleting an event.
     EventDelete {
         #[schemars(with = "i64")]
         id: EventId,
+        #[schemars(description = WHICH)]
+        which: Option<Clean>,
     },
     /// Adds things to the family's shopping list. Never presents.
     ShoppingAdd { names: Vec<Clean> },
@@ -190,6 +213,25 @@ pub enum FamilyCall {
         #[schemars(description = WHEN)]
         when: Clean,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Yearly {
+    Birthday,
+    Anniversary,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EventFields {
+    pub(super) place: Option<Clean>,
+    pub(super) note: Option<Clean>,
+    /// Who goes.
+    pub(super) who: Option<Clean>,
+    /// Who takes the child.
+    pub(super) escort: Option<Clean>,
+    /// Such as "a week before and on the day".
+    pub(super) notices: Option<Clean>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -237,7 +279,9 @@ impl Call {
         match self {
             Self::ReminderAdd { .. }
             | Self::ReminderChange { action: Move | Snooze | Resume, .. }
-            | Self::Family(RemindOther { .. } | EventAdd { .. } | EventMove { .. }) => true,
+            | Self::Family(
+                RemindOther { .. } | EventAdd { .. } | EventMove { .. } | EventChange { .. },
+            ) => true,
             Self::ItemAdd { kind: Kind::Task | Kind::Post, rest, .. }
             | Self::ItemChange { rest, .. } => {
                 rest.due.as_deref().is_some_and(|due| !matches!(due.trim(), "" | "none"))
@@ -255,7 +299,8 @@ impl Call {
             ) => Some(title),
             Self::ReminderChange { action: ReminderVerb::Rename, subject: title, .. }
             | Self::ItemAdd { title, .. }
-            | Self::ItemChange { title, .. } => title.as_deref(),
+            | Self::ItemChange { title, .. }
+            | Self::Family(FamilyCall::EventChange { title, .. }) => title.as_deref(),
             _ => None,
         }
     }
@@ -265,7 +310,7 @@ impl Call {
             self,
             Self::ReminderChange { .. }
                 | Self::ItemChange { .. }
-                | Self::Family(FamilyCall::EventMove { .. })
+                | Self::Family(FamilyCall::EventMove { .. } | FamilyCall::EventChange { .. })
         )
     }
 }

@@ -1,20 +1,15 @@
-//! The tools for events, shopping and other members. The model has read personal memory, so what
+//! The tools for free time, shopping and other members. The model has read personal memory, so what
 //! it passes to the family is judged by the person's own message.
 
-use agenda::{events::MAX_MINUTES, mentions::Entry};
 use db::Result;
-use intent::{ErrandWording, EventPlan, Goods};
+use intent::{ErrandWording, Goods};
 use memory::facts::sharing::{is_drawn_from, is_own_wording};
 use sanitize::Clean;
 
-use super::{
-    FamilyCall, MAX_LISTED, misuse,
-    own::{ambiguous_date, confirm, leave_to_person},
-    retime, unclear_time,
-};
+use super::{FamilyCall, events, misuse, unclear_time};
 use crate::{
-    Confirmation, Deletion, Goal, Origin, Outcome, Refusal, Session, Shown, View, Window,
-    addressing, events, purchases, scheduling, sharing, shopping, views,
+    Confirmation, Origin, Outcome, Refusal, Session, View, addressing, purchases, sharing,
+    shopping, views,
 };
 
 pub(super) async fn run(
@@ -24,47 +19,10 @@ pub(super) async fn run(
     is_bulk: bool,
 ) -> Result<Outcome> {
     let all_said = format!("{} {}", session.source.words, session.source.attached);
+    if let Some(outcome) = Box::pin(events::run(session, &call, is_bulk)).await? {
+        return Ok(outcome);
+    }
     Ok(match call {
-        FamilyCall::EventsList {} => {
-            match views::show(session, View::Events(Window::first(MAX_LISTED))).await? {
-                Outcome::Shown(shown)
-                    if session.is_closed()
-                        && matches!(&*shown, Shown::Events(page) if page.rows.is_empty()) =>
-                {
-                    Refusal::ClosedGroup.into()
-                }
-                shown => shown,
-            }
-        }
-        FamilyCall::EventAdd { title, .. } if title.trim().is_empty() => {
-            misuse("a title is needed")
-        }
-        FamilyCall::EventAdd { minutes: Some(minutes), .. }
-            if !(1..=MAX_MINUTES).contains(&minutes) =>
-        {
-            misuse("an event lasts from a minute to 30 days")
-        }
-        FamilyCall::EventAdd { title, when, minutes, for_family } => {
-            let Some(reading) = when::read_time(&when, session.moment()) else {
-                return Ok(unclear_time());
-            };
-            let (title, reading) =
-                (title.into_string(), reading.or_ambiguous(ambiguous_date(session)));
-            scheduling::add_event(
-                session,
-                EventPlan { title, minutes, day: None, reading },
-                for_family,
-            )
-            .await?
-        }
-        FamilyCall::EventMove { id, when } => match events::get(session, id).await? {
-            Some(event) if is_bulk => leave_to_person(Entry::Event(id), event.title),
-            Some(_) => retime(session, Goal::MoveEvent(id), &when).await?,
-            None => misuse("no such event"),
-        },
-        FamilyCall::EventDelete { id } => events::get(session, id)
-            .await?
-            .map_or(misuse("no such event"), |event| confirm(Deletion::Event(event))),
         _ if session.is_closed() => Refusal::ClosedGroup.into(),
         FamilyCall::FreeTime { day, together } => {
             views::show(session, View::FreeTime { first: day, days: 1, together }).await?
@@ -92,6 +50,7 @@ pub(super) async fn run(
                 }
             }
         }
+        _ => misuse("there is no such tool"),
     })
 }
 

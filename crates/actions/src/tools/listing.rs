@@ -1,7 +1,9 @@
 //! What a reading tool tells the model.
 
+use agenda::calendar::Entry;
 use memory::{delimited, one_line};
 
+use super::MAX_LISTED;
 use crate::{Chat, Shown, describe};
 
 const MAX_LINE_CHARS: usize = 400;
@@ -30,6 +32,17 @@ pub fn listing(chat: &Chat, shown: &Shown) -> String {
             .iter()
             .map(|one| with_id(one.event.id.0, describe::event(chat, &one.event)))
             .collect(),
+        Shown::Plans(plans) => {
+            let line = |Entry { event, span }: &Entry| {
+                let when = chat.calendar().long_span(span, event.timing.is_all_day);
+                with_id(
+                    event.id.0,
+                    format!("{} — {when}", describe::event_title(chat, event, Some(span))),
+                )
+            };
+            let lines = plans.events.iter().take(MAX_LISTED as usize).map(line);
+            lines.chain(chat.texts().beyond(plans.events.len(), MAX_LISTED as usize)).collect()
+        }
         Shown::FreeTime { days, together } => describe::free_time(chat, days, *together),
         Shown::Shopping(all) => {
             all.iter().filter(|good| !good.is_bought).map(|good| good.name.to_string()).collect()

@@ -1,231 +1,132 @@
-//! Reminders and events as iCalendar.
+//! Events and reminders as iCalendar, for an export and for a person's feed.
 
 use std::io::Write;
 
-use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc, Weekday};
-use db::Tx;
-use futures::TryStreamExt;
-use ics::{
-    Alarm, Event, ICalendar, Standard, TimeZone,
-    components::{Parameter, Property},
-    escape_text,
-    properties::{Description, Summary, Trigger},
+use agenda::{
+    event_details::Details,
+    events::{self, DAY_MINUTES},
 };
+use chrono::{DateTime, Utc};
+use db::Tx;
+use feeds::{Entry, Kind};
+use futures::TryStreamExt;
 use people::Audience;
 use serde::Deserialize;
-use when::{End, MonthDay, Rule, Schedule, Series, Zone};
+use when::Schedule;
 
 use super::{printable, snoozes};
 use crate::{Error, places::Places, tables::EXPORTED};
 
-/// A series that no rule can express is listed this far, and a zone's changes for so many years.
-const MAX_DATES: usize = 1000;
-const ZONE_YEARS: i64 = 20;
-const REMINDER_MINUTES: u32 = 5;
+const NAME: &str = "todo_bot";
 
-#[derive(Default, Deserialize)]
-struct Entry {
+/// A row of either section.
+#[derive(Deserialize)]
+struct Row {
     id: i64,
     #[serde(alias = "subject")]
     title: String,
     schedules: Vec<Schedule>,
+    updated_at: DateTime<Utc>,
     /// Only an event has them.
-    minutes: Option<u32>,
+    minutes: Option<i32>,
+    #[serde(default)]
+    is_all_day: bool,
+    #[serde(default)]
+    details: Details,
     next_at: Option<DateTime<Utc>>,
     #[serde(default)]
     paused: bool,
 }
 
+/// What is the person's own: their reminders, and the events that they made.
 pub(super) async fn write(
     tx: &mut Tx,
     person: &Audience,
     places: &Places,
     out: &mut (impl Write + Send),
 ) -> Result<(), Error> {
-    let (now, mut calendar, mut zones) =
-        (tx.now(), ICalendar::new("2.0", "-//todo_bot//export//EN"), vec![Zone::UTC]);
+    let (now, mut all) = (tx.now(), Vec::new());
     for table in EXPORTED.iter().filter(|table| ["reminders", "events"].contains(&table.section)) {
         for row in places.rows(tx, table).try_collect::<Vec<_>>().await? {
-            let entry: Entry = serde_json::from_str(&row)?;
+            let row: Row = serde_json::from_str(&row)?;
             // An event comes with its past; a reminder starts at its next time.
-            let from = match (entry.minutes, entry.next_at) {
-                (Some(_), _) => DateTime::UNIX_EPOCH,
-                (None, Some(next)) => next - TimeDelta::seconds(1),
+            let kind = match (row.minutes, row.next_at) {
+                (Some(minutes), _) => event_kind(minutes, row.is_all_day),
+                (None, Some(next)) => Kind::Reminder { from: next, is_paused: row.paused },
                 (None, None) => continue,
             };
-            let timings = entry.schedules.iter().flat_map(|schedule| timings(schedule, from));
-            for (index, timing) in timings.enumerate() {
-                let uid =
-                    format!("{}-{}-{index}@{}.todo-bot", table.section, entry.id, person.chat_id());
-                calendar.add_event(component(&entry, Event::new(uid, utc(now)), timing));
-            }
-            zones.extend(entry.schedules.iter().filter_map(|one| {
-                if let Schedule::Series(series) = one { Some(series.zone()) } else { None }
-            }));
+            let uid = uid(table.section, row.id, person);
+            all.push(entry(uid, &row.title, &row.details, row.schedules, row.updated_at, kind));
         }
     }
     for snooze in snoozes::of(tx, person).await? {
-        let uid = format!("snoozes-{}@{}.todo-bot", snooze.id, person.chat_id());
-        let entry = Entry { title: snooze.title, ..Entry::default() };
-        let start = Property::new("DTSTART", utc(snooze.until));
-        calendar.add_event(component(&entry, Event::new(uid, utc(now)), vec![start]));
+        let (uid, kind) = (
+            uid("snoozes", snooze.id, person),
+            Kind::Reminder { from: snooze.until, is_paused: false },
+        );
+        all.push(entry(
+            uid,
+            &snooze.title,
+            &Details::default(),
+            vec![Schedule::Once(snooze.until)],
+            now,
+            kind,
+        ));
     }
-    zones.sort_by_key(ToString::to_string);
-    zones.dedup();
-    zones.into_iter().for_each(|zone| calendar.add_timezone(definition(zone, now)));
-    Ok(calendar.write(out)?)
+    Ok(out.write_all(feeds::write(NAME, &all, now).as_bytes())?)
 }
 
-fn component(
-    entry: &Entry,
-    mut event: Event<'static>,
-    timing: Vec<Property<'static>>,
-) -> Event<'static> {
-    let title = printable(&entry.title);
-    let title = escape_text(if title.is_empty() { "⏰".to_owned() } else { title });
-    event.push(Summary::new(title.clone()));
-    timing.into_iter().for_each(|property| event.push(property));
-    event.push(Property::new(
-        "DURATION",
-        format!("PT{}M", entry.minutes.unwrap_or(REMINDER_MINUTES)),
-    ));
-    if entry.minutes.is_none() {
-        event.push(Property::new("TRANSP", "TRANSPARENT"));
-        match entry.paused {
-            true => event.push(Property::new("STATUS", "TENTATIVE")),
-            false => event.add_alarm(Alarm::display(Trigger::new("PT0S"), Description::new(title))),
-        }
-    }
-    event
-}
-
-/// The start and repetition of each entry that the schedule needs: one for each time of day.
-fn timings(schedule: &Schedule, from: DateTime<Utc>) -> Vec<Vec<Property<'static>>> {
-    let coming: Vec<_> = schedule.after(from).take(MAX_DATES + 1).collect();
-    let Some(&first) = coming.first() else { return Vec::new() };
-    let start = Property::new("DTSTART", utc(first));
-    let Schedule::Series(series) = schedule else { return vec![vec![start]] };
-    let Some(rule) = rule(series.rule()) else {
-        let dates: Vec<_> = coming.iter().take(MAX_DATES).map(|at| utc(*at)).collect();
-        return vec![vec![start, Property::new("RDATE", dates.join(","))]];
-    };
-    let rule = Property::new(
-        "RRULE",
-        last(series, &coming).map_or(rule.clone(), |last| format!("{rule};UNTIL={}", utc(last))),
-    );
-    if !series.follows_wall_clock() {
-        return vec![vec![start, rule]];
-    }
-    let firsts = series.times().iter().filter_map(|time| {
-        coming.iter().map(|at| series.zone().local(*at)).find(|local| local.time() == *time)
-    });
-    let timing = |first| {
-        let mut start = Property::new("DTSTART", local(first));
-        start.add(Parameter::new("TZID", zone_id(series.zone())));
-        vec![start, rule.clone()]
-    };
-    firsts.map(timing).collect()
-}
-
-fn last(series: &Series, coming: &[DateTime<Utc>]) -> Option<DateTime<Utc>> {
-    match series.end() {
-        End::Never => None,
-        End::Count(_) => coming.last().copied(),
-        End::Until(day) => day.and_hms_opt(23, 59, 59).map(|end| series.zone().instant(end)),
-        End::UntilTime(end) => Some(series.zone().instant(end)),
-    }
-}
-
-fn rule(rule: &Rule) -> Option<String> {
-    let (frequency, every, days) = match rule {
-        Rule::Interval { seconds, .. } if seconds % 60 == 0 => {
-            ("MINUTELY", seconds / 60, String::new())
-        }
-        Rule::Interval { seconds, .. } => ("SECONDLY", *seconds, String::new()),
-        Rule::Daily { every } => ("DAILY", *every, String::new()),
-        Rule::Weekly { every, days } => (
-            "WEEKLY",
-            *every,
-            format!(
-                ";WKST=MO;BYDAY={}",
-                days.iter().map(|day| weekday(*day)).collect::<Vec<_>>().join(",")
-            ),
-        ),
-        Rule::Monthly { every, days } => ("MONTHLY", *every, month_days(days)?),
-        Rule::Yearly { every, month, day } => {
-            ("YEARLY", *every, format!(";BYMONTH={month}{}", month_days(&[*day])?))
-        }
-    };
-    Some(format!("FREQ={frequency};INTERVAL={every}{days}"))
-}
-
-fn month_days(days: &[MonthDay]) -> Option<String> {
-    let number = |day: &MonthDay| match day {
-        MonthDay::Day(day @ ..=28) => Some(day.to_string()),
-        MonthDay::Day(31) | MonthDay::Last => Some("-1".to_owned()),
-        _ => None,
-    };
-    let nth = |day: &MonthDay| match day {
-        MonthDay::Nth(nth, day) => Some(format!("{nth}{}", weekday(*day))),
-        MonthDay::LastWeekday(day) => Some(format!("-1{}", weekday(*day))),
-        _ => None,
-    };
-    let listed = |part: &str, name: &dyn Fn(&MonthDay) -> Option<String>| {
-        Some(format!(";{part}={}", days.iter().map(name).collect::<Option<Vec<_>>>()?.join(",")))
-    };
-    match days {
-        // The last of these that the month has.
-        [MonthDay::Day(29)] => Some(";BYMONTHDAY=28,29;BYSETPOS=-1".to_owned()),
-        [MonthDay::Day(30)] => Some(";BYMONTHDAY=28,29,30;BYSETPOS=-1".to_owned()),
-        [MonthDay::FirstWorkday] => Some(";BYDAY=MO,TU,WE,TH,FR;BYSETPOS=1".to_owned()),
-        [MonthDay::LastWorkday] => Some(";BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1".to_owned()),
-        _ => listed("BYMONTHDAY", &number).or_else(|| listed("BYDAY", &nth)),
-    }
-}
-
-/// Its offset since 1970, and each change from last year on. Most calendars know the zone by its name anyway.
-fn definition(zone: Zone, now: DateTime<Utc>) -> TimeZone<'static> {
-    let offset = |at: DateTime<Utc>| zone.local(at) - at.naive_utc();
-    let written = |offset: TimeDelta| {
-        let minutes = offset.num_minutes();
-        format!(
-            "{}{:02}{:02}",
-            if minutes < 0 { '-' } else { '+' },
-            minutes.abs() / 60,
-            minutes.abs() % 60
+/// All the events that the person sees, less those of subscriptions, which a phone can subscribe to itself.
+pub async fn calendar(tx: &mut Tx, person: &Audience) -> db::Result<String> {
+    let all = events::live(tx, person, DateTime::UNIX_EPOCH).await?.into_iter().map(|event| {
+        let (uid, kind) = (
+            uid("events", event.id, person),
+            event_kind(event.timing.minutes, event.timing.is_all_day),
+        );
+        entry(
+            uid,
+            &event.title,
+            &event.details,
+            event.timing.schedules.clone(),
+            event.updated_at,
+            kind,
         )
-    };
-    let since = now.date_naive().and_time(chrono::NaiveTime::MIN).and_utc() - TimeDelta::days(366);
-    let mut definition = TimeZone::standard(
-        zone_id(zone),
-        Standard::new("19700101T000000", written(offset(since)), written(offset(since))),
-    );
-    let days = (0..ZONE_YEARS * 365).map(|day| since + TimeDelta::days(day));
-    for day in days.filter(|day| offset(*day) != offset(*day + TimeDelta::days(1))) {
-        let quarters = (1..=96).map(|quarter| day + TimeDelta::minutes(15 * quarter));
-        if let Some(change) = quarters.into_iter().find(|at| offset(*at) != offset(day)) {
-            definition.add_standard(Standard::new(
-                local(change.naive_utc() + offset(day)),
-                written(offset(day)),
-                written(offset(change)),
-            ));
-        }
+    });
+    Ok(feeds::write(NAME, &Vec::from_iter(all), tx.now()))
+}
+
+fn uid(section: &str, id: impl std::fmt::Display, person: &Audience) -> String {
+    format!("{section}-{id}@{}.todo-bot", person.chat_id())
+}
+
+fn event_kind(minutes: i32, is_all_day: bool) -> Kind {
+    match is_all_day {
+        true => Kind::AllDay { days: (minutes / DAY_MINUTES).unsigned_abs() },
+        false => Kind::Timed { minutes: minutes.unsigned_abs() },
     }
-    definition
 }
 
-fn zone_id(zone: Zone) -> String {
-    zone.to_string().replace(':', "")
-}
-
-fn weekday(day: Weekday) -> String {
-    day.to_string().to_uppercase().chars().take(2).collect()
-}
-
-fn utc(instant: DateTime<Utc>) -> String {
-    local(instant.naive_utc()) + "Z"
-}
-
-fn local(time: NaiveDateTime) -> String {
-    time.format("%Y%m%dT%H%M%S").to_string()
+fn entry(
+    uid: String,
+    title: &str,
+    details: &Details,
+    schedules: Vec<Schedule>,
+    updated_at: DateTime<Utc>,
+    kind: Kind,
+) -> Entry {
+    let marked = [("👤 ", &details.who), ("🚗 ", &details.escort), ("", &details.note)];
+    let lines = marked
+        .into_iter()
+        .filter_map(|(mark, text)| Some(format!("{mark}{}", printable(text.as_ref()?))));
+    let note = Some(Vec::from_iter(lines).join("\n")).filter(|note| !note.is_empty());
+    let title = if title.is_empty() { "⏰".to_owned() } else { printable(title) };
+    Entry {
+        uid,
+        title,
+        place: details.place.as_deref().map(printable),
+        note,
+        schedules,
+        updated_at,
+        kind,
+    }
 }

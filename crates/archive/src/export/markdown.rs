@@ -107,9 +107,22 @@ impl Reader<'_> {
                         schedule.next_after(self.now)
                     }
                 };
-                remarks.extend(
-                    schedules.iter().map(|schedule| start(schedule).map(|at| self.time(at))),
-                );
+                let shown = |at: DateTime<Utc>| match (
+                    row["is_all_day"] == true,
+                    row["minutes"].as_i64().unwrap_or(0) / (24 * 60),
+                ) {
+                    (false, _) => self.time(at),
+                    (true, ..=1) => at.date_naive().to_string(),
+                    (true, days) => format!(
+                        "{} – {}",
+                        at.date_naive(),
+                        (at + chrono::TimeDelta::days(days - 1)).date_naive()
+                    ),
+                };
+                remarks.extend(schedules.iter().map(|schedule| start(schedule).map(shown)));
+                let details =
+                    ["place", "who", "escort", "note"].map(|name| row["details"][name].as_str());
+                remarks.extend(details.map(|text| text.map(str::to_owned)));
                 remarks.push(mark(
                     schedules.iter().any(|schedule| matches!(schedule, Schedule::Series(_))),
                     "repeats",

@@ -19,6 +19,8 @@ use crate::{
     tables::{EXPORTED, FORMAT, VERSION},
 };
 
+pub use self::calendar::calendar;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Whole, and can be imported.

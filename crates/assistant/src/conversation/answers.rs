@@ -1,14 +1,15 @@
 //! Which action the answer to an open question asks for, whether it is pressed or typed.
 
 use actions::{
-    Action, FactAction, Goal, MemoryAction, Outcome, Refusal, Session, ShoppingAction, Target,
-    Undo, View, perform,
+    Action, CalendarAction, FactAction, Goal, MemoryAction, Outcome, Refusal, Session,
+    ShoppingAction, Target, Thing, Undo, View, perform,
 };
-use agenda::items::Kind;
+use agenda::{events::DAY_MINUTES, items::Kind};
 use db::Result;
-use intent::{Answer, ItemWords, Order};
+use intent::{Answer, ItemWords, Order, Reach};
+use people::Whose;
 use sanitize::Clean;
-use when::Reading;
+use when::{Edit, Reading, Request, Schedule};
 
 use super::{decide::Decision, onboarding, own_data};
 use crate::{
@@ -59,10 +60,11 @@ pub(super) async fn typed(
             draft.minutes = minutes.unwrap_or(draft.minutes);
             Action::Schedule(Goal::Event(draft), reading).into()
         }
-        (Pending::Time(goal), Answer::AllDay) => {
-            questions::ask(session, Pending::Time(goal.clone()), t.no_all_day_events(), Vec::new())
-                .await?
-                .into()
+        (pending @ Pending::Time(Goal::Event(_)), Answer::AllDay) => {
+            choose(session, pending, Some(0)).await?
+        }
+        (Pending::Reach(thing, edit, _), Answer::Reach(reach)) => {
+            for_reach(*thing, edit, reach).into()
         }
         (Pending::Title(kind), Answer::Item(words)) => Action::AddItem(*kind, words.into()).into(),
         (Pending::Fact(id), Answer::FactWords(words)) => {
@@ -85,7 +87,9 @@ pub(super) async fn typed(
         (Pending::Forget(..) | Pending::ForgetOrDelete(..) | Pending::Erasure, Answer::Yes) => {
             return Ok(Some(Reply::new(t.press_to_confirm())));
         }
-        (offer @ Pending::Goods(_), Answer::Yes) => choose(session, offer, Some(0)).await?,
+        (offer @ (Pending::Goods(_) | Pending::CalendarFile(_)), Answer::Yes) => {
+            choose(session, offer, Some(0)).await?
+        }
         _ => Decision::Pass,
     };
     Ok(match settle(session, question, decision).await? {
@@ -93,6 +97,11 @@ pub(super) async fn typed(
         Settled::NoAnswer => None,
         Settled::Closed => render::closed_notice(session),
     })
+}
+
+fn for_reach(thing: Thing, edit: &Option<Edit>, reach: Reach) -> Action {
+    let order = edit.clone().map_or(Order::DeleteSome(reach), |edit| Order::MoveSome(reach, edit));
+    Action::Order(Target::Thing(thing), order)
 }
 
 enum Settled {
@@ -170,6 +179,23 @@ async fn choose(
         (Pending::Undo(id), Some(_)) => Action::Undo(Undo::Change(*id)),
         (Pending::Which(things, order), Some(index)) if let Some(thing) = things.get(index) => {
             Action::Order(Target::Thing(*thing), Order::clone(order))
+        }
+        (Pending::Reach(thing, edit, reaches), Some(index))
+            if let Some(reach) = reaches.get(index) =>
+        {
+            for_reach(*thing, edit, *reach)
+        }
+        (Pending::CalendarFile(file), Some(index)) => {
+            let whose = if index == 1 { Whose::Family } else { Whose::Own };
+            Action::Calendar(CalendarAction::Import(file.clone(), whose))
+        }
+        (Pending::Time(Goal::Event(draft)), Some(_)) if let Some(day) = draft.day => {
+            let (mut draft, schedules) = (draft.clone(), vec![Schedule::whole_day(day.date())]);
+            (draft.is_all_day, draft.minutes) = (true, DAY_MINUTES);
+            Action::Schedule(
+                Goal::Event(draft),
+                Reading::Request(Request { schedules, ..Request::default() }),
+            )
         }
         (Pending::Erasure, Some(_)) => {
             return own_data::begin_erasure(session).await.map(Decision::from);

@@ -1,12 +1,12 @@
 //! Which action a button asks for. Its reply takes the place of the message that was pressed.
 
 use actions::{
-    Action, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction, MemoryAction,
-    MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction, Refusal, ReminderAction,
-    Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
+    Action, CalendarAction, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction,
+    MemoryAction, MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction, Refusal,
+    ReminderAction, Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
 };
 use agenda::items::Stage;
-use chrono::{DateTime, TimeDelta};
+use chrono::{DateTime, NaiveDate, TimeDelta};
 use db::Result;
 use memory::{
     facts::{self, Fact, FactId},
@@ -14,12 +14,14 @@ use memory::{
     preferences::Known,
 };
 use messenger::outbox;
+use when::Days;
 
-use super::{act, answers, decide::items, guests, onboarding, tokens};
+use super::{act, answers, calendars, decide::items, guests, onboarding, tokens};
 use crate::{
     jobs::{alerts, suggestions},
     press::{
-        Listing, OnEvent, OnFact, OnFamily, OnItem, OnOccurrence, OnPreference, OnReminder, Press,
+        Listing, OnCalendar, OnEvent, OnFact, OnFamily, OnItem, OnOccurrence, OnPreference,
+        OnReminder, Press,
     },
     questions::{self, Pending},
     render,
@@ -46,6 +48,11 @@ pub(crate) async fn respond(
                 None => Ok(Some(Reply::new(t.question_expired()))),
             },
             Press::RetryJobs => alerts::retry_dead_jobs(session).await,
+            // In a message of its own, since a text can't be edited into a file.
+            Press::CalendarFile if !session.audience().is_group() => {
+                let file = calendars::export(session).await?;
+                speak::say(session, file).await.map(|()| None)
+            }
             Press::Tokens => tokens::list(session).await.map(Some),
             Press::Revoke(id) => tokens::revoke(session, id).await.map(Some),
             _ => Ok(Some(Reply::new(t.kept()))),
@@ -144,6 +151,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
         Press::Save(..)
         | Press::Answer(..)
         | Press::RetryJobs
+        | Press::CalendarFile
         | Press::Tokens
         | Press::Revoke(_)
         | Press::Keep => return None,
@@ -196,7 +204,19 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             OnItem::Delete => Action::Item(id, ItemAction::Delete),
         },
         Press::Events(page) => Action::Show(View::Events(Window::page(page))),
+        Press::Month(day) => Action::Show(View::Picture(Days::month_of(day))),
+        Press::Week(first) => Action::Show(View::Picture(days_from(first, 7))),
+        Press::Calendar(id, OnCalendar::Keep(whose)) => {
+            Action::Calendar(CalendarAction::KeepIn(id, whose))
+        }
+        Press::Calendar(id, OnCalendar::Remove) => {
+            Action::Calendar(CalendarAction::Unsubscribe(id))
+        }
+        Press::Calendar(id, OnCalendar::Dismiss) => Action::Calendar(CalendarAction::Dismiss(id)),
+        Press::Feed(true) => Action::Calendar(CalendarAction::Publish),
+        Press::Feed(false) => Action::Calendar(CalendarAction::Revoke),
         Press::Event(id, action) => match action {
+            OnEvent::Confirm => Action::Event(id, EventAction::Confirm),
             OnEvent::Show => thing(Thing::Event(id)),
             OnEvent::Move => Action::AskTime(Goal::MoveEvent(id)),
             OnEvent::At(at) => Action::Event(id, EventAction::MoveTo(instant(at))),
@@ -230,8 +250,15 @@ fn list_of(listing: Listing) -> View {
         Listing::Digest => Period::Digest,
         Listing::Tomorrow => Period::Tomorrow,
         Listing::Week => Period::Week,
-        Listing::Day(day) => Period::Day(day),
+        Listing::Day(day) => Period::Days(Days::one(day)),
+        Listing::Days(first, count) => Period::Days(days_from(first, count)),
     })
+}
+
+fn days_from(first: NaiveDate, count: i64) -> Days {
+    let last = TimeDelta::try_days(count.saturating_sub(1))
+        .and_then(|rest| first.checked_add_signed(rest));
+    Days { first, last: last.unwrap_or(first) }
 }
 
 /// The saves that the `message` shows, with `new` in the place of the fact that was pressed.

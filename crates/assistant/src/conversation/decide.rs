@@ -1,14 +1,15 @@
 //! Which action an intent asks for.
 
 use actions::{
-    Action, MemoryAction, Period, PreferenceAction, Session, ShoppingAction, Target, Undo, View,
+    Action, MemoryAction, PreferenceAction, Session, ShoppingAction, Target, Thing, Undo, View,
     Window,
 };
 use agenda::items::Kind;
 use db::Result;
-use intent::{Intent, Mistake, Order, UndoWord, Which};
+use intent::{Intent, Mistake, Order, Reach, UndoWord, Which};
 use memory::{forgetting, one_line};
 use texts::Texts;
+use when::Days;
 
 use super::{answers, commands, forwards, onboarding, scene::Context};
 use crate::{
@@ -74,7 +75,20 @@ pub(super) async fn decide(
                 Action::Order(Target::OneOf(context.made()), order)
             }
             (Which::It, None) => return Ok(Decision::Pass),
-            (Which::It, Some(thing)) => Action::Order(Target::Thing(thing), order),
+            (Which::It, Some(thing)) => match (order, context.reach()) {
+                (Order::Move(edit), Some(reach))
+                    if !matches!(thing, Thing::Item(_) | Thing::Occurrence(_)) =>
+                {
+                    Action::Order(Target::Thing(thing), Order::MoveSome(reach, edit))
+                }
+                // "Cancel that" is about the thing that has just been made.
+                (Order::Delete, Some(Reach::All))
+                    if matches!(thing, Thing::Event(_)) && !context.made().is_empty() =>
+                {
+                    Action::Order(Target::Thing(thing), Order::DeleteSome(Reach::All))
+                }
+                (order, _) => Action::Order(Target::Thing(thing), order),
+            },
             (Which::Number(number), _) => Action::Order(Target::Number(number), order),
             (Which::Named(name, sorts), _) => Action::Order(Target::Named(name, sorts), order),
         },
@@ -95,6 +109,10 @@ pub(super) async fn decide(
             (UndoWord::Undo, seen) if input.quoted.is_none() => Undo::Last { seen },
             _ => return Ok(Reply::new(t.nothing_to_cancel()).into()),
         }),
+        Intent::Narrow(reach) => match context.change() {
+            Some(change) => Action::Narrow(change, reach),
+            None => return Ok(Decision::Pass),
+        },
         Intent::Answer(answer) => match &context.question {
             Some(question) => return answers::typed(session, question, answer).await.map(or_pass),
             None => return Ok(Decision::Pass),
@@ -120,10 +138,13 @@ fn view(session: &Session, wanted: intent::View) -> View {
         LatestDelivery => View::Deliveries(None),
         Items(kind) => items(kind, 0),
         ItemsWith(words) => View::ItemsWith(words),
-        Today => View::Plans(Period::Today),
-        Tomorrow => View::Plans(Period::Tomorrow),
-        Week => View::Plans(Period::Week),
-        Day(day) => View::Plans(Period::Day(day)),
+        Today => View::Plans(actions::Period::Today),
+        Tomorrow => View::Plans(actions::Period::Tomorrow),
+        Week => View::Plans(actions::Period::Week),
+        Day(day) => View::Plans(actions::Period::Days(Days::one(day))),
+        Period(days) => View::Plans(actions::Period::Days(days)),
+        Month(day) => View::Picture(Days::month_of(day)),
+        Calendars => View::Calendars,
         Events => View::Events(Window::page(0)),
         FreeTime { first, days, together } => View::FreeTime { first, days, together },
         Shopping => View::Shopping,

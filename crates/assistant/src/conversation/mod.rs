@@ -2,6 +2,7 @@
 
 mod answers;
 pub(crate) mod buttons;
+pub(crate) mod calendars;
 mod commands;
 mod decide;
 pub(crate) mod edits;
@@ -28,11 +29,25 @@ use crate::{
     questions::{self, Pending},
     render,
     reply::{Reply, Topic},
+    speak,
 };
+
+/// With more words than this, a message that has a calendar's link may ask for something else too.
+const MAX_WORDS_AROUND_LINK: usize = 10;
 
 /// `None` if the rules don't understand the message, which leaves it to the planner.
 pub(crate) async fn respond(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
     let context = Context::load(session, input).await?;
+    let Some(offer) = calendars::offer(input) else {
+        return respond_in(session, input, &context).await;
+    };
+    let offer = act(session, offer).await?;
+    if input.text.split_whitespace().count() <= MAX_WORDS_AROUND_LINK
+        && !when::has_request_verb(&input.text)
+    {
+        return Ok(Some(offer));
+    }
+    speak::say(session, offer).await?;
     respond_in(session, input, &context).await
 }
 

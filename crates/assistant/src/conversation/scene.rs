@@ -7,7 +7,7 @@ use agenda::{
 };
 use chrono::TimeDelta;
 use db::Result;
-use intent::{Asked, Family, It, Scene};
+use intent::{Asked, Family, It, Reach, Scene};
 use messenger::outbox;
 use sanitize::Clean;
 
@@ -104,6 +104,13 @@ impl Context {
     pub(super) fn made(&self) -> Vec<Thing> {
         let pairs = self.spoken.topics.windows(2);
         pairs.filter(|pair| pair[1] == Topic::Made).filter_map(|pair| pair[0].thing()).collect()
+    }
+
+    /// Which occurrences the bot's message in question confirmed, if it confirmed a change.
+    pub(super) fn reach(&self) -> Option<Reach> {
+        let some =
+            |topic: &Topic| if let Topic::Reach(reach) = topic { Some(*reach) } else { None };
+        self.spoken.topics.iter().find_map(some).or(self.change().map(|_| Reach::All))
     }
 
     /// The last change that the bot's message in question confirmed.

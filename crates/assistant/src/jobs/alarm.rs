@@ -72,12 +72,8 @@ pub(crate) async fn ring(
     due.extend(due_again(&mut session).await?);
     let next_item = items_due(&mut session, &mut due).await?;
     announce(&mut session, due).await?;
-    let now = session.now();
-    let has_events = !agenda::events::live(session.tx(), chat.audience(), now).await?.is_empty();
-    let next_event = match has_events && chat.prefs().task_notices {
-        true => event_notices::give(&mut session).await?,
-        false => None,
-    };
+    let has_events = agenda::events::any_live(session.tx(), chat.audience()).await?;
+    let next_event = if has_events { Some(event_notices::give(&mut session).await?) } else { None };
     let next_daily = daily_notices(&mut session, has_events).await?;
     let next_reminder = reminders::next_due(session.tx(), chat.audience()).await?;
     lease

@@ -6,4 +6,5 @@ pub(crate) mod consolidation;
 mod database_alert;
 mod event_notices;
 pub(crate) mod notices;
+pub(crate) mod subscriptions;
 pub(crate) mod suggestions;

@@ -1,10 +1,15 @@
 //! Events, their clashes, and the list of them.
 
 use actions::{Busy, Cause, Chat, Clashes, EventChange, Paged, Session, describe};
-use agenda::{calendar::Entry, events::Event};
+use agenda::{
+    calendar::Entry,
+    event_details::Details,
+    events::{Event, notices},
+};
 use db::Result;
 use memory::one_line;
 use people::Whose;
+use when::Lead;
 
 use super::parts::{arrows, heading, noting_closed, seen_by, unless_closed};
 use crate::{
@@ -13,6 +18,7 @@ use crate::{
 };
 
 const MAX_CLASHES_NAMED: usize = 4;
+const MAX_FOUND: usize = 6;
 
 pub(super) async fn change(
     session: &mut Session,
@@ -24,7 +30,7 @@ pub(super) async fn change(
         EventChange::Added(clashes) => {
             let lines = [whose(session, event).await?]
                 .into_iter()
-                .chain(describe::assumed_zone(session))
+                .chain(describe::assumed_zone(session).filter(|_| !event.timing.is_all_day))
                 .collect();
             checked(session, event, lines, clashes, [t.create_anyway(), t.create()])
                 .about(Topic::Made)
@@ -35,7 +41,12 @@ pub(super) async fn change(
             lines.extend(
                 t.before([has_moved.then(|| describe::event_times(session, &old).join(" "))]),
             );
-            lines.extend((has_moved && old.timing.is_series()).then(|| t.whole_series_changed()));
+            lines.extend(
+                (!old.timing.is_all_day
+                    && when::is_moved_whole(&old.timing.schedules, &event.timing.schedules))
+                .then(|| t.whole_series_changed()),
+            );
+            lines.extend(notices(session, event).await?);
             checked(session, event, lines, clashes, [t.keep_anyway(), t.keep()])
         }
         EventChange::Revised { old_title, is_withdrawn: true } => {
@@ -43,6 +54,10 @@ pub(super) async fn change(
         }
         EventChange::Revised { old_title, .. } => {
             show(session, event, (old_title != event.title).then(|| t.was(old_title))).await?
+        }
+        EventChange::Notices => {
+            let has_none = notices(session, event).await?.is_none();
+            show(session, event, has_none.then(|| t.no_event_notices())).await?
         }
         EventChange::Relocated => show(session, event, None).await?,
         EventChange::Deleted => Reply::new(t.deleted(described)).about(Topic::Talk),
@@ -59,9 +74,22 @@ pub(super) async fn show(
     Ok(card(session, event, lines))
 }
 
-/// The event, with whose it is and who sees it.
+/// The line that names the chat's notices of it, if there are any.
+async fn notices(session: &mut Session, event: &Event) -> Result<Option<String>> {
+    let (tx, chat) = session.parts();
+    let (t, leads) = (chat.texts(), notices::leads(tx, chat.audience(), event).await?);
+    let words = |lead: &Lead| match event.timing.next_notice(*lead, chat.now(), chat.prefs().zone) {
+        Some(_) => chat.calendar().lead(*lead),
+        None => t.notice_has_passed(chat.calendar().lead(*lead)),
+    };
+    Ok((!leads.is_empty())
+        .then(|| t.event_notices(Vec::from_iter(leads.iter().map(words)).join(", "))))
+}
+
+/// The event, with its notices, whose it is and who sees it.
 async fn whose(session: &mut Session, event: &Event) -> Result<String> {
-    let (t, described) = (session.texts(), describe::event(session, event));
+    let (t, lines) = (session.texts(), [describe::event(session, event)].into_iter());
+    let described = Vec::from_iter(lines.chain(notices(session, event).await?)).join("\n");
     Ok(match event.whose(session.audience()) {
         Whose::Family => [t.family_event(described)]
             .into_iter()
@@ -83,6 +111,9 @@ fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
         Whose::Own => button(t.share_with_family(), OnEvent::Keep(Whose::Family)),
         Whose::Family => button(t.make_personal(), OnEvent::Keep(Whose::Own)),
     };
+    if event.calendar_id.is_some() {
+        return Reply::lines(lines).about(Topic::Event(event.id));
+    }
     Reply::lines(lines)
         .row([button(t.move_it(), OnEvent::Move), button(t.delete(), OnEvent::Delete)])
         .row((!chat.audience().is_group()).then_some(share))
@@ -123,20 +154,63 @@ fn checked(
         .iter()
         .map(|at| [(calendar.short(*at), Press::Event(event.id, OnEvent::At(at.timestamp())))]);
     Reply::lines(lines)
-        .row([(agree, Press::Event(event.id, OnEvent::Show))])
+        .row([(agree, Press::Event(event.id, OnEvent::Confirm))])
         .rows(slots)
         .about(Topic::Event(event.id))
 }
 
-pub(super) fn line(chat: &Chat, Entry { event, span }: &Entry) -> String {
-    let (calendar, mark) =
-        (chat.calendar(), if event.whose(chat.audience()) == Whose::Family { "👪" } else { "•" });
+pub(super) fn mark(chat: &Chat, Entry { event, .. }: &Entry) -> &'static str {
+    match (event.details.occasion, event.whose(chat.audience())) {
+        (Some(occasion), _) if occasion.is_birthday => "🎂",
+        (_, Whose::Family) => "👪",
+        (_, Whose::Own) => "•",
+    }
+}
+
+/// Who goes and where, to follow a title.
+pub(super) fn aside(event: &Event) -> String {
+    let Details { who, escort, place, .. } = &event.details;
+    let marked = [("👤", who), ("🚗", escort), ("📍", place)];
+    marked
+        .into_iter()
+        .filter_map(|(mark, text)| Some(format!(" {mark}{}", one_line(text.as_ref()?, 40))))
+        .collect()
+}
+
+pub(super) fn line(chat: &Chat, entry @ Entry { event, span }: &Entry) -> String {
+    let title = one_line(&describe::event_title(chat, event, Some(span)), 100);
     format!(
-        "{mark} {} — {}–{}",
-        one_line(&event.title, 100),
-        calendar.short(span.start),
-        calendar.time(span.end)
+        "{} {title} — {}{}",
+        mark(chat, entry),
+        chat.calendar().short_span(span, event.timing.is_all_day),
+        aside(event)
     )
+}
+
+pub(crate) fn notice(chat: &Chat, Entry { event, span }: &Entry) -> String {
+    let (calendar, title) = (chat.calendar(), describe::event_title(chat, event, Some(span)));
+    let when = if event.timing.is_all_day {
+        calendar.short_span(span, true)
+    } else {
+        calendar.short(span.start)
+    };
+    // What other calendars put in a note is seldom worth a notice.
+    let note = event
+        .details
+        .note
+        .as_ref()
+        .filter(|_| event.source.is_none())
+        .map(|note| format!("\n📝 {note}"));
+    format!("📅 {title} — {when}{}{}", aside(event), note.unwrap_or_default())
+}
+
+/// The answer to "when is…?".
+pub(super) fn found(chat: &Chat, entries: &[Entry], are_past: bool) -> Reply {
+    let (t, shown) = (chat.texts(), &entries[..entries.len().min(MAX_FOUND)]);
+    let heading = if are_past { t.last_time() } else { t.events() };
+    let lines =
+        shown.iter().map(|entry| line(chat, entry)).chain(t.beyond(entries.len(), shown.len()));
+    noting_closed(chat, Reply::lines([heading].into_iter().chain(lines)))
 }
 
 pub(super) fn list(chat: &Chat, Paged { rows, page }: &Paged<Entry>) -> Reply {

@@ -93,7 +93,7 @@ pub(super) fn ask_to_join(
         let answer = match thing {
             Belonging::Fact(fact) => JoinAnswer::Fact(fact.id),
             Belonging::Event(id, _) => JoinAnswer::Event(*id),
-            Belonging::Good(_) => return None,
+            Belonging::Good(_) | Belonging::Calendar(_) => return None,
         };
         Some([(format!("🔒 {}", one_line(&thing.line(), 300)), press(answer))])
     });

@@ -1,13 +1,16 @@
 //! Puts outcomes into words and buttons. Every word of a confirmation comes from the stored row.
 
+mod by_day;
+mod calendars;
 pub(crate) mod deliveries;
 mod errands;
-mod events;
+pub(crate) mod events;
 mod family;
 pub(crate) mod items;
 pub(crate) mod memory;
 mod news;
 mod parts;
+mod pictures;
 mod plans;
 mod preferences;
 mod questions;
@@ -15,9 +18,11 @@ mod reminders;
 pub(crate) mod shopping;
 
 use actions::{
-    Change, Chat, Done, EventChange, ItemChange, Outcome, Refusal, ReminderChange, Session, Shown,
+    Change, Chat, Done, EventChange, ItemChange, Outcome, Period, Refusal, ReminderChange, Session,
+    Shown,
 };
 use db::Result;
+use intent::Reach;
 pub(crate) use news::word_news;
 pub(crate) use parts::{closed_notice, noting_closed};
 pub(crate) use plans::is_empty as has_no_plans;
@@ -90,11 +95,15 @@ enum UndoButton {
 }
 
 fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
-    use actions::{ErrandChange, PreferenceChange, ShoppingChange};
+    use actions::{CalendarChange, ErrandChange, PreferenceChange, ShoppingChange};
     let t = chat.texts();
     match &done.change {
         _ if done.is_undo => UndoButton::Last(t.redo()),
         _ if !is_alone => UndoButton::Last(t.undo_all()),
+        Change::Event(event, EventChange::Added(None)) if event.timing.is_all_day => {
+            UndoButton::First(t.undo())
+        }
+        Change::Calendar(CalendarChange::Subscribed(_)) => UndoButton::None,
         Change::Reminder(_, ReminderChange::Added)
         | Change::Item(_, ItemChange::Added | ItemChange::KeptPersonal { .. }) => {
             UndoButton::First(t.undo())
@@ -145,7 +154,11 @@ async fn confirmation(session: &mut Session, done: Done, is_alone: bool) -> Resu
         Change::Memory(change) => memory::change(session, change).await?,
         Change::Preference(change) => preferences::change(session, change),
         Change::Family(change) => family::change(session, change),
+        Change::Calendar(change) => calendars::change(session, change).await?,
     };
+    if done.reach != Reach::All {
+        reply = reply.about(Topic::Reach(done.reach));
+    }
     if !is_alone && !asks {
         reply.message.buttons.clear();
     }
@@ -171,6 +184,14 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::Items(kind, page) => items::list(session, kind, &page),
         Shown::FoundItems(found) => items::found(session, &found),
         Shown::Item(item) => items::show(session, &item),
+        Shown::Plans(plans) if matches!(plans.period, Period::Week | Period::Days(_)) => {
+            by_day::show(session, &plans)
+        }
+        Shown::Picture { days, entries, members } => {
+            pictures::show(session, days, &entries, &members).await?
+        }
+        Shown::Calendars { all, is_published } => calendars::list(session, &all, is_published),
+        Shown::FoundEvents { entries, are_past } => events::found(session, &entries, are_past),
         Shown::Plans(plans) => plans::show(session, &plans),
         Shown::Events(page) => events::list(session, &page),
         Shown::Event(event, why) => events::show(session, &event, remark(why)).await?,

@@ -5,20 +5,39 @@ use memory::one_line;
 use messenger::outbox::Outgoing;
 use people::families;
 
-use super::{family, parts::section, questions, shopping};
+use super::{calendars, family, parts::section, questions, shopping};
 use crate::reply::{Reply, Topic};
 
 pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
     let t = chat.texts();
     let text = match *news {
         News::Event { event, by, what } => {
-            let (name, event) = (describe::name(by), describe::event(chat, event));
+            let mut content = event.content.clone();
+            // It may have been deleted because of its details.
+            if matches!(what, EventNews::Deleted) {
+                content.details = Default::default();
+            }
+            let (name, event) = (describe::name(by), describe::event(chat, &content));
             match what {
                 EventNews::Added => t.event_added_by(name, event),
                 EventNews::Moved => t.event_moved_by(name, event),
                 EventNews::Changed => t.event_changed_by(name, event),
                 EventNews::Deleted => t.event_deleted_by(name, event),
             }
+        }
+        News::CalendarFile { count, by } => t.calendar_file_by(describe::name(by), count),
+        News::CalendarChanged { name, changes } => {
+            let lines = changes.iter().map(|(old, new)| match new {
+                Some(new) => t.event_moved_to(
+                    calendars::line(chat, old),
+                    describe::event_times(chat, new).join(" "),
+                ),
+                None => t.event_cancelled(calendars::line(chat, old)),
+            });
+            section(t, t.calendar_changed(one_line(name, 100)), lines)
+                .join("\n")
+                .trim_start()
+                .to_owned()
         }
         News::ShoppingList(list, goods) => {
             return in_place_of(Topic::Shopping(list), shopping::list(chat, goods));

@@ -1,4 +1,4 @@
-//! A day or a week: its events, tasks and reminders.
+//! Today or tomorrow: its events, tasks and reminders.
 
 use actions::{Chat, Period, Plans};
 use memory::one_line;
@@ -26,9 +26,7 @@ pub(super) fn show(chat: &Chat, plans: &Plans) -> Reply {
     let (heading, listing) = match plans.period {
         Period::Today => (t.heading_today(), Listing::Today),
         Period::Digest => (t.heading_today(), Listing::Digest),
-        Period::Tomorrow | Period::DayBefore => (t.heading_tomorrow(), Listing::Tomorrow),
-        Period::Week => (t.heading_week(), Listing::Week),
-        Period::Day(day) => (chat.calendar().long_date(day), Listing::Day(day)),
+        _ => (t.heading_tomorrow(), Listing::Tomorrow),
     };
     let first = |heading: String, lines: Vec<String>, max: usize| {
         let more = t.beyond(lines.len(), max);

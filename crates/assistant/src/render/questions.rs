@@ -1,8 +1,10 @@
 //! Asks for a time, a choice or a confirmation, and keeps what the answer will need.
 
+use super::calendars;
 use actions::{Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, TimeQuestion, describe};
 use agenda::mentions::{Entry, Mention};
 use db::Result;
+use intent::Reach;
 use intent::{Family, Members};
 use memory::{
     forgetting::{Matches, Target},
@@ -56,7 +58,7 @@ pub(super) async fn time(session: &mut Session, question: TimeQuestion) -> Resul
             let day =
                 draft.day.map(|day| session.calendar().long_date(day.date())).unwrap_or_default();
             let text = t.event_at_what_time(&draft.title, day);
-            (Pending::Time(Goal::Event(draft)), text, Vec::new())
+            (Pending::Time(Goal::Event(draft)), text, vec![t.all_day()])
         }
         TimeQuestion::New(goal, shown) => {
             let (thing, request) = match &shown {
@@ -91,6 +93,22 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
             let text = Vec::from_iter([t.which_one()].into_iter().chain(lines).chain(more));
             ask(session, Pending::Which(things, Box::new(order)), text.join("\n"), labels).await
         }
+        Choice::Reach { thing, shown, edit, next, reaches } => {
+            let label = |reach: &Reach| match reach {
+                Reach::Next | Reach::On(_) => t.only_this_one(session.calendar().short_date(next)),
+                Reach::From(_) => t.from_now_on(),
+                Reach::All => t.whole_series(),
+            };
+            let (labels, question) = (
+                reaches.iter().map(label).collect(),
+                if edit.is_some() { t.move_which() } else { t.cancel_which() },
+            );
+            let text = format!(
+                "{}\n\n{question}",
+                shown.and_then(|shown| candidate(session, &shown)).unwrap_or_default().0
+            );
+            ask(session, Pending::Reach(thing, edit, reaches), text, labels).await
+        }
         Choice::Whom { question, family, subject, has_left } => {
             let heading = if question.defines_us { t.who_are_us() } else { t.whom_to_remind() };
             let text = heading
@@ -118,7 +136,9 @@ fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, String)> {
             when(one.next_at) + &one.subject,
         ),
         Shown::Event(one, _) => {
-            let label = when(one.timing.next_after(chat.now())) + &one.title;
+            let label =
+                when(one.timing.next_after(chat.now(), chat.prefs().zone).map(|span| span.start))
+                    + &one.title;
             (timed(&one.title, describe::event_times(chat, one)), label)
         }
         Shown::Item(one) => (describe::item_line(chat, one), describe::item_line(chat, one)),
@@ -166,6 +186,9 @@ pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) ->
         Confirmation::Forget { target, matches, on_agenda } => {
             forget(session, target, &matches, &on_agenda).await
         }
+        Confirmation::CalendarFile { file, difference, may_share } => {
+            calendars::preview(session, file, &difference, may_share).await
+        }
         wanted => Ok(by_buttons(session, &wanted)),
     }
 }
@@ -174,6 +197,9 @@ pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) ->
 pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
     let t = chat.texts();
     match wanted {
+        Confirmation::Subscribe { offered, may_share } => {
+            calendars::offer(chat, offered, *may_share)
+        }
         Confirmation::Delete(deletion) => {
             let (what, delete) = match deletion {
                 Deletion::Reminder(one) => {
@@ -202,7 +228,9 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
         Confirmation::Join(question) => family::ask_to_join(chat, question),
         Confirmation::Leave => Reply::new(t.really_leave())
             .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
-        Confirmation::AddGoods(_) | Confirmation::Forget { .. } => Reply::default(),
+        Confirmation::AddGoods(_)
+        | Confirmation::CalendarFile { .. }
+        | Confirmation::Forget { .. } => Reply::default(),
     }
 }
 

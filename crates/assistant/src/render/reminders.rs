@@ -31,7 +31,10 @@ pub(super) fn change(chat: &Chat, reminder: &Reminder, change: ReminderChange) -
             lines
                 .extend(skipped.map(|at| t.skipped(chat.calendar().long(at))).or(t.before(before)));
             // "To 8pm this Monday" may have meant one day.
-            lines.extend((is_moved && old.is_series()).then(|| t.whole_series_changed()));
+            lines.extend(
+                when::is_moved_whole(&old.schedules, &reminder.schedules)
+                    .then(|| t.whole_series_changed()),
+            );
             card(chat, reminder, lines)
         }
         ReminderChange::Deleted => Reply::new(t.deleted(described)).about(Topic::Reminder(id)),

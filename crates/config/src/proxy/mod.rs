@@ -96,7 +96,7 @@ impl Proxies {
     }
 
     /// The proxy for requests to `server`; `None` if they go direct.
-    pub(crate) fn to(&self, server: &str) -> Option<Proxy> {
+    pub fn to(&self, server: &str) -> Option<Proxy> {
         let url = Url::parse(server).ok()?;
         if hosts::is_private(&url) || hosts::is_listed(&url, &self.exceptions) {
             return None;

@@ -1,6 +1,6 @@
 //! The preferences that code obeys. Any other goes to the planner.
 
-use chrono::NaiveTime;
+use chrono::{NaiveTime, Weekday};
 use config::{Language, Settings, switch};
 use db::{Result, Tx};
 use people::Audience;
@@ -21,10 +21,11 @@ pub enum Known {
     ChatMemoryEnabled,
     NotionSyncEnabled,
     MemoryNotices,
+    WeekStart,
 }
 
 impl Known {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Timezone,
         Self::Language,
         Self::QuietHours,
@@ -34,6 +35,7 @@ impl Known {
         Self::ChatMemoryEnabled,
         Self::NotionSyncEnabled,
         Self::MemoryNotices,
+        Self::WeekStart,
     ];
 
     pub fn of(key: &Key) -> Option<Self> {
@@ -51,6 +53,7 @@ impl Known {
             Self::ChatMemoryEnabled => "chat_memory_enabled",
             Self::NotionSyncEnabled => "notion_sync_enabled",
             Self::MemoryNotices => "memory_notices",
+            Self::WeekStart => "week_start",
         }
     }
 
@@ -60,6 +63,7 @@ impl Known {
             Self::Language => "en, ru",
             Self::QuietHours => "22:00-08:00, off",
             Self::DailyDigestAt => "08:30",
+            Self::WeekStart => "Mon, Sun",
             _ => "on, off",
         }
     }
@@ -83,12 +87,22 @@ impl Known {
             Self::QuietHours if switch(value) == Some(false) => "off".to_owned(),
             Self::QuietHours => value.parse::<DayWindow>().ok()?.to_string(),
             Self::DailyDigestAt => time_of_day(value)?.format("%H:%M").to_string(),
+            Self::WeekStart => weekday(value)?.to_string(),
             _ => {
                 return switch(value)
                     .map(|on| (Clean::new(if on { "on" } else { "off" }), on.into()));
             }
         };
         Some((Clean::new(&text), text.into()))
+    }
+}
+
+fn weekday(text: &str) -> Option<Weekday> {
+    match text.trim().to_lowercase().as_str() {
+        "пн" | "понедельник" => Some(Weekday::Mon),
+        "сб" | "суббота" => Some(Weekday::Sat),
+        "вс" | "воскресенье" => Some(Weekday::Sun),
+        english => english.parse().ok(),
     }
 }
 
@@ -101,7 +115,11 @@ impl Entry {
             | Known::RemindersEnabled
             | Known::NotionSyncEnabled
             | Known::MemoryNotices => true,
-            Known::Timezone | Known::Language | Known::QuietHours | Known::DailyDigestAt => {
+            Known::Timezone
+            | Known::Language
+            | Known::QuietHours
+            | Known::DailyDigestAt
+            | Known::WeekStart => {
                 return None;
             }
         };
@@ -116,6 +134,7 @@ pub struct ChatSettings {
     /// False while `zone` is only the family's or the installation's.
     pub zone_is_chosen: bool,
     pub language: Language,
+    pub first_weekday: Weekday,
     pub quiet_hours: Option<DayWindow>,
     pub digest_at: NaiveTime,
     pub digest_is_silent: bool,
@@ -146,8 +165,12 @@ impl ChatSettings {
         let assumed = if zone.is_none() { family_zone::get(tx, audience).await? } else { None };
         let language = value(Known::Language).and_then(|language| language.parse().ok());
         let telegram_language = audience.language_code().and_then(|code| code.parse().ok());
+        let in_force = zone.or(assumed).unwrap_or(settings.zone);
         Ok(Self {
-            zone: zone.or(assumed).unwrap_or(settings.zone),
+            zone: in_force,
+            first_weekday: value(Known::WeekStart)
+                .and_then(weekday)
+                .unwrap_or(in_force.first_weekday()),
             zone_is_chosen: zone.is_some(),
             language: language
                 .or(settings.language)

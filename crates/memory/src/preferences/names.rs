@@ -19,6 +19,7 @@ impl Known {
             Self::RemindersEnabled => "reminders напоминания",
             Self::ChatMemoryEnabled => "chat_memory memory_enabled память_чата memory память",
             Self::MemoryNotices => "уведомления_памяти",
+            Self::WeekStart => "first_day_of_week first_weekday начало_недели",
             Self::NotionSyncEnabled => "notion_sync notion_enabled notion sync синхронизация",
         };
         [self.key()].into_iter().chain(others.split_whitespace())

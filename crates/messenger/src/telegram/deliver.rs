@@ -5,17 +5,20 @@ use sanitize::Clean;
 use teloxide::{
     requests::{HasPayload, Requester},
     types::{
-        FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, LinkPreviewOptions,
-        MessageEntity, MessageEntityKind, MessageId, ReplyParameters, ThreadId,
+        FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, InputMedia, InputMediaPhoto,
+        LinkPreviewOptions, MessageEntity, MessageEntityKind, MessageId, ReplyParameters, ThreadId,
     },
 };
 
 use super::{Error, Telegram, recipient};
 use crate::{
-    Formatted, Media, MediaKind,
+    Formatted, Media, MediaKind, Picture,
     formatted::{Span, Style},
     outbox::{self, Attachment, Outgoing},
 };
+
+#[cfg(test)]
+mod tests;
 
 /// A preview would have Telegram fetch any address that the model was talked into writing.
 const NO_PREVIEW: LinkPreviewOptions = LinkPreviewOptions {
@@ -68,6 +71,20 @@ impl Telegram {
                 Err(error) => return Err(error),
             }
         }
+        if let Some(picture) = part.picture.take() {
+            let mut sent = self.send_picture(chat, &picture, &text, &styles, &part).await;
+            if matches!(sent, Err(Error::Refused(_))) && part.thread.is_some() {
+                let outside_topic = Outgoing { thread: None, ..part.clone() };
+                sent = self.send_picture(chat, &picture, &text, &styles, &outside_topic).await;
+            }
+            match sent {
+                // A group may forbid photos, and still take the caption and the buttons.
+                Err(Error::Refused(cause)) if !text.is_empty() => {
+                    tracing::warn!("a picture is left out: {cause}");
+                }
+                sent => return sent,
+            }
+        }
         if let Some(Attachment { name, content }) = part.attachment.take() {
             return send!(
                 self.bot.send_document(recipient(chat), InputFile::memory(content).file_name(name)),
@@ -112,6 +129,22 @@ impl Telegram {
         )
     }
 
+    async fn send_picture(
+        &self,
+        chat: ChatId,
+        picture: &Picture,
+        text: &str,
+        styles: &[MessageEntity],
+        part: &Outgoing,
+    ) -> Result<i32, Error> {
+        send!(
+            self.bot.send_photo(recipient(chat), upload(picture)),
+            part,
+            caption = text.to_owned(),
+            caption_entities = styles.to_vec()
+        )
+    }
+
     async fn send_file(&self, chat: ChatId, media: &Media, part: &Outgoing) -> Result<i32, Error> {
         let (chat, text) = (recipient(chat), part.text.text().to_owned());
         let file = InputFile::file_id(FileId(media.file_id.clone()));
@@ -127,8 +160,20 @@ impl Telegram {
         }
     }
 
-    /// Edits the text, or else the caption.
+    /// Puts the part's picture in the message. Without one, edits the text, or else the caption.
     async fn edit(&self, chat: ChatId, id: i32, part: &Outgoing) -> Result<(), Error> {
+        if let Some(picture) = &part.picture {
+            let photo = InputMediaPhoto::new(upload(picture))
+                .caption(part.text.text())
+                .caption_entities(entities(&part.text));
+            let mut request = self.bot.edit_message_media(
+                recipient(chat),
+                MessageId(id),
+                InputMedia::Photo(photo),
+            );
+            request.reply_markup = keyboard(part);
+            return Ok(request.await.map(drop)?);
+        }
         let mut request =
             self.bot.edit_message_text(recipient(chat), MessageId(id), part.text.text());
         request.entities = Some(entities(&part.text));
@@ -143,6 +188,10 @@ impl Telegram {
         request.reply_markup = keyboard(part);
         Ok(request.await.map(drop)?)
     }
+}
+
+fn upload(picture: &Picture) -> InputFile {
+    InputFile::memory(picture.png.clone()).file_name(picture.name.clone())
 }
 
 fn keyboard(part: &Outgoing) -> Option<InlineKeyboardMarkup> {

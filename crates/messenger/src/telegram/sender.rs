@@ -179,7 +179,7 @@ impl Sender {
         };
         let secret = match queued.part.revealed() {
             Some(token) => Some(tokens::mint_secret(&mut tx, token).await?),
-            None => None,
+            None => queued.part.secret_link.clone(),
         };
         let wait = slot - tx.now();
         // Unfenced: that a part was delivered stays true whoever holds the lease now.
@@ -192,7 +192,8 @@ impl Sender {
         if wait > chrono::TimeDelta::zero() {
             self.db.clock().sleep(wait).await;
         }
-        let patience = if part.attachment.is_some() { MAX_REQUEST } else { MAX_SEND };
+        let is_upload = part.attachment.is_some() || part.picture.is_some();
+        let patience = if is_upload { MAX_REQUEST } else { MAX_SEND };
         let sending = self.telegram.deliver(to.chat_id(), part, code, secret);
         let sent = tokio::time::timeout(patience, sending).await;
         sent.unwrap_or_else(|_| Err(Error::NoAnswer(Clean::new("the request timed out"))))

@@ -25,7 +25,10 @@ pub struct Sent {
     pub reply_to: Option<i32>,
     /// The topic of a forum.
     pub thread: Option<i64>,
+    /// [`Telegram::file`](super::Telegram::file) gives its content.
     pub file_id: Option<String>,
+    /// Whether the file is a photo that the bot uploaded.
+    pub is_picture: bool,
     /// When it was sent or last edited.
     pub at: DateTime<Utc>,
 }
@@ -161,6 +164,7 @@ impl Message {
             reply_to: reply_to.and_then(|id| id.try_into().ok()),
             thread: object["message_thread_id"].as_i64(),
             file_id: files::media(object).last().map(|file| string(&file["file_id"])),
+            is_picture: files::is_picture(object),
             at: self.at,
         }
     }

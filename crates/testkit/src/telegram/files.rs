@@ -12,6 +12,9 @@ const MAX_DOWNLOAD_BYTES: u64 = 20 << 20;
 const FOLDER: &str = "files/";
 const SINGLE_FILE_KINDS: [&str; 6] =
     ["document", "video", "audio", "voice", "video_note", "sticker"];
+/// The kinds that `editMessageMedia` turns into one another.
+pub(super) const REPLACEABLE_KINDS: [&str; 4] = ["photo", "document", "video", "audio"];
+const UPLOADED: &str = "upload-";
 
 struct File {
     content: Bytes,
@@ -32,7 +35,7 @@ impl Files {
 
     /// Stores what the bot uploaded, and returns its new id.
     pub(super) fn upload(&mut self, content: Bytes) -> String {
-        let id = format!("upload-{}", self.by_id.len() + 1);
+        let id = format!("{UPLOADED}{}", self.by_id.len() + 1);
         let size = content.len() as u64;
         self.add(&id, content, size);
         id
@@ -77,6 +80,16 @@ impl Files {
 pub(super) fn media(message: &Value) -> impl Iterator<Item = &Value> {
     let single = SINGLE_FILE_KINDS.iter().filter_map(|kind| message.get(kind));
     items(&message["photo"]).iter().chain(single)
+}
+
+pub(super) fn is_replaceable(message: &Value) -> bool {
+    REPLACEABLE_KINDS.iter().any(|kind| message.get(kind).is_some())
+}
+
+/// Whether the message is a photo that the bot uploaded.
+pub(super) fn is_picture(message: &Value) -> bool {
+    let id = items(&message["photo"]).last().and_then(|size| size["file_id"].as_str());
+    id.is_some_and(|id| id.starts_with(UPLOADED))
 }
 
 /// The value of the message field `kind`, such as `photo` or `voice`, for this file.

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::{
     chat::{Chat, items, set_field},
-    files::media_field,
+    files::{self, media_field},
     params::Params,
+    photo,
     refusal::Refusal,
     state::{BOT_ID, State, bot},
     text::Formatted,
@@ -21,6 +22,8 @@ const MAX_BUTTON_DATA_BYTES: usize = 64;
 pub(super) enum Edit {
     Text,
     Caption,
+    /// The file and its caption, by the fields of a message that has these.
+    Media(Value),
     Buttons,
 }
 
@@ -32,13 +35,42 @@ pub(super) fn send_text(state: &mut State, params: &Params) -> Result<Value, Ref
 
 /// Sends an upload or a known file as `kind`, which names both the parameter and the message field.
 pub(super) fn send_media(state: &mut State, params: &Params, kind: &str) -> Result<Value, Refusal> {
-    let upload = params.upload(kind);
+    let fields = captioned_file(state, params, kind, kind)?;
+    send(state, params, fields)
+}
+
+/// Replaces a message's file and caption. A text becomes a message with a file.
+pub(super) fn edit_media(state: &mut State, params: &Params) -> Result<Value, Refusal> {
+    let media = params.within("media");
+    let kind = media.string("type");
+    if !files::REPLACEABLE_KINDS.contains(&kind) {
+        return Err(Refusal::bad_request(format!(
+            "can't parse InputMedia: type \"{kind}\" is unsupported"
+        )));
+    }
+    let fields = captioned_file(state, &media, "media", kind)?;
+    edit(state, params, Edit::Media(fields))
+}
+
+/// The fields of a message with the file in the parameter `key` as its `kind`, and the caption.
+fn captioned_file(
+    state: &mut State,
+    params: &Params,
+    key: &str,
+    kind: &str,
+) -> Result<Value, Refusal> {
+    let upload = params.upload(key);
     let id = match upload {
         Some(upload) if upload.content.is_empty() => {
             return Err(Refusal::bad_request("file must be non-empty"));
         }
-        Some(upload) => state.files.upload(upload.content.clone()),
-        None => params.string(kind).to_owned(),
+        Some(upload) => {
+            if kind == "photo" {
+                photo::check(&upload.content)?;
+            }
+            state.files.upload(upload.content.clone())
+        }
+        None => params.string(key).to_owned(),
     };
     let unknown = || Refusal::bad_request("wrong file identifier/HTTP URL specified");
     let mut media = media_field(kind, &id, state.files.size(&id).ok_or_else(unknown)?);
@@ -47,7 +79,7 @@ pub(super) fn send_media(state: &mut State, params: &Params, kind: &str) -> Resu
     }
     let mut fields = json!({kind: media});
     write_caption(&mut fields, params)?;
-    send(state, params, fields)
+    Ok(fields)
 }
 
 fn send(state: &mut State, params: &Params, mut fields: Value) -> Result<Value, Refusal> {
@@ -88,6 +120,13 @@ pub(super) fn edit(state: &mut State, params: &Params, edit: Edit) -> Result<Val
         (Edit::Text, None) => return Err(missing("text")),
         (Edit::Caption, None) => write_caption(&mut message, params)?,
         (Edit::Caption, Some(_)) => return Err(missing("caption")),
+        (Edit::Media(_), None) if !files::is_replaceable(before) => return Err(missing("media")),
+        (Edit::Media(fields), _) => {
+            let words = ["text", "entities", "caption", "caption_entities"];
+            for key in words.into_iter().chain(files::REPLACEABLE_KINDS) {
+                set_field(&mut message, key, fields[key].clone());
+            }
+        }
         (Edit::Buttons, _) => {}
     }
     write_buttons(&mut message, params)?;

@@ -52,6 +52,7 @@ pub(super) async fn call(shared: &Shared, method: &str, params: &Params) -> Resu
             messages::send_media(state, params, method.trim_start_matches("send"))
         }
         "editmessagetext" => messages::edit(state, params, Edit::Text),
+        "editmessagemedia" => messages::edit_media(state, params),
         "editmessagecaption" => messages::edit(state, params, Edit::Caption),
         "editmessagereplymarkup" => messages::edit(state, params, Edit::Buttons),
         _ => Err(Refusal::new(404, "Not Found: method not found")),

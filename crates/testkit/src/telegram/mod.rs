@@ -13,6 +13,7 @@ mod http;
 mod messages;
 mod methods;
 mod params;
+mod photo;
 mod refusal;
 mod state;
 #[cfg(test)]

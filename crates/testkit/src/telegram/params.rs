@@ -13,7 +13,7 @@ use url::form_urlencoded;
 use super::refusal::Refusal;
 
 /// The parameters that aren't strings, and so travel as JSON text in a form.
-const JSON_VALUED: [&str; 17] = [
+const JSON_VALUED: [&str; 19] = [
     "allowed_updates",
     "cache_time",
     "caption_entities",
@@ -24,7 +24,9 @@ const JSON_VALUED: [&str; 17] = [
     "entities",
     "limit",
     "link_preview_options",
+    "media",
     "message_id",
+    "message_thread_id",
     "offset",
     "reply_markup",
     "reply_parameters",
@@ -33,6 +35,7 @@ const JSON_VALUED: [&str; 17] = [
     "timeout",
 ];
 
+#[derive(Clone)]
 pub(super) struct Upload {
     pub(super) name: String,
     pub(super) content: Bytes,
@@ -53,6 +56,11 @@ impl Params {
     /// The file uploaded as `key`, either directly or through `attach://`.
     pub(super) fn upload(&self, key: &str) -> Option<&Upload> {
         self.uploads.get(self.string(key).strip_prefix("attach://").unwrap_or(key))
+    }
+
+    /// The fields of the object `key`, as if they were a call's own, with the same uploads.
+    pub(super) fn within(&self, key: &str) -> Self {
+        Self { fields: self.fields[key].clone(), uploads: self.uploads.clone() }
     }
 }
 

@@ -37,8 +37,13 @@ impl Transcript {
 
     pub(super) fn read(&mut self, chat: i64, sent: &Sent) {
         let mark = if sent.edited { "(edited) " } else { "" };
+        let picture = if sent.is_picture { "(picture) " } else { "" };
         let buttons: String = sent.buttons.iter().map(|one| format!(" [{}]", one.label)).collect();
-        self.write(&chat, '<', format!("{mark}{}\n{}", sent.text, buttons.trim()).trim_end());
+        self.write(
+            &chat,
+            '<',
+            format!("{mark}{picture}{}\n{}", sent.text, buttons.trim()).trim_end(),
+        );
     }
 
     fn write(&mut self, chat: &dyn std::fmt::Display, direction: char, text: &str) {

@@ -60,7 +60,8 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         .flat_map(|person| person.take_events().into_iter().map(|sent| (person.id(), sent)))
         .partition(|(chat, sent)| answers.contains_key(&(*chat, sent.message_id)));
     let stored: Vec<String> = sqlx::query_scalar(
-        "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences",
+        "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
+         UNION ALL SELECT title FROM events",
     )
     .fetch_all(&stage.pool)
     .await
@@ -86,8 +87,8 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         // A model that fails is answered for with an apology.
         let needs_no_model = !matches!(wish, Wish::Tool | Wish::Talk);
         let effects = usize::from(is_confirmed && *wish != Wish::Talk);
-        let is_synced =
-            *wish == Wish::Preference || (*chat == CHATS.start && *wish != Wish::Reminder);
+        let is_synced = *wish == Wish::Preference
+            || (*chat == CHATS.start && !matches!(wish, Wish::Reminder | Wish::Holiday));
         let pages_due = if is_synced { effects } else { 0 };
         let is_overtaken = replies.first().is_some_and(|reply| {
             last_answer.insert(chat, reply.message_id).is_some_and(|last| last > reply.message_id)

@@ -21,7 +21,7 @@ async fn an_event_in_working_hours_asks_and_offers_the_nearest_slots() {
         .await
         .has("You work 9:00–18:00. Create it anyway, or move it?");
     assert_eq!(labels(&asked), ["Create", "tomorrow, 08:00", "tomorrow, 18:00", "Cancel"]);
-    ann.ask("/week").await.has("dentist — tomorrow, 10:00–11:00");
+    ann.ask("/week").await.has("10:00–11:00 dentist");
     ann.tap(&asked, "tomorrow, 18:00").await.has("18:00–19:00").lacks("anyway");
     let asked = ann
         .ask("schedule yoga tomorrow from 6:30 to 8pm")
@@ -57,7 +57,7 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
         .await
         .has("Борис is busy 18:00–18:30.")
         .lacks("психолог");
-    boris.ask("/week").await.has("👪 family lunch — завтра, 17:00–18:00").lacks("cinema");
+    boris.ask("/week").await.has("👪 17:00–18:00 family lunch").lacks("cinema");
 
     ann.ask("When are we both free tomorrow?")
         .await
@@ -98,7 +98,7 @@ async fn events_repeat_and_come_in_the_digest_and_an_hour_ahead() {
 
     let asked = ann.ask("schedule choir every Thursday at 6pm").await.has("overlaps");
     ann.tap(&asked, "today, 19:00").await.has("19:00–20:00").has("🔁");
-    ann.ask("cancel that").await.has("Deleted: choir");
+    ann.tap(&ann.ask("cancel that").await, "All").await.has("Deleted: choir");
 }
 
 #[tokio::test]

@@ -49,6 +49,7 @@ struct Play<'a> {
     rng: Rng,
     truth: Truth,
     rooms: Vec<Room>,
+    feeds: Vec<crate::calendar::subscriptions::Feed>,
     requests_read: [usize; 3],
     pressable: Vec<String>,
     /// How many markers were seen where they belong, outside their author's chat.
@@ -110,7 +111,7 @@ impl Play<'_> {
                 .as_ref()
                 .and_then(|id| self.world.telegram.file(id))
                 .unwrap_or_default();
-            let mut all = markers(&String::from_utf8(bytes).unwrap());
+            let mut all = markers(&String::from_utf8_lossy(&bytes));
             all.retain(|marker| self.truth.speakers.get(marker) != Some(&chat));
             all
         };
@@ -193,6 +194,7 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
         .connect_model()
         .connect_notion()
         .set("TG_ALLOWED_USER_IDS", "8,11,12,13,14")
+        .set("TG_PRIVATE_CALENDARS", "on")
         .notion
         .add_page("Home");
     let engine = sync::Engine::new(world.db.clone(), world.settings()).unwrap().unwrap();
@@ -210,6 +212,7 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
         rng: Rng::with_seed(seed),
         truth,
         rooms,
+        feeds: Vec::new(),
         requests_read: [0; 3],
         pressable,
         shared_sightings: 0,

@@ -8,7 +8,10 @@ use testkit::{
 };
 
 use super::{PEOPLE, Play};
-use crate::family::{NEWS_WAIT, code};
+use crate::{
+    calendar::{ics, send_file, subscriptions::Feed},
+    family::{NEWS_WAIT, code},
+};
 
 impl Play<'_> {
     pub(super) async fn say(&mut self, id: i64, text: &str) -> Vec<(i64, Sent)> {
@@ -102,10 +105,32 @@ impl Play<'_> {
         }
     }
 
+    /// A private event of a calendar that is shared, or an event of a file that is added for oneself.
+    async fn take_in_calendar(&mut self, id: i64, marker: &str) {
+        let tomorrow = (self.world.clock.now() + TimeDelta::days(1)).format("%Y%m%dT%H%M%SZ");
+        let event = format!(
+            "UID:{marker} | CLASS:PRIVATE | SUMMARY:cat {marker} | LOCATION:{marker} | DTSTART:{tomorrow} | DURATION:PT1H"
+        );
+        let (question, answer) = if self.rng.bool() {
+            let feed = Feed::start(&[&event]).await;
+            let question = self.say(id, &feed.link()).await.remove(0).1;
+            self.feeds.push(feed);
+            // The last but for Cancel.
+            let widest = question.buttons.len() - 2;
+            (question, widest)
+        } else {
+            send_file(self.world, &self.person(id), &ics(&[&event]));
+            (self.inspect(id).await.remove(0).1, 0)
+        };
+        self.person(id).press(question.message_id, &question.buttons[answer].label);
+        self.inspect(id).await;
+    }
+
     pub(super) async fn step(&mut self, step: usize) {
         let (id, _) = self.rng.choice(PEOPLE).unwrap();
         let (family, marker) = (self.truth.family_of[&id], self.marker(id));
-        match self.rng.u8(..20) {
+        match self.rng.u8(..22) {
+            20 => self.take_in_calendar(id, &marker).await,
             0..=4 => {
                 let private = [
                     "/remember I like the cat {}",
@@ -118,6 +143,8 @@ impl Play<'_> {
                     "I work at {} from 9 to 5",
                     "/remember our cat is {}",
                     "schedule family {} tomorrow at 3pm",
+                    "{}'s birthday is 14 January",
+                    "schedule cat {} all day tomorrow and remind me the day before",
                     // The list of someone alone is shown to them, and shared, when they join.
                     if self.family(family).len() > 1 { "buy {}" } else { "buy {} for her" },
                 ];
@@ -154,6 +181,9 @@ impl Play<'_> {
                     "/context cat",
                     "/week",
                     "/events",
+                    "/calendars",
+                    "what's on in January?",
+                    "when is the cat?",
                     "/shopping",
                     "/reminders",
                     "/list",

@@ -10,9 +10,11 @@ use db::Result;
 use intent::Length;
 use people::Whose;
 use sanitize::Clean;
-use when::{Days, Lead, Zone};
+use when::{Days, Lead, Request, Schedule, Zone};
 
-use crate::{Change, EventChange, Outcome, Refusal, Session, Shown, events, sharing};
+use crate::{
+    Change, EventChange, Origin, Outcome, Refusal, Session, Shown, events, reminders, sharing,
+};
 
 pub(crate) async fn rename(session: &mut Session, old: Event, title: Clean) -> Result<Outcome> {
     let new = Content { title, ..old.content.clone() };
@@ -90,6 +92,28 @@ pub(crate) async fn notify(session: &mut Session, event: Event, leads: &[Lead]) 
     }
     events::add_leads(session, &event, leads).await?;
     Ok(Change::Event(event, EventChange::Notices).into())
+}
+
+/// A reminder with a subject of its own, ahead of the event's next occurrence.
+pub(crate) async fn remind_before(
+    session: &mut Session,
+    event: Event,
+    leads: &[Lead],
+    subject: Clean,
+) -> Result<Outcome> {
+    let times = leads
+        .iter()
+        .filter_map(|lead| event.timing.next_notice(*lead, session.now(), session.prefs.zone));
+    let schedules = Vec::from_iter(times.map(|(at, _)| Schedule::Once(at)));
+    if schedules.is_empty() {
+        return Ok(Shown::Event(event, Some(Refusal::TimeHasPassed)).into());
+    }
+    reminders::add(
+        session,
+        Request { subject: subject.into_string(), schedules, ..Request::default() },
+        Origin::default(),
+    )
+    .await
 }
 
 /// When each of them is next or, if it `is_past` or they are all over, was last.

@@ -1,5 +1,6 @@
 //! Adding, changing, sharing and deleting events, and telling the family of theirs.
 
+use agenda::conflicts::Span;
 use agenda::events::{self, Content, Event, EventId, Timing, USUAL_MINUTES, notices};
 use chrono::NaiveTime;
 use db::Result;
@@ -18,6 +19,7 @@ use crate::{
 
 /// So many occurrences tell a move from another change.
 const MAX_COMPARED: usize = 30;
+const MAX_DROPPED_NAMED: usize = 4;
 
 pub(crate) async fn get(session: &mut Session, id: EventId) -> Result<Option<Event>> {
     events::get(&mut session.tx, &session.chat.audience, id).await
@@ -336,13 +338,28 @@ async fn tell(
     let zone = session.prefs.zone;
     let starts = |event: &Event| {
         let coming = event.timing.occurrences(session.now(), zone).take(MAX_COMPARED);
-        Vec::from_iter(coming.map(|span| span.start))
+        Vec::from_iter(coming)
     };
     let (before, after) = (old.map(starts).unwrap_or_default(), starts(event));
-    // Nothing has moved if all that is left was there before, or came into sight as others were left out.
-    let has_moved = after.iter().any(|at| {
-        !before.contains(at) && (before.len() < MAX_COMPARED || Some(at) < before.last())
+    // Each list is cut, so only the stretch that both cover is compared.
+    let only_in = |one: &[Span], other: &[Span]| {
+        let is_compared = |span: &Span| {
+            other.len() < MAX_COMPARED || other.last().is_some_and(|last| span.start < last.start)
+        };
+        Vec::from_iter(
+            one.iter()
+                .filter(|span| {
+                    is_compared(span) && other.iter().all(|known| known.start != span.start)
+                })
+                .cloned(),
+        )
+    };
+    let (has_moved, mut dropped) = (!only_in(&after, &before).is_empty(), only_in(&before, &after));
+    let is_in_part = old.is_some_and(|old| {
+        old.timing.is_series()
+            && !when::is_moved_whole(&old.timing.schedules, &event.timing.schedules)
     });
+    dropped.truncate(if is_in_part { MAX_DROPPED_NAMED } else { 0 });
     let members = session.members().await?;
     let news = |has_heard| {
         let what = match (new, has_heard) {
@@ -351,7 +368,7 @@ async fn tell(
             _ if has_moved => EventNews::Moved,
             _ => EventNews::Changed,
         };
-        News::Event { event, by: &by, what }
+        News::Event { event, by: &by, what, dropped: if has_heard { &dropped } else { &[] } }
     };
     news::tell(session, &members, &update, news).await
 }

@@ -61,9 +61,13 @@ pub(crate) async fn all(
         .collect())
 }
 
+pub(crate) fn is_name_of(name: &str, own: &str) -> bool {
+    fits(&Words::of(name), &Words::of(own), |word| FILLERS.is(word))
+}
+
 /// Whether `name` has every telling word of a thing's `own` words.
 pub(crate) fn is_whole_name(name: &str, own: &str) -> bool {
-    fits(&Words::of(own), &Words::of(name), |word| FILLERS.is(word))
+    is_name_of(own, name)
 }
 
 /// The thing still to be bought that `name` fits best: «молока» finds «2 литра молока».

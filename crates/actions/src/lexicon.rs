@@ -8,6 +8,8 @@ words::lexicon! {
     AMOUNTS,
     /// What is left of two forms of one word after their common start.
     ENDINGS,
+    /// Ends a title, and says only whose the event is.
+    FOR_US,
     /// A message with one of these is about the person's work.
     PLANNING,
 }

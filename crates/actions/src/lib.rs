@@ -37,6 +37,7 @@ mod errands;
 mod event_edits;
 mod family;
 mod forgetting;
+mod lessons;
 mod occurrences;
 mod orders;
 mod plans;

@@ -5,6 +5,7 @@
 //! out of their log, where a copy would outlive the thing and its author's erasure.
 
 use agenda::{
+    conflicts::Span,
     events::{Content, Event, EventId},
     occurrences::OccurrenceId,
     reminders::Reminder,
@@ -33,6 +34,8 @@ pub enum News<'a> {
         event: &'a Event,
         by: &'a Person,
         what: EventNews,
+        /// The first occurrences of a series that no longer take place.
+        dropped: &'a [Span],
     },
     /// It has no titles, since any of the events may be made personal before it goes.
     CalendarFile {

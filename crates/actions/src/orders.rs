@@ -15,8 +15,8 @@ use when::{Edit, Schedule};
 
 use crate::{
     Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
-    Thing, Window, cards, errands, event_edits, events, find, items, occurrences, reminders,
-    scheduling, series, typed_items, views,
+    Thing, Window, cards, errands, event_edits, events, find, items, lessons, occurrences,
+    reminders, scheduling, series, typed_items, views,
 };
 
 /// Of the events that one name fits.
@@ -35,26 +35,20 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         Target::Named(name, sorts) if let Order::When { is_past } = order => {
             return when_is(session, &name, sorts, is_past).await;
         }
-        Target::Named(name, sorts)
-            if let Order::MoveSome(Reach::On(_), _) | Order::DeleteSome(Reach::On(_)) = order =>
-        {
+        Target::Named(name, sorts) => {
             let mut found = Vec::new();
-            for thing in find::things(session, &name, sorts, false).await? {
+            for thing in find::things(session, &name, sorts, is_explain).await? {
                 if series::comes_in(session, thing, &order).await? {
                     found.push(thing);
                 }
             }
-            if found.len() > 1 {
-                return which_one(session, &found, order).await;
+            match found[..] {
+                [] if sorts.contains(&Sort::Event) => {
+                    lessons::as_event(session, &name, &order).await?
+                }
+                [_, _, ..] if !is_explain => return which_one(session, &found, order).await,
+                _ => found.first().copied(),
             }
-            found.pop()
-        }
-        Target::Named(name, sorts) => {
-            let found = find::things(session, &name, sorts, is_explain).await?;
-            if found.len() > 1 && !is_explain {
-                return which_one(session, &found, order).await;
-            }
-            found.first().copied()
         }
     };
     let obeyed = match (thing, order) {
@@ -71,6 +65,11 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         }
         (Some(thing), Order::DeleteSome(reach)) => {
             Some(series::delete_some(session, thing, Some(reach)).await?)
+        }
+        (Some(thing), Order::Resume)
+            if let Some(resumed) = series::resume(session, thing).await? =>
+        {
+            Some(resumed)
         }
         (Some(Thing::Reminder(id)), order) => match reminders::get(session, id).await? {
             Some(reminder) => on_reminder(session, &reminder, order).await?,
@@ -227,6 +226,9 @@ async fn on_event(session: &mut Session, id: EventId, order: Order) -> Result<Op
         Order::Rename(title) => event_edits::rename(session, event, title).await?,
         Order::Resize(length) => event_edits::resize(session, event, length).await?,
         Order::Describe(details) => event_edits::describe(session, event, details).await?,
+        Order::RemindBefore(leads, subject) => {
+            event_edits::remind_before(session, event, &leads, subject).await?
+        }
         Order::Notify(leads) => event_edits::notify(session, event, &leads).await?,
         _ => return Ok(None),
     }))

@@ -17,7 +17,7 @@ use when::{
 
 use crate::{
     Change, EventDraft, Goal, OccurrenceAction, Origin, Outcome, Refusal, Session, Shown, Thing,
-    TimeQuestion, cards, errands, events, items, occurrences, reminders, sharing,
+    TimeQuestion, cards, errands, events, items, lexicon::FOR_US, occurrences, reminders, sharing,
 };
 
 /// When something that exists is set for.
@@ -52,17 +52,14 @@ pub(crate) async fn add_event(
         return Ok(Refusal::ImpossibleLength.into());
     }
     let EventPlan { is_all_day, day, leads, .. } = plan;
+    let title = FOR_US
+        .before(&plan.title)
+        .filter(|rest| whose == Whose::Family && !rest.is_empty())
+        .unwrap_or(&plan.title);
     let mut details = Details::default();
     details.update(plan.details);
-    let draft = EventDraft {
-        title: Clean::new(plan.title),
-        minutes,
-        whose,
-        day,
-        is_all_day,
-        details,
-        leads,
-    };
+    let draft =
+        EventDraft { title: Clean::new(title), minutes, whose, day, is_all_day, details, leads };
     match draft.day {
         Some(_) => Ok(TimeQuestion::EventHour(draft).into()),
         None => schedule(session, &Goal::Event(draft), plan.reading).await,

@@ -159,9 +159,13 @@ fn missing(session: &Session) -> Outcome {
     if session.is_closed() { Refusal::ClosedGroup.into() } else { Refusal::NotFound.into() }
 }
 
-/// Whether the thing has an occurrence among those that the `order` is for.
+/// Whether the thing has an occurrence on the days that the `order` names, if it names any.
 pub(crate) async fn comes_in(session: &mut Session, thing: Thing, order: &Order) -> Result<bool> {
-    let (Order::MoveSome(reach, _) | Order::DeleteSome(reach)) = order else { return Ok(true) };
+    let (Order::MoveSome(reach @ Reach::On(_), _) | Order::DeleteSome(reach @ Reach::On(_))) =
+        order
+    else {
+        return Ok(true);
+    };
     Ok(Scheduled::of(session, thing).await?.is_some_and(|one| one.first_in(*reach).is_some()))
 }
 
@@ -371,6 +375,22 @@ pub(crate) async fn delete_some(
         (Reach::From(_), Some(at)) => when::end_before(&old.schedules, at),
     };
     old.store(session, rest).await
+}
+
+/// Brings back what was skipped of the time to come. `None` if nothing was, or it is paused with no end.
+pub(crate) async fn resume(session: &mut Session, thing: Thing) -> Result<Option<Outcome>> {
+    if let Thing::Reminder(id) = thing
+        && reminders::get(session, id).await?.is_some_and(|reminder| reminder.paused)
+    {
+        return Ok(None);
+    }
+    let Some(old) = Scheduled::of(session, thing).await? else { return Ok(None) };
+    let schedules = when::resume(&old.schedules, old.since());
+    if schedules == old.schedules {
+        Ok(None)
+    } else {
+        old.store(session, schedules).await.map(Some)
+    }
 }
 
 /// "This Sunday only", after a `change` that moved a whole series: the rest goes back to its earlier times.

@@ -46,6 +46,9 @@ pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
             }
             (None, Some(name)) => Vec::from_iter(named(name, REMINDER, order)),
             (None, None) if DELETE.after(text).is_some() => Vec::from_iter(deleted(rest)),
+            (None, None) if matches!(order, Order::Resume) => {
+                Vec::from_iter(named(rest, EITHER, order))
+            }
             (None, None) => Vec::new(),
         }
     };

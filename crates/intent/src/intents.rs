@@ -123,6 +123,8 @@ pub enum Order {
     Describe(Details),
     /// Adds notices of an event. With none, it takes the person's notices away.
     Notify(Vec<Lead>),
+    /// "Remind me a week before Spain to check the passports".
+    RemindBefore(Vec<Lead>, Clean),
     /// "When is the dentist?", "when was the last haircut?"
     When {
         is_past: bool,

@@ -156,8 +156,8 @@ impl Incoming {
 pub(crate) fn at_the_door(text: &str) -> Sanitized {
     // The sanitizer drops NULs, which would join the halves of a code.
     let text = text.replace('\0', "");
-    let text =
-        CalendarLink::unmarked(&text).fold(text.clone(), |text, link| text.replace(link, MASK));
+    let links = CalendarLink::find(&text).into_iter().chain(CalendarLink::unmarked(&text));
+    let text = links.fold(text.clone(), |text, link| text.replace(link, MASK));
     let mut rest = text.trim();
     let mut kept = String::new();
     while let Some((before, after)) =

@@ -19,6 +19,8 @@ texts! {
     event_moved_by(name, what) => "👪 {name} moved an event: {what}", "👪 Событие перенесено ({name}): {what}";
     event_deleted_by(name, what) => "👪 {name} deleted an event: {what}", "👪 Событие удалено ({name}): {what}";
     whole_series_changed() => "That changed the whole series, not just one day. For one day, say \"just this once\".", "Изменилась вся серия, а не один день. Если нужен один, напишите «только в этот раз».";
+    not_on(when) => "❌ Not on: {when}", "❌ Не будет: {when}";
+    unseen_by(name) => "{name} doesn't see this event. Share shows it to the family.", "{name} не видит это событие. «Поделиться» покажет его семье.";
     all_day() => "All day", "Весь день";
     busy() => "Busy", "Занято";
     turns(age) => "turns {age}", "исполняется {age}";

@@ -45,7 +45,9 @@ pub use crate::{
         Correction, Doubt, Draft, Due, Moment, NagPace, Question, Reading, Request, Undated,
     },
     request::{has_request_verb, nag_pace, read, read_around, read_parts},
-    schedule::{End, MonthDay, Rule, Schedule, Series, end_before, is_moved_whole, skip, skip_one},
+    schedule::{
+        End, MonthDay, Rule, Schedule, Series, end_before, is_moved_whole, resume, skip, skip_one,
+    },
     stretch::{Stretch, Usually},
     window::{DayWindow, InvalidWindow},
     yearly::Yearly,

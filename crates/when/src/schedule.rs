@@ -9,7 +9,7 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    parts::{end_before, is_moved_whole, skip, skip_one},
+    parts::{end_before, is_moved_whole, resume, skip, skip_one},
     rule::{MonthDay, Rule},
 };
 use crate::{Moment, Zone};

@@ -45,6 +45,7 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
         Intent::Forget(_) => ("remove", "fact"),
         Intent::SetPreference { .. } | Intent::SetZone(_) => ("change", "preference"),
         Intent::RemovePreference { .. } => ("remove", "preference"),
+        Intent::Change(_, Order::RemindBefore(..) | Order::Notify(_)) => ("add", "reminder"),
         Intent::Change(which, order) => (verb(order), thing(which)),
         Intent::Show(view) => ("show", shown(view)),
         Intent::Undo(_)

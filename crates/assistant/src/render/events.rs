@@ -10,6 +10,7 @@ use db::Result;
 use memory::one_line;
 use people::Whose;
 use when::Lead;
+use words::Words;
 
 use super::parts::{arrows, heading, noting_closed, seen_by, unless_closed};
 use crate::{
@@ -100,7 +101,22 @@ async fn whose(session: &mut Session, event: &Event) -> Result<String> {
             format!("{}\n{}", t.group_event(described), t.only_the_groups_own())
         }
         Whose::Own if session.audience().is_group() => t.group_event(described),
-        Whose::Own => t.personal_event(described),
+        Whose::Own => {
+            let Details { who, escort, .. } = &event.details;
+            let is_named = |name: &String| {
+                [who, escort]
+                    .into_iter()
+                    .flatten()
+                    .any(|named| Words::of(named).before(&Words::of(name)).is_some())
+            };
+            let others = session.others().await?;
+            let unaware = others
+                .iter()
+                .map(describe::name)
+                .find(is_named)
+                .map(|name| format!("\n{}", t.unseen_by(name)));
+            t.personal_event(described) + &unaware.unwrap_or_default()
+        }
     })
 }
 

@@ -11,13 +11,17 @@ use crate::reply::{Reply, Topic};
 pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
     let t = chat.texts();
     let text = match *news {
-        News::Event { event, by, what } => {
+        News::Event { event, by, what, dropped } => {
             let mut content = event.content.clone();
             // It may have been deleted because of its details.
             if matches!(what, EventNews::Deleted) {
                 content.details = Default::default();
             }
             let (name, event) = (describe::name(by), describe::event(chat, &content));
+            let off = dropped
+                .iter()
+                .map(|span| t.not_on(chat.calendar().short_span(span, content.timing.is_all_day)));
+            let event = Vec::from_iter([event].into_iter().chain(off)).join("\n");
             match what {
                 EventNews::Added => t.event_added_by(name, event),
                 EventNews::Moved => t.event_moved_by(name, event),

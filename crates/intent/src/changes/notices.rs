@@ -1,11 +1,13 @@
 //! Notices of an event: "remind me a week before Mum's birthday", «за неделю и в сам день».
 
+use sanitize::Clean;
 use when::Lead;
 use words::Words;
 
 use super::{Change, EVENT};
 use crate::{
     Order, Scene,
+    addressing::opens_a_subject,
     cutting::{gaps, tidy, trim, trim_end},
     lexicon::*,
 };
@@ -19,7 +21,37 @@ pub(crate) fn read(text: &str, _: &Scene) -> Option<Change> {
     if let Some(leads) = when::read_leads(asked.unwrap_or(text)) {
         return Change::new("", EVENT, Order::Notify(leads));
     }
-    let orders = gaps(asked?).flat_map(|(head, tail)| [(head, tail), (tail, head)]);
+    NOTIFY.after(text).and_then(with_subject).or_else(|| of_named(asked?))
+}
+
+/// "A week before Spain to check the passports", «купить билеты за 3 дня до каникул».
+fn with_subject(text: &str) -> Option<Change> {
+    let is_subject = |words: &str| {
+        TO.strip(words).is_some() || (opens_a_subject(words) && ABOUT.strip(words).is_none())
+    };
+    let after = gaps(text).filter(|(_, subject)| is_subject(subject));
+    let before = gaps(text)
+        .filter(|(subject, _)| is_subject(subject))
+        .map(|(subject, notice)| (notice, subject));
+    let opens_with_lead =
+        |notice: &str| gaps(notice).any(|(leads, _)| when::read_leads(leads).is_some());
+    after
+        .chain(before)
+        .filter(|(notice, subject)| opens_with_lead(notice) && !when::mentions_time(subject))
+        .find_map(|(notice, subject)| {
+            let Change { name, order: Order::Notify(leads), .. } = of_named(notice)? else {
+                return None;
+            };
+            Change::new(
+                &name,
+                EVENT,
+                Order::RemindBefore(leads, Clean::new(tidy(TO.skip(subject)))),
+            )
+        })
+}
+
+fn of_named(text: &str) -> Option<Change> {
+    let orders = gaps(text).flat_map(|(head, tail)| [(head, tail), (tail, head)]);
     let read = orders
         .filter_map(|(leads, name)| Some((when::read_leads(leads)?, trim(AROUND_A_NOTICE, name))));
     let (leads, name) = read.min_by_key(|(_, name)| name.len())?;
@@ -47,9 +79,7 @@ impl<'a> Notice<'a> {
             ends.filter_map(|(leads, note)| Some((when::read_leads(leads)?, note))).last();
         let (leads, note) = longest.or(is_of_occasion.then(|| (Vec::new(), rest)))?;
         // Other words after "an hour before" say what it is before.
-        let is_note = leads.is_empty()
-            || TO.strip(note).is_some()
-            || crate::addressing::opens_a_subject(note);
+        let is_note = leads.is_empty() || TO.strip(note).is_some() || opens_a_subject(note);
         let note =
             Some(tidy(TO.skip(note))).filter(|note| !note.is_empty() && !ABOUT_A_PRONOUN.is(note));
         let is_plain = |note: &str| {

@@ -25,7 +25,9 @@ use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
-pub use store::{Learned, correct, learn, merge_duplicates, pin, settle_routines, undo};
+pub use store::{
+    Learned, clear_routine, correct, learn, merge_duplicates, pin, settle_routines, undo,
+};
 use when::Zone;
 
 use self::entities::EntityId;

@@ -119,6 +119,24 @@ impl Routine {
         format!("{} {}", self.start.format("%H%M"), self.minutes)
     }
 
+    /// As a weekly series from `now` on, with its length in minutes. `None` for work, and for what is on most days.
+    pub fn as_lessons(&self, now: DateTime<Utc>) -> Option<(when::Schedule, i32)> {
+        const MAX_DAYS: u32 = 3;
+        (self.binds != Binds::AuthorAtWork && self.days.count_ones() <= MAX_DAYS).then_some(())?;
+        let days = (0..7)
+            .filter(|day| self.days >> day & 1 == 1)
+            .filter_map(|day: u8| day.try_into().ok());
+        let rule = when::Rule::Weekly { every: 1, days: days.collect() };
+        let series = when::Series::new(
+            self.zone,
+            rule,
+            vec![self.start],
+            self.zone.local(now),
+            when::End::Never,
+        )?;
+        Some((when::Schedule::Series(series), self.minutes.try_into().ok()?))
+    }
+
     /// Each of its windows that overlaps the period, kept to its own zone's wall clock.
     pub fn windows(
         &self,

@@ -221,6 +221,16 @@ pub async fn settle_routines(tx: &mut Tx, audience: &Audience, zone: Zone) -> Re
     Ok(())
 }
 
+/// The fact stays, but no longer takes up any time.
+pub async fn clear_routine(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<()> {
+    sqlx::query("UPDATE facts SET routine = NULL WHERE space_id = ANY ($1) AND id = $2")
+        .bind(audience.readable())
+        .bind(id)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 pub async fn pin(
     tx: &mut Tx,
     audience: &Audience,

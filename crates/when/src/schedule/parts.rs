@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 
 use super::{End, SECOND, Schedule, Series};
 use crate::Days;
@@ -33,6 +33,24 @@ pub fn skip_one(schedules: &[Schedule], instant: DateTime<Utc>) -> Vec<Schedule>
         skip(std::slice::from_ref(schedule), &period)
     };
     schedules.iter().flat_map(without).collect()
+}
+
+/// With the occurrences after `now` that were skipped. Where some were moved, a single skipped day
+/// may be the place of one of those, and stays skipped.
+pub fn resume(schedules: &[Schedule], now: DateTime<Utc>) -> Vec<Schedule> {
+    let has_moved = schedules.iter().any(|one| matches!(one, Schedule::Once(at) if *at > now));
+    let resumed = |schedule: &Schedule| {
+        let Schedule::Series(series) = schedule else { return schedule.clone() };
+        let (now, mut skipped) = (series.zone.local(now), series.skipped.clone());
+        for stretch in
+            skipped.iter_mut().filter(|one| !has_moved || one.end - one.start > TimeDelta::days(1))
+        {
+            stretch.end = stretch.end.min(now);
+        }
+        skipped.retain(|stretch| !stretch.is_empty());
+        Schedule::Series(Series { skipped, ..series.clone() })
+    };
+    schedules.iter().map(resumed).collect()
 }
 
 /// Without the occurrences from `instant` on.

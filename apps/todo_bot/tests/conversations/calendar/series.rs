@@ -86,3 +86,16 @@ async fn a_lesson_that_was_moved_by_itself_stays_so_and_is_not_doubled() {
     let wanted = "14 15:00–17:00, 21 15:00–16:00, 28 17:00–18:00, 4 15:00–16:00, 11 15:00–16:00";
     assert_eq!(lessons(&ann).await, wanted);
 }
+
+#[tokio::test]
+async fn a_lesson_that_was_stated_as_a_routine_can_be_skipped_and_resumed() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("my son has piano every Thursday 4-5pm").await.has("family memory");
+    ann.ask("pause piano from 18 to 31 January").await.has("except 18–31 January");
+    assert_eq!(lessons(&ann).await, "14 16:00–17:00, 4 16:00–17:00, 11 16:00–17:00");
+    world.advance(crate::family::NEWS_WAIT).await;
+    boris.hears().await.has("Не будет: чт, 21 января");
+    ann.ask("resume piano").await;
+    assert_eq!(lessons(&ann).await.matches("16:00").count(), 5);
+}

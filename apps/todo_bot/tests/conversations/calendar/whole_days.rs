@@ -24,6 +24,14 @@ async fn a_holiday_has_the_same_dates_in_every_zone() {
     boris.ask("что 10 апреля?").await.lacks("Cornwall");
 
     ann.ask("we're in Cornwall 2–9 April").await;
+    ann.ask("remind me a week before cornwall to check the tyres")
+        .await
+        .has("check the tyres")
+        .has("26 March, 09:00");
+    ann.ask("напомни купить билеты за 3 дня до cornwall")
+        .await
+        .has("купить билеты")
+        .has("30 March");
     ann.ask("move Cornwall to 3-12 April").await.has("Saturday, 3 April – Monday, 12 April");
     ann.ask("move Cornwall to 5 April").await.has("Monday, 5 April – Wednesday, 14 April");
     assert_eq!(world.count("events").await, 1);
@@ -87,12 +95,12 @@ async fn notices_follow_their_event_and_go_with_it() {
     boris.hears().await;
     ann.hears_nothing().await;
     world.advance_to("01-22 19:00").await;
-    ann.hears().await.has("dinner for us — tomorrow, 19:00");
+    ann.hears().await.has("dinner — tomorrow, 19:00");
 
     ann.ask("cancel the dinner").await;
     ann.ask("/undo").await;
     world.advance_to("01-23 17:00").await;
-    ann.hears().await.has("dinner for us — today, 19:00");
+    ann.hears().await.has("dinner — today, 19:00");
     boris.hears_nothing().await;
     assert_eq!(world.count("reminders").await, 0);
 

@@ -107,6 +107,8 @@ pub enum Target {
     /// An item's number.
     Number(i64),
     Named(Clean, &'static [Sort]),
+    /// The reminder that has come and asks for this.
+    Due(intent::Deed),
 }
 
 pub enum ReminderAction {
@@ -294,6 +296,11 @@ pub enum View {
     Thing(Thing),
     /// The deliveries of a reminder or a timed task; with `None`, of the latest.
     Deliveries(Option<Thing>),
+    /// Whether it was done, by `who` or else by the speaker.
+    Record {
+        who: Option<Clean>,
+        deed: intent::Deed,
+    },
     CatchUp(OccurrenceId, u32),
     Items {
         kind: Kind,

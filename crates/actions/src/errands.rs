@@ -14,14 +14,10 @@ use when::{Request, Schedule};
 
 use crate::{
     Addressee, Change, Chat, ErrandChange, ErrandCopy, ErrandView, News, Origin, Outcome, Refusal,
-    Session, SetForOthers, describe, news, reminders, reversal::Reversal,
+    Session, SetForOthers, askers::as_asked, describe, find, news, reminders, reversal::Reversal,
 };
 
-/// A copy as the other members may see it. A reader's own rewording is shown to nobody else.
-fn as_asked(copy: Reminder) -> Reminder {
-    let words = copy.errand.as_ref().map(|errand| errand.words.clone());
-    Reminder { subject: words.unwrap_or(copy.subject), ..copy }
-}
+const LATELY: TimeDelta = TimeDelta::days(30);
 
 /// Each reader's chat and copy, if it is the speaker who asked.
 async fn copies(session: &mut Session, id: ErrandId) -> Result<Vec<(Chat, Reminder)>> {
@@ -123,6 +119,39 @@ pub(crate) async fn set_for_others(session: &mut Session) -> Result<Vec<SetForOt
         }
     }
     Ok(all)
+}
+
+/// What the speaker has set for others, and is still to come or came lately. A group is not to see it.
+pub(crate) async fn recently_asked(session: &mut Session) -> Result<Vec<ErrandView>> {
+    let Some(me) = session.audience.speaker_id().filter(|_| !session.audience.is_group()) else {
+        return Ok(Vec::new());
+    };
+    let (since, mut all) = (session.now() - LATELY, Vec::<ErrandView>::new());
+    for other in session.others().await? {
+        let chat = session.chat_of(&other).await?;
+        for id in errands::asked_since(&mut session.tx, &chat.audience, me, since).await? {
+            if all.iter().all(|known| known.id != id) {
+                all.extend(get(session, id).await?);
+            }
+        }
+    }
+    Ok(all)
+}
+
+/// Those still to come that `name` fits, with or without a reader's name. One that the speaker gets
+/// too is found as their own reminder.
+pub(crate) async fn named(session: &mut Session, name: &str) -> Result<Vec<ErrandId>> {
+    let mut found = Vec::new();
+    for SetForOthers { id, readers, words, .. } in set_for_others(session).await? {
+        let names = describe::names(&readers);
+        if find::is_name_of(name, &format!("{names} {words}"))
+            && !find::is_name_of(name, &names)
+            && errands::copy(&mut session.tx, &session.chat.audience, id).await?.is_none()
+        {
+            found.push(id);
+        }
+    }
+    Ok(found)
 }
 
 pub(crate) async fn reschedule(

@@ -12,4 +12,10 @@ words::lexicon! {
     FOR_US,
     /// A message with one of these is about the person's work.
     PLANNING,
+    /// Any medicine, whatever it is called.
+    MEDICINE,
+    TAKE,
+    /// With these, a reminder about medicine is not to take it oneself.
+    NOT_TAKING,
+    AND,
 }

@@ -8,6 +8,7 @@
 
 // What all features share.
 mod action;
+mod askers;
 mod chat;
 pub mod describe;
 mod find;
@@ -33,6 +34,7 @@ mod shopping;
 mod addressing;
 mod calendar_files;
 mod cards;
+mod deeds;
 mod errands;
 mod event_edits;
 mod family;
@@ -58,9 +60,10 @@ pub mod tools;
 pub use crate::{
     action::*,
     addressing::load_family,
+    askers::{asker_of, report_unanswered},
     chat::Chat,
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
-    news::{EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
+    news::{ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
     outcome::*,
     outside::{CalendarFile, Difference, Download, FeedFault, Fetched},
     perform::{perform, perform_together},

@@ -6,19 +6,20 @@
 
 use agenda::{
     conflicts::Span,
+    errands::ErrandId,
     events::{Content, Event, EventId},
     occurrences::OccurrenceId,
     reminders::Reminder,
     shopping::{Good, ListId},
 };
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
 use memory::facts::{Fact, FactId};
 use messenger::{
     Transport,
     outbox::{self, Envelope, Outgoing},
 };
-use people::{Person, families};
+use people::{Person, SpaceId, families};
 use serde::Serialize;
 
 use crate::{Chat, Confirmation, Joined, Session};
@@ -62,6 +63,12 @@ pub enum News<'a> {
         errand: &'a Reminder,
         by: &'a Person,
     },
+    /// For the member who set it.
+    Errand {
+        errand: &'a Reminder,
+        by: &'a Person,
+        what: ErrandNews,
+    },
     JoinDeclined(&'a Person),
     Joined(&'a Joined),
     Left {
@@ -80,6 +87,15 @@ pub enum EventNews {
     Deleted,
 }
 
+/// The instants are those at which it was due.
+#[derive(Clone, Copy)]
+pub enum ErrandNews {
+    Changed,
+    Deleted,
+    Skipped(DateTime<Utc>),
+    Unanswered(DateTime<Utc>),
+}
+
 /// Stored with unsent news, so the names never change.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -89,6 +105,9 @@ pub(crate) enum About {
     CalendarFile(EventId),
     List(ListId),
     Fact(FactId),
+    /// One reader's copy.
+    ErrandCopy(ErrandId, SpaceId),
+    Skipped(OccurrenceId),
 }
 
 impl About {

@@ -10,7 +10,10 @@ use memory::action_log::Verb;
 
 use crate::{
     CatchUp, Change, OccurrenceAction, OccurrenceChange, Outcome, Paged, Refusal, Session, Subject,
-    Window, describe, errands, items, reminders, reversal::Reversal,
+    Window, askers, describe, errands, items,
+    news::{self, About},
+    reminders,
+    reversal::Reversal,
 };
 
 impl Subject {
@@ -71,6 +74,9 @@ pub(crate) async fn act(
         }
         (OccurrenceAction::Dismiss, _) => {
             if !occurrence.done {
+                if let Subject::Reminder(reminder) = &subject {
+                    askers::report_skipped(session, reminder, &occurrence).await?;
+                }
                 note(session, occurrence, Happened::Skipped).await?;
                 log(session, Verb::Changed, &subject).await?;
             }
@@ -141,6 +147,9 @@ pub(crate) async fn revert(
     }
     occurrences::save(&mut session.tx, &session.chat.audience, &old).await?;
     log(session, Verb::Changed, &subject).await?;
+    if matches!(&subject, Subject::Reminder(reminder) if reminder.errand.is_some()) {
+        news::withdraw(session, About::Skipped(old.id)).await?;
+    }
     session.on_undo(Reversal::ChangedOccurrence(Box::new([current, old.clone()])));
     if let Subject::Reminder(reminder) = &subject
         && old.history.last().is_some_and(|step| matches!(step.what, Happened::Done))

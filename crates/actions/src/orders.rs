@@ -15,7 +15,7 @@ use when::{Edit, Schedule};
 
 use crate::{
     Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
-    Thing, Window, cards, errands, event_edits, events, find, items, lessons, occurrences,
+    Thing, Window, cards, deeds, errands, event_edits, events, find, items, lessons, occurrences,
     reminders, scheduling, series, typed_items, views,
 };
 
@@ -27,6 +27,10 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
     let thing = match target {
         Target::Thing(thing) => Some(thing),
         Target::OneOf(things) => return which_one(session, &things, order).await,
+        Target::Due(deed) => match deeds::due(session, &deed).await?[..] {
+            ref several @ [_, _, ..] => return which_one(session, several, order).await,
+            ref one => one.first().copied(),
+        },
         Target::Number(number) => {
             let item =
                 agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;
@@ -36,8 +40,16 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
             return when_is(session, &name, sorts, is_past).await;
         }
         Target::Named(name, sorts) => {
+            let mut named = find::things(session, &name, sorts, is_explain).await?;
+            let suits_errands = matches!(
+                order,
+                Order::Delete | Order::DeleteSome(_) | Order::Move(_) | Order::MoveSome(..)
+            );
+            if suits_errands && sorts.contains(&Sort::Reminder) {
+                named.extend(errands::named(session, &name).await?.into_iter().map(Thing::Errand));
+            }
             let mut found = Vec::new();
-            for thing in find::things(session, &name, sorts, is_explain).await? {
+            for thing in named {
                 if series::comes_in(session, thing, &order).await? {
                     found.push(thing);
                 }

@@ -12,7 +12,7 @@ use when::{Request, Schedule};
 
 use crate::{
     Change, Chat, Nags, Origin, Outcome, Refusal, ReminderAction, ReminderChange, Session, Shown,
-    describe, reversal::Reversal,
+    askers, describe, news::Pace, reversal::Reversal,
 };
 
 /// For this long after an occurrence of a series, "nag me" is about that occurrence.
@@ -145,6 +145,7 @@ pub(crate) async fn save(
 ) -> Result<Outcome> {
     reminders::save(&mut session.tx, &session.chat.audience, &new).await?;
     session.log(Verb::Changed, Object::Reminder, new.id.0, &new.subject).await?;
+    askers::report_change(session, Some(&old), Some(&new), Pace::AfterWait).await?;
     let is_series_moved =
         old.is_series() && old.schedules != new.schedules && old.subject == new.subject;
     session.on_undo(match is_series_moved {
@@ -192,7 +193,12 @@ pub(crate) async fn revert(
 }
 
 async fn delete(session: &mut Session, reminder: Reminder) -> Result<Outcome> {
-    reminders::delete(&mut session.tx, &session.chat.audience, reminder.id).await?;
+    let (tx, audience) = (&mut session.tx, &session.chat.audience);
+    let last = occurrences::last_that_came(tx, audience, reminder.id).await?;
+    reminders::delete(tx, audience, reminder.id).await?;
+    if reminder.next_at.is_some() || last.is_some_and(|last| !last.done) {
+        askers::report_change(session, Some(&reminder), None, Pace::AfterWait).await?;
+    }
     session.log(Verb::Deleted, Object::Reminder, reminder.id.0, &reminder.subject).await?;
     session.on_undo(Reversal::DeletedReminder(Box::new(reminder.clone())));
     Ok(Change::Reminder(reminder, ReminderChange::Deleted).into())
@@ -200,6 +206,8 @@ async fn delete(session: &mut Session, reminder: Reminder) -> Result<Outcome> {
 
 pub(crate) async fn restore(session: &mut Session, old: Reminder) -> Result<Outcome> {
     let restored = restore_in(&mut session.tx, &session.chat, old).await?;
+    let pace = if restored.next_at.is_some() { Pace::AfterWait } else { Pace::Seen };
+    askers::report_change(session, None, Some(&restored), pace).await?;
     session.on_undo(Reversal::AddedReminder(restored.id));
     Ok(Change::Reminder(restored, ReminderChange::Restored).into())
 }

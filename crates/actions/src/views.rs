@@ -12,7 +12,7 @@ use memory::{action_log, day_notes, messages, notes, recall::Options, recollecti
 
 use crate::{
     Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, clashes,
-    errands, facts, family, occurrences, plans, shopping, subscriptions,
+    deeds, errands, facts, family, occurrences, plans, shopping, subscriptions,
 };
 
 const OCCURRENCES_SHOWN: u32 = 3;
@@ -24,6 +24,7 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
     let shown = match view {
         View::Thing(which) => return cards::show(session, which).await,
         View::Deliveries(which) => return deliveries(session, which).await,
+        View::Record { who, deed } => return deeds::records(session, who.as_deref(), &deed).await,
         View::FreeTime { first, days, together } => {
             return clashes::free_time(session, first, days, together).await;
         }

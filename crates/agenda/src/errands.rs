@@ -50,6 +50,27 @@ pub async fn asked_by(tx: &mut Tx, audience: &Audience, asker: SpaceId) -> Resul
     .await
 }
 
+/// The chat's errands that `asker` set and that are still to come or came after `since`, latest first.
+pub async fn asked_since(
+    tx: &mut Tx,
+    audience: &Audience,
+    asker: SpaceId,
+    since: DateTime<Utc>,
+) -> Result<Vec<ErrandId>> {
+    sqlx::query_scalar(
+        "SELECT errand_id FROM reminders WHERE space_id = $1
+           AND errand_id IN (SELECT id FROM family_errands WHERE asker_id = $2)
+           AND (next_at IS NOT NULL OR EXISTS (
+               SELECT FROM occurrences WHERE space_id = $1 AND reminder_id = reminders.id AND due_at > $3))
+         ORDER BY id DESC",
+    )
+    .bind(audience.space())
+    .bind(asker)
+    .bind(since)
+    .fetch_all(&mut **tx)
+    .await
+}
+
 /// The copy's occurrence that was due then, if it has come.
 pub async fn occurrence(
     tx: &mut Tx,

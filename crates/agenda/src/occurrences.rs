@@ -13,7 +13,7 @@ pub const MAX_NAGS: i32 = 8;
 
 db::id!(OccurrenceId);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Of {
     Reminder(ReminderId),
     Item(ItemId),
@@ -84,6 +84,10 @@ impl Occurrence {
             }
             last => last.map_or(self.due_at, |step| step.at),
         }
+    }
+
+    pub fn was_skipped_ahead(&self) -> bool {
+        matches!(self.history.first(), Some(Step { what: Happened::Skipped, at }) if *at < self.due_at)
     }
 
     /// How many times a person has snoozed, skipped or finished it.

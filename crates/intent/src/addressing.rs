@@ -99,6 +99,12 @@ pub fn may_address_someone(text: &str) -> bool {
     sentences(text, &[REMINDING, ASKING].concat()).next().is_some()
 }
 
+/// Whether the word is one such as "Mum" or «жена».
+pub fn is_relation(word: &str) -> bool {
+    let word = Words::of(word);
+    word.contain(KIN) || word.contain(SPOUSES)
+}
+
 /// Reads "remind Anna…" and "ask Anna to…". `None` if the message names nobody there, or is no request.
 pub(crate) fn read(text: &str, family: &Family, moment: Moment) -> Option<Address> {
     const MAX_WORDS_BEFORE_VERB: usize = 12;

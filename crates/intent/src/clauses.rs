@@ -163,7 +163,7 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
     let is_context = next_reminder.is_some()
         && next_rule != Some(Rule::Note)
         && (matches!(intent, Intent::Bought(_))
-            || *rule == Rule::ReportedDone
+            || matches!(rule, Rule::ReportedDone | Rule::Deed)
             || (*rule == Rule::Note && !joint.is_new_line));
     match joint.cue {
         _ if is_unfinished || is_context => false,

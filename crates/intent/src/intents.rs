@@ -7,7 +7,7 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Days, Edit, Lead, NagPace, Reading, UnknownZone, Zone};
 
-use crate::{Address, EventPlan, FactFilter, ItemWords, Members, Rule};
+use crate::{Address, Deed, EventPlan, FactFilter, ItemWords, Members, Rule};
 
 /// One way to read a message.
 #[derive(Clone, Debug)]
@@ -85,6 +85,8 @@ pub enum Which {
     Number(i64),
     /// Among these sorts of things.
     Named(Clean, &'static [Sort]),
+    /// The reminder that has come and asks for this.
+    Due(Deed),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,6 +174,11 @@ pub enum View {
     Reminders,
     /// `/why` with nothing to go by.
     LatestDelivery,
+    /// "Did Mum take her pills?" With no `who`, it is about the speaker.
+    Record {
+        who: Option<Clean>,
+        deed: Deed,
+    },
     Items(Kind),
     /// `/find`.
     ItemsWith(Clean),

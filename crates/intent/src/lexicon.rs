@@ -232,4 +232,12 @@ words::lexicon! {
     /// A second time, which the grammar leaves in the subject.
     STRAY_TIME,
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
+
+    // What has been done
+    BEFORE_A_REPORT,
+    /// These say nothing of what was done.
+    AROUND_A_DEED,
+    ALREADY, DID, WHETHER, THE_SPEAKER, TAKE,
+    /// Two words each, for verbs whose past has no regular ending.
+    PAST_AND_INFINITIVE,
 }

@@ -13,6 +13,7 @@ mod clauses;
 mod commands;
 mod comment;
 mod cutting;
+mod deeds;
 mod events;
 mod fact_filter;
 mod follow_ups;
@@ -33,11 +34,13 @@ mod views;
 
 pub use crate::{
     addressing::{
-        Address, ErrandWording, Family, Members, Whom, addressed_in, may_address_someone,
+        Address, ErrandWording, Family, Members, Whom, addressed_in, is_relation,
+        may_address_someone,
     },
     answers::may_be_another_try,
     commands::{command_name, is_request_to_forget, is_talk, needs_context, search_words},
     comment::may_precede_forward,
+    deeds::Deed,
     events::{EventPlan, NamedDay},
     fact_filter::FactFilter,
     follow_ups::is_second_thought,

@@ -6,7 +6,7 @@ use when::Reading;
 use crate::{
     Asked, Intent, Scene, addressing, answers, by_name,
     changes::{self, amending, asking, notices, occurrences, reach},
-    commands, events, follow_ups, free_time,
+    commands, deeds, events, follow_ups, free_time,
     lexicon::THANKS,
     shopping, undo, views,
 };
@@ -61,6 +61,10 @@ pub enum Rule {
     Note,
     /// "Done: buy milk".
     ReportedDone,
+    /// "Taken", «вынес мусор».
+    Deed,
+    /// "Did Mum take her pills?"
+    Record,
     /// The answer to a question that any words can answer.
     AnyWords,
     Shopping,
@@ -79,7 +83,7 @@ pub enum Rule {
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 34] = [
+pub(crate) const PRECEDENCE: [Rule; 36] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -110,6 +114,8 @@ pub(crate) const PRECEDENCE: [Rule; 34] = [
     Rule::Reminder,
     Rule::Note,
     Rule::ReportedDone,
+    Rule::Deed,
+    Rule::Record,
     // Before shopping, since "buy milk" is a usual answer to "What is the task?".
     Rule::AnyWords,
     Rule::Shopping,
@@ -166,6 +172,8 @@ impl Rule {
             Self::Reminder => "reminder",
             Self::Note => "note",
             Self::ReportedDone => "reported_done",
+            Self::Deed => "deed",
+            Self::Record => "record",
             Self::AnyWords => "any_words",
             Self::Shopping => "shopping",
             Self::Routines => "routines",
@@ -198,7 +206,9 @@ impl Rule {
                 Vec::new()
             }
             // Words with no request in them are the title or the fact that was asked for.
-            Self::Occasion | Self::Stated | Self::Occurrences if awaits_words => Vec::new(),
+            Self::Occasion | Self::Stated | Self::Occurrences | Self::Deed if awaits_words => {
+                Vec::new()
+            }
             Self::Narrow => sure(reach::narrowing(text, scene)),
             Self::AboutIt => sure(changes::of_it(text, scene)),
             Self::Occasion => sure(events::occasions::read(text, moment).map(Intent::AddEvent)),
@@ -237,6 +247,8 @@ impl Rule {
                 )
             }
             Self::ReportedDone => tentative(by_name::reported_done(text)),
+            Self::Deed => tentative(Vec::from_iter(deeds::report(text, scene))),
+            Self::Record => tentative(Vec::from_iter(deeds::question(text))),
             Self::AnyWords => sure(answers::any_words(text, scene).map(Intent::Answer)),
             Self::Shopping => Vec::from_iter(shopping::read(text, scene)),
             Self::Routines => {

@@ -95,6 +95,19 @@ texts! {
     asked_by(name) => "Asked by {name}", "Просит {name}";
     asked_of_all(name) => "For the whole family, from {name}", "Для всей семьи, просит {name}";
     done_by(what, name) => "✅ {what} — done by {name}", "✅ {what} — сделано ({name})";
+    asker_will_be_told(name) =>
+        "If you don't press Done, I'll tell {name}.",
+        "Если не нажать «Готово», об этом узнает {name}.";
+    errand_changed_by(name, what) => "👪 {name} changed a reminder that you set: {what}", "👪 Ваше напоминание изменено ({name}): {what}";
+    errand_deleted_by(name, what) => "👪 {name} deleted a reminder that you set: {what}", "👪 Ваше напоминание удалено ({name}): {what}";
+    errand_skipped_by(name, what, time) => "👪 {name} skipped: {what} ({time})", "👪 Пропущено ({name}): {what} ({time})";
+    errand_unanswered(name, what, time) =>
+        "⚠️ {name} has not marked this as done: {what} ({time})",
+        "⚠️ {name}: нет отметки о выполнении — {what} ({time})";
+    marked_done(time) => "✅ marked as done {time}", "✅ отмечено {time}";
+    marked_skipped() => "skipped", "пропущено";
+    not_marked() => "not marked as done", "нет отметки";
+    next_time(time) => "Next: {time}", "Следующее: {time}";
     set_for_others() => "That you set for others", "Ваши напоминания другим";
     no_longer_family() => "They are no longer in your family.", "Этот человек больше не в вашей семье.";
 

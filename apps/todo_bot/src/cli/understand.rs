@@ -71,13 +71,13 @@ fn thing(which: &Which) -> &'static str {
     match which {
         Which::Named(_, [Sort::Event, ..]) => "event",
         Which::Named(_, [Sort::Item, ..]) | Which::Number(_) => "task",
-        Which::Named(..) | Which::It => "reminder",
+        Which::Named(..) | Which::Due(_) | Which::It => "reminder",
     }
 }
 
 fn shown(view: &View) -> &'static str {
     match view {
-        View::Reminders | View::LatestDelivery => "reminder",
+        View::Reminders | View::LatestDelivery | View::Record { .. } => "reminder",
         View::Items(_) | View::ItemsWith(_) => "task",
         View::Events | View::Calendars => "event",
         View::Shopping => "list",

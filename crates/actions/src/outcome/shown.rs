@@ -38,6 +38,7 @@ pub enum Shown {
     Occurrence(Occurrence, Subject),
     /// The latest occurrences, oldest first.
     Deliveries(Subject, Vec<Occurrence>),
+    Records(Vec<Record>),
     CatchUp(CatchUp),
     Errand(ErrandView),
     Items(Kind, Paged<Item>),
@@ -134,6 +135,15 @@ pub struct SetForOthers {
     pub readers: Vec<Person>,
     pub words: Clean,
     pub next_at: DateTime<Utc>,
+}
+
+/// What became of a reminder's latest occurrences.
+pub struct Record {
+    pub reminder: Reminder,
+    /// Empty if it is the speaker's own.
+    pub readers: Vec<Person>,
+    /// Latest first.
+    pub latest: Vec<Occurrence>,
 }
 
 /// What an occurrence is an occurrence of.

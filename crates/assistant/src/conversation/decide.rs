@@ -89,6 +89,7 @@ pub(super) async fn decide(
                 }
                 (order, _) => Action::Order(Target::Thing(thing), order),
             },
+            (Which::Due(deed), _) => Action::Order(Target::Due(deed), order),
             (Which::Number(number), _) => Action::Order(Target::Number(number), order),
             (Which::Named(name, sorts), _) => Action::Order(Target::Named(name, sorts), order),
         },
@@ -136,6 +137,7 @@ fn view(session: &Session, wanted: intent::View) -> View {
     match wanted {
         Reminders => View::Reminders(Window::page(0)),
         LatestDelivery => View::Deliveries(None),
+        Record { who, deed } => View::Record { who, deed },
         Items(kind) => items(kind, 0),
         ItemsWith(words) => View::ItemsWith(words),
         Today => View::Plans(actions::Period::Today),

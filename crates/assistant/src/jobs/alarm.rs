@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use actions::{Action, Outcome, Period, Session, Shown, Subject, View, perform};
+use actions::{Action, Nags, Outcome, Period, Session, Shown, Subject, View, describe, perform};
 use agenda::{
     Alarm,
     daily::{self, Notice, Slot},
     items::{self, Filter, Kind, notices},
     occurrences::{self, Happened, Occurrence, Of},
-    reminders,
+    reminders::{self, Reminder},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{
@@ -20,7 +20,11 @@ use memory::action_log::Object;
 use messenger::outbox;
 
 use super::event_notices;
-use crate::{Assistant, render, reply::Topic, speak};
+use crate::{
+    Assistant, render,
+    reply::{Reply, Topic},
+    speak,
+};
 
 /// Later than this, a reminder counts as missed.
 const LATE: TimeDelta = TimeDelta::minutes(2);
@@ -95,12 +99,26 @@ async fn reminders_due(session: &mut Session) -> Result<Vec<Due>> {
         let due_at = reminder.next_at.unwrap_or(now);
         reminder.next_at = reminder.next_after(now);
         reminders::save(session.tx(), chat.audience(), &reminder).await?;
+        report_overtaken(session, &reminder).await?;
         let occurrence =
             occurrences::open(session.tx(), chat.audience(), Of::Reminder(reminder.id), due_at)
                 .await?;
         due.push(Due::new(occurrence, Subject::Reminder(reminder), due_at, times, now));
     }
     Ok(due)
+}
+
+/// A new occurrence ends the nags of the last one, which have then run out too.
+async fn report_overtaken(session: &mut Session, reminder: &Reminder) -> Result<()> {
+    if !reminder.nag || reminder.errand.is_none() {
+        return Ok(());
+    }
+    let (tx, chat) = session.parts();
+    let last = occurrences::last_that_came(tx, chat.audience(), reminder.id).await?;
+    match last.filter(|last| last.again_at.is_some() && !last.snoozed) {
+        Some(last) => actions::report_unanswered(session, reminder, &last).await,
+        None => Ok(()),
+    }
 }
 
 async fn due_again(session: &mut Session) -> Result<Vec<Due>> {
@@ -114,6 +132,12 @@ async fn due_again(session: &mut Session) -> Result<Vec<Due>> {
             .await?
             .filter(|subject| subject.still_stands(&occurrence))
         {
+            Some(Subject::Reminder(reminder))
+                if is_nag
+                    && Nags::of(&reminder).is_some_and(|nags| occurrence.nags >= nags.most) =>
+            {
+                actions::report_unanswered(session, &reminder, &occurrence).await?;
+            }
             Some(_) if is_nag && session.outside_quiet_hours(now) > now => {
                 occurrence.again_at = Some(session.outside_quiet_hours(now));
             }
@@ -175,19 +199,28 @@ async fn announce(session: &mut Session, due: Vec<Due>) -> Result<()> {
             .map(|first| first.occurrence.id)
             .filter(|_| group.len() > most_one_by_one);
         for Due { mut occurrence, subject, is_late } in group {
-            let nags = subject.nags().filter(|nags| occurrence.nags < nags.most);
-            occurrence.again_at =
-                nags.map(|nags| session.outside_quiet_hours(session.now() + nags.every));
+            let asker = match &subject {
+                Subject::Reminder(one) if one.nag => actions::asker_of(session, one).await?,
+                _ => None,
+            };
+            // The last nag gets its time for an answer too, before the asker is told.
+            occurrence.again_at = subject.nags().and_then(|nags| {
+                let next = session.now() + nags.every;
+                match occurrence.nags < nags.most {
+                    true => Some(session.outside_quiet_hours(next)),
+                    false => asker.is_some().then_some(next),
+                }
+            });
             (occurrence.snoozed, occurrence.catch_up) = (false, list);
             let (object, id, words) = subject.log_entry();
             session.log_sent(object, id, words).await?;
             occurrences::save(session.tx(), chat.audience(), &occurrence).await?;
             if list.is_none() {
-                speak::say(
-                    session,
-                    render::deliveries::due(session, &occurrence, &subject, is_late).urgent(),
-                )
-                .await?;
+                let warning = asker.map(|asker| {
+                    Reply::new(session.texts().asker_will_be_told(describe::name(&asker)))
+                });
+                let message = render::deliveries::due(session, &occurrence, &subject, is_late);
+                speak::say(session, message.then_maybe(warning).urgent()).await?;
             }
         }
         if let Some(list) = list

@@ -179,6 +179,7 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::Deliveries(subject, latest) => {
             deliveries::history(session, &subject, &latest).await?
         }
+        Shown::Records(records) => deliveries::records(session, &records),
         Shown::CatchUp(list) => deliveries::catch_up(session, &list),
         Shown::Errand(errand) => errands::show(session, &errand),
         Shown::Items(kind, page) => items::list(session, kind, &page),

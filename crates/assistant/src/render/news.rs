@@ -1,6 +1,6 @@
 //! News of what another member, or a program, has done.
 
-use actions::{Chat, EventNews, News, describe};
+use actions::{Chat, ErrandNews, EventNews, News, describe};
 use memory::one_line;
 use messenger::outbox::Outgoing;
 use people::families;
@@ -57,6 +57,19 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
         }
         News::ErrandNotDone { errand, by } => {
             t.not_done_after_all(describe::reminder_words(chat, errand), describe::name(by))
+        }
+        News::Errand { errand, by, what } => {
+            let (name, words) = (describe::name(by), describe::reminder_words(chat, errand));
+            match what {
+                ErrandNews::Changed => t.errand_changed_by(name, describe::reminder(chat, errand)),
+                ErrandNews::Deleted => t.errand_deleted_by(name, words),
+                ErrandNews::Skipped(at) => {
+                    t.errand_skipped_by(name, words, chat.calendar().short(at))
+                }
+                ErrandNews::Unanswered(at) => {
+                    t.errand_unanswered(name, words, chat.calendar().short(at))
+                }
+            }
         }
         News::JoinDeclined(guest) => t.joining_declined(describe::name(guest)),
         News::Joined(joined) => return family::joined(chat, joined).message,

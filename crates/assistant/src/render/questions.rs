@@ -141,6 +141,13 @@ fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, String)> {
                     + &one.title;
             (timed(&one.title, describe::event_times(chat, one)), label)
         }
+        Shown::Occurrence(one, subject) => {
+            let words = describe::subject(chat, subject);
+            (
+                timed(&words, vec![chat.calendar().short(one.due_at)]),
+                when(Some(one.due_at)) + &words,
+            )
+        }
         Shown::Item(one) => (describe::item_line(chat, one), describe::item_line(chat, one)),
         Shown::Errand(errand) => {
             let one = &errand.copies.first()?.reminder;

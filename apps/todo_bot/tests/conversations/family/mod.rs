@@ -1,6 +1,7 @@
 //! Families, their two memories, groups, events and what they do together.
 
 mod addressees;
+mod care;
 mod closed_groups;
 mod edits;
 mod events;

@@ -1,0 +1,175 @@
+//! Finds the reminder that a deed belongs to: to finish it, or to say whether it was done.
+
+use std::collections::HashSet;
+
+use agenda::occurrences::{self, Occurrence, Of};
+use chrono::TimeDelta;
+use db::Result;
+use intent::Deed;
+use words::Words;
+
+use crate::{
+    Outcome, Record, Refusal, Session, Shown, Subject, Thing, addressing, describe, errands, find,
+    lexicon::{AND, FILLERS, MEDICINE, NOT_TAKING, TAKE},
+    reminders,
+};
+
+/// Longer after it came, a reminder is no longer what "taken" means.
+const STILL_DUE: TimeDelta = TimeDelta::hours(24);
+/// How many of the chat's latest occurrences are looked through.
+const MAX_RECENT: u32 = 200;
+const OCCURRENCES_IN_RECORD: u32 = 7;
+const MAX_RECORDS: usize = 5;
+/// With no verb, more words than this are no name of a medicine.
+const MAX_WORDS_IN_MEDICINE: usize = 3;
+
+/// The occurrences that have come, are still open and ask for the `deed`.
+pub(crate) async fn due(session: &mut Session, deed: &Deed) -> Result<Vec<Thing>> {
+    let (now, mut found) = (session.now(), Vec::new());
+    for occurrence in last_of_each(session).await? {
+        let is_recent =
+            occurrence.again_at.is_some() || now - occurrence.last_came_at() < STILL_DUE;
+        if occurrence.done || !is_recent {
+            continue;
+        }
+        let subject = Subject::of(session, occurrence.of()).await?.filter(|subject| {
+            matches!(subject, Subject::Reminder(_)) || subject.still_stands(&occurrence)
+        });
+        if subject.is_some_and(|subject| asks_for(&describe::subject(session, &subject), deed)) {
+            found.push(Thing::Occurrence(occurrence.id));
+        }
+    }
+    Ok(found)
+}
+
+/// Of each reminder or task that came lately, its last occurrence that has come.
+async fn last_of_each(session: &mut Session) -> Result<Vec<Occurrence>> {
+    let (tx, chat) = session.parts();
+    let mut recent = occurrences::latest(tx, &chat.audience, None, MAX_RECENT).await?;
+    let mut seen = HashSet::new();
+    recent.retain(|one| !one.was_skipped_ahead() && seen.insert(one.of()));
+    Ok(recent)
+}
+
+/// What became of the speaker's own reminders to do the `deed`, or of those that they set for `who`.
+pub(crate) async fn records(
+    session: &mut Session,
+    who: Option<&str>,
+    deed: &Deed,
+) -> Result<Outcome> {
+    let mut records = match who {
+        Some(who) => of_errands(session, who, deed).await?,
+        None => own(session, deed).await?,
+    };
+    records.truncate(MAX_RECORDS);
+    Ok(if records.is_empty() { Refusal::NotFound.into() } else { Shown::Records(records).into() })
+}
+
+async fn own(session: &mut Session, deed: &Deed) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for of in last_of_each(session).await?.iter().map(Occurrence::of) {
+        let Of::Reminder(id) = of else { continue };
+        let reminder = reminders::get(session, id).await?;
+        if let Some(reminder) = reminder.filter(|reminder| asks_for(&reminder.subject, deed)) {
+            let (tx, chat) = session.parts();
+            let latest =
+                occurrences::latest(tx, &chat.audience, Some(of), OCCURRENCES_IN_RECORD).await?;
+            records.push(Record { reminder, readers: Vec::new(), latest });
+        }
+    }
+    Ok(records)
+}
+
+/// A word such as "Mum" names no member, so then each reader's record is given, under their name.
+async fn of_errands(session: &mut Session, who: &str, deed: &Deed) -> Result<Vec<Record>> {
+    let family = addressing::load_family(session).await?;
+    let named = family.and_then(|family| family.listed(who));
+    if named.is_none() && !intent::is_relation(who) {
+        return Ok(Vec::new());
+    }
+    let mut records = Vec::new();
+    for view in errands::recently_asked(session).await? {
+        let readers = Vec::from_iter(view.copies.iter().map(|copy| copy.reader.clone()));
+        let is_theirs =
+            |reader: &people::Person| named.as_ref().is_none_or(|all| all.contains(&reader.id));
+        let copy = view.copies.into_iter().find(|copy| is_theirs(&copy.reader));
+        let Some(copy) = copy.filter(|copy| asks_for(&copy.reminder.subject, deed)) else {
+            continue;
+        };
+        let (chat, of) = (session.chat_of(&copy.reader).await?, Of::Reminder(copy.reminder.id));
+        let latest =
+            occurrences::latest(&mut session.tx, &chat.audience, Some(of), OCCURRENCES_IN_RECORD)
+                .await?;
+        records.push(Record { reminder: copy.reminder, readers, latest });
+    }
+    Ok(records)
+}
+
+/// Whether a reminder's `subject` asks for the `deed`, and for nothing more.
+fn asks_for(subject: &str, deed: &Deed) -> bool {
+    let (own, object) = (Words::of(subject), Words::of(&deed.object));
+    if own.contain(AND) && !object.contain(AND) {
+        return false;
+    }
+    let has_verb = own.each().next().is_some_and(|first| deed.verbs.iter().any(|one| one == first));
+    if !deed.is_taking {
+        // The forms must agree: «позвонила мама» is not «позвонить маме».
+        let is_in_subject = |word: &str| FILLERS.is(word) || own.each().any(|own| own == word);
+        return has_verb && object.each().all(is_in_subject);
+    }
+    let is_short = own.each().count() <= MAX_WORDS_IN_MEDICINE;
+    let is_for_me = !own.contain(NOT_TAKING);
+    let is_taken = own.start_with(TAKE) || (is_short && is_for_me);
+    let is_dose = is_taken && is_for_me && own.contain(MEDICINE);
+    match object.each().next() {
+        None => is_dose || (own.start_with(TAKE) && is_for_me),
+        // Pills, tablets and meds are one thing.
+        Some(_) if object.are(MEDICINE) => is_dose,
+        Some(_) => is_taken && find::is_name_of(&deed.object, subject),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use intent::{Intent, Scene, Which};
+
+    use super::*;
+
+    #[test]
+    fn a_report_fits_only_the_reminder_that_asked_for_it() {
+        let now = "2027-01-13T10:00:00Z".parse().unwrap();
+        let scene = Scene::blank(when::Moment { now, zone: when::Zone::UTC });
+        for (report, subject, fits) in [
+            ("Taken", "take your pills", true),
+            ("I took it", "metformin 500 mg", false),
+            ("took my metformin", "metformin 500 mg", true),
+            ("I have taken my tablets", "morning pills", true),
+            ("pills taken", "take the pills", true),
+            ("took the bins out", "take out the bins", true),
+            ("I've fed the cat", "feed the cat", true),
+            ("выпила", "таблетки от давления", true),
+            ("таблетку приняла", "выпить лекарство", true),
+            ("вынес мусор", "вынести мусор", true),
+            ("took my pills", "buy pills", false),
+            ("took my pills", "give Mia her pills", false),
+            ("took my pills", "take Mia to school", false),
+            ("took my pills", "take the pills to Gran", false),
+            ("took my pills", "take pills and call the doctor", false),
+            ("took my evening pills", "take the morning pills", false),
+            ("not taken", "take pills", false),
+            ("haven't taken my pills", "take pills", false),
+            ("не выпила", "выпить таблетки", false),
+            ("выпила кофе", "выпить таблетки", false),
+            ("fed the dog", "feed the cat", false),
+            ("Tom called", "call Tom", false),
+            ("позвонила мама", "позвонить маме", false),
+        ] {
+            let parses = intent::read(&sanitize::Clean::new(report), &scene);
+            let mut intents = parses.iter().flat_map(|parse| &parse.requests);
+            let found = intents.any(|request| {
+                matches!(&request.intent, Intent::Change(Which::Due(deed), _) if asks_for(subject, deed))
+            });
+            assert_eq!(found, fits, "{report}: {subject}");
+        }
+    }
+}

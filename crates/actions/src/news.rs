@@ -71,10 +71,7 @@ pub enum News<'a> {
     },
     JoinDeclined(&'a Person),
     Joined(&'a Joined),
-    Left {
-        who: &'a Person,
-        rest: &'a [Person],
-    },
+    Left(&'a Person),
     /// One that has buttons of its own: to join, to move to a zone, or about Notion.
     Question(&'a Confirmation),
 }

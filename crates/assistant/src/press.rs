@@ -64,7 +64,20 @@ pub(crate) enum Press {
     Feed(bool),
     CalendarFile,
     RetryJobs,
+    /// With `None`, its first page.
+    Help(Option<HelpTopic>),
     Undo(ChangeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum HelpTopic {
+    Reminders,
+    Tasks,
+    Calendar,
+    Family,
+    Memory,
+    Settings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -191,6 +204,7 @@ impl Press {
                 | Self::CatchUp(..)
                 | Self::Tick(..)
                 | Self::View(_)
+                | Self::Help(_)
                 | Self::Month(_)
                 | Self::Week(_)
                 | Self::Reminders(_)

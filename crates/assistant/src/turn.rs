@@ -267,7 +267,9 @@ impl Turn<'_> {
         session.source_mut().logged = logged.own;
 
         let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
-            Some(cause) => Reply::new(cause.explain(session.texts())),
+            Some(cause) => {
+                Reply::new(cause.explain(session.texts(), session.audience().is_owner()))
+            }
             None if let Some(file) = file => {
                 conversation::calendars::file(&mut session, file).await?
             }

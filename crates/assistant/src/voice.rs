@@ -30,8 +30,12 @@ pub(crate) enum VoiceFailure {
 }
 
 impl VoiceFailure {
-    pub(crate) fn explain(self, t: Texts) -> String {
+    /// Only an owner can change a setting, so only an owner hears its name.
+    pub(crate) fn explain(self, t: Texts, is_owner: bool) -> String {
         match self {
+            Self::NoModel | Self::OutOfReach | Self::KeyRefused | Self::ModelGone if !is_owner => {
+                t.voice_not_set_up()
+            }
             Self::NoModel => t.voice_needs_model(),
             Self::TooBig => t.voice_too_big(MAX_DOWNLOAD_BYTES >> 20),
             Self::OutOfReach => t.voice_out_of_reach(),

@@ -31,9 +31,9 @@ texts! {
         "To join the family of {names}, first leave your own with /family leave, then ask for a new link.",
         "Чтобы присоединиться к другой семье ({names}), сначала выйдите из своей: /family выйти. Потом попросите новую ссылку.";
     family_is_full(most) => "A family may have up to {most} members.", "В семье может быть не больше {most} человек.";
-    now_a_family(id, names) =>
-        "You are now one family: {names}\nIts id: {id}\nTry \"buy milk and bread\" or \"remind us at 8pm to water the plants\".",
-        "Теперь вы одна семья: {names}\nЕё id: {id}\nПопробуйте: «купи молоко и хлеб» или «напомни нам в 20:00 полить цветы».";
+    now_a_family(names) =>
+        "You are now one family: {names}\nTry \"buy milk and bread\" or \"remind us at 8pm to water the plants\".",
+        "Теперь вы одна семья: {names}\nПопробуйте: «купи молоко и хлеб» или «напомни нам в 20:00 полить цветы».";
     unshown_kept_personal(count) =>
         "What you added or changed after you were asked stays personal ({count}). It is in /memory, /events and /list.",
         "То, что вы добавили или изменили после вопроса, осталось личным ({count}). Это есть в /memory, /events и /list.";
@@ -46,7 +46,7 @@ texts! {
          а нового вы уже не увидите.";
     nobody_to_leave() => "There is nobody else in your family.", "В вашей семье больше никого нет.";
     you_left(id) => "You have left. Your family's id is now {id}.", "Вы вышли из семьи. Теперь ваш семейный id — {id}.";
-    has_left(name, id) => "{name} has left the family. Its id is now {id}.", "{name} больше не в семье. Теперь её id — {id}.";
+    has_left(name) => "{name} has left the family.", "{name} больше не в семье.";
     share_with_family() => "Share", "Поделиться";
     make_personal() => "Make personal", "Сделать личным";
     only_its_author() =>

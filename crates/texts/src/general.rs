@@ -1,81 +1,8 @@
-//! Greetings, help, status, admission, and what is said when something fails.
+//! Status, admission, and what is said when something fails.
 
 use super::Texts;
 
 texts! {
-    welcome() =>
-        "Hello! I keep your reminders and tasks, and remember how you like things done.\n\
-         Try \"remind me in 10 minutes to stretch\". /help has the rest.",
-        "Здравствуйте! Я веду напоминания и задачи и запоминаю, как вам удобно.\n\
-         Попробуйте: «напомни через 10 минут размяться». Остальное — в /help.";
-    all_set() => "All set. What shall I remind you of?", "Всё готово. О чём вам напомнить?";
-    help() =>
-        "Reminders\n\
-         \"remind me tomorrow at 9am to call the bank\", \"every Monday at 7pm remind me about the bins\". \
-         Add \"until I do it\" to be nagged. Reply to any message to be reminded of it. \
-         \"No, at 10\" or \"cancel that\" corrects the last one.\n\
-         /reminders — see and change them\n\
-         /why — what happened to one\n\
-         /undo — take back your last change, of any kind\n\n\
-         Tasks\n\
-         /addtask pay rent by Friday !high #home\n\
-         /list, /today, /tomorrow, /week, /find WORDS\n\
-         /done, /edit, /delete — with a number from the list\n\
-         /idea, /post, /journal — add one; /ideas, /posts — list them\n\
-         /reminders_on, /reminders_off — the daily digest and task notices\n\n\
-         Family and plans\n\
-         /family — invite a partner; in a group, link it\n\
-         \"schedule dentist tomorrow at 2pm\", /events; \"I work from 9 to 6\" helps me spot clashes\n\
-         \"we're in Cornwall 2–9 April\", \"Mum's birthday is 14 March\", \"no piano next week\"\n\
-         /month — a picture; /calendars — other calendars, and this one on your phone\n\
-         \"remind Anna at 6pm to…\", \"remind us…\", \"when are we free on Saturday?\"\n\
-         \"buy milk and bread\", \"bought milk\", /shopping\n\n\
-         Memory\n\
-         /remember my daughter is allergic to nuts — or reply with it to keep a message\n\
-         /memory — see, correct and pin facts; /stats — figures\n\
-         /search WORDS, /forget WORDS\n\
-         /export — take all your data; /forget_me — erase it\n\n\
-         Preferences\n\
-         /prefs, /set KEY VALUE, /unset KEY\n\
-         /tz — your time zone\n\
-         /context — what the model is told about you\n\n\
-         The bot\n\
-         /start, /status, /sync, /usage\n\
-         /token, /tokens — let another assistant use your memory\n\
-         /invite, /people — for owners",
-        "Напоминания\n\
-         «напомни завтра в 9 утра позвонить в банк», «каждый понедельник в 19:00 напоминай про мусор». \
-         Добавьте «пока не сделаю», и я буду повторять. Ответьте на любое сообщение, чтобы я напомнил о нём. \
-         «Нет, в 10» или «отмени» исправляет последнее.\n\
-         /reminders — посмотреть и изменить\n\
-         /why — что случилось с напоминанием\n\
-         /undo — отменить последнее изменение, любое\n\n\
-         Задачи\n\
-         /addtask оплатить аренду до пятницы !срочно #дом\n\
-         /list, /today, /tomorrow, /week, /find СЛОВА\n\
-         /done, /edit, /delete — с номером из списка\n\
-         /idea, /post, /journal — идея, пост, запись в дневник; /ideas, /posts — списки\n\
-         /reminders_on, /reminders_off — утренняя сводка и уведомления о задачах\n\n\
-         Семья и планы\n\
-         /family — пригласить партнёра; в группе — связать её с семьёй\n\
-         «запиши стоматолога завтра в 14:00», /events; «я работаю с 9 до 18» — чтобы я замечал накладки\n\
-         «каникулы с 23 по 29 марта», «у Маши день рождения 5 февраля», «завтра английского не будет»\n\
-         /month — месяц картинкой; /calendars — другие календари и этот на телефоне\n\
-         «напомни Ане в 18:00…», «напомни нам…», «когда мы свободны в субботу?»\n\
-         «купи молоко и хлеб», «купил молоко», /shopping\n\n\
-         Память\n\
-         «запомни, у дочки аллергия на орехи» или /remember; ответом на сообщение — сохраню его целиком\n\
-         /memory — посмотреть, исправить, закрепить факты; /stats — цифры\n\
-         /search СЛОВА — найти, /forget СЛОВА — забыть\n\
-         /export — выгрузить все свои данные; /forget_me — стереть их\n\n\
-         Предпочтения\n\
-         /prefs, /set НАЗВАНИЕ ЗНАЧЕНИЕ, /unset НАЗВАНИЕ\n\
-         /tz — часовой пояс\n\
-         /context — что модель знает о вас\n\n\
-         Бот\n\
-         /start, /status, /sync, /usage\n\
-         /token, /tokens — доступ к вашей памяти для другого помощника\n\
-         /invite, /people — для владельцев";
     model_would_add() =>
         "No model is connected. With one (OPENAI_API_KEY or OPENAI_BASE_URL) I could talk freely, \
          understand voice notes, notice your preferences and facts, and keep a summary of our chat.",
@@ -133,6 +60,9 @@ texts! {
          another server). Please type it.",
         "Пока не подключена модель распознавания речи (OPENAI_API_KEY или TG_STT_MODEL для другого сервера), \
          я не понимаю записи. Напишите текстом.";
+    voice_not_set_up() =>
+        "I can't listen to recordings until the bot's owner sets that up. Please type it.",
+        "Я не могу слушать записи, пока владелец бота это не настроит. Напишите текстом.";
     voice_too_big(megabytes) =>
         "That recording is over {megabytes} MB, the most that Telegram gives a bot. Send a shorter one.",
         "Запись больше {megabytes} МБ, а больше Telegram боту не отдаёт. Пришлите покороче.";

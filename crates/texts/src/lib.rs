@@ -16,6 +16,7 @@ mod edits;
 mod events;
 mod family;
 mod general;
+mod help;
 mod items;
 mod memories;
 mod notion;

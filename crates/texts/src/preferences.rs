@@ -19,6 +19,8 @@ texts! {
     dont_save() => "Don't save", "Не сохранять";
     offer_preference(what) => "Shall I save this preference?\n{what}", "Сохранить это предпочтение?\n{what}";
     saved(what) => "Saved: {what}", "Сохранено: {what}";
+    your_zone(zone) => "time zone — {zone}", "часовой пояс — {zone}";
+    your_quiet_hours(hours) => "quiet hours — {hours}", "тихие часы — {hours}";
     not_saved() => "Not saved, and I won't offer it again.", "Не сохраняю и больше не предложу.";
     removed(what) => "Removed: {what}", "Удалено: {what}";
     no_such_preference(key) => "You have no preference named {key}. /prefs lists them.", "Предпочтения {key} у вас нет. Список — в /prefs.";

@@ -77,16 +77,15 @@ async fn what_was_declined_saved_or_doubtful_is_not_offered() {
 }
 
 #[tokio::test]
-async fn help_says_what_is_missing_and_the_menu_has_both_languages() {
+async fn help_tells_only_owners_what_is_missing_and_the_menu_has_both_languages() {
     let world = World::plain().await;
-    world
-        .ann()
-        .ask("/help")
-        .await
-        .has("/reminders")
-        .has("No model is connected")
-        .has("Notion isn't connected");
-    world.boris().ask("/help").await.has("Модель не подключена").lacks("REDACTED");
+    let (ann, boris) = (world.ann(), world.boris());
+    let help = ann.ask("/help").await.has("/reminders").lacks("OPENAI");
+    let settings = ann.tap(&help, "Settings").await.has("OPENAI_API_KEY").has("NOTION_TOKEN");
+    let help = ann.tap(&settings, "Back").await;
+    ann.tap(&help, "Calendar").await.has("/month");
+    boris.tap(&boris.ask("/help").await, "Настройки").await.has("/tz").lacks("OPENAI");
+    boris.ask("/sync").await.lacks("NOTION_TOKEN");
     world.ann().ask("/status").await.has("Model: not connected").has("0 waiting");
     world.ann().ask("/lsit").await.has("Did you mean /list");
     let menus = world.telegram.requests("setMyCommands");

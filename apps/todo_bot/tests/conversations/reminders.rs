@@ -68,7 +68,7 @@ async fn start_asks_for_the_zone_and_quiet_hours_skippably() {
         .has("Asia/Yekaterinburg")
         .has("сейчас 15:00")
         .has("не беспокоить");
-    boris.tap(&question, "23:00-07:00").await.has("quiet_hours — 23:00-07:00");
+    boris.tap(&question, "23:00-07:00").await.has("тихие часы — 23:00-07:00");
     boris.ask("напомни через час выйти").await.has("16:00").lacks("/tz");
 
     let question = ann.tap(&ann.ask("/start").await, "Skip").await;

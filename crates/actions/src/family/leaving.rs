@@ -34,7 +34,7 @@ pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcom
     session.reload().await?;
     for other in &rest {
         let chat = session.chat_of(other).await?;
-        news::send(session, &chat, &News::Left { who: &who, rest: &rest }).await?;
+        news::send(session, &chat, &News::Left(&who)).await?;
     }
     Ok(Change::Family(FamilyChange::Left(who)).into())
 }

@@ -16,7 +16,7 @@ use memory::{
 use messenger::outbox;
 use when::Days;
 
-use super::{act, answers, calendars, decide::items, guests, onboarding, tokens};
+use super::{act, answers, calendars, decide::items, guests, help, onboarding, tokens};
 use crate::{
     jobs::{alerts, suggestions},
     press::{
@@ -53,6 +53,7 @@ pub(crate) async fn respond(
                 let file = calendars::export(session).await?;
                 speak::say(session, file).await.map(|()| None)
             }
+            Press::Help(topic) => Ok(Some(help::page(session, topic))),
             Press::Tokens => tokens::list(session).await.map(Some),
             Press::Revoke(id) => tokens::revoke(session, id).await.map(Some),
             _ => Ok(Some(Reply::new(t.kept()))),
@@ -151,6 +152,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
         Press::Save(..)
         | Press::Answer(..)
         | Press::RetryJobs
+        | Press::Help(_)
         | Press::CalendarFile
         | Press::Tokens
         | Press::Revoke(_)

@@ -4,7 +4,7 @@ use actions::{Action, FamilyAction, Session, View};
 use db::Result;
 use intent::Command;
 
-use super::{act, guests, onboarding, own_data, stats, status, tokens};
+use super::{act, guests, help, onboarding, own_data, stats, status, tokens};
 use crate::{render, reply::Reply, usage};
 
 pub(super) async fn run(session: &mut Session, command: Command) -> Result<Reply> {
@@ -16,7 +16,7 @@ pub(super) async fn run(session: &mut Session, command: Command) -> Result<Reply
         }
         (Start(code), _) => onboarding::start(session, &code).await,
         (AskZone, _) => onboarding::ask_zone(session, false).await,
-        (Help, _) => Ok(status::help(session)),
+        (Help, _) => Ok(help::page(session, None)),
         (Status, _) => status::show(session).await,
         (Context(text), _) => status::context(session, &text).await,
         (Sync, _) => status::sync(session).await,

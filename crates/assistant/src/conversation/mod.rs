@@ -8,6 +8,7 @@ mod decide;
 pub(crate) mod edits;
 mod forwards;
 mod guests;
+mod help;
 mod onboarding;
 pub(crate) mod own_data;
 mod scene;

@@ -1,4 +1,4 @@
-//! `/help`, `/status`, `/context` and `/sync`: the assistant about itself.
+//! `/status`, `/context` and `/sync`: the assistant about itself.
 
 use db::{Result, queue::Queue};
 
@@ -8,15 +8,6 @@ use crate::{
     jobs::alerts,
     reply::{Reply, Trace},
 };
-
-pub(super) fn help(session: &Session) -> Reply {
-    let (t, settings) = (session.texts(), session.settings());
-    let missing = [
-        settings.model.is_none().then(|| t.model_would_add()),
-        settings.notion.is_none().then(|| t.notion_would_add()),
-    ];
-    missing.into_iter().flatten().map(Reply::new).fold(Reply::new(t.help()), Reply::then)
-}
 
 pub(super) async fn show(session: &mut Session) -> Result<Reply> {
     let chat = session.chat();
@@ -74,7 +65,12 @@ pub(super) async fn context(session: &mut Session, text: &str) -> Result<Reply> 
 
 pub(super) async fn sync(session: &mut Session) -> Result<Reply> {
     if session.settings().notion.is_none() {
-        return Ok(Reply::new(session.texts().notion_would_add()));
+        let (t, is_owner) = (session.texts(), session.audience().is_owner());
+        return Ok(Reply::new(if is_owner {
+            t.notion_would_add()
+        } else {
+            t.notion_not_connected()
+        }));
     }
     let (tx, chat) = session.parts();
     sync::request_pass(tx, Some(chat.audience())).await?;

@@ -42,7 +42,7 @@ fn with_link(text: String, invitation: InvitationId) -> Reply {
 
 pub(super) fn joined(chat: &Chat, Joined { members, unshown }: &Joined) -> Reply {
     let t = chat.texts();
-    Reply::new(t.now_a_family(families::public_id(members), describe::names(members)))
+    Reply::new(t.now_a_family(describe::names(members)))
         .then_maybe((*unshown > 0).then(|| Reply::new(t.unshown_kept_personal(unshown))))
         .then_maybe(describe::assumed_zone(chat).map(Reply::new))
 }

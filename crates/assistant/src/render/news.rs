@@ -3,7 +3,6 @@
 use actions::{Chat, ErrandNews, EventNews, News, describe};
 use memory::one_line;
 use messenger::outbox::Outgoing;
-use people::families;
 
 use super::{calendars, family, parts::section, questions, shopping};
 use crate::reply::{Reply, Topic};
@@ -73,7 +72,7 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
         }
         News::JoinDeclined(guest) => t.joining_declined(describe::name(guest)),
         News::Joined(joined) => return family::joined(chat, joined).message,
-        News::Left { who, rest } => t.has_left(describe::name(who), families::public_id(rest)),
+        News::Left(who) => t.has_left(describe::name(who)),
         News::Question(question) => return questions::by_buttons(chat, question).message,
     };
     Reply::new(text).message

@@ -19,9 +19,7 @@ pub(super) fn change(session: &Session, change: PreferenceChange) -> Reply {
     let (t, zone) = (session.texts(), session.prefs().zone);
     match change {
         PreferenceChange::Saved(Preference { entry, .. }) => Reply::lines(
-            [t.saved(describe::preference(session, &entry, 1000))]
-                .into_iter()
-                .chain(consequence(session, &entry)),
+            [t.saved(as_saved(session, &entry))].into_iter().chain(consequence(session, &entry)),
         ),
         PreferenceChange::Switched(preference) => card(session, &preference),
         PreferenceChange::Removed(old) => {
@@ -38,6 +36,15 @@ pub(super) fn change(session: &Session, change: PreferenceChange) -> Reply {
             listed(session, t.series_kept(), &moves)
         }
         PreferenceChange::LeftInZone(_) => Reply::new(t.left_as_they_were()),
+    }
+}
+
+/// The two that everyone is asked for go by their everyday names. `/prefs` has the keys.
+fn as_saved(chat: &Chat, entry: &Entry) -> String {
+    match Known::of(&entry.key) {
+        Some(Known::Timezone) => chat.texts().your_zone(&entry.value_human),
+        Some(Known::QuietHours) => chat.texts().your_quiet_hours(&entry.value_human),
+        _ => describe::preference(chat, entry, 1000),
     }
 }
 

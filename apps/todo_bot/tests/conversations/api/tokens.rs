@@ -48,7 +48,7 @@ async fn a_removed_person_s_token_opens_nothing() {
 async fn no_token_is_issued_in_a_group() {
     let world = World::plain().await;
     let ann = world.ann();
-    ann.ask("/help").await.has("/token");
+    ann.tap(&ann.ask("/help").await, "Settings").await.has("/token");
     let ann = ann.within(&world.telegram.group(-55, "Home", &ann));
     ann.hears().await;
     ann.ask("/token").await.lacks("sk-");

@@ -35,6 +35,8 @@ use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion};
 pub enum Action {
     AddReminder(Reading, Origin),
     AddErrand(Address, Origin),
+    /// Sends the words to these members now.
+    PassOn(Vec<people::SpaceId>, Clean),
     /// Answers "Whom shall I remind?". With no members, it is asked again.
     Address(Box<WhomQuestion>, Option<Members>),
     AddEvent(EventPlan),

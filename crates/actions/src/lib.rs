@@ -26,6 +26,7 @@ mod clashes;
 mod events;
 mod facts;
 mod items;
+mod passing_on;
 mod preferences;
 mod reminders;
 mod shopping;

@@ -69,6 +69,10 @@ pub enum News<'a> {
         by: &'a Person,
         what: ErrandNews,
     },
+    Message {
+        words: &'a str,
+        by: &'a Person,
+    },
     JoinDeclined(&'a Person),
     Joined(&'a Joined),
     Left(&'a Person),

@@ -7,8 +7,8 @@ use sanitize::Clean;
 use crate::{
     Action, Change, Confirmation, EventAction, ItemAction, MemoryAction, News, Outcome,
     PreferenceAction, PreferenceChange, Refusal, Session, ShoppingAction, addressing, errands,
-    events, facts, family, forgetting, items, news, occurrences, orders, preferences, purchases,
-    reminders,
+    events, facts, family, forgetting, items, news, occurrences, orders, passing_on, preferences,
+    purchases, reminders,
     reversal::{self, Cause},
     revisions, scheduling, series, shopping, subscriptions, typed_items, undo, views, zones,
 };
@@ -90,6 +90,7 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         Action::AddErrand(address, origin) => {
             addressing::add(session, address.whom, address.wording, origin).await
         }
+        Action::PassOn(to, words) => passing_on::send(session, &to, words).await,
         Action::Address(question, members) => addressing::answer(session, *question, members).await,
         Action::AddEvent(plan) => scheduling::add_event(session, plan, true).await,
         Action::AddItem(kind, patch) => typed_items::add(session, kind, patch).await,

@@ -45,6 +45,8 @@ pub(crate) enum Reversal {
     /// Occurrences as they were before their snoozes and nags were ended.
     EndedRepeats(Vec<Occurrence>),
     AddedErrand(ErrandId),
+    /// It can't be taken back, but "undo" after it must not reach the change before.
+    PassedOn,
     MovedErrand(ErrandId, Box<Reminder>, Vec<Schedule>),
     RewordedErrand(ErrandId, [Clean; 2]),
     /// Each reader's copy.

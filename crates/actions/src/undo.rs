@@ -78,6 +78,7 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         DeletedReminder(old) => reminders::restore(session, *old).await,
         ChangedOccurrence(both) => occurrences::revert(session, *both).await,
         EndedRepeats(old) => reminders::resume_repeats(session, old).await,
+        PassedOn => Ok(Refusal::AlreadyPassedOn.into()),
         AddedErrand(id) => errands::call_off(session, id).await,
         MovedErrand(id, before, after) => errands::move_back(session, id, *before, &after).await,
         RewordedErrand(id, both) => errands::word_back(session, id, both).await,
@@ -140,6 +141,7 @@ async fn is_out_of_reach(session: &mut Session, steps: &[Reversal]) -> Result<bo
     for step in steps {
         let is_in_reach = match step {
             AddedErrand(_) | MovedErrand(..) | RewordedErrand(..) | CalledOffErrand(..) => false,
+            PassedOn => true,
             ListedGoods(_) | AddedGoods(_) | RemovedGoods(..) | TickedGoods(..) => false,
             DeletedNote(..) | ImportedFile(_) | AddedCalendar(_) | RelocatedCalendar(..) => false,
             AddedEvent(id) | MovedEvent(id, _) | ChangedLeads(id, _) => {

@@ -5,6 +5,7 @@
 //! leaves both readings open is a question, since a reminder that was read can't be taken back.
 
 mod mentions;
+pub(crate) mod passing_on;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -96,7 +97,7 @@ struct Sentence<'a> {
 
 /// Whether the message has a verb that may address a member, so that reading it needs the family.
 pub fn may_address_someone(text: &str) -> bool {
-    sentences(text, &[REMINDING, ASKING].concat()).next().is_some()
+    sentences(text, &[REMINDING, ASKING, passing_on::VERBS].concat()).next().is_some()
 }
 
 /// Whether the word is one such as "Mum" or «жена».

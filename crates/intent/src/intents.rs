@@ -3,6 +3,7 @@
 use agenda::{event_details::Details, items::Kind};
 use chrono::{NaiveDate, NaiveTime};
 use memory::preferences::{Invalid, Key, Known, Scope};
+use people::SpaceId;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Days, Edit, Lead, NagPace, Reading, UnknownZone, Zone};
@@ -34,6 +35,8 @@ pub struct Request {
 pub enum Intent {
     AddReminder(Reading),
     AddErrand(Address),
+    /// "Tell Anna I'm late".
+    PassOn(Vec<SpaceId>, Clean),
     AddEvent(EventPlan),
     AddItem(Kind, ItemWords),
     /// "Buy milk". The sharing policy decides whose each thing is. With a day, it is a task

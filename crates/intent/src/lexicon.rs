@@ -233,6 +233,12 @@ words::lexicon! {
     STRAY_TIME,
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
 
+    // Passing words on
+    PASS_ON,
+    /// After a name, these begin a sentence for that person.
+    OPENING_NEWS,
+    BEFORE_WORDS_TO_PASS,
+
     // What has been done
     BEFORE_A_REPORT,
     /// These say nothing of what was done.

@@ -31,6 +31,8 @@ pub enum Rule {
     FollowUp,
     /// Two requests or more, each read by a later rule.
     Several,
+    /// "Tell Anna I'm late".
+    PassOn,
     /// "Mum's birthday is 14 March".
     Occasion,
     /// "Add a task…", "my reminders".
@@ -83,7 +85,7 @@ pub enum Rule {
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 36] = [
+pub(crate) const PRECEDENCE: [Rule; 37] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -96,6 +98,8 @@ pub(crate) const PRECEDENCE: [Rule; 36] = [
     Rule::BareTime,
     Rule::FollowUp,
     Rule::Several,
+    // Before all that could take the words for Anna as the speaker's own request.
+    Rule::PassOn,
     // Before "remember…", which would keep a birthday as a fact.
     Rule::Occasion,
     Rule::PlainCommand,
@@ -156,6 +160,7 @@ impl Rule {
             Self::BareTime => "bare_time",
             Self::FollowUp => "follow_up",
             Self::Several => "several",
+            Self::PassOn => "pass_on",
             Self::Occasion => "occasion",
             Self::PlainCommand => "plain_command",
             Self::ActionLog => "action_log",
@@ -226,6 +231,12 @@ impl Rule {
             Self::FollowUp => tentative(follow_ups::read(text, scene)),
             // It yields several intents at once, which `reading` collects.
             Self::Several => Vec::new(),
+            Self::PassOn => sure(
+                scene
+                    .family
+                    .filter(|_| !scene.has_attachment)
+                    .and_then(|family| addressing::passing_on::read(text, family, moment)),
+            ),
             Self::PlainCommand => sure(commands::plain(text, scene)),
             Self::ActionLog => sure(views::action_log(text, moment).map(Intent::Show)),
             Self::Plans => sure(views::plans(text, moment).map(Intent::Show)),

@@ -108,6 +108,13 @@ texts! {
     marked_skipped() => "skipped", "пропущено";
     not_marked() => "not marked as done", "нет отметки";
     next_time(time) => "Next: {time}", "Следующее: {time}";
+    message_from(name, words) => "✉️ From {name}: {words}", "✉️ {name} передаёт: {words}";
+    passed_on(name, words) => "✉️ Passed on to {name}: {words}", "✉️ Передано ({name}): {words}";
+    will_pass_on(name, time, words) =>
+        "✉️ {name} has quiet hours, and gets this when they end ({time}): {words}",
+        "✉️ {name} получит это, когда кончатся тихие часы ({time}): {words}";
+    not_passed_on(name) => "I can't reach {name} just now, so nothing was passed on.", "{name} сейчас не получает моих сообщений, поэтому я ничего не передал.";
+    already_passed_on() => "What I have passed on can't be taken back.", "Переданное уже не вернуть.";
     set_for_others() => "That you set for others", "Ваши напоминания другим";
     no_longer_family() => "They are no longer in your family.", "Этот человек больше не в вашей семье.";
 

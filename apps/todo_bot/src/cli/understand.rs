@@ -49,6 +49,7 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
         Intent::Change(which, order) => (verb(order), thing(which)),
         Intent::Show(view) => ("show", shown(view)),
         Intent::Undo(_)
+        | Intent::PassOn(..)
         | Intent::Narrow(_)
         | Intent::Answer(_)
         | Intent::OfferForForward

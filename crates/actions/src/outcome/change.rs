@@ -24,6 +24,7 @@ pub enum Change {
     /// Ticks in a catch-up list, and the page that shows them.
     CatchUp(CatchUp),
     Errand(ErrandView, ErrandChange),
+    PassedOn(Clean, Vec<Recipient>),
     Item(Item, ItemChange),
     Event(Event, EventChange),
     /// With the list as it now stands.
@@ -53,6 +54,13 @@ pub enum ErrandChange {
     Moved { old: Box<Reminder> },
     Reworded { old: Clean, has_come: bool },
     CalledOff,
+}
+
+pub struct Recipient {
+    pub person: people::Person,
+    pub is_reachable: bool,
+    /// The end of their quiet hours, if those are on.
+    pub held_until: Option<DateTime<Utc>>,
 }
 
 pub enum ItemChange {

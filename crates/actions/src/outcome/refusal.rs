@@ -66,6 +66,7 @@ pub enum Refusal {
     UndoExpired,
     NothingToRestore,
     AnothersChange,
+    AlreadyPassedOn,
     /// What an undo would take back has been changed again, or is gone.
     ChangedSince,
 }
@@ -119,6 +120,7 @@ impl Refusal {
             Self::CannotBeUndone => t.cannot_be_undone(),
             Self::UndoExpired => t.undo_expired(),
             Self::NothingToRestore => t.nothing_to_restore(),
+            Self::AlreadyPassedOn => t.already_passed_on(),
             Self::AnothersChange => t.anothers_change(),
             Self::ChangedSince => t.changed_since(),
         })

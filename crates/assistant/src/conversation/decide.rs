@@ -50,6 +50,7 @@ pub(super) async fn decide(
     let action = match intent {
         Intent::AddReminder(reading) => Action::AddReminder(reading, input.origin()),
         Intent::AddErrand(address) => Action::AddErrand(address, input.origin()),
+        Intent::PassOn(to, words) => Action::PassOn(to, words),
         Intent::AddEvent(plan) => Action::AddEvent(plan),
         Intent::AddItem(Kind::Journal, words) if words.title.is_none() => {
             Action::Show(items(Kind::Journal, 0))

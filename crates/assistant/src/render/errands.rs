@@ -1,6 +1,6 @@
-//! Errands, as the one who asked sees them.
+//! Errands and words passed on, as the one who asked sees them.
 
-use actions::{Chat, ErrandChange, ErrandCopy, ErrandView, describe};
+use actions::{Chat, ErrandChange, ErrandCopy, ErrandView, Recipient, describe};
 
 use crate::reply::{Reply, Topic};
 
@@ -45,4 +45,16 @@ pub(super) fn show(chat: &Chat, ErrandView { id, copies }: &ErrandView) -> Reply
     }
     lines.extend(describe::assumed_zone(chat));
     Reply::lines(lines).about(Topic::Errand(*id))
+}
+
+pub(super) fn passed_on(chat: &Chat, words: &str, to: &[Recipient]) -> Reply {
+    let t = chat.texts();
+    Reply::lines(to.iter().map(|Recipient { person, is_reachable, held_until }| {
+        let name = describe::name(person);
+        match (is_reachable, held_until) {
+            (false, _) => t.not_passed_on(name),
+            (true, Some(at)) => t.will_pass_on(name, chat.calendar().short(*at), words),
+            (true, None) => t.passed_on(name, words),
+        }
+    }))
 }

@@ -124,6 +124,7 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
             _,
             EventChange::Added(None) | EventChange::Relocated | EventChange::Restored,
         )
+        | Change::PassedOn(..)
         | Change::Memory(_)
         | Change::Preference(_)
         | Change::Family(_) => UndoButton::None,
@@ -146,6 +147,7 @@ async fn confirmation(session: &mut Session, done: Done, is_alone: bool) -> Resu
         Change::Occurrence(subject, change) => deliveries::change(session, &subject, change),
         Change::CatchUp(list) => deliveries::catch_up(session, &list),
         Change::Errand(errand, change) => errands::change(session, &errand, change),
+        Change::PassedOn(words, to) => errands::passed_on(session, &words, &to),
         Change::Item(item, change) => items::change(session, &item, change).await?,
         Change::Event(event, change) => events::change(session, &event, change).await?,
         Change::Shopping(list, change) => {

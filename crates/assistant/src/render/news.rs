@@ -70,6 +70,7 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
                 }
             }
         }
+        News::Message { words, by } => t.message_from(describe::name(by), words),
         News::JoinDeclined(guest) => t.joining_declined(describe::name(guest)),
         News::Joined(joined) => return family::joined(chat, joined).message,
         News::Left(who) => t.has_left(describe::name(who)),

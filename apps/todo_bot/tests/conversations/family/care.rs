@@ -111,3 +111,40 @@ async fn a_report_finishes_only_what_asked_for_it_and_a_record_is_private() {
     world.advance(TimeDelta::hours(25)).await;
     ann.ask("fed the cat").await.lacks("✅");
 }
+
+#[tokio::test]
+async fn words_are_passed_on_only_when_that_is_plainly_meant() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("/addtask mend the tap").await;
+    for (text, words) in [
+        ("tell Boris I'm late, the traffic is awful", "I'm late, the traffic is awful"),
+        ("Can you let Boris know that dinner is at 7pm", "dinner is at 7pm"),
+        ("tell my husband to call me", "to call me"),
+        ("передай Борису, что ужин готов", "ужин готов"),
+    ] {
+        ann.ask(text).await.has(&format!("Passed on to Борис: {words}"));
+        boris.hears().await.has(&format!("Ann передаёт: {words}"));
+    }
+    ann.ask("undo").await.has("can't be taken back");
+    ann.ask("/list").await.has("mend the tap");
+
+    for text in [
+        "tell Boris about the party",
+        "tell Boris's mum I'm late",
+        "I must tell Boris I'm late",
+        "don't tell Boris I'm late",
+        "tell Boris tomorrow that I'm away",
+        "tell Boris that the surprise party is on",
+        "передай Борису деньги",
+    ] {
+        ann.ask(text).await.lacks("Passed on");
+        boris.hears_nothing().await;
+    }
+
+    boris.ask("/set quiet_hours 09:00-12:00").await;
+    ann.ask("tell Boris I'm late").await.has("quiet hours").has("12:00");
+    boris.hears_nothing().await;
+    world.advance_to("01-13 12:00").await;
+    boris.hears().await.has("I'm late");
+}

@@ -1,0 +1,47 @@
+//! "Tell Anna I'm late": words to pass on now.
+
+use memory::facts::sharing;
+use people::SpaceId;
+use sanitize::Clean;
+use when::Moment;
+use words::Words;
+
+use super::{
+    Case, Family, Fit, Kind, Link, Sentence, Verb, link, sentences, split_time, without_padding,
+};
+use crate::{Intent, lexicon::*};
+
+pub(super) const VERBS: [Verb; 2] = [
+    Verb { words: TELL, case: Case::English, needs: Link::That },
+    Verb { words: PASS_ON, case: Case::Dative, needs: Link::That },
+];
+
+/// A message that has gone can't be taken back, so whatever leaves a doubt is not read.
+pub(crate) fn read(text: &str, family: &Family, moment: Moment) -> Option<Intent> {
+    let text = COURTESY.skip(CAN_YOU.skip(text));
+    let sentence: Sentence = sentences(text, &VERBS).next().filter(|one| one.head.is_empty())?;
+    let mention = family.mention(sentence.tail, sentence.verb.case)?;
+    let [members] = &mention.meanings[..] else { return None };
+    let rest = without_padding(mention.rest);
+    let is_said = match link(mention.rest, moment) {
+        // «Передай Ане в пять, что…» is for later.
+        _ if !split_time(rest, moment).0.is_empty() => false,
+        // So may "tell Anna to leave at five" be.
+        Link::To => !when::mentions_time(rest),
+        Link::That | Link::Pause => true,
+        Link::Nothing => Words::of(rest).start_with(OPENING_NEWS),
+        Link::Time | Link::About => false,
+    };
+    let words = BEFORE_WORDS_TO_PASS.strip(rest).map_or(rest, without_padding).trim();
+    let to: Vec<SpaceId> = members.iter().copied().filter(|member| *member != family.me).collect();
+    let is_clear = is_said
+        && matches!(mention.kind, Kind::Names | Kind::Partner)
+        && mention.fit == Fit::Addressed
+        && !family.in_group
+        && !to.is_empty()
+        && !Words::of(words).is_empty()
+        && !when::has_request_verb(words)
+        && !sharing::is_secret(words)
+        && !sentence.turns_to_another(mention.rest, family, moment);
+    is_clear.then(|| Intent::PassOn(to, Clean::new(words)))
+}

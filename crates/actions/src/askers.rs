@@ -2,7 +2,11 @@
 //!
 //! An errand for the whole family is nobody's in particular, so its asker hears only that it is done.
 
-use agenda::{occurrences::Occurrence, reminders::Reminder};
+use agenda::{
+    occurrences::{Happened, Occurrence},
+    reminders::Reminder,
+};
+use chrono::TimeDelta;
 use db::Result;
 use people::Person;
 
@@ -10,6 +14,9 @@ use crate::{
     ErrandNews, News, Session,
     news::{self, About, Pace, Update},
 };
+
+/// The asker doesn't hear of a snooze up to this long.
+const SHORT_SNOOZE: TimeDelta = TimeDelta::hours(2);
 
 /// A copy as the other members may see it. A reader's own rewording is shown to nobody else.
 pub(crate) fn as_asked(copy: Reminder) -> Reminder {
@@ -37,7 +44,13 @@ pub async fn report_unanswered(
     };
     let (chat, errand) = (session.chat_of(&asker).await?, as_asked(reminder.clone()));
     let what = ErrandNews::Unanswered(occurrence.due_at);
-    news::send(session, &chat, &News::Errand { errand: &errand, by: &by, what }).await
+    news::send_about(
+        session,
+        &chat,
+        About::Occurrence(occurrence.id),
+        &News::Errand { errand: &errand, by: &by, what },
+    )
+    .await
 }
 
 /// Tells the asker that the speaker has moved, paused, deleted or restored their copy.
@@ -60,15 +73,35 @@ pub(crate) async fn report_change(
     tell(session, copy, &update, what).await
 }
 
-/// Tells the asker that the speaker has dismissed `occurrence` without doing it.
-pub(crate) async fn report_skipped(
+/// Tells the asker that the speaker has dismissed `occurrence`, or put it off for long.
+pub(crate) async fn report_answer(
+    session: &mut Session,
+    reminder: &Reminder,
+    occurrence: &Occurrence,
+    answer: Happened,
+) -> Result<()> {
+    let what = match answer {
+        Happened::Skipped => ErrandNews::Skipped(occurrence.due_at),
+        Happened::SnoozedUntil(until) if until - session.now() > SHORT_SNOOZE => {
+            ErrandNews::PutOff { until }
+        }
+        _ => return withdraw_answer(session, reminder, occurrence).await,
+    };
+    let about = About::Occurrence(occurrence.id);
+    let update = Update { about, before: None, after: Some(String::new()), pace: Pace::AfterWait };
+    tell(session, reminder, &update, what).await
+}
+
+/// Takes back what the asker has not yet heard about `occurrence`.
+pub(crate) async fn withdraw_answer(
     session: &mut Session,
     reminder: &Reminder,
     occurrence: &Occurrence,
 ) -> Result<()> {
-    let about = About::Skipped(occurrence.id);
-    let update = Update { about, before: None, after: Some(String::new()), pace: Pace::AfterWait };
-    tell(session, reminder, &update, ErrandNews::Skipped(occurrence.due_at)).await
+    match reminder.errand {
+        Some(_) => news::withdraw(session, About::Occurrence(occurrence.id)).await,
+        None => Ok(()),
+    }
 }
 
 async fn tell(

@@ -10,7 +10,7 @@ use words::Words;
 
 use crate::{
     Outcome, Record, Refusal, Session, Shown, Subject, Thing, addressing, describe, errands, find,
-    lexicon::{AND, FILLERS, MEDICINE, NOT_TAKING, TAKE},
+    lexicon::{AGAINST, AND, FILLERS, MEDICINE, NOT_TAKING, OF_A_DOSE, TAKE},
     reminders,
 };
 
@@ -20,8 +20,8 @@ const STILL_DUE: TimeDelta = TimeDelta::hours(24);
 const MAX_RECENT: u32 = 200;
 const OCCURRENCES_IN_RECORD: u32 = 7;
 const MAX_RECORDS: usize = 5;
-/// With no verb, more words than this are no name of a medicine.
-const MAX_WORDS_IN_MEDICINE: usize = 3;
+/// "Take" with more words than this is seldom about a medicine.
+const MAX_WORDS_TO_TAKE: usize = 3;
 
 /// The occurrences that have come, are still open and ask for the `deed`.
 pub(crate) async fn due(session: &mut Session, deed: &Deed) -> Result<Vec<Thing>> {
@@ -117,15 +117,20 @@ fn asks_for(subject: &str, deed: &Deed) -> bool {
         let is_in_subject = |word: &str| FILLERS.is(word) || own.each().any(|own| own == word);
         return has_verb && object.each().all(is_in_subject);
     }
-    let is_short = own.each().count() <= MAX_WORDS_IN_MEDICINE;
-    let is_for_me = !own.contain(NOT_TAKING);
-    let is_taken = own.start_with(TAKE) || (is_short && is_for_me);
-    let is_dose = is_taken && is_for_me && own.contain(MEDICINE);
+    let (is_to_take, is_for_me) = (own.start_with(TAKE), !own.contain(NOT_TAKING));
+    // «Таблетки от давления», but neither "Mia's pills" nor «таблетки коту».
+    let mut before_ailment = own.each().take_while(|word| !AGAINST.is(word));
+    let is_only_medicine = before_ailment.all(|word| MEDICINE.is(word) || OF_A_DOSE.is(word));
+    let is_dose = own.contain(MEDICINE) && is_for_me && (is_to_take || is_only_medicine);
     match object.each().next() {
-        None => is_dose || (own.start_with(TAKE) && is_for_me),
+        None => is_dose || (has_verb && is_for_me && own.each().count() <= MAX_WORDS_TO_TAKE),
         // Pills, tablets and meds are one thing.
         Some(_) if object.are(MEDICINE) => is_dose,
-        Some(_) => is_taken && find::is_name_of(&deed.object, subject),
+        Some(_) => {
+            let opens_with_it =
+                own.each().next().is_some_and(|first| find::is_name_of(first, &deed.object));
+            (is_to_take || is_dose || opens_with_it) && find::is_name_of(&deed.object, subject)
+        }
     }
 }
 
@@ -156,6 +161,15 @@ mod tests {
             ("took my pills", "take the pills to Gran", false),
             ("took my pills", "take pills and call the doctor", false),
             ("took my evening pills", "take the morning pills", false),
+            ("taken", "take metformin", true),
+            ("taken", "take out the bins", false),
+            ("took my pills", "Mia's pills", false),
+            ("took the car", "wash the car", false),
+            ("have I taken my pills", "take pills", false),
+            ("ок, принял", "выпить таблетки", false),
+            ("выпила", "принять душ", false),
+            ("выпила", "таблетки коту", false),
+            ("выпила кофе", "сварить кофе", false),
             ("not taken", "take pills", false),
             ("haven't taken my pills", "take pills", false),
             ("не выпила", "выпить таблетки", false),

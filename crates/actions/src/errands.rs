@@ -138,14 +138,22 @@ pub(crate) async fn recently_asked(session: &mut Session) -> Result<Vec<ErrandVi
     Ok(all)
 }
 
-/// Those still to come that `name` fits, with or without a reader's name. One that the speaker gets
-/// too is found as their own reminder.
-pub(crate) async fn named(session: &mut Session, name: &str) -> Result<Vec<ErrandId>> {
+/// Those still to come that `name` fits. Unless it `is_of_reminder`, a word or two may as well mean
+/// something of one's own, so it must name the reader or be the whole subject. One that the speaker
+/// gets too is found as their own reminder.
+pub(crate) async fn named(
+    session: &mut Session,
+    name: &str,
+    is_of_reminder: bool,
+) -> Result<Vec<ErrandId>> {
     let mut found = Vec::new();
     for SetForOthers { id, readers, words, .. } in set_for_others(session).await? {
         let names = describe::names(&readers);
         if find::is_name_of(name, &format!("{names} {words}"))
             && !find::is_name_of(name, &names)
+            && (is_of_reminder
+                || !find::is_name_of(name, &words)
+                || find::is_whole_name(name, &words))
             && errands::copy(&mut session.tx, &session.chat.audience, id).await?.is_none()
         {
             found.push(id);

@@ -14,6 +14,10 @@ words::lexicon! {
     PLANNING,
     /// Any medicine, whatever it is called.
     MEDICINE,
+    /// May stand beside it in a reminder to take it.
+    OF_A_DOSE,
+    /// The ailment follows.
+    AGAINST,
     TAKE,
     /// With these, a reminder about medicine is not to take it oneself.
     NOT_TAKING,

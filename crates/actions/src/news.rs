@@ -88,13 +88,14 @@ pub enum EventNews {
     Deleted,
 }
 
-/// The instants are those at which it was due.
+/// An unnamed instant is the one at which it was due.
 #[derive(Clone, Copy)]
 pub enum ErrandNews {
     Changed,
     Deleted,
     Skipped(DateTime<Utc>),
     Unanswered(DateTime<Utc>),
+    PutOff { until: DateTime<Utc> },
 }
 
 /// Stored with unsent news, so the names never change.
@@ -108,7 +109,10 @@ pub(crate) enum About {
     Fact(FactId),
     /// One reader's copy.
     ErrandCopy(ErrandId, SpaceId),
-    Skipped(OccurrenceId),
+    /// What became of an errand that has come, short of Done.
+    Occurrence(OccurrenceId),
+    /// Words passed on, which only their author's leaving withdraws.
+    Message,
 }
 
 impl About {
@@ -178,6 +182,19 @@ pub(crate) async fn tell<'a>(
 pub(crate) async fn send(session: &mut Session, to: &Chat, news: &News<'_>) -> Result<()> {
     let message = (session.services.word_news)(to, news);
     queue(session, to, &message, TimeDelta::zero(), message.rewrites.is_some()).await
+}
+
+/// As [`send`], for what is to be withdrawn with the speaker or with what it is `about`.
+pub(crate) async fn send_about(
+    session: &mut Session,
+    to: &Chat,
+    about: About,
+    news: &News<'_>,
+) -> Result<()> {
+    let mut message = (session.services.word_news)(to, news);
+    let by = session.audience.speaker_id();
+    message.news = Some(outbox::News { of: about.tag(), by, known: None });
+    queue(session, to, &message, TimeDelta::zero(), false).await
 }
 
 async fn queue(

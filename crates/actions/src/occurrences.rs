@@ -10,10 +10,7 @@ use memory::action_log::Verb;
 
 use crate::{
     CatchUp, Change, OccurrenceAction, OccurrenceChange, Outcome, Paged, Refusal, Session, Subject,
-    Window, askers, describe, errands, items,
-    news::{self, About},
-    reminders,
-    reversal::Reversal,
+    Window, askers, describe, errands, items, reminders, reversal::Reversal,
 };
 
 impl Subject {
@@ -74,9 +71,6 @@ pub(crate) async fn act(
         }
         (OccurrenceAction::Dismiss, _) => {
             if !occurrence.done {
-                if let Subject::Reminder(reminder) = &subject {
-                    askers::report_skipped(session, reminder, &occurrence).await?;
-                }
                 note(session, occurrence, Happened::Skipped).await?;
                 log(session, Verb::Changed, &subject).await?;
             }
@@ -87,6 +81,9 @@ pub(crate) async fn act(
 }
 
 async fn note(session: &mut Session, mut occurrence: Occurrence, what: Happened) -> Result<()> {
+    if let Some(Subject::Reminder(reminder)) = Subject::of(session, occurrence.of()).await? {
+        askers::report_answer(session, &reminder, &occurrence, what).await?;
+    }
     let before = occurrence.clone();
     occurrence.note(session.now(), what);
     session.on_undo(Reversal::ChangedOccurrence(Box::new([before, occurrence.clone()])));
@@ -147,8 +144,8 @@ pub(crate) async fn revert(
     }
     occurrences::save(&mut session.tx, &session.chat.audience, &old).await?;
     log(session, Verb::Changed, &subject).await?;
-    if matches!(&subject, Subject::Reminder(reminder) if reminder.errand.is_some()) {
-        news::withdraw(session, About::Skipped(old.id)).await?;
+    if let Subject::Reminder(reminder) = &subject {
+        askers::withdraw_answer(session, reminder, &old).await?;
     }
     session.on_undo(Reversal::ChangedOccurrence(Box::new([current, old.clone()])));
     if let Subject::Reminder(reminder) = &subject

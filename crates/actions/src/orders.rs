@@ -46,7 +46,12 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
                 Order::Delete | Order::DeleteSome(_) | Order::Move(_) | Order::MoveSome(..)
             );
             if suits_errands && sorts.contains(&Sort::Reminder) {
-                named.extend(errands::named(session, &name).await?.into_iter().map(Thing::Errand));
+                named.extend(
+                    errands::named(session, &name, sorts == [Sort::Reminder])
+                        .await?
+                        .into_iter()
+                        .map(Thing::Errand),
+                );
             }
             let mut found = Vec::new();
             for thing in named {
@@ -192,8 +197,8 @@ async fn on_occurrence(
         (Order::Snooze(reading), _) => {
             return scheduling::schedule(session, &goal, reading).await.map(Some);
         }
-        (Order::Done, _) | (Order::Delete, Subject::Reminder(_)) => OccurrenceAction::Done,
-        (Order::Skip, _) => OccurrenceAction::Dismiss,
+        (Order::Done, _) => OccurrenceAction::Done,
+        (Order::Skip, _) | (Order::Delete, Subject::Reminder(_)) => OccurrenceAction::Dismiss,
         (Order::Stop | Order::StopNagging, _) if occurrence.again_at.is_some() || !goes_on => {
             OccurrenceAction::Dismiss
         }

@@ -4,7 +4,11 @@ use db::Result;
 use people::SpaceId;
 use sanitize::Clean;
 
-use crate::{Change, News, Outcome, Recipient, Refusal, Session, news, reversal::Reversal};
+use crate::{
+    Change, News, Outcome, Recipient, Refusal, Session,
+    news::{self, About},
+    reversal::Reversal,
+};
 
 pub(crate) async fn send(session: &mut Session, to: &[SpaceId], words: Clean) -> Result<Outcome> {
     let mut members = session.others().await?;
@@ -17,7 +21,13 @@ pub(crate) async fn send(session: &mut Session, to: &[SpaceId], words: Clean) ->
         let chat = session.chat_of(&person).await?;
         let is_reachable = chat.audience.is_reachable();
         if is_reachable {
-            news::send(session, &chat, &News::Message { words: &words, by: &by }).await?;
+            news::send_about(
+                session,
+                &chat,
+                About::Message,
+                &News::Message { words: &words, by: &by },
+            )
+            .await?;
         }
         let held_until = Some(chat.outside_quiet_hours(chat.now())).filter(|at| *at > chat.now());
         recipients.push(Recipient { person, is_reachable, held_until });

@@ -108,7 +108,8 @@ impl<'a> Clause<'a> {
 fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| {
-        !matches!(rule, Rule::Forward | Rule::LoneDay | Rule::Lookup | Rule::Thanks)
+        use Rule::*;
+        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks)
     });
     let mut first = None;
     for (rule, found) in
@@ -163,10 +164,15 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
     let is_context = next_reminder.is_some()
         && next_rule != Some(Rule::Note)
         && (matches!(intent, Intent::Bought(_))
-            || matches!(rule, Rule::ReportedDone | Rule::Deed)
+            || *rule == Rule::ReportedDone
             || (*rule == Rule::Note && !joint.is_new_line));
     match joint.cue {
         _ if is_unfinished || is_context => false,
+        // "Tell Tom to ring the school and cancel the dentist" is all for him.
+        _ if *rule == Rule::PassOn => {
+            matches!(next_rule, Some(Rule::PassOn | Rule::Errand | Rule::Reminder))
+                && !is_bare_reminder
+        }
         _ if is_bare_reminder => {
             matches!(intent, Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..))
         }

@@ -39,12 +39,18 @@ pub(crate) fn report(text: &str, scene: &Scene) -> Option<Intent> {
     let words = Words::of(text);
     let all = Vec::from_iter(words.each().take(MAX_WORDS + 1));
     (all.len() <= MAX_WORDS && !text.contains('?') && !scene.has_attachment).then_some(())?;
+    // "Have I taken my pills" needs no question mark.
+    if all.windows(2).any(|pair| DID.is(pair[0]) && THE_SPEAKER.is(pair[1])) {
+        return None;
+    }
     let start = all.iter().position(|word| !BEFORE_A_REPORT.is(word))?;
     let deed = Deed::past(&all[start..])?;
-    let is_about_reply = deed.is_taking
-        && deed.object.is_empty()
-        && scene.is_reply
-        && matches!(scene.it, Some(It::Occurrence { .. }));
+    let has_just_come = matches!(scene.it, Some(It::Occurrence { .. }));
+    if deed.object.is_empty() && words.contain(UNDERSTOOD) && !has_just_come {
+        return None;
+    }
+    let is_about_reply =
+        deed.is_taking && deed.object.is_empty() && scene.is_reply && has_just_come;
     Some(Intent::Change(if is_about_reply { Which::It } else { Which::Due(deed) }, Order::Done))
 }
 
@@ -76,7 +82,7 @@ fn infinitives(word: &str) -> Vec<String> {
     if let Some((_, infinitive)) = irregular.find(|(past, _)| *past == word) {
         return vec![infinitive.to_owned()];
     }
-    if let Some(stem) = word.strip_suffix("ed") {
+    if let Some(stem) = word.strip_suffix("ed").filter(|stem| !stem.ends_with('e')) {
         // Called, moved, mopped, tidied.
         let mut shorter = stem.to_owned();
         let last = shorter.pop();

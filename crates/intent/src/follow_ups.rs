@@ -43,7 +43,9 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Intent> {
                 }
                 Some(order) if !is_of_item => Some(order),
                 // To cancel a reminder that has come ends this occurrence, and not its series.
-                _ if when::is_cancellation(text) => Some(Order::Done),
+                _ if when::is_cancellation(text) => {
+                    Some(if is_of_item { Order::Done } else { Order::Skip })
+                }
                 _ => snooze().or_else(|| correction(text, moment)),
             })
         }

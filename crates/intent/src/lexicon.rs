@@ -237,13 +237,17 @@ words::lexicon! {
     PASS_ON,
     /// After a name, these begin a sentence for that person.
     OPENING_NEWS,
-    BEFORE_WORDS_TO_PASS,
+    KNOW, BEFORE_WORDS_TO_PASS,
+    /// These open a condition or a question, and no news.
+    NO_NEWS,
 
     // What has been done
     BEFORE_A_REPORT,
     /// These say nothing of what was done.
     AROUND_A_DEED,
     ALREADY, DID, WHETHER, THE_SPEAKER, TAKE,
+    /// Alone, these may also mean "understood".
+    UNDERSTOOD,
     /// Two words each, for verbs whose past has no regular ending.
     PAST_AND_INFINITIVE,
 }

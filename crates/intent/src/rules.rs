@@ -211,7 +211,9 @@ impl Rule {
                 Vec::new()
             }
             // Words with no request in them are the title or the fact that was asked for.
-            Self::Occasion | Self::Stated | Self::Occurrences | Self::Deed if awaits_words => {
+            Self::Occasion | Self::Stated | Self::Occurrences | Self::Deed | Self::PassOn
+                if awaits_words =>
+            {
                 Vec::new()
             }
             Self::Narrow => sure(reach::narrowing(text, scene)),

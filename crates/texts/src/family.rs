@@ -101,6 +101,7 @@ texts! {
     errand_changed_by(name, what) => "👪 {name} changed a reminder that you set: {what}", "👪 Ваше напоминание изменено ({name}): {what}";
     errand_deleted_by(name, what) => "👪 {name} deleted a reminder that you set: {what}", "👪 Ваше напоминание удалено ({name}): {what}";
     errand_skipped_by(name, what, time) => "👪 {name} skipped: {what} ({time})", "👪 Пропущено ({name}): {what} ({time})";
+    errand_put_off_by(name, what, time) => "👪 {name} put off until {time}: {what}", "👪 Отложено ({name}): {what} — {time}";
     errand_unanswered(name, what, time) =>
         "⚠️ {name} has not marked this as done: {what} ({time})",
         "⚠️ {name}: нет отметки о выполнении — {what} ({time})";

@@ -61,6 +61,9 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
             let (name, words) = (describe::name(by), describe::reminder_words(chat, errand));
             match what {
                 ErrandNews::Changed => t.errand_changed_by(name, describe::reminder(chat, errand)),
+                ErrandNews::PutOff { until } => {
+                    t.errand_put_off_by(name, words, chat.calendar().short(until))
+                }
                 ErrandNews::Deleted => t.errand_deleted_by(name, words),
                 ErrandNews::Skipped(at) => {
                     t.errand_skipped_by(name, words, chat.calendar().short(at))

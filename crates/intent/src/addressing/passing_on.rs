@@ -7,7 +7,8 @@ use when::Moment;
 use words::Words;
 
 use super::{
-    Case, Family, Fit, Kind, Link, Sentence, Verb, link, sentences, split_time, without_padding,
+    Case, Family, Fit, Kind, Link, Sentence, Verb, addressed_in, link, sentences, split_time,
+    without_padding,
 };
 use crate::{Intent, lexicon::*};
 
@@ -18,15 +19,25 @@ pub(super) const VERBS: [Verb; 2] = [
 
 /// A message that has gone can't be taken back, so whatever leaves a doubt is not read.
 pub(crate) fn read(text: &str, family: &Family, moment: Moment) -> Option<Intent> {
-    let text = COURTESY.skip(CAN_YOU.skip(text));
+    let asked = CAN_YOU.after(text);
+    let text = COURTESY.skip(asked.unwrap_or(text));
     let sentence: Sentence = sentences(text, &VERBS).next().filter(|one| one.head.is_empty())?;
+    // «Скажи, Ане что купить?» asks the bot.
+    let after_comma = text[sentence.typed.len()..].strip_prefix(',').map(str::trim_start);
+    if after_comma.is_some_and(|rest| COURTESY.strip(rest).is_none())
+        || (text.ends_with('?') && asked.is_none())
+    {
+        return None;
+    }
     let mention = family.mention(sentence.tail, sentence.verb.case)?;
     let [members] = &mention.meanings[..] else { return None };
     let rest = without_padding(mention.rest);
+    let rest = KNOW.strip(rest).map_or(rest, without_padding);
     let is_said = match link(mention.rest, moment) {
         // «Передай Ане в пять, что…» is for later.
         _ if !split_time(rest, moment).0.is_empty() => false,
-        // So may "tell Anna to leave at five" be.
+        _ if Words::of(rest).start_with(NO_NEWS) => false,
+        // "Tell Anna to leave at five" may ask for a reminder.
         Link::To => !when::mentions_time(rest),
         Link::That | Link::Pause => true,
         Link::Nothing => Words::of(rest).start_with(OPENING_NEWS),
@@ -34,9 +45,12 @@ pub(crate) fn read(text: &str, family: &Family, moment: Moment) -> Option<Intent
     };
     let words = BEFORE_WORDS_TO_PASS.strip(rest).map_or(rest, without_padding).trim();
     let to: Vec<SpaceId> = members.iter().copied().filter(|member| *member != family.me).collect();
+    let names_another = !addressed_in(words, family, moment).is_empty()
+        || sentences(words, &VERBS).any(|one| family.mention(one.tail, one.verb.case).is_some());
     let is_clear = is_said
         && matches!(mention.kind, Kind::Names | Kind::Partner)
         && mention.fit == Fit::Addressed
+        && !names_another
         && !family.in_group
         && !to.is_empty()
         && !Words::of(words).is_empty()

@@ -74,8 +74,10 @@ async fn the_asker_hears_what_the_reader_changes_unless_it_is_undone() {
 
     ann.ask("remind Boris at 2pm to take his pills until done").await;
     world.advance_to("01-13 14:00").await;
-    boris.hears().await;
-    boris.ask("хватит").await;
+    boris.tap(&boris.hears().await, "Завтра").await;
+    world.advance(NEWS_WAIT).await;
+    ann.hears().await.has("Борис put off until");
+    boris.ask("отмени это").await;
     world.advance(NEWS_WAIT).await;
     ann.hears().await.has("Борис skipped: take his pills");
 }
@@ -88,6 +90,7 @@ async fn the_asker_moves_and_cancels_it_by_name() {
     ann.ask("/addtask mend the tap").await;
     ann.ask("move the parcel reminder to 7pm").await.has("Борис").has("19:00");
     ann.ask("/addtask oil the gate").await;
+    ann.ask("cancel the parcel").await.lacks("Deleted");
     ann.ask("cancel the parcel reminder").await.has("fetch the parcel");
     boris.ask("/reminders").await.lacks("parcel");
 }
@@ -121,6 +124,7 @@ async fn words_are_passed_on_only_when_that_is_plainly_meant() {
         ("tell Boris I'm late, the traffic is awful", "I'm late, the traffic is awful"),
         ("Can you let Boris know that dinner is at 7pm", "dinner is at 7pm"),
         ("tell my husband to call me", "to call me"),
+        ("tell Boris to fetch Mia and buy milk", "to fetch Mia and buy milk"),
         ("передай Борису, что ужин готов", "ужин готов"),
     ] {
         ann.ask(text).await.has(&format!("Passed on to Борис: {words}"));
@@ -136,6 +140,9 @@ async fn words_are_passed_on_only_when_that_is_plainly_meant() {
         "don't tell Boris I'm late",
         "tell Boris tomorrow that I'm away",
         "tell Boris that the surprise party is on",
+        "let Boris know tomorrow that I'm away",
+        "let Boris know when I get home",
+        "скажи, Борису что купить на ужин?",
         "передай Борису деньги",
     ] {
         ann.ask(text).await.lacks("Passed on");
@@ -147,4 +154,10 @@ async fn words_are_passed_on_only_when_that_is_plainly_meant() {
     boris.hears_nothing().await;
     world.advance_to("01-13 12:00").await;
     boris.hears().await.has("I'm late");
+
+    boris.ask("/set quiet_hours 12:00-14:00").await;
+    ann.ask("tell Boris I'm off").await;
+    ann.tap(&ann.ask("/family leave").await, "Leave the family").await;
+    world.advance_to("01-13 14:00").await;
+    boris.hears().await.has("больше не в семье");
 }

@@ -74,7 +74,7 @@ async fn the_asker_hears_what_the_reader_changes_unless_it_is_undone() {
 
     ann.ask("remind Boris at 2pm to take his pills until done").await;
     world.advance_to("01-13 14:00").await;
-    boris.tap(&boris.hears().await, "Завтра").await;
+    boris.tap(&boris.hears().await, "На завтра").await;
     world.advance(NEWS_WAIT).await;
     ann.hears().await.has("Борис put off until");
     boris.ask("отмени это").await;
@@ -123,7 +123,7 @@ async fn words_are_passed_on_only_when_that_is_plainly_meant() {
     for (text, words) in [
         ("tell Boris I'm late, the traffic is awful", "I'm late, the traffic is awful"),
         ("Can you let Boris know that dinner is at 7pm", "dinner is at 7pm"),
-        ("tell my husband to call me", "to call me"),
+        ("tell my husband that I am home", "I am home"),
         ("tell Boris to fetch Mia and buy milk", "to fetch Mia and buy milk"),
         ("передай Борису, что ужин готов", "ужин готов"),
     ] {

@@ -27,8 +27,8 @@ async fn joining_takes_both_and_each_chooses_what_to_share() {
     deciding.commit().await.unwrap();
 
     let question = ann.tap(&question, "🔒 our dog is called Rex").await.lacks("Rex");
-    ann.tap(&question, "Agree and share").await.has("family_7_8");
-    boris.hears().await.has("family_7_8");
+    ann.tap(&question, "Agree and share").await.has("one family: Ann, Борис");
+    boris.hears().await.has("Ann, Борис");
     boris.ask("/memory").await.has("👪 our cat").has("со слов: Ann").has("Сын спит").lacks("Rex");
     boris.ask("/search Mabel").await.has("our cat");
     boris.ask("/list").await.has("купить соль");
@@ -56,7 +56,7 @@ async fn a_refusal_changes_nothing_and_a_third_adult_needs_everyone() {
         let question = boris.hears().await;
         boris.tap(&question, if consents { "Согласиться" } else { "Нет" }).await;
         ann.hears().await;
-        vera.hears().await.has(if consents { "family_5_7_8" } else { "not joining" });
+        vera.hears().await.has(if consents { "Vera, Ann, Борис" } else { "not joining" });
     }
     assert_eq!(world.count("family_requests").await, 0);
 }
@@ -77,7 +77,7 @@ async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
 
     let sure = boris.ask("/family выйти").await;
     boris.tap(&sure, "Выйти из семьи").await.has("family_8");
-    ann.hears().await.has("Борис has left").has("family_7");
+    ann.hears().await.has("Борис has left");
     ann.ask("/remember our new car is green").await;
 
     boris

@@ -1,16 +1,16 @@
 //! Whether a rule has accounted for every word, or has only swept some into a subject.
 
 use agenda::items::Kind;
-use sanitize::Clean;
 use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Goods, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, lexicon::*,
+    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, lexicon::*,
+    shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Account {
+pub(crate) enum Account {
     Whole,
     /// The rule's answer does no harm, but a model's would be better.
     Doubtful,
@@ -30,8 +30,7 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         }
         Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
         Intent::Remember(fact) => of_fact(fact, words, scene.moment),
-        Intent::Buy { names, .. } => of_goods(names, words),
-        Intent::Bought(Goods::Named(names)) => judge(false, !names.iter().all(is_name_of_goods)),
+        Intent::Buy { .. } | Intent::List(..) => shopping::account(intent, words),
         other => reminder_in(other, scene.moment)
             .map_or(Account::Whole, |reading| of_reminder(rule, &reading, words, scene)),
     };
@@ -47,7 +46,7 @@ pub(crate) fn reminder_in(intent: &Intent, moment: Moment) -> Option<Reading> {
     }
 }
 
-fn judge(is_lacking: bool, is_doubtful: bool) -> Account {
+pub(crate) fn judge(is_lacking: bool, is_doubtful: bool) -> Account {
     match (is_lacking, is_doubtful) {
         (true, _) => Account::Lacking,
         (false, true) => Account::Doubtful,
@@ -56,7 +55,7 @@ fn judge(is_lacking: bool, is_doubtful: bool) -> Account {
 }
 
 /// "Those", "for each of those steps", «всё, что мы обсудили».
-fn points_elsewhere(subject: &str) -> bool {
+pub(crate) fn points_elsewhere(subject: &str) -> bool {
     let subject = BEFORE_A_PRONOUN.skip(subject);
     let words = Words::of(subject);
     words.are(PRONOUN)
@@ -152,18 +151,4 @@ fn of_fact(fact: &str, text: &str, moment: Moment) -> Account {
     let is_appointment = (words.contain(TOMORROW) || words.contain(TODAY))
         && when::find_due(fact, moment).is_ok_and(|due| due.at.is_some());
     judge(false, reminisces || points || is_appointment)
-}
-
-fn of_goods(names: &[Clean], text: &str) -> Account {
-    let words = Words::of(text);
-    let is_lacking = names.iter().any(|name| points_elsewhere(name) || !is_name_of_goods(name))
-        || words.contain(MUSING)
-        || names.iter().all(|name| memory::is_usual_name_in_dative(name) && !name.contains(' '));
-    judge(is_lacking, words.contain(TO_BE_WORKED_OUT))
-}
-
-fn is_name_of_goods(name: &Clean) -> bool {
-    let words = Words::of(name);
-    ![ERRAND, SENTENCE, NOT].into_iter().any(|openings| openings.strip(name).is_some())
-        && !words.contain(NO_NAME_OF_GOODS)
 }

@@ -10,7 +10,7 @@ pub(crate) mod passing_on;
 mod tests;
 mod wording;
 
-use memory::facts::sharing;
+use memory::facts::{household::Kin, sharing};
 use when::{Doubt, Moment, Reading};
 use words::{Phrases, Words};
 
@@ -42,6 +42,8 @@ pub enum Whom {
     OneOf(Vec<Members>),
     /// The same, where all that is unknown is who "us" are, so the answer holds for next time.
     Us(Vec<Members>),
+    /// The same, where all that is unknown is which member this relation is, if any.
+    Relation(Kin, Vec<Members>),
 }
 
 /// What joins the name to the subject, weakest first.

@@ -36,7 +36,8 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Answer> {
             members.map(Answer::Members).or_else(|| THEM.is(text).then_some(Answer::Yes))
         }
         Asked::YesOrNo => YES.is(text).then_some(Answer::Yes),
-        Asked::Title(_) | Asked::FactWords => None,
+        Asked::Dependant => crate::household::named_in(text).map(Answer::Dependants),
+        Asked::Title(_) | Asked::FactWords | Asked::ListName => None,
     }
 }
 
@@ -46,6 +47,7 @@ pub(crate) fn any_words(text: &str, scene: &Scene) -> Option<Answer> {
         _ if text.ends_with('?') => None,
         Asked::Title(kind) => Some(Answer::Item(ItemWords::read(kind, text, scene.moment))),
         Asked::FactWords => Some(Answer::FactWords(Clean::new(text))),
+        Asked::ListName => crate::lists::name_in(text).map(Answer::ListName),
         _ => None,
     }
 }
@@ -63,11 +65,11 @@ pub fn may_be_another_try(text: &str, asked: Asked, has_model: bool) -> bool {
         | Asked::QuietHours => {
             is_short && (text.contains(|c: char| c.is_ascii_digit()) || when::mentions_time(text))
         }
-        Asked::Zone | Asked::Reach => is_short,
+        Asked::Zone | Asked::Reach | Asked::Dependant => is_short,
         // A later "yes" may be meant for the model.
         Asked::Whom => false,
         // These would swallow whatever came next.
-        Asked::Title(_) | Asked::FactWords | Asked::YesOrNo => return false,
+        Asked::Title(_) | Asked::FactWords | Asked::ListName | Asked::YesOrNo => return false,
     };
     looks_like_a_try || !has_model
 }

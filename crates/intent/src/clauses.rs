@@ -149,8 +149,7 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         return false;
     }
     let reminder = reminder_in(intent, moment);
-    let is_of_goods =
-        matches!(intent, Intent::Buy { .. } | Intent::Bought(_) | Intent::RemoveGoods(_));
+    let is_of_goods = matches!(intent, Intent::Buy { .. } | Intent::List(..));
     let takes_verbs =
         reminder.is_some() || matches!(intent, Intent::AddItem(..) | Intent::Remember(_));
     let is_unfinished = match intent {
@@ -163,7 +162,7 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
     // "Got a letter, remind me to reply", "dentist at 3pm, remind me to take the card".
     let is_context = next_reminder.is_some()
         && next_rule != Some(Rule::Note)
-        && (matches!(intent, Intent::Bought(_))
+        && (matches!(intent, Intent::List(_, crate::ListOrder::Tick(_)))
             || *rule == Rule::ReportedDone
             || (*rule == Rule::Note && !joint.is_new_line));
     match joint.cue {

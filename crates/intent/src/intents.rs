@@ -1,14 +1,15 @@
 //! What a message can ask for. Names stay words here: finding what they name needs the store.
 
 use agenda::{event_details::Details, items::Kind};
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+use memory::facts::household::{Dependant, Kin};
 use memory::preferences::{Invalid, Key, Known, Scope};
 use people::SpaceId;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Days, Edit, Lead, NagPace, Reading, UnknownZone, Zone};
 
-use crate::{Address, Deed, EventPlan, FactFilter, ItemWords, Members, Rule};
+use crate::{Address, Deed, EventPlan, FactFilter, ItemWords, ListOrder, Members, Rule, WhichList};
 
 /// One way to read a message.
 #[derive(Clone, Debug)]
@@ -45,10 +46,13 @@ pub enum Intent {
         names: Vec<Clean>,
         dated: Option<ItemWords>,
     },
-    /// `/shopping milk`, which names the family's list.
-    AddToList(Vec<Clean>),
-    Bought(Goods),
-    RemoveGoods(Goods),
+    List(WhichList, ListOrder),
+    /// A task for the family or for another member, or one that is done in turns.
+    AddChore(ItemWords, Doers),
+    /// "My husband is Tom".
+    Relation(Kin, SpaceId),
+    /// "Gave Mia 5 ml of Calpol at 10": its words without the time, and when that was.
+    Dose(Clean, DateTime<Utc>),
     Remember(Clean),
     /// "Remember this": the message that is replied to or forwarded.
     RememberAttached,
@@ -74,6 +78,9 @@ pub enum Intent {
     Answer(Answer),
     /// A forward with a date in it gets an offer of a reminder. Always tentative.
     OfferForForward,
+    /// A statement, which may be kept as one of these, the likeliest first.
+    Offer(Vec<Keep>),
+    Greeting,
     Command(Command),
     /// A request that is recognised, but can't be used as it stands.
     Mistake(Mistake),
@@ -90,6 +97,39 @@ pub enum Which {
     Named(Clean, &'static [Sort]),
     /// The reminder that has come and asks for this.
     Due(Deed),
+    Described(Description),
+}
+
+/// Things picked out by more than a name: "my 7am alarm", "all meetings with Sam on Friday".
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub sorts: &'static [Sort],
+    pub name: Option<Clean>,
+    pub days: Option<Days>,
+    /// The hours at which they start, both ends included.
+    pub hours: Option<(NaiveTime, NaiveTime)>,
+    pub count: Count,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// Of several that fit, the person chooses.
+    One,
+    /// The first that is to come.
+    Next,
+    /// "All" or a plural. The person sees them before anything changes.
+    All,
+}
+
+/// What some words may be kept as. Stored with an offer, so the names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Keep {
+    Reminder,
+    Event,
+    Task,
+    Goods,
+    Fact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +181,26 @@ pub enum Order {
     Snooze(Reading),
     /// `/edit`, whose words [`ItemWords::read`] reads once the kind of item is known.
     Edit(Clean),
+    /// Makes a task another's, or the family's.
+    HandTo(Doers),
+    /// Returns a task to whoever asked for it.
+    HandBack,
+    /// Trades the coming turn with this member, or else with the next in line.
+    Swap(Option<SpaceId>),
+}
+
+/// Whose job a task is. Stored with an [`Order`], so the names never change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doers {
+    /// Whichever member gets to it.
+    Family,
+    /// It may be the speaker.
+    One(SpaceId),
+    /// In this order.
+    Turns(Vec<SpaceId>),
+    /// One of these, or the speaker. With a relation, the answer holds for next time.
+    OneOf(Vec<SpaceId>, Option<Kin>),
 }
 
 /// Which occurrences of a series are meant.
@@ -163,13 +223,6 @@ pub enum Length {
     UntilTime(NaiveTime),
     /// Its last day.
     UntilDay(NaiveDate),
-}
-
-#[derive(Clone, Debug)]
-pub enum Goods {
-    Named(Vec<Clean>),
-    /// All on the list, less these.
-    AllBut(Vec<Clean>),
 }
 
 #[derive(Clone, Debug)]
@@ -201,7 +254,21 @@ pub enum View {
         days: usize,
         together: bool,
     },
-    Shopping,
+    /// `/lists`.
+    Lists,
+    /// "Do I have an alarm at 7?", "when is my next meeting?"
+    Described(Description),
+    /// A question with no rule of its own, less its question words: the best matches answer it.
+    Answer(Clean),
+    /// "What do we know about Mia?"
+    Card(Dependant),
+    /// "When did Mia last have Calpol?" With no `who`, it is about the speaker.
+    Doses {
+        who: Option<Clean>,
+        what: Option<Clean>,
+    },
+    /// "Whose turn is it?", perhaps with the chore's name.
+    Turns(Option<Clean>),
     Facts(FactFilter),
     Notes,
     Search(Clean),
@@ -240,6 +307,9 @@ pub enum Answer {
     QuietHours(Clean),
     FactWords(Clean),
     Members(Members),
+    ListName(Clean),
+    /// A sentence that names a child, a pet or another dependant.
+    Dependants(Clean),
 }
 
 /// About the bot or the account, rather than the things that it keeps.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use agenda::items::{Detail, Due, Fields, Kind, Priority};
+use agenda::items::{Detail, Due, Fields, Kind, Priority, Repeat};
 use sanitize::Clean;
 use when::{Edit, Moment, Phrasing, Question, Undated};
 use words::{Phrases, Words};
@@ -38,6 +38,8 @@ pub struct ItemWords {
     pub details: BTreeMap<Detail, Clean>,
     pub secret: bool,
     pub due: Option<Due>,
+    /// With it, `due` is the first time.
+    pub repeat: Option<Repeat>,
     /// Of `due`.
     pub phrasing: Phrasing,
     pub unused: Option<Unused>,

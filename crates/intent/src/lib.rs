@@ -9,18 +9,23 @@ mod addressing;
 mod answers;
 mod by_name;
 mod changes;
+mod chores;
 mod clauses;
 mod commands;
 mod comment;
 mod cutting;
 mod deeds;
+mod doses;
 mod events;
 mod fact_filter;
 mod follow_ups;
 mod free_time;
+mod household;
 mod intents;
 mod items;
 mod lexicon;
+mod lists;
+mod offers;
 mod periods;
 mod preferences;
 mod promises;
@@ -45,10 +50,12 @@ pub use crate::{
     fact_filter::FactFilter,
     follow_ups::is_second_thought,
     intents::{
-        Answer, Command, Goods, Intent, Length, Mistake, Order, Parse, Reach, Request, Sort,
-        UndoWord, View, Which,
+        Answer, Command, Count, Description, Doers, Intent, Keep, Length, Mistake, Order, Parse,
+        Reach, Request, Sort, UndoWord, View, Which,
     },
     items::{ItemWords, Unused, keeping_time, read_due},
+    lists::{Goods, ListOrder, WhichList},
+    offers::{dated_in, kept_as},
     promises::promises_a_reminder,
     reading::read,
     rewording::{MessageEdit, Rewording},

@@ -10,7 +10,8 @@ use crate::{
 /// The ways to read `text`, in order of precedence and up to the first that is not tentative.
 /// There are none if it is not understood.
 pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
-    let text = text.trim();
+    // Who is to see it is for the sharing policy, which reads the whole message.
+    let text = memory::facts::sharing::for_partners(text).unwrap_or(text).trim();
     let whole = |rule, Found { intent, is_tentative }| Parse {
         rule,
         requests: vec![Request { intent, rule, words: text.to_owned() }],

@@ -6,9 +6,9 @@ use when::Reading;
 use crate::{
     Asked, Intent, Scene, addressing, answers, by_name,
     changes::{self, amending, asking, notices, occurrences, reach},
-    commands, deeds, events, follow_ups, free_time,
+    chores, commands, deeds, doses, events, follow_ups, free_time, household,
     lexicon::THANKS,
-    shopping, undo, views,
+    lists, shopping, undo, views,
 };
 
 /// One way to recognise a request.
@@ -33,6 +33,16 @@ pub enum Rule {
     Several,
     /// "Tell Anna I'm late".
     PassOn,
+    /// "Gave Mia Calpol at 10".
+    Dose,
+    /// "Our daughter Mia is 7".
+    Household,
+    /// "Task for Tom: clear the gutters", "whose turn is it?"
+    Chore,
+    /// "Add sunscreen to the packing list".
+    List,
+    /// "Mia is allergic to nuts".
+    OfDependant,
     /// "Mum's birthday is 14 March".
     Occasion,
     /// "Add a task…", "my reminders".
@@ -85,7 +95,7 @@ pub enum Rule {
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 37] = [
+pub(crate) const PRECEDENCE: [Rule; 42] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -100,6 +110,10 @@ pub(crate) const PRECEDENCE: [Rule; 37] = [
     Rule::Several,
     // Before all that could take the words for Anna as the speaker's own request.
     Rule::PassOn,
+    Rule::Dose,
+    Rule::Household,
+    Rule::Chore,
+    Rule::List,
     // Before "remember…", which would keep a birthday as a fact.
     Rule::Occasion,
     Rule::PlainCommand,
@@ -124,6 +138,7 @@ pub(crate) const PRECEDENCE: [Rule; 37] = [
     Rule::AnyWords,
     Rule::Shopping,
     Rule::Routines,
+    Rule::OfDependant,
     Rule::Forward,
     Rule::Recall,
     Rule::LoneDay,
@@ -161,6 +176,11 @@ impl Rule {
             Self::FollowUp => "follow_up",
             Self::Several => "several",
             Self::PassOn => "pass_on",
+            Self::Dose => "dose",
+            Self::Household => "household",
+            Self::Chore => "chore",
+            Self::List => "list",
+            Self::OfDependant => "of_dependant",
             Self::Occasion => "occasion",
             Self::PlainCommand => "plain_command",
             Self::ActionLog => "action_log",
@@ -197,7 +217,8 @@ impl Rule {
         let tentative = |intents: Vec<Intent>| intents.into_iter().map(Found::tentative).collect();
         let named = |reader| tentative(Vec::from_iter(changes::by_name(reader, text, scene)));
         let moment = scene.moment;
-        let awaits_words = matches!(scene.asked, Some(Asked::Title(_) | Asked::FactWords));
+        let awaits_words =
+            matches!(scene.asked, Some(Asked::Title(_) | Asked::FactWords | Asked::ListName));
         match self {
             // A model answers these better, and a lone "today" may be an answer to it.
             Self::Forward
@@ -211,7 +232,14 @@ impl Rule {
                 Vec::new()
             }
             // Words with no request in them are the title or the fact that was asked for.
-            Self::Occasion | Self::Stated | Self::Occurrences | Self::Deed | Self::PassOn
+            Self::Occasion
+            | Self::Stated
+            | Self::Occurrences
+            | Self::Deed
+            | Self::PassOn
+            | Self::Dose
+            | Self::Household
+            | Self::List
                 if awaits_words =>
             {
                 Vec::new()
@@ -263,7 +291,12 @@ impl Rule {
             Self::Deed => tentative(Vec::from_iter(deeds::report(text, scene))),
             Self::Record => tentative(Vec::from_iter(deeds::question(text))),
             Self::AnyWords => sure(answers::any_words(text, scene).map(Intent::Answer)),
-            Self::Shopping => Vec::from_iter(shopping::read(text, scene)),
+            Self::Shopping => shopping::read(text, scene),
+            Self::Dose => doses::read(text, scene),
+            Self::Household => household::read(text, scene),
+            Self::Chore => chores::read(text, scene),
+            Self::List => lists::read(text, scene),
+            Self::OfDependant => household::statement(text, scene),
             Self::Routines => {
                 let stated = Vec::from_iter(
                     memory::facts::stated_routines(text).into_iter().map(Clean::new),

@@ -12,7 +12,6 @@ pub struct Scene<'a> {
     /// A planner takes what the rules don't read whole.
     pub has_model: bool,
     pub has_memory: bool,
-    /// Needed only if [`may_address_someone`](crate::may_address_someone), or to answer [`Asked::Whom`].
     pub family: Option<&'a Family>,
     /// The message replies to another.
     pub is_reply: bool,
@@ -24,6 +23,8 @@ pub struct Scene<'a> {
     pub is_just_confirmed: bool,
     /// Goods were added a moment ago, so "and butter" may follow.
     pub follows_addition: bool,
+    /// The bot's message in question showed or changed a list.
+    pub follows_list: bool,
     /// The bot's message in question confirmed a change that can be undone.
     pub follows_change: bool,
     pub asked: Option<Asked<'a>>,
@@ -42,6 +43,7 @@ impl Scene<'_> {
             it: None,
             is_just_confirmed: false,
             follows_addition: false,
+            follows_list: false,
             follows_change: false,
             asked: None,
         }
@@ -83,5 +85,8 @@ pub enum Asked<'a> {
     /// The right wording of a fact.
     FactWords,
     Whom,
+    ListName,
+    /// A child or a pet to add.
+    Dependant,
     YesOrNo,
 }

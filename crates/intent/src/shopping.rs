@@ -5,25 +5,42 @@ use sanitize::Clean;
 use words::Words;
 
 use crate::{
-    Goods, Intent, ItemWords, Scene, commands::without_courtesy, lexicon::*, rules::Found,
+    Goods, Intent, ItemWords, ListOrder, Scene, WhichList,
+    accounting::{Account, judge, points_elsewhere},
+    commands::without_courtesy,
+    lexicon::*,
+    rules::Found,
 };
 
 /// More words than this are a sentence about buying.
 const MAX_WORDS_IN_NAME: usize = 7;
 const MAX_WORDS_IN_HINTED_NAME: usize = 3;
 
-pub(crate) fn read(message: &str, scene: &Scene) -> Option<Found> {
+pub(crate) fn read(message: &str, scene: &Scene) -> Vec<Found> {
+    Vec::from_iter(request(message, scene))
+}
+
+fn request(message: &str, scene: &Scene) -> Option<Found> {
     let text = request_in(message)?;
     // "Got it" and "I got home" open the same way.
     if let Some(goods) = BOUGHT.after(text) {
-        return Some(Found::tentative(Intent::Bought(goods_in(goods)?)));
+        return Some(Found::tentative(Intent::List(
+            WhichList::Unsaid,
+            ListOrder::Tick(goods_in(goods)?),
+        )));
     }
     if let Some(rest) = CROSSING_OUT.after(text) {
         let goods = FROM_THE_SHOPPING_LIST.before(rest).or(FROM_THE_LIST.before(rest));
-        return Some(Found::tentative(Intent::Bought(goods_in(goods.unwrap_or(rest))?)));
+        return Some(Found::tentative(Intent::List(
+            WhichList::Unsaid,
+            ListOrder::Tick(goods_in(goods.unwrap_or(rest))?),
+        )));
     }
     if CLEARING.is(text) {
-        return Some(Found::sure(Intent::RemoveGoods(Goods::AllBut(Vec::new()))));
+        return Some(Found::sure(Intent::List(
+            WhichList::Shopping,
+            ListOrder::Remove(Goods::AllBut(Vec::new())),
+        )));
     }
     let removed = TAKE_OFF.after(text).and_then(|rest| {
         let by_name = FROM_THE_LIST.before(rest).or(FROM_THE_LIST.after(rest));
@@ -31,7 +48,10 @@ pub(crate) fn read(message: &str, scene: &Scene) -> Option<Found> {
         FROM_THE_SHOPPING_LIST.before(rest).or(by_name)
     });
     match removed {
-        Some(goods) => Some(Found::tentative(Intent::RemoveGoods(goods_in(goods)?))),
+        Some(goods) => Some(Found::tentative(Intent::List(
+            WhichList::Unsaid,
+            ListOrder::Remove(goods_in(goods)?),
+        ))),
         None => addition(text, scene).map(Found::sure),
     }
 }
@@ -167,4 +187,28 @@ mod tests {
             !names.is_empty()
         });
     }
+}
+
+pub(crate) fn account(intent: &Intent, words: &str) -> Account {
+    match intent {
+        Intent::Buy { names, .. } => of_goods(names, words),
+        Intent::List(_, ListOrder::Tick(Goods::Named(names))) => {
+            judge(false, !names.iter().all(is_name_of_goods))
+        }
+        _ => Account::Whole,
+    }
+}
+
+fn of_goods(names: &[Clean], text: &str) -> Account {
+    let words = Words::of(text);
+    let is_lacking = names.iter().any(|name| points_elsewhere(name) || !is_name_of_goods(name))
+        || words.contain(MUSING)
+        || names.iter().all(|name| memory::is_usual_name_in_dative(name) && !name.contains(' '));
+    judge(is_lacking, words.contain(TO_BE_WORKED_OUT))
+}
+
+fn is_name_of_goods(name: &Clean) -> bool {
+    let words = Words::of(name);
+    ![ERRAND, SENTENCE, NOT].into_iter().any(|openings| openings.strip(name).is_some())
+        && !words.contain(NO_NAME_OF_GOODS)
 }

@@ -59,7 +59,6 @@ pub(crate) fn browse(text: &str, moment: Moment) -> Option<View> {
         && words.each().count() <= MAX_WORDS_IN_QUESTION;
     is_question.then_some(())?;
     let lists = [
-        (SHOPPING_LIST, View::Shopping),
         (TO_DO_LIST, View::Items(Kind::Task)),
         (REMINDER_LIST, View::Reminders),
         (CALENDAR, View::Events),

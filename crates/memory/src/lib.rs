@@ -11,6 +11,7 @@ pub mod facts;
 pub mod forgetting;
 #[cfg(test)]
 mod fuzz;
+pub mod goods;
 mod lexicon;
 pub mod messages;
 mod names;

@@ -4,6 +4,7 @@ mod fields;
 mod lists;
 pub mod mirror;
 pub mod notices;
+mod repeat;
 
 use chrono::{DateTime, Utc};
 use db::{
@@ -13,6 +14,7 @@ use db::{
 pub use fields::{Detail, Due, Fields, Kind, Priority, Stage};
 pub use lists::{Filter, any, count, list};
 use people::{Audience, SpaceId};
+pub use repeat::Repeat;
 use serde::{Deserialize, Serialize};
 
 db::id!(ItemId);

@@ -1,8 +1,12 @@
 //! Which members some words name: "Tom", «мне и Диме», "everyone but Anna", "us".
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use memory::{NameForm, name_form};
+use memory::{
+    NameForm,
+    facts::household::{Dependant, Kin},
+    name_form,
+};
 use people::{Person, SpaceId};
 use words::{Phrases, Words};
 
@@ -18,6 +22,9 @@ pub struct Family {
     pub others: Vec<Person>,
     /// Whom the speaker means by "us", if they have said.
     pub us: Option<Members>,
+    /// Which member each of the speaker's relations is. `None` if they have said that it is none.
+    pub relations: BTreeMap<Kin, Option<SpaceId>>,
+    pub dependants: Vec<Dependant>,
     /// There "us" and "everyone" are the group.
     pub in_group: bool,
 }

@@ -21,7 +21,14 @@ fn family(description: &str) -> Family {
         name: Clean::new(name),
     };
     let others = names.split(", ").zip(1..).map(person).collect();
-    let family = Family { me: SpaceId(0), others, us: None, in_group: false };
+    let family = Family {
+        me: SpaceId(0),
+        others,
+        us: None,
+        in_group: false,
+        relations: Default::default(),
+        dependants: Vec::new(),
+    };
     Family { us: family.listed(us).map(|us| family.with_me(&us)), ..family }
 }
 
@@ -37,6 +44,7 @@ fn outcome(whom: &Whom, family: &Family) -> String {
         choices.iter().map(|members| names(members, family)).collect::<Vec<_>>().join(", ")
     };
     match whom {
+        Whom::Relation(kin, _) => format!("{kin:?}?"),
         Whom::Me => "own".to_owned(),
         Whom::Sure(members) => names(members, family),
         Whom::OneOf(choices) => format!("? {}", list(choices)),

@@ -76,8 +76,13 @@ pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
         Name::Forget => Intent::Forget(Clean::new(without_courtesy(words))),
         Name::Event if words.is_empty() => Intent::Show(View::Events),
         Name::Event => events::add(words, moment),
-        Name::Shopping if words.is_empty() => Intent::Show(View::Shopping),
-        Name::Shopping => Intent::AddToList(shopping::split(words)),
+        Name::Shopping if words.is_empty() => {
+            Intent::List(crate::WhichList::Shopping, crate::ListOrder::Show)
+        }
+        Name::Shopping => {
+            Intent::List(crate::WhichList::Shopping, crate::ListOrder::Add(shopping::split(words)))
+        }
+        Name::Lists => Intent::Show(View::Lists),
         Name::Unknown => Intent::Mistake(Mistake::UnknownCommand(None)),
     }
 }

@@ -54,6 +54,7 @@ pub(crate) enum Name {
     ForgetMe,
     Event,
     Shopping,
+    Lists,
     Unknown,
 }
 
@@ -72,6 +73,7 @@ const NAMES: &[(&str, Name)] = &[
     ("event", Name::Event),
     ("shopping", Name::Shopping),
     ("buy", Name::Shopping),
+    ("lists", Name::Lists),
     ("start", Name::Start),
     ("help", Name::Help),
     ("status", Name::Status),

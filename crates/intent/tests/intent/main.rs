@@ -1,5 +1,6 @@
 //! Wordings, through the crate's public API.
 
+mod household;
 mod summary;
 
 use agenda::items::Kind;
@@ -9,11 +10,13 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 4] = [
+const TABLES: [&str; 6] = [
     include_str!("requests.txt"),
     include_str!("conversation.txt"),
     include_str!("whole.txt"),
     include_str!("calendar.txt"),
+    include_str!("lists.txt"),
+    include_str!("household.txt"),
 ];
 
 /// Wednesday 2027-01-13, 10:00 UTC.
@@ -32,6 +35,8 @@ fn family() -> Family {
         me: SpaceId(0),
         others: [("Tom", 1), ("Дмитрий", 2)].map(person).to_vec(),
         us: None,
+        relations: Default::default(),
+        dependants: Vec::new(),
         in_group: false,
     }
 }
@@ -55,6 +60,10 @@ fn scene<'a>(description: &str, family: &'a Family, draft: &'a Draft) -> Scene<'
             "attachment" => scene.has_attachment = true,
             "confirmed" => scene.is_just_confirmed = true,
             "added" => scene.follows_addition = true,
+            "list" => scene.follows_list = true,
+            "list-name?" => scene.asked = Some(Asked::ListName),
+            "dependant?" => scene.asked = Some(Asked::Dependant),
+            "household" => scene.family = Some(&*household::FAMILY),
             "changed" => scene.follows_change = true,
             "reminder" => scene.it = Some(It::Reminder { subject: "call Bob" }),
             "item" => scene.it = Some(It::Item),

@@ -2,7 +2,7 @@
 
 use agenda::event_details::Details;
 use chrono::{DateTime, Utc};
-use intent::{Answer, EventPlan, Goods, Intent, ItemWords, Order, Parse, Reach, View, Which, Whom};
+use intent::{Answer, EventPlan, Intent, ItemWords, Order, Parse, Reach, View, Which, Whom};
 use sanitize::Clean;
 use when::{Correction, Days, Edit, End, Reading, Schedule};
 
@@ -24,6 +24,9 @@ pub(crate) fn of(parses: &[Parse]) -> String {
 }
 
 fn intent(intent: &Intent) -> String {
+    if let Some(line) = crate::household::summary(intent) {
+        return line;
+    }
     match intent {
         Intent::AddReminder(read) => format!("remind {}", reading(read)),
         Intent::AddErrand(address) => {
@@ -34,7 +37,7 @@ fn intent(intent: &Intent) -> String {
         Intent::AddItem(kind, words) => format!("{kind:?} {}", item(words)).trim_end().to_owned(),
         Intent::Buy { dated: Some(words), .. } => format!("buy {}", item(words)),
         Intent::Buy { names, .. } => format!("buy {}", list(names)),
-        Intent::Bought(Goods::Named(names)) => format!("bought {}", list(names)),
+        Intent::List(which, order) => format!("{} {}", plain(which), plain(order)),
         Intent::Change(Which::Named(name, sorts), what) => {
             format!("{} {name} {sorts:?}", order(what))
         }
@@ -105,7 +108,7 @@ fn reach(reach: Reach) -> String {
 }
 
 /// Its `Debug` form, without the wrappers of words and ids.
-fn plain(value: &impl std::fmt::Debug) -> String {
+pub(crate) fn plain(value: &impl std::fmt::Debug) -> String {
     let debug = format!("{value:?}").replace("SpaceId", "");
     let mut parts = debug.split("Clean(");
     let head = parts.next().unwrap_or_default().to_owned();
@@ -138,7 +141,7 @@ fn edit(edit: &Edit) -> String {
     edit.days().map_or(start, days) + &length.unwrap_or_default()
 }
 
-fn item(words: &ItemWords) -> String {
+pub(crate) fn item(words: &ItemWords) -> String {
     let due = words.due.map(|due| format!(" @{}", due.date(moment().zone))).unwrap_or_default();
     format!("{}{due}", words.title.as_deref().unwrap_or_default())
 }

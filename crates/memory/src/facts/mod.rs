@@ -4,6 +4,7 @@ mod claim;
 mod entities;
 pub mod extractor;
 mod fading;
+pub mod household;
 mod indexing;
 mod lists;
 mod moving;

@@ -35,6 +35,8 @@ pub struct Message<'a> {
     pub text: &'a str,
     /// The rest of the family.
     pub others: &'a [Person],
+    /// Those whom the whole family knows of.
+    pub dependants: &'a [super::household::Dependant],
     /// It was said to the bot in a group, which counts as asking to share it. No model reads
     /// personal memory there.
     pub in_group: bool,
@@ -89,6 +91,11 @@ pub fn after_request_to_share(text: &str) -> Option<&str> {
         (is_closed || finds("family_memory", &words)) && reads("fact_said", &words)
     });
     requests.last().map(|(_, rest)| rest.trim_start())
+}
+
+/// The rest of a text that opens or closes with "just us" or the like.
+pub fn for_partners(_text: &str) -> Option<&str> {
+    None
 }
 
 /// Whether to share an event. Beside the title and the `details`, such as its place or a note, the

@@ -219,8 +219,12 @@ impl Batch {
             // Most of a group's talk is not addressed to the bot, so being said there is no reason
             // to share it.
             false => {
-                let said =
-                    sharing::Message { text: &message.text, others: &others, in_group: false };
+                let said = sharing::Message {
+                    text: &message.text,
+                    others: &others,
+                    dependants: &[],
+                    in_group: false,
+                };
                 sharing::fact(&found.quote, said).whose()
             }
         };

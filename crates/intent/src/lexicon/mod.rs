@@ -1,7 +1,12 @@
 //! The names of the word lists. Their phrases are in `lexicon/`, one file for each language.
 
+mod lists;
+mod people;
+
+pub(crate) use self::{lists::*, people::*};
+
 words::lexicon! {
-    files = ["../lexicon/english.txt", "../lexicon/russian.txt"];
+    files = ["../../lexicon/english.txt", "../../lexicon/russian.txt"];
 
     // Courtesy and small talk
     PLEASE, CAN_YOU, THANKS, OKAY, YES, DISMISSAL, ARTICLE, POSSESSIVE,
@@ -139,58 +144,6 @@ words::lexicon! {
     /// No part of the name that is asked about.
     IN_ASKING_WHEN,
 
-    // Shopping
-    BUYING_GOODS, ADD, TO_THE_LIST, TAKE_OFF, FROM_THE_SHOPPING_LIST,
-    /// These may mean another list, so they count only for things that are named and on this one.
-    FROM_THE_LIST,
-    CLEARING, CROSSING_OUT, ALSO,
-    /// These open ordinary talk too, so a model has them if there is one.
-    HINTING,
-    /// After a hint, these show that no goods are meant.
-    NO_GOODS,
-    BOUGHT,
-    /// With these it is a question, a wish or a figure of speech.
-    NO_LIST,
-    REASON, REASON_AFTER_COMMA, EVERYTHING, EVERYTHING_BUT,
-    /// After a comma, these go on with the same name.
-    QUALIFYING,
-    AMONG_GOODS, BETWEEN_GOODS,
-
-    // Whom a reminder is for
-    REMIND, REMIND_DATIVE, ASK, ASK_ACCUSATIVE, NUDGE, TELL, GET, TELL_DATIVE, LET_NOMINATIVE,
-    BEFORE_A_PAIR, NOT, INFINITIVE_MARK, ME, EVERYONE, BOTH, US, US_WITH, AND, EXCEPT, PARTNER,
-    PARTNER_DATIVE, PARTNER_ACCUSATIVE, PARTNER_NOMINATIVE,
-    /// Any member may be called this, or none of them.
-    PARENT,
-    /// In the verb's clause, these make it something that the speaker will do: "I must tell Anna".
-    OWN_PLAN,
-    /// These hand the verb to the assistant, whatever came before.
-    HANDING_OVER,
-    COURTESY, TO, THAT, ABOUT,
-    /// "Jake to the dentist" is a note of a lift.
-    DESTINATIONS,
-    /// A time doesn't end with one of these.
-    JOINTS,
-    OCCASIONS,
-    /// In the subject, one of these may be a member.
-    KIN,
-    SPOUSES,
-    /// After a name and a time, these tell of the person or of what to do with them.
-    OF_THE_PERSON,
-    LACKING_AN_OBJECT,
-    /// Russian puts the one who is called, told or given to in the dative, like the one who is
-    /// reminded.
-    CALLING,
-    /// After a verb of calling, these still leave open who is called.
-    AFTER_CALLING,
-    TELLING, GIVING, CARRYING,
-    /// After a verb of carrying, these say where to.
-    DIRECTIONS,
-    BUYING,
-    /// With one of these in the subject, the verb has someone else to take.
-    RECIPIENTS,
-    THEM, ALL, AROUND_NAMES,
-
     // A comment that awaits its forward
     /// As the last word, these point at something that is yet to come.
     POINTERS,
@@ -232,22 +185,4 @@ words::lexicon! {
     /// A second time, which the grammar leaves in the subject.
     STRAY_TIME,
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
-
-    // Passing words on
-    PASS_ON,
-    /// After a name, these begin a sentence for that person.
-    OPENING_NEWS,
-    KNOW, BEFORE_WORDS_TO_PASS,
-    /// These open a condition or a question, and no news.
-    NO_NEWS,
-
-    // What has been done
-    BEFORE_A_REPORT,
-    /// These say nothing of what was done.
-    AROUND_A_DEED,
-    ALREADY, DID, WHETHER, THE_SPEAKER, TAKE,
-    /// Alone, these may also mean "understood".
-    UNDERSTOOD,
-    /// Two words each, for verbs whose past has no regular ending.
-    PAST_AND_INFINITIVE,
 }

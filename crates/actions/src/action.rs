@@ -5,16 +5,17 @@ use agenda::{
     errands::ErrandId,
     events::{CalendarId, EventId},
     items::{Due, ItemId, Kind, Priority, Stage},
+    lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    shopping::{Good, GoodId},
+    goods::{Good, GoodId},
 };
 use chrono::{DateTime, NaiveDate, Utc};
 use intent::Reach;
-use intent::{Address, EventPlan, FactFilter, Goods, Intent, ItemWords, Members, Order, Sort};
+use intent::{Address, Description, Doers, EventPlan, FactFilter, Intent, ItemWords, ListOrder, Members, Order, Sort};
 use memory::{
-    facts::{Claim, Fact, FactId},
+    facts::{Claim, Fact, FactId, household::{Dependant, Kin}},
     forgetting,
     messages::MessageId,
     notes::{NoteId, NoteKind},
@@ -41,6 +42,11 @@ pub enum Action {
     Address(Box<WhomQuestion>, Option<Members>),
     AddEvent(EventPlan),
     AddItem(Kind, ItemPatch),
+    AddChore(ItemWords, Doers),
+    /// Notes which member the speaker's relation is, if any.
+    Relate(Kin, Option<people::SpaceId>),
+    List(ListTarget, ListOrder),
+    KeepListIn(ListId, Whose),
     /// Gives the goal the time that was read, or asks for what the reading lacks.
     Schedule(Goal, Reading),
     /// Changes a thing's time, and keeps whatever the edit leaves unsaid.
@@ -51,6 +57,8 @@ pub enum Action {
     AskTime(Goal),
     /// What words such as "stop" or "done" mean for the thing that they point at.
     Order(Target, Order),
+    /// The same order for each, once the person has seen them all.
+    OrderEach(Vec<(Thing, Order)>),
     Reminder(ReminderId, ReminderAction),
     Occurrence(OccurrenceId, OccurrenceAction),
     CallOffErrand(ErrandId),
@@ -111,6 +119,16 @@ pub enum Target {
     Named(Clean, &'static [Sort]),
     /// The reminder that has come and asks for this.
     Due(intent::Deed),
+    Described(Description),
+}
+
+pub enum ListTarget {
+    /// `None` is the shopping list. The person has chosen it beyond doubt, so nothing vetoes an addition.
+    Id(Option<ListId>),
+    Shopping,
+    Named { name: Clean, is_ours: bool },
+    /// With the named list that was last shown, if that was the last thing.
+    Unsaid(Option<ListId>),
 }
 
 pub enum ReminderAction {
@@ -176,17 +194,18 @@ pub enum ShoppingAction {
         names: Vec<Clean>,
         dated: Option<Box<ItemWords>>,
     },
-    /// The person named the family's list, or agreed to an offer that did.
-    Add(Vec<Clean>),
     /// Moves the goods of a personal task to the family's list.
     Share(ItemId, Vec<Clean>),
-    Bought(Goods),
-    Remove(Goods),
+    Remove(GoodId),
     Tick(GoodId, bool),
 }
 
 pub enum MemoryAction {
     Remember(Clean),
+    /// A sentence that names dependants, from `/family`.
+    Introduce(Clean),
+    /// Medicine that was given or taken then.
+    Dose(Clean, DateTime<Utc>),
     /// Keeps these messages, each with its id in Telegram, for good.
     KeepMessages(Vec<(Option<i32>, Clean)>),
     /// Routines that the person stated without asking to have them remembered.
@@ -237,8 +256,10 @@ pub enum PreferenceAction {
 }
 
 pub enum FamilyAction {
-    /// An owner's link that lets one more person use the bot.
-    Invite,
+    /// Asks an owner whether their guest is family.
+    AskToInvite,
+    /// An owner's link that lets one more person use the bot, and perhaps ask to join the family.
+    Invite { is_family: bool },
     /// An owner shuts this person out.
     Remove(ChatId),
     Join(RequestId, JoinAnswer),
@@ -322,7 +343,18 @@ pub enum View {
         days: usize,
         together: bool,
     },
-    Shopping,
+    Lists,
+    /// A page of it.
+    List(Option<ListId>, u32),
+    Described(Description),
+    /// The best matches for a question's words.
+    Matches(Clean),
+    Card(Dependant),
+    Doses {
+        who: Option<Clean>,
+        what: Option<Clean>,
+    },
+    Turns(Option<Clean>),
     Facts(FactFilter, u32),
     Fact(FactId),
     Notes,

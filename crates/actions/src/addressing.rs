@@ -3,32 +3,17 @@
 use db::Result;
 use intent::{ErrandWording, Family, Members, Whom};
 use memory::{
-    facts::sharing,
-    preferences::{Category, Entry, Key, Scope},
+    facts::{household::Kin, sharing},
+    preferences::{Category, Entry, Scope},
 };
+use people::SpaceId;
 use sanitize::Clean;
 use when::{Doubt, Moment, Reading, Request, Zone};
 
 use crate::{
     Addressee, Change, Choice, Goal, Origin, Outcome, PreferenceChange, Refusal, Session,
-    Unaddressed, WhomQuestion, describe, preferences, scheduling,
+    Unaddressed, WhomQuestion, couples, describe, preferences, scheduling, relatives::{self, US_KEY, load_family},
 };
-
-/// The key of the preference that holds the names of those whom the person means by "us".
-const US_KEY: &str = "us";
-
-/// The speaker's family, as the rules for names need it. `None` if no person is speaking.
-pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
-    let Some(me) = session.audience.speaker_id() else { return Ok(None) };
-    let others = session.others().await?;
-    let mut family = Family { me, others, us: None, in_group: session.audience.is_group() };
-    if let (Ok(key), 2..) = (US_KEY.parse::<Key>(), family.others.len()) {
-        let us = preferences::find(session, &key, None).await?.filter(|us| us.entry.active);
-        family.us =
-            us.and_then(|us| family.listed(&us.entry.value_human)).map(|us| family.with_me(&us));
-    }
-    Ok(Some(family))
-}
 
 pub(crate) async fn add(
     session: &mut Session,
@@ -40,14 +25,19 @@ pub(crate) async fn add(
     let (said_at, answering) = (session.source.sent_at, session.source.message);
     let reminder = Unaddressed { wording, said_at, origin, answering };
     let alone = Members::from([family.me]);
-    let (mut choices, defines_us) = match whom {
+    let (mut choices, defines_us, defines) = match whom {
         Whom::Me => return send(session, &reminder, &family, &alone).await,
         Whom::Sure(members) => return send(session, &reminder, &family, &members).await,
-        Whom::OneOf(choices) => (choices, false),
-        Whom::Us(choices) => (choices, true),
+        Whom::OneOf(choices) => (choices, false, None),
+        Whom::Us(choices) => (choices, true, None),
+        Whom::Relation(kin, mut choices) => {
+            // No members at all say that the relation has no account here.
+            choices.extend((kin != Kin::Partner).then(Members::new));
+            (choices, false, Some(kin))
+        }
     };
     choices.push(alone);
-    Ok(ask(session, WhomQuestion { reminder, choices, defines_us }, family, false))
+    Ok(ask(session, WhomQuestion { reminder, choices, defines_us, defines }, family, false))
 }
 
 /// Whom a model's reminder goes to: the `names` if the person's own message addresses those very
@@ -70,7 +60,7 @@ pub(crate) async fn judge_planned(
         && !sharing::is_rather_about_them(subject);
     let open = addressed
         .into_iter()
-        .find(|whom| matches!(whom, Whom::OneOf(choices) | Whom::Us(choices) if choices.contains(&members)));
+        .find(|whom| matches!(whom, Whom::OneOf(choices) | Whom::Us(choices) | Whom::Relation(_, choices) if choices.contains(&members)));
     Ok(Some(match open {
         _ if members == Members::from([family.me]) => Whom::Me,
         _ if is_asked_for => Whom::Sure(members),
@@ -102,7 +92,14 @@ pub(crate) async fn answer(
         members = family.with_me(&members);
     }
     session.source.message = question.reminder.answering.or(session.source.message);
-    let sent = send(session, &question.reminder, &family, &members).await?;
+    let alone = Members::from([family.me]);
+    let sent = send(session, &question.reminder, &family, if members.is_empty() { &alone } else { &members }).await?;
+    if let (Some(kin), [] | [_]) = (question.defines, &Vec::from_iter(&members - &alone)[..])
+        && members != alone
+    {
+        let related = relate(session, kin, (&members - &alone).first().copied()).await?;
+        return Ok(if sent.change().is_some() { sent.then([related]) } else { related.then([sent]) });
+    }
     let mut us = family.others;
     us.retain(|other| question.defines_us && members.contains(&other.id));
     let names = Clean::new(describe::names(&us));
@@ -116,6 +113,25 @@ pub(crate) async fn answer(
         Outcome::Done(_) => sent.then([defined]).then(notion),
         question => defined.then([question]).then(notion),
     })
+}
+
+pub(crate) async fn relate(session: &mut Session, kin: Kin, member: Option<SpaceId>) -> Result<Outcome> {
+    let person = session.others().await?.into_iter().find(|other| Some(other.id) == member);
+    let Some(key) = relatives::key_of(kin).filter(|_| person.is_some() == member.is_some()) else { return Ok(Refusal::NotFound.into()) };
+    if session.audience.is_group() {
+        return Ok(Refusal::RelationsAreOwn.into());
+    }
+    let name = person.as_ref().map(|person| Clean::new(describe::name(person)));
+    let value = name.clone().unwrap_or_else(|| Clean::new(relatives::NOBODY));
+    match key.parse().and_then(|key| Entry::new(Scope::Global, key, Category::Other, &value)) {
+        Ok(entry) => drop(preferences::store(session, &entry).await?),
+        Err(invalid) => return Ok(Refusal::InvalidPreference(invalid).into()),
+    }
+    // With a couple, things get a "Just us" button, which two people alone have no use for.
+    if kin == Kin::Partner && session.others().await?.len() > 1 {
+        couples::form(session).await?;
+    }
+    Ok(Change::Preference(PreferenceChange::Related { kin, name, key }).into())
 }
 
 /// One member is reminded on their own clock, and several on the asker's.

@@ -83,6 +83,7 @@ pub(crate) async fn of(
     let period = first.start - REACH..last.end + REACH;
     let party = match event.whose(&session.audience) {
         Whose::Family => Party::WholeFamily,
+        Whose::Couple => Party::Adults,
         Whose::Own => Party::Speaker,
     };
     let mut with = busy(session, &period, party, Some(event.id)).await?;

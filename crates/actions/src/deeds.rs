@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use agenda::occurrences::{self, Occurrence, Of};
+use agenda::{items::{Item, Kind, completions}, occurrences::{self, Occurrence, Of}};
 use chrono::TimeDelta;
 use db::Result;
-use intent::Deed;
+use intent::{Deed, Sort};
 use words::Words;
 
 use crate::{
-    Outcome, Record, Refusal, Session, Shown, Subject, Thing, addressing, describe, errands, find,
+    Outcome, Record, Refusal, Session, Shown, Subject, Thing, relatives, describe, errands, find, items,
     lexicon::{AGAINST, AND, FILLERS, MEDICINE, NOT_TAKING, OF_A_DOSE, TAKE},
     reminders,
 };
@@ -19,6 +19,7 @@ const STILL_DUE: TimeDelta = TimeDelta::hours(24);
 /// How many of the chat's latest occurrences are looked through.
 const MAX_RECENT: u32 = 200;
 const OCCURRENCES_IN_RECORD: u32 = 7;
+const COMPLETIONS_IN_RECORD: u32 = 3;
 const MAX_RECORDS: usize = 5;
 /// "Take" with more words than this is seldom about a medicine.
 const MAX_WORDS_TO_TAKE: usize = 3;
@@ -39,7 +40,25 @@ pub(crate) async fn due(session: &mut Session, deed: &Deed) -> Result<Vec<Thing>
             found.push(Thing::Occurrence(occurrence.id));
         }
     }
+    if found.is_empty() {
+        let open = tasks_for(session, deed, false).await?.into_iter();
+        found.extend(open.map(|task| Thing::Item(task.id)));
+    }
     Ok(found)
+}
+
+/// The tasks that ask for the `deed`, open ones first. A verb alone names none.
+async fn tasks_for(session: &mut Session, deed: &Deed, with_finished: bool) -> Result<Vec<Item>> {
+    let mut tasks = Vec::new();
+    for (thing, _) in find::all(session, &deed.object, &[Sort::Item], with_finished).await? {
+        let Thing::Item(id) = thing else { continue };
+        let task = items::get(session, id).await?.filter(|task| task.kind == Kind::Task);
+        // A chore may be called by its noun alone: "bins".
+        let is_chore = |task: &Item| task.repeat.is_some() || task.shared().is_some();
+        tasks.extend(task.filter(|task| asks_for(&task.fields.title, deed) || (is_chore(task) && find::is_whole_name(&deed.object, &task.fields.title))));
+    }
+    tasks.sort_by_key(|task| task.fields.stage.is_finished());
+    Ok(tasks)
 }
 
 /// Of each reminder or task that came lately, its last occurrence that has come.
@@ -57,20 +76,45 @@ pub(crate) async fn records(
     who: Option<&str>,
     deed: &Deed,
 ) -> Result<Outcome> {
+    let tasks = tasks_for(session, deed, true).await?;
+    fitting_records(session, who, &|subject| asks_for(subject, deed), tasks).await
+}
+
+/// The same for those that `name` fits.
+pub(crate) async fn named_records(session: &mut Session, who: Option<&str>, name: &str) -> Result<Outcome> {
+    let mut tasks = Vec::new();
+    for thing in find::things(session, name, &[Sort::Item], true).await? {
+        if let Thing::Item(id) = thing {
+            tasks.extend(items::get(session, id).await?);
+        }
+    }
+    fitting_records(session, who, &|subject| find::is_name_of(name, subject), tasks).await
+}
+
+type Fits<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
+/// With no such reminder, the first of the `tasks` answers.
+async fn fitting_records(session: &mut Session, who: Option<&str>, fits: Fits<'_>, tasks: Vec<Item>) -> Result<Outcome> {
     let mut records = match who {
-        Some(who) => of_errands(session, who, deed).await?,
-        None => own(session, deed).await?,
+        Some(who) => of_errands(session, who, fits).await?,
+        None => own(session, fits).await?,
     };
+    if records.is_empty() {
+        if let Some(task) = tasks.into_iter().find(|task| who.is_none() || task.shared().is_some()) {
+            let latest = completions::latest(&mut session.tx, &session.chat.audience, task.id, COMPLETIONS_IN_RECORD).await?;
+            return Ok(Shown::Completions(task, latest).into());
+        }
+    }
     records.truncate(MAX_RECORDS);
     Ok(if records.is_empty() { Refusal::NotFound.into() } else { Shown::Records(records).into() })
 }
 
-async fn own(session: &mut Session, deed: &Deed) -> Result<Vec<Record>> {
+async fn own(session: &mut Session, fits: Fits<'_>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for of in last_of_each(session).await?.iter().map(Occurrence::of) {
         let Of::Reminder(id) = of else { continue };
         let reminder = reminders::get(session, id).await?;
-        if let Some(reminder) = reminder.filter(|reminder| asks_for(&reminder.subject, deed)) {
+        if let Some(reminder) = reminder.filter(|reminder| fits(&reminder.subject)) {
             let (tx, chat) = session.parts();
             let latest =
                 occurrences::latest(tx, &chat.audience, Some(of), OCCURRENCES_IN_RECORD).await?;
@@ -81,8 +125,8 @@ async fn own(session: &mut Session, deed: &Deed) -> Result<Vec<Record>> {
 }
 
 /// A word such as "Mum" names no member, so then each reader's record is given, under their name.
-async fn of_errands(session: &mut Session, who: &str, deed: &Deed) -> Result<Vec<Record>> {
-    let family = addressing::load_family(session).await?;
+async fn of_errands(session: &mut Session, who: &str, fits: Fits<'_>) -> Result<Vec<Record>> {
+    let family = relatives::load_family(session).await?;
     let named = family.and_then(|family| family.listed(who));
     if named.is_none() && !intent::is_relation(who) {
         return Ok(Vec::new());
@@ -93,7 +137,7 @@ async fn of_errands(session: &mut Session, who: &str, deed: &Deed) -> Result<Vec
         let is_theirs =
             |reader: &people::Person| named.as_ref().is_none_or(|all| all.contains(&reader.id));
         let copy = view.copies.into_iter().find(|copy| is_theirs(&copy.reader));
-        let Some(copy) = copy.filter(|copy| asks_for(&copy.reminder.subject, deed)) else {
+        let Some(copy) = copy.filter(|copy| fits(&copy.reminder.subject)) else {
             continue;
         };
         let (chat, of) = (session.chat_of(&copy.reader).await?, Of::Reminder(copy.reminder.id));

@@ -4,7 +4,8 @@ use agenda::{
     conflicts::Span,
     event_details::Details,
     events::Content,
-    items::{Item, Priority},
+    items::{Due, Item, Priority, Repeat, completions::Completion},
+    occurrences::{Happened, Occurrence, Step},
     reminders::Reminder,
 };
 use chrono::{Datelike, NaiveDate};
@@ -13,10 +14,10 @@ use memory::{
     one_line,
     preferences::{Entry, Scope},
 };
-use people::Person;
+use people::{Person, SpaceId};
 use when::Schedule;
 
-use crate::{Chat, Nags, Subject};
+use crate::{Chat, Nags, Record, Subject};
 
 /// A name for a sentence. Someone who has never written from Telegram has only an id.
 pub fn name(person: &Person) -> String {
@@ -79,30 +80,64 @@ pub fn assumed_zone(chat: &Chat) -> Option<String> {
 }
 
 /// With the number that `/done`, `/edit` and `/delete` take.
-pub fn item_line(chat: &Chat, Item { number, fields, .. }: &Item) -> String {
+pub fn item_line(chat: &Chat, item @ Item { number, fields, .. }: &Item) -> String {
     let marks = [
         fields.stage.is_finished().then_some("✅ "),
         (fields.priority == Some(Priority::High)).then_some("❗"),
-        fields.secret.then_some("🔒"),
+        (fields.secret && item.shared().is_none()).then_some("🔒"),
+        item.repeat.as_ref().map(|_| "🔁 "),
     ];
     let marks: String = marks.into_iter().flatten().collect();
     let due =
         fields.due.map(|due| format!(" — {}", chat.calendar().short_due(due))).unwrap_or_default();
     let tags: String = fields.tags.iter().take(5).map(|tag| format!(" #{tag}")).collect();
-    format!("{number}. {marks}{}{due}{tags}", one_line(&fields.title, 120))
+    let doer = doer(chat, item).map(|doer| format!(" ({doer})")).unwrap_or_default();
+    format!("{number}. {marks}{}{due}{doer}{tags}", one_line(&fields.title, 120))
 }
 
-pub fn item(chat: &Chat, Item { fields, .. }: &Item) -> String {
+/// Whose job a shared task is.
+pub fn doer(chat: &Chat, item: &Item) -> Option<String> {
+    let (t, chore) = (chat.texts(), item.shared()?);
+    let me = chat.audience.speaker_id().filter(|_| !chat.audience.is_group());
+    let name = |member: SpaceId| one_line(chore.name_of(member).map_or("", |name| name), 64);
+    Some(match (chore.parts.doer, chore.parts.turns.is_empty()) {
+        (None, _) => t.for_anyone(),
+        (doer, false) if doer == me => t.your_turn(),
+        (Some(doer), false) => t.turn_of(name(doer)),
+        (doer, true) if doer == me => chore.parts.asker.filter(|asker| Some(*asker) != me).map_or(t.for_you(), |asker| t.for_you_from(name(asker))),
+        (Some(doer), true) => t.for_member(name(doer)),
+    })
+}
+
+/// Its title, its date and how it repeats: what is the same in every copy.
+pub fn chore(chat: &Chat, item: &Item) -> Vec<String> {
+    let (t, calendar, due) = (chat.texts(), chat.calendar(), item.fields.due);
+    let repeat = item.repeat.as_ref().map(|repeat| match repeat {
+        Repeat::AfterDays(days) => t.days_after_done(days),
+        Repeat::AfterMonths(months) => t.months_after_done(months),
+        Repeat::On(schedules) => {
+            let rules = schedules.iter().filter_map(|schedule| match (schedule, due) {
+                (Schedule::Series(series), Some(Due::At(_))) => Some(calendar.series(series)),
+                (Schedule::Series(series), _) => Some(calendar.series_of_days(series)),
+                (Schedule::Once(_), _) => None,
+            });
+            Vec::from_iter(rules).join("; ")
+        }
+    });
+    let rest = [due.map(|due| calendar.long_due(due)), repeat.map(|rule| format!("🔁 {rule}")), doer(chat, item).map(|doer| format!("👤 {doer}"))];
+    [item.fields.title.truncated(3000).to_string()].into_iter().chain(rest.into_iter().flatten()).collect()
+}
+
+pub fn item(chat: &Chat, item @ Item { fields, .. }: &Item) -> String {
     let t = chat.texts();
     let tags: Vec<_> = fields.tags.iter().map(|tag| format!("#{tag}")).collect();
-    let mut lines = vec![fields.title.truncated(3000).to_string()];
-    lines.extend(fields.due.map(|due| chat.calendar().long_due(due)));
+    let mut lines = chore(chat, item);
     lines.extend(fields.priority.map(|priority| t.priority(priority)));
     lines.extend((!tags.is_empty()).then(|| tags.join(" ")));
     lines.extend(
         fields.details.iter().map(|(detail, value)| format!("{}: {value}", t.detail(*detail))),
     );
-    lines.extend(fields.secret.then(|| t.is_secret()));
+    lines.extend((fields.secret && item.shared().is_none()).then(|| t.is_secret()));
     lines.join("\n")
 }
 
@@ -200,4 +235,34 @@ pub fn action_log(chat: &Chat, day: NaiveDate, done: &[Logged]) -> Vec<String> {
     }));
     lines.extend(t.beyond(usize::try_from(total).unwrap_or_default(), done.len()));
     lines
+}
+
+/// When a task was done, and when it is due.
+pub fn completions(chat: &Chat, task: &Item, latest: &[Completion]) -> Vec<String> {
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    let done = latest.iter().map(|one| match one.name.as_ref().filter(|_| task.shared().is_some()) {
+        Some(name) => t.marked_done_by(calendar.short(one.done_at), one_line(name, 64)),
+        None => t.marked_done(calendar.short(one.done_at)),
+    });
+    let unmarked = (latest.is_empty() && !task.fields.stage.is_finished()).then(|| t.not_marked());
+    [item_line(chat, task)].into_iter().chain(done.chain(unmarked).map(|line| format!("• {line}"))).collect()
+}
+
+/// What was marked of a reminder's occurrences, which is all that the bot knows. Of the `members`, it names who marked each.
+pub fn record(chat: &Chat, Record { reminder, readers, latest }: &Record, members: &[Person]) -> Vec<String> {
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    let line = |one: &Occurrence| {
+        let by = members.iter().find(|member| Some(member.id) == one.done_by).filter(|_| reminder.errand.is_some());
+        let state = match (one.history.last().filter(|_| one.done), by) {
+            (Some(Step { what: Happened::Skipped, .. }), _) => t.marked_skipped(),
+            (Some(step), Some(by)) => t.marked_done_by(calendar.short(step.at), name(by)),
+            (Some(step), None) => t.marked_done(calendar.short(step.at)),
+            (None, _) => t.not_marked(),
+        };
+        format!("• {} — {state}", calendar.short(one.due_at))
+    };
+    let words = one_line(&reminder_words(chat, reminder), 120);
+    let heading = if readers.is_empty() { words } else { format!("{}: {words}", names(readers)) };
+    let next = reminder.next_at.map(|at| if reminder.paused { t.is_paused() } else { t.next_time(calendar.short(at)) });
+    [heading].into_iter().chain(latest.iter().map(line)).chain(next).collect()
 }

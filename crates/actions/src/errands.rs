@@ -306,6 +306,7 @@ pub(crate) async fn report_done(
         match errands::occurrence(tx, &chat.audience, &copy, due_at).await? {
             Some(mut occurrence) if !occurrence.done => {
                 occurrence.note(chat.now(), Happened::Done);
+                occurrence.done_by = Some(by.id);
                 occurrences::save(tx, &chat.audience, &occurrence).await?;
                 news::send(session, &chat, &news(Some(occurrence.id))).await?;
             }

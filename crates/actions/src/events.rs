@@ -7,12 +7,11 @@ use db::Result;
 use intent::Sort;
 use memory::action_log::{Object, Verb};
 use people::Whose;
-use sha2::{Digest, Sha256};
 use when::{Lead, Schedule, Zone};
 
 use crate::{
     Change, EventChange, EventDraft, EventNews, News, Outcome, Refusal, Session, Shown, Thing,
-    clashes, find,
+    clashes, couples, find,
     news::{self, About, Pace, Update},
     reversal::Reversal,
 };
@@ -97,12 +96,12 @@ async fn restate(
     again.details.occasion.iter_mut().for_each(|occasion| occasion.year = occasion.year.or(year));
     add_leads(session, &known, &draft.leads).await?;
     let is_now_shared =
-        draft.whose == Whose::Family && known.whose(&session.audience) == Whose::Own;
+        draft.whose != Whose::Own && known.whose(&session.audience) == Whose::Own;
     if again == known.content && draft.leads.is_empty() && !is_now_shared {
         return Ok(Shown::Event(known, Some(Refusal::AlreadyInTheCalendar)).into());
     }
     let changed = change(session, known, again).await?;
-    if is_now_shared { keep_in(session, id, Whose::Family).await } else { Ok(changed) }
+    if is_now_shared { keep_in(session, id, draft.whose).await } else { Ok(changed) }
 }
 
 /// The same birthday or the same whole days, which a second statement corrects rather than doubles.
@@ -120,6 +119,7 @@ async fn said_before(session: &mut Session, new: &Content, whose: Whose) -> Resu
             // Neither one's details may reach the family on the other's ground.
             let personal = if whose == Whose::Own { &new.details } else { &old.details };
             old.calendar_id.is_none()
+                && (old.whose(&session.audience) == Whose::Couple) == (whose == Whose::Couple)
                 && (old.whose(&session.audience) == whose || personal.texts().next().is_none())
                 && find::is_whole_name(&new.title, &old.title)
                 && (old.timing == new.timing || (are_occasions && is_own))
@@ -180,7 +180,7 @@ pub(crate) async fn withdraw_as(
     let moved =
         events::move_to(&mut session.tx, &session.chat.audience, old.id, Whose::Own).await?;
     let Some(moved) = moved else { return Ok(Refusal::Unchanged.into()) };
-    session.on_undo(Reversal::RelocatedEvent(Box::new(moved.clone()), Whose::Family));
+    session.on_undo(Reversal::RelocatedEvent(Box::new(moved.clone()), old.whose(&session.audience)));
     tell(session, Some(&old), None, false).await?;
     let Some(new) = save(session, &moved, &new).await? else { return Ok(gone(session)) };
     Ok(Change::Event(
@@ -273,6 +273,9 @@ pub(crate) async fn keep_in(session: &mut Session, id: EventId, whose: Whose) ->
     if session.audience.is_group() || was == whose {
         return Ok(Shown::Event(old, None).into());
     }
+    if whose == Whose::Couple && !couples::form(session).await? {
+        return Ok(Refusal::NoPartner.into());
+    }
     let Some(moved) = events::move_to(&mut session.tx, &session.chat.audience, id, whose).await?
     else {
         return Ok(
@@ -281,10 +284,8 @@ pub(crate) async fn keep_in(session: &mut Session, id: EventId, whose: Whose) ->
     };
     session.log(Verb::Changed, Object::Event, id.0, &moved.title).await?;
     session.on_undo(Reversal::RelocatedEvent(Box::new(moved.clone()), was));
-    match whose {
-        Whose::Family => tell(session, None, Some(&moved), false).await?,
-        Whose::Own => news::withdraw(session, About::Event(id)).await?,
-    }
+    news::withdraw(session, About::Event(id)).await?;
+    tell(session, None, Some(&moved), false).await?;
     Ok(Change::Event(moved, EventChange::Relocated).into())
 }
 
@@ -317,13 +318,9 @@ async fn tell(
     new: Option<&Event>,
     clashes: bool,
 ) -> Result<()> {
-    let shared = new.or(old).filter(|event| event.whose(&session.audience) == Whose::Family);
+    let shared = new.or(old).filter(|event| event.whose(&session.audience) != Whose::Own);
     let (Some(event), Some(by)) = (shared, session.audience.speaker()) else { return Ok(()) };
-    // A hash, so that unsent news keeps no words that have been forgotten.
-    let state = |event: &Event| {
-        let said = serde_json::json!((&event.title, &event.timing, &event.details)).to_string();
-        hex::encode(Sha256::digest(said))
-    };
+    let state = |event: &Event| news::state(&(&event.title, &event.timing, &event.details));
     let pace = match (session.audience.is_group(), clashes) {
         (true, _) => Pace::Seen,
         (false, true) => Pace::AfterAnswer,
@@ -360,7 +357,7 @@ async fn tell(
             && !when::is_moved_whole(&old.timing.schedules, &event.timing.schedules)
     });
     dropped.truncate(if is_in_part { MAX_DROPPED_NAMED } else { 0 });
-    let members = session.members().await?;
+    let members = session.sharing(event.whose(&session.audience)).await?;
     let news = |has_heard| {
         let what = match (new, has_heard) {
             (None, _) => EventNews::Deleted,

@@ -3,7 +3,7 @@
 use db::Result;
 use memory::{
     action_log::{Object, Verb},
-    facts::{self, Claim, Fact, FactId, Learned, sharing::after_request_to_share},
+    facts::{self, Claim, Fact, FactId, Learned, household, sharing::{after_request_to_share, for_partners}},
     messages,
     notes::{self, NoteId, NoteKind},
 };
@@ -11,7 +11,7 @@ use people::Whose;
 use sanitize::Clean;
 
 use crate::{
-    Change, FactAction, MemoryChange, News, Outcome, Refusal, Session, Shown,
+    Change, FactAction, MemoryChange, News, Outcome, Refusal, Session, Shown, couples,
     news::{self, About, Pace, Update},
     reversal::{self, Reversal},
     sharing,
@@ -28,16 +28,36 @@ pub(crate) fn refusal(words: &Clean) -> Option<Refusal> {
 
 /// The words without an opening such as "for the family:".
 pub(crate) fn statement(words: &str) -> Clean {
-    Clean::new(after_request_to_share(words).unwrap_or(words))
+    Clean::new(after_request_to_share(words).or_else(|| for_partners(words)).unwrap_or(words))
 }
 
 pub(crate) async fn remember(session: &mut Session, words: &str) -> Result<Outcome> {
+    keep(session, words, false).await
+}
+
+/// Adding someone from `/family` is a ground for sharing.
+pub(crate) async fn introduce(session: &mut Session, sentence: &str) -> Result<Outcome> {
+    keep(session, sentence, true).await
+}
+
+async fn keep(session: &mut Session, words: &str, is_for_family: bool) -> Result<Outcome> {
     let words = statement(words);
     if let Some(refusal) = refusal(&words) {
         return Ok(refusal.into());
     }
+    let new = household::introduced(&words);
+    if !new.is_empty() {
+        let known = facts::dependants(&mut session.tx, &session.chat.audience).await?;
+        if known.len() + new.iter().filter(|one| known.iter().all(|(known, _)| known != *one)).count() > Fact::MAX_DEPENDANTS {
+            return Ok(Refusal::TooManyDependants.into());
+        }
+    }
     let claim = told(session, words).await?;
-    Ok(done(match learn(session, &claim).await? {
+    save(session, &if is_for_family { claim.kept_in(Whose::Family) } else { claim }).await
+}
+
+pub(crate) async fn save(session: &mut Session, claim: &Claim) -> Result<Outcome> {
+    Ok(done(match learn(session, claim).await? {
         Learned::Again(fact) => MemoryChange::Known(fact),
         Learned::New { fact, replaced } => {
             session.on_undo(Reversal::AddedFact(fact.id));
@@ -93,7 +113,7 @@ pub(crate) async fn learn_unasked(session: &mut Session, claims: &[Claim]) -> Re
         if let Learned::New { fact, replaced } = learn(session, claim).await?
             && (session.prefs.memory_notices
                 || session.audience.is_group()
-                || fact.whose(&session.audience) == Whose::Family)
+                || fact.whose(&session.audience) != Whose::Own)
         {
             session.on_undo(Reversal::AddedFact(fact.id));
             facts.push((fact, replaced));
@@ -132,6 +152,9 @@ pub(crate) fn gone(session: &Session) -> Outcome {
 
 pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -> Result<Outcome> {
     let Some(old) = get(session, id).await? else { return Ok(gone(session)) };
+    if matches!(action, FactAction::KeepIn(Whose::Couple)) && !couples::form(session).await? {
+        return Ok(Refusal::NoPartner.into());
+    }
     let (moment, source) = (session.moment(), session.source.logged);
     let (tx, audience, settings) =
         (&mut session.tx, &session.chat.audience, &session.services.settings);
@@ -207,7 +230,7 @@ pub(crate) async fn after_erasing(session: &mut Session, erased: &[Fact]) -> Res
     let Some(by) = session.audience.speaker() else { return Ok(()) };
     for other in session.others().await? {
         let is_theirs = |fact: &&Fact| {
-            fact.whose(&session.audience) == Whose::Family && fact.was_said_by(other.id)
+            fact.whose(&session.audience) != Whose::Own && fact.was_said_by(other.id)
         };
         let theirs: Vec<_> = erased.iter().filter(is_theirs).collect();
         let Some(first) = theirs.first() else { continue };

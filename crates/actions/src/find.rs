@@ -5,7 +5,7 @@
 
 use agenda::{
     mentions::{self, Entry, Mention},
-    shopping::{Good, GoodId},
+    goods::Good,
 };
 use db::Result;
 use intent::Sort;
@@ -50,7 +50,7 @@ pub(crate) async fn all(
         Entry::Reminder(id) => sorts.contains(&Sort::Reminder).then_some(Thing::Reminder(id)),
         Entry::Item(id) => sorts.contains(&Sort::Item).then_some(Thing::Item(id)),
         Entry::Event(id) => sorts.contains(&Sort::Event).then_some(Thing::Event(id)),
-        Entry::Errand(_) | Entry::Good(_) => None,
+        Entry::Errand(_) | Entry::Good(_) | Entry::List(_) => None,
     };
     found.retain(|one| {
         of_sort(one).is_some() && fits(&said, &Words::of(&one.words), |word| FILLERS.is(word))
@@ -70,17 +70,34 @@ pub(crate) fn is_whole_name(name: &str, own: &str) -> bool {
     is_name_of(own, name)
 }
 
-/// The thing still to be bought that `name` fits best: «молока» finds «2 литра молока».
-pub(crate) fn good(all: &[Good], name: &str) -> Option<GoodId> {
+/// A part of its name will do: "gifts" finds "gift ideas".
+pub(crate) fn is_name_of_list(name: &str, own: &str) -> bool {
+    name.to_lowercase() == own.to_lowercase() || is_name_of(name, own)
+}
+
+/// Whether more than half of the telling words of `name` are among the `own` words.
+pub(crate) fn has_most_of(name: &str, own: &str) -> bool {
+    let (name, own) = (Words::of(name), Words::of(own));
+    let telling = name.each().filter(|word| !FILLERS.is(word));
+    let (found, missing): (Vec<_>, Vec<_>) = telling.partition(|word| own.each().any(|own| are_forms(word, own)));
+    found.len() > missing.len()
+}
+
+/// The entries that `name` fits best: the one of that very name, then those that differ only in an
+/// amount or a form («молока» finds «2 литра молока»), then all that have its words.
+pub(crate) fn goods<'a>(all: &'a [Good], name: &str) -> Vec<&'a Good> {
     let said = Words::of(name);
-    let is_amount =
-        |word: &str| FILLERS.is(word) || AMOUNTS.is(word) || word.parse::<u32>().is_ok();
-    let open = all.iter().filter(|good| !good.is_bought).map(|good| (good, Words::of(&good.name)));
-    let fitting = open.filter(|(good, own)| good.name == name || fits(&said, own, is_amount));
-    let distance = |own: &Words| own.each().count().abs_diff(said.each().count());
-    fitting
-        .min_by_key(|(_, own)| (!fits(&said, own, |_| false), distance(own)))
-        .map(|(good, _)| good.id)
+    let is_amount = |word: &str| FILLERS.is(word) || AMOUNTS.is(word) || word.parse::<u32>().is_ok();
+    let rank = |good: &Good| {
+        let own = Words::of(&good.name);
+        match good.name == name || (own.as_str() == said.as_str() && !said.is_empty()) {
+            true => Some((false, false, false)),
+            false => fits(&said, &own, is_amount).then(|| (true, !fits(&own, &said, is_amount), !fits(&said, &own, |_| false))),
+        }
+    };
+    let ranked = Vec::from_iter(all.iter().filter_map(|good| Some((rank(good)?, good))));
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, good)| good).collect()
 }
 
 /// Whether every word of `name` that isn't spare is among the `own` words, and there is such a word.

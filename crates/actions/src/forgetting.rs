@@ -2,9 +2,10 @@
 
 use agenda::{
     mentions::{self, Entry, Mention},
-    shopping::history,
+    goods::history,
 };
 use db::Result;
+use intent::ListOrder;
 use memory::{
     action_log::{Object, Verb},
     forgetting::{self, Target},
@@ -19,7 +20,7 @@ use crate::{
     news::{self, About},
     reminders,
     reversal::{self, Reversal},
-    shopping,
+    goods, lists, ListTarget,
 };
 
 pub(crate) async fn ask(session: &mut Session, target: Target) -> Result<Outcome> {
@@ -98,7 +99,7 @@ async fn on_agenda(session: &mut Session, stems: &[String]) -> Result<Vec<Mentio
 /// Deletes those of the `chosen` that still have the words, and counts them. What stays is no
 /// longer announced to the family.
 async fn clear_agenda(session: &mut Session, stems: &[String], chosen: &[Entry]) -> Result<usize> {
-    let (mut deleted, mut goods, mut keeps_goods) = (0, Vec::new(), false);
+    let mut deleted = 0;
     for Mention { entry, .. } in on_agenda(session, stems).await? {
         let is_chosen = chosen.contains(&entry);
         deleted += usize::from(is_chosen);
@@ -110,14 +111,16 @@ async fn clear_agenda(session: &mut Session, stems: &[String], chosen: &[Entry])
             (Entry::Item(id), true) => drop(items::delete(session, id).await?),
             (Entry::Event(id), true) => drop(events::delete(session, id).await?),
             (Entry::Event(id), false) => news::withdraw(session, About::Event(id)).await?,
-            (Entry::Good(id), true) => goods.push(id),
-            (Entry::Good(_), false) => keeps_goods = true,
+            (Entry::Good(id), true) => drop(goods::remove_one(session, id).await?),
+            (Entry::List(id), true) => drop(lists::act(session, ListTarget::Id(Some(id)), ListOrder::Delete).await?),
+            (Entry::Good(id), false) => {
+                if let Some(list) = agenda::goods::list_of(&mut session.tx, &session.chat.audience, id).await? {
+                    goods::withdraw_news(session, &list).await?;
+                }
+            }
+            (Entry::List(id), false) => news::withdraw(session, About::NamedList(id)).await?,
             (Entry::Reminder(_) | Entry::Errand(_) | Entry::Item(_), false) => {}
         }
-    }
-    shopping::remove(session, &goods, Vec::new()).await?;
-    if keeps_goods {
-        shopping::withdraw_news(session).await?;
     }
     history::forget(&mut session.tx, &session.chat.audience, stems).await?;
     Ok(deleted)

@@ -179,6 +179,9 @@ pub struct WhomQuestion {
     pub choices: Vec<Members>,
     /// The answer is remembered as the meaning of "us".
     pub defines_us: bool,
+    /// Or as that of this relation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub defines: Option<memory::facts::household::Kin>,
 }
 
 /// An event that has all but its time. Only the sharing policy says whose it is.

@@ -1,12 +1,12 @@
 //! Adding, changing and deleting tasks, ideas, posts and journal entries.
 
-use agenda::items::{self, Due, Fields, Item, ItemId, Kind};
+use agenda::items::{self, Due, Fields, Item, ItemId, Kind, Stage};
 use db::{Result, Tx};
 use intent::keeping_time;
 use memory::action_log::{Object, Verb};
 use when::Moment;
 
-use crate::{Change, Chat, ItemChange, ItemPatch, Outcome, Refusal, Session, reversal::Reversal};
+use crate::{Change, Chat, ItemChange, ItemPatch, Outcome, Refusal, Session, ChoreNews, copies, rounds, reversal::Reversal};
 
 pub(crate) async fn get(session: &mut Session, id: ItemId) -> Result<Option<Item>> {
     items::get(&mut session.tx, &session.chat.audience, id).await
@@ -56,15 +56,31 @@ pub(crate) async fn change(
     let is_reworded = (&fields.title, &fields.tags, &fields.details)
         != (&old.fields.title, &old.fields.tags, &old.fields.details);
     fields.secret |= is_reworded && sync::holds_surprise(&fields);
-    let new = Item { fields, ..old.clone() };
+    if old.fields.secret && !fields.secret && old.shared().is_some() && !is_keeper(session).await? {
+        return Ok(Refusal::OnlyTheKeepersCopy.into());
+    }
+    let is_done = fields.stage == Stage::Done && !old.fields.stage.is_finished();
+    let mut new = Item { fields, ..old.clone() };
+    if is_done && let Some(outcome) = rounds::come_round(session, &old, &new).await? {
+        return Ok(outcome);
+    }
     if new != old {
         items::update(&mut session.tx, &session.chat.audience, &new).await?;
+        let was_done = old.fields.stage == Stage::Done;
+        if (old.shared().is_some() || old.repeat.is_some()) && was_done != (new.fields.stage == Stage::Done) {
+            copies::note_completion(session, &new, !was_done).await?;
+        }
+        new = copies::spread(session, &old, new, None, if is_done { ChoreNews::Done } else { ChoreNews::Changed }).await?;
         let verb = if new.fields.stage.is_finished() { Verb::Finished } else { Verb::Changed };
         session.log(verb, Object::Item, id.0, &new.fields.title).await?;
         session
             .on_undo(Reversal::ChangedItem(id, Box::new([old.fields.clone(), new.fields.clone()])));
     }
     Ok(Change::Item(new, ItemChange::Changed { old: Box::new(old) }).into())
+}
+
+async fn is_keeper(session: &mut Session) -> Result<bool> {
+    Ok(sync::keeper(&mut session.tx, &session.services.settings).await? == Some(session.audience.chat_id()))
 }
 
 /// Takes back what differs between `before` and `after`, and keeps any later change to the rest.
@@ -97,6 +113,10 @@ pub(crate) async fn delete(session: &mut Session, id: ItemId) -> Result<Outcome>
     let Some(item) = items::remove(&mut session.tx, &session.chat.audience, id).await? else {
         return Ok(Refusal::ItemGone.into());
     };
+    if let Some(chore) = item.shared() {
+        copies::remove(session, chore.id).await?;
+        copies::tell(session, Some(&item).filter(|item| !item.fields.stage.is_finished()), None, ChoreNews::Withdrawn).await?;
+    }
     session.log(Verb::Deleted, Object::Item, id.0, &item.fields.title).await?;
     session.on_undo(Reversal::DeletedItem(item.kind, Box::new(item.fields.clone()), Some(id)));
     Ok(Change::Item(item, ItemChange::Deleted).into())
@@ -114,6 +134,10 @@ pub(crate) async fn restore(
     else {
         return Ok(Refusal::ItemGone.into());
     };
+    if let Some(chore) = item.shared() {
+        copies::write(session, chore.id, &item, &chore.parts).await?;
+        copies::tell(session, None, Some(&item), ChoreNews::Added).await?;
+    }
     session.log(Verb::Added, Object::Item, id.0, &item.fields.title).await?;
     session.on_undo(Reversal::AddedItem(id));
     Ok(Change::Item(item, ItemChange::Restored).into())

@@ -22,4 +22,7 @@ words::lexicon! {
     /// With these, a reminder about medicine is not to take it oneself.
     NOT_TAKING,
     AND,
+    /// Before a list's name, it makes the list the family's.
+    OURS,
+    LIST,
 }

@@ -10,6 +10,8 @@
 mod action;
 mod askers;
 mod chat;
+mod copies;
+mod couples;
 pub mod describe;
 mod find;
 mod goal;
@@ -17,7 +19,9 @@ mod lexicon;
 mod news;
 mod outcome;
 mod outside;
+mod relatives;
 mod reversal;
+mod rounds;
 mod session;
 mod sharing;
 
@@ -25,22 +29,26 @@ mod sharing;
 mod clashes;
 mod events;
 mod facts;
+mod goods;
 mod items;
 mod passing_on;
 mod preferences;
 mod reminders;
-mod shopping;
 
 // What involves several kinds.
 mod addressing;
 mod calendar_files;
 mod cards;
+mod chores;
 mod deeds;
+mod described;
 mod errands;
 mod event_edits;
 mod family;
 mod forgetting;
+mod household;
 mod lessons;
+mod lists;
 mod occurrences;
 mod orders;
 mod plans;
@@ -60,11 +68,13 @@ pub mod tools;
 
 pub use crate::{
     action::*,
-    addressing::load_family,
+    relatives::load_family,
+    couples::partner,
+    rounds::follow_edit as follow_item,
     askers::{asker_of, report_unanswered},
     chat::Chat,
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
-    news::{ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
+    news::{ChoreNews, ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
     outcome::*,
     outside::{CalendarFile, Difference, Download, FeedFault, Fetched},
     perform::{perform, perform_together},

@@ -10,7 +10,9 @@ use agenda::{
     events::{Content, Event, EventId},
     occurrences::OccurrenceId,
     reminders::Reminder,
-    shopping::{Good, ListId},
+    goods::RoundId,
+    items::{Item, ItemId, chores::ChoreId},
+    lists::{List, ListId},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
@@ -21,8 +23,9 @@ use messenger::{
 };
 use people::{Person, SpaceId, families};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
-use crate::{Chat, Confirmation, Joined, Session};
+use crate::{Chat, Confirmation, Joined, ListView, Session};
 
 /// Time for a second thought. Quiet hours may add to it.
 pub(crate) const WAIT: TimeDelta = TimeDelta::seconds(30);
@@ -48,7 +51,19 @@ pub enum News<'a> {
         name: &'a str,
         changes: &'a [(&'a Content, Option<&'a Content>)],
     },
-    ShoppingList(ListId, &'a [Good]),
+    /// With the round of shopping, by which a reader's message of that list is known.
+    List(&'a ListView, Option<RoundId>),
+    ListDeleted {
+        list: &'a List,
+        by: &'a Person,
+    },
+    /// `own` is the reader's copy.
+    Chore {
+        task: &'a Item,
+        own: Option<ItemId>,
+        by: &'a Person,
+        what: ChoreNews,
+    },
     FactsErased {
         facts: &'a [&'a Fact],
         by: &'a Person,
@@ -88,6 +103,17 @@ pub enum EventNews {
     Deleted,
 }
 
+#[derive(Clone, Copy)]
+pub enum ChoreNews {
+    Added,
+    Changed,
+    Done,
+    Handed,
+    HandedBack,
+    /// It was deleted, or is no longer the reader's concern.
+    Withdrawn,
+}
+
 /// An unnamed instant is the one at which it was due.
 #[derive(Clone, Copy)]
 pub enum ErrandNews {
@@ -105,7 +131,9 @@ pub(crate) enum About {
     Event(EventId),
     /// By the first event that it concerned.
     CalendarFile(EventId),
-    List(ListId),
+    List(RoundId),
+    NamedList(ListId),
+    Chore(ChoreId),
     Fact(FactId),
     /// One reader's copy.
     ErrandCopy(ErrandId, SpaceId),
@@ -138,6 +166,11 @@ pub(crate) struct Update {
     pub(crate) before: Option<String>,
     pub(crate) after: Option<String>,
     pub(crate) pace: Pace,
+}
+
+/// A hash of what a thing says, so that unsent news keeps no words that have been forgotten.
+pub(crate) fn state(said: &impl Serialize) -> String {
+    hex::encode(Sha256::digest(serde_json::json!(said).to_string()))
 }
 
 /// `news` is called for each reader, with whether they have heard of the thing before.

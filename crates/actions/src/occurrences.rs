@@ -86,6 +86,7 @@ async fn note(session: &mut Session, mut occurrence: Occurrence, what: Happened)
     }
     let before = occurrence.clone();
     occurrence.note(session.now(), what);
+    occurrence.done_by = session.audience.speaker_id();
     session.on_undo(Reversal::ChangedOccurrence(Box::new([before, occurrence.clone()])));
     occurrences::save(&mut session.tx, &session.chat.audience, &occurrence).await
 }

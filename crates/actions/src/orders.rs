@@ -10,17 +10,19 @@ use agenda::{
     reminders::Reminder,
 };
 use db::Result;
-use intent::{ItemWords, Order, Reach, Sort};
+use intent::{Count, ItemWords, Order, Reach, Sort};
 use when::{Edit, Schedule};
 
 use crate::{
-    Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
+    Confirmation, chores, described, Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
     Thing, Window, cards, deeds, errands, event_edits, events, find, items, lessons, occurrences,
     reminders, scheduling, series, typed_items, views,
 };
 
 /// Of the events that one name fits.
 const MAX_ANSWERS: usize = 200;
+/// So many things can be shown in one message, and so be changed at once.
+const MAX_AT_ONCE: usize = 30;
 
 pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) -> Result<Outcome> {
     let is_explain = matches!(order, Order::Explain);
@@ -31,6 +33,17 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
             ref several @ [_, _, ..] => return which_one(session, several, order).await,
             ref one => one.first().copied(),
         },
+        Target::Described(wanted) => {
+            let mut found = described::things(session, &wanted).await?;
+            found.truncate(if wanted.count == Count::Next { 1 } else { usize::MAX });
+            let reach = wanted.days.map(Reach::On).or((wanted.count == Count::Next).then_some(Reach::Next));
+            return match found[..] {
+                [] => Ok(Refusal::NotFound.into()),
+                _ if wanted.count == Count::All => confirm_each(session, &found, reach, order).await,
+                [thing] => Box::pin(obey(session, Target::Thing(thing), within(thing, reach, order))).await,
+                [first, ..] => which_one(session, &found, within(first, reach, order)).await,
+            };
+        }
         Target::Number(number) => {
             let item =
                 agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;
@@ -77,6 +90,8 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
             Some(thing @ (Thing::Reminder(_) | Thing::Event(_) | Thing::Errand(_))),
             Order::Move(edit),
         ) => Some(series::move_some(session, thing, None, edit).await?),
+        (Some(Thing::Item(id)), Order::DeleteSome(_)) => Some(items::delete(session, id).await?),
+        (Some(Thing::Item(id)), Order::MoveSome(_, edit)) => Some(scheduling::reschedule(session, &Goal::ItemDue(id), &edit).await?),
         (Some(thing), Order::MoveSome(reach, edit)) => {
             Some(series::move_some(session, thing, Some(reach), edit).await?)
         }
@@ -149,13 +164,37 @@ async fn when_is(
 }
 
 async fn which_one(session: &mut Session, found: &[Thing], order: Order) -> Result<Outcome> {
-    let mut first = Vec::new();
-    for thing in found.iter().take(Window::PAGE_SIZE as usize) {
-        if let Outcome::Shown(shown) = cards::show(session, *thing).await? {
-            first.push((*thing, *shown));
-        }
-    }
+    let first = described::cards(session, found, Window::PAGE_SIZE as usize).await?;
     Ok(Choice::Things { first, total: found.len(), order }.into())
+}
+
+/// The order for only those occurrences of a series that were spoken of.
+fn within(thing: Thing, reach: Option<Reach>, order: Order) -> Order {
+    match (reach.filter(|_| !matches!(thing, Thing::Item(_))), order) {
+        (Some(reach), Order::Delete) => Order::DeleteSome(reach),
+        (Some(reach), Order::Move(edit)) => Order::MoveSome(reach, edit),
+        (_, order) => order,
+    }
+}
+
+/// Shows all that the order would change, and asks.
+async fn confirm_each(session: &mut Session, found: &[Thing], reach: Option<Reach>, order: Order) -> Result<Outcome> {
+    let cards = described::cards(session, found, MAX_AT_ONCE).await?;
+    let orders = cards.iter().map(|(thing, _)| (*thing, within(*thing, reach.or(Some(Reach::All)), order.clone()))).collect();
+    let shown = cards.into_iter().map(|(_, shown)| shown).collect();
+    Ok(Confirmation::Each { shown, orders, left_out: found.len().saturating_sub(MAX_AT_ONCE) }.into())
+}
+
+/// What has gone since the person saw it is passed over.
+pub(crate) async fn obey_each(session: &mut Session, orders: Vec<(Thing, Order)>) -> Result<Outcome> {
+    let mut outcomes = Vec::new();
+    for (thing, order) in orders {
+        outcomes.push(Box::pin(obey(session, Target::Thing(thing), order)).await?);
+    }
+    outcomes.retain(|outcome| !outcome.is_miss());
+    outcomes.sort_by_key(|outcome| outcome.change().is_none());
+    let mut outcomes = outcomes.into_iter();
+    Ok(outcomes.next().map_or(Refusal::Unchanged.into(), |first| first.then(outcomes)))
 }
 
 async fn on_reminder(
@@ -223,6 +262,8 @@ async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Opt
         Order::Rename(title) => {
             items::change(session, item.id, |fields| fields.title = title).await?
         }
+        Order::HandTo(_) | Order::HandBack | Order::Swap(_) => return chores::obey(session, item, &order).await,
+        Order::Stop if item.repeat.is_some() => crate::rounds::set_repeat(session, item.id, None).await?,
         Order::Edit(text) => {
             let words = ItemWords::read(item.kind, &text, session.moment());
             typed_items::patch(session, item.id, words.into()).await?

@@ -10,7 +10,7 @@ use crate::{
     events, facts, family, forgetting, items, news, occurrences, orders, passing_on, preferences,
     purchases, reminders,
     reversal::{self, Cause},
-    revisions, scheduling, series, shopping, subscriptions, typed_items, undo, views, zones,
+    revisions, scheduling, series, goods, lists, household, subscriptions, typed_items, undo, views, zones,
 };
 
 /// Does it within the session's transaction, which the caller commits together with its answer.
@@ -94,6 +94,11 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
         Action::Address(question, members) => addressing::answer(session, *question, members).await,
         Action::AddEvent(plan) => scheduling::add_event(session, plan, true).await,
         Action::AddItem(kind, patch) => typed_items::add(session, kind, patch).await,
+        Action::AddChore(words, doers) => typed_items::add_chore(session, words, &doers).await,
+        Action::Relate(kin, member) => addressing::relate(session, kin, member).await,
+        Action::List(target, order) => lists::act(session, target, order).await,
+        Action::KeepListIn(id, whose) => lists::keep_in(session, Some(id), whose).await,
+        Action::OrderEach(orders) => orders::obey_each(session, orders).await,
         Action::Schedule(goal, reading) => scheduling::schedule(session, &goal, reading).await,
         Action::Reschedule(goal, edit) => orders::retime(session, &goal, None, edit).await,
         Action::SwapDate(goal, date) => scheduling::swap_date(session, &goal, date).await,
@@ -125,14 +130,14 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
             ShoppingAction::Buy { names, dated } => {
                 purchases::buy(session, &names, dated.map(|words| *words)).await
             }
-            ShoppingAction::Add(names) => shopping::add(session, &names).await,
             ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
-            ShoppingAction::Bought(goods) => shopping::settle(session, goods, false).await,
-            ShoppingAction::Remove(goods) => shopping::settle(session, goods, true).await,
-            ShoppingAction::Tick(id, is_bought) => shopping::tick(session, &[id], is_bought).await,
+            ShoppingAction::Remove(id) => goods::remove_one(session, id).await,
+            ShoppingAction::Tick(id, is_bought) => goods::tick(session, &[id], is_bought).await,
         },
         Action::Memory(action) => match action {
             MemoryAction::Remember(words) => facts::remember(session, &words).await,
+            MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
+            MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
             MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,
             MemoryAction::NoteRoutines(sentences) => facts::note_routines(session, sentences).await,
             MemoryAction::Learn(claims) => facts::learn_unasked(session, &claims).await,

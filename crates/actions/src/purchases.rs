@@ -6,7 +6,7 @@ use intent::ItemWords;
 use memory::facts::sharing::Verdict;
 use sanitize::Clean;
 
-use crate::{Chat, ItemChange, Outcome, Refusal, Session, items, sharing, shopping, typed_items};
+use crate::{Chat, ItemChange, Outcome, Refusal, Session, items, sharing, goods, typed_items};
 
 pub(crate) async fn buy(
     session: &mut Session,
@@ -23,6 +23,12 @@ pub(crate) async fn buy(
             place(session, names, &verdicts).await
         }
     }
+}
+
+/// For goods that the person has put on the list in so many words.
+pub(crate) async fn add_to_shopping(session: &mut Session, names: &[Clean]) -> Result<Outcome> {
+    let verdicts = sharing::listed_purchases(session, names).await?;
+    place(session, names, &verdicts).await
 }
 
 /// The task to buy the `goods` by a date. It is secret unless they could all be on the family's list.
@@ -57,11 +63,15 @@ pub(crate) async fn place(
     };
     let (shared, own) = (those(true), those(false));
     if own.is_empty() {
-        return shopping::add(session, &shared).await;
+        return goods::add(session, &goods::shopping(session), &shared).await;
     }
     let listed =
-        if shared.is_empty() { None } else { Some(shopping::add(session, &shared).await?) };
-    let task = personal_task(session, &shopping::joined(&own, ", "));
+        if shared.is_empty() { None } else { Some(goods::add(session, &goods::shopping(session), &shared).await?) };
+    let task = personal_task(session, &goods::joined(&own, ", "));
+    if sharing::is_for_couple(session) {
+        let words = ItemWords { title: Some(task.title), secret: true, ..ItemWords::default() };
+        return typed_items::add(session, Kind::Task, words.into()).await;
+    }
     let change =
         ItemChange::KeptPersonal { goods: own, is_vetoed: verdicts.contains(&Verdict::Vetoed) };
     let kept = items::add(session, Kind::Task, task, change).await?;
@@ -76,8 +86,9 @@ pub(crate) async fn share(session: &mut Session, task: ItemId, names: &[Clean]) 
     if items::get(session, task).await?.is_none() {
         return Ok(Refusal::ItemGone.into());
     }
-    if !session.is_closed() && shopping::has_room_for(&shopping::list(session).await?, names) {
+    let list = goods::shopping(session);
+    if !session.is_closed() && goods::has_room_for(&goods::view(session, &list).await?, names.len()) {
         items::delete(session, task).await?;
     }
-    shopping::add(session, names).await
+    goods::add(session, &list, names).await
 }

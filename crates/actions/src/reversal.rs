@@ -3,10 +3,11 @@
 use agenda::{
     errands::ErrandId,
     events::{CalendarId, Event, EventId},
-    items::{Fields, ItemId, Kind},
+    items::{Fields, ItemId, Kind, Repeat, chores::{ChoreId, Parts}},
+    lists::{List, ListId},
     occurrences::Occurrence,
     reminders::{Reminder, ReminderId},
-    shopping::{Good, GoodId},
+    goods::{Good, GoodId},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
@@ -60,6 +61,13 @@ pub(crate) enum Reversal {
         Box<Fields>,
         #[serde(default, skip_serializing_if = "Option::is_none")] Option<ItemId>,
     ),
+    AddedChore(ChoreId),
+    Reassigned(ChoreId, Box<[Parts; 2]>),
+    /// A repeating task has moved on to its next time; with the parts of its chore before that.
+    CameRound(ItemId, Box<[Fields; 2]>, Option<Box<Parts>>),
+    /// That was taken back, so a redo does it again.
+    NotDone(ItemId),
+    ChangedRepeat(ItemId, Option<Repeat>),
     AddedEvent(EventId),
     ChangedEvent(Box<[Event; 2]>),
     /// As the first release stored it.
@@ -77,6 +85,13 @@ pub(crate) enum Reversal {
     /// With the space whose list they were on.
     RemovedGoods(SpaceId, Vec<Good>),
     TickedGoods(Vec<GoodId>, bool),
+    RenamedGood(GoodId, [Clean; 2]),
+    AddedList(Option<ListId>),
+    RestoredList(Option<ListId>),
+    RenamedList(List, Clean),
+    /// With the entries that it had.
+    RelocatedList(Option<ListId>, Whose, Vec<GoodId>),
+    DeletedList(List, Vec<Good>),
     AddedFact(FactId),
     CorrectedFact(FactId, [Clean; 2]),
     PinnedFact(FactId, bool),
@@ -102,7 +117,7 @@ impl Reversal {
     /// Whether taking it back deletes something.
     pub(crate) fn is_addition(&self) -> bool {
         use Reversal::*;
-        matches!(self, AddedReminder(_) | AddedErrand(_) | AddedItem(_) | AddedEvent(_))
+        matches!(self, AddedReminder(_) | AddedErrand(_) | AddedItem(_) | AddedEvent(_) | AddedChore(_) | AddedList(_))
             || matches!(self, ListedGoods(_) | AddedGoods(_) | AddedFact(_) | AddedPreference(_))
     }
 }

@@ -11,7 +11,7 @@ use memory::{
     recall::{Query, Recall},
 };
 use messenger::outbox::Outgoing;
-use people::{Audience, Person, SpaceId, dialogs, families};
+use people::{Audience, Person, SpaceId, Whose, dialogs, families};
 use sanitize::Clean;
 use when::Moment;
 
@@ -151,6 +151,11 @@ impl Session {
 
     pub(crate) async fn members(&mut self) -> Result<Vec<Person>> {
         families::members(&mut self.tx, &self.chat.audience).await
+    }
+
+    /// The members who see what is `whose`, the speaker among them.
+    pub async fn sharing(&mut self, whose: Whose) -> Result<Vec<Person>> {
+        families::sharing(&mut self.tx, &self.chat.audience, whose).await
     }
 
     /// Locks a member's private chat. Nothing read there may go into this session's outcome, but

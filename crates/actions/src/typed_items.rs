@@ -1,16 +1,38 @@
 //! Items from words, whose time words may have given a due date, left a doubt, or stood alone.
 
-use agenda::items::{Fields, ItemId, Kind};
+use agenda::items::{Fields, ItemId, Kind, Repeat};
 use db::Result;
-use intent::Unused;
+use intent::{Doers, ItemWords, Unused};
 use when::{Phrasing, Undated};
 
 use crate::{
     Change, Choice, Goal, ItemChange, ItemPatch, Outcome, Refusal, Session, TimeQuestion, items,
-    scheduling,
+    scheduling, chores, rounds, sharing, reversal::Reversal,
 };
 
 pub(crate) async fn add(session: &mut Session, kind: Kind, patch: ItemPatch) -> Result<Outcome> {
+    match kind == Kind::Task && sharing::is_for_couple(session) {
+        true => add_chore(session, patch.words, &Doers::Family).await,
+        false => add_own(session, kind, patch).await,
+    }
+}
+
+/// With nobody to share it with, or a doubt as to whom, it is the speaker's own.
+pub(crate) async fn add_chore(session: &mut Session, words: ItemWords, doers: &Doers) -> Result<Outcome> {
+    if let Some(added) = chores::add(session, &words, doers).await? {
+        let dated = words.due.and(Some(words.phrasing));
+        return match session.audience.is_group() {
+            true => Ok(added),
+            false => follow_time_words(session, added, dated, words.unused).await,
+        };
+    }
+    let added = add_own(session, Kind::Task, words.into()).await?;
+    let Some(Change::Item(task, _)) = added.change().filter(|_| !session.audience.is_group()) else { return Ok(added) };
+    let question = chores::ask_whose(session, task.id, doers).await?;
+    Ok(added.then(question))
+}
+
+async fn add_own(session: &mut Session, kind: Kind, patch: ItemPatch) -> Result<Outcome> {
     let mut fields = Fields::default();
     patch.apply(&mut fields, session.moment());
     if fields.title.is_empty() {
@@ -18,6 +40,7 @@ pub(crate) async fn add(session: &mut Session, kind: Kind, patch: ItemPatch) -> 
     }
     let dated = fields.due.and(Some(patch.words.phrasing));
     let added = items::add(session, kind, fields, ItemChange::Added).await?;
+    let added = with_repeat(session, added, patch.words.repeat).await?;
     follow_time_words(session, added, dated, patch.words.unused).await
 }
 
@@ -28,8 +51,28 @@ pub(crate) async fn patch(session: &mut Session, id: ItemId, patch: ItemPatch) -
         patch.apply(fields, moment);
         dated = fields.due.filter(|new| Some(*new) != old).and(Some(patch.words.phrasing));
     };
-    let changed = items::change(session, id, edit).await?;
+    let mut changed = items::change(session, id, edit).await?;
+    if patch.words.repeat.is_some() || patch.clears_due {
+        changed = with_repeat(session, changed, patch.words.repeat).await?;
+    }
     follow_time_words(session, changed, dated, patch.words.unused).await
+}
+
+/// Gives the task that the `outcome` is about this repetition, or none.
+async fn with_repeat(session: &mut Session, mut outcome: Outcome, repeat: Option<Repeat>) -> Result<Outcome> {
+    if let Outcome::Done(done) = &mut outcome
+        && let Change::Item(item, _) = &mut done.change
+        && item.kind == Kind::Task
+        && item.repeat != repeat
+    {
+        rounds::set_repeat(session, item.id, repeat.clone()).await?;
+        // Deleting a new task takes all of it back.
+        if matches!(session.reversals[..], [.., Reversal::AddedItem(_), _]) {
+            session.reversals.pop();
+        }
+        item.repeat = repeat;
+    }
+    Ok(outcome)
 }
 
 /// `dated` is how a new due date was put, and `unused` the time words that gave none.

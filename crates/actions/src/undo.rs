@@ -6,7 +6,7 @@ use crate::{
     CalendarAction, FactAction, Outcome, Refusal, ReminderAction, Session, Undo, calendar_files,
     errands, events, facts, items, occurrences, preferences, reminders,
     reversal::{self, Cause, Record, Reversal},
-    shopping, subscriptions,
+    goods, subscriptions, chores, lists, rounds, ChoreNews, ListTarget,
 };
 
 /// Of a change with many steps, such as "All done", only so many are shown taken back.
@@ -92,6 +92,11 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         AddedItem(id) => items::delete(session, id).await,
         ChangedItem(id, both) => items::revert(session, id, *both).await,
         DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
+        AddedChore(id) => chores::unmake(session, id).await,
+        Reassigned(id, both) => chores::reassign(session, id, Some(&both[1]), &both[0], ChoreNews::Handed).await,
+        CameRound(id, both, parts) => rounds::turn_back(session, id, *both, parts.as_deref()).await,
+        NotDone(id) => items::change(session, id, |fields| fields.stage = agenda::items::Stage::Done).await,
+        ChangedRepeat(id, old) => rounds::set_repeat(session, id, old).await,
         AddedEvent(id) => events::delete(session, id).await,
         ChangedEvent(both) => events::revert(session, *both).await,
         MovedEvent(id, schedules) => events::move_back(session, id, schedules).await,
@@ -109,17 +114,23 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
             subscriptions::act(session, CalendarAction::KeepIn(id, whose)).await
         }
         DeletedEvent(old) => events::restore(session, &old).await,
-        ListedGoods(goods) => shopping::take_back(session, &goods).await,
+        ListedGoods(goods) => goods::take_back(session, &goods).await,
         AddedGoods(names) => {
-            let mut goods = shopping::list(session).await?;
+            let mut goods = goods::view(session, &goods::shopping(session)).await?.goods;
             goods.retain(|good| names.lines().any(|name| good.name == name));
             match goods.is_empty() {
                 true => Ok(Refusal::NotOnTheList(names).into()),
-                false => shopping::take_back(session, &goods).await,
+                false => goods::take_back(session, &goods).await,
             }
         }
-        RemovedGoods(space, goods) => shopping::restore(session, space, goods).await,
-        TickedGoods(ids, is_bought) => shopping::tick(session, &ids, !is_bought).await,
+        RemovedGoods(space, goods) => goods::restore(session, space, goods).await,
+        TickedGoods(ids, is_bought) => goods::tick(session, &ids, !is_bought).await,
+        RenamedGood(id, both) => goods::rename_back(session, id, both).await,
+        AddedList(id) => lists::unmake(session, id).await,
+        RestoredList(id) => lists::act(session, ListTarget::Id(id), intent::ListOrder::Delete).await,
+        RenamedList(old, name) => lists::rename_back(session, old, &name).await,
+        RelocatedList(id, whose, had) => lists::move_back(session, id, whose, &had).await,
+        DeletedList(old, entries) => lists::restore(session, &old, &entries).await,
         AddedFact(id) => facts::act(session, id, FactAction::Unlearn).await,
         CorrectedFact(id, [before, after]) => {
             facts::act_if_worded(session, id, &after, FactAction::Correct(before)).await
@@ -143,6 +154,9 @@ async fn is_out_of_reach(session: &mut Session, steps: &[Reversal]) -> Result<bo
             AddedErrand(_) | MovedErrand(..) | RewordedErrand(..) | CalledOffErrand(..) => false,
             PassedOn => true,
             ListedGoods(_) | AddedGoods(_) | RemovedGoods(..) | TickedGoods(..) => false,
+            RenamedGood(..) | AddedList(_) | RestoredList(_) | RenamedList(..) => false,
+            RelocatedList(..) | DeletedList(..) | AddedChore(_) | Reassigned(..) => false,
+            CameRound(..) | NotDone(_) | ChangedRepeat(..) => true,
             DeletedNote(..) | ImportedFile(_) | AddedCalendar(_) | RelocatedCalendar(..) => false,
             AddedEvent(id) | MovedEvent(id, _) | ChangedLeads(id, _) => {
                 events::get(session, *id).await?.is_some()

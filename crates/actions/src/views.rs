@@ -12,10 +12,11 @@ use memory::{action_log, day_notes, messages, notes, recall::Options, recollecti
 
 use crate::{
     Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, clashes,
-    deeds, errands, facts, family, occurrences, plans, shopping, subscriptions,
+    deeds, errands, facts, family, occurrences, plans, lists, described, household, chores, subscriptions,
 };
 
 const OCCURRENCES_SHOWN: u32 = 3;
+const THINGS_SHOWN: usize = 15;
 const DAY_NOTES_SHOWN: u32 = 3;
 const ACTIONS_SHOWN: u32 = 40;
 
@@ -75,7 +76,20 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
             Shown::Picture { days, entries, members: session.members().await? }
         }
         View::Calendars => return subscriptions::show(session).await,
-        View::Shopping => Shown::Shopping(shopping::list(session).await?),
+        View::Lists => return lists::show_all(session).await,
+        View::List(id, page) => return lists::show(session, id, page).await,
+        View::Described(wanted) => {
+            let mut found = described::things(session, &wanted).await?;
+            found.truncate(if wanted.count == intent::Count::Next { 1 } else { usize::MAX });
+            if let [only] = found[..] {
+                return cards::show(session, only).await;
+            }
+            Shown::Things(described::cards(session, &found, THINGS_SHOWN).await?, found.len())
+        }
+        View::Matches(words) => return described::matches(session, &words).await,
+        View::Card(who) => return household::card(session, who).await,
+        View::Doses { who, what } => return household::doses(session, who.as_deref(), what.as_deref()).await,
+        View::Turns(name) => return chores::turns(session, name.as_deref()).await,
         View::Facts(filter, page) => facts_page(session, filter, Window::page(page)).await?,
         View::Fact(id) => match facts::get(session, id).await? {
             Some(fact) => Shown::Fact(fact, None),

@@ -64,7 +64,7 @@ pub async fn upcoming(
     Ok(entries(events, |timing| timing.occurrences(from, zone).take(1).collect()))
 }
 
-/// When the family's members have personal events that the audience may not read. No words are fetched.
+/// When the family's members have personal or couple's events that the audience may not read. No words are fetched.
 pub async fn busy_members(
     tx: &mut Tx,
     audience: &Audience,
@@ -76,12 +76,13 @@ pub async fn busy_members(
     for member in members.iter().filter(|member| member.id != audience.own()) {
         let timings: Vec<Timing> = sqlx::query_as(
             "SELECT schedules, minutes, is_all_day FROM events
-             WHERE space_id = $1 AND coalesce(over_at, 'infinity') > $2 AND coalesce(starts_at, '-infinity') < $3
+             WHERE space_id IN ($1, (SELECT couple_id FROM persons WHERE space_id = $1 AND couple_id <> ALL ($4))) AND coalesce(over_at, 'infinity') > $2 AND coalesce(starts_at, '-infinity') < $3
                  AND NOT coalesce((source -> 'is_transparent')::boolean, is_all_day)",
         )
         .bind(member.id)
         .bind(period.start)
         .bind(period.end)
+        .bind(audience.readable())
         .fetch_all(&mut **tx)
         .await?;
         let spans = timings.iter().flat_map(|timing| timing.during(period, zone));

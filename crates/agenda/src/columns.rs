@@ -10,13 +10,17 @@ macro_rules! reminder_columns {
 
 macro_rules! occurrence_columns {
     () => {
-        "id, reminder_id, item_id, due_at, again_at, snoozed, nags, done, catch_up, history"
+        "id, reminder_id, item_id, due_at, again_at, snoozed, nags, done, catch_up, history, done_by"
     };
 }
 
 macro_rules! item_columns {
     () => {
-        "id, number, kind, title, stage, priority, tags, due_on, due_at, details, secret"
+        "id, number, kind, title, stage, priority, tags, due_on, due_at, details, secret, repeat,
+         (SELECT jsonb_build_object('id', chores.id,
+                     'parts', jsonb_build_object('members', members, 'asker', asker_id, 'doer', doer_id, 'turns', turns, 'coming', coming),
+                     'names', ARRAY(SELECT jsonb_build_array(persons.space_id, name) FROM persons WHERE persons.space_id = ANY (members)))
+          FROM chores WHERE chores.id = chore_id) AS chore"
     };
 }
 
@@ -36,5 +40,11 @@ macro_rules! event_content {
 macro_rules! subscription_columns {
     () => {
         "id, name, subscriber_id, space_id, is_confirmed, etag, read_from, failing_since, is_reported"
+    };
+}
+
+macro_rules! good_columns {
+    () => {
+        "id, list AS round, named_list, name, author_id, bought_at IS NOT NULL AS is_bought"
     };
 }

@@ -1,4 +1,4 @@
-//! Reminders, tasks, events, the shopping list, ideas, posts and journal entries.
+//! Reminders, tasks, events, lists, ideas, posts and journal entries.
 
 #[macro_use]
 mod columns;
@@ -10,12 +10,13 @@ pub mod daily;
 pub mod errands;
 pub mod event_details;
 pub mod events;
+pub mod goods;
 pub mod items;
+pub mod lists;
 pub mod mentions;
 pub mod occurrences;
 pub mod published;
 pub mod reminders;
-pub mod shopping;
 pub mod subscriptions;
 pub mod work_context;
 

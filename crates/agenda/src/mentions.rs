@@ -6,7 +6,7 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    errands::ErrandId, events::EventId, items::ItemId, reminders::ReminderId, shopping::GoodId,
+    errands::ErrandId, events::EventId, items::ItemId, lists::ListId, reminders::ReminderId, goods::GoodId,
 };
 
 /// Stored while a deletion waits for confirmation, so the names never change.
@@ -18,6 +18,7 @@ pub enum Entry {
     Item(ItemId),
     Event(EventId),
     Good(GoodId),
+    List(ListId),
 }
 
 pub struct Mention {
@@ -26,7 +27,7 @@ pub struct Mention {
     pub whose: Whose,
 }
 
-/// Reminders, items, events and goods, past and finished ones too, less what subscriptions bring. `stems` are as SQL's `mentions` takes them.
+/// Reminders, items, events, lists and their entries, past and finished ones too, less what subscriptions bring. `stems` are as SQL's `mentions` takes them.
 pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<Vec<Mention>> {
     let rows = sqlx::query_as(
         "SELECT 'reminder', id, subject, space_id FROM reminders WHERE space_id = $1 AND mentions(subject, $4)
@@ -35,7 +36,8 @@ pub async fn find(tx: &mut Tx, audience: &Audience, stems: &[String]) -> Result<
          UNION ALL SELECT 'event', id, title, space_id FROM events
                    WHERE space_id = ANY ($2) AND calendar_id IS NULL
                        AND mentions(concat_ws(' ', title, details ->> 'place', details ->> 'note', details ->> 'who', details ->> 'escort'), $4)
-         UNION ALL SELECT 'good', id, name, space_id FROM shopping_items WHERE space_id = $3 AND mentions(name, $4)
+         UNION ALL SELECT 'good', id, name, space_id FROM shopping_items WHERE space_id = ANY ($2) AND (named_list IS NOT NULL OR space_id = $3) AND mentions(name, $4)
+         UNION ALL SELECT 'list', id, name, space_id FROM lists WHERE space_id = ANY ($2) AND mentions(name, $4)
          ORDER BY 2",
     )
     .bind(audience.space())
@@ -83,6 +85,7 @@ fn mentions(rows: Vec<(String, i64, Clean, SpaceId)>, audience: &Audience) -> Ve
             "reminder" => Entry::Reminder(ReminderId(id)),
             "item" => Entry::Item(ItemId(id)),
             "event" => Entry::Event(EventId(id)),
+            "list" => Entry::List(ListId(id)),
             _ => Entry::Good(GoodId(id)),
         };
         Mention { entry, words, whose: audience.whose(space) }

@@ -40,6 +40,9 @@ pub struct Occurrence {
     pub snoozed: bool,
     pub nags: i32,
     pub done: bool,
+    /// Who marked it as done, here or on their own copy of an errand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub done_by: Option<people::SpaceId>,
     /// Names the catch-up message that lists it.
     pub catch_up: Option<OccurrenceId>,
     #[sqlx(json)]
@@ -166,7 +169,7 @@ pub async fn unskip(
 
 pub async fn save(tx: &mut Tx, audience: &Audience, occurrence: &Occurrence) -> Result<()> {
     sqlx::query(
-        "UPDATE occurrences SET again_at = $3, snoozed = $4, nags = $5, done = $6, catch_up = $7, history = $8
+        "UPDATE occurrences SET again_at = $3, snoozed = $4, nags = $5, done = $6, catch_up = $7, history = $8, done_by = $9
          WHERE space_id = $1 AND id = $2",
     )
     .bind(audience.space())
@@ -177,6 +180,7 @@ pub async fn save(tx: &mut Tx, audience: &Audience, occurrence: &Occurrence) -> 
     .bind(occurrence.done)
     .bind(occurrence.catch_up)
     .bind(Json(&occurrence.history))
+    .bind(occurrence.done_by.filter(|_| occurrence.done))
     .execute(&mut **tx)
     .await?;
     match occurrence.again_at {

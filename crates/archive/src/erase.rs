@@ -19,6 +19,10 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
     spaces.push(person.own());
 
     erase_from_groups(tx, &person).await?;
+    sqlx::query("DELETE FROM lists WHERE author_id = $1 AND NOT EXISTS (SELECT FROM shopping_items WHERE named_list = lists.id AND author_id <> $1)")
+        .bind(person.own())
+        .execute(&mut **tx)
+        .await?;
     // What another member had said too stays, as theirs.
     sqlx::query(
         "WITH heirs AS (SELECT DISTINCT ON (id) id, persons.space_id AS heir, name FROM facts JOIN persons ON persons.space_id = ANY (co_authors)

@@ -28,6 +28,7 @@ impl Places {
         .await?;
         all.extend([(person.space(), "chat".to_owned()), (person.own(), "personal".to_owned())]);
         all.extend(person.family().map(|family| (family, "family".to_owned())));
+        all.extend(person.couple().map(|couple| (couple, "couple".to_owned())));
         Ok(Self { person: person.own(), all })
     }
 
@@ -72,7 +73,7 @@ impl Within {
         match self {
             Self::Chat => place == "chat",
             Self::Histories => place == "chat" || place == "groups" || place.starts_with(DIALOG),
-            Self::Memories => place == "personal" || place == "family",
+            Self::Memories => ["personal", "family", "couple"].contains(&place),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use agenda::{
     event_details::Details,
     events::Source,
-    items::{Detail, Kind, Priority, Stage},
+    items::{Detail, Kind, Priority, Repeat, Stage},
     occurrences::Step,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -29,7 +29,7 @@ pub(crate) const FIRST_SECTIONS: &str = "preferences history summaries day_notes
     occurrences events shopping actions";
 /// The sections that forgetting doesn't touch.
 pub(crate) const AGENDA: &[&str] =
-    &["items", "reminders", "occurrences", "events", "event_notices", "shopping"];
+    &["items", "reminders", "occurrences", "events", "event_notices", "shopping", "lists", "list_entries", "completions"];
 /// Those whose rows go by age alone.
 pub(crate) const LOGS: &[&str] = &["history", "actions"];
 /// Those that get nothing while a chat's memory is off.
@@ -66,6 +66,8 @@ pub(crate) enum Column {
     Refs(&'static str),
     /// The row is imported only together with this one.
     Parent(&'static str),
+    /// The row is imported only if this one is here, whether it is new or not.
+    Within(&'static str),
     /// A point in the messages, which may have expired.
     Mark,
 }
@@ -97,8 +99,14 @@ impl Table {
     pub(crate) fn expression(&self, column: &'static str) -> &'static str {
         match (self.name, column) {
             ("reminders", "origin") => ORIGIN_WITH_ERRAND,
+            (_, "list_name") => "(SELECT name FROM lists WHERE id = named_list)",
             _ => column,
         }
+    }
+
+    /// The names of the columns that an import writes. A list's name only tells its entries from another's.
+    pub(crate) fn stored_columns(&self) -> impl Iterator<Item = &'static str> {
+        self.columns().map(|(name, _)| name).filter(|name| *name != "list_name")
     }
 
     /// What a column holds in a file that is older than it; `None` if no file is.
@@ -128,6 +136,11 @@ fn are_schedules(value: &Value) -> serde_json::Result<()> {
     };
     let is_valid = Vec::<Schedule>::deserialize(value)?.iter().all(repeats);
     if is_valid { Ok(()) } else { Err(serde::de::Error::custom("a series with no period")) }
+}
+
+fn is_repeat(value: &Value) -> serde_json::Result<()> {
+    reads_as::<Option<Repeat>>(value)?;
+    value.get("on").map_or(Ok(()), are_schedules)
 }
 
 fn is_length(value: &Value) -> serde_json::Result<()> {
@@ -224,9 +237,9 @@ pub(crate) const EXPORTED: &[Table] = &[
             ("secret", FLAG), ("noticed_until", TIME), ("updated_at", TIME),
         ],
         added: &[
-            ("notion_page", TEXT_OR_NULL, || Value::Null), ("let_out", FLAG, || false.into()), ("number", of::<Option<i64>>(), || Value::Null),
+            ("notion_page", TEXT_OR_NULL, || Value::Null), ("let_out", FLAG, || false.into()), ("number", of::<Option<i64>>(), || Value::Null), ("repeat", Column::Plain(is_repeat), || Value::Null),
         ],
-        identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at"],
+        identity: &["kind", "title", "due_on", "due_at"], left_out: &["removed", "changed_here_at", "chore_id"],
     },
     Table {
         name: "reminders", section: "reminders", within: Within::Chat, filter: "true", order: "id",
@@ -244,7 +257,7 @@ pub(crate) const EXPORTED: &[Table] = &[
             ("again_at", TIME_OR_NULL), ("snoozed", FLAG), ("nags", of::<u16>()), ("done", FLAG), ("history", of::<Vec<Step>>()),
         ],
         added: &[],
-        identity: &[], left_out: &["catch_up"],
+        identity: &[], left_out: &["catch_up", "done_by"],
     },
     Table {
         name: "events", section: "events", within: Within::Memories, order: "id",
@@ -264,10 +277,28 @@ pub(crate) const EXPORTED: &[Table] = &[
         identity: &[], left_out: &[],
     },
     Table {
-        name: "shopping_items", section: "shopping", within: Within::Memories, filter: "author_id = $3", order: "id",
+        name: "shopping_items", section: "shopping", within: Within::Memories, filter: "named_list IS NULL AND author_id = $3", order: "id",
         first_columns: &[ID, ("name", TEXT), ("bought_at", TIME_OR_NULL)],
         added: &[],
-        identity: &["name"], left_out: &["list", "author_id"],
+        identity: &["name"], left_out: &["list", "author_id", "named_list"],
+    },
+    Table {
+        name: "lists", section: "lists", within: Within::Memories, order: "id",
+        filter: "place = 'personal' OR author_id = $3 OR EXISTS (SELECT FROM shopping_items WHERE named_list = lists.id AND author_id = $3)",
+        first_columns: &[ID, ("name", TEXT)],
+        added: &[], identity: &["name"], left_out: &["author_id"],
+    },
+    Table {
+        name: "shopping_items", section: "list_entries", within: Within::Memories, order: "named_list, id",
+        filter: "named_list IS NOT NULL AND (place = 'personal' OR author_id = $3)",
+        first_columns: &[ID, ("named_list", Column::Within("lists")), ("list_name", TEXT), ("name", TEXT), ("bought_at", TIME_OR_NULL)],
+        added: &[], identity: &["list_name", "name"], left_out: &["list", "author_id"],
+    },
+    Table {
+        name: "completions", section: "completions", within: Within::Chat, order: "item_id, done_at",
+        filter: "EXISTS (SELECT FROM items WHERE id = item_id AND NOT removed)",
+        first_columns: &[("item_id", Column::Parent("items")), ("done_at", TIME)],
+        added: &[], identity: &[], left_out: &["done_by"],
     },
     Table {
         name: "action_log", section: "actions", within: Within::Chat, filter: "true", order: "id",
@@ -287,7 +318,7 @@ pub(crate) const EXPORTED: &[Table] = &[
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
     inbox outbox questions changes memory_suggestions imported_rows known_messages model_usage turn_traces \
-    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands calendars calendar_feeds";
+    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands chores calendars calendar_feeds";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
 const NOBODYS: &str = "_sqlx_migrations restores alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";

@@ -110,6 +110,7 @@ impl Assistant {
         }
         workers.serve(1, self, notices::settings_changed);
         workers.serve(2, self, subscriptions::refresh);
+        workers.serve(1, self, jobs::chores::follow);
         workers.serve(2, self, own_data::erase);
         workers.serve(1, self, notices::joined);
         workers.serve(1, self, notices::outage);

@@ -7,10 +7,11 @@ use agenda::{
     errands::ErrandId,
     events::{CalendarId, EventId},
     items::{ItemId, Kind, Priority},
+    lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    shopping::GoodId,
+    goods::GoodId,
 };
 use chrono::NaiveDate;
 use intent::FactFilter;
@@ -53,8 +54,12 @@ pub(crate) enum Press {
     CallOffErrand(ErrandId),
     Events(u32),
     Event(EventId, OnEvent),
-    /// Ticks a thing on the shopping list, or unticks it.
+    /// Ticks an entry of a list, or unticks it.
     Good(GoodId, bool),
+    /// Takes an entry off its list.
+    Unlist(GoodId),
+    /// `None` is the shopping list.
+    List(Option<ListId>, OnList),
     /// The picture of the month that holds this day.
     Month(NaiveDate),
     /// The picture of the seven days from this one.
@@ -87,6 +92,18 @@ pub(crate) enum OnFamily {
     AskToLeave,
     Leave,
     Link(bool),
+    /// Whether the guest is family.
+    Invite(bool),
+    AddDependant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnList {
+    Page(u32),
+    Keep(Whose),
+    Reuse,
+    Delete,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,6 +181,8 @@ pub(crate) enum OnItem {
     Date,
     Priority(Option<Priority>),
     Private(bool),
+    HandBack,
+    Swap,
     Delete,
 }
 
@@ -191,6 +210,7 @@ impl Press {
             Entry::Reminder(id) => Some(Self::Reminder(id, OnReminder::Show)),
             Entry::Item(id) => Some(Self::Item(id, OnItem::Show)),
             Entry::Event(id) => Some(Self::Event(id, OnEvent::Show)),
+            Entry::List(id) => Some(Self::List(Some(id), OnList::Page(0))),
             Entry::Errand(_) | Entry::Good(_) => None,
         }
     }
@@ -199,7 +219,7 @@ impl Press {
     pub(crate) fn is_anyones(self) -> bool {
         matches!(
             self,
-            Self::Good(..)
+            Self::Good(..) | Self::List(_, OnList::Page(_))
                 | Self::Due(..)
                 | Self::CatchUp(..)
                 | Self::Tick(..)

@@ -3,12 +3,14 @@
 use actions::{CalendarFile, ChangeId, Goal, Session, Thing, WhomQuestion};
 use agenda::{
     items::{ItemId, Kind},
+    lists::ListId,
     mentions::Entry,
 };
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
+use people::SpaceId;
 use db::{Result, Tx};
-use intent::{Asked, Order, Reach};
-use memory::{facts::FactId, forgetting::Target};
+use intent::{Asked, Keep, Order, Reach};
+use memory::{facts::{FactId, household::Kin}, forgetting::Target};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -52,6 +54,23 @@ pub(crate) enum Pending {
     Whom(Box<WhomQuestion>),
     /// What the model would put on the family's shopping list.
     Goods(Vec<Clean>),
+    /// Entries that would reach the readers of this named list.
+    Entries(ListId, Vec<Clean>),
+    /// What is to go on this list.
+    NewEntries(Option<ListId>),
+    ListName,
+    Dependant,
+    /// Which of these members is the speaker's partner, so that these "just us" words can be acted on.
+    Partner(Vec<SpaceId>, Clean),
+    /// Which of these members is to do the task. They may be this relation.
+    Doer(ItemId, Vec<SpaceId>, Option<Kin>),
+    PassOn(Vec<SpaceId>, Clean),
+    /// Orders that wait for one yes.
+    Each(Vec<(Thing, Order)>),
+    /// Words that ask for nothing, and what each answer keeps them as.
+    Statement { words: Clean, keeps: Vec<Keep>, said_at: DateTime<Utc> },
+    /// A forward with several dates, and the places of those that are unticked.
+    Dates { notice: Clean, written_at: DateTime<Utc>, left_out: Vec<usize> },
     /// The things that the order may be for.
     Which(Vec<Thing>, Box<Order>),
     /// Which occurrences are to get the edit or, with none, to go.
@@ -81,6 +100,10 @@ impl Pending {
             Self::Fact(_) => Asked::FactWords,
             Self::Reach(..) => Asked::Reach,
             Self::Whom(_) => Asked::Whom,
+            Self::ListName => Asked::ListName,
+            Self::NewEntries(_) => Asked::FactWords,
+            Self::Dependant => Asked::Dependant,
+            Self::Partner(..) | Self::Doer(..) => Asked::Whom,
             _ => Asked::YesOrNo,
         }
     }

@@ -5,10 +5,11 @@ use agenda::{
     errands::ErrandId,
     events::EventId,
     items::{Due, ItemId},
+    lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    shopping::{GoodId, ListId},
+    goods::{GoodId, RoundId},
 };
 use memory::facts::FactId;
 use messenger::{
@@ -32,7 +33,11 @@ pub(crate) enum Topic {
     Question(QuestionId),
     Event(EventId),
     Errand(ErrandId),
-    Shopping(ListId),
+    Shopping(RoundId),
+    /// The message that shows a named list.
+    List(ListId),
+    /// Follows the topic of a message that told of a change to that list.
+    SpokenList(ListId),
     /// Free talk, after which "no, at 10" is no longer about the last reminder.
     Talk,
     /// Follows the topic of a message that came by the clock.
@@ -67,7 +72,7 @@ impl Topic {
     pub(crate) fn is_an_effect(self) -> bool {
         !matches!(
             self,
-            Self::Talk | Self::Aside | Self::Unasked | Self::Shopping(_) | Self::Wording(_)
+            Self::Talk | Self::Aside | Self::Unasked | Self::Shopping(_) | Self::List(_) | Self::Wording(_)
         )
     }
 

@@ -41,6 +41,8 @@ pub enum Object {
     /// A subscription, or a file of events.
     Calendar,
     Shopping,
+    /// A named one, or its entries.
+    List,
     /// Whatever `/forget` matched.
     Memories,
 }

@@ -28,13 +28,15 @@ enum Kind {
     Dialog,
 }
 
-/// Which of an audience's two memories holds a fact or an event.
+/// Which of an audience's memories holds a fact, an event or a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Whose {
     /// The person's, or in a group the group's.
     Own,
     Family,
+    /// "Just us": the person's and their partner's.
+    Couple,
 }
 
 /// Someone as the others in their family or group know them.
@@ -56,6 +58,7 @@ pub struct Audience {
     kind: Kind,
     person: Option<SpaceId>,
     family: Option<SpaceId>,
+    couple: Option<SpaceId>,
     guard: SpaceId,
     epoch: i64,
     chat_id: ChatId,
@@ -191,19 +194,33 @@ impl Audience {
         self.family
     }
 
-    /// With no family within reach, everything is the audience's own.
+    /// `None` in any group.
+    pub fn couple(&self) -> Option<SpaceId> {
+        self.couple
+    }
+
+    /// With no family or couple within reach, everything is the audience's own.
     pub fn space_of(&self, whose: Whose) -> SpaceId {
-        self.family.filter(|_| whose == Whose::Family).unwrap_or(self.own())
+        let shared = match whose {
+            Whose::Own => None,
+            Whose::Family => self.family,
+            Whose::Couple => self.couple,
+        };
+        shared.unwrap_or(self.own())
     }
 
     pub fn whose(&self, space: SpaceId) -> Whose {
-        if self.family == Some(space) { Whose::Family } else { Whose::Own }
+        match Some(space) {
+            space if space == self.family => Whose::Family,
+            space if space == self.couple => Whose::Couple,
+            _ => Whose::Own,
+        }
     }
 
     /// Every space whose facts and events may be read here.
     pub fn readable(&self) -> Vec<SpaceId> {
         let group = (self.kind == Kind::Circle).then_some(self.space);
-        [Some(self.own()), group, self.family].into_iter().flatten().collect()
+        [Some(self.own()), group, self.family, self.couple].into_iter().flatten().collect()
     }
 
     /// `None` for a group in which nobody has just spoken.

@@ -3,7 +3,7 @@
 use db::{Result, Tx};
 use sha2::{Digest, Sha256};
 
-use crate::{Audience, Person, SpaceId, invitations::VALID_FOR, new_space, raise_epoch};
+use crate::{Audience, Person, SpaceId, Whose, couples, invitations::VALID_FOR, new_space, raise_epoch};
 
 /// Every member's lock is one, and every change is told to each.
 pub const MAX_MEMBERS: usize = 12;
@@ -42,6 +42,15 @@ pub struct Request {
 /// In the order of their ids. None in a group that is not the family's alone.
 pub async fn members(tx: &mut Tx, audience: &Audience) -> Result<Vec<Person>> {
     members_of(tx, audience.family()).await
+}
+
+/// The members who see what is `whose`. None for what is the audience's own.
+pub async fn sharing(tx: &mut Tx, audience: &Audience, whose: Whose) -> Result<Vec<Person>> {
+    match whose {
+        Whose::Own => Ok(Vec::new()),
+        Whose::Family => members(tx, audience).await,
+        Whose::Couple => couples::members(tx, audience).await,
+    }
 }
 
 /// The members beside the speaker.
@@ -269,14 +278,15 @@ async fn move_to(tx: &mut Tx, person: &Audience, family: SpaceId) -> Result<Audi
     Ok(moved)
 }
 
-/// Removes the family that `person` had when they were read, with all that it holds, if nobody is left in it.
+/// Removes the family and the couple that `person` had when they were read, with all that they hold, if nobody is left in them.
 pub async fn dissolve_if_empty(tx: &mut Tx, person: &Audience) -> Result<()> {
     sqlx::query(
         "WITH empty AS (SELECT $1::bigint AS id WHERE NOT EXISTS (SELECT FROM persons WHERE family_id = $1))
-         DELETE FROM spaces WHERE id IN (TABLE empty)
+         DELETE FROM spaces WHERE id IN (TABLE empty) OR id = $2 AND NOT EXISTS (SELECT FROM persons WHERE couple_id = $2)
             OR id IN (SELECT space_id FROM chats WHERE kind = 'circle' AND family_id IN (TABLE empty))",
     )
     .bind(person.family())
+    .bind(person.couple())
     .execute(&mut **tx)
     .await?;
     Ok(())

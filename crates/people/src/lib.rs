@@ -3,12 +3,13 @@
 /// The columns of the view `audiences` that an [`Audience`] is read from, for use in `concat!`.
 macro_rules! audience_columns {
     () => {
-        "space, history, kind, person, family, guard, epoch, chat_id, name, language_code, is_owner, access, blocked"
+        "space, history, kind, person, family, couple, guard, epoch, chat_id, name, language_code, is_owner, access, blocked"
     };
 }
 
 pub mod admission;
 mod audience;
+pub mod couples;
 pub mod dialogs;
 pub mod families;
 pub mod groups;

@@ -8,7 +8,7 @@ use people::{Audience, ChatId, SpaceId};
 use crate::cell::Print;
 
 /// Until one is noted, it is the first owner. None if there is no owner, or the keeper had themselves erased.
-pub(crate) async fn chat(tx: &mut Tx, settings: &Settings) -> Result<Option<ChatId>> {
+pub async fn chat(tx: &mut Tx, settings: &Settings) -> Result<Option<ChatId>> {
     let noted: Option<(Option<SpaceId>, Option<Print>)> =
         sqlx::query_as("SELECT space_id, chat_hash FROM notion_keeper")
             .fetch_optional(&mut **tx)

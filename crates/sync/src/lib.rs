@@ -43,6 +43,7 @@ pub use doctor::Finding;
 pub use engine::Engine;
 pub use erasure::trash_pages_of;
 pub use jobs::chat_changed;
+pub use keeper::chat as keeper;
 pub use notes::Problem;
 pub use notices::{Event, Notice, Resumed};
 pub use pass::{Report, request_pass};

@@ -61,6 +61,12 @@ impl Calendar {
             .map_or_else(|| self.long_date(due.date(self.zone)), |instant| self.long(instant))
     }
 
+    /// "15 January 2027, 18:00", for words that are stored.
+    pub fn dated(self, instant: DateTime<Utc>) -> String {
+        let date = self.zone.local(instant).date();
+        format!("{} {} {}, {}", date.day(), self.month(date.month()), date.year(), self.time(instant))
+    }
+
     /// "tomorrow, 18:00" or "Fri, 15 January, 18:00".
     pub fn short(self, instant: DateTime<Utc>) -> String {
         format!("{}, {}", self.short_date(self.zone.local(instant).date()), self.time(instant))

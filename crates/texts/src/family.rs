@@ -1,4 +1,4 @@
-//! Families, groups, reminders for others, and the shopping list.
+//! Families, groups, and reminders for others.
 
 texts! {
     your_family(id, names) => "Your family: {names}\nIts id: {id}", "Ваша семья: {names}\nЕё id: {id}";
@@ -14,9 +14,9 @@ texts! {
     join_family_of(names) => "Join the family of {names}?", "Присоединиться к семье? В ней: {names}.";
     wants_to_join(name) => "{name} asks to join your family.", "{name} хочет присоединиться к вашей семье.";
     what_family_means() =>
-        "A family shares its memory, its events and a shopping list, and sees when each other is busy. \
+        "A family shares its memory, its events and its lists, and sees when each other is busy. \
          Your messages, personal facts, reminders and tasks stay yours.",
-        "У семьи общие память, события и список покупок; видно, когда кто занят. \
+        "У семьи общие память, события и списки; видно, когда кто занят. \
          Ваши сообщения, личные факты, напоминания и задачи остаются только вашими.";
     nothing_to_share() => "Nothing of yours would become shared now.", "Сейчас ничего из вашего общим не станет.";
     would_be_shared() => "This would become shared (🔒 keeps one personal):", "Вот что станет общим (кнопка 🔒 оставит пункт личным):";
@@ -118,21 +118,4 @@ texts! {
     already_passed_on() => "What I have passed on can't be taken back.", "Переданное уже не вернуть.";
     set_for_others() => "That you set for others", "Ваши напоминания другим";
     no_longer_family() => "They are no longer in your family.", "Этот человек больше не в вашей семье.";
-
-    shopping_list() => "🛒 Shopping list", "🛒 Список покупок";
-    all_bought() => "🛒 All bought", "🛒 Всё куплено";
-    nothing_to_buy() => "The shopping list is empty. Say \"buy milk and bread\".", "Список покупок пуст. Напишите: «купи молоко и хлеб».";
-    added_to_list(names) => "Added to the shopping list: {names}. /shopping", "Добавил в список покупок: {names}. /shopping";
-    already_on_the_list() => "That is on the shopping list already.", "Это уже есть в списке покупок.";
-    not_on_the_list(names) => "Not on the list: {names}", "Нет в списке: {names}";
-    bought(names) => "Bought: {names}", "Куплено: {names}";
-    list_is_full(most) =>
-        "Nothing was added: the list holds up to {most} things. Tick some off first.",
-        "Ничего не добавил: в списке может быть до {most} покупок. Сначала отметьте купленное.";
-    buy(what) => "buy {what}", "купить {what}";
-    kept_off_the_list() =>
-        "It may be a present or private, so I kept it off the family's list. /shopping with its name puts it there.",
-        "Похоже на подарок или что-то личное, поэтому в семейный список я это не внёс. Внести всё равно: /shopping и название.";
-    add_to_family_list(names) => "Add to the family's shopping list?\n{names}", "Добавить в семейный список покупок?\n{names}";
-    add_them() => "Add", "Добавить";
 }

@@ -144,6 +144,7 @@ impl Texts {
             ("list", "My tasks", "Мои задачи"),
             ("addtask", "Add a task", "Добавить задачу"),
             ("shopping", "The shopping list", "Список покупок"),
+            ("lists", "All my lists", "Все мои списки"),
             ("memory", "What you remember of me", "Что ты обо мне помнишь"),
             ("prefs", "My preferences", "Мои предпочтения"),
             ("help", "All that I can do", "Всё, что я умею"),

@@ -137,6 +137,7 @@ impl Texts {
             Object::Family => self.pick("a family tie", "семейную связь"),
             Object::Calendar => self.pick("a calendar", "календарь"),
             Object::Event => self.pick("an event", "событие"),
+            Object::List => self.pick("a list or its entry", "список или его пункт"),
             Object::Shopping => self.pick("shopping", "покупку"),
             Object::Memories => self.pick("what you had me forget", "то, что вы просили забыть"),
         };

@@ -6,7 +6,8 @@ use agenda::subscriptions;
 use agenda::{
     events,
     items::Kind,
-    shopping::{self, Good},
+    goods,
+    lists::List,
 };
 use db::{Result, Tx};
 use memory::{
@@ -19,7 +20,7 @@ use people::{
 };
 use sanitize::Clean;
 
-use super::leaving::refresh_readers;
+use super::{leaving::refresh_readers, lists};
 use crate::{
     Belonging, Change, Chat, Confirmation, FamilyChange, JoinAnswer, JoinQuestion, Joined, News,
     Outcome, Refusal, Session, describe, items, news, purchases,
@@ -121,7 +122,7 @@ async fn join(session: &mut Session, request: &Request) -> Result<Outcome> {
     }
 
     let (tx, settings) = (&mut session.tx, &session.services.settings);
-    let goods = own_goods(tx, &guest).await?;
+    let own_lists = lists::in_care_of(tx, &guest).await?;
     let calendars = subscriptions::shared_by(tx, &guest).await?;
     if let Some(joined) = request.fulfil(tx, &guest).await? {
         for calendar in calendars {
@@ -129,9 +130,7 @@ async fn join(session: &mut Session, request: &Request) -> Result<Outcome> {
         }
         facts::carry_over(tx, &guest, &joined, settings, true).await?;
         events::carry_over(tx, &guest, &joined, true).await?;
-        for good in goods.iter().filter(|good| !good.is_bought) {
-            shopping::add(tx, &joined, &good.name).await?;
-        }
+        lists::copy(tx, &joined, Whose::Family, &own_lists).await?;
         families::dissolve_if_empty(tx, &guest).await?;
         refresh_readers(session, &joined).await?;
         memory::preferences::spread_zone(&mut session.tx, &joined, &session.services.settings)
@@ -172,9 +171,10 @@ async fn keep_rest_personal(
             Belonging::Calendar(calendar) => {
                 subscriptions::keep_in(tx, person, calendar.id, Whose::Own).await?
             }
+            Belonging::List(list, entries) => lists::withhold(tx, person, list, entries).await?,
             // There is no personal shopping list, so what was still to be bought becomes a task.
             Belonging::Good(good) => {
-                shopping::remove(tx, person, good.id).await?;
+                goods::remove(tx, &List::shopping(person), &[good.id]).await?;
                 if !good.is_bought {
                     items::add_in(tx, chat, Kind::Task, purchases::personal_task(chat, &good.name))
                         .await?;
@@ -199,7 +199,10 @@ async fn belongings(tx: &mut Tx, person: &Audience) -> Result<Vec<Belonging>> {
     });
     let calendars =
         subscriptions::shared_by(tx, person).await?.into_iter().map(Belonging::Calendar);
-    let goods = own_goods(tx, person).await?.into_iter().map(Belonging::Good);
+    let goods = lists::in_care_of(tx, person).await?.into_iter().flat_map(|(list, entries)| match list.is_shopping() {
+        true => entries.into_iter().map(Belonging::Good).collect(),
+        false => vec![Belonging::List(list, entries)],
+    });
     Ok(facts.chain(events).chain(calendars).chain(goods).collect())
 }
 
@@ -210,13 +213,7 @@ fn identity(thing: &Belonging) -> String {
         Belonging::Event(id, _) => id.0,
         Belonging::Calendar(calendar) => calendar.id.0,
         Belonging::Good(good) => good.id.0,
+        Belonging::List(list, _) => list.id.map_or(0, |id| id.0),
     };
     format!("{id} {}", thing.line())
-}
-
-async fn own_goods(tx: &mut Tx, person: &Audience) -> Result<Vec<Good>> {
-    let others = families::others(tx, person).await?;
-    let mut goods = shopping::list(tx, person).await?;
-    goods.retain(|good| !others.iter().any(|other| Some(other.id) == good.author_id));
-    Ok(goods)
 }

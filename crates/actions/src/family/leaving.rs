@@ -1,6 +1,6 @@
 //! Leaving a family, with a copy of what one gave it.
 
-use agenda::{events, shopping, subscriptions};
+use agenda::{events, subscriptions};
 use db::Result;
 use memory::{
     action_log::{Object, Verb},
@@ -8,7 +8,8 @@ use memory::{
 };
 use people::{Audience, Whose, families};
 
-use crate::{Change, Chat, FamilyChange, News, Outcome, Refusal, Session, describe, news};
+use super::lists;
+use crate::{copies, couples, Change, Chat, FamilyChange, News, Outcome, Refusal, Session, describe, news};
 
 /// The `leaver` is the session's own person, or one whom an owner removes.
 pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcome> {
@@ -17,18 +18,17 @@ pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcom
         return Ok(Refusal::NobodyToLeave.into());
     };
     news::withdraw_on_leaving(session, leaver).await?;
+    copies::on_leaving(session, leaver).await?;
+    couples::dissolve(session, leaver).await?;
     let (tx, before) = (&mut session.tx, &leaver.audience);
+    let own_lists = lists::in_care_of(tx, before).await?;
     for calendar in subscriptions::shared_by(tx, before).await? {
         subscriptions::keep_in(tx, before, calendar.id, Whose::Own).await?;
     }
     let alone = families::leave(tx, before).await?;
     facts::carry_over(tx, before, &alone, &session.services.settings, false).await?;
     events::carry_over(tx, before, &alone, false).await?;
-    for good in shopping::list(tx, before).await? {
-        if good.author_id == Some(who.id) && !good.is_bought {
-            shopping::add(tx, &alone, &good.name).await?;
-        }
-    }
+    lists::copy(tx, &alone, Whose::Family, &own_lists).await?;
     leaver.log(tx, Verb::Deleted, Object::Family, 0, &describe::name(&who)).await?;
     refresh_readers(session, &alone).await?;
     session.reload().await?;

@@ -1,6 +1,7 @@
 //! Who uses the bot, who is in a family, and which groups are linked to it.
 
 mod joining;
+mod lists;
 mod leaving;
 
 use db::Result;
@@ -33,14 +34,16 @@ pub(crate) async fn show(session: &mut Session) -> Result<Outcome> {
         true => Some(invitations::to_family(&mut session.tx, &session.chat.audience).await?),
         false => None,
     };
-    Ok(Shown::Family(members, invitation).into())
+    let dependants = facts::dependants(&mut session.tx, &session.chat.audience).await?;
+    Ok(Shown::Family { members, dependants, invitation }.into())
 }
 
 pub(crate) async fn act(session: &mut Session, action: FamilyAction) -> Result<Outcome> {
     let outcome = match (action, session.audience.is_group()) {
         (FamilyAction::LinkGroup(is_linked), true) => link(session, is_linked).await?,
         (FamilyAction::LinkGroup(_), false) | (_, true) => Refusal::Unchanged.into(),
-        (FamilyAction::Invite, _) => invite(session).await?,
+        (FamilyAction::AskToInvite, _) => invite(session, None).await?,
+        (FamilyAction::Invite { is_family }, _) => invite(session, Some(is_family)).await?,
         (FamilyAction::Remove(person), _) => remove(session, person).await?,
         (FamilyAction::Join(request, answer), _) => {
             joining::answer(session, request, answer).await?
@@ -58,16 +61,21 @@ pub(crate) async fn act(session: &mut Session, action: FamilyAction) -> Result<O
     Ok(outcome)
 }
 
-async fn invite(session: &mut Session) -> Result<Outcome> {
+async fn invite(session: &mut Session, is_family: Option<bool>) -> Result<Outcome> {
     if !session.audience.is_owner() {
         return Ok(Refusal::OwnersOnly.into());
     }
     if session.audience.is_in_terminal() {
         return Ok(Refusal::InviteFromTelegram.into());
     }
-    let invitation = invitations::create(&mut session.tx, &session.chat.audience).await?;
+    let (tx, chat) = session.parts();
+    let invitation = match is_family {
+        None => return Ok(Confirmation::Invite.into()),
+        Some(true) => invitations::to_family(tx, &chat.audience).await?,
+        Some(false) => invitations::create(tx, &chat.audience).await?,
+    };
     session.log(Verb::Added, Object::Person, 0, "").await?;
-    Ok(Change::Family(FamilyChange::Invited(invitation)).into())
+    Ok(Change::Family(FamilyChange::Invited { invitation, is_family: is_family == Some(true) }).into())
 }
 
 async fn remove(session: &mut Session, person: ChatId) -> Result<Outcome> {

@@ -8,7 +8,7 @@ use agenda::{
     items::Item,
     occurrences::{Occurrence, OccurrenceId},
     reminders::Reminder,
-    shopping::Good,
+    goods::Good,
 };
 use chrono::{DateTime, Utc};
 use memory::{facts::Fact, preferences::Preference};
@@ -16,7 +16,7 @@ use people::{Audience, Person, families::RequestId, invitations::InvitationId};
 use sanitize::Clean;
 use secrecy::SecretString;
 
-use super::{CatchUp, ErrandView, Subject, ZoneMoves};
+use super::{CatchUp, ErrandView, ListView, Subject, ZoneMoves};
 
 pub enum Change {
     Reminder(Reminder, ReminderChange),
@@ -28,7 +28,7 @@ pub enum Change {
     Item(Item, ItemChange),
     Event(Event, EventChange),
     /// With the list as it now stands.
-    Shopping(Vec<Good>, ShoppingChange),
+    List(ListView, ListChange),
     Memory(MemoryChange),
     Preference(PreferenceChange),
     Family(FamilyChange),
@@ -73,6 +73,10 @@ pub enum ItemChange {
     Changed {
         old: Box<Item>,
     },
+    /// It is done, and stays open for its next time.
+    CameRound,
+    /// It has another doer. The copy may be another member's.
+    Handed,
     Deleted,
     Restored,
 }
@@ -139,12 +143,19 @@ pub enum Cause {
     Member(Person),
 }
 
-pub enum ShoppingChange {
-    Added(Vec<Good>),
+pub enum ListChange {
+    /// `merged` are entries that were there, with their new amounts.
+    Added { new: Vec<Good>, merged: Vec<Clean> },
     /// Each with the names that the list didn't have.
-    Bought(Vec<Clean>, Vec<Clean>),
+    Ticked(Vec<Clean>, Vec<Clean>),
     Removed(Vec<Clean>, Vec<Clean>),
     Unticked(Vec<Clean>),
+    Created,
+    /// From this name.
+    Renamed(Clean),
+    Relocated,
+    Deleted,
+    Restored,
 }
 
 pub enum MemoryChange {
@@ -178,13 +189,15 @@ pub enum PreferenceChange {
     Removed(Preference),
     /// The names of those whom "us" means from now on, and the key under which that is kept.
     UsDefined(Clean, &'static str),
+    /// The member who is this relation from now on, if any is, and the key under which that is kept.
+    Related { kin: memory::facts::household::Kin, name: Option<Clean>, key: &'static str },
     LetIntoNotion,
     MovedToZone(ZoneMoves),
     LeftInZone(ZoneMoves),
 }
 
 pub enum FamilyChange {
-    Invited(InvitationId),
+    Invited { invitation: InvitationId, is_family: bool },
     Removed(Box<Audience>),
     /// The request still waits for these people.
     Agreed(RequestId, Vec<Person>),

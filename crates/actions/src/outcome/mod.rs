@@ -52,7 +52,7 @@ impl Outcome {
 
     /// Whether the request found nothing to act on, and so may have meant something else.
     pub fn is_miss(&self) -> bool {
-        matches!(self, Self::Refused(Refusal::NotFound))
+        matches!(self, Self::Refused(Refusal::NotFound | Refusal::NoSuchList(_) | Refusal::NoTurns))
     }
 }
 

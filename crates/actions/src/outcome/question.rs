@@ -3,9 +3,10 @@
 use agenda::{
     events::{Event, EventId},
     items::{Item, Kind},
+    lists::List,
     mentions::Mention,
     reminders::Reminder,
-    shopping::Good,
+    goods::Good,
     subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -51,6 +52,15 @@ pub enum Choice {
     },
     /// An item of this kind needs its title.
     Title(Kind),
+    ListName,
+    /// Whether to hand a task on as a model proposes.
+    HandOver(Box<Item>, intent::Doers),
+    /// What is to go on this list.
+    Entries(List),
+    /// Which of these entries is to be ticked, or removed.
+    Goods { fitting: Vec<Good>, is_removal: bool },
+    /// Which of these members is to do a task that is the speaker's own so far. They may be this relation.
+    Doer { task: agenda::items::ItemId, members: Vec<Person>, kin: Option<memory::facts::household::Kin> },
 }
 
 pub enum Confirmation {
@@ -58,8 +68,14 @@ pub enum Confirmation {
     Delete(Deletion),
     /// A model is changing many things, so this one is left to the person.
     Change(Mention),
-    /// A model added goods that the person didn't name.
-    AddGoods(Vec<Clean>),
+    /// The entries would reach others, and a model chose them or they may be a secret.
+    AddGoods(List, Vec<Clean>),
+    /// "All" or a plural. `left_out` more fit than can be shown.
+    Each { shown: Vec<Shown>, orders: Vec<(Thing, Order)>, left_out: usize },
+    /// A model would send these words.
+    PassOn(Vec<Person>, Clean),
+    /// Whether the guest is family.
+    Invite,
     Forget {
         target: Target,
         matches: Matches,
@@ -85,6 +101,7 @@ pub enum Deletion {
     Item(Item),
     Event(Event),
     Preference(Preference),
+    List(List),
 }
 
 /// What a new zone concerns.
@@ -111,6 +128,8 @@ pub enum Belonging {
     /// With all its words.
     Event(EventId, Clean),
     Good(Good),
+    /// A named one, with their entries.
+    List(List, Vec<Good>),
     Calendar(Subscription),
 }
 
@@ -121,6 +140,8 @@ impl Belonging {
             Self::Fact(fact) => memory::one_line(&fact.words, usize::MAX),
             Self::Event(_, title) => format!("📅 {title}"),
             Self::Calendar(calendar) => format!("🔗 {}", calendar.name),
+            Self::List(list, entries) => {
+ format!("📝 {}: {}", list.name, Vec::from_iter(entries.iter().map(|good| good.name.as_str())).join(", ")) }
             Self::Good(good) => format!("🛒 {}", good.name),
         }
     }

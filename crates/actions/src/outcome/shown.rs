@@ -5,10 +5,11 @@ use agenda::{
     conflicts::Span,
     errands::ErrandId,
     events::Event,
-    items::{Due, Item, Kind},
+    items::{Due, Item, Kind, completions::Completion},
+    lists::List,
     occurrences::{Occurrence, OccurrenceId},
     reminders::{Reminder, Upcoming},
-    shopping::Good,
+    goods::Good,
     subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -16,7 +17,7 @@ use intent::FactFilter;
 use memory::{
     action_log::{Logged, Object},
     day_notes::DayNote,
-    facts::Fact,
+    facts::{Fact, household::Dependant},
     notes::Note,
     preferences::Preference,
     recollection::Memory,
@@ -65,7 +66,19 @@ pub enum Shown {
         days: Vec<(NaiveDate, Vec<Span>)>,
         together: bool,
     },
-    Shopping(Vec<Good>),
+    /// And which page of it.
+    List(ListView, u32),
+    /// Each with the count of its unticked entries.
+    Lists(Vec<(usize, List)>),
+    /// The first of so many.
+    Things(Vec<(crate::Thing, Shown)>, usize),
+    Matches(Matches),
+    Card(Card),
+    /// Latest first.
+    Doses(Vec<Fact>),
+    /// When a task was last done, latest first.
+    Completions(Item, Vec<Completion>),
+    Turns(Vec<Item>),
     Facts(FactFilter, Paged<Fact>),
     Fact(Fact, Option<Refusal>),
     Notes(Vec<Note>, Vec<DayNote>),
@@ -75,10 +88,30 @@ pub enum Shown {
     Preferences(Paged<Preference>),
     Preference(Preference),
     /// With a link for one more, if there is room.
-    Family(Vec<Person>, Option<InvitationId>),
+    Family { members: Vec<Person>, dependants: Vec<(Dependant, people::Whose)>, invitation: Option<InvitationId> },
     Group {
         is_linked: bool,
     },
+}
+
+pub struct ListView {
+    pub list: List,
+    pub goods: Vec<Good>,
+}
+
+/// What may answer a question.
+pub struct Matches {
+    pub things: Vec<Shown>,
+    pub entries: Vec<(List, Good)>,
+    pub memories: Vec<Memory>,
+}
+
+/// What is known of a dependant.
+pub struct Card {
+    pub who: Dependant,
+    pub facts: Vec<Fact>,
+    pub events: Vec<calendar::Entry>,
+    pub last_dose: Option<Fact>,
 }
 
 /// One page of a list.

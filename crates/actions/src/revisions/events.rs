@@ -91,9 +91,9 @@ async fn loses_its_ground(
         _ if *title != event.title => true,
         Some(old) => {
             sharing::event_asked_in(session, &event.title, &event.details, old).await?
-                == Whose::Family
+                != Whose::Own
         }
         None => false,
     };
-    Ok(needs_a_ground && sharing::event(session, title, &event.details).await? == Whose::Own)
+    Ok(needs_a_ground && sharing::event(session, title, &event.details).await? != event.whose(&session.audience))
 }

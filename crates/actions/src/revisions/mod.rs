@@ -20,7 +20,7 @@ use people::Whose;
 
 use crate::{
     FactAction, ItemPatch, Made, MadeThing, Outcome, Refusal, ReminderAction, Revision, Session,
-    errands, facts, items, sharing, shopping, typed_items,
+    errands, facts, items, sharing, typed_items,
 };
 
 const MAX_NAME_CHARS: usize = 200;
@@ -38,7 +38,7 @@ pub async fn find_made(
     entries: &[Entry],
     told: &[FactId],
 ) -> Result<(Vec<Made>, bool)> {
-    let (goods, mut all) = (shopping::list(session).await?, Vec::new());
+    let (goods, mut all) = (agenda::goods::all(&mut session.tx, &session.chat.audience).await?, Vec::new());
     for entry in entries {
         let found = match *entry {
             Entry::Reminder(id) => crate::reminders::get(session, id)
@@ -56,6 +56,7 @@ pub async fn find_made(
                     .and_then(|errand| errand.copies.into_iter().next());
                 copy.map(|copy| (copy.reminder.subject, MadeThing::Errand(id)))
             }
+            Entry::List(_) => None,
             Entry::Good(id) => goods
                 .iter()
                 .find(|good| good.id == id)
@@ -199,7 +200,7 @@ async fn restate(
     let words = facts::statement(words);
     let stays = fact.whose(&session.audience) == Whose::Own
         || edit.is_numeric()
-        || sharing::fact(session, &words).await? == Whose::Family;
+        || sharing::fact(session, &words).await? == fact.whose(&session.audience);
     if stays && fact.words == words {
         return Ok(None);
     }

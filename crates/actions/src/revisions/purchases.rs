@@ -1,18 +1,18 @@
 //! Purchases follow the edit of the message that asked for them. The sharing policy judges them afresh.
 
-use agenda::shopping::Good;
+use agenda::goods::Good;
 use db::Result;
-use intent::{Intent, MessageEdit};
+use intent::{Intent, ListOrder, MessageEdit, WhichList};
 use memory::facts::sharing::Verdict;
 use sanitize::Clean;
 
 use crate::{
-    Made, MadeThing, Outcome, Refusal, Revision, Session, items, purchases, sharing, shopping,
+    ListTarget, lists, Made, MadeThing, Outcome, Refusal, Revision, Session, items, purchases, sharing, goods,
 };
 
 fn names_in(intent: Option<&Intent>) -> Option<&[Clean]> {
     match intent? {
-        Intent::Buy { names, dated: None } | Intent::AddToList(names) => Some(names),
+        Intent::Buy { names, dated: None } | Intent::List(WhichList::Shopping | WhichList::Unsaid, ListOrder::Add(names)) => Some(names),
         _ => None,
     }
 }
@@ -30,7 +30,7 @@ pub(super) async fn follow(
     let (mut goods, mut task) = (Vec::new(), None);
     for Made { thing, .. } in made {
         match thing {
-            MadeThing::Good(good) => goods.push(good),
+            MadeThing::Good(good) if good.named_list.is_none() => goods.push(good),
             MadeThing::Item(id) if revision.due_as_typed.is_none() && task.is_none() => {
                 task = items::get(session, *id).await?
             }
@@ -41,7 +41,8 @@ pub(super) async fn follow(
         return Ok(None);
     }
     let verdicts = match revision.new {
-        Some(Intent::AddToList(_)) => vec![Verdict::Shared; names.len()],
+        Some(Intent::List(..)) if session.source.words.starts_with('/') => vec![Verdict::Shared; names.len()],
+        Some(Intent::List(..)) => sharing::listed_purchases(session, names).await?,
         _ => sharing::purchases(session, names).await?,
     };
     let judged = || names.iter().cloned().zip(verdicts.iter().copied());
@@ -68,7 +69,7 @@ pub(super) async fn follow(
     let mut outcomes = Vec::new();
     if !gone.is_empty() {
         let gone = Vec::from_iter(gone.into_iter().cloned());
-        outcomes.push(shopping::take_back(session, &gone).await?);
+        outcomes.push(goods::take_back(session, &gone).await?);
     }
     // A new task, so that the old one's Share button can't pass on the old words.
     if let Some(task) = task {
@@ -90,12 +91,20 @@ pub(super) async fn rename(
     edit: MessageEdit<'_>,
 ) -> Result<Option<Outcome>> {
     let names = [name];
+    if good.named_list.is_some() {
+        let removed = goods::take_back(session, std::slice::from_ref(good)).await?;
+        if removed.change().is_none() {
+            return Ok(None);
+        }
+        let added = lists::act(session, ListTarget::Unsaid(good.named_list), ListOrder::Add(names.into())).await?;
+        return Ok(Some(removed.then([added])));
+    }
     let verdicts = if edit.is_numeric() {
         vec![Verdict::Shared]
     } else {
         sharing::purchases(session, &names).await?
     };
-    let removed = shopping::take_back(session, std::slice::from_ref(good)).await?;
+    let removed = goods::take_back(session, std::slice::from_ref(good)).await?;
     if removed.change().is_none() {
         return Ok(None);
     }

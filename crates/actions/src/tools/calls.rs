@@ -204,6 +204,28 @@ pub enum FamilyCall {
     ShoppingAdd { names: Vec<Clean> },
     /// Ticks things off the shopping list.
     ShoppingBought { names: Vec<Clean> },
+    /// Shows a named list, or with no name all lists.
+    ListShow { list: Option<Clean> },
+    /// Changes a named list, or "shopping". `add` makes a list that is new.
+    ListChange {
+        list: Clean,
+        action: ListVerb,
+        /// The entries, or the new name.
+        names: Option<Vec<Clean>>,
+    },
+    /// Adds a task for others, or with `id` hands one on. `whom` is "everyone", a name, "back", or names in the order of their turns.
+    TaskAssign { whom: Clean, id: Option<i64>, title: Option<Clean>, due: Option<Clean> },
+    /// Records medicine that was given or taken.
+    DoseRecord {
+        /// Who had what, in the person's own words.
+        words: Clean,
+        /// HH:MM; null for now.
+        at: Option<Clean>,
+    },
+    /// Finds doses, whether a chore or a reminder for another was done, and all on a child or pet.
+    CareFind { who: Option<Clean>, what: Option<Clean> },
+    /// Sends a member the person's words now.
+    MessagePass { whom: Clean, words: Clean },
     /// Sets a reminder for another member of the family, on their clock, or for all.
     RemindOther {
         /// One or more first names, or "everyone".
@@ -213,6 +235,17 @@ pub enum FamilyCall {
         #[schemars(description = WHEN)]
         when: Clean,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ListVerb {
+    Add,
+    Tick,
+    Remove,
+    UntickAll,
+    Rename,
+    Delete,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -249,7 +282,7 @@ pub enum ReminderVerb {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ItemRest {
-    /// The person's own time words, or a local date or date and time; "none" clears it.
+    /// The person's own time words, which may repeat, or a local date or date and time; "none" clears it.
     pub(super) due: Option<Clean>,
     pub(super) priority: Option<Priority>,
     pub(super) tags: Option<Vec<Clean>>,

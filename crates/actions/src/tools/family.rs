@@ -6,10 +6,10 @@ use intent::{ErrandWording, Goods};
 use memory::facts::sharing::{is_drawn_from, is_own_wording};
 use sanitize::Clean;
 
-use super::{FamilyCall, events, misuse, unclear_time};
+use super::{FamilyCall, events, household, misuse, unclear_time};
 use crate::{
     Confirmation, Origin, Outcome, Refusal, Session, View, addressing, purchases, sharing,
-    shopping, views,
+    goods, views,
 };
 
 pub(super) async fn run(
@@ -22,15 +22,18 @@ pub(super) async fn run(
     if let Some(outcome) = Box::pin(events::run(session, &call, is_bulk)).await? {
         return Ok(outcome);
     }
+    if let Some(outcome) = Box::pin(household::run(session, &call)).await? {
+        return Ok(outcome);
+    }
     Ok(match call {
         _ if session.is_closed() => Refusal::ClosedGroup.into(),
         FamilyCall::FreeTime { day, together } => {
             views::show(session, View::FreeTime { first: day, days: 1, together }).await?
         }
-        FamilyCall::ShoppingList {} => views::show(session, View::Shopping).await?,
+        FamilyCall::ShoppingList {} => views::show(session, View::List(None, 0)).await?,
         FamilyCall::ShoppingAdd { names } => add_goods(session, names, &all_said).await?,
         FamilyCall::ShoppingBought { names } => {
-            match shopping::settle(session, Goods::Named(names), false).await? {
+            match goods::settle(session, &goods::shopping(session), Goods::Named(names), false).await? {
                 settled if settled.is_miss() => misuse("the list has none of these"),
                 settled => settled,
             }
@@ -65,9 +68,9 @@ async fn add_goods(
         return Ok(misuse("the names are missing"));
     }
     if !session.others().await?.is_empty()
-        && !is_own_wording(&shopping::joined(&names, ", "), all_said)
+        && !is_own_wording(&goods::joined(&names, ", "), all_said)
     {
-        return Ok(Confirmation::AddGoods(names).into());
+        return Ok(Confirmation::AddGoods(goods::shopping(session), names).into());
     }
     let verdicts = sharing::purchases_asked_in(session, &names, all_said).await?;
     purchases::place(session, &names, &verdicts).await

@@ -4,6 +4,7 @@ mod calls;
 mod context;
 mod events;
 mod family;
+mod household;
 mod listing;
 mod own;
 
@@ -26,7 +27,7 @@ use crate::{Origin, Outcome, Refusal, Session, perform, reversal::Cause};
 const MAX_CHANGES: usize = 3;
 const MAX_LISTED: u32 = 50;
 /// The tools that change nothing.
-const READING: [&str; 8] = [
+const READING: [&str; 10] = [
     "preferences_list",
     "history_search",
     "actions_list",
@@ -35,6 +36,8 @@ const READING: [&str; 8] = [
     "events_list",
     "free_time",
     "shopping_list",
+    "list_show",
+    "care_find",
 ];
 
 pub struct Tool {

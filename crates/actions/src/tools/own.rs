@@ -190,7 +190,7 @@ fn patch(
     stage: Option<Stage>,
     rest: ItemRest,
 ) -> std::result::Result<ItemPatch, &'static str> {
-    let (moment, title) = (session.moment(), title.filter(|title| !title.trim().is_empty()));
+    let title = title.filter(|title| !title.trim().is_empty());
     // The model may leave out of a title the very words that make it a surprise.
     let secret = rest.secret.unwrap_or_default()
         || (title.is_some() && sync::is_surprise(&session.source.words));
@@ -198,18 +198,7 @@ fn patch(
     let mut words =
         ItemWords { title, priority: rest.priority, tags, secret, ..ItemWords::default() };
     let due = rest.due.as_deref().map(str::trim).unwrap_or_default();
-    if !matches!(due, "" | "none") {
-        let reading =
-            when::read_parts(words.title.as_deref().unwrap_or_default(), due, false, moment);
-        if matches!(reading, Some(Reading::Ask(question)) if question.doubt == Doubt::WhichDay) {
-            return Err("the day is in doubt; give it in `due`, or ask the person");
-        }
-        words.due =
-            Some(intent::read_due(due, moment).ok_or("`due` is not a clear day or time to come")?);
-        let own = Phrasing::of(due, moment);
-        words.phrasing =
-            Phrasing { ambiguous_date: own.ambiguous_date.or(ambiguous_date(session)), ..own };
-    }
+    read_due(session, due, &mut words)?;
     for NamedDetail { name, value } in rest.details.unwrap_or_default() {
         if !Detail::of(kind).contains(&name) || !name.accepts(&value) {
             return Err("a detail doesn't suit this kind of item, or its value is out of range");
@@ -217,4 +206,24 @@ fn patch(
         words.details.insert(name, value);
     }
     Ok(ItemPatch { words, stage, clears_due: due == "none", replaces_tags })
+}
+
+/// The error is for the model.
+pub(super) fn read_due(session: &Session, due: &str, words: &mut ItemWords) -> std::result::Result<(), &'static str> {
+    let moment = session.moment();
+    if matches!(due, "" | "none") {
+        return Ok(());
+    }
+    if let ItemWords { repeat: repeat @ Some(_), due, .. } = ItemWords::read(Kind::Task, due, moment) {
+        (words.repeat, words.due) = (repeat, due);
+        return Ok(());
+    }
+    let reading = when::read_parts(words.title.as_deref().unwrap_or_default(), due, false, moment);
+    if matches!(reading, Some(Reading::Ask(question)) if question.doubt == Doubt::WhichDay) {
+        return Err("the day is in doubt; give it in `due`, or ask the person");
+    }
+    words.due = Some(intent::read_due(due, moment).ok_or("`due` is not a clear day or time to come")?);
+    let own = Phrasing::of(due, moment);
+    words.phrasing = Phrasing { ambiguous_date: own.ambiguous_date.or(ambiguous_date(session)), ..own };
+    Ok(())
 }

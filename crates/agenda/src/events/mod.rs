@@ -324,6 +324,15 @@ pub async fn carry_over(tx: &mut Tx, before: &Audience, now: &Audience, all: boo
     wake_readers(tx, now).await
 }
 
+/// Makes the events of the audience's couple their authors' own.
+pub async fn return_to_authors(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("UPDATE events SET space_id = author_id WHERE space_id = $1 AND author_id IS NOT NULL")
+        .bind(audience.couple())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
 /// A deleted event's notices wait for as long as its deletion can be undone, and longer.
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
     sqlx::query(

@@ -4,7 +4,7 @@ use db::{Result, Tx};
 use people::Audience;
 use sqlx::{Postgres, postgres::PgArguments, query::QueryAs, types::Json};
 
-use super::{Due, Fields, Item, ItemId, Kind};
+use super::{Due, Fields, FollowItem, Item, ItemId, Kind};
 use crate::{Alarm, daily, work_context};
 
 type Write<'a> = QueryAs<'a, Postgres, Item, PgArguments>;
@@ -64,6 +64,17 @@ pub async fn replace(
     ));
     work_context::invalidate(tx, audience).await?;
     write(tx, audience, update.bind(id), fields).await
+}
+
+/// Call before an edit from Notion is written, so that what follows from it is done too.
+pub async fn follow_edit(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<()> {
+    match super::get(tx, audience, id).await?.filter(|old| old.repeat.is_some() || old.shared().is_some()) {
+        Some(old) => {
+            let was_finished = old.fields.stage.is_finished();
+            tx.enqueue(&FollowItem { space: audience.space(), id, was_finished }).await
+        }
+        None => Ok(()),
+    }
 }
 
 /// Makes the item secret, unless its person has let it out before. Returns whether it is.

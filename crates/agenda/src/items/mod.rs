@@ -1,5 +1,7 @@
 //! Tasks, ideas, social posts and journal entries.
 
+pub mod chores;
+pub mod completions;
 mod fields;
 mod lists;
 pub mod mirror;
@@ -27,6 +29,40 @@ pub struct Item {
     pub kind: Kind,
     #[sqlx(flatten)]
     pub fields: Fields,
+    #[sqlx(json(nullable))]
+    pub repeat: Option<Repeat>,
+    /// It may be one that only this chat's person is left in.
+    #[sqlx(json(nullable))]
+    pub chore: Option<chores::Chore>,
+}
+
+impl Item {
+    /// Its chore, if another member has a copy too.
+    pub fn shared(&self) -> Option<&chores::Chore> {
+        self.chore.as_ref().filter(|chore| chore.parts.members.len() > 1)
+    }
+
+    /// Whether it is this person's to do, or anyone's.
+    pub fn is_for(&self, person: Option<SpaceId>) -> bool {
+        self.shared().and_then(|chore| chore.parts.doer).is_none_or(|doer| Some(doer) == person)
+    }
+}
+
+/// Carries an edit that was made in Notion over to a task's other copies, and to its next time.
+#[derive(Serialize, Deserialize)]
+pub struct FollowItem {
+    pub space: SpaceId,
+    pub id: ItemId,
+    /// Whether it was finished before the edit.
+    pub was_finished: bool,
+}
+
+impl Job for FollowItem {
+    const KIND: &'static str = "follow_item";
+
+    fn key(&self) -> String {
+        self.id.to_string()
+    }
 }
 
 /// Brings an item's Notion page into line with Postgres, which may mean trashing it.
@@ -80,6 +116,16 @@ pub async fn add(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Fields) 
 pub async fn update(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()> {
     mirror::replace(tx, audience, item.id, &item.fields).await?;
     push(tx, audience, item).await
+}
+
+pub async fn set_repeat(tx: &mut Tx, audience: &Audience, id: ItemId, repeat: Option<&Repeat>) -> Result<()> {
+    sqlx::query("UPDATE items SET repeat = $3 WHERE space_id = $1 AND id = $2")
+        .bind(audience.space())
+        .bind(id)
+        .bind(repeat.map(sqlx::types::Json))
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
 }
 
 /// Returns what was removed.

@@ -23,16 +23,10 @@ pub async fn unsettled(
 ) -> Result<Vec<Timed>> {
     sqlx::query_as(concat!(
         "WITH timed AS NOT MATERIALIZED (
-             SELECT ",
-        item_columns!(),
-        ", noticed_until FROM items WHERE space_id = $1 AND due_at > noticed_until
-                 AND kind IN ('task', 'post') AND stage IN ('open', 'started'))
-         (SELECT ",
-        item_columns!(),
-        ", noticed_until FROM timed WHERE due_at <= $2)
-         UNION ALL (SELECT ",
-        item_columns!(),
-        ", noticed_until FROM timed WHERE due_at > $2 ORDER BY due_at LIMIT 1)
+             SELECT ", item_columns!(), ", noticed_until, chore_id FROM items
+             WHERE space_id = $1 AND due_at > noticed_until AND kind IN ('task', 'post') AND stage IN ('open', 'started'))
+         (SELECT ", item_columns!(), ", noticed_until FROM timed WHERE due_at <= $2)
+         UNION ALL (SELECT ", item_columns!(), ", noticed_until FROM timed WHERE due_at > $2 ORDER BY due_at LIMIT 1)
          ORDER BY due_at, id"
     ))
     .bind(audience.space())

@@ -18,13 +18,14 @@ use super::{
 };
 use crate::{Error, places::Places, tables::EXPORTED};
 
-const HEADINGS: [(&str, &str, &str); 11] = [
+const HEADINGS: [(&str, &str, &str); 12] = [
     ("preferences", "Preferences", "Предпочтения"),
     ("facts", "Facts", "Факты"),
     ("reminders", "Reminders", "Напоминания"),
     ("events", "Events", "События"),
     ("items", "Tasks, ideas, posts and journal", "Задачи, идеи, посты и дневник"),
     ("shopping", "Shopping", "Покупки"),
+    ("list_entries", "Lists", "Списки"),
     ("summaries", "Summaries", "Краткое содержание"),
     ("day_notes", "Day notes", "Заметки за день"),
     ("notes", "The assistant's notes", "Заметки помощника"),
@@ -82,10 +83,10 @@ impl Reader<'_> {
             |is_so: bool, english, russian| is_so.then(|| self.pick(english, russian).to_owned());
         let place = row["place"]
             .as_str()
-            .filter(|place| !["chat", "personal", "family"].contains(place))
+            .filter(|place| !["chat", "personal", "family", "couple"].contains(place))
             .map(escaped);
         let mut remarks =
-            vec![mark(row["place"] == "family", "shared with the family", "общее с семьёй"), place];
+            vec![mark(row["place"] == "family", "shared with the family", "общее с семьёй"), mark(row["place"] == "couple", "just us", "только для нас двоих"), place];
         let words = match section {
             "preferences" => {
                 remarks.push(mark(row["active"] == false, "inactive", "не действует"));
@@ -150,7 +151,8 @@ impl Reader<'_> {
                     text("title")
                 )
             }
-            "shopping" => {
+            "shopping" | "list_entries" => {
+                remarks.push(row["list_name"].as_str().map(escaped));
                 format!("[{}] {}", if row["bought_at"].is_null() { ' ' } else { 'x' }, text("name"))
             }
             "summaries" => text("summary"),

@@ -24,7 +24,7 @@ pub(super) fn check(table: &Table, row: &mut Row) -> Result<(), Fault> {
         let value = row.remove(name).or_else(|| table.fallback(name));
         let value = value.ok_or((name, "it is missing".to_owned()))?;
         let verdict = match column {
-            Column::Id | Column::Mark => i64::deserialize(&value).map(drop),
+            Column::Id | Column::Mark | Column::Within(_) => i64::deserialize(&value).map(drop),
             Column::Ref(_) | Column::Parent(_) => Option::<i64>::deserialize(&value).map(drop),
             Column::Refs(_) => Vec::<i64>::deserialize(&value).map(drop),
             Column::Plain(check) => check(&value),

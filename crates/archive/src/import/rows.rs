@@ -95,9 +95,7 @@ impl<'a> Rows<'a> {
             row.extend(own.clone());
         }
 
-        let names = table
-            .columns()
-            .map(|(name, _)| name)
+        let names = table.stored_columns()
             .chain(own.keys().map(String::as_str))
             .chain(["space_id"]);
         let (name, columns) = (table.name, names.collect::<Vec<_>>().join(", "));
@@ -180,6 +178,7 @@ impl<'a> Rows<'a> {
             Column::Parent(section) if !row[name].is_null() => {
                 self.find(section, &row[name]).is_some_and(|parent| parent.is_new)
             }
+            Column::Within(section) => self.find(section, &row[name]).is_some(),
             _ => true,
         })
     }
@@ -189,7 +188,7 @@ impl<'a> Rows<'a> {
         for (name, column) in table.columns() {
             let old = &row[name];
             row[name] = match column {
-                Column::Ref(section) | Column::Parent(section) => json!(new_id(section, old)),
+                Column::Ref(section) | Column::Parent(section) | Column::Within(section) => json!(new_id(section, old)),
                 Column::Refs(section) => old
                     .as_array()
                     .into_iter()
@@ -236,7 +235,7 @@ impl<'a> Rows<'a> {
             own.insert("imported".to_owned(), true.into());
         }
         if table.left_out.contains(&"list") {
-            let list: i64 = sqlx::query_scalar("SELECT coalesce(min(list), nextval('shopping_lists')) FROM shopping_items WHERE space_id = $1")
+            let list: i64 = sqlx::query_scalar("SELECT coalesce(min(list), nextval('shopping_lists')) FROM shopping_items WHERE space_id = $1 AND named_list IS NULL")
                 .bind(self.person.family())
                 .fetch_one(&mut **tx)
                 .await?;

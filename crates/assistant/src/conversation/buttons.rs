@@ -1,13 +1,14 @@
 //! Which action a button asks for. Its reply takes the place of the message that was pressed.
 
 use actions::{
-    Action, CalendarAction, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction,
+    Action, CalendarAction, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction, ListTarget,
     MemoryAction, MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction, Refusal,
     ReminderAction, Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
 };
 use agenda::items::Stage;
 use chrono::{DateTime, NaiveDate, TimeDelta};
 use db::Result;
+use intent::{ListOrder, Order};
 use memory::{
     facts::{self, Fact, FactId},
     forgetting::Target,
@@ -20,7 +21,7 @@ use super::{act, answers, calendars, decide::items, guests, help, onboarding, to
 use crate::{
     jobs::{alerts, suggestions},
     press::{
-        Listing, OnCalendar, OnEvent, OnFact, OnFamily, OnItem, OnOccurrence, OnPreference,
+        Listing, OnCalendar, OnEvent, OnFact, OnFamily, OnItem, OnList, OnOccurrence, OnPreference,
         OnReminder, Press,
     },
     questions::{self, Pending},
@@ -47,6 +48,8 @@ pub(crate) async fn respond(
                 Some(None) => Ok(None),
                 None => Ok(Some(Reply::new(t.question_expired()))),
             },
+            Press::Family(OnFamily::AddDependant) => {
+ questions::ask(session, Pending::Dependant, t.ask_dependant(), Vec::new()).await.map(Some) }
             Press::RetryJobs => alerts::retry_dead_jobs(session).await,
             // In a message of its own, since a text can't be edited into a file.
             Press::CalendarFile if !session.audience().is_group() => {
@@ -78,12 +81,12 @@ pub(crate) async fn respond(
             })
         }
         (Press::Tick(_, listing), _) => show(session, list_of(listing)).await?,
-        (Press::Good(..), Outcome::Done(ref done))
-            if let Change::Shopping(list, _) = &done.change =>
-        {
-            done.undo
-                .into_iter()
-                .fold(render::shopping::list(session, list), |list, id| list.about(Topic::Undo(id)))
+        (Press::Good(id, _), Outcome::Done(ref done)) if let Change::List(view, _) = &done.change => {
+            done.undo.into_iter().fold(render::lists::page_with(session, view, id), |list, id| list.about(Topic::Undo(id)))
+        }
+        // The list itself shows what became of it.
+        (Press::List(id, OnList::Reuse), Outcome::Done(done)) => {
+            done.undo.into_iter().fold(show(session, View::List(id, 0)).await?, |list, id| list.about(Topic::Undo(id)))
         }
         (Press::DeleteNote(_), _) => show(session, View::Notes).await?,
         (Press::Pref(..), Outcome::Refused(Refusal::NotFound)) => {
@@ -203,6 +206,8 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             }
             OnItem::Priority(priority) => Action::Item(id, ItemAction::Priority(priority)),
             OnItem::Private(secret) => Action::Item(id, ItemAction::Secret(secret)),
+            OnItem::HandBack => Action::Order(actions::Target::Thing(Thing::Item(id)), Order::HandBack),
+            OnItem::Swap => Action::Order(actions::Target::Thing(Thing::Item(id)), Order::Swap(None)),
             OnItem::Delete => Action::Item(id, ItemAction::Delete),
         },
         Press::Events(page) => Action::Show(View::Events(Window::page(page))),
@@ -226,6 +231,13 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             OnEvent::Delete => Action::Event(id, EventAction::Delete),
         },
         Press::Good(id, is_bought) => Action::Shopping(ShoppingAction::Tick(id, is_bought)),
+        Press::Unlist(id) => Action::Shopping(ShoppingAction::Remove(id)),
+        Press::List(id, action) => match action {
+            OnList::Page(page) => Action::Show(View::List(id, page)),
+            OnList::Keep(whose) => Action::KeepListIn(id?, whose),
+            OnList::Reuse => Action::List(ListTarget::Id(id), ListOrder::Reuse),
+            OnList::Delete => Action::List(ListTarget::Id(id), ListOrder::Delete),
+        },
         Press::Facts(filter, page) => Action::Show(View::Facts(filter, page)),
         Press::Fact(id, action) => match action {
             OnFact::Show | OnFact::Correct => Action::Show(View::Fact(id)),
@@ -238,6 +250,8 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
         Press::Remove(person) => Action::Family(FamilyAction::Remove(person)),
         Press::Family(action) => Action::Family(match action {
             OnFamily::Join(request, answer) => FamilyAction::Join(request, answer),
+            OnFamily::AddDependant => return None,
+            OnFamily::Invite(is_family) => FamilyAction::Invite { is_family },
             OnFamily::AskToLeave => FamilyAction::AskToLeave,
             OnFamily::Leave => FamilyAction::Leave,
             OnFamily::Link(is_linked) => FamilyAction::LinkGroup(is_linked),

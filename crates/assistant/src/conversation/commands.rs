@@ -20,7 +20,7 @@ pub(super) async fn run(session: &mut Session, command: Command) -> Result<Reply
         (Status, _) => status::show(session).await,
         (Context(text), _) => status::context(session, &text).await,
         (Sync, _) => status::sync(session).await,
-        (Invite, _) => act(session, Action::Family(FamilyAction::Invite)).await,
+        (Invite, _) => act(session, Action::Family(FamilyAction::AskToInvite)).await,
         (People, _) => guests::list(session).await,
         (Token(name), _) => tokens::issue(session, &name).await,
         (Tokens, _) => tokens::list(session).await,

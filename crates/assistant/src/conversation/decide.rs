@@ -1,17 +1,17 @@
 //! Which action an intent asks for.
 
 use actions::{
-    Action, MemoryAction, PreferenceAction, Session, ShoppingAction, Target, Thing, Undo, View,
+    Action, ListTarget, MemoryAction, PreferenceAction, Session, ShoppingAction, Target, Thing, Undo, View,
     Window,
 };
 use agenda::items::Kind;
 use db::Result;
-use intent::{Intent, Mistake, Order, Reach, UndoWord, Which};
+use intent::{Intent, Mistake, Order, Reach, UndoWord, Which, WhichList};
 use memory::{forgetting, one_line};
 use texts::Texts;
 use when::Days;
 
-use super::{answers, commands, forwards, onboarding, scene::Context};
+use super::{answers, commands, forwards, offers, onboarding, scene::Context};
 use crate::{
     input::Input,
     jobs::suggestions,
@@ -59,9 +59,20 @@ pub(super) async fn decide(
         Intent::Buy { names, dated } => {
             Action::Shopping(ShoppingAction::Buy { names, dated: dated.map(Box::new) })
         }
-        Intent::AddToList(names) => Action::Shopping(ShoppingAction::Add(names)),
-        Intent::Bought(goods) => Action::Shopping(ShoppingAction::Bought(goods)),
-        Intent::RemoveGoods(goods) => Action::Shopping(ShoppingAction::Remove(goods)),
+        Intent::List(which, order) => {
+            let target = match which {
+                WhichList::Shopping if input.text.starts_with('/') => ListTarget::Id(None),
+                WhichList::Shopping => ListTarget::Shopping,
+                WhichList::Named { name, is_ours } => ListTarget::Named { name, is_ours },
+                WhichList::Unsaid => ListTarget::Unsaid(context.list()),
+            };
+            Action::List(target, order)
+        }
+        Intent::AddChore(words, doers) => Action::AddChore(words, doers),
+        Intent::Relation(kin, member) => Action::Relate(kin, Some(member)),
+        Intent::Dose(words, at) => Action::Memory(MemoryAction::Dose(words, at)),
+        Intent::Offer(keeps) => return offers::statement(session, &input.text, keeps).await.map(Decision::from),
+        Intent::Greeting => return Ok(Reply::new(t.hello()).about(Topic::Aside).into()),
         Intent::Remember(words) => {
             suggestions::consider(session, &words).await?;
             Action::Memory(MemoryAction::Remember(words))
@@ -91,6 +102,7 @@ pub(super) async fn decide(
                 (order, _) => Action::Order(Target::Thing(thing), order),
             },
             (Which::Due(deed), _) => Action::Order(Target::Due(deed), order),
+            (Which::Described(wanted), _) => Action::Order(Target::Described(wanted), order),
             (Which::Number(number), _) => Action::Order(Target::Number(number), order),
             (Which::Named(name, sorts), _) => Action::Order(Target::Named(name, sorts), order),
         },
@@ -150,7 +162,12 @@ fn view(session: &Session, wanted: intent::View) -> View {
         Calendars => View::Calendars,
         Events => View::Events(Window::page(0)),
         FreeTime { first, days, together } => View::FreeTime { first, days, together },
-        Shopping => View::Shopping,
+        Lists => View::Lists,
+        Described(wanted) => View::Described(wanted),
+        Answer(words) => View::Matches(words),
+        Card(who) => View::Card(who),
+        Doses { who, what } => View::Doses { who, what },
+        Turns(name) => View::Turns(name),
         Facts(filter) => View::Facts(filter, 0),
         Notes => View::Notes,
         // The messages around each hit are found too, and are not shown.

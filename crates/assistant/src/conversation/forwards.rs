@@ -17,6 +17,11 @@ const MORNING: NaiveTime = NaiveTime::from_hms_opt(9, 0, 0).expect("a valid time
 const EVENING: NaiveTime = NaiveTime::from_hms_opt(19, 0, 0).expect("a valid time");
 
 pub(super) async fn offer(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
+    if let Some(written_at) = input.forwards.first().and_then(|forward| forward.forwarded_from)
+        && let Some(dates) = super::offers::dates(session, &input.forwarded_text(), written_at, Vec::new()).await?
+    {
+        return Ok(Some(dates));
+    }
     let (t, calendar, zone) = (session.texts(), session.calendar(), session.prefs().zone);
     let dated = input.forwards.iter().find_map(|forward| {
         // Its "tomorrow" counts from when the original was written.

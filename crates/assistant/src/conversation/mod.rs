@@ -9,6 +9,7 @@ pub(crate) mod edits;
 mod forwards;
 mod guests;
 mod help;
+mod offers;
 mod onboarding;
 pub(crate) mod own_data;
 mod scene;
@@ -19,6 +20,7 @@ mod tokens;
 use actions::{Action, Session, perform, perform_together};
 use db::Result;
 use intent::{Intent, Parse, Which};
+use memory::facts::household::Kin;
 use sanitize::Clean;
 
 use self::{
@@ -39,6 +41,9 @@ const MAX_WORDS_AROUND_LINK: usize = 10;
 /// `None` if the rules don't understand the message, which leaves it to the planner.
 pub(crate) async fn respond(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
     let context = Context::load(session, input).await?;
+    if let Some(question) = ask_for_partner(session, input).await? {
+        return Ok(Some(question));
+    }
     let Some(offer) = calendars::offer(input) else {
         return respond_in(session, input, &context).await;
     };
@@ -50,6 +55,33 @@ pub(crate) async fn respond(session: &mut Session, input: &Input) -> Result<Opti
     }
     speak::say(session, offer).await?;
     respond_in(session, input, &context).await
+}
+
+/// "Just us" has to wait while it is not known who the other one is.
+async fn ask_for_partner(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
+    if session.audience().is_group() || memory::facts::sharing::for_partners(&input.text).is_none() {
+        return Ok(None);
+    }
+    let others = session.others().await?;
+    if others.len() < 2 || actions::partner(session).await?.is_some() {
+        return Ok(None);
+    }
+    let (t, labels) = (session.texts(), others.iter().map(actions::describe::name).collect());
+    let pending = Pending::Partner(others.iter().map(|other| other.id).collect(), input.text.clone());
+    questions::ask(session, pending, t.who_is_your(t.kin(Kin::Partner)), labels).await.map(Some)
+}
+
+/// Acts on words of the person's that waited for a button, as of when they were said.
+async fn resume(session: &mut Session, input: &Input, intent: Option<Intent>) -> Result<Option<Reply>> {
+    let source = session.source_mut();
+    (source.words, source.sent_at) = (input.text.clone(), input.sent_at);
+    let context = Context::about(session, &input.text, None).await?;
+    let Some(intent) = intent else { return Box::pin(respond_in(session, input, &context)).await };
+    Ok(match Box::pin(decide(session, input, &context, intent)).await? {
+        Decision::Act(action) => Some(act(session, *action).await?),
+        Decision::Say(reply) => Some(*reply),
+        Decision::Pass => None,
+    })
 }
 
 async fn respond_in(

@@ -1,7 +1,7 @@
 //! Gathers what the rules may know beside the words: the open question, and what "it" means.
 
 use actions::{ChangeId, Session, Thing};
-use agenda::{
+use agenda::{lists::ListId, 
     occurrences::{self, Occurrence, Of},
     reminders,
 };
@@ -75,7 +75,7 @@ impl Context {
         question: Option<Question>,
     ) -> Result<Self> {
         let mut context = Self { question, spoken, ..Self::default() };
-        if matches!(context.asked(), Some(Asked::Whom)) || intent::may_address_someone(text) {
+        if !text.starts_with('/') {
             context.family = actions::load_family(session).await?;
         }
         let (tx, chat) = session.parts();
@@ -113,6 +113,11 @@ impl Context {
         self.spoken.topics.iter().find_map(some).or(self.change().map(|_| Reach::All))
     }
 
+    /// The named list that the bot's message in question showed or changed.
+    pub(super) fn list(&self) -> Option<ListId> {
+        self.spoken.topics.iter().find_map(|topic| if let Topic::List(id) | Topic::SpokenList(id) = topic { Some(*id) } else { None })
+    }
+
     /// The last change that the bot's message in question confirmed.
     pub(super) fn change(&self) -> Option<ChangeId> {
         self.spoken
@@ -148,6 +153,7 @@ impl Context {
             // If the model spoke too, a bare time may be an answer to the model.
             is_just_confirmed: is_at_hand && !has(Topic::Talk) && !has(Topic::Unasked),
             follows_addition: is_at_hand && has(Topic::AddedGoods),
+            follows_list: self.list().is_some() || self.spoken.topics.iter().any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods)),
             follows_change: self.change().is_some(),
             asked: self.asked(),
         }

@@ -162,6 +162,14 @@ async fn items_due(session: &mut Session, due: &mut Vec<Due>) -> Result<Wake> {
     let (mut ahead, mut wakes) = (Vec::new(), Vec::new());
     for timed in notices::unsettled(session.tx(), chat.audience(), now + before).await? {
         let id = timed.item.id;
+        // Another member's job is announced to them.
+        if !timed.item.is_for(chat.audience().speaker_id()) {
+            match timed.due_at <= now {
+                true => notices::settle(session.tx(), chat.audience(), id).await?,
+                false => wakes.push(timed.due_at),
+            }
+            continue;
+        }
         let warning = Some(timed.due_at - before).filter(|at| *at > timed.noticed_until);
         let warning = warning.map(|at| session.outside_quiet_hours(at.max(now)));
         if timed.due_at <= now {

@@ -2,6 +2,7 @@
 
 pub(crate) mod alarm;
 pub(crate) mod alerts;
+pub(crate) mod chores;
 pub(crate) mod consolidation;
 mod database_alert;
 mod event_notices;

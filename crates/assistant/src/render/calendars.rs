@@ -57,7 +57,7 @@ fn name(one: &Subscription) -> String {
 fn buttons(chat: &Chat, one: &Subscription, name: Option<String>) -> [(String, Press); 2] {
     let (t, press) = (chat.texts(), |action| Press::Calendar(one.id, action));
     let moving = match one.whose(chat.audience()) {
-        Whose::Own => (t.share_with_family(), press(OnCalendar::Keep(Whose::Family))),
+        Whose::Own | Whose::Couple => (t.share_with_family(), press(OnCalendar::Keep(Whose::Family))),
         Whose::Family => (t.make_personal(), press(OnCalendar::Keep(Whose::Own))),
     };
     [(name.map_or(t.unsubscribe(), |name| format!("✕ {name}")), press(OnCalendar::Remove)), moving]
@@ -84,7 +84,7 @@ pub(super) async fn change(session: &mut Session, change: CalendarChange) -> Res
                 (deleted, t.events_deleted(deleted)),
             ];
             let lines = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, line)| line);
-            let seen_by = if is_shared { seen_by(session).await? } else { None };
+            let seen_by = if is_shared { seen_by(session, Whose::Family).await? } else { None };
             match Vec::from_iter(
                 lines
                     .chain(seen_by)
@@ -96,7 +96,7 @@ pub(super) async fn change(session: &mut Session, change: CalendarChange) -> Res
         }
         CalendarChange::Subscribed(one) => {
             let seen_by = if one.whose(session.audience()) == Whose::Family {
-                seen_by(session).await?
+                seen_by(session, Whose::Family).await?
             } else {
                 None
             };

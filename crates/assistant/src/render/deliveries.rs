@@ -3,7 +3,7 @@
 use actions::{CatchUp, Chat, OccurrenceChange, Origin, Record, Session, Subject, describe};
 use agenda::{
     errands::Errand,
-    occurrences::{Happened, Occurrence, Step},
+    occurrences::{Happened, Occurrence},
 };
 use db::Result;
 use memory::one_line;
@@ -124,29 +124,10 @@ pub(crate) fn catch_up(chat: &Chat, CatchUp { list, page, all }: &CatchUp) -> Re
 }
 
 /// "Did Mum take her pills?" It tells what was marked, which is all that the bot knows.
-pub(super) fn records(chat: &Chat, records: &[Record]) -> Reply {
-    let (t, calendar) = (chat.texts(), chat.calendar());
-    let line = |one: &Occurrence| {
-        let state = match one.history.last().filter(|_| one.done) {
-            Some(Step { what: Happened::Skipped, .. }) => t.marked_skipped(),
-            Some(step) => t.marked_done(calendar.short(step.at)),
-            None => t.not_marked(),
-        };
-        format!("• {} — {state}", calendar.short(one.due_at))
-    };
-    let block = |Record { reminder, readers, latest }: &Record| {
-        let words = one_line(&describe::reminder_words(chat, reminder), MAX_LISTED_CHARS);
-        let heading = match readers.is_empty() {
-            true => words,
-            false => format!("{}: {words}", describe::names(readers)),
-        };
-        let next = reminder.next_at.map(|at| match reminder.paused {
-            true => t.is_paused(),
-            false => t.next_time(calendar.short(at)),
-        });
-        Vec::from_iter([heading].into_iter().chain(latest.iter().map(line)).chain(next)).join("\n")
-    };
-    Reply::new(Vec::from_iter(records.iter().map(block)).join("\n\n"))
+pub(super) async fn records(session: &mut Session, records: &[Record]) -> Result<Reply> {
+    let members = session.sharing(people::Whose::Family).await?;
+    let blocks = records.iter().map(|record| describe::record(session, record, &members).join("\n"));
+    Ok(Reply::new(Vec::from_iter(blocks).join("\n\n")))
 }
 
 /// `/why`: when it was due, each attempt to deliver it, and what came of it.

@@ -92,9 +92,9 @@ async fn whose(session: &mut Session, event: &Event) -> Result<String> {
     let (t, lines) = (session.texts(), [describe::event(session, event)].into_iter());
     let described = Vec::from_iter(lines.chain(notices(session, event).await?)).join("\n");
     Ok(match event.whose(session.audience()) {
-        Whose::Family => [t.family_event(described)]
+        whose @ (Whose::Family | Whose::Couple) => [if whose == Whose::Family { t.family_event(described) } else { t.couples_event(described) }]
             .into_iter()
-            .chain(seen_by(session).await?)
+            .chain(seen_by(session, whose).await?)
             .collect::<Vec<_>>()
             .join("\n"),
         Whose::Own if session.is_closed() => {
@@ -123,16 +123,13 @@ async fn whose(session: &mut Session, event: &Event) -> Result<String> {
 fn card(chat: &Chat, event: &Event, lines: Vec<String>) -> Reply {
     let t = chat.texts();
     let button = |label, action| (label, Press::Event(event.id, action));
-    let share = match event.whose(chat.audience()) {
-        Whose::Own => button(t.share_with_family(), OnEvent::Keep(Whose::Family)),
-        Whose::Family => button(t.make_personal(), OnEvent::Keep(Whose::Own)),
-    };
+    let moves = super::parts::moves(chat, event.whose(chat.audience())).into_iter();
     if event.calendar_id.is_some() {
         return Reply::lines(lines).about(Topic::Event(event.id));
     }
     Reply::lines(lines)
         .row([button(t.move_it(), OnEvent::Move), button(t.delete(), OnEvent::Delete)])
-        .row((!chat.audience().is_group()).then_some(share))
+        .row(moves.map(|(label, whose)| button(label, OnEvent::Keep(whose))))
         .about(Topic::Event(event.id))
 }
 
@@ -179,6 +176,7 @@ pub(super) fn mark(chat: &Chat, Entry { event, .. }: &Entry) -> &'static str {
     match (event.details.occasion, event.whose(chat.audience())) {
         (Some(occasion), _) if occasion.is_birthday => "🎂",
         (_, Whose::Family) => "👪",
+        (_, Whose::Couple) => "💑",
         (_, Whose::Own) => "•",
     }
 }

@@ -1,9 +1,9 @@
 //! The family, joining and leaving it, and linked groups.
 
 use actions::{Belonging, Chat, FamilyChange, JoinAnswer, JoinQuestion, Joined, describe};
-use memory::one_line;
+use memory::{facts::household::Dependant, one_line};
 use people::{
-    Person, families,
+    Person, Whose, families,
     invitations::{self, InvitationId},
 };
 
@@ -18,8 +18,9 @@ const MAX_BUTTONS: usize = 20;
 pub(super) fn change(chat: &Chat, change: FamilyChange) -> Reply {
     let t = chat.texts();
     match change {
-        FamilyChange::Invited(invitation) => {
-            with_link(t.invitation(invitations::VALID_FOR.num_days()), invitation)
+        FamilyChange::Invited { invitation, is_family } => {
+            let days = invitations::VALID_FOR.num_days();
+            with_link(if is_family { t.family_link(days) } else { t.invitation(days) }, invitation)
         }
         FamilyChange::Removed(person) => Reply::new(t.person_removed(describe::user(&person))),
         FamilyChange::Agreed(request, waited_for) => {
@@ -47,15 +48,20 @@ pub(super) fn joined(chat: &Chat, Joined { members, unshown }: &Joined) -> Reply
         .then_maybe(describe::assumed_zone(chat).map(Reply::new))
 }
 
-pub(super) fn show(chat: &Chat, members: &[Person], invitation: Option<InvitationId>) -> Reply {
+pub(super) fn show(chat: &Chat, members: &[Person], dependants: &[(Dependant, Whose)], invitation: Option<InvitationId>) -> Reply {
     let (t, days) = (chat.texts(), invitations::VALID_FOR.num_days());
     let link = if chat.audience().is_owner() {
         t.family_link(days)
     } else {
         t.family_link_for_users(days)
     };
+    let dependant = |(one, whose): &(Dependant, Whose)| {
+ format!("{}{} ({})", if *whose == Whose::Family { "" } else { "🔒 " }, one.name, t.kin(one.kin)) };
+    let named = (!dependants.is_empty()).then(|| t.children_and_pets(Vec::from_iter(dependants.iter().map(dependant)).join(", ")));
     Reply::new(t.your_family(families::public_id(members), describe::names(members)))
+        .then_maybe(named.map(Reply::new))
         .then_maybe(invitation.map(|invitation| with_link(link, invitation)))
+        .row([(t.add_dependant(), Press::Family(OnFamily::AddDependant))])
         .row((members.len() > 1).then(|| (t.leave_family(), Press::Family(OnFamily::AskToLeave))))
 }
 
@@ -93,7 +99,7 @@ pub(super) fn ask_to_join(
         let answer = match thing {
             Belonging::Fact(fact) => JoinAnswer::Fact(fact.id),
             Belonging::Event(id, _) => JoinAnswer::Event(*id),
-            Belonging::Good(_) | Belonging::Calendar(_) => return None,
+            Belonging::Good(_) | Belonging::List(..) | Belonging::Calendar(_) => return None,
         };
         Some([(format!("🔒 {}", one_line(&thing.line(), 300)), press(answer))])
     });

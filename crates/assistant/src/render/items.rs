@@ -20,7 +20,24 @@ pub(super) async fn change(
 ) -> Result<Reply> {
     let (t, described) = (session.texts(), describe::item(session, item));
     Ok(match change {
-        ItemChange::Added => added(session, item),
+        ItemChange::Added => added(session, item).then_maybe(also_seen_by(session, item)),
+        ItemChange::CameRound => {
+            Reply::new(t.done_and_next(item.fields.title.truncated(300), next_time(session, item))).about(Topic::Item(item.id))
+        }
+        ItemChange::Handed => {
+            let (me, chore) = (session.audience().speaker_id(), item.chore.as_ref());
+            match chore.filter(|chore| me.is_none_or(|me| !chore.parts.members.contains(&me))) {
+                Some(chore) => {
+                    let name = chore.parts.doer.and_then(|doer| chore.name_of(doer)).cloned().unwrap_or_default();
+                    Reply::new(t.handed_back_to(name, item.fields.title.truncated(300))).about(Topic::Talk)
+                }
+                None => {
+                    let set = Reply::new(t.task_is_set(describe::chore(session, item).join("\n")));
+                    let topic = if session.audience().is_group() { Topic::Talk } else { Topic::Item(item.id) };
+                    set.then_maybe(also_seen_by(session, item)).about(topic)
+                }
+            }
+        }
         ItemChange::KeptPersonal { goods, is_vetoed } => {
             let others = session.others().await?;
             let is_private = !others.is_empty() && !session.audience().is_group();
@@ -57,6 +74,31 @@ pub(super) async fn change(
     })
 }
 
+fn also_seen_by(chat: &Chat, item: &Item) -> Option<Reply> {
+    let (chore, me) = (item.shared()?, chat.audience().speaker_id());
+    let others = chore.parts.members.iter().filter(|member| Some(**member) != me);
+    let names = Vec::from_iter(others.filter_map(|member| Some(memory::one_line(chore.name_of(*member)?, 64))));
+    Some(Reply::new(chat.texts().seen_by(names.join(", "))))
+}
+
+/// When a repeating task is due again, and whose turn that is.
+pub(super) fn next_time(chat: &Chat, task: &Item) -> String {
+    let parts = [task.fields.due.map(|due| chat.calendar().long_due(due)), describe::doer(chat, task)];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
+
+/// What the reader can do about a chore being theirs, or not theirs.
+pub(super) fn chore_button(chat: &Chat, task: &Item) -> Option<(String, Press)> {
+    let (t, parts, me) = (chat.texts(), &task.shared()?.parts, chat.audience().speaker_id()?);
+    let (label, action) = match () {
+        () if task.fields.stage.is_finished() => return None,
+        () if parts.turns.contains(&me) => (t.swap_turns(), OnItem::Swap),
+        () if parts.doer == Some(me) && parts.asker.is_some_and(|asker| asker != me) => (t.hand_back(), OnItem::HandBack),
+        () => return None,
+    };
+    Some((label, Press::Item(task.id, action)))
+}
+
 fn added(chat: &Chat, item: &Item) -> Reply {
     let (t, zone) =
         (chat.texts(), item.fields.due.and_then(Due::instant).and(describe::assumed_zone(chat)));
@@ -91,12 +133,13 @@ fn card(chat: &Session, item: &Item, lines: impl IntoIterator<Item = String>) ->
             .then(|| button(t.set_priority(), OnItem::Priority(next_priority))),
     ];
     let second_row = [
-        chat.settings().notion.is_some().then(|| button(secrecy, OnItem::Private(!fields.secret))),
+        (chat.settings().notion.is_some() && item.shared().is_none()).then(|| button(secrecy, OnItem::Private(!fields.secret))),
         Some(button(t.delete(), OnItem::Delete)),
         Some((t.to_list(), Press::View(Listing::List(item.kind, 0)))),
     ];
     Reply::lines(lines)
         .row(first_row.into_iter().flatten())
+        .row(chore_button(chat, item))
         .row(second_row.into_iter().flatten())
         .about(Topic::Item(item.id))
 }

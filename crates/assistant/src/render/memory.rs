@@ -10,7 +10,7 @@ use memory::{
 use people::Whose;
 use texts::Texts;
 
-use super::parts::{arrows, heading, noting_closed, seen_by};
+use super::parts::{arrows, heading, mark, moves, noting_closed, seen_by};
 use crate::{
     press::{OnFact, Press},
     reply::{Reply, Topic, Trace},
@@ -52,45 +52,42 @@ pub(crate) async fn announcement(
     session: &mut Session,
     saved: &[(Fact, Vec<Fact>)],
 ) -> Result<Option<Reply>> {
-    let is_any_shared =
-        saved.iter().any(|(fact, _)| fact.whose(session.audience()) == Whose::Family);
-    let seen_by = if is_any_shared { seen_by(session).await? } else { None };
+    let mut readers = Vec::new();
+    for (fact, _) in saved {
+        readers.push(seen_by(session, fact.whose(session.audience())).await?);
+    }
     let (t, chat): (_, &Chat) = (session.texts(), session);
-    let lines = saved.iter().flat_map(|(fact, replaced)| {
+    let lines = saved.iter().zip(readers).flat_map(|((fact, replaced), seen_by)| {
         let whose = fact.whose(chat.audience());
         let line = match whose {
             Whose::Family => t.saved_for_family(&fact.words),
+            Whose::Couple => t.saved_for_couple(&fact.words),
             Whose::Own if chat.audience().is_group() => t.saved_for_group(&fact.words),
             Whose::Own => t.saved_personal(&fact.words),
         };
         let replaced = replaced.iter().map(move |old| t.no_longer(one_line(&old.words, 200)));
-        [line].into_iter().chain(seen_by.clone().filter(|_| whose == Whose::Family)).chain(replaced)
+        [line].into_iter().chain(seen_by).chain(replaced)
     });
     let buttons = saved.iter().map(|(fact, _)| {
         let undo = if saved.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
-        [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_button(chat, fact))
+        [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_buttons(chat, fact))
     });
     Ok((!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons)))
 }
 
-fn move_button(chat: &Chat, fact: &Fact) -> Option<(String, Press)> {
-    let (t, audience) = (chat.texts(), chat.audience());
-    let (label, whose) = match fact.whose(audience) {
-        Whose::Own => (t.share_with_family(), Whose::Family),
-        Whose::Family => (t.make_personal(), Whose::Own),
-    };
-    let is_movable = !audience.is_group() && fact.is_by(audience) && fact.valid_until.is_none();
-    is_movable.then_some((label, Press::Fact(fact.id, OnFact::Keep(whose))))
+fn move_buttons(chat: &Chat, fact: &Fact) -> Vec<(String, Press)> {
+    let is_movable = fact.is_by(chat.audience()) && fact.valid_until.is_none();
+    let places = moves(chat, fact.whose(chat.audience())).into_iter().filter(|_| is_movable);
+    places.map(|(label, whose)| (label, Press::Fact(fact.id, OnFact::Keep(whose)))).collect()
 }
 
 /// Cards stay out of the log, where a copy would outlive a correction.
 pub(super) async fn card(session: &mut Session, fact: &Fact) -> Result<Reply> {
-    let (t, is_shared) = (session.texts(), fact.whose(session.audience()) == Whose::Family);
-    let seen_by = if is_shared { seen_by(session).await? } else { None };
+    let (t, seen_by) = (session.texts(), seen_by(session, fact.whose(session.audience())).await?);
     let to_list = (t.to_list(), Press::Facts(FactFilter::ACTIVE, 0));
     Ok(Reply::lines([with_origin(session, fact, Fact::MAX_CHARS)].into_iter().chain(seen_by))
         .row(buttons(t, fact))
-        .row(move_button(session, fact).into_iter().chain([to_list]))
+        .row(move_buttons(session, fact).into_iter().chain([to_list]))
         .leaving(Trace::None))
 }
 
@@ -120,7 +117,7 @@ fn with_origin(chat: &Chat, fact: &Fact, max_chars: usize) -> String {
 /// Its words, after the marks of a pinned fact and of the family's.
 pub(super) fn marked(chat: &Chat, fact: &Fact, max_chars: usize) -> String {
     let pin = if fact.pinned { "📌 " } else { "" };
-    let family = if fact.whose(chat.audience()) == Whose::Family { "👪 " } else { "" };
+    let family = mark(fact.whose(chat.audience()));
     format!("{pin}{family}{}", one_line(&fact.words, max_chars))
 }
 
@@ -163,9 +160,10 @@ pub(super) fn notes(chat: &Chat, notes: &[Note], days: &[DayNote]) -> Reply {
         .leaving(Trace::Heading)
 }
 
-pub(super) fn search(chat: &Chat, found: &[Memory], oldest: Option<DateTime<Utc>>) -> Reply {
+/// `None` for a message that is only beside a hit.
+pub(super) fn found_line(chat: &Chat, memory: &Memory) -> Option<String> {
     let (t, calendar) = (chat.texts(), chat.calendar());
-    let line = |memory: &Memory| match memory {
+    match memory {
         Memory::Fact(fact) => Some(format!("• {}", with_origin(chat, fact, 300))),
         Memory::DayNote { at, note } => {
             Some(format!("• {}", t.day_note(calendar.day_of(*at), one_line(note, 400))))
@@ -183,8 +181,12 @@ pub(super) fn search(chat: &Chat, found: &[Memory], oldest: Option<DateTime<Utc>
                 one_line(&message.text, 300)
             ))
         }
-    };
-    let mut lines: Vec<_> = found.iter().filter_map(line).take(MAX_FOUND).collect();
+    }
+}
+
+pub(super) fn search(chat: &Chat, found: &[Memory], oldest: Option<DateTime<Utc>>) -> Reply {
+    let (t, calendar) = (chat.texts(), chat.calendar());
+    let mut lines: Vec<_> = found.iter().filter_map(|memory| found_line(chat, memory)).take(MAX_FOUND).collect();
     lines.insert(0, if lines.is_empty() { t.nothing_found() } else { t.found() });
     let reach = Reply::new(t.messages_go_back_to(calendar.day_of(oldest.unwrap_or(chat.now()))));
     noting_closed(chat, Reply::lines(lines).then(reach).leaving(Trace::Heading))

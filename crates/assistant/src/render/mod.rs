@@ -6,7 +6,10 @@ pub(crate) mod deliveries;
 mod errands;
 pub(crate) mod events;
 mod family;
+mod household;
 pub(crate) mod items;
+pub(crate) mod lists;
+mod matches;
 pub(crate) mod memory;
 mod news;
 mod parts;
@@ -15,7 +18,7 @@ mod plans;
 mod preferences;
 mod questions;
 mod reminders;
-pub(crate) mod shopping;
+
 
 use actions::{
     Change, Chat, Done, EventChange, ItemChange, Outcome, Period, Refusal, ReminderChange, Session,
@@ -95,7 +98,7 @@ enum UndoButton {
 }
 
 fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
-    use actions::{CalendarChange, ErrandChange, PreferenceChange, ShoppingChange};
+    use actions::{CalendarChange, ErrandChange, ListChange, PreferenceChange};
     let t = chat.texts();
     match &done.change {
         _ if done.is_undo => UndoButton::Last(t.redo()),
@@ -112,7 +115,7 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
         | Change::Item(_, ItemChange::Deleted)
         | Change::Event(_, EventChange::Deleted)
         | Change::Errand(_, ErrandChange::CalledOff)
-        | Change::Shopping(_, ShoppingChange::Removed(..))
+        | Change::List(_, ListChange::Removed(..) | ListChange::Deleted)
         | Change::Preference(PreferenceChange::Removed(_)) => UndoButton::Last(t.bring_back()),
         Change::Event(
             _,
@@ -124,6 +127,7 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
             _,
             EventChange::Added(None) | EventChange::Relocated | EventChange::Restored,
         )
+        | Change::List(_, ListChange::Relocated | ListChange::Restored)
         | Change::PassedOn(..)
         | Change::Memory(_)
         | Change::Preference(_)
@@ -150,9 +154,7 @@ async fn confirmation(session: &mut Session, done: Done, is_alone: bool) -> Resu
         Change::PassedOn(words, to) => errands::passed_on(session, &words, &to),
         Change::Item(item, change) => items::change(session, &item, change).await?,
         Change::Event(event, change) => events::change(session, &event, change).await?,
-        Change::Shopping(list, change) => {
-            shopping::change(session, &list, change, is_alone).await?
-        }
+        Change::List(view, change) => lists::change(session, &view, change, is_alone).await?,
         Change::Memory(change) => memory::change(session, change).await?,
         Change::Preference(change) => preferences::change(session, change),
         Change::Family(change) => family::change(session, change),
@@ -181,7 +183,7 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::Deliveries(subject, latest) => {
             deliveries::history(session, &subject, &latest).await?
         }
-        Shown::Records(records) => deliveries::records(session, &records),
+        Shown::Records(records) => deliveries::records(session, &records).await?,
         Shown::CatchUp(list) => deliveries::catch_up(session, &list),
         Shown::Errand(errand) => errands::show(session, &errand),
         Shown::Items(kind, page) => items::list(session, kind, &page),
@@ -201,7 +203,14 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::FreeTime { days, together } => {
             Reply::lines(actions::describe::free_time(session, &days, together))
         }
-        Shown::Shopping(list) => shopping::show(session, &list),
+        Shown::List(view, page) => lists::show(session, &view, page).await?,
+        Shown::Lists(all) => lists::all(session, &all),
+        Shown::Things(first, total) => matches::things(session, &first, total),
+        Shown::Matches(found) => matches::best(session, &found),
+        Shown::Card(card) => household::card(session, &card),
+        Shown::Doses(doses) => household::doses(session, &doses).await?,
+        Shown::Completions(task, latest) => Reply::lines(actions::describe::completions(session, &task, &latest)).about(Topic::Item(task.id)),
+        Shown::Turns(tasks) => household::turns(session, &tasks),
         Shown::Facts(filter, page) => memory::list(session, filter, &page),
         Shown::Fact(fact, why) => {
             memory::card(session, &fact).await?.then_maybe(remark(why).map(Reply::new))
@@ -213,7 +222,7 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         }
         Shown::Preferences(page) => preferences::list(session, &page),
         Shown::Preference(preference) => preferences::card(session, &preference),
-        Shown::Family(members, invitation) => family::show(session, &members, invitation),
+        Shown::Family { members, dependants, invitation } => family::show(session, &members, &dependants, invitation),
         Shown::Group { is_linked } => family::group(session, is_linked),
     })
 }

@@ -4,7 +4,7 @@ use actions::{Chat, ErrandNews, EventNews, News, describe};
 use memory::one_line;
 use messenger::outbox::Outgoing;
 
-use super::{calendars, family, parts::section, questions, shopping};
+use super::{calendars, family, parts::section, questions, household, lists};
 use crate::reply::{Reply, Topic};
 
 pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
@@ -42,9 +42,15 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
                 .trim_start()
                 .to_owned()
         }
-        News::ShoppingList(list, goods) => {
-            return in_place_of(Topic::Shopping(list), shopping::list(chat, goods));
+        News::List(view, round) => {
+            let list = lists::page(chat, view, 0);
+            return match lists::topic(&view.list, round) {
+                Some(topic) => in_place_of(topic, list),
+                None => list.message,
+            };
         }
+        News::ListDeleted { list, by } => t.list_deleted_by(describe::name(by), &list.name),
+        News::Chore { task, own, by, what } => return household::chore_news(chat, task, own, by, what).message,
         News::FactsErased { facts, by } => {
             let words = facts.iter().map(|fact| one_line(&fact.words, 300));
             section(t, t.erased_by(describe::name(by)), words).join("\n").trim_start().to_owned()

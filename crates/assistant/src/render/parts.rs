@@ -2,16 +2,35 @@
 
 use actions::{Chat, Page, Session, describe};
 use db::Result;
+use people::Whose;
 use texts::Texts;
 
 use crate::{press::Press, reply::Reply};
 
 const MAX_IN_SECTION: usize = 10;
 
-/// The line under a shared thing; `None` for someone whose family is themselves alone.
-pub(super) async fn seen_by(session: &mut Session) -> Result<Option<String>> {
-    let others = session.others().await?;
+/// The line under a thing that is `whose`; `None` if nobody else sees it.
+pub(super) async fn seen_by(session: &mut Session, whose: Whose) -> Result<Option<String>> {
+    let mut others = session.sharing(whose).await?;
+    others.retain(|other| Some(other.id) != session.audience().speaker_id());
     Ok((!others.is_empty()).then(|| session.texts().seen_by(describe::names(&others))))
+}
+
+/// What stands before a shared thing in a list.
+pub(super) fn mark(whose: Whose) -> &'static str {
+    match whose {
+        Whose::Own => "",
+        Whose::Family => "👪 ",
+        Whose::Couple => "💑 ",
+    }
+}
+
+/// The other places for a thing that is `whose`, each with its button's label.
+pub(super) fn moves(chat: &Chat, whose: Whose) -> Vec<(String, Whose)> {
+    let (t, audience) = (chat.texts(), chat.audience());
+    let all = [(t.share_with_family(), Whose::Family), (t.just_us(), Whose::Couple), (t.make_personal(), Whose::Own)];
+    let is_offered = |to: Whose| to != whose && !audience.is_group() && (to != Whose::Couple || audience.couple().is_some());
+    all.into_iter().filter(|(_, to)| is_offered(*to)).collect()
 }
 
 /// In a closed group, the answer to a request that needs the family.

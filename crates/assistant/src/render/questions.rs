@@ -1,26 +1,24 @@
 //! Asks for a time, a choice or a confirmation, and keeps what the answer will need.
 
 use super::calendars;
-use actions::{Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, TimeQuestion, describe};
+use actions::{Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, Thing, TimeQuestion, describe};
 use agenda::mentions::{Entry, Mention};
 use db::Result;
-use intent::Reach;
-use intent::{Family, Members};
+use intent::{Doers, Family, Members, Order, Reach};
 use memory::{
     forgetting::{Matches, Target},
     one_line,
 };
-use people::Whose;
 use sanitize::Clean;
 
 use super::{
-    family,
+    family, lists,
     memory::marked,
-    parts::{noting_closed, section, seen_by},
+    parts::{mark, noting_closed, section, seen_by},
     preferences,
 };
 use crate::{
-    press::{OnEvent, OnFamily, OnItem, OnPreference, OnReminder, Press},
+    press::{OnEvent, OnFamily, OnItem, OnList, OnPreference, OnReminder, Press},
     questions::{Pending, ask},
     reply::{Reply, Trace},
 };
@@ -84,6 +82,26 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
         Choice::Title(kind) => {
             ask(session, Pending::Title(kind), t.ask_title(kind), Vec::new()).await
         }
+        Choice::ListName => ask(session, Pending::ListName, t.ask_list_name(), Vec::new()).await,
+        Choice::Entries(list) => {
+            let text = t.what_to_add(lists::title(session, &list));
+            ask(session, Pending::NewEntries(list.id), text, Vec::new()).await
+        }
+        Choice::Goods { fitting, is_removal } => Ok(lists::which(session, &fitting, is_removal)),
+        Choice::Doer { task, members, kin } => {
+            let (ids, labels) = members.iter().map(|member| (member.id, describe::name(member))).unzip();
+            ask(session, Pending::Doer(task, ids, kin), t.who_is_to_do_it(), labels).await
+        }
+        Choice::HandOver(task, doers) => {
+            let mut others = session.others().await?;
+            others.retain(|other| match &doers {
+                Doers::Family => true,
+                Doers::One(one) => *one == other.id,
+                Doers::Turns(all) | Doers::OneOf(all, _) => all.contains(&other.id),
+            });
+            let text = t.hand_over(one_line(&task.fields.title, 300), describe::names(&others));
+            ask(session, Pending::Each(vec![(Thing::Item(task.id), Order::HandTo(doers))]), text, vec![t.hand_it_over()]).await
+        }
         Choice::Things { first, total, order } => {
             let listed = first
                 .iter()
@@ -124,7 +142,7 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
 }
 
 /// A thing's line among several of one name, and its button's label. Their times tell them apart.
-fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, String)> {
+pub(super) fn candidate(chat: &Chat, shown: &Shown) -> Option<(String, String)> {
     let timed = |words: &str, times: Vec<String>| {
         format!("{} — {}", one_line(words, MAX_LINE_CHARS), times.join(" "))
     };
@@ -169,6 +187,7 @@ fn label(chat: &Chat, family: &Family, members: &Members) -> String {
     };
     let (t, left_out) = (chat.texts(), &family.everyone() - members);
     match (members.contains(&family.me), members.len(), left_out.len()) {
+        (_, 0, _) => t.not_in_the_family(),
         (false, ..) => names(members),
         (_, 1, _) if family.in_group => t.remind_here(),
         (_, 1, _) => t.only_me(),
@@ -180,15 +199,27 @@ fn label(chat: &Chat, family: &Family, members: &Members) -> String {
 
 pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) -> Result<Reply> {
     match wanted {
-        Confirmation::AddGoods(names) => {
-            let (t, all) =
-                (session.texts(), Vec::from_iter(names.iter().map(Clean::as_str)).join(", "));
-            let text = format!(
-                "{}\n{}",
-                t.add_to_family_list(all),
-                seen_by(session).await?.unwrap_or_default()
-            );
-            ask(session, Pending::Goods(names), text, vec![t.add_them()]).await
+        Confirmation::AddGoods(list, names) => {
+            let (t, all) = (session.texts(), Vec::from_iter(names.iter().map(Clean::as_str)).join(", "));
+            let readers = seen_by(session, list.whose(session.audience())).await?.unwrap_or_default();
+            let (pending, question) = match list.id {
+                Some(id) => (Pending::Entries(id, names), t.add_to_shared_list(&list.name, all)),
+                None => (Pending::Goods(names), t.add_to_family_list(all)),
+            };
+            ask(session, pending, format!("{question}\n{readers}"), vec![t.add_them()]).await
+        }
+        Confirmation::PassOn(to, words) => {
+            let (t, ids) = (session.texts(), to.iter().map(|member| member.id).collect());
+            let text = t.pass_this_on(describe::names(&to), &words);
+            ask(session, Pending::PassOn(ids, words), text, vec![t.send_it()]).await
+        }
+        Confirmation::Each { shown, orders, left_out } => {
+            let t = session.texts();
+            let deletes = orders.iter().all(|(_, order)| matches!(order, Order::Delete | Order::DeleteSome(_)));
+            let mut lines = vec![if deletes { t.delete_all_these(shown.len()) } else { t.change_all_these(shown.len()) }];
+            lines.extend(shown.iter().filter_map(|one| Some(candidate(session, one)?.0)));
+            lines.extend((left_out > 0).then(|| t.more_fit(left_out)));
+            ask(session, Pending::Each(orders), lines.join("\n"), vec![t.do_it_for_all()]).await
         }
         Confirmation::Forget { target, matches, on_agenda } => {
             forget(session, target, &matches, &on_agenda).await
@@ -218,6 +249,7 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
                 Deletion::Event(one) => {
                     (describe::event(chat, one), Press::Event(one.id, OnEvent::Delete))
                 }
+                Deletion::List(one) => (lists::title(chat, one), Press::List(one.id, OnList::Delete)),
                 Deletion::Preference(one) => (
                     describe::preference(chat, &one.entry, 300),
                     Press::Pref(one.id, OnPreference::Remove),
@@ -233,9 +265,13 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
         Confirmation::MoveToZone(moves) => preferences::offer_to_move(chat, moves),
         Confirmation::Notion(question) => preferences::ask_about_notion(chat, question),
         Confirmation::Join(question) => family::ask_to_join(chat, question),
+        Confirmation::Invite => Reply::new(t.is_the_guest_family()).row([
+            (t.guest_is_family(), Press::Family(OnFamily::Invite(true))),
+            (t.guest_is_not_family(), Press::Family(OnFamily::Invite(false))),
+        ]),
         Confirmation::Leave => Reply::new(t.really_leave())
             .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
-        Confirmation::AddGoods(_)
+        Confirmation::AddGoods(..) | Confirmation::PassOn(..) | Confirmation::Each { .. }
         | Confirmation::CalendarFile { .. }
         | Confirmation::Forget { .. } => Reply::default(),
     }
@@ -273,17 +309,17 @@ async fn forget(
         Entry::Errand(_) => t.set_for_others(),
         Entry::Item(_) => t.tasks_and_entries(),
         Entry::Event(_) => t.events(),
-        Entry::Good(_) => t.shopping_list(),
+        Entry::Good(_) | Entry::List(_) => t.lists(),
     };
     let line = |one: &Mention| {
         format!(
             "{}{}",
-            if one.whose == Whose::Family { "👪 " } else { "" },
+            mark(one.whose),
             one_line(&one.words, MAX_LINE_CHARS)
         )
     };
     for title in
-        [t.reminders(), t.set_for_others(), t.tasks_and_entries(), t.events(), t.shopping_list()]
+        [t.reminders(), t.set_for_others(), t.tasks_and_entries(), t.events(), t.lists()]
     {
         lines.extend(section(
             t,

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use when::{Moment, Zone};
 use words::Words;
 
-use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, sharing, statement};
+use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, household, sharing, statement};
 use crate::{
     lexicon::{CHILDREN, DROPPED_TO_AFFIRM, NEGATION, SINGULAR, US, VITAL, is_among},
     messages::MessageId,
@@ -17,6 +17,12 @@ use crate::{
 
 /// The relation of a fact that is kept as plain text, not parsed into a relation and a value.
 pub(super) const NOTE: &str = "note";
+/// That of a fact which introduces dependants.
+pub(super) const HOUSEHOLD: &str = "household";
+/// That of a record of medicine given or taken.
+pub(super) const DOSE: &str = "dose";
+/// Low, so that doses soon leave the prompt for the archive, where they are still found.
+const DOSE_SIGNIFICANCE: f32 = 0.3;
 
 /// Someone or something other than the person.
 #[derive(Clone, Debug)]
@@ -93,7 +99,10 @@ impl Claim {
         source: Option<MessageId>,
     ) -> Self {
         let author = speaker.speaker().map(|person| (person.id, person.name));
-        let note = Self::note(words, moment.now, source, author);
+        let note = Self::note(words, moment.now, source, author).with_household();
+        if note.relation == HOUSEHOLD {
+            return note;
+        }
         if Words::of(&note.words).contain(VITAL) {
             return Self { kind: Kind::Health, ..note };
         }
@@ -106,6 +115,35 @@ impl Claim {
                 ..note
             },
             None => note.with_routine(moment.zone),
+        }
+    }
+
+    /// A record of medicine that was given `at` that time. Its words must say when.
+    pub fn dose(words: Clean, speaker: &Audience, at: DateTime<Utc>, source: Option<MessageId>) -> Self {
+        let author = speaker.speaker().map(|person| (person.id, person.name));
+        Self {
+            relation: DOSE.to_owned(),
+            value: Clean::default(),
+            kind: Kind::Health,
+            significance: DOSE_SIGNIFICANCE,
+            was_told: false,
+            ..Self::note(words, at, source, author)
+        }
+    }
+
+    /// The same claim, filed as an introduction of dependants if its words are one.
+    pub(super) fn with_household(self) -> Self {
+        if household::introduced(&self.words).is_empty() {
+            return self;
+        }
+        Self {
+            entity: None,
+            relation: HOUSEHOLD.to_owned(),
+            value: self.words.clone(),
+            value_is_entity: false,
+            is_exclusive: false,
+            kind: Kind::Family,
+            ..self
         }
     }
 
@@ -179,7 +217,8 @@ impl Claim {
     pub(super) fn never_fades(&self) -> bool {
         self.was_told
             || self.routine.is_some()
-            || Words::of(&self.words).contain(VITAL)
+            || self.relation == HOUSEHOLD
+            || (self.relation != DOSE && Words::of(&self.words).contain(VITAL))
             || (self.kind == Kind::Health && self.significance >= 0.8)
     }
 
@@ -191,6 +230,11 @@ impl Claim {
         entity: Option<EntityId>,
         value_stems: &[String],
     ) -> Bearing {
+        // Two parents who note a dose at one minute have most likely seen one, but only they can tell.
+        if self.relation == DOSE || known.relation == DOSE {
+            let is_same = known.words == self.words && known.author_id == self.author_id();
+            return if is_same { Bearing::Repeats } else { Bearing::None };
+        }
         // "I work at" from two different people is two unrelated facts.
         let is_of_speaker = |words: &str| {
             Words::of(words).contain(SINGULAR)
@@ -208,7 +252,11 @@ impl Claim {
             self.relation != NOTE && known.relation == self.relation && known.entity_id == entity;
         let same_value = !value_stems.is_empty() && known.value_stems == value_stems;
         let (is_denial, was_denial) = (is_negated(&self.words), is_negated(&known.words));
-        let is_replaced = self.replaces == Some(known.id);
+        // "Mia is 8" takes the place of "Mia is 7".
+        let is_older = self.relation == HOUSEHOLD
+            && self.words.contains(|c: char| c.is_ascii_digit())
+            && household::introduced(&self.words) == household::introduced(&known.words);
+        let is_replaced = self.replaces == Some(known.id) || is_older;
         if known.wording_hash == wording_hash(&self.words) {
             Bearing::Repeats
         } else if is_denial != was_denial && affirmed(&self.words) == affirmed(&known.words) {

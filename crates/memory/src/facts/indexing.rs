@@ -19,6 +19,11 @@ pub(super) async fn index(
 ) -> Result<()> {
     let readers = match audience.whose(fact.space_id) {
         Whose::Family => families::readers(tx, audience).await?,
+        Whose::Couple => {
+            let mut readers = families::readers(tx, audience).await?;
+            readers.retain(|reader| reader.couple() == audience.couple());
+            readers
+        }
         Whose::Own if fact.space_id == audience.history() => vec![audience.clone()],
         Whose::Own => vec![audience.home().unwrap_or_else(|| audience.clone())],
     };
@@ -38,7 +43,7 @@ pub async fn reindex(tx: &mut Tx, audience: &Audience, settings: &Settings) -> R
         return Ok(());
     }
     let spaces =
-        [Some(audience.own()), audience.family()].into_iter().flatten().collect::<Vec<_>>();
+        [Some(audience.own()), audience.family(), audience.couple()].into_iter().flatten().collect::<Vec<_>>();
     let missing: Vec<Fact> = sqlx::query_as(concat!(
         "WITH stale AS (DELETE FROM recall_entries USING facts
                         WHERE recall_entries.space_id = $2 AND place > 1::bigint << 48 AND fact_id = facts.id AND facts.space_id <> ALL ($1))

@@ -2,9 +2,9 @@
 
 use chrono::{DateTime, Utc};
 use db::{Result, Tx};
-use people::Audience;
+use people::{Audience, Whose};
 
-use super::{Fact, Kind};
+use super::{Fact, Kind, claim::{DOSE, HOUSEHOLD}, household::{self, Dependant}};
 
 #[derive(Clone, Copy, Default)]
 pub struct Filter {
@@ -89,4 +89,53 @@ pub async fn routines(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
         .bind(audience.readable())
         .fetch_all(&mut **tx)
         .await
+}
+
+/// All that holds now, doses aside, oldest first.
+pub async fn current(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
+    sqlx::query_as(concat!("SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND relation <> $2 AND valid_until IS NULL ORDER BY id"))
+        .bind(audience.readable())
+        .bind(DOSE)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// The latest records of medicine, latest first.
+pub async fn doses(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
+    const MAX_READ: i64 = 2000;
+    sqlx::query_as(concat!("SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND entity_id IS NULL AND relation = $2 ORDER BY valid_from DESC, id DESC LIMIT $3"))
+        .bind(audience.readable())
+        .bind(DOSE)
+        .bind(MAX_READ)
+        .fetch_all(&mut **tx)
+        .await
+}
+
+/// Each once, with who knows of them. A dependant is stored as the fact that introduced them, and
+/// so is shared, exported, forgotten and erased as any fact is.
+pub async fn dependants(tx: &mut Tx, audience: &Audience) -> Result<Vec<(Dependant, Whose)>> {
+    let facts: Vec<(sanitize::Clean, people::SpaceId)> = sqlx::query_as(
+        "SELECT words, space_id FROM facts WHERE space_id = ANY ($1) AND entity_id IS NULL AND relation = $2 AND valid_until IS NULL
+         ORDER BY space_id IS DISTINCT FROM $3, id",
+    )
+    .bind(audience.readable())
+    .bind(HOUSEHOLD)
+    .bind(audience.family())
+    .fetch_all(&mut **tx)
+    .await?;
+    let mut all: Vec<(Dependant, Whose)> = Vec::new();
+    for (words, space) in facts {
+        for one in household::introduced(&words) {
+            if all.iter().all(|(known, _)| known.name != one.name) {
+                all.push((one, audience.whose(space)));
+            }
+        }
+    }
+    Ok(all)
+}
+
+/// Those whom the whole family knows of.
+pub async fn familys_dependants(tx: &mut Tx, audience: &Audience) -> Result<Vec<Dependant>> {
+    let all = dependants(tx, audience).await?.into_iter();
+    Ok(all.filter(|(_, whose)| *whose == Whose::Family).map(|(one, _)| one).collect())
 }

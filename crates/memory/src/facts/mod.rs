@@ -20,8 +20,8 @@ pub(crate) use entities::around;
 pub use entities::delete_unused as delete_unused_entities;
 pub use fading::{active, touch};
 pub use indexing::reindex;
-pub use lists::{Filter, Stats, list, routines, stats};
-pub use moving::{carry_over, in_care_of, move_to, withdraw_history, withhold};
+pub use lists::{Filter, Stats, current, dependants, doses, familys_dependants, list, routines, stats};
+pub use moving::{carry_over, in_care_of, move_to, return_to_authors, withdraw_history, withhold};
 use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
@@ -93,6 +93,7 @@ pub struct Fact {
 
 impl Fact {
     pub const MAX_CHARS: usize = 2000;
+    pub const MAX_DEPENDANTS: usize = 50;
 
     pub fn whose(&self, audience: &Audience) -> Whose {
         audience.whose(self.space_id)

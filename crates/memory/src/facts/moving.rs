@@ -27,9 +27,9 @@ pub async fn move_to(
 ) -> Result<Option<Fact>> {
     let others = other_members(tx, audience).await?;
     let is_joint: bool = sqlx::query_scalar(
-        "SELECT EXISTS (SELECT FROM facts WHERE space_id = $1 AND id = $2 AND co_authors && $3)",
+        "SELECT EXISTS (SELECT FROM facts WHERE space_id = ANY ($1) AND id = $2 AND co_authors && $3)",
     )
-    .bind(audience.family())
+    .bind(shared_spaces(audience))
     .bind(id)
     .bind(others)
     .fetch_one(&mut **tx)
@@ -65,7 +65,7 @@ async fn relocate(
     }
     let claim = restated(tx, &fact, whose).await?;
     // What it had closed in family memory holds again there, as if it had never been shared.
-    delete(tx, &fact, audience.family().as_slice()).await?;
+    delete(tx, &fact, &shared_spaces(audience)).await?;
     let moved = relearn(tx, audience, settings, &fact, &claim).await?;
     sqlx::query("UPDATE facts SET replaced_by = $3 WHERE space_id = $1 AND replaced_by = $2")
         .bind(audience.own())
@@ -126,6 +126,19 @@ pub async fn withdraw_history(tx: &mut Tx, audience: &Audience) -> Result<()> {
     .execute(&mut **tx)
     .await?;
     entities::delete_unused(tx, audience).await
+}
+
+/// Makes the facts of the audience's couple their authors' own. Both partners' indexes are then out of date.
+pub async fn return_to_authors(tx: &mut Tx, audience: &Audience) -> Result<()> {
+    sqlx::query("UPDATE facts SET space_id = author_id, entity_id = NULL, object_id = NULL WHERE space_id = $1 AND author_id IS NOT NULL")
+        .bind(audience.couple())
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+fn shared_spaces(audience: &Audience) -> Vec<SpaceId> {
+    audience.family().into_iter().chain(audience.couple()).collect()
 }
 
 async fn other_members(tx: &mut Tx, audience: &Audience) -> Result<Vec<SpaceId>> {

@@ -9,7 +9,7 @@ use when::Zone;
 
 use super::{
     Claim, Fact, FactId,
-    claim::{Bearing, Entity, NOTE, hashes_either_way, is_negated, signs, wording_hash},
+    claim::{Bearing, Entity, HOUSEHOLD, NOTE, hashes_either_way, is_negated, signs, wording_hash},
     entities, get,
     indexing::index,
 };
@@ -30,16 +30,16 @@ pub async fn learn(
     claim: &Claim,
 ) -> Result<Learned> {
     let space = audience.space_of(claim.whose);
-    let is_shared = audience.whose(space) == Whose::Family;
-    let claim = &if is_shared { claim.fit_to_share() } else { claim.clone() };
+    let whose = audience.whose(space);
+    let claim = &if whose == Whose::Own { claim.clone() } else { claim.fit_to_share() }.with_household();
     let entity = match &claim.entity {
         Some(entity) => entities::resolve(tx, space, entity).await?,
         None if claim.relation == NOTE => entities::only_one_in(tx, space, &claim.words).await?,
         None => None,
     };
     let value_stems = value_stems(tx, &claim.value).await?;
-    // A personal fact changes nothing that a partner can see.
-    let may_close_shared = is_shared || families::members(tx, audience).await?.len() == 1;
+    // A fact changes nothing for those who can't see it.
+    let may_close_shared = whose == Whose::Family || families::members(tx, audience).await?.len() == 1;
     let rivals: Vec<Fact> = sqlx::query_as(concat!(
         "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
            AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))"
@@ -71,7 +71,7 @@ pub async fn learn(
         false => None,
     };
     let mut contradicted = with(Bearing::Contradicts);
-    contradicted.retain(|known| may_close_shared || audience.whose(known.space_id) == Whose::Own);
+    contradicted.retain(|known| may_close_shared || [Whose::Own, whose].contains(&audience.whose(known.space_id)));
     // A message that is read late may tell of what has since changed: it goes straight into history.
     let (newer, replaced): (Vec<_>, Vec<_>) =
         contradicted.into_iter().partition(|known| known.valid_from > claim.said_at);
@@ -127,7 +127,8 @@ async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
     sqlx::query_as(concat!(
         "UPDATE facts SET used_at = $2, archived = false, significance = least(1, greatest(significance, $3) + 0.05),
              was_told = was_told OR $4, pinned = pinned OR $5, sources = ARRAY(SELECT DISTINCT unnest(sources || $6)),
-             routine = coalesce($7, routine), co_authors = ARRAY(SELECT unnest(co_authors || $8::bigint) EXCEPT SELECT author_id)
+             routine = coalesce($7, routine),
+             relation = coalesce($9, relation), entity_id = CASE WHEN $9 IS NULL THEN entity_id END, co_authors = ARRAY(SELECT unnest(co_authors || $8::bigint) EXCEPT SELECT author_id)
          WHERE id = $1 RETURNING ", fact_columns!()
     ))
     .bind(id)
@@ -138,6 +139,7 @@ async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
     .bind(claim.source.as_slice())
     .bind(claim.routine.as_ref().map(Json))
     .bind(claim.author_id())
+    .bind((claim.relation == HOUSEHOLD).then_some(HOUSEHOLD))
     .fetch_one(&mut **tx)
     .await
 }

@@ -327,6 +327,7 @@ pub(crate) async fn save(
             agenda_items::mirror::insert(tx, of, *kind, fields).await?.id.0
         }
         (Content::Item(_, fields), Some(id)) => {
+            agenda_items::mirror::follow_edit(tx, of, ItemId(id.0)).await?;
             agenda_items::mirror::replace(tx, of, ItemId(id.0), fields).await?.id.0
         }
     }))
@@ -338,7 +339,9 @@ pub(crate) async fn erase(tx: &mut Tx, of: &Audience, record: &Record) -> Result
             mirror::erase(tx, of, PreferenceId(record.id.0), Source::Notion).await.map(drop)
         }
         Content::Profile(_) => Ok(()),
-        Content::Item(..) => agenda_items::mirror::erase(tx, of, ItemId(record.id.0)).await,
+        Content::Item(..) => {
+ agenda_items::mirror::follow_edit(tx, of, ItemId(record.id.0)).await?;
+ agenda_items::mirror::erase(tx, of, ItemId(record.id.0)).await }
     }
 }
 

@@ -64,6 +64,7 @@ pub struct Batch {
     /// In a private chat, who wrote every message.
     person: Option<Person>,
     family: Vec<Person>,
+    dependants: Vec<super::household::Dependant>,
     /// Another program posted the messages. Their facts stay personal, since only a person's own
     /// words can share one.
     is_dialog: bool,
@@ -158,6 +159,7 @@ impl Batch {
             zone: prefs.zone,
             person: audience.speaker(),
             family: families::members(tx, audience).await?,
+            dependants: super::familys_dependants(tx, audience).await?,
             is_dialog: audience.is_dialog(),
         }))
     }
@@ -222,7 +224,7 @@ impl Batch {
                 let said = sharing::Message {
                     text: &message.text,
                     others: &others,
-                    dependants: &[],
+                    dependants: &self.dependants,
                     in_group: false,
                 };
                 sharing::fact(&found.quote, said).whose()

@@ -17,7 +17,7 @@ pub async fn names(tx: &mut Tx, audience: &Audience) -> Result<Vec<Clean>> {
     let members = members(tx, audience).await?;
     sqlx::query_scalar(
         "SELECT name FROM shopping_history WHERE space_id = $1 AND seen_by @> $2
-         UNION ALL SELECT name FROM shopping_items WHERE space_id = $1",
+         UNION ALL SELECT name FROM shopping_items WHERE space_id = $1 AND named_list IS NULL",
     )
     .bind(audience.family())
     .bind(members)

@@ -4,18 +4,24 @@ use crate::{CalendarFile, Fetched};
 use agenda::{
     errands::ErrandId,
     events::{CalendarId, EventId},
+    goods::{Good, GoodId},
     items::{Due, ItemId, Kind, Priority, Stage},
     lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    goods::{Good, GoodId},
 };
 use chrono::{DateTime, NaiveDate, Utc};
 use intent::Reach;
-use intent::{Address, Description, Doers, EventPlan, FactFilter, Intent, ItemWords, ListOrder, Members, Order, Sort};
+use intent::{
+    Address, Description, Doers, EventPlan, FactFilter, Intent, ItemWords, ListOrder, Members,
+    Order, Sort,
+};
 use memory::{
-    facts::{Claim, Fact, FactId, household::{Dependant, Kin}},
+    facts::{
+        Claim, Fact, FactId,
+        household::{Dependant, Kin},
+    },
     forgetting,
     messages::MessageId,
     notes::{NoteId, NoteKind},
@@ -126,7 +132,10 @@ pub enum ListTarget {
     /// `None` is the shopping list. The person has chosen it beyond doubt, so nothing vetoes an addition.
     Id(Option<ListId>),
     Shopping,
-    Named { name: Clean, is_ours: bool },
+    Named {
+        name: Clean,
+        is_ours: bool,
+    },
     /// With the named list that was last shown, if that was the last thing.
     Unsaid(Option<ListId>),
 }
@@ -259,7 +268,9 @@ pub enum FamilyAction {
     /// Asks an owner whether their guest is family.
     AskToInvite,
     /// An owner's link that lets one more person use the bot, and perhaps ask to join the family.
-    Invite { is_family: bool },
+    Invite {
+        is_family: bool,
+    },
     /// An owner shuts this person out.
     Remove(ChatId),
     Join(RequestId, JoinAnswer),

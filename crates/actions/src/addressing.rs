@@ -12,7 +12,9 @@ use when::{Doubt, Moment, Reading, Request, Zone};
 
 use crate::{
     Addressee, Change, Choice, Goal, Origin, Outcome, PreferenceChange, Refusal, Session,
-    Unaddressed, WhomQuestion, couples, describe, preferences, scheduling, relatives::{self, US_KEY, load_family},
+    Unaddressed, WhomQuestion, couples, describe, preferences,
+    relatives::{self, US_KEY, load_family},
+    scheduling,
 };
 
 pub(crate) async fn add(
@@ -93,12 +95,22 @@ pub(crate) async fn answer(
     }
     session.source.message = question.reminder.answering.or(session.source.message);
     let alone = Members::from([family.me]);
-    let sent = send(session, &question.reminder, &family, if members.is_empty() { &alone } else { &members }).await?;
+    let sent = send(
+        session,
+        &question.reminder,
+        &family,
+        if members.is_empty() { &alone } else { &members },
+    )
+    .await?;
     if let (Some(kin), [] | [_]) = (question.defines, &Vec::from_iter(&members - &alone)[..])
         && members != alone
     {
         let related = relate(session, kin, (&members - &alone).first().copied()).await?;
-        return Ok(if sent.change().is_some() { sent.then([related]) } else { related.then([sent]) });
+        return Ok(if sent.change().is_some() {
+            sent.then([related])
+        } else {
+            related.then([sent])
+        });
     }
     let mut us = family.others;
     us.retain(|other| question.defines_us && members.contains(&other.id));
@@ -115,9 +127,15 @@ pub(crate) async fn answer(
     })
 }
 
-pub(crate) async fn relate(session: &mut Session, kin: Kin, member: Option<SpaceId>) -> Result<Outcome> {
+pub(crate) async fn relate(
+    session: &mut Session,
+    kin: Kin,
+    member: Option<SpaceId>,
+) -> Result<Outcome> {
     let person = session.others().await?.into_iter().find(|other| Some(other.id) == member);
-    let Some(key) = relatives::key_of(kin).filter(|_| person.is_some() == member.is_some()) else { return Ok(Refusal::NotFound.into()) };
+    let Some(key) = relatives::key_of(kin).filter(|_| person.is_some() == member.is_some()) else {
+        return Ok(Refusal::NotFound.into());
+    };
     if session.audience.is_group() {
         return Ok(Refusal::RelationsAreOwn.into());
     }

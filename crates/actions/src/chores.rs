@@ -10,8 +10,8 @@ use memory::action_log::{Object, Verb};
 use people::{SpaceId, Whose};
 
 use crate::{
-    Change, Choice, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, Shown, copies, find, items,
-    reversal::Reversal, sharing,
+    Change, Choice, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, Shown, copies,
+    find, items, reversal::Reversal, sharing,
 };
 
 /// `None` if there is nobody to share it with, so that it is a plain task.
@@ -20,10 +20,17 @@ async fn parts_for(session: &mut Session, doers: &Doers, asker: SpaceId) -> Resu
     let mut parts = match doers {
         Doers::Family => {
             let whose = sharing::for_couple(session, "").await?.unwrap_or(Whose::Family);
-            Parts { members: session.sharing(whose).await?.iter().map(|member| member.id).collect(), doer: None, ..own }
+            Parts {
+                members: session.sharing(whose).await?.iter().map(|member| member.id).collect(),
+                doer: None,
+                ..own
+            }
         }
         Doers::One(doer) => Parts { members: [*doer].into(), doer: Some(*doer), ..own },
-        Doers::Turns(turns) => Parts { members: turns.iter().copied().collect(), turns: turns.clone(), ..own }.passed_on(),
+        Doers::Turns(turns) => {
+            Parts { members: turns.iter().copied().collect(), turns: turns.clone(), ..own }
+                .passed_on()
+        }
         Doers::OneOf(..) => own,
     };
     parts.members.insert(asker);
@@ -33,8 +40,14 @@ async fn parts_for(session: &mut Session, doers: &Doers, asker: SpaceId) -> Resu
 }
 
 /// The copies go to the members' own chats, even from a group. `None` if it is nobody's but the speaker's.
-pub(crate) async fn add(session: &mut Session, words: &ItemWords, doers: &Doers) -> Result<Option<Outcome>> {
-    let (Some(me), Some(_)) = (session.audience.speaker_id(), &words.title) else { return Ok(None) };
+pub(crate) async fn add(
+    session: &mut Session,
+    words: &ItemWords,
+    doers: &Doers,
+) -> Result<Option<Outcome>> {
+    let (Some(me), Some(_)) = (session.audience.speaker_id(), &words.title) else {
+        return Ok(None);
+    };
     if session.is_closed() {
         return Ok(Some(Refusal::ClosedGroup.into()));
     }
@@ -58,7 +71,11 @@ pub(crate) async fn add(session: &mut Session, words: &ItemWords, doers: &Doers)
 }
 
 /// Asks who is to do a task that has been kept as the speaker's own meanwhile.
-pub(crate) async fn ask_whose(session: &mut Session, task: ItemId, doers: &Doers) -> Result<Option<Outcome>> {
+pub(crate) async fn ask_whose(
+    session: &mut Session,
+    task: ItemId,
+    doers: &Doers,
+) -> Result<Option<Outcome>> {
     let Doers::OneOf(ids, kin) = doers else { return Ok(None) };
     let mut members = session.others().await?;
     members.retain(|member| ids.contains(&member.id));
@@ -66,19 +83,36 @@ pub(crate) async fn ask_whose(session: &mut Session, task: ItemId, doers: &Doers
 }
 
 /// `None` if the order means nothing for this task.
-pub(crate) async fn obey(session: &mut Session, task: &Item, order: &Order) -> Result<Option<Outcome>> {
-    let Some(me) = session.audience.speaker_id().filter(|_| task.kind == Kind::Task && !session.audience.is_group()) else {
+pub(crate) async fn obey(
+    session: &mut Session,
+    task: &Item,
+    order: &Order,
+) -> Result<Option<Outcome>> {
+    let Some(me) = session
+        .audience
+        .speaker_id()
+        .filter(|_| task.kind == Kind::Task && !session.audience.is_group())
+    else {
         return Ok(None);
     };
     let old = task.shared().map_or(Parts::own(me), |chore| chore.parts.clone());
     let (parts, what) = match order {
         Order::HandTo(doers @ Doers::OneOf(..)) => return ask_whose(session, task.id, doers).await,
         Order::HandTo(Doers::One(doer)) if old.doer == Some(*doer) => return Ok(None),
-        Order::HandTo(Doers::One(doer)) if let Some(swapped) = old.swapped_with(*doer) => (swapped, ChoreNews::Handed),
-        Order::HandTo(Doers::One(doer)) if old.members.contains(doer) => (Parts { doer: Some(*doer), ..old }, ChoreNews::Handed),
+        Order::HandTo(Doers::One(doer)) if let Some(swapped) = old.swapped_with(*doer) => {
+            (swapped, ChoreNews::Handed)
+        }
+        Order::HandTo(Doers::One(doer)) if old.members.contains(doer) => {
+            (Parts { doer: Some(*doer), ..old }, ChoreNews::Handed)
+        }
         Order::HandTo(doers) => {
-            let Some(new) = parts_for(session, doers, me).await? else { return Ok(Some(Refusal::NobodyToHandTo.into())) };
-            (Parts { members: &new.members | &old.members, asker: old.asker, ..new }, ChoreNews::Handed)
+            let Some(new) = parts_for(session, doers, me).await? else {
+                return Ok(Some(Refusal::NobodyToHandTo.into()));
+            };
+            (
+                Parts { members: &new.members | &old.members, asker: old.asker, ..new },
+                ChoreNews::Handed,
+            )
         }
         Order::HandBack | Order::Swap(_) if !old.turns.is_empty() => {
             let other = match (order, old.doer == Some(me)) {
@@ -114,15 +148,24 @@ pub(crate) async fn obey(session: &mut Session, task: &Item, order: &Order) -> R
 }
 
 /// An undo names the parts that it `expects` to find.
-pub(crate) async fn reassign(session: &mut Session, id: ChoreId, expects: Option<&Parts>, parts: &Parts, what: ChoreNews) -> Result<Outcome> {
+pub(crate) async fn reassign(
+    session: &mut Session,
+    id: ChoreId,
+    expects: Option<&Parts>,
+    parts: &Parts,
+    what: ChoreNews,
+) -> Result<Outcome> {
     let before = copies::any(session, id).await?;
-    let Some((before, old)) = before.and_then(|task| Some((task.clone(), task.chore?.parts))) else {
+    let Some((before, old)) = before.and_then(|task| Some((task.clone(), task.chore?.parts)))
+    else {
         return Ok(Refusal::ItemGone.into());
     };
     if expects.is_some_and(|expected| *expected != old) {
         return Ok(Refusal::ChangedSince.into());
     }
-    let Some(after) = copies::write(session, id, &before, parts).await? else { return Ok(Refusal::ItemGone.into()) };
+    let Some(after) = copies::write(session, id, &before, parts).await? else {
+        return Ok(Refusal::ItemGone.into());
+    };
     copies::tell(session, Some(&before), Some(&after), what).await?;
     session.log(Verb::Changed, Object::Item, 0, &after.fields.title).await?;
     let new = after.chore.as_ref().map(|chore| chore.parts.clone()).unwrap_or_default();
@@ -137,7 +180,9 @@ pub(crate) async fn unmake(session: &mut Session, id: ChoreId) -> Result<Outcome
         return items::delete(session, task.id).await;
     }
     // In a group, or after it has gone to another member alone.
-    if task.chore.as_ref().is_none_or(|chore| session.audience.speaker_id().is_none_or(|me| !chore.parts.members.contains(&me))) {
+    if task.chore.as_ref().is_none_or(|chore| {
+        session.audience.speaker_id().is_none_or(|me| !chore.parts.members.contains(&me))
+    }) {
         return Ok(Refusal::ChangedSince.into());
     }
     copies::remove(session, id).await?;
@@ -147,15 +192,31 @@ pub(crate) async fn unmake(session: &mut Session, id: ChoreId) -> Result<Outcome
 
 /// The speaker's chores in turns that `name` fits. A group sees only those that the whole family does.
 pub(crate) async fn turns(session: &mut Session, name: Option<&str>) -> Result<Outcome> {
-    let Some(speaker) = session.audience.speaker().filter(|_| !session.is_closed()) else { return Ok(Refusal::NotFound.into()) };
+    let Some(speaker) = session.audience.speaker().filter(|_| !session.is_closed()) else {
+        return Ok(Refusal::NotFound.into());
+    };
     let (family, chat) = (session.members().await?, session.chat_of(&speaker).await?);
-    let mut tasks = Vec::from_iter(stored::chores::copies(&mut session.tx, &chat.audience).await?.into_iter().filter(|copy| !copy.removed).map(|copy| copy.item));
+    let mut tasks = Vec::from_iter(
+        stored::chores::copies(&mut session.tx, &chat.audience)
+            .await?
+            .into_iter()
+            .filter(|copy| !copy.removed)
+            .map(|copy| copy.item),
+    );
     tasks.retain(|task| {
-        let may_be_shown = |parts: &Parts| !session.audience.is_group() || parts.members.len() == family.len();
-        !task.fields.stage.is_finished() && task.shared().is_some_and(|chore| !chore.parts.turns.is_empty() && may_be_shown(&chore.parts))
+        let may_be_shown =
+            |parts: &Parts| !session.audience.is_group() || parts.members.len() == family.len();
+        !task.fields.stage.is_finished()
+            && task
+                .shared()
+                .is_some_and(|chore| !chore.parts.turns.is_empty() && may_be_shown(&chore.parts))
     });
     // "Whose turn is it to take the bins out?" has more words than "bins".
-    let fits = |task: &Item| name.is_some_and(|name| find::is_name_of(name, &task.fields.title) || find::is_name_of(&task.fields.title, name));
+    let fits = |task: &Item| {
+        name.is_some_and(|name| {
+            find::is_name_of(name, &task.fields.title) || find::is_name_of(&task.fields.title, name)
+        })
+    };
     if tasks.iter().any(fits) {
         tasks.retain(fits);
     }

@@ -17,7 +17,10 @@ use crate::{
 };
 
 /// Each member of the family, with their copy or its tombstone if they have one.
-async fn of_members(session: &mut Session, id: ChoreId) -> Result<Vec<(Person, Chat, Option<Stored>)>> {
+async fn of_members(
+    session: &mut Session,
+    id: ChoreId,
+) -> Result<Vec<(Person, Chat, Option<Stored>)>> {
     let mut all = Vec::new();
     for member in session.members().await? {
         let chat = session.chat_of(&member).await?;
@@ -31,19 +34,27 @@ async fn of_members(session: &mut Session, id: ChoreId) -> Result<Vec<(Person, C
 pub(crate) async fn any(session: &mut Session, id: ChoreId) -> Result<Option<Item>> {
     let me = session.audience.speaker_id();
     let all = of_members(session, id).await?.into_iter();
-    let live = all.filter_map(|(member, _, copy)| Some((member.id, copy.filter(|copy| !copy.removed)?.item)));
+    let live = all
+        .filter_map(|(member, _, copy)| Some((member.id, copy.filter(|copy| !copy.removed)?.item)));
     Ok(live.min_by_key(|(member, _)| Some(*member) != me).map(|(_, item)| item))
 }
 
 /// A copy that is still there, and is not the speaker's.
 pub(crate) async fn anothers(session: &mut Session, id: ChoreId) -> Result<Option<Item>> {
     let (me, all) = (session.audience.speaker_id(), of_members(session, id).await?.into_iter());
-    Ok(all.filter(|(member, ..)| Some(member.id) != me).find_map(|(.., copy)| Some(copy.filter(|copy| !copy.removed)?.item)))
+    Ok(all
+        .filter(|(member, ..)| Some(member.id) != me)
+        .find_map(|(.., copy)| Some(copy.filter(|copy| !copy.removed)?.item)))
 }
 
 /// Gives each of the `parts`' members a copy that says what `task` does, and takes anyone else's
 /// away. Returns the speaker's copy, or else another.
-pub(crate) async fn write(session: &mut Session, id: ChoreId, task: &Item, parts: &Parts) -> Result<Option<Item>> {
+pub(crate) async fn write(
+    session: &mut Session,
+    id: ChoreId,
+    task: &Item,
+    parts: &Parts,
+) -> Result<Option<Item>> {
     let all = of_members(session, id).await?;
     let parts = parts.among(|one| all.iter().any(|(member, ..)| member.id == *one));
     let tx = &mut session.tx;
@@ -58,14 +69,25 @@ pub(crate) async fn write(session: &mut Session, id: ChoreId, task: &Item, parts
             continue;
         }
         let Fields { title, stage, priority, due, .. } = task.fields.clone();
-        let mut fields = Fields { title, stage, priority, due, ..live.map(|live| live.fields.clone()).unwrap_or_default() };
+        let mut fields = Fields {
+            title,
+            stage,
+            priority,
+            due,
+            ..live.map(|live| live.fields.clone()).unwrap_or_default()
+        };
         // The boards in Notion are their keeper's, so of a shared task only the keeper's own copy goes there.
         fields.secret |= (parts.members.len() > 1 && keeper != Some(member.user_id))
-            || (live.is_none_or(|live| live.fields.title != fields.title) && sync::holds_surprise(&fields));
+            || (live.is_none_or(|live| live.fields.title != fields.title)
+                && sync::holds_surprise(&fields));
         let own = match (live, copy) {
             (Some(live), _) if live.fields == fields => live.id,
-            (Some(live), _) => items::update(tx, audience, &Item { fields, ..live.clone() }).await.map(|()| live.id)?,
-            (None, Some(gone)) => items::restore(tx, audience, gone.item.id, &fields).await.map(|_| gone.item.id)?,
+            (Some(live), _) => items::update(tx, audience, &Item { fields, ..live.clone() })
+                .await
+                .map(|()| live.id)?,
+            (None, Some(gone)) => {
+                items::restore(tx, audience, gone.item.id, &fields).await.map(|_| gone.item.id)?
+            }
             (None, None) => {
                 let new = items::add(tx, audience, Kind::Task, &fields).await?.id;
                 chores::tie(tx, audience, new, Some(id)).await.map(|()| new)?
@@ -79,7 +101,13 @@ pub(crate) async fn write(session: &mut Session, id: ChoreId, task: &Item, parts
 }
 
 /// Gives the other members' copies what the chat's own now says, and tells them.
-pub(crate) async fn spread(session: &mut Session, old: &Item, new: Item, parts: Option<&Parts>, what: ChoreNews) -> Result<Item> {
+pub(crate) async fn spread(
+    session: &mut Session,
+    old: &Item,
+    new: Item,
+    parts: Option<&Parts>,
+    what: ChoreNews,
+) -> Result<Item> {
     let Some(chore) = old.shared() else { return Ok(new) };
     let new = write(session, chore.id, &new, parts.unwrap_or(&chore.parts)).await?.unwrap_or(new);
     tell(session, Some(old), Some(&new), what).await?;
@@ -97,7 +125,11 @@ pub(crate) async fn remove(session: &mut Session, id: ChoreId) -> Result<()> {
 }
 
 /// Notes beside each copy that the speaker has done it, or takes the last such note back.
-pub(crate) async fn note_completion(session: &mut Session, task: &Item, is_done: bool) -> Result<()> {
+pub(crate) async fn note_completion(
+    session: &mut Session,
+    task: &Item,
+    is_done: bool,
+) -> Result<()> {
     let mut all = vec![(session.chat.clone(), task.id)];
     if let Some(chore) = &task.chore {
         let copies = of_members(session, chore.id).await?.into_iter();
@@ -114,18 +146,37 @@ pub(crate) async fn note_completion(session: &mut Session, task: &Item, is_done:
 }
 
 /// Tells those who saw it `before` or see it `after`. `what` is for those who knew of it and still do.
-pub(crate) async fn tell(session: &mut Session, before: Option<&Item>, after: Option<&Item>, what: ChoreNews) -> Result<()> {
-    let Some((chore, by)) = after.or(before).and_then(|task| task.chore.as_ref()).zip(session.audience.speaker()) else {
+pub(crate) async fn tell(
+    session: &mut Session,
+    before: Option<&Item>,
+    after: Option<&Item>,
+    what: ChoreNews,
+) -> Result<()> {
+    let Some((chore, by)) =
+        after.or(before).and_then(|task| task.chore.as_ref()).zip(session.audience.speaker())
+    else {
         return Ok(());
     };
     for reader in session.others().await? {
-        let is_seen = |task: &&Item| task.chore.as_ref().is_some_and(|chore| chore.parts.members.contains(&reader.id));
+        let is_seen = |task: &&Item| {
+            task.chore.as_ref().is_some_and(|chore| chore.parts.members.contains(&reader.id))
+        };
         let (old, new) = (before.filter(is_seen), after.filter(is_seen));
         let Some(task) = new.or(old) else { continue };
         let state = |Item { fields, chore, .. }: &Item| {
-            news::state(&(&fields.title, fields.stage, fields.due, chore.as_ref().map(|chore| chore.parts.doer)))
+            news::state(&(
+                &fields.title,
+                fields.stage,
+                fields.due,
+                chore.as_ref().map(|chore| chore.parts.doer),
+            ))
         };
-        let update = Update { about: About::Chore(chore.id), before: old.map(state), after: new.map(state), pace: Pace::AfterWait };
+        let update = Update {
+            about: About::Chore(chore.id),
+            before: old.map(state),
+            after: new.map(state),
+            pace: Pace::AfterWait,
+        };
         let chat = session.chat_of(&reader).await?;
         let copy = chores::copy(&mut session.tx, &chat.audience, chore.id).await?;
         let own = copy.filter(|copy| !copy.removed).map(|copy| copy.item.id);

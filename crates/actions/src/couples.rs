@@ -11,7 +11,10 @@ use crate::{Chat, Session, relatives};
 
 /// The member whom the speaker has called their partner, or else the only other one.
 pub async fn partner(session: &mut Session) -> Result<Option<Person>> {
-    let Some(family) = relatives::load_family(session).await?.filter(|family| !family.in_group) else { return Ok(None) };
+    let Some(family) = relatives::load_family(session).await?.filter(|family| !family.in_group)
+    else {
+        return Ok(None);
+    };
     let is_partner = |other: &&Person| match family.relations.get(&Kin::Partner) {
         Some(known) => *known == Some(other.id),
         None => family.others.len() == 1,

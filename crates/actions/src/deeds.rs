@@ -2,16 +2,19 @@
 
 use std::collections::HashSet;
 
-use agenda::{items::{Item, Kind, completions}, occurrences::{self, Occurrence, Of}};
+use agenda::{
+    items::{Item, Kind, completions},
+    occurrences::{self, Occurrence, Of},
+};
 use chrono::TimeDelta;
 use db::Result;
 use intent::{Deed, Sort};
 use words::Words;
 
 use crate::{
-    Outcome, Record, Refusal, Session, Shown, Subject, Thing, relatives, describe, errands, find, items,
+    Outcome, Record, Refusal, Session, Shown, Subject, Thing, describe, errands, find, items,
     lexicon::{AGAINST, AND, FILLERS, MEDICINE, NOT_TAKING, OF_A_DOSE, TAKE},
-    reminders,
+    relatives, reminders,
 };
 
 /// Longer after it came, a reminder is no longer what "taken" means.
@@ -55,7 +58,10 @@ async fn tasks_for(session: &mut Session, deed: &Deed, with_finished: bool) -> R
         let task = items::get(session, id).await?.filter(|task| task.kind == Kind::Task);
         // A chore may be called by its noun alone: "bins".
         let is_chore = |task: &Item| task.repeat.is_some() || task.shared().is_some();
-        tasks.extend(task.filter(|task| asks_for(&task.fields.title, deed) || (is_chore(task) && find::is_whole_name(&deed.object, &task.fields.title))));
+        tasks.extend(task.filter(|task| {
+            asks_for(&task.fields.title, deed)
+                || (is_chore(task) && find::is_whole_name(&deed.object, &task.fields.title))
+        }));
     }
     tasks.sort_by_key(|task| task.fields.stage.is_finished());
     Ok(tasks)
@@ -81,7 +87,11 @@ pub(crate) async fn records(
 }
 
 /// The same for those that `name` fits.
-pub(crate) async fn named_records(session: &mut Session, who: Option<&str>, name: &str) -> Result<Outcome> {
+pub(crate) async fn named_records(
+    session: &mut Session,
+    who: Option<&str>,
+    name: &str,
+) -> Result<Outcome> {
     let mut tasks = Vec::new();
     for thing in find::things(session, name, &[Sort::Item], true).await? {
         if let Thing::Item(id) = thing {
@@ -94,16 +104,27 @@ pub(crate) async fn named_records(session: &mut Session, who: Option<&str>, name
 type Fits<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// With no such reminder, the first of the `tasks` answers.
-async fn fitting_records(session: &mut Session, who: Option<&str>, fits: Fits<'_>, tasks: Vec<Item>) -> Result<Outcome> {
+async fn fitting_records(
+    session: &mut Session,
+    who: Option<&str>,
+    fits: Fits<'_>,
+    tasks: Vec<Item>,
+) -> Result<Outcome> {
     let mut records = match who {
         Some(who) => of_errands(session, who, fits).await?,
         None => own(session, fits).await?,
     };
-    if records.is_empty() {
-        if let Some(task) = tasks.into_iter().find(|task| who.is_none() || task.shared().is_some()) {
-            let latest = completions::latest(&mut session.tx, &session.chat.audience, task.id, COMPLETIONS_IN_RECORD).await?;
-            return Ok(Shown::Completions(task, latest).into());
-        }
+    if records.is_empty()
+        && let Some(task) = tasks.into_iter().find(|task| who.is_none() || task.shared().is_some())
+    {
+        let latest = completions::latest(
+            &mut session.tx,
+            &session.chat.audience,
+            task.id,
+            COMPLETIONS_IN_RECORD,
+        )
+        .await?;
+        return Ok(Shown::Completions(task, latest).into());
     }
     records.truncate(MAX_RECORDS);
     Ok(if records.is_empty() { Refusal::NotFound.into() } else { Shown::Records(records).into() })

@@ -104,7 +104,11 @@ pub fn doer(chat: &Chat, item: &Item) -> Option<String> {
         (None, _) => t.for_anyone(),
         (doer, false) if doer == me => t.your_turn(),
         (Some(doer), false) => t.turn_of(name(doer)),
-        (doer, true) if doer == me => chore.parts.asker.filter(|asker| Some(*asker) != me).map_or(t.for_you(), |asker| t.for_you_from(name(asker))),
+        (doer, true) if doer == me => chore
+            .parts
+            .asker
+            .filter(|asker| Some(*asker) != me)
+            .map_or(t.for_you(), |asker| t.for_you_from(name(asker))),
         (Some(doer), true) => t.for_member(name(doer)),
     })
 }
@@ -124,8 +128,15 @@ pub fn chore(chat: &Chat, item: &Item) -> Vec<String> {
             Vec::from_iter(rules).join("; ")
         }
     });
-    let rest = [due.map(|due| calendar.long_due(due)), repeat.map(|rule| format!("🔁 {rule}")), doer(chat, item).map(|doer| format!("👤 {doer}"))];
-    [item.fields.title.truncated(3000).to_string()].into_iter().chain(rest.into_iter().flatten()).collect()
+    let rest = [
+        due.map(|due| calendar.long_due(due)),
+        repeat.map(|rule| format!("🔁 {rule}")),
+        doer(chat, item).map(|doer| format!("👤 {doer}")),
+    ];
+    [item.fields.title.truncated(3000).to_string()]
+        .into_iter()
+        .chain(rest.into_iter().flatten())
+        .collect()
 }
 
 pub fn item(chat: &Chat, item @ Item { fields, .. }: &Item) -> String {
@@ -240,19 +251,30 @@ pub fn action_log(chat: &Chat, day: NaiveDate, done: &[Logged]) -> Vec<String> {
 /// When a task was done, and when it is due.
 pub fn completions(chat: &Chat, task: &Item, latest: &[Completion]) -> Vec<String> {
     let (t, calendar) = (chat.texts(), chat.calendar());
-    let done = latest.iter().map(|one| match one.name.as_ref().filter(|_| task.shared().is_some()) {
-        Some(name) => t.marked_done_by(calendar.short(one.done_at), one_line(name, 64)),
-        None => t.marked_done(calendar.short(one.done_at)),
-    });
+    let done =
+        latest.iter().map(|one| match one.name.as_ref().filter(|_| task.shared().is_some()) {
+            Some(name) => t.marked_done_by(calendar.short(one.done_at), one_line(name, 64)),
+            None => t.marked_done(calendar.short(one.done_at)),
+        });
     let unmarked = (latest.is_empty() && !task.fields.stage.is_finished()).then(|| t.not_marked());
-    [item_line(chat, task)].into_iter().chain(done.chain(unmarked).map(|line| format!("• {line}"))).collect()
+    [item_line(chat, task)]
+        .into_iter()
+        .chain(done.chain(unmarked).map(|line| format!("• {line}")))
+        .collect()
 }
 
 /// What was marked of a reminder's occurrences, which is all that the bot knows. Of the `members`, it names who marked each.
-pub fn record(chat: &Chat, Record { reminder, readers, latest }: &Record, members: &[Person]) -> Vec<String> {
+pub fn record(
+    chat: &Chat,
+    Record { reminder, readers, latest }: &Record,
+    members: &[Person],
+) -> Vec<String> {
     let (t, calendar) = (chat.texts(), chat.calendar());
     let line = |one: &Occurrence| {
-        let by = members.iter().find(|member| Some(member.id) == one.done_by).filter(|_| reminder.errand.is_some());
+        let by = members
+            .iter()
+            .find(|member| Some(member.id) == one.done_by)
+            .filter(|_| reminder.errand.is_some());
         let state = match (one.history.last().filter(|_| one.done), by) {
             (Some(Step { what: Happened::Skipped, .. }), _) => t.marked_skipped(),
             (Some(step), Some(by)) => t.marked_done_by(calendar.short(step.at), name(by)),
@@ -263,6 +285,8 @@ pub fn record(chat: &Chat, Record { reminder, readers, latest }: &Record, member
     };
     let words = one_line(&reminder_words(chat, reminder), 120);
     let heading = if readers.is_empty() { words } else { format!("{}: {words}", names(readers)) };
-    let next = reminder.next_at.map(|at| if reminder.paused { t.is_paused() } else { t.next_time(calendar.short(at)) });
+    let next = reminder
+        .next_at
+        .map(|at| if reminder.paused { t.is_paused() } else { t.next_time(calendar.short(at)) });
     [heading].into_iter().chain(latest.iter().map(line)).chain(next).collect()
 }

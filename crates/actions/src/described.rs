@@ -30,21 +30,32 @@ pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Resul
     let (tx, chat) = session.parts();
     let (zone, now, mut found) = (chat.prefs.zone, chat.now(), Vec::new());
     let span = wanted.days.map(|days| crate::plans::plausible(days, chat.today()).span(zone));
-    let is_named = |words: &str| wanted.name.as_ref().is_none_or(|name| find::is_name_of(name, words));
+    let is_named =
+        |words: &str| wanted.name.as_ref().is_none_or(|name| find::is_name_of(name, words));
     let is_at_hour = |at: &DateTime<Utc>| {
         let time = zone.local(*at).time();
-        wanted.hours.is_none_or(|(from, to): (NaiveTime, NaiveTime)| if from <= to { (from..=to).contains(&time) } else { time >= from || time <= to })
+        wanted.hours.is_none_or(|(from, to): (NaiveTime, NaiveTime)| {
+            if from <= to { (from..=to).contains(&time) } else { time >= from || time <= to }
+        })
     };
     if wanted.sorts.contains(&Sort::Reminder) {
         for one in reminders::upcoming(tx, &chat.audience, 0, MAX_READ).await? {
             let reminder = one.reminder;
             let first = match &span {
-                Some(span) if span.start > now => reminder.next_after(span.start - TimeDelta::seconds(1)),
+                Some(span) if span.start > now => {
+                    reminder.next_after(span.start - TimeDelta::seconds(1))
+                }
                 _ => reminder.next_at.or(reminder.snoozed_until),
             };
-            let times = std::iter::successors(first, |at| reminder.next_after(*at)).take(MAX_OCCURRENCES);
-            let at = times.take_while(|at| span.as_ref().is_none_or(|span| *at < span.end)).find(is_at_hour);
-            found.extend(at.filter(|_| is_named(&reminder.subject)).map(|at| (at, Thing::Reminder(reminder.id))));
+            let times =
+                std::iter::successors(first, |at| reminder.next_after(*at)).take(MAX_OCCURRENCES);
+            let at = times
+                .take_while(|at| span.as_ref().is_none_or(|span| *at < span.end))
+                .find(is_at_hour);
+            found.extend(
+                at.filter(|_| is_named(&reminder.subject))
+                    .map(|at| (at, Thing::Reminder(reminder.id))),
+            );
         }
     }
     if wanted.sorts.contains(&Sort::Event) {
@@ -55,7 +66,11 @@ pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Resul
         let mut seen = HashSet::new();
         for calendar::Entry { event, span } in entries {
             let words = Vec::from_iter(event.texts().map(Clean::as_str)).join(" ");
-            if !event.title.is_empty() && is_named(&words) && is_at_hour(&span.start) && seen.insert(event.id) {
+            if !event.title.is_empty()
+                && is_named(&words)
+                && is_at_hour(&span.start)
+                && seen.insert(event.id)
+            {
                 found.push((span.start, Thing::Event(event.id)));
             }
         }
@@ -65,7 +80,9 @@ pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Resul
         let filter = Filter { due_from, due_through, ..Filter::open(&[Kind::Task], zone) };
         for item in items::list(tx, &chat.audience, filter, 0, MAX_READ).await? {
             let at = item.fields.due.and_then(items::Due::instant);
-            if is_named(&item.fields.title) && at.map_or(wanted.hours.is_none(), |at| is_at_hour(&at)) {
+            if is_named(&item.fields.title)
+                && at.map_or(wanted.hours.is_none(), |at| is_at_hour(&at))
+            {
                 found.push((at.unwrap_or(DateTime::<Utc>::MAX_UTC), Thing::Item(item.id)));
             }
         }
@@ -75,7 +92,11 @@ pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Resul
 }
 
 /// The cards of the first `most` of them.
-pub(crate) async fn cards(session: &mut Session, things: &[Thing], most: usize) -> Result<Vec<(Thing, Shown)>> {
+pub(crate) async fn cards(
+    session: &mut Session,
+    things: &[Thing],
+    most: usize,
+) -> Result<Vec<(Thing, Shown)>> {
     let mut all = Vec::new();
     for thing in things.iter().take(most) {
         if let Outcome::Shown(shown) = cards::show(session, *thing).await? {
@@ -87,22 +108,39 @@ pub(crate) async fn cards(session: &mut Session, things: &[Thing], most: usize) 
 
 /// What has all the question's telling words on the agenda and the lists, and most of them in memory.
 pub(crate) async fn matches(session: &mut Session, words: &Clean) -> Result<Outcome> {
-    let named = find::things(session, words, &[Sort::Event, Sort::Reminder, Sort::Item], false).await?;
-    let things = cards(session, &named, MAX_MATCHES).await?.into_iter().map(|(_, shown)| shown).collect();
+    let named =
+        find::things(session, words, &[Sort::Event, Sort::Reminder, Sort::Item], false).await?;
+    let things =
+        cards(session, &named, MAX_MATCHES).await?.into_iter().map(|(_, shown)| shown).collect();
     let (query, before) = (session.query_for(words), session.source.logged);
     let (tx, chat) = session.parts();
-    let (all_lists, all_goods) = (lists::all(tx, &chat.audience).await?, goods::all(tx, &chat.audience).await?);
+    let (all_lists, all_goods) =
+        (lists::all(tx, &chat.audience).await?, goods::all(tx, &chat.audience).await?);
     let entries = all_goods.into_iter().filter(|good| find::is_name_of(words, &good.name));
-    let entries = entries.filter_map(|good| Some((all_lists.iter().find(|list| list.id == good.named_list)?.clone(), good)));
+    let entries = entries.filter_map(|good| {
+        Some((all_lists.iter().find(|list| list.id == good.named_list)?.clone(), good))
+    });
     let mut memories = match chat.prefs.chat_memory {
-        true => recollect(tx, &chat.audience, &chat.prefs, &query, Options { before, limit: 4 * MAX_MATCHES }).await?,
+        true => {
+            recollect(
+                tx,
+                &chat.audience,
+                &chat.prefs,
+                &query,
+                Options { before, limit: 4 * MAX_MATCHES },
+            )
+            .await?
+        }
         false => Vec::new(),
     };
     memories.retain(|memory| match memory {
         Memory::Fact(fact) => fact.valid_until.is_none() && find::has_most_of(words, &fact.words),
         // An earlier question is no answer.
         Memory::Message { message, is_neighbour, .. } => {
-            !is_neighbour && message.role == Role::User && !message.text.ends_with('?') && find::is_name_of(words, &message.text)
+            !is_neighbour
+                && message.role == Role::User
+                && !message.text.ends_with('?')
+                && find::is_name_of(words, &message.text)
         }
         Memory::DayNote { .. } => false,
     });
@@ -110,5 +148,6 @@ pub(crate) async fn matches(session: &mut Session, words: &Clean) -> Result<Outc
         memories.retain(|memory| matches!(memory, Memory::Fact(_)));
     }
     memories.truncate(MAX_MATCHES);
-    Ok(Shown::Matches(Matches { things, entries: entries.take(MAX_MATCHES).collect(), memories }).into())
+    Ok(Shown::Matches(Matches { things, entries: entries.take(MAX_MATCHES).collect(), memories })
+        .into())
 }

@@ -95,8 +95,7 @@ async fn restate(
     again.details.update(new.details);
     again.details.occasion.iter_mut().for_each(|occasion| occasion.year = occasion.year.or(year));
     add_leads(session, &known, &draft.leads).await?;
-    let is_now_shared =
-        draft.whose != Whose::Own && known.whose(&session.audience) == Whose::Own;
+    let is_now_shared = draft.whose != Whose::Own && known.whose(&session.audience) == Whose::Own;
     if again == known.content && draft.leads.is_empty() && !is_now_shared {
         return Ok(Shown::Event(known, Some(Refusal::AlreadyInTheCalendar)).into());
     }
@@ -180,7 +179,8 @@ pub(crate) async fn withdraw_as(
     let moved =
         events::move_to(&mut session.tx, &session.chat.audience, old.id, Whose::Own).await?;
     let Some(moved) = moved else { return Ok(Refusal::Unchanged.into()) };
-    session.on_undo(Reversal::RelocatedEvent(Box::new(moved.clone()), old.whose(&session.audience)));
+    session
+        .on_undo(Reversal::RelocatedEvent(Box::new(moved.clone()), old.whose(&session.audience)));
     tell(session, Some(&old), None, false).await?;
     let Some(new) = save(session, &moved, &new).await? else { return Ok(gone(session)) };
     Ok(Change::Event(

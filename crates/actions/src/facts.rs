@@ -3,7 +3,10 @@
 use db::Result;
 use memory::{
     action_log::{Object, Verb},
-    facts::{self, Claim, Fact, FactId, Learned, household, sharing::{after_request_to_share, for_partners}},
+    facts::{
+        self, Claim, Fact, FactId, Learned, household,
+        sharing::{after_request_to_share, for_partners},
+    },
     messages,
     notes::{self, NoteId, NoteKind},
 };
@@ -48,7 +51,10 @@ async fn keep(session: &mut Session, words: &str, is_for_family: bool) -> Result
     let new = household::introduced(&words);
     if !new.is_empty() {
         let known = facts::dependants(&mut session.tx, &session.chat.audience).await?;
-        if known.len() + new.iter().filter(|one| known.iter().all(|(known, _)| known != *one)).count() > Fact::MAX_DEPENDANTS {
+        if known.len()
+            + new.iter().filter(|one| known.iter().all(|(known, _)| known != *one)).count()
+            > Fact::MAX_DEPENDANTS
+        {
             return Ok(Refusal::TooManyDependants.into());
         }
     }

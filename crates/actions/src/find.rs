@@ -4,8 +4,8 @@
 //! Words match whole, so that "it" doesn't find "vitamins".
 
 use agenda::{
-    mentions::{self, Entry, Mention},
     goods::Good,
+    mentions::{self, Entry, Mention},
 };
 use db::Result;
 use intent::Sort;
@@ -79,7 +79,8 @@ pub(crate) fn is_name_of_list(name: &str, own: &str) -> bool {
 pub(crate) fn has_most_of(name: &str, own: &str) -> bool {
     let (name, own) = (Words::of(name), Words::of(own));
     let telling = name.each().filter(|word| !FILLERS.is(word));
-    let (found, missing): (Vec<_>, Vec<_>) = telling.partition(|word| own.each().any(|own| are_forms(word, own)));
+    let (found, missing): (Vec<_>, Vec<_>) =
+        telling.partition(|word| own.each().any(|own| are_forms(word, own)));
     found.len() > missing.len()
 }
 
@@ -87,12 +88,14 @@ pub(crate) fn has_most_of(name: &str, own: &str) -> bool {
 /// amount or a form («молока» finds «2 литра молока»), then all that have its words.
 pub(crate) fn goods<'a>(all: &'a [Good], name: &str) -> Vec<&'a Good> {
     let said = Words::of(name);
-    let is_amount = |word: &str| FILLERS.is(word) || AMOUNTS.is(word) || word.parse::<u32>().is_ok();
+    let is_amount =
+        |word: &str| FILLERS.is(word) || AMOUNTS.is(word) || word.parse::<u32>().is_ok();
     let rank = |good: &Good| {
         let own = Words::of(&good.name);
         match good.name == name || (own.as_str() == said.as_str() && !said.is_empty()) {
             true => Some((false, false, false)),
-            false => fits(&said, &own, is_amount).then(|| (true, !fits(&own, &said, is_amount), !fits(&said, &own, |_| false))),
+            false => fits(&said, &own, is_amount)
+                .then(|| (true, !fits(&own, &said, is_amount), !fits(&said, &own, |_| false))),
         }
     };
     let ranked = Vec::from_iter(all.iter().filter_map(|good| Some((rank(good)?, good))));

@@ -1,8 +1,8 @@
 //! Forgetting, in memory and on the agenda. Its words go to no log, which would leave a copy behind.
 
 use agenda::{
-    mentions::{self, Entry, Mention},
     goods::history,
+    mentions::{self, Entry, Mention},
 };
 use db::Result;
 use intent::ListOrder;
@@ -15,12 +15,11 @@ use people::Whose;
 use sanitize::Clean;
 
 use crate::{
-    Change, Confirmation, MemoryChange, Outcome, Refusal, ReminderAction, Session, describe,
-    errands, events, facts, items,
+    Change, Confirmation, ListTarget, MemoryChange, Outcome, Refusal, ReminderAction, Session,
+    describe, errands, events, facts, goods, items, lists,
     news::{self, About},
     reminders,
     reversal::{self, Reversal},
-    goods, lists, ListTarget,
 };
 
 pub(crate) async fn ask(session: &mut Session, target: Target) -> Result<Outcome> {
@@ -112,9 +111,13 @@ async fn clear_agenda(session: &mut Session, stems: &[String], chosen: &[Entry])
             (Entry::Event(id), true) => drop(events::delete(session, id).await?),
             (Entry::Event(id), false) => news::withdraw(session, About::Event(id)).await?,
             (Entry::Good(id), true) => drop(goods::remove_one(session, id).await?),
-            (Entry::List(id), true) => drop(lists::act(session, ListTarget::Id(Some(id)), ListOrder::Delete).await?),
+            (Entry::List(id), true) => {
+                drop(lists::act(session, ListTarget::Id(Some(id)), ListOrder::Delete).await?)
+            }
             (Entry::Good(id), false) => {
-                if let Some(list) = agenda::goods::list_of(&mut session.tx, &session.chat.audience, id).await? {
+                if let Some(list) =
+                    agenda::goods::list_of(&mut session.tx, &session.chat.audience, id).await?
+                {
                     goods::withdraw_news(session, &list).await?;
                 }
             }

@@ -27,7 +27,8 @@ pub(crate) fn shopping(session: &Session) -> List {
 }
 
 pub(crate) fn has_room_for(ListView { list, goods }: &ListView, count: usize) -> bool {
-    goods.iter().filter(|good| !(good.is_bought && list.is_shopping())).count() + count <= MAX_ENTRIES
+    goods.iter().filter(|good| !(good.is_bought && list.is_shopping())).count() + count
+        <= MAX_ENTRIES
 }
 
 pub(crate) fn joined(names: &[Clean], by: &str) -> Clean {
@@ -57,7 +58,10 @@ pub(crate) async fn add(session: &mut Session, list: &List, names: &[Clean]) -> 
     let (mut open, mut merged, mut has_added) = (before.goods.clone(), Vec::new(), false);
     open.retain(|good| list.is_shopping() && !good.is_bought);
     for name in names.iter().map(|name| name.truncated(MAX_NAME_CHARS)) {
-        match open.iter_mut().find_map(|good| Some((memory::goods::merged(&good.name, &name)?, good))) {
+        match open
+            .iter_mut()
+            .find_map(|good| Some((memory::goods::merged(&good.name, &name)?, good)))
+        {
             Some((both, good)) if both == good.name => continue,
             Some((both, good)) => {
                 goods::rename(&mut session.tx, list, good.id, &both).await?;
@@ -65,8 +69,12 @@ pub(crate) async fn add(session: &mut Session, list: &List, names: &[Clean]) -> 
                 good.name = both.clone();
                 merged.push(both);
             }
-            None if !goods::add(&mut session.tx, &session.chat.audience, list, &name).await? => continue,
-            None if list.is_shopping() => history::note(&mut session.tx, &session.chat.audience, &name).await?,
+            None if !goods::add(&mut session.tx, &session.chat.audience, list, &name).await? => {
+                continue;
+            }
+            None if list.is_shopping() => {
+                history::note(&mut session.tx, &session.chat.audience, &name).await?
+            }
             None => {}
         }
         log(session, Verb::Added, list, &[name]).await?;
@@ -85,7 +93,11 @@ pub(crate) async fn add(session: &mut Session, list: &List, names: &[Clean]) -> 
 }
 
 /// Takes back a merging of amounts, unless the entry has changed again.
-pub(crate) async fn rename_back(session: &mut Session, id: GoodId, [old, new]: [Clean; 2]) -> Result<Outcome> {
+pub(crate) async fn rename_back(
+    session: &mut Session,
+    id: GoodId,
+    [old, new]: [Clean; 2],
+) -> Result<Outcome> {
     let list = goods::list_of(&mut session.tx, &session.chat.audience, id).await?;
     let before = view(session, &list.unwrap_or_else(|| shopping(session))).await?;
     if !before.goods.iter().any(|good| good.id == id && good.name == new) {
@@ -100,7 +112,8 @@ pub(crate) async fn rename_back(session: &mut Session, id: GoodId, [old, new]: [
 /// Takes back the addition of those of the `added`, all of one list, that are not ticked yet.
 pub(crate) async fn take_back(session: &mut Session, added: &[Good]) -> Result<Outcome> {
     let (tx, chat) = session.parts();
-    let list = lists::get(tx, &chat.audience, added.first().and_then(|good| good.named_list)).await?;
+    let list =
+        lists::get(tx, &chat.audience, added.first().and_then(|good| good.named_list)).await?;
     let list = list.unwrap_or_else(|| List::shopping(&chat.audience));
     let mut open = goods::on(tx, &list).await?;
     open.retain(|good| !good.is_bought && added.iter().any(|one| one.id == good.id));
@@ -114,7 +127,12 @@ pub(crate) async fn take_back(session: &mut Session, added: &[Good]) -> Result<O
 }
 
 /// Ticks the named entries off, or removes them. A name that fits several is asked about.
-pub(crate) async fn settle(session: &mut Session, list: &List, goods: Goods, is_removal: bool) -> Result<Outcome> {
+pub(crate) async fn settle(
+    session: &mut Session,
+    list: &List,
+    goods: Goods,
+    is_removal: bool,
+) -> Result<Outcome> {
     let (Goods::Named(names) | Goods::AllBut(names)) = &goods;
     let all = view(session, list).await?;
     let mut wanted = all.goods.clone();
@@ -129,11 +147,15 @@ pub(crate) async fn settle(session: &mut Session, list: &List, goods: Goods, is_
     }
     if let Goods::AllBut(_) = goods {
         ids.extend(doubtful.drain(..).map(|good| good.id));
-        let rest = all.goods.iter().filter(|good| (is_removal || !good.is_bought) && !ids.contains(&good.id));
+        let rest = all
+            .goods
+            .iter()
+            .filter(|good| (is_removal || !good.is_bought) && !ids.contains(&good.id));
         ids = rest.filter(|_| unknown.is_empty()).map(|good| good.id).collect();
     }
     doubtful.retain(|good| !ids.contains(&good.id));
-    let question = (!doubtful.is_empty()).then(|| Choice::Goods { fitting: doubtful, is_removal }.into());
+    let question =
+        (!doubtful.is_empty()).then(|| Choice::Goods { fitting: doubtful, is_removal }.into());
     let settled = match (ids.is_empty(), is_removal) {
         (false, true) => remove(session, list, &ids, unknown).await?,
         (false, false) => {
@@ -141,7 +163,9 @@ pub(crate) async fn settle(session: &mut Session, list: &List, goods: Goods, is_
             Change::List(after, ListChange::Ticked(names, unknown)).into()
         }
         // What isn't found here may well be on the family's list.
-        _ if session.is_closed() && (is_removal || sharing::has_everyday_goods(names)) => Refusal::ClosedGroup.into(),
+        _ if session.is_closed() && (is_removal || sharing::has_everyday_goods(names)) => {
+            Refusal::ClosedGroup.into()
+        }
         (true, true) if names.is_empty() => Shown::List(all, 0).into(),
         _ => Refusal::NotFound.into(),
     };
@@ -152,7 +176,8 @@ pub(crate) async fn settle(session: &mut Session, list: &List, goods: Goods, is_
 pub(crate) async fn keep(session: &mut Session, list: &List, names: &[Clean]) -> Result<Outcome> {
     let all = view(session, list).await?.goods;
     let kept = Vec::from_iter(names.iter().flat_map(|name| find::goods(&all, name)).cloned());
-    let (after, unticked) = set_ticks(session, list, &Vec::from_iter(kept.iter().map(|good| good.id)), false).await?;
+    let (after, unticked) =
+        set_ticks(session, list, &Vec::from_iter(kept.iter().map(|good| good.id)), false).await?;
     Ok(match (kept.is_empty(), unticked.is_empty()) {
         (true, _) => Refusal::NotFound.into(),
         (false, true) => Refusal::StaysOnTheList(joined(&names_of(&kept), ", ")).into(),
@@ -160,9 +185,15 @@ pub(crate) async fn keep(session: &mut Session, list: &List, names: &[Clean]) ->
     })
 }
 
-pub(crate) async fn remove(session: &mut Session, list: &List, ids: &[GoodId], unknown: Vec<Clean>) -> Result<Outcome> {
+pub(crate) async fn remove(
+    session: &mut Session,
+    list: &List,
+    ids: &[GoodId],
+    unknown: Vec<Clean>,
+) -> Result<Outcome> {
     let before = view(session, list).await?;
-    let removed = Vec::from_iter(before.goods.iter().filter(|good| ids.contains(&good.id)).cloned());
+    let removed =
+        Vec::from_iter(before.goods.iter().filter(|good| ids.contains(&good.id)).cloned());
     if removed.is_empty() {
         return Ok(Refusal::Unchanged.into());
     }
@@ -187,11 +218,17 @@ pub(crate) async fn remove_one(session: &mut Session, id: GoodId) -> Result<Outc
 }
 
 /// Only while their list is in the `space` that they were removed from, and so has the same readers.
-pub(crate) async fn restore(session: &mut Session, space: SpaceId, removed: Vec<Good>) -> Result<Outcome> {
+pub(crate) async fn restore(
+    session: &mut Session,
+    space: SpaceId,
+    removed: Vec<Good>,
+) -> Result<Outcome> {
     let id = removed.first().and_then(|good| good.named_list);
     let list = lists::get(&mut session.tx, &session.chat.audience, id).await?;
     let Some(list) = list.filter(|list| list.space() == space) else {
-        return Ok(if id.is_none() { Refusal::NoLongerFamily } else { Refusal::ChangedSince }.into());
+        return Ok(
+            if id.is_none() { Refusal::NoLongerFamily } else { Refusal::ChangedSince }.into()
+        );
     };
     let (before, mut new) = (view(session, &list).await?, Vec::new());
     if !has_room_for(&before, removed.iter().filter(|good| !good.is_bought).count()) {
@@ -212,7 +249,11 @@ pub(crate) async fn restore(session: &mut Session, space: SpaceId, removed: Vec<
 }
 
 /// The `ids` are of one list.
-pub(crate) async fn tick(session: &mut Session, ids: &[GoodId], is_ticked: bool) -> Result<Outcome> {
+pub(crate) async fn tick(
+    session: &mut Session,
+    ids: &[GoodId],
+    is_ticked: bool,
+) -> Result<Outcome> {
     let mut found = None;
     for id in ids {
         found = goods::list_of(&mut session.tx, &session.chat.audience, *id).await?;
@@ -233,7 +274,12 @@ pub(crate) async fn tick(session: &mut Session, ids: &[GoodId], is_ticked: bool)
 }
 
 /// The list afterwards, and the names of what changed.
-async fn set_ticks(session: &mut Session, list: &List, ids: &[GoodId], is_ticked: bool) -> Result<(ListView, Vec<Clean>)> {
+async fn set_ticks(
+    session: &mut Session,
+    list: &List,
+    ids: &[GoodId],
+    is_ticked: bool,
+) -> Result<(ListView, Vec<Clean>)> {
     let before = view(session, list).await?;
     let changed = goods::tick(&mut session.tx, list, ids, is_ticked).await?;
     let names = names_of(&changed);
@@ -278,9 +324,16 @@ pub(crate) async fn tell_deleted(session: &mut Session, old: &ListView) -> Resul
 }
 
 /// The readers are those of `after`.
-pub(crate) async fn tell_of(session: &mut Session, before: &ListView, after: &ListView, pace: Pace) -> Result<()> {
+pub(crate) async fn tell_of(
+    session: &mut Session,
+    before: &ListView,
+    after: &ListView,
+    pace: Pace,
+) -> Result<()> {
     let whose = after.list.whose(&session.audience);
-    let (Some(about), false) = (about(after).or_else(|| about(before)), whose == Whose::Own) else { return Ok(()) };
+    let (Some(about), false) = (about(after).or_else(|| about(before)), whose == Whose::Own) else {
+        return Ok(());
+    };
     let update = Update { about, before: state(before), after: state(after), pace };
     let round = after.goods.first().or(before.goods.first()).map(|good| good.round);
     let readers = session.sharing(whose).await?;

@@ -52,15 +52,27 @@ fn is_same_person(who: Option<&str>, dose: &Fact, all: &[Dependant], session: &S
 
 /// Medicine is no everyday matter, so a record is personal. Once one has been shared, later doses of
 /// that medicine for that dependant go where it is: a parent who misses one may give it twice.
-pub(crate) async fn record_dose(session: &mut Session, words: &Clean, at: DateTime<Utc>) -> Result<Outcome> {
+pub(crate) async fn record_dose(
+    session: &mut Session,
+    words: &Clean,
+    at: DateTime<Utc>,
+) -> Result<Outcome> {
     let all = dependants(session).await?;
     let earlier = stored::doses(&mut session.tx, &session.chat.audience).await?;
     let child = all.iter().find(|one| one.is_named_in(words, &all));
-    let last = earlier.iter().find(|dose| child.is_some_and(|child| child.is_named_in(own_words(dose), &all)) && is_dose_of(own_words(dose), words, &all));
+    let last = earlier.iter().find(|dose| {
+        child.is_some_and(|child| child.is_named_in(own_words(dose), &all))
+            && is_dose_of(own_words(dose), words, &all)
+    });
     let whose = match (sharing::for_couple(session, words).await?, last) {
         (Some(whose), _) => whose,
         _ if session.audience.is_group() => Whose::Family,
-        (None, Some(last)) if sharing::is_own(session, words) && !memory::facts::sharing::is_secret(&session.source.words) => last.whose(&session.audience),
+        (None, Some(last))
+            if sharing::is_own(session, words)
+                && !memory::facts::sharing::is_secret(&session.source.words) =>
+        {
+            last.whose(&session.audience)
+        }
         (None, _) => Whose::Own,
     };
     let dated = Clean::new(format!("{words}{BEFORE_TIME}{}", session.calendar().dated(at)));
@@ -71,10 +83,17 @@ pub(crate) async fn record_dose(session: &mut Session, words: &Clean, at: DateTi
     facts::save(session, &claim).await
 }
 
-pub(crate) async fn doses(session: &mut Session, who: Option<&str>, what: Option<&str>) -> Result<Outcome> {
+pub(crate) async fn doses(
+    session: &mut Session,
+    who: Option<&str>,
+    what: Option<&str>,
+) -> Result<Outcome> {
     let all = dependants(session).await?;
     let mut doses = stored::doses(&mut session.tx, &session.chat.audience).await?;
-    doses.retain(|dose| is_same_person(who, dose, &all, session) && what.is_none_or(|what| is_dose_of(own_words(dose), what, &all)));
+    doses.retain(|dose| {
+        is_same_person(who, dose, &all, session)
+            && what.is_none_or(|what| is_dose_of(own_words(dose), what, &all))
+    });
     doses.truncate(DOSES_SHOWN);
     Ok(Shown::Doses(doses).into())
 }

@@ -6,7 +6,10 @@ use intent::keeping_time;
 use memory::action_log::{Object, Verb};
 use when::Moment;
 
-use crate::{Change, Chat, ItemChange, ItemPatch, Outcome, Refusal, Session, ChoreNews, copies, rounds, reversal::Reversal};
+use crate::{
+    Change, Chat, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, copies,
+    reversal::Reversal, rounds,
+};
 
 pub(crate) async fn get(session: &mut Session, id: ItemId) -> Result<Option<Item>> {
     items::get(&mut session.tx, &session.chat.audience, id).await
@@ -67,10 +70,19 @@ pub(crate) async fn change(
     if new != old {
         items::update(&mut session.tx, &session.chat.audience, &new).await?;
         let was_done = old.fields.stage == Stage::Done;
-        if (old.shared().is_some() || old.repeat.is_some()) && was_done != (new.fields.stage == Stage::Done) {
+        if (old.shared().is_some() || old.repeat.is_some())
+            && was_done != (new.fields.stage == Stage::Done)
+        {
             copies::note_completion(session, &new, !was_done).await?;
         }
-        new = copies::spread(session, &old, new, None, if is_done { ChoreNews::Done } else { ChoreNews::Changed }).await?;
+        new = copies::spread(
+            session,
+            &old,
+            new,
+            None,
+            if is_done { ChoreNews::Done } else { ChoreNews::Changed },
+        )
+        .await?;
         let verb = if new.fields.stage.is_finished() { Verb::Finished } else { Verb::Changed };
         session.log(verb, Object::Item, id.0, &new.fields.title).await?;
         session
@@ -80,7 +92,8 @@ pub(crate) async fn change(
 }
 
 async fn is_keeper(session: &mut Session) -> Result<bool> {
-    Ok(sync::keeper(&mut session.tx, &session.services.settings).await? == Some(session.audience.chat_id()))
+    Ok(sync::keeper(&mut session.tx, &session.services.settings).await?
+        == Some(session.audience.chat_id()))
 }
 
 /// Takes back what differs between `before` and `after`, and keeps any later change to the rest.
@@ -115,7 +128,13 @@ pub(crate) async fn delete(session: &mut Session, id: ItemId) -> Result<Outcome>
     };
     if let Some(chore) = item.shared() {
         copies::remove(session, chore.id).await?;
-        copies::tell(session, Some(&item).filter(|item| !item.fields.stage.is_finished()), None, ChoreNews::Withdrawn).await?;
+        copies::tell(
+            session,
+            Some(&item).filter(|item| !item.fields.stage.is_finished()),
+            None,
+            ChoreNews::Withdrawn,
+        )
+        .await?;
     }
     session.log(Verb::Deleted, Object::Item, id.0, &item.fields.title).await?;
     session.on_undo(Reversal::DeletedItem(item.kind, Box::new(item.fields.clone()), Some(id)));

@@ -68,17 +68,19 @@ pub mod tools;
 
 pub use crate::{
     action::*,
-    relatives::load_family,
-    couples::partner,
-    rounds::follow_edit as follow_item,
     askers::{asker_of, report_unanswered},
     chat::Chat,
+    couples::partner,
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
-    news::{ChoreNews, ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving},
+    news::{
+        ChoreNews, ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving,
+    },
     outcome::*,
     outside::{CalendarFile, Difference, Download, FeedFault, Fetched},
     perform::{perform, perform_together},
+    relatives::load_family,
     reversal::{ChangeId, delete_expired as delete_expired_changes},
     revisions::find_made,
+    rounds::follow_edit as follow_item,
     session::{Services, Session, Source},
 };

@@ -14,14 +14,17 @@ use people::Whose;
 use sanitize::Clean;
 
 use crate::{
-    Change, Choice, Confirmation, ListChange, ListTarget, ListView, Outcome, Refusal, Session, Shown, couples, find, goods,
-    news::Pace, purchases, reversal::Reversal, sharing,
+    Change, Choice, Confirmation, ListChange, ListTarget, ListView, Outcome, Refusal, Session,
+    Shown, couples, find, goods, news::Pace, purchases, reversal::Reversal, sharing,
 };
 
 pub(crate) async fn show_all(session: &mut Session) -> Result<Outcome> {
     let (tx, chat) = session.parts();
-    let (lists, entries) = (lists::all(tx, &chat.audience).await?, stored::all(tx, &chat.audience).await?);
-    let count = |list: &List| entries.iter().filter(|good| good.named_list == list.id && !good.is_bought).count();
+    let (lists, entries) =
+        (lists::all(tx, &chat.audience).await?, stored::all(tx, &chat.audience).await?);
+    let count = |list: &List| {
+        entries.iter().filter(|good| good.named_list == list.id && !good.is_bought).count()
+    };
     Ok(Shown::Lists(lists.into_iter().map(|list| (count(&list), list)).collect()).into())
 }
 
@@ -36,15 +39,21 @@ fn gone(session: &Session) -> Outcome {
     if session.is_closed() { Refusal::ClosedGroup } else { Refusal::ListGone }.into()
 }
 
-pub(crate) async fn act(session: &mut Session, target: ListTarget, order: ListOrder) -> Result<Outcome> {
+pub(crate) async fn act(
+    session: &mut Session,
+    target: ListTarget,
+    order: ListOrder,
+) -> Result<Outcome> {
     // A button, or `/shopping`, leaves no doubt of the list.
     let is_chosen = matches!(target, ListTarget::Id(_));
     let list = match (target, &order) {
         (ListTarget::Unsaid(_), ListOrder::Create) => return Ok(Choice::ListName.into()),
-        (ListTarget::Id(id), _) => match lists::get(&mut session.tx, &session.chat.audience, id).await? {
-            Some(list) => list,
-            None => return Ok(gone(session)),
-        },
+        (ListTarget::Id(id), _) => {
+            match lists::get(&mut session.tx, &session.chat.audience, id).await? {
+                Some(list) => list,
+                None => return Ok(gone(session)),
+            }
+        }
         (ListTarget::Shopping, _) => goods::shopping(session),
         (ListTarget::Unsaid(last), _) => likeliest(session, last, &order).await?,
         (ListTarget::Named { name, is_ours }, _) => {
@@ -64,25 +73,44 @@ pub(crate) async fn act(session: &mut Session, target: ListTarget, order: ListOr
         ListOrder::Add(names) if names.is_empty() => Ok(Choice::Entries(list).into()),
         ListOrder::Add(names) if is_chosen => goods::add(session, &list, &names).await,
         ListOrder::Add(names) => add(session, &list, names).await,
-        ListOrder::Tick(Goods::Named(names)) | ListOrder::Remove(Goods::Named(names)) if names.is_empty() => {
-            Ok(Choice::Goods { fitting: goods::view(session, &list).await?.goods, is_removal: true }.into())
+        ListOrder::Tick(Goods::Named(names)) | ListOrder::Remove(Goods::Named(names))
+            if names.is_empty() =>
+        {
+            Ok(Choice::Goods {
+                fitting: goods::view(session, &list).await?.goods,
+                is_removal: true,
+            }
+            .into())
         }
         ListOrder::Tick(named) => goods::settle(session, &list, named, false).await,
         ListOrder::Remove(named) => goods::settle(session, &list, named, true).await,
         ListOrder::Missing(names) => goods::keep(session, &list, &names).await,
-        ListOrder::Replace { old, new } => match goods::settle(session, &list, Goods::Named(vec![old]), true).await? {
-            removed @ Outcome::Done(_) => Ok(removed.then([add(session, &list, vec![new]).await?])),
-            other => Ok(other),
-        },
+        ListOrder::Replace { old, new } => {
+            match goods::settle(session, &list, Goods::Named(vec![old]), true).await? {
+                removed @ Outcome::Done(_) => {
+                    Ok(removed.then([add(session, &list, vec![new]).await?]))
+                }
+                other => Ok(other),
+            }
+        }
         ListOrder::Reuse => {
-            let ids = Vec::from_iter(goods::view(session, &list).await?.goods.iter().map(|good| good.id));
-            if ids.is_empty() { show(session, list.id, 0).await } else { goods::tick(session, &ids, false).await }
+            let ids =
+                Vec::from_iter(goods::view(session, &list).await?.goods.iter().map(|good| good.id));
+            if ids.is_empty() {
+                show(session, list.id, 0).await
+            } else {
+                goods::tick(session, &ids, false).await
+            }
         }
         ListOrder::Delete if is_named => delete(session, list).await,
         ListOrder::Delete => goods::settle(session, &list, Goods::AllBut(Vec::new()), true).await,
         ListOrder::Rename(name) if is_named => rename(session, list, &name).await,
         ListOrder::Share(is_shared) if is_named => {
-            let whose = if is_shared { sharing::list(session, &list.name, true).await? } else { Whose::Own };
+            let whose = if is_shared {
+                sharing::list(session, &list.name, true).await?
+            } else {
+                Whose::Own
+            };
             keep_in(session, list.id, whose).await
         }
         ListOrder::Rename(_) | ListOrder::Share(_) => Ok(Refusal::ShoppingListIsFixed.into()),
@@ -117,7 +145,8 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
         ListOrder::Replace { old, .. } => std::slice::from_ref(old),
         _ => &[],
     };
-    let mut entries = if names.is_empty() { Vec::new() } else { stored::all(tx, &chat.audience).await? };
+    let mut entries =
+        if names.is_empty() { Vec::new() } else { stored::all(tx, &chat.audience).await? };
     entries.retain(|good| !good.is_bought || !matches!(order, ListOrder::Tick(_)));
     let has_them = |list: &List| {
         let own = Vec::from_iter(entries.iter().filter(|good| good.named_list == list.id).cloned());
@@ -131,12 +160,22 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
 async fn named(session: &mut Session, name: &str, whose: Whose) -> Result<Option<List>> {
     let mut all = lists::all(&mut session.tx, &session.chat.audience).await?;
     let is_theirs = |list: &List| list.whose(&session.audience) == whose;
-    let is_wanted = |list: &List| whose == Whose::Own || is_theirs(list) || session.audience.is_group();
-    all.retain(|list| !list.is_shopping() && is_wanted(list) && find::is_name_of_list(name, &list.name));
-    Ok(all.into_iter().min_by_key(|list| (!find::is_whole_name(name, &list.name), !is_theirs(list))))
+    let is_wanted =
+        |list: &List| whose == Whose::Own || is_theirs(list) || session.audience.is_group();
+    all.retain(|list| {
+        !list.is_shopping() && is_wanted(list) && find::is_name_of_list(name, &list.name)
+    });
+    Ok(all
+        .into_iter()
+        .min_by_key(|list| (!find::is_whole_name(name, &list.name), !is_theirs(list))))
 }
 
-async fn create(session: &mut Session, name: &Clean, whose: Whose, names: &[Clean]) -> Result<Outcome> {
+async fn create(
+    session: &mut Session,
+    name: &Clean,
+    whose: Whose,
+    names: &[Clean],
+) -> Result<Outcome> {
     if session.is_closed() {
         return Ok(Refusal::ClosedGroup.into());
     }
@@ -149,8 +188,10 @@ async fn create(session: &mut Session, name: &Clean, whose: Whose, names: &[Clea
     let list = lists::add(&mut session.tx, &session.chat.audience, whose, name).await?;
     session.log(Verb::Added, Object::List, 0, &list.name).await?;
     session.on_undo(Reversal::AddedList(list.id));
-    let added = if names.is_empty() { None } else { Some(add(session, &list, names.to_vec()).await?) };
-    let created = Outcome::from(Change::List(goods::view(session, &list).await?, ListChange::Created));
+    let added =
+        if names.is_empty() { None } else { Some(add(session, &list, names.to_vec()).await?) };
+    let created =
+        Outcome::from(Change::List(goods::view(session, &list).await?, ListChange::Created));
     // The new list shows its entries.
     Ok(created.then(added.filter(|added| added.change().is_none())))
 }
@@ -162,7 +203,9 @@ async fn unfit(session: &mut Session, name: &Clean, whose: Whose) -> Result<Opti
     Ok(match () {
         () if name.is_bare_secret() => Some(Refusal::OnlyASecret),
         () if name.chars().count() > MAX_NAME_CHARS => Some(Refusal::ListNameTooLong),
-        () if there.iter().any(|list| list.name.to_lowercase() == name.to_lowercase()) => Some(Refusal::ListExists(name.clone())),
+        () if there.iter().any(|list| list.name.to_lowercase() == name.to_lowercase()) => {
+            Some(Refusal::ListExists(name.clone()))
+        }
         () => (there.len() >= MAX_LISTS).then_some(Refusal::TooManyLists),
     })
 }
@@ -173,7 +216,10 @@ pub(crate) async fn rename(session: &mut Session, old: List, name: &Clean) -> Re
         return Ok(refusal.into());
     }
     let before = goods::view(session, &old).await?;
-    let after = ListView { list: lists::rename(&mut session.tx, &old, name).await?, goods: before.goods.clone() };
+    let after = ListView {
+        list: lists::rename(&mut session.tx, &old, name).await?,
+        goods: before.goods.clone(),
+    };
     session.log(Verb::Changed, Object::List, 0, name).await?;
     session.on_undo(Reversal::RenamedList(old.clone(), name.clone()));
     goods::tell_of(session, &before, &after, Pace::AfterWait).await?;
@@ -183,13 +229,19 @@ pub(crate) async fn rename(session: &mut Session, old: List, name: &Clean) -> Re
 /// Takes back a renaming, unless the list has another name or other readers by now.
 pub(crate) async fn rename_back(session: &mut Session, old: List, name: &Clean) -> Result<Outcome> {
     match lists::get(&mut session.tx, &session.chat.audience, old.id).await? {
-        Some(list) if list.name == *name && list.space() == old.space() => rename(session, list, &old.name).await,
+        Some(list) if list.name == *name && list.space() == old.space() => {
+            rename(session, list, &old.name).await
+        }
         _ => Ok(Refusal::ChangedSince.into()),
     }
 }
 
 /// Only its author takes a list from its readers, and only while all its entries are the author's own.
-pub(crate) async fn keep_in(session: &mut Session, id: Option<ListId>, whose: Whose) -> Result<Outcome> {
+pub(crate) async fn keep_in(
+    session: &mut Session,
+    id: Option<ListId>,
+    whose: Whose,
+) -> Result<Outcome> {
     let list = lists::get(&mut session.tx, &session.chat.audience, id).await?;
     let Some(list) = list.filter(|list| !list.is_shopping()) else { return Ok(gone(session)) };
     let (was, before) = (list.whose(&session.audience), goods::view(session, &list).await?);
@@ -211,14 +263,26 @@ pub(crate) async fn keep_in(session: &mut Session, id: Option<ListId>, whose: Wh
     let moved = lists::move_to(&mut session.tx, &session.chat.audience, &list, whose).await?;
     session.log(Verb::Changed, Object::List, 0, &list.name).await?;
     // Entries may be added while it is personal, which no old button is to share.
-    session.on_undo(Reversal::RelocatedList(id, was, before.goods.iter().map(|good| good.id).collect()));
-    let after = goods::tell(session, &ListView { list: moved, goods: Vec::new() }, Pace::AfterWait).await?;
+    session.on_undo(Reversal::RelocatedList(
+        id,
+        was,
+        before.goods.iter().map(|good| good.id).collect(),
+    ));
+    let after =
+        goods::tell(session, &ListView { list: moved, goods: Vec::new() }, Pace::AfterWait).await?;
     Ok(Change::List(after, ListChange::Relocated).into())
 }
 
-pub(crate) async fn move_back(session: &mut Session, id: Option<ListId>, whose: Whose, had: &[stored::GoodId]) -> Result<Outcome> {
+pub(crate) async fn move_back(
+    session: &mut Session,
+    id: Option<ListId>,
+    whose: Whose,
+    had: &[stored::GoodId],
+) -> Result<Outcome> {
     let all = stored::all(&mut session.tx, &session.chat.audience).await?;
-    match whose != Whose::Own && all.iter().any(|good| good.named_list == id && !had.contains(&good.id)) {
+    match whose != Whose::Own
+        && all.iter().any(|good| good.named_list == id && !had.contains(&good.id))
+    {
         true => Ok(Refusal::ChangedSince.into()),
         false => keep_in(session, id, whose).await,
     }
@@ -235,21 +299,30 @@ pub(crate) async fn delete(session: &mut Session, list: List) -> Result<Outcome>
 
 /// Takes back the making of a list, unless something has been put on it since.
 pub(crate) async fn unmake(session: &mut Session, id: Option<ListId>) -> Result<Outcome> {
-    let Some(list) = lists::get(&mut session.tx, &session.chat.audience, id).await? else { return Ok(gone(session)) };
+    let Some(list) = lists::get(&mut session.tx, &session.chat.audience, id).await? else {
+        return Ok(gone(session));
+    };
     match goods::view(session, &list).await?.goods.is_empty() {
         true => delete(session, list).await,
         false => Ok(Refusal::Unchanged.into()),
     }
 }
 
-pub(crate) async fn restore(session: &mut Session, old: &List, entries: &[Good]) -> Result<Outcome> {
+pub(crate) async fn restore(
+    session: &mut Session,
+    old: &List,
+    entries: &[Good],
+) -> Result<Outcome> {
     let (tx, chat) = session.parts();
-    let Some(list) = lists::restore(tx, &chat.audience, old).await? else { return Ok(gone(session)) };
+    let Some(list) = lists::restore(tx, &chat.audience, old).await? else {
+        return Ok(gone(session));
+    };
     for good in entries {
         stored::restore(tx, &chat.audience, &list, good).await?;
     }
     session.log(Verb::Added, Object::List, 0, &list.name).await?;
     session.on_undo(Reversal::RestoredList(list.id));
-    let after = goods::tell(session, &ListView { list, goods: Vec::new() }, Pace::AfterWait).await?;
+    let after =
+        goods::tell(session, &ListView { list, goods: Vec::new() }, Pace::AfterWait).await?;
     Ok(Change::List(after, ListChange::Restored).into())
 }

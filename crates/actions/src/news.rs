@@ -8,11 +8,11 @@ use agenda::{
     conflicts::Span,
     errands::ErrandId,
     events::{Content, Event, EventId},
-    occurrences::OccurrenceId,
-    reminders::Reminder,
     goods::RoundId,
     items::{Item, ItemId, chores::ChoreId},
     lists::{List, ListId},
+    occurrences::OccurrenceId,
+    reminders::Reminder,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;

@@ -14,9 +14,9 @@ use intent::{Count, ItemWords, Order, Reach, Sort};
 use when::{Edit, Schedule};
 
 use crate::{
-    Confirmation, chores, described, Choice, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session, Subject, Target,
-    Thing, Window, cards, deeds, errands, event_edits, events, find, items, lessons, occurrences,
-    reminders, scheduling, series, typed_items, views,
+    Choice, Confirmation, Goal, OccurrenceAction, Outcome, Refusal, ReminderAction, Session,
+    Subject, Target, Thing, Window, cards, chores, deeds, described, errands, event_edits, events,
+    find, items, lessons, occurrences, reminders, scheduling, series, typed_items, views,
 };
 
 /// Of the events that one name fits.
@@ -36,11 +36,16 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
         Target::Described(wanted) => {
             let mut found = described::things(session, &wanted).await?;
             found.truncate(if wanted.count == Count::Next { 1 } else { usize::MAX });
-            let reach = wanted.days.map(Reach::On).or((wanted.count == Count::Next).then_some(Reach::Next));
+            let reach =
+                wanted.days.map(Reach::On).or((wanted.count == Count::Next).then_some(Reach::Next));
             return match found[..] {
                 [] => Ok(Refusal::NotFound.into()),
-                _ if wanted.count == Count::All => confirm_each(session, &found, reach, order).await,
-                [thing] => Box::pin(obey(session, Target::Thing(thing), within(thing, reach, order))).await,
+                _ if wanted.count == Count::All => {
+                    confirm_each(session, &found, reach, order).await
+                }
+                [thing] => {
+                    Box::pin(obey(session, Target::Thing(thing), within(thing, reach, order))).await
+                }
                 [first, ..] => which_one(session, &found, within(first, reach, order)).await,
             };
         }
@@ -91,7 +96,9 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
             Order::Move(edit),
         ) => Some(series::move_some(session, thing, None, edit).await?),
         (Some(Thing::Item(id)), Order::DeleteSome(_)) => Some(items::delete(session, id).await?),
-        (Some(Thing::Item(id)), Order::MoveSome(_, edit)) => Some(scheduling::reschedule(session, &Goal::ItemDue(id), &edit).await?),
+        (Some(Thing::Item(id)), Order::MoveSome(_, edit)) => {
+            Some(scheduling::reschedule(session, &Goal::ItemDue(id), &edit).await?)
+        }
         (Some(thing), Order::MoveSome(reach, edit)) => {
             Some(series::move_some(session, thing, Some(reach), edit).await?)
         }
@@ -178,15 +185,27 @@ fn within(thing: Thing, reach: Option<Reach>, order: Order) -> Order {
 }
 
 /// Shows all that the order would change, and asks.
-async fn confirm_each(session: &mut Session, found: &[Thing], reach: Option<Reach>, order: Order) -> Result<Outcome> {
+async fn confirm_each(
+    session: &mut Session,
+    found: &[Thing],
+    reach: Option<Reach>,
+    order: Order,
+) -> Result<Outcome> {
     let cards = described::cards(session, found, MAX_AT_ONCE).await?;
-    let orders = cards.iter().map(|(thing, _)| (*thing, within(*thing, reach.or(Some(Reach::All)), order.clone()))).collect();
+    let orders = cards
+        .iter()
+        .map(|(thing, _)| (*thing, within(*thing, reach.or(Some(Reach::All)), order.clone())))
+        .collect();
     let shown = cards.into_iter().map(|(_, shown)| shown).collect();
-    Ok(Confirmation::Each { shown, orders, left_out: found.len().saturating_sub(MAX_AT_ONCE) }.into())
+    Ok(Confirmation::Each { shown, orders, left_out: found.len().saturating_sub(MAX_AT_ONCE) }
+        .into())
 }
 
 /// What has gone since the person saw it is passed over.
-pub(crate) async fn obey_each(session: &mut Session, orders: Vec<(Thing, Order)>) -> Result<Outcome> {
+pub(crate) async fn obey_each(
+    session: &mut Session,
+    orders: Vec<(Thing, Order)>,
+) -> Result<Outcome> {
     let mut outcomes = Vec::new();
     for (thing, order) in orders {
         outcomes.push(Box::pin(obey(session, Target::Thing(thing), order)).await?);
@@ -262,8 +281,12 @@ async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Opt
         Order::Rename(title) => {
             items::change(session, item.id, |fields| fields.title = title).await?
         }
-        Order::HandTo(_) | Order::HandBack | Order::Swap(_) => return chores::obey(session, item, &order).await,
-        Order::Stop if item.repeat.is_some() => crate::rounds::set_repeat(session, item.id, None).await?,
+        Order::HandTo(_) | Order::HandBack | Order::Swap(_) => {
+            return chores::obey(session, item, &order).await;
+        }
+        Order::Stop if item.repeat.is_some() => {
+            crate::rounds::set_repeat(session, item.id, None).await?
+        }
         Order::Edit(text) => {
             let words = ItemWords::read(item.kind, &text, session.moment());
             typed_items::patch(session, item.id, words.into()).await?

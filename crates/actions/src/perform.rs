@@ -7,10 +7,10 @@ use sanitize::Clean;
 use crate::{
     Action, Change, Confirmation, EventAction, ItemAction, MemoryAction, News, Outcome,
     PreferenceAction, PreferenceChange, Refusal, Session, ShoppingAction, addressing, errands,
-    events, facts, family, forgetting, items, news, occurrences, orders, passing_on, preferences,
-    purchases, reminders,
+    events, facts, family, forgetting, goods, household, items, lists, news, occurrences, orders,
+    passing_on, preferences, purchases, reminders,
     reversal::{self, Cause},
-    revisions, scheduling, series, goods, lists, household, subscriptions, typed_items, undo, views, zones,
+    revisions, scheduling, series, subscriptions, typed_items, undo, views, zones,
 };
 
 /// Does it within the session's transaction, which the caller commits together with its answer.

@@ -6,7 +6,7 @@ use intent::ItemWords;
 use memory::facts::sharing::Verdict;
 use sanitize::Clean;
 
-use crate::{Chat, ItemChange, Outcome, Refusal, Session, items, sharing, goods, typed_items};
+use crate::{Chat, ItemChange, Outcome, Refusal, Session, goods, items, sharing, typed_items};
 
 pub(crate) async fn buy(
     session: &mut Session,
@@ -65,8 +65,11 @@ pub(crate) async fn place(
     if own.is_empty() {
         return goods::add(session, &goods::shopping(session), &shared).await;
     }
-    let listed =
-        if shared.is_empty() { None } else { Some(goods::add(session, &goods::shopping(session), &shared).await?) };
+    let listed = if shared.is_empty() {
+        None
+    } else {
+        Some(goods::add(session, &goods::shopping(session), &shared).await?)
+    };
     let task = personal_task(session, &goods::joined(&own, ", "));
     if sharing::is_for_couple(session) {
         let words = ItemWords { title: Some(task.title), secret: true, ..ItemWords::default() };
@@ -87,7 +90,8 @@ pub(crate) async fn share(session: &mut Session, task: ItemId, names: &[Clean]) 
         return Ok(Refusal::ItemGone.into());
     }
     let list = goods::shopping(session);
-    if !session.is_closed() && goods::has_room_for(&goods::view(session, &list).await?, names.len()) {
+    if !session.is_closed() && goods::has_room_for(&goods::view(session, &list).await?, names.len())
+    {
         items::delete(session, task).await?;
     }
     goods::add(session, &list, names).await

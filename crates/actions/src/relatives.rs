@@ -37,19 +37,26 @@ pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
     let Some(me) = session.audience.speaker_id() else { return Ok(None) };
     let (others, in_group) = (session.others().await?, session.audience.is_group());
     let (tx, chat) = session.parts();
-    let dependants = facts::dependants(tx, &chat.audience).await?.into_iter().map(|(one, _)| one).collect();
-    let mut family = Family { me, others, us: None, relations: Default::default(), dependants, in_group };
+    let dependants =
+        facts::dependants(tx, &chat.audience).await?.into_iter().map(|(one, _)| one).collect();
+    let mut family =
+        Family { me, others, us: None, relations: Default::default(), dependants, in_group };
     // A group's preferences are nobody's in particular.
     if family.others.is_empty() || in_group {
         return Ok(Some(family));
     }
     let all = preferences::list(tx, &chat.audience).await?;
     let value = |key: &str| {
-        all.iter().find(|one| one.entry.active && one.entry.key.as_str() == key).map(|one| &one.entry.value_human)
+        all.iter()
+            .find(|one| one.entry.active && one.entry.key.as_str() == key)
+            .map(|one| &one.entry.value_human)
     };
     let relations = KEYS.into_iter().filter_map(|(kin, key)| match value(key)? {
         name if name == NOBODY => Some((kin, None)),
-        name => family.listed(name).filter(|named| named.len() == 1).map(|named| (kin, named.first().copied())),
+        name => family
+            .listed(name)
+            .filter(|named| named.len() == 1)
+            .map(|named| (kin, named.first().copied())),
     });
     family.relations = relations.collect();
     let us = value(US_KEY).filter(|_| family.others.len() > 1);

@@ -3,11 +3,14 @@
 use agenda::{
     errands::ErrandId,
     events::{CalendarId, Event, EventId},
-    items::{Fields, ItemId, Kind, Repeat, chores::{ChoreId, Parts}},
+    goods::{Good, GoodId},
+    items::{
+        Fields, ItemId, Kind, Repeat,
+        chores::{ChoreId, Parts},
+    },
     lists::{List, ListId},
     occurrences::Occurrence,
     reminders::{Reminder, ReminderId},
-    goods::{Good, GoodId},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
@@ -117,8 +120,15 @@ impl Reversal {
     /// Whether taking it back deletes something.
     pub(crate) fn is_addition(&self) -> bool {
         use Reversal::*;
-        matches!(self, AddedReminder(_) | AddedErrand(_) | AddedItem(_) | AddedEvent(_) | AddedChore(_) | AddedList(_))
-            || matches!(self, ListedGoods(_) | AddedGoods(_) | AddedFact(_) | AddedPreference(_))
+        matches!(
+            self,
+            AddedReminder(_)
+                | AddedErrand(_)
+                | AddedItem(_)
+                | AddedEvent(_)
+                | AddedChore(_)
+                | AddedList(_)
+        ) || matches!(self, ListedGoods(_) | AddedGoods(_) | AddedFact(_) | AddedPreference(_))
     }
 }
 

@@ -5,7 +5,10 @@
 
 use agenda::{event_details::Details, goods::history};
 use db::Result;
-use memory::facts::{household::Dependant, sharing::{self, Message, Verdict}};
+use memory::facts::{
+    household::Dependant,
+    sharing::{self, Message, Verdict},
+};
 use people::{Person, Whose};
 use sanitize::Clean;
 
@@ -20,19 +23,30 @@ struct Household {
 
 impl Household {
     async fn of(session: &mut Session) -> Result<Self> {
-        let dependants = memory::facts::familys_dependants(&mut session.tx, &session.chat.audience).await?;
-        Ok(Self { others: session.others().await?, dependants, in_group: session.audience.is_group() })
+        let dependants =
+            memory::facts::familys_dependants(&mut session.tx, &session.chat.audience).await?;
+        Ok(Self {
+            others: session.others().await?,
+            dependants,
+            in_group: session.audience.is_group(),
+        })
     }
 
     fn message<'a>(&'a self, text: &'a str) -> Message<'a> {
-        Message { text, others: &self.others, dependants: &self.dependants, in_group: self.in_group }
+        Message {
+            text,
+            others: &self.others,
+            dependants: &self.dependants,
+            in_group: self.in_group,
+        }
     }
 }
 
 /// Whether the words are the person's own. A button repeats what an earlier message said.
 pub(crate) fn is_own(session: &Session, text: &str) -> bool {
     let Source { words, attached, is_program, .. } = &session.source;
-    (words.is_empty() && !is_program) || sharing::is_own_wording(text, &format!("{words} {attached}"))
+    (words.is_empty() && !is_program)
+        || sharing::is_own_wording(text, &format!("{words} {attached}"))
 }
 
 pub(crate) fn is_for_couple(session: &Session) -> bool {
@@ -46,8 +60,10 @@ pub(crate) async fn for_couple(session: &mut Session, text: &str) -> Result<Opti
     }
     let rest = Clean::new(sharing::for_partners(&session.source.words).unwrap_or_default());
     let partner = couples::partner(session).await?;
-    let is_kept_from_partner = sharing::is_secret(&rest) && partner.is_some_and(|one| memory::mentions_name(&rest, &one.name));
-    let is_shared = is_own(session, text) && !is_kept_from_partner && couples::form(session).await?;
+    let is_kept_from_partner = sharing::is_secret(&rest)
+        && partner.is_some_and(|one| memory::mentions_name(&rest, &one.name));
+    let is_shared =
+        is_own(session, text) && !is_kept_from_partner && couples::form(session).await?;
     Ok(Some(if is_shared { Whose::Couple } else { Whose::Own }))
 }
 
@@ -115,9 +131,14 @@ pub(crate) async fn purchases(session: &mut Session, names: &[Clean]) -> Result<
 }
 
 /// The same for goods that the person has put on the list in so many words, which only a veto keeps off it.
-pub(crate) async fn listed_purchases(session: &mut Session, names: &[Clean]) -> Result<Vec<Verdict>> {
+pub(crate) async fn listed_purchases(
+    session: &mut Session,
+    names: &[Clean],
+) -> Result<Vec<Verdict>> {
     let verdicts = purchases(session, names).await?.into_iter();
-    Ok(verdicts.map(|verdict| if verdict == Verdict::NoGround { Verdict::Shared } else { verdict }).collect())
+    Ok(verdicts
+        .map(|verdict| if verdict == Verdict::NoGround { Verdict::Shared } else { verdict })
+        .collect())
 }
 
 /// The same, where `words` hold what the person said and also what they forwarded.
@@ -134,7 +155,8 @@ pub(crate) async fn purchases_asked_in(
     let [names, listed] = [names, &listed].map(|all| Vec::from_iter(all.iter().map(Clean::as_str)));
     let mut verdicts = sharing::purchases(&names, household.message(words), &listed);
     // The list of someone who is alone reaches nobody, and they are shown it before anyone joins.
-    for verdict in verdicts.iter_mut().filter(|one| household.others.is_empty() && **one == Verdict::NoGround)
+    for verdict in
+        verdicts.iter_mut().filter(|one| household.others.is_empty() && **one == Verdict::NoGround)
     {
         *verdict = Verdict::Shared;
     }

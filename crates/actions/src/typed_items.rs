@@ -6,8 +6,8 @@ use intent::{Doers, ItemWords, Unused};
 use when::{Phrasing, Undated};
 
 use crate::{
-    Change, Choice, Goal, ItemChange, ItemPatch, Outcome, Refusal, Session, TimeQuestion, items,
-    scheduling, chores, rounds, sharing, reversal::Reversal,
+    Change, Choice, Goal, ItemChange, ItemPatch, Outcome, Refusal, Session, TimeQuestion, chores,
+    items, reversal::Reversal, rounds, scheduling, sharing,
 };
 
 pub(crate) async fn add(session: &mut Session, kind: Kind, patch: ItemPatch) -> Result<Outcome> {
@@ -18,7 +18,11 @@ pub(crate) async fn add(session: &mut Session, kind: Kind, patch: ItemPatch) -> 
 }
 
 /// With nobody to share it with, or a doubt as to whom, it is the speaker's own.
-pub(crate) async fn add_chore(session: &mut Session, words: ItemWords, doers: &Doers) -> Result<Outcome> {
+pub(crate) async fn add_chore(
+    session: &mut Session,
+    words: ItemWords,
+    doers: &Doers,
+) -> Result<Outcome> {
     if let Some(added) = chores::add(session, &words, doers).await? {
         let dated = words.due.and(Some(words.phrasing));
         return match session.audience.is_group() {
@@ -27,7 +31,10 @@ pub(crate) async fn add_chore(session: &mut Session, words: ItemWords, doers: &D
         };
     }
     let added = add_own(session, Kind::Task, words.into()).await?;
-    let Some(Change::Item(task, _)) = added.change().filter(|_| !session.audience.is_group()) else { return Ok(added) };
+    let Some(Change::Item(task, _)) = added.change().filter(|_| !session.audience.is_group())
+    else {
+        return Ok(added);
+    };
     let question = chores::ask_whose(session, task.id, doers).await?;
     Ok(added.then(question))
 }
@@ -59,7 +66,11 @@ pub(crate) async fn patch(session: &mut Session, id: ItemId, patch: ItemPatch) -
 }
 
 /// Gives the task that the `outcome` is about this repetition, or none.
-async fn with_repeat(session: &mut Session, mut outcome: Outcome, repeat: Option<Repeat>) -> Result<Outcome> {
+async fn with_repeat(
+    session: &mut Session,
+    mut outcome: Outcome,
+    repeat: Option<Repeat>,
+) -> Result<Outcome> {
     if let Outcome::Done(done) = &mut outcome
         && let Change::Item(item, _) = &mut done.change
         && item.kind == Kind::Task

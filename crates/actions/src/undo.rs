@@ -3,10 +3,11 @@
 use db::Result;
 
 use crate::{
-    CalendarAction, FactAction, Outcome, Refusal, ReminderAction, Session, Undo, calendar_files,
-    errands, events, facts, items, occurrences, preferences, reminders,
+    CalendarAction, ChoreNews, FactAction, ListTarget, Outcome, Refusal, ReminderAction, Session,
+    Undo, calendar_files, chores, errands, events, facts, goods, items, lists, occurrences,
+    preferences, reminders,
     reversal::{self, Cause, Record, Reversal},
-    goods, subscriptions, chores, lists, rounds, ChoreNews, ListTarget,
+    rounds, subscriptions,
 };
 
 /// Of a change with many steps, such as "All done", only so many are shown taken back.
@@ -93,9 +94,13 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         ChangedItem(id, both) => items::revert(session, id, *both).await,
         DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
         AddedChore(id) => chores::unmake(session, id).await,
-        Reassigned(id, both) => chores::reassign(session, id, Some(&both[1]), &both[0], ChoreNews::Handed).await,
+        Reassigned(id, both) => {
+            chores::reassign(session, id, Some(&both[1]), &both[0], ChoreNews::Handed).await
+        }
         CameRound(id, both, parts) => rounds::turn_back(session, id, *both, parts.as_deref()).await,
-        NotDone(id) => items::change(session, id, |fields| fields.stage = agenda::items::Stage::Done).await,
+        NotDone(id) => {
+            items::change(session, id, |fields| fields.stage = agenda::items::Stage::Done).await
+        }
         ChangedRepeat(id, old) => rounds::set_repeat(session, id, old).await,
         AddedEvent(id) => events::delete(session, id).await,
         ChangedEvent(both) => events::revert(session, *both).await,
@@ -127,7 +132,9 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         TickedGoods(ids, is_bought) => goods::tick(session, &ids, !is_bought).await,
         RenamedGood(id, both) => goods::rename_back(session, id, both).await,
         AddedList(id) => lists::unmake(session, id).await,
-        RestoredList(id) => lists::act(session, ListTarget::Id(id), intent::ListOrder::Delete).await,
+        RestoredList(id) => {
+            lists::act(session, ListTarget::Id(id), intent::ListOrder::Delete).await
+        }
         RenamedList(old, name) => lists::rename_back(session, old, &name).await,
         RelocatedList(id, whose, had) => lists::move_back(session, id, whose, &had).await,
         DeletedList(old, entries) => lists::restore(session, &old, &entries).await,

@@ -11,8 +11,9 @@ use intent::FactFilter;
 use memory::{action_log, day_notes, messages, notes, recall::Options, recollection::recollect};
 
 use crate::{
-    Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, clashes,
-    deeds, errands, facts, family, occurrences, plans, lists, described, household, chores, subscriptions,
+    Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, chores,
+    clashes, deeds, described, errands, facts, family, household, lists, occurrences, plans,
+    subscriptions,
 };
 
 const OCCURRENCES_SHOWN: u32 = 3;
@@ -88,7 +89,9 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
         }
         View::Matches(words) => return described::matches(session, &words).await,
         View::Card(who) => return household::card(session, who).await,
-        View::Doses { who, what } => return household::doses(session, who.as_deref(), what.as_deref()).await,
+        View::Doses { who, what } => {
+            return household::doses(session, who.as_deref(), what.as_deref()).await;
+        }
         View::Turns(name) => return chores::turns(session, name.as_deref()).await,
         View::Facts(filter, page) => facts_page(session, filter, Window::page(page)).await?,
         View::Fact(id) => match facts::get(session, id).await? {

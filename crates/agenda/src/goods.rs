@@ -56,11 +56,13 @@ pub async fn all(tx: &mut Tx, audience: &Audience) -> Result<Vec<Good>> {
 
 /// The list that has the entry, if the audience reads it.
 pub async fn list_of(tx: &mut Tx, audience: &Audience, id: GoodId) -> Result<Option<List>> {
-    let found = sqlx::query_scalar("SELECT named_list FROM shopping_items WHERE space_id = ANY ($1) AND id = $2")
-        .bind(audience.readable())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await?;
+    let found = sqlx::query_scalar(
+        "SELECT named_list FROM shopping_items WHERE space_id = ANY ($1) AND id = $2",
+    )
+    .bind(audience.readable())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await?;
     match found {
         Some(list) => crate::lists::get(tx, audience, list).await,
         None => Ok(None),
@@ -97,7 +99,13 @@ pub async fn copy(tx: &mut Tx, audience: &Audience, list: &List, good: &Good) ->
     insert(tx, audience, list, &Good { author_id: None, ..good.clone() }, None).await
 }
 
-async fn insert(tx: &mut Tx, audience: &Audience, list: &List, good: &Good, id: Option<GoodId>) -> Result<bool> {
+async fn insert(
+    tx: &mut Tx,
+    audience: &Audience,
+    list: &List,
+    good: &Good,
+    id: Option<GoodId>,
+) -> Result<bool> {
     let inserted = sqlx::query(
         "WITH listed AS (SELECT list, name FROM shopping_items WHERE space_id = $1 AND named_list IS NOT DISTINCT FROM $8)
          INSERT INTO shopping_items (space_id, id, list, name, author_id, bought_at, named_list) OVERRIDING SYSTEM VALUE

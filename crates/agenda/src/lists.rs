@@ -54,11 +54,13 @@ pub async fn all(tx: &mut Tx, audience: &Audience) -> Result<Vec<List>> {
 
 pub async fn get(tx: &mut Tx, audience: &Audience, id: Option<ListId>) -> Result<Option<List>> {
     let Some(id) = id else { return Ok(Some(List::shopping(audience))) };
-    sqlx::query_as("SELECT id, name, author_id, space_id FROM lists WHERE space_id = ANY ($1) AND id = $2")
-        .bind(audience.readable())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(
+        "SELECT id, name, author_id, space_id FROM lists WHERE space_id = ANY ($1) AND id = $2",
+    )
+    .bind(audience.readable())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 pub async fn add(tx: &mut Tx, audience: &Audience, whose: Whose, name: &Clean) -> Result<List> {
@@ -88,7 +90,11 @@ pub async fn restore(tx: &mut Tx, audience: &Audience, old: &List) -> Result<Opt
 
 pub async fn rename(tx: &mut Tx, list: &List, name: &Clean) -> Result<List> {
     let name = name.truncated(MAX_NAME_CHARS);
-    sqlx::query("UPDATE lists SET name = $2 WHERE id = $1").bind(list.id).bind(&name).execute(&mut **tx).await?;
+    sqlx::query("UPDATE lists SET name = $2 WHERE id = $1")
+        .bind(list.id)
+        .bind(&name)
+        .execute(&mut **tx)
+        .await?;
     Ok(List { name, ..list.clone() })
 }
 
@@ -114,7 +120,9 @@ pub async fn delete(tx: &mut Tx, list: &List) -> Result<()> {
 
 /// The audience's list of that name in that memory, which is made if there is none.
 pub async fn called(tx: &mut Tx, audience: &Audience, whose: Whose, name: &Clean) -> Result<List> {
-    let is_it = |list: &List| list.space_id == audience.space_of(whose) && list.name.to_lowercase() == name.to_lowercase();
+    let is_it = |list: &List| {
+        list.space_id == audience.space_of(whose) && list.name.to_lowercase() == name.to_lowercase()
+    };
     match all(tx, audience).await?.into_iter().find(is_it) {
         Some(list) => Ok(list),
         None => add(tx, audience, whose, name).await,

@@ -6,7 +6,8 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    errands::ErrandId, events::EventId, items::ItemId, lists::ListId, reminders::ReminderId, goods::GoodId,
+    errands::ErrandId, events::EventId, goods::GoodId, items::ItemId, lists::ListId,
+    reminders::ReminderId,
 };
 
 /// Stored while a deletion waits for confirmation, so the names never change.

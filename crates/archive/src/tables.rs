@@ -28,8 +28,17 @@ pub(crate) const VERSION: u64 = 1;
 pub(crate) const FIRST_SECTIONS: &str = "preferences history summaries day_notes notes entities aliases facts items reminders \
     occurrences events shopping actions";
 /// The sections that forgetting doesn't touch.
-pub(crate) const AGENDA: &[&str] =
-    &["items", "reminders", "occurrences", "events", "event_notices", "shopping", "lists", "list_entries", "completions"];
+pub(crate) const AGENDA: &[&str] = &[
+    "items",
+    "reminders",
+    "occurrences",
+    "events",
+    "event_notices",
+    "shopping",
+    "lists",
+    "list_entries",
+    "completions",
+];
 /// Those whose rows go by age alone.
 pub(crate) const LOGS: &[&str] = &["history", "actions"];
 /// Those that get nothing while a chat's memory is off.
@@ -105,7 +114,7 @@ impl Table {
     }
 
     /// The names of the columns that an import writes. A list's name only tells its entries from another's.
-    pub(crate) fn stored_columns(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn stored_columns<'a>(&self) -> impl Iterator<Item = &'a str> {
         self.columns().map(|(name, _)| name).filter(|name| *name != "list_name")
     }
 

@@ -73,7 +73,18 @@ impl Input {
     /// Words of the person's own that waited for a button.
     pub(crate) fn of_words(text: Clean, sent_at: DateTime<Utc>) -> Self {
         let (id, media, quoted, forwards, heard, calendar_link) = Default::default();
-        Self { id, sent_at, text, media, quoted, forwards, masked: false, heard, calendar_link, left_out: 0 }
+        Self {
+            id,
+            sent_at,
+            text,
+            media,
+            quoted,
+            forwards,
+            masked: false,
+            heard,
+            calendar_link,
+            left_out: 0,
+        }
     }
 
     /// Without the middle of a very long paste: the request is as often at its end as at its start.

@@ -6,12 +6,12 @@ use actions::{ChangeId, JoinAnswer};
 use agenda::{
     errands::ErrandId,
     events::{CalendarId, EventId},
+    goods::GoodId,
     items::{ItemId, Kind, Priority},
     lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    goods::GoodId,
 };
 use chrono::NaiveDate;
 use intent::FactFilter;
@@ -219,7 +219,8 @@ impl Press {
     pub(crate) fn is_anyones(self) -> bool {
         matches!(
             self,
-            Self::Good(..) | Self::List(_, OnList::Page(_))
+            Self::Good(..)
+                | Self::List(_, OnList::Page(_))
                 | Self::Due(..)
                 | Self::CatchUp(..)
                 | Self::Tick(..)

@@ -7,10 +7,13 @@ use agenda::{
     mentions::Entry,
 };
 use chrono::{DateTime, TimeDelta, Utc};
-use people::SpaceId;
 use db::{Result, Tx};
 use intent::{Asked, Keep, Order, Reach};
-use memory::{facts::{FactId, household::Kin}, forgetting::Target};
+use memory::{
+    facts::{FactId, household::Kin},
+    forgetting::Target,
+};
+use people::SpaceId;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -68,9 +71,17 @@ pub(crate) enum Pending {
     /// Orders that wait for one yes.
     Each(Vec<(Thing, Order)>),
     /// Words that ask for nothing, and what each answer keeps them as.
-    Statement { words: Clean, keeps: Vec<Keep>, said_at: DateTime<Utc> },
+    Statement {
+        words: Clean,
+        keeps: Vec<Keep>,
+        said_at: DateTime<Utc>,
+    },
     /// A forward with several dates, and the places of those that are unticked.
-    Dates { notice: Clean, written_at: DateTime<Utc>, left_out: Vec<usize> },
+    Dates {
+        notice: Clean,
+        written_at: DateTime<Utc>,
+        left_out: Vec<usize>,
+    },
     /// The things that the order may be for.
     Which(Vec<Thing>, Box<Order>),
     /// Which occurrences are to get the edit or, with none, to go.

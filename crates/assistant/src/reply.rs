@@ -4,12 +4,12 @@ use actions::{ChangeId, Chat, Thing};
 use agenda::{
     errands::ErrandId,
     events::EventId,
+    goods::{GoodId, RoundId},
     items::{Due, ItemId},
     lists::ListId,
     mentions::Entry,
     occurrences::OccurrenceId,
     reminders::ReminderId,
-    goods::{GoodId, RoundId},
 };
 use memory::facts::FactId;
 use messenger::{
@@ -72,7 +72,12 @@ impl Topic {
     pub(crate) fn is_an_effect(self) -> bool {
         !matches!(
             self,
-            Self::Talk | Self::Aside | Self::Unasked | Self::Shopping(_) | Self::List(_) | Self::Wording(_)
+            Self::Talk
+                | Self::Aside
+                | Self::Unasked
+                | Self::Shopping(_)
+                | Self::List(_)
+                | Self::Wording(_)
         )
     }
 

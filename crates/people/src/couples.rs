@@ -31,6 +31,9 @@ pub async fn form(tx: &mut Tx, one: &Audience, other: &Person) -> Result<()> {
 /// Removes the couple with all that is still in its space.
 pub async fn dissolve(tx: &mut Tx, member: &Audience) -> Result<()> {
     raise_epoch(tx, member).await?;
-    sqlx::query("DELETE FROM spaces WHERE id = $1").bind(member.couple()).execute(&mut **tx).await?;
+    sqlx::query("DELETE FROM spaces WHERE id = $1")
+        .bind(member.couple())
+        .execute(&mut **tx)
+        .await?;
     Ok(())
 }

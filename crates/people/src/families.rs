@@ -3,7 +3,9 @@
 use db::{Result, Tx};
 use sha2::{Digest, Sha256};
 
-use crate::{Audience, Person, SpaceId, Whose, couples, invitations::VALID_FOR, new_space, raise_epoch};
+use crate::{
+    Audience, Person, SpaceId, Whose, couples, invitations::VALID_FOR, new_space, raise_epoch,
+};
 
 /// Every member's lock is one, and every change is told to each.
 pub const MAX_MEMBERS: usize = 12;

@@ -64,7 +64,13 @@ impl Calendar {
     /// "15 January 2027, 18:00", for words that are stored.
     pub fn dated(self, instant: DateTime<Utc>) -> String {
         let date = self.zone.local(instant).date();
-        format!("{} {} {}, {}", date.day(), self.month(date.month()), date.year(), self.time(instant))
+        format!(
+            "{} {} {}, {}",
+            date.day(),
+            self.month(date.month()),
+            date.year(),
+            self.time(instant)
+        )
     }
 
     /// "tomorrow, 18:00" or "Fri, 15 January, 18:00".

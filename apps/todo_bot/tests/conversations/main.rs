@@ -16,6 +16,7 @@ mod everyday;
 mod failures;
 mod family;
 mod home;
+mod household;
 mod memory;
 mod model_servers;
 mod notion;

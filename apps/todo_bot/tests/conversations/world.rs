@@ -279,6 +279,10 @@ impl Deref for Person<'_> {
 }
 
 impl Person<'_> {
+    pub(crate) fn world(&self) -> &World {
+        self.world
+    }
+
     /// The same person in a group, which they join if need be.
     pub(crate) fn within(&self, group: &Group) -> Self {
         Self { world: self.world, user: group.member(&self.user) }

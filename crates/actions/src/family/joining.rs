@@ -3,12 +3,7 @@
 use std::collections::HashMap;
 
 use agenda::subscriptions;
-use agenda::{
-    events,
-    items::Kind,
-    goods,
-    lists::List,
-};
+use agenda::{events, goods, items::Kind, lists::List};
 use db::{Result, Tx};
 use memory::{
     action_log::{Object, Verb},
@@ -199,9 +194,11 @@ async fn belongings(tx: &mut Tx, person: &Audience) -> Result<Vec<Belonging>> {
     });
     let calendars =
         subscriptions::shared_by(tx, person).await?.into_iter().map(Belonging::Calendar);
-    let goods = lists::in_care_of(tx, person).await?.into_iter().flat_map(|(list, entries)| match list.is_shopping() {
-        true => entries.into_iter().map(Belonging::Good).collect(),
-        false => vec![Belonging::List(list, entries)],
+    let goods = lists::in_care_of(tx, person).await?.into_iter().flat_map(|(list, entries)| {
+        match list.is_shopping() {
+            true => entries.into_iter().map(Belonging::Good).collect(),
+            false => vec![Belonging::List(list, entries)],
+        }
     });
     Ok(facts.chain(events).chain(calendars).chain(goods).collect())
 }

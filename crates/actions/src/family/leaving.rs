@@ -9,7 +9,9 @@ use memory::{
 use people::{Audience, Whose, families};
 
 use super::lists;
-use crate::{copies, couples, Change, Chat, FamilyChange, News, Outcome, Refusal, Session, describe, news};
+use crate::{
+    Change, Chat, FamilyChange, News, Outcome, Refusal, Session, copies, couples, describe, news,
+};
 
 /// The `leaver` is the session's own person, or one whom an owner removes.
 pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcome> {

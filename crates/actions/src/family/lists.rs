@@ -14,7 +14,8 @@ pub(super) async fn in_care_of(tx: &mut Tx, person: &Audience) -> Result<Vec<(Li
     let is_own = |author: Option<SpaceId>| !others.iter().any(|other| Some(other.id) == author);
     let (entries, mut all) = (goods::all(tx, person).await?, Vec::new());
     for list in lists::all(tx, person).await? {
-        let own = entries.iter().filter(|good| good.named_list == list.id && is_own(good.author_id));
+        let own =
+            entries.iter().filter(|good| good.named_list == list.id && is_own(good.author_id));
         let own = Vec::from_iter(own.cloned());
         if list.whose(person) == Whose::Family && (!own.is_empty() || is_own(list.author_id)) {
             all.push((list, own));
@@ -24,7 +25,12 @@ pub(super) async fn in_care_of(tx: &mut Tx, person: &Audience) -> Result<Vec<(Li
 }
 
 /// Copies the lists to the `person`'s memory that is `whose`, where they join lists of the same names.
-pub(super) async fn copy(tx: &mut Tx, person: &Audience, whose: Whose, all: &[(List, Vec<Good>)]) -> Result<()> {
+pub(super) async fn copy(
+    tx: &mut Tx,
+    person: &Audience,
+    whose: Whose,
+    all: &[(List, Vec<Good>)],
+) -> Result<()> {
     for (list, entries) in all {
         if list.is_shopping() {
             for good in entries.iter().filter(|good| !good.is_bought) {
@@ -41,7 +47,12 @@ pub(super) async fn copy(tx: &mut Tx, person: &Audience, whose: Whose, all: &[(L
 }
 
 /// Moves the `entries` of a named list to a personal one of its name. The list goes too if that leaves it empty.
-pub(super) async fn withhold(tx: &mut Tx, person: &Audience, list: &List, entries: &[Good]) -> Result<()> {
+pub(super) async fn withhold(
+    tx: &mut Tx,
+    person: &Audience,
+    list: &List,
+    entries: &[Good],
+) -> Result<()> {
     copy(tx, person, Whose::Own, &[(list.clone(), entries.to_vec())]).await?;
     goods::remove(tx, list, &Vec::from_iter(entries.iter().map(|good| good.id))).await?;
     if goods::on(tx, list).await?.is_empty() {

@@ -1,8 +1,8 @@
 //! Who uses the bot, who is in a family, and which groups are linked to it.
 
 mod joining;
-mod lists;
 mod leaving;
+mod lists;
 
 use db::Result;
 pub(crate) use joining::waiting_request;
@@ -75,7 +75,8 @@ async fn invite(session: &mut Session, is_family: Option<bool>) -> Result<Outcom
         Some(false) => invitations::create(tx, &chat.audience).await?,
     };
     session.log(Verb::Added, Object::Person, 0, "").await?;
-    Ok(Change::Family(FamilyChange::Invited { invitation, is_family: is_family == Some(true) }).into())
+    Ok(Change::Family(FamilyChange::Invited { invitation, is_family: is_family == Some(true) })
+        .into())
 }
 
 async fn remove(session: &mut Session, person: ChatId) -> Result<Outcome> {

@@ -5,10 +5,10 @@ use agenda::subscriptions::Subscription;
 use agenda::{
     conflicts::Span,
     events::Event,
+    goods::Good,
     items::Item,
     occurrences::{Occurrence, OccurrenceId},
     reminders::Reminder,
-    goods::Good,
 };
 use chrono::{DateTime, Utc};
 use memory::{facts::Fact, preferences::Preference};
@@ -145,7 +145,10 @@ pub enum Cause {
 
 pub enum ListChange {
     /// `merged` are entries that were there, with their new amounts.
-    Added { new: Vec<Good>, merged: Vec<Clean> },
+    Added {
+        new: Vec<Good>,
+        merged: Vec<Clean>,
+    },
     /// Each with the names that the list didn't have.
     Ticked(Vec<Clean>, Vec<Clean>),
     Removed(Vec<Clean>, Vec<Clean>),
@@ -190,14 +193,21 @@ pub enum PreferenceChange {
     /// The names of those whom "us" means from now on, and the key under which that is kept.
     UsDefined(Clean, &'static str),
     /// The member who is this relation from now on, if any is, and the key under which that is kept.
-    Related { kin: memory::facts::household::Kin, name: Option<Clean>, key: &'static str },
+    Related {
+        kin: memory::facts::household::Kin,
+        name: Option<Clean>,
+        key: &'static str,
+    },
     LetIntoNotion,
     MovedToZone(ZoneMoves),
     LeftInZone(ZoneMoves),
 }
 
 pub enum FamilyChange {
-    Invited { invitation: InvitationId, is_family: bool },
+    Invited {
+        invitation: InvitationId,
+        is_family: bool,
+    },
     Removed(Box<Audience>),
     /// The request still waits for these people.
     Agreed(RequestId, Vec<Person>),

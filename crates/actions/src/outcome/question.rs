@@ -2,11 +2,11 @@
 
 use agenda::{
     events::{Event, EventId},
+    goods::Good,
     items::{Item, Kind},
     lists::List,
     mentions::Mention,
     reminders::Reminder,
-    goods::Good,
     subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -39,9 +39,18 @@ pub enum TimeQuestion {
 #[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
 pub enum Choice {
     /// The first of the things that the `order` may be for.
-    Things { first: Vec<(Thing, Shown)>, total: usize, order: Order },
+    Things {
+        first: Vec<(Thing, Shown)>,
+        total: usize,
+        order: Order,
+    },
     /// `subject` is what the addressee would see. `has_left` if the last answer named a former member.
-    Whom { question: WhomQuestion, family: Family, subject: Option<Clean>, has_left: bool },
+    Whom {
+        question: WhomQuestion,
+        family: Family,
+        subject: Option<Clean>,
+        has_left: bool,
+    },
     /// Which occurrences of a series are to get the `edit` or, with none, to go.
     Reach {
         thing: Thing,
@@ -58,9 +67,16 @@ pub enum Choice {
     /// What is to go on this list.
     Entries(List),
     /// Which of these entries is to be ticked, or removed.
-    Goods { fitting: Vec<Good>, is_removal: bool },
+    Goods {
+        fitting: Vec<Good>,
+        is_removal: bool,
+    },
     /// Which of these members is to do a task that is the speaker's own so far. They may be this relation.
-    Doer { task: agenda::items::ItemId, members: Vec<Person>, kin: Option<memory::facts::household::Kin> },
+    Doer {
+        task: agenda::items::ItemId,
+        members: Vec<Person>,
+        kin: Option<memory::facts::household::Kin>,
+    },
 }
 
 pub enum Confirmation {
@@ -71,7 +87,11 @@ pub enum Confirmation {
     /// The entries would reach others, and a model chose them or they may be a secret.
     AddGoods(List, Vec<Clean>),
     /// "All" or a plural. `left_out` more fit than can be shown.
-    Each { shown: Vec<Shown>, orders: Vec<(Thing, Order)>, left_out: usize },
+    Each {
+        shown: Vec<Shown>,
+        orders: Vec<(Thing, Order)>,
+        left_out: usize,
+    },
     /// A model would send these words.
     PassOn(Vec<Person>, Clean),
     /// Whether the guest is family.
@@ -141,7 +161,12 @@ impl Belonging {
             Self::Event(_, title) => format!("📅 {title}"),
             Self::Calendar(calendar) => format!("🔗 {}", calendar.name),
             Self::List(list, entries) => {
- format!("📝 {}: {}", list.name, Vec::from_iter(entries.iter().map(|good| good.name.as_str())).join(", ")) }
+                format!(
+                    "📝 {}: {}",
+                    list.name,
+                    Vec::from_iter(entries.iter().map(|good| good.name.as_str())).join(", ")
+                )
+            }
             Self::Good(good) => format!("🛒 {}", good.name),
         }
     }

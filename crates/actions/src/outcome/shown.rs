@@ -5,11 +5,11 @@ use agenda::{
     conflicts::Span,
     errands::ErrandId,
     events::Event,
+    goods::Good,
     items::{Due, Item, Kind, completions::Completion},
     lists::List,
     occurrences::{Occurrence, OccurrenceId},
     reminders::{Reminder, Upcoming},
-    goods::Good,
     subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -88,7 +88,11 @@ pub enum Shown {
     Preferences(Paged<Preference>),
     Preference(Preference),
     /// With a link for one more, if there is room.
-    Family { members: Vec<Person>, dependants: Vec<(Dependant, people::Whose)>, invitation: Option<InvitationId> },
+    Family {
+        members: Vec<Person>,
+        dependants: Vec<(Dependant, people::Whose)>,
+        invitation: Option<InvitationId>,
+    },
     Group {
         is_linked: bool,
     },

@@ -90,10 +90,10 @@ async fn loses_its_ground(
     let needs_a_ground = match edit.old {
         _ if *title != event.title => true,
         Some(old) => {
-            sharing::event_asked_in(session, &event.title, &event.details, old).await?
-                != Whose::Own
+            sharing::event_asked_in(session, &event.title, &event.details, old).await? != Whose::Own
         }
         None => false,
     };
-    Ok(needs_a_ground && sharing::event(session, title, &event.details).await? != event.whose(&session.audience))
+    Ok(needs_a_ground
+        && sharing::event(session, title, &event.details).await? != event.whose(&session.audience))
 }

@@ -38,7 +38,8 @@ pub async fn find_made(
     entries: &[Entry],
     told: &[FactId],
 ) -> Result<(Vec<Made>, bool)> {
-    let (goods, mut all) = (agenda::goods::all(&mut session.tx, &session.chat.audience).await?, Vec::new());
+    let (goods, mut all) =
+        (agenda::goods::all(&mut session.tx, &session.chat.audience).await?, Vec::new());
     for entry in entries {
         let found = match *entry {
             Entry::Reminder(id) => crate::reminders::get(session, id)

@@ -7,12 +7,16 @@ use memory::facts::sharing::Verdict;
 use sanitize::Clean;
 
 use crate::{
-    ListTarget, lists, Made, MadeThing, Outcome, Refusal, Revision, Session, items, purchases, sharing, goods,
+    ListTarget, Made, MadeThing, Outcome, Refusal, Revision, Session, goods, items, lists,
+    purchases, sharing,
 };
 
 fn names_in(intent: Option<&Intent>) -> Option<&[Clean]> {
     match intent? {
-        Intent::Buy { names, dated: None } | Intent::List(WhichList::Shopping | WhichList::Unsaid, ListOrder::Add(names)) => Some(names),
+        Intent::Buy { names, dated: None }
+        | Intent::List(WhichList::Shopping | WhichList::Unsaid, ListOrder::Add(names)) => {
+            Some(names)
+        }
         _ => None,
     }
 }
@@ -41,7 +45,9 @@ pub(super) async fn follow(
         return Ok(None);
     }
     let verdicts = match revision.new {
-        Some(Intent::List(..)) if session.source.words.starts_with('/') => vec![Verdict::Shared; names.len()],
+        Some(Intent::List(..)) if session.source.words.starts_with('/') => {
+            vec![Verdict::Shared; names.len()]
+        }
         Some(Intent::List(..)) => sharing::listed_purchases(session, names).await?,
         _ => sharing::purchases(session, names).await?,
     };
@@ -96,7 +102,9 @@ pub(super) async fn rename(
         if removed.change().is_none() {
             return Ok(None);
         }
-        let added = lists::act(session, ListTarget::Unsaid(good.named_list), ListOrder::Add(names.into())).await?;
+        let added =
+            lists::act(session, ListTarget::Unsaid(good.named_list), ListOrder::Add(names.into()))
+                .await?;
         return Ok(Some(removed.then([added])));
     }
     let verdicts = if edit.is_numeric() {

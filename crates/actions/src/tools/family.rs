@@ -8,8 +8,8 @@ use sanitize::Clean;
 
 use super::{FamilyCall, events, household, misuse, unclear_time};
 use crate::{
-    Confirmation, Origin, Outcome, Refusal, Session, View, addressing, purchases, sharing,
-    goods, views,
+    Confirmation, Origin, Outcome, Refusal, Session, View, addressing, goods, purchases, sharing,
+    views,
 };
 
 pub(super) async fn run(
@@ -33,7 +33,9 @@ pub(super) async fn run(
         FamilyCall::ShoppingList {} => views::show(session, View::List(None, 0)).await?,
         FamilyCall::ShoppingAdd { names } => add_goods(session, names, &all_said).await?,
         FamilyCall::ShoppingBought { names } => {
-            match goods::settle(session, &goods::shopping(session), Goods::Named(names), false).await? {
+            match goods::settle(session, &goods::shopping(session), Goods::Named(names), false)
+                .await?
+            {
                 settled if settled.is_miss() => misuse("the list has none of these"),
                 settled => settled,
             }

@@ -8,18 +8,29 @@ use words::Words;
 
 use super::{FamilyCall, calls::ListVerb, misuse};
 use crate::{
-    Choice, Confirmation, ListTarget, Outcome, Session, chores, deeds, find, household, lexicon::{LIST, OURS}, lists, relatives, sharing, typed_items,
+    Change, Choice, Confirmation, Deletion, ListTarget, Outcome, Session, Shown, chores, deeds,
+    find, household,
+    lexicon::{LIST, OURS},
+    lists, relatives, sharing, typed_items,
 };
 
 /// `None` if the call is another module's.
 pub(super) async fn run(session: &mut Session, call: &FamilyCall) -> Result<Option<Outcome>> {
     let outcome = match call.clone() {
         FamilyCall::ListShow { list: None } => lists::show_all(session).await?,
-        FamilyCall::ListShow { list: Some(name) } => lists::act(session, target(session, name), ListOrder::Show).await?,
-        FamilyCall::ListChange { list, action, names } => change_list(session, list, action, names.unwrap_or_default()).await?,
-        FamilyCall::TaskAssign { whom, id, title, due } => assign(session, &whom, id, title, due).await?,
+        FamilyCall::ListShow { list: Some(name) } => {
+            lists::act(session, target(session, name), ListOrder::Show).await?
+        }
+        FamilyCall::ListChange { list, action, names } => {
+            change_list(session, list, action, names.unwrap_or_default()).await?
+        }
+        FamilyCall::TaskAssign { whom, id, title, due } => {
+            assign(session, &whom, id, title, due).await?
+        }
         FamilyCall::DoseRecord { words, at } => record(session, &words, at).await?,
-        FamilyCall::CareFind { who, what } => look_up(session, who.as_deref(), what.as_deref()).await?,
+        FamilyCall::CareFind { who, what } => {
+            look_up(session, who.as_deref(), what.as_deref()).await?
+        }
         FamilyCall::MessagePass { whom, words } => pass_on(session, &whom, words).await?,
         _ => return Ok(None),
     };
@@ -41,22 +52,33 @@ fn is_called_ours(message: &str, name: &str) -> bool {
     words.windows(2).any(|pair| OURS.is(pair[0]) && find::is_name_of(pair[1], name.as_str()))
 }
 
-async fn change_list(session: &mut Session, list: Clean, verb: ListVerb, mut names: Vec<Clean>) -> Result<Outcome> {
+async fn change_list(
+    session: &mut Session,
+    list: Clean,
+    verb: ListVerb,
+    mut names: Vec<Clean>,
+) -> Result<Outcome> {
     names.retain(|name| !name.trim().is_empty());
     let target = target(session, list);
     let order = match (verb, names.first()) {
-        (ListVerb::Add, _) if matches!(target, ListTarget::Shopping) => return Ok(misuse("use shopping_add")),
+        (ListVerb::Add, _) if matches!(target, ListTarget::Shopping) => {
+            return Ok(misuse("use shopping_add"));
+        }
         (ListVerb::Add, None) => ListOrder::Create,
         (ListVerb::Add, _) => ListOrder::Add(names),
         (ListVerb::UntickAll, _) => ListOrder::Reuse,
         (ListVerb::Delete, _) => {
-            return Ok(match lists::act(session, target, ListOrder::Show).await? {
-                Outcome::Shown(shown) if let crate::Shown::List(view, _) = *shown => Confirmation::Delete(crate::Deletion::List(view.list)).into(),
-                _ => misuse("there is no such list"),
-            });
+            if let Outcome::Shown(shown) = lists::act(session, target, ListOrder::Show).await?
+                && let Shown::List(view, _) = *shown
+            {
+                return Ok(Confirmation::Delete(Deletion::List(view.list)).into());
+            }
+            return Ok(misuse("there is no such list"));
         }
         (_, None) => return Ok(misuse("the names are missing")),
-        (ListVerb::Rename, Some(name)) if sharing::is_own(session, name) => ListOrder::Rename(name.clone()),
+        (ListVerb::Rename, Some(name)) if sharing::is_own(session, name) => {
+            ListOrder::Rename(name.clone())
+        }
         (ListVerb::Rename, _) => return Ok(misuse("give the name in the person's own words")),
         (ListVerb::Tick, _) => ListOrder::Tick(Goods::Named(names)),
         (ListVerb::Remove, _) => ListOrder::Remove(Goods::Named(names)),
@@ -65,11 +87,19 @@ async fn change_list(session: &mut Session, list: Clean, verb: ListVerb, mut nam
 }
 
 /// A model's word shares no task: it is kept as the person's own, and one tap hands it on.
-async fn assign(session: &mut Session, whom: &str, number: Option<i64>, title: Option<Clean>, due: Option<Clean>) -> Result<Outcome> {
-    let Some(family) = relatives::load_family(session).await?.filter(|family| !family.in_group) else {
+async fn assign(
+    session: &mut Session,
+    whom: &str,
+    number: Option<i64>,
+    title: Option<Clean>,
+    due: Option<Clean>,
+) -> Result<Outcome> {
+    let Some(family) = relatives::load_family(session).await?.filter(|family| !family.in_group)
+    else {
         return Ok(misuse("tasks are handed on in a private chat"));
     };
-    let in_order = Vec::from_iter(whom.split([',', '&']).filter_map(|name| family.listed(name)).flatten());
+    let in_order =
+        Vec::from_iter(whom.split([',', '&']).filter_map(|name| family.listed(name)).flatten());
     let order = match (family.listed(whom), &in_order[..]) {
         _ if whom == "back" => Order::HandBack,
         _ if whom == "everyone" => Order::HandTo(Doers::Family),
@@ -81,22 +111,29 @@ async fn assign(session: &mut Session, whom: &str, number: Option<i64>, title: O
         (Some(number), _) => (None, number),
         (None, Some(title)) => {
             let mut words = ItemWords { title: Some(title), secret: true, ..ItemWords::default() };
-            if let Err(problem) = super::own::read_due(session, due.as_deref().unwrap_or_default(), &mut words) {
+            if let Err(problem) =
+                super::own::read_due(session, due.as_deref().unwrap_or_default(), &mut words)
+            {
                 return Ok(misuse(problem));
             }
             let added = typed_items::add(session, agenda::items::Kind::Task, words.into()).await?;
-            let Some(crate::Change::Item(task, _)) = added.change() else { return Ok(added) };
+            let Some(Change::Item(task, _)) = added.change() else { return Ok(added) };
             let number = task.number;
             (Some(added), number)
         }
         (None, None) => return Ok(misuse("an id or a title is needed")),
     };
-    let Some(task) = agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await? else {
+    let Some(task) =
+        agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?
+    else {
         return Ok(misuse("no such item"));
     };
-    let is_seen_by_them = |member| task.shared().is_some_and(|chore| chore.parts.members.contains(member));
+    let is_seen_by_them =
+        |member| task.shared().is_some_and(|chore| chore.parts.members.contains(member));
     let next = match &order {
-        Order::HandTo(Doers::One(member)) if is_seen_by_them(member) => chores::obey(session, &task, &order).await?,
+        Order::HandTo(Doers::One(member)) if is_seen_by_them(member) => {
+            chores::obey(session, &task, &order).await?
+        }
         Order::HandTo(doers) => Some(Choice::HandOver(Box::new(task), doers.clone()).into()),
         _ => chores::obey(session, &task, &order).await?,
     };
@@ -125,7 +162,11 @@ async fn look_up(session: &mut Session, who: Option<&str>, what: Option<&str>) -
     match (dependant, what) {
         (Some(dependant), None) => household::card(session, dependant.clone()).await,
         (None, None) => chores::turns(session, None).await,
-        (None, Some(what)) if let found @ Outcome::Shown(_) = deeds::named_records(session, who, what).await? => Ok(found),
+        (None, Some(what))
+            if let found @ Outcome::Shown(_) = deeds::named_records(session, who, what).await? =>
+        {
+            Ok(found)
+        }
         (_, what) => household::doses(session, who, what).await,
     }
 }
@@ -133,9 +174,15 @@ async fn look_up(session: &mut Session, who: Option<&str>, what: Option<&str>) -
 /// A message can't be taken back, so the person sees it first.
 async fn pass_on(session: &mut Session, whom: &str, words: Clean) -> Result<Outcome> {
     let family = relatives::load_family(session).await?.filter(|family| !family.in_group);
-    let Some((named, mut to)) = family.and_then(|family| Some((family.listed(whom)?, family.others))) else {
+    let Some((named, mut to)) =
+        family.and_then(|family| Some((family.listed(whom)?, family.others)))
+    else {
         return Ok(misuse("that names no member of the person's family"));
     };
     to.retain(|other| named.contains(&other.id));
-    Ok(if to.is_empty() || words.trim().is_empty() { misuse("an addressee and words are needed") } else { Confirmation::PassOn(to, words).into() })
+    Ok(if to.is_empty() || words.trim().is_empty() {
+        misuse("an addressee and words are needed")
+    } else {
+        Confirmation::PassOn(to, words).into()
+    })
 }

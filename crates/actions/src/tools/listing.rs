@@ -45,18 +45,37 @@ pub fn listing(chat: &Chat, shown: &Shown) -> String {
         }
         Shown::FreeTime { days, together } => describe::free_time(chat, days, *together),
         Shown::List(view, _) => {
-            let shown = view.goods.iter().filter(|good| !(good.is_bought && view.list.is_shopping()));
-            shown.map(|good| format!("{}{}", if good.is_bought { "ticked: " } else { "" }, good.name)).collect()
+            let shown =
+                view.goods.iter().filter(|good| !(good.is_bought && view.list.is_shopping()));
+            shown
+                .map(|good| {
+                    format!("{}{}", if good.is_bought { "ticked: " } else { "" }, good.name)
+                })
+                .collect()
         }
-        Shown::Lists(all) => all.iter().filter(|(_, list)| !list.is_shopping()).map(|(open, list)| format!("{}: {open}", list.name)).collect(),
+        Shown::Lists(all) => all
+            .iter()
+            .filter(|(_, list)| !list.is_shopping())
+            .map(|(open, list)| format!("{}: {open}", list.name))
+            .collect(),
         Shown::Card(card) => {
             let facts = card.facts.iter().chain(&card.last_dose).map(|fact| fact.words.to_string());
-            facts.chain(card.events.iter().map(|one| with_id(one.event.id.0, describe::event(chat, &one.event)))).collect()
+            facts
+                .chain(
+                    card.events
+                        .iter()
+                        .map(|one| with_id(one.event.id.0, describe::event(chat, &one.event))),
+                )
+                .collect()
         }
         Shown::Doses(doses) => doses.iter().map(|dose| dose.words.to_string()).collect(),
-        Shown::Turns(tasks) => tasks.iter().map(|task| format!("id {}", describe::item_line(chat, task))).collect(),
+        Shown::Turns(tasks) => {
+            tasks.iter().map(|task| format!("id {}", describe::item_line(chat, task))).collect()
+        }
         Shown::Completions(task, latest) => describe::completions(chat, task, latest),
-        Shown::Records(records) => records.iter().flat_map(|record| describe::record(chat, record, &[])).collect(),
+        Shown::Records(records) => {
+            records.iter().flat_map(|record| describe::record(chat, record, &[])).collect()
+        }
         _ => Vec::new(),
     };
     if lines.is_empty() {

@@ -209,12 +209,18 @@ fn patch(
 }
 
 /// The error is for the model.
-pub(super) fn read_due(session: &Session, due: &str, words: &mut ItemWords) -> std::result::Result<(), &'static str> {
+pub(super) fn read_due(
+    session: &Session,
+    due: &str,
+    words: &mut ItemWords,
+) -> std::result::Result<(), &'static str> {
     let moment = session.moment();
     if matches!(due, "" | "none") {
         return Ok(());
     }
-    if let ItemWords { repeat: repeat @ Some(_), due, .. } = ItemWords::read(Kind::Task, due, moment) {
+    if let ItemWords { repeat: repeat @ Some(_), due, .. } =
+        ItemWords::read(Kind::Task, due, moment)
+    {
         (words.repeat, words.due) = (repeat, due);
         return Ok(());
     }
@@ -222,8 +228,10 @@ pub(super) fn read_due(session: &Session, due: &str, words: &mut ItemWords) -> s
     if matches!(reading, Some(Reading::Ask(question)) if question.doubt == Doubt::WhichDay) {
         return Err("the day is in doubt; give it in `due`, or ask the person");
     }
-    words.due = Some(intent::read_due(due, moment).ok_or("`due` is not a clear day or time to come")?);
+    words.due =
+        Some(intent::read_due(due, moment).ok_or("`due` is not a clear day or time to come")?);
     let own = Phrasing::of(due, moment);
-    words.phrasing = Phrasing { ambiguous_date: own.ambiguous_date.or(ambiguous_date(session)), ..own };
+    words.phrasing =
+        Phrasing { ambiguous_date: own.ambiguous_date.or(ambiguous_date(session)), ..own };
     Ok(())
 }

@@ -326,10 +326,12 @@ pub async fn carry_over(tx: &mut Tx, before: &Audience, now: &Audience, all: boo
 
 /// Makes the events of the audience's couple their authors' own.
 pub async fn return_to_authors(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("UPDATE events SET space_id = author_id WHERE space_id = $1 AND author_id IS NOT NULL")
-        .bind(audience.couple())
-        .execute(&mut **tx)
-        .await?;
+    sqlx::query(
+        "UPDATE events SET space_id = author_id WHERE space_id = $1 AND author_id IS NOT NULL",
+    )
+    .bind(audience.couple())
+    .execute(&mut **tx)
+    .await?;
     Ok(())
 }
 

@@ -41,7 +41,12 @@ impl Chore {
 impl Parts {
     /// A task that is this person's alone.
     pub fn own(person: SpaceId) -> Self {
-        Self { members: [person].into(), asker: Some(person), doer: Some(person), ..Self::default() }
+        Self {
+            members: [person].into(),
+            asker: Some(person),
+            doer: Some(person),
+            ..Self::default()
+        }
     }
 
     /// The turns after the doer's, a round of them at least.
@@ -105,7 +110,12 @@ pub async fn save(tx: &mut Tx, audience: &Audience, id: ChoreId, parts: &Parts) 
 }
 
 /// Makes the item the chat's copy of the chore or, with `None`, its own.
-pub async fn tie(tx: &mut Tx, audience: &Audience, item: ItemId, chore: Option<ChoreId>) -> Result<()> {
+pub async fn tie(
+    tx: &mut Tx,
+    audience: &Audience,
+    item: ItemId,
+    chore: Option<ChoreId>,
+) -> Result<()> {
     sqlx::query("UPDATE items SET chore_id = $3 WHERE space_id = $1 AND id = $2")
         .bind(audience.space())
         .bind(item)
@@ -117,19 +127,27 @@ pub async fn tie(tx: &mut Tx, audience: &Audience, item: ItemId, chore: Option<C
 
 /// The chat's copy, or its tombstone.
 pub async fn copy(tx: &mut Tx, audience: &Audience, id: ChoreId) -> Result<Option<Stored>> {
-    sqlx::query_as(concat!("SELECT ", item_columns!(), ", removed FROM items WHERE space_id = $1 AND chore_id = $2"))
-        .bind(audience.space())
-        .bind(id)
-        .fetch_optional(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        item_columns!(),
+        ", removed FROM items WHERE space_id = $1 AND chore_id = $2"
+    ))
+    .bind(audience.space())
+    .bind(id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 /// All the chat's copies and their tombstones.
 pub async fn copies(tx: &mut Tx, audience: &Audience) -> Result<Vec<Stored>> {
-    sqlx::query_as(concat!("SELECT ", item_columns!(), ", removed FROM items WHERE space_id = $1 AND chore_id IS NOT NULL ORDER BY id"))
-        .bind(audience.space())
-        .fetch_all(&mut **tx)
-        .await
+    sqlx::query_as(concat!(
+        "SELECT ",
+        item_columns!(),
+        ", removed FROM items WHERE space_id = $1 AND chore_id IS NOT NULL ORDER BY id"
+    ))
+    .bind(audience.space())
+    .fetch_all(&mut **tx)
+    .await
 }
 
 #[cfg(test)]

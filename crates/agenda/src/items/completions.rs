@@ -17,7 +17,12 @@ pub struct Completion {
     pub name: Option<Clean>,
 }
 
-pub async fn add(tx: &mut Tx, audience: &Audience, item: ItemId, by: Option<SpaceId>) -> Result<()> {
+pub async fn add(
+    tx: &mut Tx,
+    audience: &Audience,
+    item: ItemId,
+    by: Option<SpaceId>,
+) -> Result<()> {
     sqlx::query(
         "WITH old AS (DELETE FROM completions WHERE space_id = $1 AND item_id = $2 AND done_at IN (
              SELECT done_at FROM completions WHERE space_id = $1 AND item_id = $2 ORDER BY done_at DESC OFFSET $5))
@@ -46,7 +51,12 @@ pub async fn remove_last(tx: &mut Tx, audience: &Audience, item: ItemId) -> Resu
 }
 
 /// Latest first.
-pub async fn latest(tx: &mut Tx, audience: &Audience, item: ItemId, count: u32) -> Result<Vec<Completion>> {
+pub async fn latest(
+    tx: &mut Tx,
+    audience: &Audience,
+    item: ItemId,
+    count: u32,
+) -> Result<Vec<Completion>> {
     sqlx::query_as(
         "SELECT done_at, (SELECT name FROM persons WHERE space_id = done_by) FROM completions
          WHERE space_id = $1 AND item_id = $2 ORDER BY done_at DESC LIMIT $3",

@@ -68,7 +68,10 @@ pub async fn replace(
 
 /// Call before an edit from Notion is written, so that what follows from it is done too.
 pub async fn follow_edit(tx: &mut Tx, audience: &Audience, id: ItemId) -> Result<()> {
-    match super::get(tx, audience, id).await?.filter(|old| old.repeat.is_some() || old.shared().is_some()) {
+    match super::get(tx, audience, id)
+        .await?
+        .filter(|old| old.repeat.is_some() || old.shared().is_some())
+    {
         Some(old) => {
             let was_finished = old.fields.stage.is_finished();
             tx.enqueue(&FollowItem { space: audience.space(), id, was_finished }).await

@@ -118,7 +118,12 @@ pub async fn update(tx: &mut Tx, audience: &Audience, item: &Item) -> Result<()>
     push(tx, audience, item).await
 }
 
-pub async fn set_repeat(tx: &mut Tx, audience: &Audience, id: ItemId, repeat: Option<&Repeat>) -> Result<()> {
+pub async fn set_repeat(
+    tx: &mut Tx,
+    audience: &Audience,
+    id: ItemId,
+    repeat: Option<&Repeat>,
+) -> Result<()> {
     sqlx::query("UPDATE items SET repeat = $3 WHERE space_id = $1 AND id = $2")
         .bind(audience.space())
         .bind(id)

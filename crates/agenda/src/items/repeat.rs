@@ -23,13 +23,18 @@ impl Repeat {
         let (Moment { now, zone }, today) = (moment, moment.today());
         let day = match self {
             Self::AfterDays(days) => today + TimeDelta::days((*days).max(1).into()),
-            Self::AfterMonths(months) => today.checked_add_months(Months::new((*months).max(1).into()))?,
+            Self::AfterMonths(months) => {
+                today.checked_add_months(Months::new((*months).max(1).into()))?
+            }
             Self::On(schedules) => {
                 let last_day = due.map_or(today, |due| due.date(zone).max(today));
                 let nexts = schedules.iter().filter_map(|schedule| {
-                    let zone = if let Schedule::Series(series) = schedule { series.zone() } else { zone };
+                    let zone =
+                        if let Schedule::Series(series) = schedule { series.zone() } else { zone };
                     match due.and_then(Due::instant) {
-                        Some(at) => schedule.next_after(at.max(now)).map(|next| (next, Due::At(next))),
+                        Some(at) => {
+                            schedule.next_after(at.max(now)).map(|next| (next, Due::At(next)))
+                        }
                         None => schedule
                             .next_after(Days::one(last_day).span(zone).end - TimeDelta::seconds(1))
                             .map(|next| (next, Due::On(zone.local(next).date()))),

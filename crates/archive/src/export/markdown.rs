@@ -85,8 +85,11 @@ impl Reader<'_> {
             .as_str()
             .filter(|place| !["chat", "personal", "family", "couple"].contains(place))
             .map(escaped);
-        let mut remarks =
-            vec![mark(row["place"] == "family", "shared with the family", "общее с семьёй"), mark(row["place"] == "couple", "just us", "только для нас двоих"), place];
+        let mut remarks = vec![
+            mark(row["place"] == "family", "shared with the family", "общее с семьёй"),
+            mark(row["place"] == "couple", "just us", "только для нас двоих"),
+            place,
+        ];
         let words = match section {
             "preferences" => {
                 remarks.push(mark(row["active"] == false, "inactive", "не действует"));

@@ -190,7 +190,9 @@ impl Export {
         {
             if row["place"] == "groups" {
                 (row["place"], row["batched"]) = ("chat".into(), true.into());
-            } else if row["place"] == "couple" || (row["place"] == "family" && !is_alone && section != "shopping") {
+            } else if row["place"] == "couple"
+                || (row["place"] == "family" && !is_alone && section != "shopping")
+            {
                 row["place"] = "personal".into();
             }
             let Some(named) = row["place"]

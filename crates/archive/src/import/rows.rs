@@ -95,9 +95,8 @@ impl<'a> Rows<'a> {
             row.extend(own.clone());
         }
 
-        let names = table.stored_columns()
-            .chain(own.keys().map(String::as_str))
-            .chain(["space_id"]);
+        let names =
+            table.stored_columns().chain(own.keys().map(String::as_str)).chain(["space_id"]);
         let (name, columns) = (table.name, names.collect::<Vec<_>>().join(", "));
         let (chosen, conflict) = match name {
             "chat_summaries" => (
@@ -188,7 +187,9 @@ impl<'a> Rows<'a> {
         for (name, column) in table.columns() {
             let old = &row[name];
             row[name] = match column {
-                Column::Ref(section) | Column::Parent(section) | Column::Within(section) => json!(new_id(section, old)),
+                Column::Ref(section) | Column::Parent(section) | Column::Within(section) => {
+                    json!(new_id(section, old))
+                }
                 Column::Refs(section) => old
                     .as_array()
                     .into_iter()

@@ -1,8 +1,8 @@
 //! Which action the answer to an open question asks for, whether it is pressed or typed.
 
 use actions::{
-    Action, CalendarAction, FactAction, Goal, ListTarget, perform_together, MemoryAction, Outcome, Refusal, Session,
-    ShoppingAction, Target, Thing, Undo, View, perform,
+    Action, CalendarAction, FactAction, Goal, ListTarget, MemoryAction, Outcome, Refusal, Session,
+    ShoppingAction, Target, Thing, Undo, View, perform, perform_together,
 };
 use agenda::{events::DAY_MINUTES, items::Kind};
 use db::Result;
@@ -13,7 +13,8 @@ use sanitize::Clean;
 use when::{Edit, Moment, Reading, Request, Schedule};
 
 use super::{decide::Decision, offers, onboarding, own_data, resume};
-use crate::{input::Input, 
+use crate::{
+    input::Input,
     questions::{self, Pending, Question},
     render,
     reply::Reply,
@@ -80,19 +81,27 @@ pub(super) async fn typed(
         (Pending::Whom(whom), Answer::Members(members)) => {
             Action::Address(whom.clone(), Some(members)).into()
         }
-        (pending @ (Pending::Partner(choices, _) | Pending::Doer(_, choices, _)), Answer::Members(named)) => {
-            match choices.iter().position(|choice| named.iter().eq([choice])) {
-                Some(index) => choose(session, pending, Some(index)).await?,
-                None => Decision::Pass,
-            }
+        (
+            pending @ (Pending::Partner(choices, _) | Pending::Doer(_, choices, _)),
+            Answer::Members(named),
+        ) => match choices.iter().position(|choice| named.iter().eq([choice])) {
+            Some(index) => choose(session, pending, Some(index)).await?,
+            None => Decision::Pass,
+        },
+        (Pending::ListName, Answer::ListName(name)) => {
+            Action::List(ListTarget::Named { name, is_ours: false }, ListOrder::Create).into()
         }
-        (Pending::ListName, Answer::ListName(name)) => Action::List(ListTarget::Named { name, is_ours: false }, ListOrder::Create).into(),
         (Pending::NewEntries(list), Answer::FactWords(words)) => {
-            let target = if list.is_some() { ListTarget::Unsaid(*list) } else { ListTarget::Shopping };
+            let target =
+                if list.is_some() { ListTarget::Unsaid(*list) } else { ListTarget::Shopping };
             Action::List(target, ListOrder::Add(intent::entries_in(&words, list.is_none()))).into()
         }
-        (Pending::Dependant, Answer::Dependants(sentence)) => Action::Memory(MemoryAction::Introduce(sentence)).into(),
-        (pending @ Pending::When { question, .. }, Answer::Yes) if question.options.len() == 1 => choose(session, pending, Some(0)).await?,
+        (Pending::Dependant, Answer::Dependants(sentence)) => {
+            Action::Memory(MemoryAction::Introduce(sentence)).into()
+        }
+        (pending @ Pending::When { question, .. }, Answer::Yes) if question.options.len() == 1 => {
+            choose(session, pending, Some(0)).await?
+        }
         // "Yes" chooses none of several.
         (Pending::Whom(whom), Answer::Yes) => {
             let only = if let [them, _me] = &whom.choices[..] { Some(them.clone()) } else { None };
@@ -101,9 +110,15 @@ pub(super) async fn typed(
         (Pending::Forget(..) | Pending::ForgetOrDelete(..) | Pending::Erasure, Answer::Yes) => {
             return Ok(Some(Reply::new(t.press_to_confirm())));
         }
-        (offer @ (Pending::Goods(_) | Pending::Entries(..) | Pending::PassOn(..) | Pending::Each(_) | Pending::Dates { .. } | Pending::CalendarFile(_)), Answer::Yes) => {
-            choose(session, offer, Some(0)).await?
-        }
+        (
+            offer @ (Pending::Goods(_)
+            | Pending::Entries(..)
+            | Pending::PassOn(..)
+            | Pending::Each(_)
+            | Pending::Dates { .. }
+            | Pending::CalendarFile(_)),
+            Answer::Yes,
+        ) => choose(session, offer, Some(0)).await?,
         _ => Decision::Pass,
     };
     Ok(match settle(session, question, decision).await? {
@@ -180,29 +195,52 @@ async fn choose(
         (Pending::OwnPurchase(task, names), Some(_)) => {
             Action::Shopping(ShoppingAction::Share(*task, names.clone()))
         }
-        (Pending::Goods(names), Some(_)) => Action::List(ListTarget::Id(None), ListOrder::Add(names.clone())),
-        (Pending::Entries(list, names), Some(_)) => Action::List(ListTarget::Id(Some(*list)), ListOrder::Add(names.clone())),
+        (Pending::Goods(names), Some(_)) => {
+            Action::List(ListTarget::Id(None), ListOrder::Add(names.clone()))
+        }
+        (Pending::Entries(list, names), Some(_)) => {
+            Action::List(ListTarget::Id(Some(*list)), ListOrder::Add(names.clone()))
+        }
         (Pending::PassOn(to, words), Some(_)) => Action::PassOn(to.clone(), words.clone()),
         (Pending::Each(orders), Some(_)) => Action::OrderEach(orders.clone()),
-        (Pending::Doer(task, members, kin), Some(index)) if let Some(member) = members.get(index) => {
-            let hand = Action::Order(Target::Thing(Thing::Item(*task)), Order::HandTo(Doers::One(*member)));
-            let actions = [hand].into_iter().chain(kin.map(|kin| Action::Relate(kin, Some(*member))));
-            let outcomes = perform_together(session, actions.map(|action| (action, None)).collect()).await?;
+        (Pending::Doer(task, members, kin), Some(index))
+            if let Some(member) = members.get(index) =>
+        {
+            let hand = Action::Order(
+                Target::Thing(Thing::Item(*task)),
+                Order::HandTo(Doers::One(*member)),
+            );
+            let actions =
+                [hand].into_iter().chain(kin.map(|kin| Action::Relate(kin, Some(*member))));
+            let outcomes =
+                perform_together(session, actions.map(|action| (action, None)).collect()).await?;
             return render::outcomes(session, outcomes).await.map(Decision::from);
         }
         (Pending::Doer(task, ..), _) => Action::Show(View::Thing(Thing::Item(*task))),
-        (Pending::Partner(members, words), Some(index)) if let Some(member) = members.get(index) => {
+        (Pending::Partner(members, words), Some(index))
+            if let Some(member) = members.get(index) =>
+        {
             let related = super::act(session, Action::Relate(Kin::Partner, Some(*member))).await?;
-            let resumed = resume(session, &Input::of_words(words.clone(), session.now()), None).await?;
-            return Ok(resumed.unwrap_or_else(|| Reply::new(session.texts().say_it_again())).then(related).into());
+            let resumed =
+                resume(session, &Input::of_words(words.clone(), session.now()), None).await?;
+            return Ok(resumed
+                .unwrap_or_else(|| Reply::new(session.texts().say_it_again()))
+                .then(related)
+                .into());
         }
-        (Pending::Statement { words, keeps, said_at }, Some(index)) if let Some(keep) = keeps.get(index) => {
-            let intent = intent::kept_as(*keep, words, Moment { now: *said_at, zone: session.prefs().zone });
-            let reply = resume(session, &Input::of_words(words.clone(), *said_at), Some(intent)).await?;
+        (Pending::Statement { words, keeps, said_at }, Some(index))
+            if let Some(keep) = keeps.get(index) =>
+        {
+            let intent =
+                intent::kept_as(*keep, words, Moment { now: *said_at, zone: session.prefs().zone });
+            let reply =
+                resume(session, &Input::of_words(words.clone(), *said_at), Some(intent)).await?;
             return Ok(reply.map_or(Decision::Pass, Decision::from));
         }
         (Pending::Dates { notice, written_at, left_out }, Some(index)) => {
-            return offers::answer_dates(session, notice, *written_at, left_out, index).await.map(Decision::from);
+            return offers::answer_dates(session, notice, *written_at, left_out, index)
+                .await
+                .map(Decision::from);
         }
         (Pending::Whom(whom), Some(index)) => {
             Action::Address(whom.clone(), whom.choices.get(index).cloned())

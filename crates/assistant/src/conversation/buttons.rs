@@ -1,9 +1,9 @@
 //! Which action a button asks for. Its reply takes the place of the message that was pressed.
 
 use actions::{
-    Action, CalendarAction, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction, ListTarget,
-    MemoryAction, MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction, Refusal,
-    ReminderAction, Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
+    Action, CalendarAction, Change, EventAction, FactAction, FamilyAction, Goal, ItemAction,
+    ListTarget, MemoryAction, MemoryChange, OccurrenceAction, Outcome, Period, PreferenceAction,
+    Refusal, ReminderAction, Session, ShoppingAction, Shown, Thing, Undo, View, Window, perform,
 };
 use agenda::items::Stage;
 use chrono::{DateTime, NaiveDate, TimeDelta};
@@ -49,7 +49,10 @@ pub(crate) async fn respond(
                 None => Ok(Some(Reply::new(t.question_expired()))),
             },
             Press::Family(OnFamily::AddDependant) => {
- questions::ask(session, Pending::Dependant, t.ask_dependant(), Vec::new()).await.map(Some) }
+                questions::ask(session, Pending::Dependant, t.ask_dependant(), Vec::new())
+                    .await
+                    .map(Some)
+            }
             Press::RetryJobs => alerts::retry_dead_jobs(session).await,
             // In a message of its own, since a text can't be edited into a file.
             Press::CalendarFile if !session.audience().is_group() => {
@@ -81,13 +84,18 @@ pub(crate) async fn respond(
             })
         }
         (Press::Tick(_, listing), _) => show(session, list_of(listing)).await?,
-        (Press::Good(id, _), Outcome::Done(ref done)) if let Change::List(view, _) = &done.change => {
-            done.undo.into_iter().fold(render::lists::page_with(session, view, id), |list, id| list.about(Topic::Undo(id)))
+        (Press::Good(id, _), Outcome::Done(ref done))
+            if let Change::List(view, _) = &done.change =>
+        {
+            done.undo.into_iter().fold(render::lists::page_with(session, view, id), |list, id| {
+                list.about(Topic::Undo(id))
+            })
         }
         // The list itself shows what became of it.
-        (Press::List(id, OnList::Reuse), Outcome::Done(done)) => {
-            done.undo.into_iter().fold(show(session, View::List(id, 0)).await?, |list, id| list.about(Topic::Undo(id)))
-        }
+        (Press::List(id, OnList::Reuse), Outcome::Done(done)) => done
+            .undo
+            .into_iter()
+            .fold(show(session, View::List(id, 0)).await?, |list, id| list.about(Topic::Undo(id))),
         (Press::DeleteNote(_), _) => show(session, View::Notes).await?,
         (Press::Pref(..), Outcome::Refused(Refusal::NotFound)) => {
             show(session, View::Preferences(Window::page(0))).await?
@@ -206,8 +214,12 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             }
             OnItem::Priority(priority) => Action::Item(id, ItemAction::Priority(priority)),
             OnItem::Private(secret) => Action::Item(id, ItemAction::Secret(secret)),
-            OnItem::HandBack => Action::Order(actions::Target::Thing(Thing::Item(id)), Order::HandBack),
-            OnItem::Swap => Action::Order(actions::Target::Thing(Thing::Item(id)), Order::Swap(None)),
+            OnItem::HandBack => {
+                Action::Order(actions::Target::Thing(Thing::Item(id)), Order::HandBack)
+            }
+            OnItem::Swap => {
+                Action::Order(actions::Target::Thing(Thing::Item(id)), Order::Swap(None))
+            }
             OnItem::Delete => Action::Item(id, ItemAction::Delete),
         },
         Press::Events(page) => Action::Show(View::Events(Window::page(page))),

@@ -1,8 +1,8 @@
 //! Which action an intent asks for.
 
 use actions::{
-    Action, ListTarget, MemoryAction, PreferenceAction, Session, ShoppingAction, Target, Thing, Undo, View,
-    Window,
+    Action, ListTarget, MemoryAction, PreferenceAction, Session, ShoppingAction, Target, Thing,
+    Undo, View, Window,
 };
 use agenda::items::Kind;
 use db::Result;
@@ -71,7 +71,9 @@ pub(super) async fn decide(
         Intent::AddChore(words, doers) => Action::AddChore(words, doers),
         Intent::Relation(kin, member) => Action::Relate(kin, Some(member)),
         Intent::Dose(words, at) => Action::Memory(MemoryAction::Dose(words, at)),
-        Intent::Offer(keeps) => return offers::statement(session, &input.text, keeps).await.map(Decision::from),
+        Intent::Offer(keeps) => {
+            return offers::statement(session, &input.text, keeps).await.map(Decision::from);
+        }
         Intent::Greeting => return Ok(Reply::new(t.hello()).about(Topic::Aside).into()),
         Intent::Remember(words) => {
             suggestions::consider(session, &words).await?;

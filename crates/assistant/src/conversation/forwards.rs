@@ -18,7 +18,8 @@ const EVENING: NaiveTime = NaiveTime::from_hms_opt(19, 0, 0).expect("a valid tim
 
 pub(super) async fn offer(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
     if let Some(written_at) = input.forwards.first().and_then(|forward| forward.forwarded_from)
-        && let Some(dates) = super::offers::dates(session, &input.forwarded_text(), written_at, Vec::new()).await?
+        && let Some(dates) =
+            super::offers::dates(session, &input.forwarded_text(), written_at, Vec::new()).await?
     {
         return Ok(Some(dates));
     }

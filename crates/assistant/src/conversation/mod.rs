@@ -59,7 +59,8 @@ pub(crate) async fn respond(session: &mut Session, input: &Input) -> Result<Opti
 
 /// "Just us" has to wait while it is not known who the other one is.
 async fn ask_for_partner(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
-    if session.audience().is_group() || memory::facts::sharing::for_partners(&input.text).is_none() {
+    if session.audience().is_group() || memory::facts::sharing::for_partners(&input.text).is_none()
+    {
         return Ok(None);
     }
     let others = session.others().await?;
@@ -67,12 +68,17 @@ async fn ask_for_partner(session: &mut Session, input: &Input) -> Result<Option<
         return Ok(None);
     }
     let (t, labels) = (session.texts(), others.iter().map(actions::describe::name).collect());
-    let pending = Pending::Partner(others.iter().map(|other| other.id).collect(), input.text.clone());
+    let pending =
+        Pending::Partner(others.iter().map(|other| other.id).collect(), input.text.clone());
     questions::ask(session, pending, t.who_is_your(t.kin(Kin::Partner)), labels).await.map(Some)
 }
 
 /// Acts on words of the person's that waited for a button, as of when they were said.
-async fn resume(session: &mut Session, input: &Input, intent: Option<Intent>) -> Result<Option<Reply>> {
+async fn resume(
+    session: &mut Session,
+    input: &Input,
+    intent: Option<Intent>,
+) -> Result<Option<Reply>> {
     let source = session.source_mut();
     (source.words, source.sent_at) = (input.text.clone(), input.sent_at);
     let context = Context::about(session, &input.text, None).await?;

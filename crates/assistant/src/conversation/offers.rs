@@ -16,7 +16,11 @@ use crate::{
 /// Of one notice. Each is a button.
 const MAX_DATES: usize = 30;
 
-pub(super) async fn statement(session: &mut Session, words: &Clean, keeps: Vec<Keep>) -> Result<Reply> {
+pub(super) async fn statement(
+    session: &mut Session,
+    words: &Clean,
+    keeps: Vec<Keep>,
+) -> Result<Reply> {
     let t = session.texts();
     let label = |keep: &Keep| match keep {
         Keep::Reminder => t.as_reminder(),
@@ -26,28 +30,60 @@ pub(super) async fn statement(session: &mut Session, words: &Clean, keeps: Vec<K
         Keep::Fact => t.as_fact(),
     };
     let labels = keeps.iter().map(label).collect();
-    let pending = Pending::Statement { words: words.clone(), keeps, said_at: session.source().sent_at };
+    let pending =
+        Pending::Statement { words: words.clone(), keeps, said_at: session.source().sent_at };
     let buttons = questions::offer(session, pending, labels).await?;
-    Ok(Reply::new(t.keep_this_as()).rows(buttons.chunks(2).map(<[_]>::to_vec)).then_maybe(render::closed_notice(session)))
+    Ok(Reply::new(t.keep_this_as())
+        .rows(buttons.chunks(2).map(<[_]>::to_vec))
+        .then_maybe(render::closed_notice(session)))
 }
 
 /// The dates of a forwarded notice, to tick and add. `None` unless it has several.
-pub(super) async fn dates(session: &mut Session, notice: &Clean, written_at: DateTime<Utc>, left_out: Vec<usize>) -> Result<Option<Reply>> {
-    let (t, found) = (session.texts(), intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone }));
+pub(super) async fn dates(
+    session: &mut Session,
+    notice: &Clean,
+    written_at: DateTime<Utc>,
+    left_out: Vec<usize>,
+) -> Result<Option<Reply>> {
+    let (t, found) = (
+        session.texts(),
+        intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone }),
+    );
     if found.len() < 2 {
         return Ok(None);
     }
-    let line = |(place, (words, _)): (usize, &(Clean, _))| format!("{} {words}", if left_out.contains(&place) { "▫️" } else { "✅" });
+    let line = |(place, (words, _)): (usize, &(Clean, _))| {
+        format!("{} {words}", if left_out.contains(&place) { "▫️" } else { "✅" })
+    };
     let lines = Vec::from_iter(found.iter().take(MAX_DATES).enumerate().map(line));
-    let text = [t.dates_in_notice()].into_iter().chain(lines.iter().cloned()).chain(t.beyond(found.len(), MAX_DATES));
-    let labels = [t.add_ticked(lines.len() - left_out.len())].into_iter().chain(lines.iter().cloned()).collect();
+    let text = [t.dates_in_notice()]
+        .into_iter()
+        .chain(lines.iter().cloned())
+        .chain(t.beyond(found.len(), MAX_DATES));
+    let labels = [t.add_ticked(lines.len() - left_out.len())]
+        .into_iter()
+        .chain(lines.iter().cloned())
+        .collect();
     let text = Vec::from_iter(text).join("\n");
-    questions::ask(session, Pending::Dates { notice: notice.clone(), written_at, left_out }, text, labels).await.map(Some)
+    questions::ask(
+        session,
+        Pending::Dates { notice: notice.clone(), written_at, left_out },
+        text,
+        labels,
+    )
+    .await
+    .map(Some)
 }
 
 /// The first answer adds what is ticked, and each other ticks or unticks a date. The notice is
 /// someone else's words, and so no ground for sharing.
-pub(super) async fn answer_dates(session: &mut Session, notice: &Clean, written_at: DateTime<Utc>, left_out: &[usize], choice: usize) -> Result<Reply> {
+pub(super) async fn answer_dates(
+    session: &mut Session,
+    notice: &Clean,
+    written_at: DateTime<Utc>,
+    left_out: &[usize],
+    choice: usize,
+) -> Result<Reply> {
     let mut left_out = left_out.to_vec();
     if let Some(place) = choice.checked_sub(1).filter(|place| *place < MAX_DATES) {
         match left_out.iter().position(|one| *one == place) {
@@ -58,7 +94,19 @@ pub(super) async fn answer_dates(session: &mut Session, notice: &Clean, written_
     }
     session.source_mut().words = Clean::default();
     let found = intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone });
-    let ticked = found.into_iter().take(MAX_DATES).enumerate().filter(|(place, _)| !left_out.contains(place));
-    let outcomes = perform_together(session, ticked.map(|(_, (_, plan))| (Action::AddEvent(plan), None)).collect()).await?;
-    if outcomes.is_empty() { Ok(Reply::new(session.texts().cancelled())) } else { render::outcomes(session, outcomes).await }
+    let ticked = found
+        .into_iter()
+        .take(MAX_DATES)
+        .enumerate()
+        .filter(|(place, _)| !left_out.contains(place));
+    let outcomes = perform_together(
+        session,
+        ticked.map(|(_, (_, plan))| (Action::AddEvent(plan), None)).collect(),
+    )
+    .await?;
+    if outcomes.is_empty() {
+        Ok(Reply::new(session.texts().cancelled()))
+    } else {
+        render::outcomes(session, outcomes).await
+    }
 }

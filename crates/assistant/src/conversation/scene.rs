@@ -1,7 +1,8 @@
 //! Gathers what the rules may know beside the words: the open question, and what "it" means.
 
 use actions::{ChangeId, Session, Thing};
-use agenda::{lists::ListId, 
+use agenda::{
+    lists::ListId,
     occurrences::{self, Occurrence, Of},
     reminders,
 };
@@ -115,7 +116,9 @@ impl Context {
 
     /// The named list that the bot's message in question showed or changed.
     pub(super) fn list(&self) -> Option<ListId> {
-        self.spoken.topics.iter().find_map(|topic| if let Topic::List(id) | Topic::SpokenList(id) = topic { Some(*id) } else { None })
+        self.spoken.topics.iter().find_map(|topic| {
+            if let Topic::List(id) | Topic::SpokenList(id) = topic { Some(*id) } else { None }
+        })
     }
 
     /// The last change that the bot's message in question confirmed.
@@ -153,7 +156,12 @@ impl Context {
             // If the model spoke too, a bare time may be an answer to the model.
             is_just_confirmed: is_at_hand && !has(Topic::Talk) && !has(Topic::Unasked),
             follows_addition: is_at_hand && has(Topic::AddedGoods),
-            follows_list: self.list().is_some() || self.spoken.topics.iter().any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods)),
+            follows_list: self.list().is_some()
+                || self
+                    .spoken
+                    .topics
+                    .iter()
+                    .any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods)),
             follows_change: self.change().is_some(),
             asked: self.asked(),
         }

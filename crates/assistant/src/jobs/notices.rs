@@ -38,7 +38,8 @@ pub(crate) async fn joined(assistant: Assistant, lease: Arc<Lease<Joined>>) -> R
     let guest = Audience::of(&mut tx, lease.job.person).await?;
     if let Some(host) = lease.job.invited_by {
         let mut session = Session::within(tx, &assistant.services, host).await?;
-        let (t, name) = (session.texts(), guest.speaker().as_ref().map(describe::name).unwrap_or_default());
+        let (t, name) =
+            (session.texts(), guest.speaker().as_ref().map(describe::name).unwrap_or_default());
         speak::mention(
             &mut session,
             Reply::new(t.person_joined(&name)).row([(t.remove(), Press::Remove(guest.chat_id()))]),

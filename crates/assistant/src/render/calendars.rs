@@ -57,7 +57,9 @@ fn name(one: &Subscription) -> String {
 fn buttons(chat: &Chat, one: &Subscription, name: Option<String>) -> [(String, Press); 2] {
     let (t, press) = (chat.texts(), |action| Press::Calendar(one.id, action));
     let moving = match one.whose(chat.audience()) {
-        Whose::Own | Whose::Couple => (t.share_with_family(), press(OnCalendar::Keep(Whose::Family))),
+        Whose::Own | Whose::Couple => {
+            (t.share_with_family(), press(OnCalendar::Keep(Whose::Family)))
+        }
         Whose::Family => (t.make_personal(), press(OnCalendar::Keep(Whose::Own))),
     };
     [(name.map_or(t.unsubscribe(), |name| format!("✕ {name}")), press(OnCalendar::Remove)), moving]

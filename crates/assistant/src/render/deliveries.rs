@@ -126,7 +126,8 @@ pub(crate) fn catch_up(chat: &Chat, CatchUp { list, page, all }: &CatchUp) -> Re
 /// "Did Mum take her pills?" It tells what was marked, which is all that the bot knows.
 pub(super) async fn records(session: &mut Session, records: &[Record]) -> Result<Reply> {
     let members = session.sharing(people::Whose::Family).await?;
-    let blocks = records.iter().map(|record| describe::record(session, record, &members).join("\n"));
+    let blocks =
+        records.iter().map(|record| describe::record(session, record, &members).join("\n"));
     Ok(Reply::new(Vec::from_iter(blocks).join("\n\n")))
 }
 

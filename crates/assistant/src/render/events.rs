@@ -92,11 +92,15 @@ async fn whose(session: &mut Session, event: &Event) -> Result<String> {
     let (t, lines) = (session.texts(), [describe::event(session, event)].into_iter());
     let described = Vec::from_iter(lines.chain(notices(session, event).await?)).join("\n");
     Ok(match event.whose(session.audience()) {
-        whose @ (Whose::Family | Whose::Couple) => [if whose == Whose::Family { t.family_event(described) } else { t.couples_event(described) }]
-            .into_iter()
-            .chain(seen_by(session, whose).await?)
-            .collect::<Vec<_>>()
-            .join("\n"),
+        whose @ (Whose::Family | Whose::Couple) => [if whose == Whose::Family {
+            t.family_event(described)
+        } else {
+            t.couples_event(described)
+        }]
+        .into_iter()
+        .chain(seen_by(session, whose).await?)
+        .collect::<Vec<_>>()
+        .join("\n"),
         Whose::Own if session.is_closed() => {
             format!("{}\n{}", t.group_event(described), t.only_the_groups_own())
         }

@@ -48,7 +48,12 @@ pub(super) fn joined(chat: &Chat, Joined { members, unshown }: &Joined) -> Reply
         .then_maybe(describe::assumed_zone(chat).map(Reply::new))
 }
 
-pub(super) fn show(chat: &Chat, members: &[Person], dependants: &[(Dependant, Whose)], invitation: Option<InvitationId>) -> Reply {
+pub(super) fn show(
+    chat: &Chat,
+    members: &[Person],
+    dependants: &[(Dependant, Whose)],
+    invitation: Option<InvitationId>,
+) -> Reply {
     let (t, days) = (chat.texts(), invitations::VALID_FOR.num_days());
     let link = if chat.audience().is_owner() {
         t.family_link(days)
@@ -56,8 +61,15 @@ pub(super) fn show(chat: &Chat, members: &[Person], dependants: &[(Dependant, Wh
         t.family_link_for_users(days)
     };
     let dependant = |(one, whose): &(Dependant, Whose)| {
- format!("{}{} ({})", if *whose == Whose::Family { "" } else { "🔒 " }, one.name, t.kin(one.kin)) };
-    let named = (!dependants.is_empty()).then(|| t.children_and_pets(Vec::from_iter(dependants.iter().map(dependant)).join(", ")));
+        format!(
+            "{}{} ({})",
+            if *whose == Whose::Family { "" } else { "🔒 " },
+            one.name,
+            t.kin(one.kin)
+        )
+    };
+    let named = (!dependants.is_empty())
+        .then(|| t.children_and_pets(Vec::from_iter(dependants.iter().map(dependant)).join(", ")));
     Reply::new(t.your_family(families::public_id(members), describe::names(members)))
         .then_maybe(named.map(Reply::new))
         .then_maybe(invitation.map(|invitation| with_link(link, invitation)))

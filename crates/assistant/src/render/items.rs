@@ -22,18 +22,29 @@ pub(super) async fn change(
     Ok(match change {
         ItemChange::Added => added(session, item).then_maybe(also_seen_by(session, item)),
         ItemChange::CameRound => {
-            Reply::new(t.done_and_next(item.fields.title.truncated(300), next_time(session, item))).about(Topic::Item(item.id))
+            Reply::new(t.done_and_next(item.fields.title.truncated(300), next_time(session, item)))
+                .about(Topic::Item(item.id))
         }
         ItemChange::Handed => {
             let (me, chore) = (session.audience().speaker_id(), item.chore.as_ref());
             match chore.filter(|chore| me.is_none_or(|me| !chore.parts.members.contains(&me))) {
                 Some(chore) => {
-                    let name = chore.parts.doer.and_then(|doer| chore.name_of(doer)).cloned().unwrap_or_default();
-                    Reply::new(t.handed_back_to(name, item.fields.title.truncated(300))).about(Topic::Talk)
+                    let name = chore
+                        .parts
+                        .doer
+                        .and_then(|doer| chore.name_of(doer))
+                        .cloned()
+                        .unwrap_or_default();
+                    Reply::new(t.handed_back_to(name, item.fields.title.truncated(300)))
+                        .about(Topic::Talk)
                 }
                 None => {
                     let set = Reply::new(t.task_is_set(describe::chore(session, item).join("\n")));
-                    let topic = if session.audience().is_group() { Topic::Talk } else { Topic::Item(item.id) };
+                    let topic = if session.audience().is_group() {
+                        Topic::Talk
+                    } else {
+                        Topic::Item(item.id)
+                    };
                     set.then_maybe(also_seen_by(session, item)).about(topic)
                 }
             }
@@ -77,13 +88,16 @@ pub(super) async fn change(
 fn also_seen_by(chat: &Chat, item: &Item) -> Option<Reply> {
     let (chore, me) = (item.shared()?, chat.audience().speaker_id());
     let others = chore.parts.members.iter().filter(|member| Some(**member) != me);
-    let names = Vec::from_iter(others.filter_map(|member| Some(memory::one_line(chore.name_of(*member)?, 64))));
+    let names = Vec::from_iter(
+        others.filter_map(|member| Some(memory::one_line(chore.name_of(*member)?, 64))),
+    );
     Some(Reply::new(chat.texts().seen_by(names.join(", "))))
 }
 
 /// When a repeating task is due again, and whose turn that is.
 pub(super) fn next_time(chat: &Chat, task: &Item) -> String {
-    let parts = [task.fields.due.map(|due| chat.calendar().long_due(due)), describe::doer(chat, task)];
+    let parts =
+        [task.fields.due.map(|due| chat.calendar().long_due(due)), describe::doer(chat, task)];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
 
@@ -93,7 +107,9 @@ pub(super) fn chore_button(chat: &Chat, task: &Item) -> Option<(String, Press)> 
     let (label, action) = match () {
         () if task.fields.stage.is_finished() => return None,
         () if parts.turns.contains(&me) => (t.swap_turns(), OnItem::Swap),
-        () if parts.doer == Some(me) && parts.asker.is_some_and(|asker| asker != me) => (t.hand_back(), OnItem::HandBack),
+        () if parts.doer == Some(me) && parts.asker.is_some_and(|asker| asker != me) => {
+            (t.hand_back(), OnItem::HandBack)
+        }
         () => return None,
     };
     Some((label, Press::Item(task.id, action)))
@@ -133,7 +149,8 @@ fn card(chat: &Session, item: &Item, lines: impl IntoIterator<Item = String>) ->
             .then(|| button(t.set_priority(), OnItem::Priority(next_priority))),
     ];
     let second_row = [
-        (chat.settings().notion.is_some() && item.shared().is_none()).then(|| button(secrecy, OnItem::Private(!fields.secret))),
+        (chat.settings().notion.is_some() && item.shared().is_none())
+            .then(|| button(secrecy, OnItem::Private(!fields.secret))),
         Some(button(t.delete(), OnItem::Delete)),
         Some((t.to_list(), Press::View(Listing::List(item.kind, 0)))),
     ];

@@ -40,24 +40,43 @@ pub(super) fn topic(list: &List, round: Option<RoundId>) -> Option<Topic> {
 }
 
 /// A chat that has not seen this list gets it; in place of the confirmation, if that `is_alone`.
-pub(super) async fn change(session: &mut Session, view: &ListView, change: ListChange, is_alone: bool) -> Result<Reply> {
+pub(super) async fn change(
+    session: &mut Session,
+    view: &ListView,
+    change: ListChange,
+    is_alone: bool,
+) -> Result<Reply> {
     let (t, is_shopping) = (session.texts(), view.list.is_shopping());
     let with_unknown = |done, unknown: &[Clean]| {
-        Reply::lines([done].into_iter().chain((!unknown.is_empty()).then(|| t.not_on_the_list(joined(unknown)))))
+        Reply::lines(
+            [done]
+                .into_iter()
+                .chain((!unknown.is_empty()).then(|| t.not_on_the_list(joined(unknown)))),
+        )
     };
     let done = match &change {
         ListChange::Added { new, merged } => {
             let names = joined(new.iter().map(|good| &good.name).chain(merged));
-            Reply::new(if is_shopping { t.added_to_list(names) } else { t.added_to_named_list(&view.list.name, names) })
+            Reply::new(if is_shopping {
+                t.added_to_list(names)
+            } else {
+                t.added_to_named_list(&view.list.name, names)
+            })
         }
-        ListChange::Ticked(names, unknown) if is_shopping => with_unknown(t.bought(joined(names)), unknown),
+        ListChange::Ticked(names, unknown) if is_shopping => {
+            with_unknown(t.bought(joined(names)), unknown)
+        }
         ListChange::Ticked(names, unknown) => with_unknown(t.ticked(joined(names)), unknown),
         ListChange::Removed(names, unknown) => with_unknown(t.deleted(joined(names)), unknown),
         ListChange::Unticked(names) if is_shopping => Reply::new(t.to_buy_again(joined(names))),
         ListChange::Unticked(names) => Reply::new(t.unticked(joined(names))),
         ListChange::Renamed(old) => Reply::new(t.list_renamed(old, &view.list.name)),
-        ListChange::Deleted => return Ok(Reply::new(t.list_deleted(&view.list.name)).about(Topic::Talk)),
-        ListChange::Created => return Ok(Reply::new(t.new_list()).then(show(session, view, 0).await?)),
+        ListChange::Deleted => {
+            return Ok(Reply::new(t.list_deleted(&view.list.name)).about(Topic::Talk));
+        }
+        ListChange::Created => {
+            return Ok(Reply::new(t.new_list()).then(show(session, view, 0).await?));
+        }
         ListChange::Relocated | ListChange::Restored => return show(session, view, 0).await,
     };
     let (mut done, mut list) = (done.about(Topic::Talk), page(session, view, 0));
@@ -114,16 +133,26 @@ pub(crate) fn page_with(chat: &Chat, view: &ListView, id: GoodId) -> Reply {
 
 pub(super) fn page(chat: &Chat, view @ ListView { list, goods }: &ListView, number: u32) -> Reply {
     let t = chat.texts();
-    let Some(topic) = topic(list, goods.first().map(|good| good.round)) else { return Reply::new(t.nothing_to_buy()) };
+    let Some(topic) = topic(list, goods.first().map(|good| good.round)) else {
+        return Reply::new(t.nothing_to_buy());
+    };
     let (all, is_by_aisle) = in_order(view);
     let count = u32::try_from(all.len().div_ceil(PAGE_SIZE)).unwrap_or(u32::MAX).max(1);
     let at = actions::Page { number: number.min(count - 1), count, skip: 0 };
     let shown = all.chunks(PAGE_SIZE).nth(at.number as usize).unwrap_or_default();
     let is_all_bought = list.is_shopping() && goods.iter().all(|good| good.is_bought);
-    let mut lines = vec![super::parts::heading(at, if is_all_bought { t.all_bought() } else { title(chat, list) })];
+    let mut lines = vec![super::parts::heading(
+        at,
+        if is_all_bought { t.all_bought() } else { title(chat, list) },
+    )];
     let line = |good: &Good| format!("{} {}", if good.is_bought { "✅" } else { "▫️" }, good.name);
     for group in shown.chunk_by(|one, next| !is_by_aisle || aisle(&one.name) == aisle(&next.name)) {
-        lines.extend(group.first().filter(|_| is_by_aisle).map(|first| format!("\n{}", t.aisle(aisle(&first.name)))));
+        lines.extend(
+            group
+                .first()
+                .filter(|_| is_by_aisle)
+                .map(|first| format!("\n{}", t.aisle(aisle(&first.name)))),
+        );
         lines.extend(group.iter().map(|good| one_line(&line(good), MAX_LINE_CHARS)));
     }
     lines.extend(goods.is_empty().then(|| t.list_is_empty()));
@@ -143,7 +172,8 @@ fn own_buttons(chat: &Chat, ListView { list, goods }: &ListView) -> Vec<Vec<(Str
     }
     let is_mine = list.author_id == chat.audience().speaker_id();
     let moving = moves(chat, list.whose(chat.audience())).into_iter().filter(|_| is_mine);
-    let reuse = goods.iter().any(|good| good.is_bought).then(|| (t.untick_all(), press(OnList::Reuse)));
+    let reuse =
+        goods.iter().any(|good| good.is_bought).then(|| (t.untick_all(), press(OnList::Reuse)));
     vec![
         moving.map(|(label, whose)| (label, press(OnList::Keep(whose)))).collect(),
         reuse.into_iter().chain([(t.delete_list(), press(OnList::Delete))]).collect(),
@@ -157,9 +187,14 @@ pub(super) fn all(chat: &Chat, lists: &[(usize, List)]) -> Reply {
         let whose = if list.is_shopping() { Whose::Own } else { list.whose(chat.audience()) };
         format!("{} — {open} {}", title(chat, list), mark(whose)).trim_end().to_owned()
     };
-    let button = |(_, list): &(usize, List)| (title(chat, list), Press::List(list.id, OnList::Page(0)));
-    let lines = [t.your_lists()].into_iter().chain(lists.iter().map(line)).chain([format!("\n{}", t.how_to_make_a_list())]);
-    let buttons = lists[..lists.len().min(MAX_LIST_BUTTONS)].chunks(2).map(|pair| pair.iter().map(button));
+    let button =
+        |(_, list): &(usize, List)| (title(chat, list), Press::List(list.id, OnList::Page(0)));
+    let lines = [t.your_lists()]
+        .into_iter()
+        .chain(lists.iter().map(line))
+        .chain([format!("\n{}", t.how_to_make_a_list())]);
+    let buttons =
+        lists[..lists.len().min(MAX_LIST_BUTTONS)].chunks(2).map(|pair| pair.iter().map(button));
     noting_closed(chat, Reply::lines(lines).rows(buttons))
 }
 
@@ -169,7 +204,8 @@ pub(super) fn which(chat: &Chat, fitting: &[Good], is_removal: bool) -> Reply {
     if fitting.is_empty() {
         return Reply::new(t.list_is_empty());
     }
-    let press = |good: &Good| if is_removal { Press::Unlist(good.id) } else { Press::Good(good.id, true) };
+    let press =
+        |good: &Good| if is_removal { Press::Unlist(good.id) } else { Press::Good(good.id, true) };
     Reply::new(if is_removal { t.which_entry_to_remove() } else { t.which_entry_to_tick() })
         .rows(fitting.iter().take(PAGE_SIZE).map(|good| [(good.name.to_string(), press(good))]))
         .row([(t.cancel(), Press::Keep)])

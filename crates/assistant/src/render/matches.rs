@@ -18,10 +18,17 @@ pub(super) fn things(chat: &Chat, first: &[(Thing, Shown)], total: usize) -> Rep
         Thing::Event(id) => Press::open(Entry::Event(id)),
         Thing::Occurrence(_) | Thing::Errand(_) => None,
     };
-    let described = Vec::from_iter(first.iter().filter_map(|(thing, shown)| Some((candidate(chat, shown)?, open(thing)))));
+    let described = Vec::from_iter(
+        first.iter().filter_map(|(thing, shown)| Some((candidate(chat, shown)?, open(thing)))),
+    );
     let heading = if first.is_empty() { t.nothing_on_that() } else { t.found() };
-    let lines = [heading].into_iter().chain(described.iter().map(|((line, _), _)| line.clone())).chain(t.beyond(total, first.len()));
-    let list = Reply::lines(lines).rows(described.iter().map(|((_, label), press)| press.map(|press| (label.clone(), press))));
+    let lines = [heading]
+        .into_iter()
+        .chain(described.iter().map(|((line, _), _)| line.clone()))
+        .chain(t.beyond(total, first.len()));
+    let list = Reply::lines(lines).rows(
+        described.iter().map(|((_, label), press)| press.map(|press| (label.clone(), press))),
+    );
     noting_closed(chat, list)
 }
 
@@ -30,7 +37,12 @@ pub(super) fn best(chat: &Chat, Matches { things, entries, memories }: &Matches)
     let mut lines = Vec::from_iter(memories.iter().filter_map(|memory| found_line(chat, memory)));
     lines.extend(things.iter().filter_map(|shown| Some(candidate(chat, shown)?.0)));
     lines.extend(entries.iter().map(|(list, good)| {
-        format!("• {}: {}{}", lists::title(chat, list), one_line(&good.name, 120), if good.is_bought { " ✅" } else { "" })
+        format!(
+            "• {}: {}{}",
+            lists::title(chat, list),
+            one_line(&good.name, 120),
+            if good.is_bought { " ✅" } else { "" }
+        )
     }));
     lines.insert(0, if lines.is_empty() { t.nothing_on_that() } else { t.best_matches() });
     noting_closed(chat, Reply::lines(lines).leaving(Trace::Heading))

@@ -186,7 +186,8 @@ pub(super) fn found_line(chat: &Chat, memory: &Memory) -> Option<String> {
 
 pub(super) fn search(chat: &Chat, found: &[Memory], oldest: Option<DateTime<Utc>>) -> Reply {
     let (t, calendar) = (chat.texts(), chat.calendar());
-    let mut lines: Vec<_> = found.iter().filter_map(|memory| found_line(chat, memory)).take(MAX_FOUND).collect();
+    let mut lines: Vec<_> =
+        found.iter().filter_map(|memory| found_line(chat, memory)).take(MAX_FOUND).collect();
     lines.insert(0, if lines.is_empty() { t.nothing_found() } else { t.found() });
     let reach = Reply::new(t.messages_go_back_to(calendar.day_of(oldest.unwrap_or(chat.now()))));
     noting_closed(chat, Reply::lines(lines).then(reach).leaving(Trace::Heading))

@@ -19,7 +19,6 @@ mod preferences;
 mod questions;
 mod reminders;
 
-
 use actions::{
     Change, Chat, Done, EventChange, ItemChange, Outcome, Period, Refusal, ReminderChange, Session,
     Shown,
@@ -209,7 +208,10 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::Matches(found) => matches::best(session, &found),
         Shown::Card(card) => household::card(session, &card),
         Shown::Doses(doses) => household::doses(session, &doses).await?,
-        Shown::Completions(task, latest) => Reply::lines(actions::describe::completions(session, &task, &latest)).about(Topic::Item(task.id)),
+        Shown::Completions(task, latest) => {
+            Reply::lines(actions::describe::completions(session, &task, &latest))
+                .about(Topic::Item(task.id))
+        }
         Shown::Turns(tasks) => household::turns(session, &tasks),
         Shown::Facts(filter, page) => memory::list(session, filter, &page),
         Shown::Fact(fact, why) => {
@@ -222,7 +224,9 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         }
         Shown::Preferences(page) => preferences::list(session, &page),
         Shown::Preference(preference) => preferences::card(session, &preference),
-        Shown::Family { members, dependants, invitation } => family::show(session, &members, &dependants, invitation),
+        Shown::Family { members, dependants, invitation } => {
+            family::show(session, &members, &dependants, invitation)
+        }
         Shown::Group { is_linked } => family::group(session, is_linked),
     })
 }

@@ -4,7 +4,7 @@ use actions::{Chat, ErrandNews, EventNews, News, describe};
 use memory::one_line;
 use messenger::outbox::Outgoing;
 
-use super::{calendars, family, parts::section, questions, household, lists};
+use super::{calendars, family, household, lists, parts::section, questions};
 use crate::reply::{Reply, Topic};
 
 pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
@@ -50,7 +50,9 @@ pub(crate) fn word_news(chat: &Chat, news: &News<'_>) -> Outgoing {
             };
         }
         News::ListDeleted { list, by } => t.list_deleted_by(describe::name(by), &list.name),
-        News::Chore { task, own, by, what } => return household::chore_news(chat, task, own, by, what).message,
+        News::Chore { task, own, by, what } => {
+            return household::chore_news(chat, task, own, by, what).message;
+        }
         News::FactsErased { facts, by } => {
             let words = facts.iter().map(|fact| one_line(&fact.words, 300));
             section(t, t.erased_by(describe::name(by)), words).join("\n").trim_start().to_owned()

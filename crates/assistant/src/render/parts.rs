@@ -28,8 +28,14 @@ pub(super) fn mark(whose: Whose) -> &'static str {
 /// The other places for a thing that is `whose`, each with its button's label.
 pub(super) fn moves(chat: &Chat, whose: Whose) -> Vec<(String, Whose)> {
     let (t, audience) = (chat.texts(), chat.audience());
-    let all = [(t.share_with_family(), Whose::Family), (t.just_us(), Whose::Couple), (t.make_personal(), Whose::Own)];
-    let is_offered = |to: Whose| to != whose && !audience.is_group() && (to != Whose::Couple || audience.couple().is_some());
+    let all = [
+        (t.share_with_family(), Whose::Family),
+        (t.just_us(), Whose::Couple),
+        (t.make_personal(), Whose::Own),
+    ];
+    let is_offered = |to: Whose| {
+        to != whose && !audience.is_group() && (to != Whose::Couple || audience.couple().is_some())
+    };
     all.into_iter().filter(|(_, to)| is_offered(*to)).collect()
 }
 

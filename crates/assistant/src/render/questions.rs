@@ -1,7 +1,9 @@
 //! Asks for a time, a choice or a confirmation, and keeps what the answer will need.
 
 use super::calendars;
-use actions::{Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, Thing, TimeQuestion, describe};
+use actions::{
+    Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, Thing, TimeQuestion, describe,
+};
 use agenda::mentions::{Entry, Mention};
 use db::Result;
 use intent::{Doers, Family, Members, Order, Reach};
@@ -89,7 +91,8 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
         }
         Choice::Goods { fitting, is_removal } => Ok(lists::which(session, &fitting, is_removal)),
         Choice::Doer { task, members, kin } => {
-            let (ids, labels) = members.iter().map(|member| (member.id, describe::name(member))).unzip();
+            let (ids, labels) =
+                members.iter().map(|member| (member.id, describe::name(member))).unzip();
             ask(session, Pending::Doer(task, ids, kin), t.who_is_to_do_it(), labels).await
         }
         Choice::HandOver(task, doers) => {
@@ -100,7 +103,13 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
                 Doers::Turns(all) | Doers::OneOf(all, _) => all.contains(&other.id),
             });
             let text = t.hand_over(one_line(&task.fields.title, 300), describe::names(&others));
-            ask(session, Pending::Each(vec![(Thing::Item(task.id), Order::HandTo(doers))]), text, vec![t.hand_it_over()]).await
+            ask(
+                session,
+                Pending::Each(vec![(Thing::Item(task.id), Order::HandTo(doers))]),
+                text,
+                vec![t.hand_it_over()],
+            )
+            .await
         }
         Choice::Things { first, total, order } => {
             let listed = first
@@ -200,8 +209,10 @@ fn label(chat: &Chat, family: &Family, members: &Members) -> String {
 pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) -> Result<Reply> {
     match wanted {
         Confirmation::AddGoods(list, names) => {
-            let (t, all) = (session.texts(), Vec::from_iter(names.iter().map(Clean::as_str)).join(", "));
-            let readers = seen_by(session, list.whose(session.audience())).await?.unwrap_or_default();
+            let (t, all) =
+                (session.texts(), Vec::from_iter(names.iter().map(Clean::as_str)).join(", "));
+            let readers =
+                seen_by(session, list.whose(session.audience())).await?.unwrap_or_default();
             let (pending, question) = match list.id {
                 Some(id) => (Pending::Entries(id, names), t.add_to_shared_list(&list.name, all)),
                 None => (Pending::Goods(names), t.add_to_family_list(all)),
@@ -215,8 +226,14 @@ pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) ->
         }
         Confirmation::Each { shown, orders, left_out } => {
             let t = session.texts();
-            let deletes = orders.iter().all(|(_, order)| matches!(order, Order::Delete | Order::DeleteSome(_)));
-            let mut lines = vec![if deletes { t.delete_all_these(shown.len()) } else { t.change_all_these(shown.len()) }];
+            let deletes = orders
+                .iter()
+                .all(|(_, order)| matches!(order, Order::Delete | Order::DeleteSome(_)));
+            let mut lines = vec![if deletes {
+                t.delete_all_these(shown.len())
+            } else {
+                t.change_all_these(shown.len())
+            }];
             lines.extend(shown.iter().filter_map(|one| Some(candidate(session, one)?.0)));
             lines.extend((left_out > 0).then(|| t.more_fit(left_out)));
             ask(session, Pending::Each(orders), lines.join("\n"), vec![t.do_it_for_all()]).await
@@ -249,7 +266,9 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
                 Deletion::Event(one) => {
                     (describe::event(chat, one), Press::Event(one.id, OnEvent::Delete))
                 }
-                Deletion::List(one) => (lists::title(chat, one), Press::List(one.id, OnList::Delete)),
+                Deletion::List(one) => {
+                    (lists::title(chat, one), Press::List(one.id, OnList::Delete))
+                }
                 Deletion::Preference(one) => (
                     describe::preference(chat, &one.entry, 300),
                     Press::Pref(one.id, OnPreference::Remove),
@@ -271,7 +290,9 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
         ]),
         Confirmation::Leave => Reply::new(t.really_leave())
             .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
-        Confirmation::AddGoods(..) | Confirmation::PassOn(..) | Confirmation::Each { .. }
+        Confirmation::AddGoods(..)
+        | Confirmation::PassOn(..)
+        | Confirmation::Each { .. }
         | Confirmation::CalendarFile { .. }
         | Confirmation::Forget { .. } => Reply::default(),
     }
@@ -311,16 +332,9 @@ async fn forget(
         Entry::Event(_) => t.events(),
         Entry::Good(_) | Entry::List(_) => t.lists(),
     };
-    let line = |one: &Mention| {
-        format!(
-            "{}{}",
-            mark(one.whose),
-            one_line(&one.words, MAX_LINE_CHARS)
-        )
-    };
-    for title in
-        [t.reminders(), t.set_for_others(), t.tasks_and_entries(), t.events(), t.lists()]
-    {
+    let line =
+        |one: &Mention| format!("{}{}", mark(one.whose), one_line(&one.words, MAX_LINE_CHARS));
+    for title in [t.reminders(), t.set_for_others(), t.tasks_and_entries(), t.events(), t.lists()] {
         lines.extend(section(
             t,
             title.clone(),

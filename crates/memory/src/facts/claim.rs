@@ -8,7 +8,9 @@ use sha2::{Digest, Sha256};
 use when::{Moment, Zone};
 use words::Words;
 
-use super::{Binds, Fact, FactId, Kind, Routine, entities::EntityId, household, sharing, statement};
+use super::{
+    Binds, Fact, FactId, Kind, Routine, entities::EntityId, household, sharing, statement,
+};
 use crate::{
     lexicon::{CHILDREN, DROPPED_TO_AFFIRM, NEGATION, SINGULAR, US, VITAL, is_among},
     messages::MessageId,
@@ -119,7 +121,12 @@ impl Claim {
     }
 
     /// A record of medicine that was given `at` that time. Its words must say when.
-    pub fn dose(words: Clean, speaker: &Audience, at: DateTime<Utc>, source: Option<MessageId>) -> Self {
+    pub fn dose(
+        words: Clean,
+        speaker: &Audience,
+        at: DateTime<Utc>,
+        source: Option<MessageId>,
+    ) -> Self {
         let author = speaker.speaker().map(|person| (person.id, person.name));
         Self {
             relation: DOSE.to_owned(),

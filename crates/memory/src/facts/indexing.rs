@@ -42,8 +42,10 @@ pub async fn reindex(tx: &mut Tx, audience: &Audience, settings: &Settings) -> R
     if audience.is_dialog() {
         return Ok(());
     }
-    let spaces =
-        [Some(audience.own()), audience.family(), audience.couple()].into_iter().flatten().collect::<Vec<_>>();
+    let spaces = [Some(audience.own()), audience.family(), audience.couple()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>();
     let missing: Vec<Fact> = sqlx::query_as(concat!(
         "WITH stale AS (DELETE FROM recall_entries USING facts
                         WHERE recall_entries.space_id = $2 AND place > 1::bigint << 48 AND fact_id = facts.id AND facts.space_id <> ALL ($1))

@@ -4,7 +4,11 @@ use chrono::{DateTime, Utc};
 use db::{Result, Tx};
 use people::{Audience, Whose};
 
-use super::{Fact, Kind, claim::{DOSE, HOUSEHOLD}, household::{self, Dependant}};
+use super::{
+    Fact, Kind,
+    claim::{DOSE, HOUSEHOLD},
+    household::{self, Dependant},
+};
 
 #[derive(Clone, Copy, Default)]
 pub struct Filter {

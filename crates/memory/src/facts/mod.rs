@@ -20,7 +20,9 @@ pub(crate) use entities::around;
 pub use entities::delete_unused as delete_unused_entities;
 pub use fading::{active, touch};
 pub use indexing::reindex;
-pub use lists::{Filter, Stats, current, dependants, doses, familys_dependants, list, routines, stats};
+pub use lists::{
+    Filter, Stats, current, dependants, doses, familys_dependants, list, routines, stats,
+};
 pub use moving::{carry_over, in_care_of, move_to, return_to_authors, withdraw_history, withhold};
 use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};

@@ -31,7 +31,8 @@ pub async fn learn(
 ) -> Result<Learned> {
     let space = audience.space_of(claim.whose);
     let whose = audience.whose(space);
-    let claim = &if whose == Whose::Own { claim.clone() } else { claim.fit_to_share() }.with_household();
+    let claim =
+        &if whose == Whose::Own { claim.clone() } else { claim.fit_to_share() }.with_household();
     let entity = match &claim.entity {
         Some(entity) => entities::resolve(tx, space, entity).await?,
         None if claim.relation == NOTE => entities::only_one_in(tx, space, &claim.words).await?,
@@ -39,7 +40,8 @@ pub async fn learn(
     };
     let value_stems = value_stems(tx, &claim.value).await?;
     // A fact changes nothing for those who can't see it.
-    let may_close_shared = whose == Whose::Family || families::members(tx, audience).await?.len() == 1;
+    let may_close_shared =
+        whose == Whose::Family || families::members(tx, audience).await?.len() == 1;
     let rivals: Vec<Fact> = sqlx::query_as(concat!(
         "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
            AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))"
@@ -71,7 +73,9 @@ pub async fn learn(
         false => None,
     };
     let mut contradicted = with(Bearing::Contradicts);
-    contradicted.retain(|known| may_close_shared || [Whose::Own, whose].contains(&audience.whose(known.space_id)));
+    contradicted.retain(|known| {
+        may_close_shared || [Whose::Own, whose].contains(&audience.whose(known.space_id))
+    });
     // A message that is read late may tell of what has since changed: it goes straight into history.
     let (newer, replaced): (Vec<_>, Vec<_>) =
         contradicted.into_iter().partition(|known| known.valid_from > claim.said_at);

@@ -340,8 +340,9 @@ pub(crate) async fn erase(tx: &mut Tx, of: &Audience, record: &Record) -> Result
         }
         Content::Profile(_) => Ok(()),
         Content::Item(..) => {
- agenda_items::mirror::follow_edit(tx, of, ItemId(record.id.0)).await?;
- agenda_items::mirror::erase(tx, of, ItemId(record.id.0)).await }
+            agenda_items::mirror::follow_edit(tx, of, ItemId(record.id.0)).await?;
+            agenda_items::mirror::erase(tx, of, ItemId(record.id.0)).await
+        }
     }
 }
 

@@ -61,7 +61,8 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         .partition(|(chat, sent)| answers.contains_key(&(*chat, sent.message_id)));
     let stored: Vec<String> = sqlx::query_scalar(
         "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
-         UNION ALL SELECT title FROM events",
+         UNION ALL SELECT title FROM events
+         UNION ALL SELECT name FROM shopping_items",
     )
     .fetch_all(&stage.pool)
     .await
@@ -82,13 +83,17 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         let in_chat = || delivered.iter().filter(|(to, _)| to == chat).map(|(_, sent)| sent);
         let (replies, unasked): (Vec<_>, Vec<_>) =
             in_chat().partition(|sent| answers[&(*chat, sent.message_id)] == Some(*message_id));
-        let rings = unasked.iter().filter(|sent| sent.text.contains(word)).count();
+        let rings = unasked
+            .iter()
+            .filter(|sent| sent.text.contains(word) && !sent.text.starts_with('📝'))
+            .count();
         let is_confirmed = replies.iter().any(|reply| reply.text.contains(word));
         // A model that fails is answered for with an apology.
         let needs_no_model = !matches!(wish, Wish::Tool | Wish::Talk);
         let effects = usize::from(is_confirmed && *wish != Wish::Talk);
         let is_synced = *wish == Wish::Preference
-            || (*chat == CHATS.start && !matches!(wish, Wish::Reminder | Wish::Holiday));
+            || (*chat == CHATS.start
+                && !matches!(wish, Wish::Reminder | Wish::Holiday | Wish::ListEntry));
         let pages_due = if is_synced { effects } else { 0 };
         let is_overtaken = replies.first().is_some_and(|reply| {
             last_answer.insert(chat, reply.message_id).is_some_and(|last| last > reply.message_id)

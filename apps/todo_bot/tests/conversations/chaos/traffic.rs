@@ -20,6 +20,7 @@ pub(super) enum Wish {
     Reminder,
     Preference,
     Holiday,
+    ListEntry,
     /// The model adds a task.
     Tool,
     Talk,
@@ -60,12 +61,13 @@ impl Traffic {
             let who = if self.rng.u8(..5) == 0 { 0 } else { self.rng.usize(..self.people.len()) };
             let word: String =
                 PREFIX.chars().chain((0..10).map(|_| self.rng.lowercase())).collect();
-            let (wish, text) = match self.rng.u8(..6) {
+            let (wish, text) = match self.rng.u8(..7) {
                 0 => (Wish::Task, format!("/addtask mend {word}")),
                 1 => (Wish::Reminder, format!("remind me in 2 seconds to call {word}")),
                 2 => (Wish::Preference, format!("/set {word} blue")),
                 3 => (Wish::Tool, format!("we ran out of {word}")),
                 4 => (Wish::Holiday, format!("schedule {word} from 2 to 9 April")),
+                5 => (Wish::ListEntry, format!("add {word} to my packing list")),
                 _ => (Wish::Talk, format!("a poem about {word}")),
             };
             let person = &self.people[who];

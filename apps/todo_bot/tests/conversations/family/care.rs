@@ -123,7 +123,7 @@ async fn words_are_passed_on_only_when_that_is_plainly_meant() {
     for (text, words) in [
         ("tell Boris I'm late, the traffic is awful", "I'm late, the traffic is awful"),
         ("Can you let Boris know that dinner is at 7pm", "dinner is at 7pm"),
-        ("tell my husband that I am home", "I am home"),
+        ("tell my husband to call me", "to call me"),
         ("tell Boris to fetch Mia and buy milk", "to fetch Mia and buy milk"),
         ("передай Борису, что ужин готов", "ужин готов"),
     ] {

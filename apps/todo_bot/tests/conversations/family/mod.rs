@@ -23,12 +23,12 @@ use crate::world::{Person, World};
 pub(crate) const NEWS_WAIT: TimeDelta = TimeDelta::seconds(30);
 
 /// The code in a message's link.
-fn code(invitation: &Sent) -> &str {
+pub(crate) fn code(invitation: &Sent) -> &str {
     invitation.text.rsplit_once("?start=").unwrap().1
 }
 
 /// Presses the first button, which agrees, and shares whatever there is.
-async fn agree(person: &Person<'_>, question: &Sent) -> Sent {
+pub(crate) async fn agree(person: &Person<'_>, question: &Sent) -> Sent {
     person.tap(question, &question.buttons[0].label).await
 }
 
@@ -40,7 +40,7 @@ pub(crate) async fn marry(host: &Person<'_>, guest: &Person<'_>) {
 }
 
 /// Ann and Борис.
-async fn couple(world: &World) -> (Person<'_>, Person<'_>) {
+pub(crate) async fn couple(world: &World) -> (Person<'_>, Person<'_>) {
     let (ann, boris) = (world.ann(), world.boris());
     marry(&ann, &boris).await;
     (ann, boris)

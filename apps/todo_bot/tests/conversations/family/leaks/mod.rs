@@ -22,6 +22,7 @@ use crate::world::{Person, World};
 const PEOPLE: [(i64, &str); 6] =
     [(7, "Ann"), (8, "Boris"), (11, "Clara"), (12, "Dmitri"), (13, "Eva"), (14, "Fedor")];
 const STEPS: usize = 60;
+const JUST_US_STEPS: usize = 4;
 const PREFIX: &str = "zq";
 
 /// The test's own account of who may know what. It never asks the product.
@@ -230,7 +231,18 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
         });
         play.inspect(0).await;
     }
+    // One family starts with a third member, from whom "just us" has to be kept.
+    play.leave(14, 99).await;
+    play.join(14, 7).await;
     world.execute(sabotage).await;
+    for _ in 0..JUST_US_STEPS {
+        let marker = play.marker(7);
+        play.tell_one_member(7, &marker).await;
+        for view in ["/memory", "/search cat", "/week", "/list", "show the holiday list"] {
+            play.say(8, view).await;
+            play.say(14, view).await;
+        }
+    }
     for step in 0..STEPS {
         play.step(step).await;
         if !play.leaks.is_empty() {

@@ -44,7 +44,7 @@ impl Play<'_> {
         self.agree(last, &question).await;
     }
 
-    async fn leave(&mut self, id: i64, fresh_family: usize) {
+    pub(super) async fn leave(&mut self, id: i64, fresh_family: usize) {
         let sure = self.say(id, "/family leave").await.remove(0).1;
         let old = self.truth.family_of.insert(id, fresh_family).unwrap();
         let own = self
@@ -126,10 +126,30 @@ impl Play<'_> {
         self.inspect(id).await;
     }
 
+    /// Something that one other member may see, and no third.
+    pub(super) async fn tell_one_member(&mut self, id: i64, marker: &str) {
+        let mut others = self.family(self.truth.family_of[&id]);
+        others.remove(&id);
+        let other = self.rng.choice(others).unwrap();
+        let name = PEOPLE.iter().find(|(known, _)| *known == other).unwrap().1;
+        let texts = [
+            "just us: remember the cat {} is at the vet",
+            "just us: schedule cat {} tomorrow at 3pm",
+            "just us: add {} to the holiday list",
+            "just us: add task cat {}",
+            "task for NAME: feed the cat {}",
+        ];
+        let text = self.rng.choice(texts).unwrap().replace("{}", marker).replace("NAME", name);
+        self.say(id, &format!("my partner is {name}")).await;
+        self.truth.audiences.get_mut(marker).unwrap().insert(other);
+        self.say(id, &text).await;
+    }
+
     pub(super) async fn step(&mut self, step: usize) {
         let (id, _) = self.rng.choice(PEOPLE).unwrap();
         let (family, marker) = (self.truth.family_of[&id], self.marker(id));
-        match self.rng.u8(..22) {
+        match self.rng.u8(..25) {
+            22..=24 if self.family(family).len() > 1 => self.tell_one_member(id, &marker).await,
             20 => self.take_in_calendar(id, &marker).await,
             0..=4 => {
                 let private = [
@@ -142,6 +162,8 @@ impl Play<'_> {
                     "/remember our cat {} is a surprise",
                     "I work at {} from 9 to 5",
                     "/remember our cat is {}",
+                    "add {} to my packing list",
+                    "gave the cat {} 5 ml of Calpol",
                     "schedule family {} tomorrow at 3pm",
                     "{}'s birthday is 14 January",
                     "schedule cat {} all day tomorrow and remind me the day before",
@@ -157,6 +179,7 @@ impl Play<'_> {
                     .choice([
                         "/remember our cat is called {}",
                         "add {} to the shopping list",
+                        "add {} to our film list",
                         "schedule {} for us tomorrow at 3pm",
                     ])
                     .unwrap();
@@ -185,6 +208,9 @@ impl Play<'_> {
                     "what's on in January?",
                     "when is the cat?",
                     "/shopping",
+                    "/lists",
+                    "show my packing list",
+                    "show our film list",
                     "/reminders",
                     "/list",
                     "/prefs",
@@ -197,7 +223,7 @@ impl Play<'_> {
             }
             13 => {
                 let message = self.say(id, "/status").await.remove(0).1.message_id;
-                let others = ["answer", "family", "keep\":\"family"];
+                let others = ["answer", "family", "keep\":\"family", "keep\":\"couple"];
                 let data: Vec<_> = self
                     .pressable
                     .iter()

@@ -76,6 +76,12 @@ pub(crate) enum Pending {
         keeps: Vec<Keep>,
         said_at: DateTime<Utc>,
     },
+    /// A reminder that these words made, though they may have meant an event.
+    AsEvent {
+        reminder: agenda::reminders::ReminderId,
+        words: Clean,
+        said_at: DateTime<Utc>,
+    },
     /// A forward with several dates, and the places of those that are unticked.
     Dates {
         notice: Clean,

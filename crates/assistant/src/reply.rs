@@ -219,6 +219,7 @@ impl Reply {
         self.message.attachment = self.message.attachment.take().or(next.attachment);
         self.message.picture = self.message.picture.take().or(next.picture);
         self.message.secret_link = self.message.secret_link.take().or(next.secret_link);
+        self.message.settles = self.message.settles.or(next.settles);
         self.message.invitation = self.message.invitation.or(next.invitation);
         self
     }

@@ -44,6 +44,9 @@ pub struct Outgoing {
     pub replaces: Option<i32>,
     /// Likewise, the last message that was about this, if one has been delivered by then.
     pub rewrites: Option<String>,
+    /// The bot's own message whose question this one settles, and which first loses its buttons.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settles: Option<i32>,
     /// The topic of a forum.
     pub thread: Option<i32>,
     /// Its link is added at the moment of sending, so that the code is never stored.
@@ -195,6 +198,7 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
         (first.picture, first.reply_to, first.replaces) =
             (message.picture.clone(), message.reply_to, message.replaces);
         first.rewrites.clone_from(&message.rewrites);
+        first.settles = message.settles;
     }
     if let Some(part) = parts.get_mut(usize::from(is_picture_apart)) {
         (part.media, part.attachment) = (message.media.clone(), message.attachment.clone());
@@ -288,7 +292,12 @@ pub async fn shown(tx: &mut Tx, audience: &Audience, message_id: i32) -> Result<
 
 /// Whether a message about `topic` has been delivered.
 pub async fn has_shown(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<bool> {
-    Ok(last_about(tx, audience.space(), Transport::to(audience), topic).await?.is_some())
+    Ok(last_shown(tx, audience, topic).await?.is_some())
+}
+
+/// The id of the last delivered message that was about `topic` before all else.
+pub async fn last_shown(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<Option<i32>> {
+    last_about(tx, audience.space(), Transport::to(audience), topic).await
 }
 
 async fn last_about(

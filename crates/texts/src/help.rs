@@ -61,14 +61,22 @@ texts! {
          «Я работаю с 9 до 18» — чтобы я замечал накладки.\n\
          /events — список; /month — месяц картинкой\n\
          /calendars — другие календари и этот на телефоне";
-    topic_family() => "Family and shopping", "Семья и покупки";
+    topic_family() => "Family and lists", "Семья и списки";
     help_with_family() =>
         "/family — invite a partner; in a group, link it\n\
          \"remind Anna at 6pm to…\", \"remind us…\", \"did Anna take her pills?\", \"when are we free on Saturday?\"\n\
-         \"buy milk and bread\", \"bought milk\", /shopping",
+         \"buy milk and bread\", \"bought milk\", /shopping\n\
+         \"add sunscreen to the packing list\", /lists\n\
+         \"task for Tom: clear the gutters\", \"bins every Tuesday, Tom and me in turns\"\n\
+         \"our daughter Mia is 7\", \"gave Mia 5 ml of Calpol at 10\", \"what do we know about Mia?\"\n\
+         Start with \"just us:\" to keep something between you and your partner.",
         "/family — пригласить партнёра; в группе — связать её с семьёй\n\
          «напомни Ане в 18:00…», «напомни нам…», «Аня выпила таблетки?», «когда мы свободны в субботу?»\n\
-         «купи молоко и хлеб», «купил молоко», /shopping";
+         «купи молоко и хлеб», «купил молоко», /shopping\n\
+         «добавь пластырь в список для аптеки», /lists\n\
+         «задача Диме: вынести ёлку», «мусор каждый вторник, мы с Димой по очереди»\n\
+         «нашу дочку зовут Маша», «дала Маше нурофен в 10», «что мы знаем про Машу?»\n\
+         Начните с «только для нас:», чтобы это осталось между вами и партнёром.";
     topic_memory() => "Memory", "Память";
     help_with_memory() =>
         "/remember my daughter is allergic to nuts — or reply with it to keep a message\n\

@@ -7,6 +7,7 @@ texts! {
     keep_this_as() => "I have not kept this. Shall I?", "Я это не сохранил. Сохранить?";
     as_reminder() => "⏰ As a reminder", "⏰ Напомнить";
     as_event() => "📅 As an event", "📅 В календарь";
+    make_it_an_event() => "📅 Make it an event", "📅 Сделать событием";
     as_task() => "✓ As a task", "✓ В задачи";
     as_goods() => "🛒 To buy", "🛒 В покупки";
     as_fact() => "💡 Remember it", "💡 Запомнить";

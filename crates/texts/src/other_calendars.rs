@@ -49,6 +49,8 @@ texts! {
         "Your phone's calendar can show your events and the family's, from a secret address.",
         "Календарь телефона может показывать ваши и семейные события по секретному адресу.";
     feed_is_on() => "Your phone's calendar can read yours at its secret address.", "Календарь телефона может читать ваш по секретному адресу.";
+    feed_is_not_set_up() => "For your phone's calendar to follow this one, ask the bot's owner to set that up. Until then, take it as a file.",
+        "Чтобы календарь телефона следил за этим, попросите владельца бота это настроить. А пока его можно взять файлом.";
     feed_needs_public_url() =>
         "For your phone's calendar to follow this one, the bot's owner has to give the bot a public address (TG_PUBLIC_URL). Until then, take it as a file.",
         "Чтобы календарь телефона следил за этим, владелец бота должен задать боту публичный адрес (TG_PUBLIC_URL). Пока его можно взять файлом.";

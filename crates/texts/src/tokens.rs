@@ -6,6 +6,7 @@ texts! {
          and MCP. It can't read our chat. I show it only once, so copy it now; /tokens lets you revoke it.",
         "С этим токеном программа сможет читать, менять и стирать ваши факты, предпочтения и напоминания через HTTP API \
          и MCP. Нашу переписку она не прочтёт. Показываю его один раз, так что скопируйте сейчас; отозвать можно в /tokens.";
+    api_is_not_set_up() => "The API answers only once the bot's owner has switched it on.", "API заработает, когда владелец бота его включит.";
     api_may_be_off() =>
         "The API answers only once the owner sets TG_HTTP_ADDR or runs `todo_bot serve`.",
         "API заработает, когда владелец задаст TG_HTTP_ADDR или запустит `todo_bot serve`.";

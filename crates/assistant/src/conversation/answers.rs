@@ -8,6 +8,7 @@ use agenda::{events::DAY_MINUTES, items::Kind};
 use db::Result;
 use intent::{Answer, Doers, ItemWords, ListOrder, Order, Reach};
 use memory::facts::household::Kin;
+use messenger::outbox;
 use people::Whose;
 use sanitize::Clean;
 use when::{Edit, Moment, Reading, Request, Schedule};
@@ -17,7 +18,7 @@ use crate::{
     input::Input,
     questions::{self, Pending, Question},
     render,
-    reply::Reply,
+    reply::{Reply, Topic},
     speak,
 };
 
@@ -122,7 +123,11 @@ pub(super) async fn typed(
         _ => Decision::Pass,
     };
     Ok(match settle(session, question, decision).await? {
-        Settled::Reply(reply) => Some(*reply),
+        Settled::Reply(mut reply) => {
+            let (topic, (tx, chat)) = (Topic::Question(question.id).tag(), session.parts());
+            reply.message.settles = outbox::last_shown(tx, chat.audience(), &topic).await?;
+            Some(*reply)
+        }
         Settled::NoAnswer => None,
         Settled::Closed => render::closed_notice(session),
     })
@@ -236,6 +241,11 @@ async fn choose(
             let reply =
                 resume(session, &Input::of_words(words.clone(), *said_at), Some(intent)).await?;
             return Ok(reply.map_or(Decision::Pass, Decision::from));
+        }
+        (Pending::AsEvent { reminder, words, said_at }, Some(_)) => {
+            return offers::make_event(session, *reminder, words, *said_at)
+                .await
+                .map(Decision::from);
         }
         (Pending::Dates { notice, written_at, left_out }, Some(index)) => {
             return offers::answer_dates(session, notice, *written_at, left_out, index)

@@ -19,7 +19,7 @@ mod tokens;
 
 use actions::{Action, Session, perform, perform_together};
 use db::Result;
-use intent::{Intent, Parse, Which};
+use intent::{Intent, Parse, Rule, Which};
 use memory::facts::household::Kin;
 use sanitize::Clean;
 
@@ -123,7 +123,7 @@ async fn follow(
     context: &Context,
     parse: Parse,
 ) -> Result<Option<Reply>> {
-    let Parse { requests, unread, is_tentative, .. } = parse;
+    let Parse { rule, requests, unread, is_tentative } = parse;
     let (mut actions, mut said, mut due_as_typed, mut is_by_number) =
         (Vec::new(), Vec::new(), None, false);
     for request in requests {
@@ -142,6 +142,10 @@ async fn follow(
         Ok([(action, _)]) => match perform(session, action).await? {
             outcome if outcome.is_miss() && is_tentative => return Ok(None),
             outcome if outcome.is_miss() && is_by_number => Reply::new(session.texts().item_gone()),
+            outcome if rule == Rule::Note => {
+                let instead = offers::event_instead(session, &outcome, &input.text).await?;
+                render::outcome(session, outcome).await?.row(instead)
+            }
             outcome => with_typed_due(render::outcome(session, outcome).await?, due_as_typed),
         },
         Err(actions) => {

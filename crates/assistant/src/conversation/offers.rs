@@ -1,13 +1,15 @@
 //! Words that no rule acts on are offered back, so that one tap keeps them without retyping.
 
-use actions::{Action, Session, perform_together};
-use chrono::{DateTime, Utc};
+use actions::{Action, Change, Outcome, ReminderAction, ReminderChange, Session, perform_together};
+use agenda::reminders::ReminderId;
+use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
-use intent::Keep;
+use intent::{Intent, Keep};
 use sanitize::Clean;
 use when::Moment;
 
 use crate::{
+    press::Press,
     questions::{self, Pending},
     render,
     reply::Reply,
@@ -15,6 +17,8 @@ use crate::{
 
 /// Of one notice. Each is a button.
 const MAX_DATES: usize = 30;
+/// What comes sooner is a timer rather than an appointment.
+const MIN_AHEAD: TimeDelta = TimeDelta::hours(2);
 
 pub(super) async fn statement(
     session: &mut Session,
@@ -36,6 +40,46 @@ pub(super) async fn statement(
     Ok(Reply::new(t.keep_this_as())
         .rows(buttons.chunks(2).map(<[_]>::to_vec))
         .then_maybe(render::closed_notice(session)))
+}
+
+/// Under a reminder that was made of words with no request in them, such as "dentist Thursday 4pm".
+pub(super) async fn event_instead(
+    session: &mut Session,
+    outcome: &Outcome,
+    words: &Clean,
+) -> Result<Vec<(String, Press)>> {
+    let Some(Change::Reminder(reminder, ReminderChange::Added)) = outcome.change() else {
+        return Ok(Vec::new());
+    };
+    if reminder.next_at.is_none_or(|at| at - session.now() < MIN_AHEAD) {
+        return Ok(Vec::new());
+    }
+    let pending = Pending::AsEvent {
+        reminder: reminder.id,
+        words: words.clone(),
+        said_at: session.source().sent_at,
+    };
+    questions::offer(session, pending, vec![session.texts().make_it_an_event()]).await
+}
+
+pub(super) async fn make_event(
+    session: &mut Session,
+    reminder: ReminderId,
+    words: &Clean,
+    said_at: DateTime<Utc>,
+) -> Result<Reply> {
+    let Intent::AddEvent(plan) =
+        intent::kept_as(Keep::Event, words, Moment { now: said_at, zone: session.prefs().zone })
+    else {
+        return Ok(Reply::new(session.texts().event_usage()));
+    };
+    session.source_mut().words = words.clone();
+    let actions = [Action::Reminder(reminder, ReminderAction::Delete), Action::AddEvent(plan)];
+    let mut outcomes =
+        perform_together(session, actions.map(|action| (action, None)).into()).await?;
+    // The event takes the place of the reminder's confirmation, which says enough.
+    outcomes.remove(0);
+    render::outcomes(session, outcomes).await
 }
 
 /// The dates of a forwarded notice, to tick and add. `None` unless it has several.

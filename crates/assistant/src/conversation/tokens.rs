@@ -23,7 +23,9 @@ pub(super) async fn issue(session: &mut Session, name: &str) -> Result<Reply> {
     }
     let name = Clean::new(one_line(name, MAX_NAME_CHARS));
     let id = tokens::create(session.tx(), chat.audience(), &name).await?;
-    let server_is_off = session.settings().http.address.is_none().then(|| t.api_may_be_off());
+    let server_is_off = session.settings().http.address.is_none().then(|| {
+        if chat.audience().is_owner() { t.api_may_be_off() } else { t.api_is_not_set_up() }
+    });
     let mut reply = Reply::lines(server_is_off.into_iter().chain([t.token_issued()]))
         .row([(t.hide_token(), Press::Tokens), (t.revoke(), Press::Revoke(id))])
         .about(Topic::Talk);

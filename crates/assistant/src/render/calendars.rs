@@ -29,7 +29,8 @@ pub(super) fn list(session: &Session, all: &[Subscription], is_published: bool) 
         (!all.is_empty()).then(|| t.subscribed_calendars()).into_iter().chain(all.iter().map(line));
     let has_url = session.settings().http.public_url.is_some();
     let feed = match (has_url, is_published) {
-        (false, _) => t.feed_needs_public_url(),
+        (false, _) if session.audience().is_owner() => t.feed_needs_public_url(),
+        (false, _) => t.feed_is_not_set_up(),
         (true, false) => t.feed_offer(),
         (true, true) => t.feed_is_on(),
     };

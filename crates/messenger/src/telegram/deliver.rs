@@ -52,6 +52,13 @@ impl Telegram {
         code: Option<String>,
         secret: Option<String>,
     ) -> Result<i32, Error> {
+        // Buttons that stay by mistake do nothing, so a failure here holds nothing up.
+        if let Some(id) = part.settles
+            && let Err(error) =
+                self.bot.edit_message_reply_markup(recipient(chat), MessageId(id)).await
+        {
+            tracing::debug!("a settled question keeps its buttons: {}", Error::from(error));
+        }
         let mut text = part.text.text().to_owned();
         if let Some(code) = code {
             text = format!("{text}\n{}", Self::link(&self.username().await?, &code));

@@ -113,7 +113,10 @@ pub(super) fn edit(state: &mut State, params: &Params, edit: Edit) -> Result<Val
     if before["from"]["id"] != BOT_ID {
         return Err(Refusal::bad_request("message can't be edited"));
     }
-    let mut message = before.clone();
+    let (mut message, is_noticed) = (
+        before.clone(),
+        !matches!(edit, Edit::Buttons) || !params.fields["reply_markup"].is_null(),
+    );
     let missing = |part| Refusal::bad_request(format!("there is no {part} in the message to edit"));
     match (edit, before.get("text")) {
         (Edit::Text, Some(_)) => write_text(&mut message, params, "MESSAGE_TOO_LONG")?,
@@ -137,7 +140,12 @@ pub(super) fn edit(state: &mut State, params: &Params, edit: Edit) -> Result<Val
         ));
     }
     message["edit_date"] = now.timestamp().into();
-    chat.deliver(id, message.clone(), false, now);
+    // Buttons that go are nothing to read.
+    if is_noticed {
+        chat.deliver(id, message.clone(), false, now);
+    } else {
+        chat.receive(id, message.clone(), now);
+    }
     Ok(message)
 }
 

@@ -1,5 +1,7 @@
 //! A text's words, each known in any Russian case and in the English plural or possessive.
 
+use crate::facts::household::Kin;
+
 const CASE_ENDINGS: [&str; 43] = [
     "а", "я", "о", "е", "ы", "и", "у", "ю", "й", "ь", "ом", "ем", "ой", "ей", "ью", "ов", "ев",
     "ам", "ям", "ах", "ях", "ами", "ями", "ый", "ий", "ая", "яя", "ое", "ее", "ые", "ие", "ую",
@@ -22,6 +24,8 @@ pub(super) struct Word {
     pub(super) stems: Vec<String>,
     /// It has a capital that neither its place nor the writer's habit explains.
     pub(super) is_name: bool,
+    /// What the dependant whom it names is to the family.
+    pub(super) kin: Option<Kin>,
 }
 
 /// "500g" and "7pm" are two words each.
@@ -43,7 +47,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
             && has_lower_case
             && typed.starts_with(char::is_uppercase)
             && typed.contains(char::is_lowercase);
-        Word { stems: said_stems(&text), text, is_name }
+        Word { stems: said_stems(&text), text, is_name, kin: None }
     };
     typed.iter().enumerate().map(word).collect()
 }

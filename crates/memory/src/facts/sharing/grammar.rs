@@ -3,7 +3,8 @@
 //! `name = pattern` is a rule. A pattern has exact words, `<rule>`, `(either | or)`, `[optional]`,
 //! and `+` or `*` after what repeats. `name: phrase, phrase` is a list, whose words match in any
 //! case or number unless they start with `=`. An indented line goes on from the one above, and a
-//! name that is defined again gains alternatives. `<number>`, `<name>` and `<any>` are built in.
+//! name that is defined again gains alternatives. `<number>`, `<name>` and `<any>` are built in, and
+//! so are `<known_child>` and `<known_pet>`, the names of the family's dependants.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -62,6 +63,12 @@ fn ends_of_rule(name: &str, words: &[Word], starts: &Places) -> Places {
         ("any", _) => past_one(words, starts, |_| true),
         ("number", _) => past_one(words, starts, Word::is_number),
         ("name", _) => past_one(words, starts, |word| word.is_name),
+        ("known_child", _) => {
+            past_one(words, starts, |word| word.kin.is_some_and(|kin| !kin.is_pet()))
+        }
+        ("known_pet", _) => {
+            past_one(words, starts, |word| word.kin.is_some_and(|kin| kin.is_pet()))
+        }
         (_, Some(rule)) => {
             let listed = starts.iter().flat_map(|start| rule.ends_of_phrases(words, *start));
             rule.patterns.iter().flat_map(|one| one.ends(words, starts)).chain(listed).collect()
@@ -192,7 +199,7 @@ mod tests {
             let mut open = Vec::new();
             for token in lines.into_iter().flat_map(tokens) {
                 match token.strip_prefix('<').and_then(|name| name.strip_suffix('>')) {
-                    Some("any" | "number" | "name") => {}
+                    Some("any" | "number" | "name" | "known_child" | "known_pet") => {}
                     Some(name) => assert!(RULES.contains_key(name), "{head}: {token}"),
                     None if token == "(" => open.push(")"),
                     None if token == "[" => open.push("]"),

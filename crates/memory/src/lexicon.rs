@@ -1,4 +1,4 @@
-//! The word lists of this crate. Their phrases are in `lexicon/english.txt` and `russian.txt`.
+//! The word lists of this crate. Their phrases are in `lexicon/`.
 
 use words::Phrases;
 
@@ -9,7 +9,10 @@ pub(crate) fn is_among(list: Phrases, word: &str) -> bool {
 }
 
 words::lexicon! {
-    files = ["lexicon/english.txt", "lexicon/russian.txt"];
+    files = [
+        "lexicon/english.txt", "lexicon/russian.txt",
+        "lexicon/household.en.txt", "lexicon/household.ru.txt"
+    ];
 
     // Whom a text is about
     CHILDREN, US,
@@ -132,4 +135,41 @@ words::lexicon! {
     SHORT_FORMS,
     /// The roots in `SHORT_FORMS` that are declined like «Иван». The rest go like «Аня» and «Дима».
     CONSONANT_ROOTS,
+    /// In the nominative. These are names even in lower case.
+    USUAL_NAMES,
+
+    // Relations. A Russian phrase is one word's nominative, dative, accusative and other cases.
+    KIN_PARTNER, KIN_MOTHER, KIN_FATHER, KIN_SON, KIN_DAUGHTER, KIN_CHILD, KIN_GRANDMOTHER,
+    KIN_GRANDFATHER, KIN_BROTHER, KIN_SISTER, KIN_DOG, KIN_CAT, KIN_PET,
+    /// Plurals that no rule forms.
+    KIN_CHILDREN,
+    KIN_SONS, KIN_DAUGHTERS,
+
+    // Introductions
+    KIN_LEAD_IN, KIN_OWN, KIN_MY,
+    /// Opens the sentence that is made of a loose answer.
+    KIN_OURS,
+    KIN_SEVERAL, KIN_ADJECTIVE, KIN_AND, KIN_IS, KIN_CALLED, KIN_BEFORE_AGE, KIN_AGE_IN_WORDS,
+    KIN_AFTER_AGE,
+    /// No name, even with a capital or after "called".
+    KIN_NO_NAME,
+
+    // "Just us"
+    /// Each way to say it has one of these.
+    PARTNERS_CUE,
+    PARTNERS_ONLY, PARTNERS_BETWEEN_US, PARTNERS_LEAD_IN,
+    /// Before a name that `PARTNERS_AND_ME` follows.
+    PARTNERS_BETWEEN,
+    PARTNERS_AND_ME, PARTNERS_ME_AND, PARTNERS_MY,
+    /// After "just us", these bring in other people.
+    PARTNERS_AND_OTHERS,
+    /// These may follow "just us" with no punctuation.
+    PARTNERS_BEFORE_REQUEST,
+    /// Before "just us", these make it a part of the sentence.
+    PARTNERS_IN_SENTENCE,
+
+    // Medicine. Each phrase is the words for one thing, and the longer ones take any short ending.
+    DOSE_NAMES, DOSE_FORMS, DOSE_ANY,
+    /// In the words of a dose, these name no medicine.
+    DOSE_GLUE,
 }

@@ -1,11 +1,31 @@
 //! Recognises a person's name in any grammatical case, alphabet or common short form.
 
+use std::{collections::HashMap, sync::LazyLock};
+
 use words::Words;
 
-use crate::lexicon::{CONSONANT_ROOTS, SHORT_FORMS, is_among};
+use crate::lexicon::{CONSONANT_ROOTS, SHORT_FORMS, USUAL_NAMES, is_among};
 
-/// The dative endings of pet names: «Димке», «Танечке».
-const PET_DATIVES: [&str; 5] = ["ке", "ьке", "очке", "ечке", "еньке"];
+/// What makes a pet name of any name: «Танечка», «Машенька».
+const PET_SUFFIXES: [&str; 4] = ["очк", "ечк", "еньк", "оньк"];
+/// «Димке». Other words end so too, so these count only after a common name.
+const PET_DATIVES: [&str; 2] = ["ке", "ьке"];
+
+/// For each root in `SHORT_FORMS`, the place of its name there.
+static NAME_OF_ROOT: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+    let names = SHORT_FORMS.each().enumerate();
+    names.flat_map(|(at, forms)| forms.split(' ').map(move |root| (root, at))).collect()
+});
+/// Each of the `USUAL_NAMES`, by what is left without its last vowel or sign.
+static USUAL_BY_STEM: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut all: HashMap<_, Vec<_>> = HashMap::new();
+    for name in USUAL_NAMES.each() {
+        all.entry(name.strip_suffix(['а', 'я', 'й', 'ь']).unwrap_or(name)).or_default().push(name);
+    }
+    all
+});
+const RUSSIAN_ENDINGS: [&str; 14] =
+    ["", "ом", "ем", "ой", "ей", "а", "я", "у", "ю", "е", "ы", "и", "й", "ь"];
 
 /// The grammatical form in which a name was said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +82,8 @@ fn russian_form(said: &str, name: &str) -> NameForm {
     let (stem, ending) = split_last(said);
     let (root, (name_stem, name_ending)) = (latin(stem), split_last(name));
     let name_is_like_anna = matches!(name_ending, "а" | "я" | "a");
-    let is_like_ivan = if name_is_like_anna && latin(name_stem) == root {
+    let is_pet_name = PET_SUFFIXES.iter().any(|suffix| stem.ends_with(suffix));
+    let is_like_ivan = if is_pet_name || (name_is_like_anna && latin(name_stem) == root) {
         false
     } else if is_usual_root(&root) {
         is_among(CONSONANT_ROOTS, &root)
@@ -98,11 +119,53 @@ pub fn is_usual_name_in_dative(word: &str) -> bool {
     }
 }
 
+/// Whether a word is one of the common names as a dictionary gives it.
+pub(crate) fn is_usual_nominative(word: &str) -> bool {
+    is_among(USUAL_NAMES, Words::of(word).as_str())
+}
+
+/// Whether a word is one of the common names, in any case or as a possessive.
+pub(crate) fn is_usual_name(word: &str) -> bool {
+    let word = Words::of(word);
+    let mut stems =
+        RUSSIAN_ENDINGS.iter().chain(&["s"]).filter_map(|end| word.as_str().strip_suffix(end));
+    stems.any(|stem| USUAL_BY_STEM.contains_key(stem))
+}
+
+/// «Петя» for «Пете». `None` if the word has no dative ending.
+pub(crate) fn nominative_of_dative(word: &str) -> Option<String> {
+    let (stem, ending) = split_last(word);
+    let key = Words::of(stem);
+    let usual = USUAL_BY_STEM.get(key.as_str()).into_iter().flatten();
+    let is_soft = usual.into_iter().any(|name| name.ends_with('я'));
+    let ending = match ending {
+        "е" if is_soft || stem.ends_with(['ь', 'й', 'о', 'а']) => "я",
+        "е" => "а",
+        "и" if stem.ends_with('и') => "я",
+        "ю" if stem.ends_with(['а', 'е', 'и']) => "й",
+        "ю" => "ь",
+        // Льву, Павлу.
+        "у" if stem.ends_with("ьв") => return Some(stem.replace("ьв", "ев")),
+        "у" if stem.ends_with("вл") => return Some(stem.replace("вл", "вел")),
+        "у" => "",
+        _ => return None,
+    };
+    Some([stem, ending].concat())
+}
+
+/// A cheap test that rules out most words: only a common or a pet name changes the first letter.
+pub(crate) fn may_be_form_of(said: &str, name: &str) -> bool {
+    let initial = |word: &str| word.chars().next().map(|c| latin(&c.to_lowercase().to_string()));
+    initial(said) == initial(name)
+        || is_usual_name(said)
+        || PET_SUFFIXES.iter().any(|suffix| said.contains(suffix))
+}
+
 /// Whether `said` is a way of saying the one-word `name`.
 pub(crate) fn is_form_of(said: &str, name: &str) -> bool {
     let (said, name) = (roots(said), roots(name));
     let same_name = |one: &str, other: &str| {
-        SHORT_FORMS.each().any(|forms| has_root(forms, one) && has_root(forms, other))
+        NAME_OF_ROOT.get(one).is_some_and(|name| NAME_OF_ROOT.get(other) == Some(name))
     };
     said.iter().any(|one| name.iter().any(|other| one == other || same_name(one, other)))
 }
@@ -116,11 +179,7 @@ pub(crate) fn are_forms_of_one_word(one: &str, other: &str) -> bool {
 }
 
 fn is_usual_root(root: &str) -> bool {
-    SHORT_FORMS.each().any(|forms| has_root(forms, root))
-}
-
-fn has_root(forms: &str, root: &str) -> bool {
-    forms.split(' ').any(|listed| listed == root)
+    NAME_OF_ROOT.contains_key(root)
 }
 
 fn is_russian(lower: &str) -> bool {
@@ -135,11 +194,17 @@ fn split_last(word: &str) -> (&str, &str) {
 fn roots(word: &str) -> Vec<String> {
     let lower = word.to_lowercase();
     let endings: &[&str] = if is_russian(&lower) {
-        &["", "ом", "ем", "ой", "ей", "а", "я", "у", "ю", "е", "ы", "и", "й", "ь"]
+        &RUSSIAN_ENDINGS
     } else {
         &["", "s", "a", "ya", "ia", "e", "y", "i"]
     };
-    let roots = endings.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
+    let stems = endings.iter().filter_map(|ending| lower.strip_suffix(ending));
+    let endeared =
+        stems.clone().flat_map(|stem| PET_SUFFIXES.map(|suffix| stem.strip_suffix(suffix)));
+    // Пушок and Пушка.
+    let shortened = lower.strip_suffix("ок").filter(|stem| stem.chars().count() > 2);
+    let roots =
+        stems.chain(endeared.flatten()).map(latin).chain(shortened.map(|stem| latin(stem) + "k"));
     let of_pet_name = PET_DATIVES.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
     let roots = roots.chain(of_pet_name.filter(|root| is_usual_root(root)));
     // "An" and "and" are words; «Аня» and "Anya" without their endings are names.
@@ -151,15 +216,19 @@ fn latin(word: &str) -> String {
         "a", "b", "v", "g", "d", "e", "zh", "z", "i", "i", "k", "l", "m", "n", "o", "p", "r", "s",
         "t", "u", "f", "h", "ts", "ch", "sh", "sh", "", "i", "", "e", "u", "a",
     ];
-    let letter = |c: char| match c {
-        'а'..='я' => LETTERS[c as usize - 'а' as usize].to_owned(),
-        'ё' => "e".to_owned(),
-        'y' | 'j' => "i".to_owned(),
-        'w' => "u".to_owned(),
-        'x' => "ks".to_owned(),
-        other => other.to_string(),
-    };
-    word.replace("kh", "h").replace("cha", "ha").chars().map(letter).collect()
+    let mut spelled = String::with_capacity(word.len());
+    let respelled = word.contains('h').then(|| word.replace("kh", "h").replace("cha", "ha"));
+    for letter in respelled.as_deref().unwrap_or(word).chars() {
+        match letter {
+            'а'..='я' => spelled.push_str(LETTERS[letter as usize - 'а' as usize]),
+            'ё' => spelled.push('e'),
+            'y' | 'j' => spelled.push('i'),
+            'w' => spelled.push('u'),
+            'x' => spelled.push_str("ks"),
+            other => spelled.push(other),
+        }
+    }
+    spelled
 }
 
 #[cfg(test)]
@@ -181,10 +250,8 @@ mod tests {
                 Dative,
                 "Сергею Серёжа|Павлу Павел|Петру Пётр|Тому Tom|Александру Александр|Илье Илья",
             ),
-            (
-                Accusative,
-                "диму Дмитрий|олю Оля|Анну Ann|Марию Maria|Александру Александра|Бориса Борис",
-            ),
+            (Accusative, "диму Дмитрий|олю Оля|Анну Ann|Марию Maria|Бориса Борис|Димочку Дмитрий"),
+            (Accusative, "Александру Александра|Сонечку Соня"),
             (Possessive, "Annas Anna|toms Tom|Jakes Jake"),
             (Longer, "Dana Dan|time Tim"),
             (Oblique, "Димы Дима|Оли Оля|Димой Дмитрий|Борисом Борис|Александре Александр"),

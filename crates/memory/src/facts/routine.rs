@@ -13,6 +13,7 @@ use crate::lexicon::{
     SCHOOL, SINGULAR, SLEEP, SPAN_FROM, SPAN_TO, SPAN_TO_AFTER_FROM, SPOUSE, SUNDAY, THURSDAY,
     TUESDAY, US, WEDNESDAY, WORK, WORKING_DAYS, WORKOUT,
 };
+use crate::names::is_usual_name;
 
 const MAX_STATEMENT: usize = 200;
 const WEEKDAYS: u8 = 0b001_1111;
@@ -184,7 +185,10 @@ fn is_statement(clause: &str) -> bool {
     let words = Words::of(clause);
     let opens_plainly =
         [SINGULAR, US, CHILDREN, OPENS_ROUTINE].into_iter().any(|cues| words.start_with(cues))
-            || words.each().next().is_some_and(|first| days_in(first).is_some())
+            || words
+                .each()
+                .next()
+                .is_some_and(|first| days_in(first).is_some() || is_usual_name(first))
             || words.each().nth(1).is_some_and(|second| Words::of(second).are(ROUTINE_VERB));
     // Hours that are not a family member's, such as a shop's, are not a routine.
     let is_someones = |routine: &Routine| routine.binds != Binds::Someone || words.contain(SPOUSE);

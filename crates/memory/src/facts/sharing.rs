@@ -19,13 +19,16 @@ use self::{
     forms::Word,
     grammar::{finds, opens, reads},
 };
-use super::stated_routines;
+use super::{
+    household::{Aside, Dependant, introduced},
+    stated_routines,
+};
 use crate::{
     lexicon::{
-        CHILDREN, DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KINSHIP, MEDICAL, PARTNER, PRESENTS,
-        SECRETS, SINGULAR, THAT, is_among,
+        CHILDREN, DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KIN_CALLED, KINSHIP, MEDICAL,
+        NOT_A_HABIT, PARTNER, PRESENTS, SECRETS, SINGULAR, THAT, US, is_among,
     },
-    names::{are_forms_of_one_word, has_name},
+    names::{are_forms_of_one_word, has_name, is_usual_name, mentions_name},
 };
 
 /// The whole message that a thing came from, and where it was said.
@@ -36,10 +39,25 @@ pub struct Message<'a> {
     /// The rest of the family.
     pub others: &'a [Person],
     /// Those whom the whole family knows of.
-    pub dependants: &'a [super::household::Dependant],
+    pub dependants: &'a [Dependant],
     /// It was said to the bot in a group, which counts as asking to share it. No model reads
     /// personal memory there.
     pub in_group: bool,
+}
+
+impl Message<'_> {
+    /// The words of `text`, with the names of dependants marked. A name that a member has too is
+    /// taken for the member's.
+    fn words(self, text: &str) -> Vec<Word> {
+        let mut words = forms::words(text);
+        for word in &mut words {
+            let named = self.dependants.iter().find(|one| one.is_called(&word.text));
+            let is_member =
+                || self.others.iter().any(|other| mentions_name(&word.text, &other.name));
+            word.kin = named.filter(|_| !is_member()).map(|one| one.kin);
+        }
+        words
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +85,7 @@ impl Verdict {
 /// Whether to share a fact. The statement must be a run of the message's own words, and the grammar
 /// must account for the rest of the message too.
 pub fn fact(statement: &str, message: Message) -> Verdict {
-    let (stated, said) = (forms::words(statement), forms::words(message.text));
+    let (stated, said) = (message.words(statement), message.words(message.text));
     let Some(after) = following(&stated, &said) else { return Verdict::NoGround };
     let is_asked_for = after_request_to_share(message.text)
         .is_some_and(|rest| Words::of(rest).as_str() == Words::of(statement).as_str());
@@ -76,7 +94,33 @@ pub fn fact(statement: &str, message: Message) -> Verdict {
         || (message.in_group && !Words::of(statement).contain(SINGULAR));
     let is_everyday = reads("everyday_facts", &stated)
         && (reads("everyday_facts", &said) || stated_routines(message.text).contains(&statement));
-    Verdict::of(said_so || is_everyday, is_delicate(message.text))
+    let is_introduction =
+        is_everyday_introduction(statement) && is_everyday_introduction(message.text);
+    Verdict::of(said_so || is_everyday || is_introduction, is_delicate(message.text))
+}
+
+/// A parent or a sibling may be the speaker's own concern, unless they are "ours".
+fn is_everyday_introduction(text: &str) -> bool {
+    let (all, words) = (introduced(text), Words::of(text));
+    // The "zara" of "my daughter zara is 7" is a name only by its place.
+    let is_name = |one: &Dependant| {
+        text.contains(one.name.as_str()) || is_usual_name(&one.name) || words.contain(KIN_CALLED)
+    };
+    !all.is_empty()
+        && all.iter().all(is_name)
+        && (all.iter().all(|one| one.kin.is_child() || one.kin.is_pet()) || words.contain(US))
+}
+
+/// Whether the text is, read whole, an everyday fact about one of the `dependants` that holds
+/// beyond today: an allergy, a size, a school, a routine, a lesson or a pet's food.
+pub fn is_lasting_fact(text: &str, dependants: &[Dependant]) -> bool {
+    if !dependants.iter().any(|one| one.is_named_in(text, dependants)) {
+        return false;
+    }
+    let words = Message { text, others: &[], dependants, in_group: false }.words(text);
+    finds("lasting", &words)
+        && reads("dependant_facts", &words)
+        && !Words::of(text).contain(NOT_A_HABIT)
 }
 
 /// The rest of a text that opens with "for the family:" or the like.
@@ -94,21 +138,29 @@ pub fn after_request_to_share(text: &str) -> Option<&str> {
 }
 
 /// The rest of a text that opens or closes with "just us" or the like.
-pub fn for_partners(_text: &str) -> Option<&str> {
-    None
+///
+/// "Between us" before something delicate or about oneself is a confidence, and gives `None`.
+pub fn for_partners(text: &str) -> Option<&str> {
+    Aside::of(text).map(|aside| aside.rest)
+}
+
+/// The "Tom" or "husband" of "just between Tom and me". Nothing may go to a partner who is not so called.
+pub fn named_as_partner(text: &str) -> Option<&str> {
+    Aside::of(text)?.name
 }
 
 /// Whether to share an event. Beside the title and the `details`, such as its place or a note, the
 /// message may hold only the request, the time and the notices.
 pub fn event(title: &str, details: &[&str], message: Message) -> Verdict {
-    let (titled, said) = (forms::words(title), forms::words(message.text));
+    let (titled, said) = (message.words(title), message.words(message.text));
     let plain = without_last(&said, &forms::words(&details.join(" ")));
     let is_whole = reads("around_event", &without_once(&plain, &titled));
     let is_for_us = reads("event_for_us", &plain) && !is_another_us(&said, message);
     let said_so =
         (is_for_us || finds("on_our_calendar", &plain)) && !Words::of(message.text).contain(DENIAL);
     // The "at" lets a detail's first word count as a name.
-    let is_plain = |detail: &&str| reads("everyday_detail", &forms::words(&format!("at {detail}")));
+    let is_plain =
+        |detail: &&str| reads("everyday_detail", &message.words(&format!("at {detail}")));
     let is_everyday = (reads("everyday_event", &titled) || reads("our_trip", &plain))
         && details.iter().all(is_plain);
     // "My son was born on 2 June" gets a title with a word that it lacks.
@@ -132,7 +184,7 @@ fn is_another_us(said: &[Word], message: Message) -> bool {
 /// Whether to share each of the goods in `names`. `listed` are goods that have been on the family's
 /// shopping list before.
 pub fn purchases(names: &[&str], message: Message, listed: &[&str]) -> Vec<Verdict> {
-    let (said, cues) = (forms::words(message.text), Words::of(message.text));
+    let (said, cues) = (message.words(message.text), Words::of(message.text));
     let said_so = reads("purchase_said", &without(&said, &forms::words(&names.join(" "))));
     // In "cake and candles for Irina" the cake is hers too.
     let is_for_someone =
@@ -145,7 +197,7 @@ pub fn purchases(names: &[&str], message: Message, listed: &[&str]) -> Vec<Verdi
         let was_listed = listed.iter().any(|old| {
             !old.is_empty() && without(old, &good).is_empty() && without(&good, old).is_empty()
         });
-        let is_everyday = !is_for_someone && reads("purchase", &forms::words(name));
+        let is_everyday = !is_for_someone && reads("purchase", &message.words(name));
         let has_ground =
             (said_so || is_everyday || was_listed) && is_own_wording(name, message.text);
         Verdict::of(

@@ -32,7 +32,10 @@ fn said(text: &str) -> Message<'_> {
     static ANNA: std::sync::LazyLock<[Person; 1]> = std::sync::LazyLock::new(|| {
         [Person { id: SpaceId(1), chat: SpaceId(2), user_id: ChatId(3), name: Clean::new("Anna") }]
     });
-    Message { text, others: &*ANNA, dependants: &[], in_group: false }
+    static DEPENDANTS: std::sync::LazyLock<Vec<Dependant>> = std::sync::LazyLock::new(|| {
+        introduced("у нас дочка Zara, сын Гриша, дочка Варя, дочка Anna, собака Biscuit, кот Пушок")
+    });
+    Message { text, others: &*ANNA, dependants: &DEPENDANTS, in_group: false }
 }
 
 fn are_shared(kind: &str, things: &[&str], text: &str) -> Vec<bool> {

@@ -1,5 +1,7 @@
 //! An item as people type it: `call the bank by friday !high #work`.
 
+pub(crate) mod repeats;
+
 use std::collections::BTreeMap;
 
 use agenda::items::{Detail, Due, Fields, Kind, Priority, Repeat};
@@ -60,8 +62,14 @@ impl ItemWords {
         let (mut item, mut why) = (Self::default(), Undated::NoDate);
         let words = text.split_inclusive(char::is_whitespace);
         let mut title: String = words.filter(|word| !item.take_marker(kind, word.trim())).collect();
-        if matches!(kind, Kind::Task | Kind::Post) {
+        let is_dated = matches!(kind, Kind::Task | Kind::Post);
+        if is_dated {
             title = item.take_priority(&title);
+        }
+        if let Some(found) = (kind == Kind::Task).then(|| repeats::find(&title, moment)).flatten() {
+            title = item.take_priority(&found.rest);
+            (item.due, item.repeat) = (Some(found.first), Some(found.repeat));
+        } else if is_dated {
             match when::find_due(&title, moment) {
                 // "Monday or Tuesday" is not Monday with a title.
                 Ok(due) if !due.rest.is_empty() && when::is_only_time(&title) => {}

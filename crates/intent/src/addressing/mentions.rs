@@ -8,7 +8,7 @@ use memory::{
     name_form,
 };
 use people::{Person, SpaceId};
-use words::{Phrases, Words};
+use words::Words;
 
 use crate::lexicon::*;
 
@@ -31,11 +31,13 @@ pub struct Family {
 
 /// The form in which a verb takes the person that it addresses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Case {
+pub(crate) enum Case {
     English,
     Nominative,
     Dative,
     Accusative,
+    /// After a preposition, or in a bare list.
+    Any,
 }
 
 /// Whether the words have the form of an addressee. Of several names, the worst fit counts.
@@ -50,8 +52,8 @@ pub(super) enum Fit {
 pub(super) enum Kind {
     Names,
     Partner,
-    /// "Mum", who may be no member.
-    Parent,
+    /// A relation who may be any member, or none.
+    Unknown(Kin),
     Everyone,
     Us,
 }
@@ -59,6 +61,10 @@ pub(super) enum Kind {
 impl Kind {
     pub(super) fn is_group(self) -> bool {
         matches!(self, Self::Everyone | Self::Us)
+    }
+
+    pub(super) fn is_unknown(self) -> bool {
+        matches!(self, Self::Unknown(_))
     }
 }
 
@@ -69,6 +75,16 @@ pub(super) struct Mention<'a> {
     pub(super) fit: Fit,
     /// The text after them, with its leading punctuation.
     pub(super) rest: &'a str,
+}
+
+impl<'a> Mention<'a> {
+    /// The member, if it is certain who, and the rest.
+    pub(super) fn only_member(&self) -> Option<(SpaceId, &'a str)> {
+        let [members] = &self.meanings[..] else { return None };
+        let is_certain =
+            members.len() == 1 && !self.kind.is_unknown() && self.fit != Fit::Mentioned;
+        members.first().filter(|_| is_certain).map(|member| (*member, self.rest))
+    }
 }
 
 impl Family {
@@ -114,20 +130,18 @@ impl Family {
                 rest = more;
                 continue;
             }
-            let one = self.person(rest, Case::English).or_else(|| {
-                let (word, rest) = first_word(rest);
-                Words::of(word).contain(SPOUSES).then(|| self.any_other(Kind::Partner, rest))
-            })?;
-            let ([only], false) = (&one.meanings[..], one.kind == Kind::Parent) else {
-                return None;
-            };
-            members.extend(only);
-            rest = one.rest;
+            let (member, after) = self.person(rest, Case::Any)?.only_member()?;
+            members.insert(member);
+            rest = after;
         }
     }
 
     /// Whom `text` starts by naming. `None` for the speaker alone.
     pub(super) fn mention<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
+        self.anyone(text, case).filter(|mention| mention.meanings != [Members::from([self.me])])
+    }
+
+    pub(super) fn anyone<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
         let text = text.trim_start();
         let mut mention = match self.group(text, case) {
             Some(_) if self.in_group => return None,
@@ -138,7 +152,7 @@ impl Family {
         if is_possessive(mention.rest) {
             mention.fit = Fit::Mentioned;
         }
-        Some(mention).filter(|mention| mention.meanings != [Members::from([self.me])])
+        Some(mention)
     }
 
     fn group<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
@@ -147,7 +161,7 @@ impl Family {
         }
         if let Some(with) = US_WITH.strip(text).and_then(|rest| self.list(rest, Case::English)) {
             let meanings = with.meanings.iter().map(|others| self.with_me(others)).collect();
-            let fit = if with.kind == Kind::Parent { Fit::Unclear } else { Fit::Addressed };
+            let fit = if with.kind.is_unknown() { Fit::Unclear } else { Fit::Addressed };
             return Some(Mention { kind: Kind::Us, meanings, fit, rest: with.rest });
         }
         let pair = BOTH.strip(text);
@@ -171,7 +185,7 @@ impl Family {
             None => (vec![all], Fit::Addressed, rest),
             Some(Some(left_out)) => (
                 left_out.meanings.iter().map(|members| &all - members).collect(),
-                if left_out.kind == Kind::Parent { Fit::Unclear } else { Fit::Addressed },
+                if left_out.kind.is_unknown() { Fit::Unclear } else { Fit::Addressed },
                 left_out.rest,
             ),
             Some(None) => {
@@ -204,7 +218,8 @@ impl Family {
                     .iter()
                     .flat_map(|so_far| next.meanings.iter().map(move |members| so_far | members));
                 list.meanings = unions.take(MAX_MEANINGS).collect();
-                let doubt = [list.kind, next.kind].contains(&Kind::Parent).then_some(Fit::Unclear);
+                let doubt =
+                    (list.kind.is_unknown() || next.kind.is_unknown()).then_some(Fit::Unclear);
                 list.fit = list.fit.max(next.fit).max(doubt.unwrap_or(Fit::Addressed));
                 (list.kind, list.rest) = (Kind::Names, next.rest);
             }
@@ -212,28 +227,13 @@ impl Family {
         Some(list)
     }
 
-    fn person<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
+    pub(super) fn person<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
         let text = text.trim_start().trim_start_matches('@');
         if let Some(rest) = ME.strip(text) {
             let meanings = vec![Members::from([self.me])];
             return Some(Mention { kind: Kind::Names, meanings, fit: Fit::Addressed, rest });
         }
-        let partner = match case {
-            Case::English => PARTNER,
-            Case::Nominative => PARTNER_NOMINATIVE,
-            Case::Dative => PARTNER_DATIVE,
-            Case::Accusative => PARTNER_ACCUSATIVE,
-        };
-        let by_role =
-            |words: Phrases, kind| words.strip(text).map(|rest| self.any_other(kind, rest));
-        self.by_name(text, case)
-            .or_else(|| by_role(partner, Kind::Partner))
-            .or_else(|| by_role(PARENT, Kind::Parent))
-    }
-
-    fn any_other<'a>(&self, kind: Kind, rest: &'a str) -> Mention<'a> {
-        let meanings = self.others.iter().map(|other| Members::from([other.id])).collect();
-        Mention { kind, meanings, fit: Fit::Addressed, rest }
+        self.by_name(text, case).or_else(|| self.by_relation(text, case))
     }
 
     fn by_name<'a>(&self, text: &'a str, case: Case) -> Option<Mention<'a>> {
@@ -261,12 +261,13 @@ impl Family {
     }
 }
 
-fn fit(form: NameForm, case: Case) -> Fit {
+pub(super) fn fit(form: NameForm, case: Case) -> Fit {
     match (form, case) {
         (NameForm::Plain, Case::English | Case::Nominative)
         | (NameForm::Dative, Case::Dative)
         | (NameForm::Accusative, Case::Accusative) => Fit::Addressed,
         (NameForm::Possessive, _) => Fit::Mentioned,
+        (form, Case::Any) if form != NameForm::Longer => Fit::Addressed,
         (NameForm::Plain | NameForm::Longer, _) | (_, Case::English) => Fit::Unclear,
         _ => Fit::Mentioned,
     }
@@ -276,7 +277,7 @@ fn is_possessive(rest: &str) -> bool {
     rest.starts_with(['\'', '’', '`', '´', '‘', 'ʼ'])
 }
 
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphanumeric() || c == 'ʼ').unwrap_or(text.len()))
 }
 

@@ -11,9 +11,10 @@ fn moment() -> Moment {
     Moment { now, zone: "Europe/London".parse().unwrap() }
 }
 
-/// From "Tom, Jake; us = Tom".
+/// From "Tom, Jake; us = Tom; wife = Anna; mum = none; our son is Leo".
 fn family(description: &str) -> Family {
-    let (names, us) = description.split_once("; us = ").unwrap_or((description, ""));
+    let mut parts = description.split("; ");
+    let names = parts.next().unwrap_or_default();
     let person = |(name, id)| Person {
         id: SpaceId(id),
         chat: SpaceId(id),
@@ -21,7 +22,7 @@ fn family(description: &str) -> Family {
         name: Clean::new(name),
     };
     let others = names.split(", ").zip(1..).map(person).collect();
-    let family = Family {
+    let mut family = Family {
         me: SpaceId(0),
         others,
         us: None,
@@ -29,7 +30,16 @@ fn family(description: &str) -> Family {
         relations: Default::default(),
         dependants: Vec::new(),
     };
-    Family { us: family.listed(us).map(|us| family.with_me(&us)), ..family }
+    for part in parts {
+        match part.split_once(" = ") {
+            Some(("us", us)) => family.us = family.listed(us).map(|us| family.with_me(&us)),
+            Some((word, name)) => {
+                family.relations.insert(Kin::of_word(word).unwrap().0, family.called(name));
+            }
+            None => family.dependants.extend(memory::facts::household::introduced(part)),
+        }
+    }
+    family
 }
 
 fn names(members: &Members, family: &Family) -> String {
@@ -44,7 +54,7 @@ fn outcome(whom: &Whom, family: &Family) -> String {
         choices.iter().map(|members| names(members, family)).collect::<Vec<_>>().join(", ")
     };
     match whom {
-        Whom::Relation(kin, _) => format!("{kin:?}?"),
+        Whom::Relation(kin, choices) => format!("{kin:?}? {}", list(choices)),
         Whom::Me => "own".to_owned(),
         Whom::Sure(members) => names(members, family),
         Whom::OneOf(choices) => format!("? {}", list(choices)),
@@ -127,6 +137,17 @@ fn a_typed_answer_is_only_names() {
         ("us", None),
         ("", None),
     ] {
+        let got = family.listed(text).map(|members| names(&members, &family));
+        assert_eq!(got.as_deref(), wanted, "{text}");
+    }
+}
+
+#[test]
+fn a_typed_answer_may_name_a_known_relation() {
+    let family = family("Anna, Tom; жена = Anna; son = Tom; mum = none");
+    for (text, wanted) in
+        [("my wife", Some("Anna")), ("мне и сыну", Some("me+Tom")), ("mum", None), ("dad", None)]
+    {
         let got = family.listed(text).map(|members| names(&members, &family));
         assert_eq!(got.as_deref(), wanted, "{text}");
     }

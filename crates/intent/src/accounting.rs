@@ -5,7 +5,7 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, lexicon::*,
+    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, deeds, lexicon::*,
     shopping,
 };
 
@@ -31,6 +31,8 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
         Intent::Remember(fact) => of_fact(fact, words, scene.moment),
         Intent::Buy { .. } | Intent::List(..) => shopping::account(intent, words),
+        // "Watered the plants at 8am" has happened.
+        _ if rule == Rule::Note && deeds::timed_report(words, scene).is_some() => Account::Lacking,
         other => reminder_in(other, scene.moment)
             .map_or(Account::Whole, |reading| of_reminder(rule, &reading, words, scene)),
     };

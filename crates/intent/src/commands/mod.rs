@@ -170,6 +170,7 @@ pub fn needs_context(text: &str) -> bool {
 
 /// Such a message must not be logged, or forgetting would leave a copy behind.
 pub fn is_request_to_forget(text: &str) -> bool {
+    let text = memory::facts::sharing::for_partners(text).unwrap_or(text);
     matches!(either_way(text.trim()), Some((Name::Forget, _)))
 }
 

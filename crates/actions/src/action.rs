@@ -126,6 +126,8 @@ pub enum Target {
     /// The reminder that has come and asks for this.
     Due(intent::Deed),
     Described(Description),
+    /// Whichever of the speaker's chores can be swapped, or handed back.
+    Chore,
 }
 
 pub enum ListTarget {

@@ -1,7 +1,7 @@
 //! Tasks for the family or for a member: setting them, handing them on and back, and taking turns.
 
 use agenda::items::{
-    self as stored, Fields, Item, ItemId, Kind,
+    Fields, Item, ItemId, Kind,
     chores::{self, ChoreId, Parts},
 };
 use db::Result;
@@ -10,8 +10,8 @@ use memory::action_log::{Object, Verb};
 use people::{SpaceId, Whose};
 
 use crate::{
-    Change, Choice, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, Shown, copies,
-    find, items, reversal::Reversal, sharing,
+    Change, Choice, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, Shown, Thing,
+    copies, find, items, reversal::Reversal, sharing,
 };
 
 /// `None` if there is nobody to share it with, so that it is a plain task.
@@ -147,6 +147,22 @@ pub(crate) async fn obey(
     reassign(session, id, None, &parts, what).await.map(Some)
 }
 
+/// The open chores that the speaker could swap or, for any other order, hand back.
+pub(crate) async fn fit_for(session: &mut Session, order: &Order) -> Result<Vec<Thing>> {
+    let me = session.audience.speaker_id();
+    let fits = |parts: &Parts| match order {
+        Order::Swap(_) => me.is_some_and(|me| parts.turns.contains(&me)),
+        _ => parts.doer == me && parts.asker != me,
+    };
+    let mut all = chores::copies(&mut session.tx, &session.chat.audience).await?;
+    all.retain(|copy| {
+        !copy.removed
+            && !copy.item.fields.stage.is_finished()
+            && copy.item.shared().is_some_and(|chore| fits(&chore.parts))
+    });
+    Ok(all.iter().map(|copy| Thing::Item(copy.item.id)).collect())
+}
+
 /// An undo names the parts that it `expects` to find.
 pub(crate) async fn reassign(
     session: &mut Session,
@@ -197,7 +213,7 @@ pub(crate) async fn turns(session: &mut Session, name: Option<&str>) -> Result<O
     };
     let (family, chat) = (session.members().await?, session.chat_of(&speaker).await?);
     let mut tasks = Vec::from_iter(
-        stored::chores::copies(&mut session.tx, &chat.audience)
+        chores::copies(&mut session.tx, &chat.audience)
             .await?
             .into_iter()
             .filter(|copy| !copy.removed)

@@ -176,7 +176,9 @@ fn asks_for(subject: &str, deed: &Deed) -> bool {
     if own.contain(AND) && !object.contain(AND) {
         return false;
     }
-    let has_verb = own.each().next().is_some_and(|first| deed.verbs.iter().any(|one| one == first));
+    // "Bins done" has no verb, and fits any.
+    let has_verb = (deed.verbs.is_empty() && !object.is_empty())
+        || own.each().next().is_some_and(|first| deed.verbs.iter().any(|one| one == first));
     if !deed.is_taking {
         // The forms must agree: «позвонила мама» is not «позвонить маме».
         let is_in_subject = |word: &str| FILLERS.is(word) || own.each().any(|own| own == word);

@@ -38,15 +38,11 @@ pub(crate) async fn card(session: &mut Session, who: Dependant) -> Result<Outcom
     Ok(Shown::Card(Card { who, facts, events, last_dose: doses.pop() }).into())
 }
 
-/// Whether two sets of words are about the same person: a dependant, another by name, or the speaker.
-fn is_same_person(who: Option<&str>, dose: &Fact, all: &[Dependant], session: &Session) -> bool {
-    let named = |words: &str| all.iter().position(|one| one.is_named_in(words, all));
-    match who {
-        Some(who) => match named(who) {
-            Some(place) => all[place].is_named_in(own_words(dose), all),
-            None => memory::mentions_name(own_words(dose), who),
-        },
-        None => named(own_words(dose)).is_none() && dose.is_by(&session.audience),
+/// Whether the dose was for a dependant, or someone else, whom `who` names.
+fn is_for(who: &str, dose: &Fact, all: &[Dependant]) -> bool {
+    match all.iter().find(|one| one.is_named_in(who, all)) {
+        Some(dependant) => dependant.is_named_in(own_words(dose), all),
+        None => memory::mentions_name(own_words(dose), who),
     }
 }
 
@@ -91,7 +87,7 @@ pub(crate) async fn doses(
     let all = dependants(session).await?;
     let mut doses = stored::doses(&mut session.tx, &session.chat.audience).await?;
     doses.retain(|dose| {
-        is_same_person(who, dose, &all, session)
+        who.is_none_or(|who| is_for(who, dose, &all))
             && what.is_none_or(|what| is_dose_of(own_words(dose), what, &all))
     });
     doses.truncate(DOSES_SHOWN);

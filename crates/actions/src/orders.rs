@@ -49,6 +49,10 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
                 [first, ..] => which_one(session, &found, within(first, reach, order)).await,
             };
         }
+        Target::Chore => match chores::fit_for(session, &order).await?[..] {
+            ref several @ [_, _, ..] => return which_one(session, several, order).await,
+            ref one => one.first().copied(),
+        },
         Target::Number(number) => {
             let item =
                 agenda::items::numbered(&mut session.tx, &session.chat.audience, number).await?;

@@ -1,11 +1,15 @@
 //! Who the speaker's people are to them. Relations are preferences, so they can be seen and corrected as any is.
 
-use db::Result;
+use db::{Result, Tx};
 use intent::Family;
 use memory::{
-    facts::{self, household::Kin},
+    facts::{
+        self,
+        household::{Dependant, Kin},
+    },
     preferences,
 };
+use people::{Audience, Person, Whose};
 
 use crate::Session;
 
@@ -38,7 +42,7 @@ pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
     let (others, in_group) = (session.others().await?, session.audience.is_group());
     let (tx, chat) = session.parts();
     let dependants =
-        facts::dependants(tx, &chat.audience).await?.into_iter().map(|(one, _)| one).collect();
+        dependants(tx, &chat.audience, &others).await?.into_iter().map(|(one, _)| one).collect();
     let mut family =
         Family { me, others, us: None, relations: Default::default(), dependants, in_group };
     // A group's preferences are nobody's in particular.
@@ -62,4 +66,17 @@ pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
     let us = value(US_KEY).filter(|_| family.others.len() > 1);
     family.us = us.and_then(|us| family.listed(us)).map(|us| family.with_me(&us));
     Ok(Some(family))
+}
+
+/// Less those who have an account by now, as one of these `members`.
+pub(crate) async fn dependants(
+    tx: &mut Tx,
+    audience: &Audience,
+    members: &[Person],
+) -> Result<Vec<(Dependant, Whose)>> {
+    let mut all = facts::dependants(tx, audience).await?;
+    all.retain(|(one, _)| {
+        !members.iter().any(|member| memory::mentions_name(&one.name, &member.name))
+    });
+    Ok(all)
 }

@@ -12,7 +12,7 @@ use memory::facts::{
 use people::{Person, Whose};
 use sanitize::Clean;
 
-use crate::{Session, Source, couples};
+use crate::{Session, Source, couples, relatives};
 
 /// Those whom the policy has to know of.
 struct Household {
@@ -59,11 +59,17 @@ pub(crate) async fn for_couple(session: &mut Session, text: &str) -> Result<Opti
         return Ok(None);
     }
     let rest = Clean::new(sharing::for_partners(&session.source.words).unwrap_or_default());
-    let partner = couples::partner(session).await?;
-    let is_kept_from_partner = sharing::is_secret(&rest)
-        && partner.is_some_and(|one| memory::mentions_name(&rest, &one.name));
+    let (family, partner) =
+        (relatives::load_family(session).await?, couples::partner(session).await?);
+    let Some((family, partner)) = family.zip(partner) else { return Ok(Some(Whose::Own)) };
+    // "Just between Jake and me" is not for Tom.
+    let is_another = sharing::named_as_partner(&session.source.words).is_some_and(|name| {
+        family.listed(name).is_none_or(|named| !named.iter().eq([&partner.id]))
+    });
+    let is_surprise = sharing::is_secret(&rest)
+        && (memory::mentions_name(&rest, &partner.name) || sharing::names_a_partner(&rest));
     let is_shared =
-        is_own(session, text) && !is_kept_from_partner && couples::form(session).await?;
+        is_own(session, text) && !is_another && !is_surprise && couples::form(session).await?;
     Ok(Some(if is_shared { Whose::Couple } else { Whose::Own }))
 }
 

@@ -90,7 +90,16 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
         View::Matches(words) => return described::matches(session, &words).await,
         View::Card(who) => return household::card(session, who).await,
         View::Doses { who, what } => {
-            return household::doses(session, who.as_deref(), what.as_deref()).await;
+            let doses = household::doses(session, who.as_deref(), what.as_deref()).await?;
+            // A course's doses are marked on its reminder.
+            if let (Outcome::Shown(shown), Some(what)) = (&doses, &what)
+                && matches!(&**shown, Shown::Doses(all) if all.is_empty())
+                && let marked @ Outcome::Shown(_) =
+                    deeds::named_records(session, who.as_deref(), what).await?
+            {
+                return Ok(marked);
+            }
+            return Ok(doses);
         }
         View::Turns(name) => return chores::turns(session, name.as_deref()).await,
         View::Facts(filter, page) => facts_page(session, filter, Window::page(page)).await?,

@@ -7,9 +7,8 @@ use super::Texts;
 
 texts! {
     item_gone() => "There is no such item; it may have been deleted.", "Такой записи нет; возможно, она удалена.";
-    tasks_do_not_repeat() =>
-        "A task can't repeat, so I took no date from this. For a series, write \"remind me every Monday to …\".",
-        "Задачи не повторяются, поэтому срок отсюда я не взял. Для регулярного напоминания напишите «напоминай каждый понедельник …».";
+    tasks_do_not_repeat() => "I set no date: this can't repeat like that. For a repeating reminder, say \"remind me every…\".",
+        "Срок не поставил: так повторять не получится. Для повторяющегося напоминания напишите «напоминай каждый…».";
     due_is_impossible() =>
         "There is no such date or time, so I took no date from this. To set one, write \"move it to Friday\".",
         "Такой даты или времени не бывает, поэтому срок я не поставил. Чтобы задать его, напишите «перенеси на пятницу».";

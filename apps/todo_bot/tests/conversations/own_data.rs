@@ -74,6 +74,10 @@ async fn lived_in(world: &mut World) {
         "schedule family quokka show on Saturday at 3pm for 2 hours",
         "remind me 3 hours before",
         "add quokka food to the shopping list",
+        "add quokka book to my reading list",
+        "add quokka film to our film list",
+        "add task brush the quokka every 5 days",
+        "/done 2",
     ] {
         ann.ask(text).await;
     }

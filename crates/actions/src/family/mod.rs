@@ -34,7 +34,8 @@ pub(crate) async fn show(session: &mut Session) -> Result<Outcome> {
         true => Some(invitations::to_family(&mut session.tx, &session.chat.audience).await?),
         false => None,
     };
-    let dependants = facts::dependants(&mut session.tx, &session.chat.audience).await?;
+    let dependants =
+        crate::relatives::dependants(&mut session.tx, &session.chat.audience, &members).await?;
     Ok(Shown::Family { members, dependants, invitation }.into())
 }
 

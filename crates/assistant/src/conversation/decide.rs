@@ -88,6 +88,12 @@ pub(super) async fn decide(
             (Which::It, _) if context.made().len() > 1 && !matches!(order, Order::Restate(_)) => {
                 Action::Order(Target::OneOf(context.made()), order)
             }
+            (Which::It, it)
+                if matches!(order, Order::Swap(_) | Order::HandBack)
+                    && !matches!(it, Some(Thing::Item(_))) =>
+            {
+                Action::Order(Target::Chore, order)
+            }
             (Which::It, None) => return Ok(Decision::Pass),
             (Which::It, Some(thing)) => match (order, context.reach()) {
                 (Order::Move(edit), Some(reach))

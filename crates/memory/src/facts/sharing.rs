@@ -264,6 +264,11 @@ fn names_a_member(message: Message) -> bool {
     words.contain(PARTNER) || message.others.iter().any(|other| has_name(&words, &other.name))
 }
 
+/// Whether a text has a word such as "husband".
+pub fn names_a_partner(text: &str) -> bool {
+    Words::of(text).contain(PARTNER)
+}
+
 /// Whether a text speaks of a gift, a surprise or a secret.
 pub fn is_secret(text: &str) -> bool {
     Words::of(text).contain(SECRETS)

@@ -127,6 +127,11 @@ impl Chat {
         self.new_event.notify_waiters();
     }
 
+    /// Stores a new version of a message, and doesn't tell the test.
+    pub(super) fn amend(&mut self, id: i32, object: Value) {
+        self.messages.entry(id).and_modify(|message| message.object = object);
+    }
+
     pub(super) fn message(&self, id: i32) -> Option<&Value> {
         self.messages.get(&id).map(|message| &message.object)
     }

@@ -144,7 +144,7 @@ pub(super) fn edit(state: &mut State, params: &Params, edit: Edit) -> Result<Val
     if is_noticed {
         chat.deliver(id, message.clone(), false, now);
     } else {
-        chat.receive(id, message.clone(), now);
+        chat.amend(id, message.clone());
     }
     Ok(message)
 }

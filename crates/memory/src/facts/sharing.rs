@@ -7,8 +7,8 @@
 //! Each function takes the words that would be stored and the person's own [`Message`]. A model may
 //! have chosen the words, so they count only as far as the message bears them out.
 
-mod forms;
-mod grammar;
+pub(crate) mod forms;
+pub(crate) mod grammar;
 #[cfg(test)]
 mod tests;
 

@@ -10,22 +10,25 @@ const LISTED_ENDINGS: [&[&str]; 2] = [
     &["ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие"],
     &["а", "я", "о", "е", "ы", "и", "й", "ь"],
 ];
-/// Огурец and огурцы, булка and булок, сушка and сушек.
-const FLEETING_VOWELS: [(&str, &str); 4] = [("ец", "ц"), ("ок", "к"), ("ек", "к"), ("ел", "л")];
+/// Огурец and огурцы, булка and булок, сушка and сушек, батарейка and батареек.
+const FLEETING_VOWELS: [(&str, &str); 6] =
+    [("ец", "ц"), ("ок", "к"), ("ек", "к"), ("ел", "л"), ("ек", "йк"), ("ек", "ьк")];
+/// A word, and a stem of it that no ending explains.
+const IRREGULAR_STEMS: [(&str, &str); 1] = [("яиц", "яйц")];
 const MIN_STEM: usize = 2;
 
 #[derive(Clone)]
-pub(super) struct Word {
+pub(crate) struct Word {
     /// In lower case, with no apostrophe or ё.
-    pub(super) text: String,
+    pub(crate) text: String,
     /// The word itself, and what is left without each ending that it may have.
-    pub(super) stems: Vec<String>,
+    pub(crate) stems: Vec<String>,
     /// It has a capital that neither its place nor the writer's habit explains.
-    pub(super) is_name: bool,
+    pub(crate) is_name: bool,
 }
 
 /// "500g" and "7pm" are two words each.
-pub(super) fn words(text: &str) -> Vec<Word> {
+pub(crate) fn words(text: &str) -> Vec<Word> {
     let text = text.replace(['\'', '’'], "");
     let mut typed = Vec::new();
     for mut rest in text.split(|c: char| !c.is_alphanumeric()) {
@@ -49,12 +52,12 @@ pub(super) fn words(text: &str) -> Vec<Word> {
 }
 
 impl Word {
-    pub(super) fn is_number(&self) -> bool {
+    pub(crate) fn is_number(&self) -> bool {
         self.text.starts_with(char::is_numeric)
     }
 
     /// `listed` is a word as the lists give it.
-    pub(super) fn is_form_of(&self, listed: &str) -> bool {
+    pub(crate) fn is_form_of(&self, listed: &str) -> bool {
         match listed.strip_prefix('=') {
             Some(exact) => self.text == exact,
             None => listed_stems(listed).iter().any(|stem| self.stems.contains(stem)),
@@ -62,7 +65,7 @@ impl Word {
     }
 
     /// Whether a form of it is among the `others`.
-    pub(super) fn is_among(&self, others: &[Self]) -> bool {
+    pub(crate) fn is_among(&self, others: &[Self]) -> bool {
         others.iter().any(|other| self.is_form_of(&other.text) || other.is_form_of(&self.text))
     }
 }
@@ -84,10 +87,11 @@ fn said_stems(word: &str) -> Vec<String> {
         return vec![word.to_owned(), english_stem(word)];
     }
     let stems = CASE_ENDINGS.iter().filter_map(|ending| without(word, ending));
-    stems.chain([word]).map(str::to_owned).collect()
+    let irregular = IRREGULAR_STEMS.iter().filter(|(form, _)| *form == word).map(|(_, stem)| *stem);
+    stems.chain(irregular).chain([word]).map(str::to_owned).collect()
 }
 
-pub(super) fn listed_stems(listed: &str) -> Vec<String> {
+pub(crate) fn listed_stems(listed: &str) -> Vec<String> {
     if let Some(exact) = listed.strip_prefix('=') {
         return vec![exact.to_owned()];
     }

@@ -42,18 +42,34 @@ enum Pattern {
 type Places = BTreeSet<usize>;
 
 /// Whether the rule accounts for every one of the words.
-pub(super) fn reads(rule: &str, words: &[Word]) -> bool {
+pub(crate) fn reads(rule: &str, words: &[Word]) -> bool {
     ends_of_rule(rule, words, &Places::from([0])).contains(&words.len())
 }
 
 /// Whether the words start with what the rule matches.
-pub(super) fn opens(rule: &str, words: &[Word]) -> bool {
+pub(crate) fn opens(rule: &str, words: &[Word]) -> bool {
     !ends_of_rule(rule, words, &Places::from([0])).is_empty()
 }
 
 /// Whether the rule matches anywhere among the words.
-pub(super) fn finds(rule: &str, words: &[Word]) -> bool {
+pub(crate) fn finds(rule: &str, words: &[Word]) -> bool {
     !ends_of_rule(rule, words, &(0..words.len()).collect()).is_empty()
+}
+
+/// The phrases of a list that the words start with, as the list gives them.
+pub(crate) fn opening_phrases(list: &str, words: &[Word]) -> Vec<&'static str> {
+    RULES.get(list).map_or_else(Vec::new, |rule| rule.phrases_at(words, 0).collect())
+}
+
+/// The phrases of a list whose first word is spelled just so, whatever follows it.
+pub(crate) fn phrases_under(list: &str, word: &str) -> impl Iterator<Item = &'static str> {
+    let phrases = RULES.get(list).and_then(|rule| rule.phrases.get(word)).into_iter().flatten();
+    phrases.copied().filter(move |phrase| phrase.split(' ').next() == Some(word))
+}
+
+/// The stems of the first words of a list's phrases.
+pub(crate) fn first_stems(list: &str) -> impl Iterator<Item = &'static str> {
+    RULES.get(list).into_iter().flat_map(|rule| rule.phrases.keys()).map(String::as_str)
 }
 
 fn ends_of_rule(name: &str, words: &[Word], starts: &Places) -> Places {
@@ -75,14 +91,17 @@ fn past_one(words: &[Word], starts: &Places, fits: impl Fn(&Word) -> bool) -> Pl
 }
 
 impl Rule {
-    fn ends_of_phrases(&self, words: &[Word], start: usize) -> Vec<usize> {
+    fn phrases_at(&self, words: &[Word], start: usize) -> impl Iterator<Item = &'static str> {
         let stems = words.get(start).into_iter().flat_map(|word| &word.stems);
-        let end_of = |phrase: &&str| {
-            phrase.split(' ').try_fold(start, |at, listed| {
-                words.get(at).filter(|word| word.is_form_of(listed)).map(|_| at + 1)
-            })
+        let stands_here = move |phrase: &&str| {
+            let mut listed = phrase.split(' ').zip(start..);
+            listed.all(|(listed, at)| words.get(at).is_some_and(|word| word.is_form_of(listed)))
         };
-        stems.filter_map(|stem| self.phrases.get(stem)).flatten().filter_map(end_of).collect()
+        stems.filter_map(|stem| self.phrases.get(stem)).flatten().copied().filter(stands_here)
+    }
+
+    fn ends_of_phrases(&self, words: &[Word], start: usize) -> impl Iterator<Item = usize> {
+        self.phrases_at(words, start).map(move |phrase| start + phrase.split(' ').count())
     }
 }
 

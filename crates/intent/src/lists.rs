@@ -1,8 +1,27 @@
 //! Requests about a list that is named: "add sunscreen to the packing list".
+//!
+//! A request is courtesy, a verb (`verbs`), a list (`mention`, `naming`) and entries (`entries`).
+//! `orders` puts them together, and gives up on any word that is left over. Requests that name no
+//! list, such as "buy milk", are read later by `shopping`.
+
+mod entries;
+mod mention;
+mod naming;
+mod orders;
+mod questions;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod unnamed;
+mod verbs;
 
 use sanitize::Clean;
 
-use crate::{Scene, rules::Found};
+use self::{mention::Mention, verbs::Verb};
+pub(crate) use self::{
+    tokens::before_ending, unnamed::read as read_unnamed, verbs::without_filler,
+};
+use crate::{Scene, lexicon::*, rules::Found};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WhichList {
@@ -47,11 +66,35 @@ pub enum Goods {
     AllBut(Vec<Clean>),
 }
 
-pub(crate) fn read(_text: &str, _scene: &Scene) -> Vec<Found> {
-    Vec::new()
+pub(crate) fn read(message: &str, scene: &Scene) -> Vec<Found> {
+    let named = mention::may_be_in(message).then(|| named(message, scene)).flatten();
+    Vec::from_iter(named.or_else(|| unnamed::by_place(message, scene)))
 }
 
-/// The answer to "What shall the list be called?".
-pub(crate) fn name_in(text: &str) -> Option<Clean> {
-    Some(Clean::new(text))
+fn named(message: &str, scene: &Scene) -> Option<Found> {
+    let (text, is_question) = without_filler(message);
+    let (text, is_question) =
+        LIST_ASKING_LEAVE.after(text).map_or((text, is_question), |rest| (rest, false));
+    let (verb, rest) = Verb::opening(text).map_or((None, text), |(verb, rest)| (Some(verb), rest));
+    match verb {
+        Some(Verb::Show) => questions::read(rest, scene),
+        None if is_question || LIST_QUESTION.strip(text).is_some() => questions::read(text, scene),
+        _ if is_question => None,
+        Some(Verb::Rename) => orders::renaming(rest),
+        Some(verb) => orders::with_verb(verb, &Mention::find(rest, Some(verb))?, scene),
+        None => orders::without_verb(&Mention::find(text, None)?, scene),
+    }
+}
+
+/// The answer to "What shall the list be called?". `None` for a request, a question or a sentence.
+pub(crate) fn name_in(message: &str) -> Option<Clean> {
+    let (text, is_question) = without_filler(message);
+    let is_request = is_question
+        || text.starts_with('/')
+        || when::has_request_verb(text)
+        || [REQUEST, IMPERATIVE, BUYING_GOODS, LIST_QUESTION, SENTENCE]
+            .into_iter()
+            .any(|openings| openings.after(text).is_some_and(|rest| !rest.is_empty()))
+        || [YES, OKAY, THANKS, DISMISSAL].into_iter().any(|talk| talk.is(message));
+    (!is_request).then(|| naming::given(LIST_NAMING.skip(text)))?
 }

@@ -1,199 +1,145 @@
-//! Requests about the shopping list.
+//! Requests about goods that name no list: "buy milk", «молоко взял», "milk eggs bread".
 
-use agenda::{items::Kind, shopping::MAX_NAME_CHARS};
+mod changes;
+pub(crate) mod names;
+
+use agenda::items::Kind;
+use memory::goods;
 use sanitize::Clean;
-use words::Words;
+use words::{Phrases, Words};
 
+pub(crate) use self::names::split;
 use crate::{
     Goods, Intent, ItemWords, ListOrder, Scene, WhichList,
     accounting::{Account, judge, points_elsewhere},
-    commands::without_courtesy,
     lexicon::*,
+    lists::{self, before_ending},
     rules::Found,
 };
 
-/// More words than this are a sentence about buying.
-const MAX_WORDS_IN_NAME: usize = 7;
 const MAX_WORDS_IN_HINTED_NAME: usize = 3;
+/// So many known goods are a list with no verb. One more is needed beside an unknown name.
+const MIN_BARE_GOODS: usize = 2;
+/// Goods with no verb are looked for only if one is known among so many first words.
+const MAX_WORDS_BEFORE_GOODS: usize = 5;
 
 pub(crate) fn read(message: &str, scene: &Scene) -> Vec<Found> {
-    Vec::from_iter(request(message, scene))
+    let (text, is_question) = lists::without_filler(message);
+    if asks_what_to_buy(text, is_question) {
+        return vec![Found::sure(Intent::List(WhichList::Shopping, ListOrder::Show))];
+    }
+    if is_question || Words::of(text).contain(NO_LIST) {
+        return Vec::new();
+    }
+    let tentative = |order| Found::tentative(Intent::List(WhichList::Unsaid, order));
+    let bought = BUYING_GOODS.after(text);
+    if let Some((old, new)) = changes::replacement(bought.unwrap_or(GOODS_WANTED.skip(text))) {
+        // If the old goods aren't listed, the new ones are still wanted.
+        let buy =
+            bought.map(|_| Found::sure(Intent::Buy { names: vec![new.clone()], dated: None }));
+        return [tentative(ListOrder::Replace { old, new })].into_iter().chain(buy).collect();
+    }
+    let text = before_reason(text);
+    let found = lists::read_unnamed(text, scene)
+        .or_else(|| changes::read(text).map(tentative))
+        .or_else(|| addition(message, text, scene).map(Found::sure));
+    Vec::from_iter(found)
 }
 
-fn request(message: &str, scene: &Scene) -> Option<Found> {
-    let text = request_in(message)?;
-    // "Got it" and "I got home" open the same way.
-    if let Some(goods) = BOUGHT.after(text) {
-        return Some(Found::tentative(Intent::List(
-            WhichList::Unsaid,
-            ListOrder::Tick(goods_in(goods)?),
-        )));
-    }
-    if let Some(rest) = CROSSING_OUT.after(text) {
-        let goods = FROM_THE_SHOPPING_LIST.before(rest).or(FROM_THE_LIST.before(rest));
-        return Some(Found::tentative(Intent::List(
-            WhichList::Unsaid,
-            ListOrder::Tick(goods_in(goods.unwrap_or(rest))?),
-        )));
-    }
-    if CLEARING.is(text) {
-        return Some(Found::sure(Intent::List(
-            WhichList::Shopping,
-            ListOrder::Remove(Goods::AllBut(Vec::new())),
-        )));
-    }
-    let removed = TAKE_OFF.after(text).and_then(|rest| {
-        let by_name = FROM_THE_LIST.before(rest).or(FROM_THE_LIST.after(rest));
-        let by_name = by_name.filter(|goods| !Words::of(goods).contain(EVERYTHING));
-        FROM_THE_SHOPPING_LIST.before(rest).or(by_name)
-    });
-    match removed {
-        Some(goods) => Some(Found::tentative(Intent::List(
-            WhichList::Unsaid,
-            ListOrder::Remove(goods_in(goods)?),
-        ))),
-        None => addition(text, scene).map(Found::sure),
-    }
+/// "What do we need to buy?", "do we need milk?"
+fn asks_what_to_buy(text: &str, is_question: bool) -> bool {
+    let are_known = |words| names::are_known(&split(words));
+    GOODS_ASKING.after(text) == Some("")
+        || LIST_SHOWING.after(text).is_some_and(|rest| GOODS_TO_BUY.is(rest))
+        || GOODS_ASKING_FOR.after(text).is_some_and(are_known)
+        || (is_question && !text.is_ascii() && GOODS_RUN_OUT.before(text).is_some_and(are_known))
 }
 
-/// The message without its courtesy and its reason. `None` for a question or a figure of speech.
-fn request_in(message: &str) -> Option<&str> {
-    let text = PLEASE.skip(message).trim_end_matches(['.', '!']);
-    let text = match CAN_YOU.after(text) {
-        Some(asked) if Words::of(asked).contain(SHOPPING_LIST) => without_courtesy(asked),
-        _ => text,
-    };
-    let text = THANKS
-        .before(text)
-        .or(PLEASE.before(text))
-        .map_or(text, |rest| rest.trim_end_matches(['.', '!']));
-    (!text.ends_with('?') && !Words::of(text).contain(NO_LIST)).then(|| before_reason(text))
-}
-
+/// A reason is dropped, but not a note: «сыр, но не российский».
 fn before_reason(text: &str) -> &str {
-    let after_comma = REASON_AFTER_COMMA.splits(text).find(|(head, _)| head.ends_with(','));
+    let is_reason = |(head, _): &(&str, &str)| {
+        head.ends_with(',') && QUALIFYING.strip(&text[head.len()..]).is_none()
+    };
+    let after_comma = REASON_AFTER_COMMA.splits(text).find(is_reason);
     let heads = REASON.splits(text).next().into_iter().chain(after_comma).map(|(head, _)| head);
     heads.min_by_key(|head| head.len()).map_or(text, |head| head.trim_end_matches(','))
 }
 
-fn addition(text: &str, scene: &Scene) -> Option<Intent> {
-    let more = ALSO.after(text);
-    let text = more.unwrap_or(text);
-    let hinted = || {
-        let goods = HINTING.after(text).or(more.filter(|_| scene.follows_addition));
-        goods.filter(|goods| !scene.has_model && are_plainly_goods(goods))
+/// `text` is the `message` without its filler, which may have been the request: "and…", «надо…».
+fn addition(message: &str, text: &str, scene: &Scene) -> Option<Intent> {
+    let text = before_ending(text, GOODS_IN_THE_SHOP).unwrap_or(GOODS_IN_THE_SHOP.skip(text));
+    if let Some(goods) = BUYING_GOODS.after(text) {
+        let goods = GOODS_IN_THE_SHOP.skip(goods);
+        let names = split(goods);
+        (!names.is_empty() && names::are_short(&names)).then_some(())?;
+        let opens = |openings: Phrases| openings.strip(PLEASE.skip(message)).is_some();
+        let is_doubtful = opens(GOODS_WISHING) || (opens(LIST_POLITE) && !are_plainly_goods(goods));
+        (!is_doubtful || names::are_known(&names)).then_some(())?;
+        // By itself, "sun cream" would open with a day.
+        let has_a_day =
+            [text, goods].iter().all(|words| when::find_due(words, scene.moment).is_ok());
+        let dated = has_a_day.then(|| ItemWords::read(Kind::Task, goods, scene.moment));
+        return Some(Intent::Buy { names, dated });
+    }
+    let is_more = scene.follows_addition && ALSO.strip(message).is_some();
+    let hinted = HINTING.after(text).or(is_more.then_some(text));
+    let names = match hinted.filter(|goods| !scene.has_model && are_plainly_goods(goods)) {
+        Some(goods) => split(goods),
+        None => known_goods(message, text, scene)?,
     };
-    let listed = ADD.after(text).and_then(|rest| TO_THE_LIST.before(rest));
-    let goods = listed.or_else(|| BUYING_GOODS.after(text)).or_else(hinted)?;
-    let names = split(goods);
-    (!names.is_empty() && are_no_longer(&names, MAX_WORDS_IN_NAME)).then_some(())?;
-    // By itself, "sun cream" would open with a day.
-    let has_a_day = listed.is_none()
-        && [text, goods].iter().all(|words| when::find_due(words, scene.moment).is_ok());
-    let dated = has_a_day.then(|| ItemWords::read(Kind::Task, goods, scene.moment));
-    Some(Intent::Buy { names, dated })
+    let is_for_last_list = is_more && scene.follows_list;
+    (!names.is_empty()).then(|| match is_for_last_list {
+        true => Intent::List(WhichList::Unsaid, ListOrder::Add(names)),
+        false => Intent::Buy { names, dated: None },
+    })
+}
+
+/// Goods after a weak verb or with none, which count only if the lexicon has most of them.
+fn known_goods(message: &str, text: &str, scene: &Scene) -> Option<Vec<Clean>> {
+    let openings =
+        [GOODS_WANTED, GOODS_LACKING, HINTING].into_iter().filter_map(|verbs| verbs.after(text));
+    let wanted =
+        openings.min_by_key(|goods| goods.len()).or_else(|| before_ending(text, GOODS_RUN_OUT));
+    let words = wanted.map_or(text, |goods| GOODS_IN_THE_SHOP.skip(goods));
+    let first = Vec::from_iter(words.split_whitespace().take(MAX_WORDS_BEFORE_GOODS));
+    goods::are_named_in(&first.join(" ")).then_some(())?;
+    let names = split(words);
+    let (known, unknown): (Vec<_>, Vec<_>) = names.iter().partition(|name| goods::is_known(name));
+    // One word by itself may be an answer or a search, and "I need coffee" a sigh.
+    let is_asked = (wanted.is_some() && GOODS_CRAVING.after(text) != Some(words))
+        || GOODS_WANTED.strip(message).is_some()
+        || scene.follows_addition;
+    let is_enough = is_asked || known.len() >= MIN_BARE_GOODS + unknown.len().min(1);
+    let is_plain = !known.is_empty()
+        && unknown.len() <= known.len()
+        && unknown.iter().all(|name| are_plainly_goods(name));
+    (is_enough
+        && is_plain
+        && !names.iter().any(|name| names::has_time(name))
+        && !scene.has_attachment)
+        .then_some(names)
 }
 
 fn are_plainly_goods(goods: &str) -> bool {
     !Words::of(goods).contain(NO_GOODS)
         && !goods.contains(':')
         && !when::mentions_time(goods)
-        && are_no_longer(&split(goods), MAX_WORDS_IN_HINTED_NAME)
-}
-
-fn are_no_longer(names: &[Clean], max_words: usize) -> bool {
-    names.iter().all(|name| name.split_whitespace().count() <= max_words)
-}
-
-fn goods_in(words: &str) -> Option<Goods> {
-    match EVERYTHING_BUT.after(words) {
-        Some(rest) => Some(split(rest)).filter(|names| !names.is_empty()).map(Goods::AllBut),
-        None if EVERYTHING.is(words) => Some(Goods::AllBut(Vec::new())),
-        None => Some(split(words)).filter(|names| !names.is_empty()).map(Goods::Named),
-    }
-}
-
-/// At commas, line ends and "and"; the commas of «2,5%» and «сок, который…» part nothing.
-pub(crate) fn split(goods: &str) -> Vec<Clean> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let parts_names = |at: usize| {
-        let (head, rest) = (&goods[..at], &goods[at + 1..]);
-        !(head.ends_with(is_digit) && rest.starts_with(is_digit))
-            && QUALIFYING.strip(rest).is_none()
-    };
-    let lines = goods
-        .char_indices()
-        .map(|(at, c)| if c == ';' || (c == ',' && parts_names(at)) { '\n' } else { c });
-    let lines = String::from_iter(lines);
-    let names = lines.lines().flat_map(|line| {
-        let is_name = |word: &&str| !AMONG_GOODS.is(word) && !["-", "•", "*"].contains(word);
-        let words = Vec::from_iter(line.split_whitespace().filter(is_name));
-        let mut names = vec![Vec::new()];
-        for (at, word) in words.iter().enumerate() {
-            // «Йогурты Маше и Пете» is one thing.
-            let sides = [at.wrapping_sub(1), at + 1].map(|side| words.get(side));
-            let joins_people = || {
-                sides
-                    .iter()
-                    .all(|side| side.is_some_and(|word| memory::is_usual_name_in_dative(word)))
-            };
-            match names.last_mut() {
-                Some(name) if *word != "&" && (!BETWEEN_GOODS.is(word) || joins_people()) => {
-                    name.push(*word)
-                }
-                _ => names.push(Vec::new()),
-            }
-        }
-        names.into_iter().map(|name| name.join(" "))
-    });
-    names
-        .filter(|name| name.contains(char::is_alphanumeric))
-        .map(|name| Clean::new(name).truncated(MAX_NAME_CHARS))
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_list_is_parted_as_people_write_it() {
-        let cases: [(&str, &[&str]); 4] = [
-            ("сок, который любит Миша, хлеб", &["сок, который любит Миша", "хлеб"]),
-            ("молоко 2,5%, яйца и хлеб", &["молоко 2,5%", "яйца", "хлеб"]),
-            ("some milk, eggs, and bread please", &["milk", "eggs", "bread"]),
-            ("- сыр\r\n- чай; соль", &["сыр", "чай", "соль"]),
-        ];
-        for (text, names) in cases {
-            assert_eq!(split(text), names, "{text}");
-        }
-    }
-
-    #[test]
-    fn fuzz_each_name_is_one_short_line() {
-        let samples = [
-            "молоко 2,5%, хлеб и ещё яйца в список, а то кончились",
-            "- milk & eggs;\n• some tea to the list",
-        ];
-        fuzzer::Fuzzer::text(samples).run(|text| {
-            let goods = before_reason(text);
-            let goods = TO_THE_LIST.before(goods).unwrap_or(goods);
-            assert!(text.starts_with(goods));
-            let names = split(goods);
-            assert!(
-                names.iter().all(|name| (1..=MAX_NAME_CHARS).contains(&name.chars().count())
-                    && !name.contains('\n'))
-            );
-            !names.is_empty()
-        });
-    }
+        && split(goods).iter().all(|name| {
+            names::word_count(name) <= MAX_WORDS_IN_HINTED_NAME && !names::is_errand(name)
+        })
 }
 
 pub(crate) fn account(intent: &Intent, words: &str) -> Account {
     match intent {
         Intent::Buy { names, .. } => of_goods(names, words),
-        Intent::List(_, ListOrder::Tick(Goods::Named(names))) => {
-            judge(false, !names.iter().all(is_name_of_goods))
+        Intent::List(WhichList::Unsaid, ListOrder::Tick(Goods::Named(names))) => {
+            // "Tick off call the vet" may name an entry, while "got it, call the vet" doesn't.
+            let is_odd = !names.iter().all(is_name_of_goods);
+            judge(is_odd && !Words::of(words).contain(LIST_TICKING), is_odd)
+        }
+        // A model may know what "this" is.
+        Intent::List(_, ListOrder::Add(names) | ListOrder::Remove(Goods::Named(names))) => {
+            judge(false, names.is_empty() || Words::of(words).contain(TO_BE_WORKED_OUT))
         }
         _ => Account::Whole,
     }
@@ -208,7 +154,7 @@ fn of_goods(names: &[Clean], text: &str) -> Account {
 }
 
 fn is_name_of_goods(name: &Clean) -> bool {
-    let words = Words::of(name);
+    let name = names::without_note(name);
     ![ERRAND, SENTENCE, NOT].into_iter().any(|openings| openings.strip(name).is_some())
-        && !words.contain(NO_NAME_OF_GOODS)
+        && !Words::of(name).contain(NO_NAME_OF_GOODS)
 }

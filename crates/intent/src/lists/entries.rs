@@ -1,0 +1,50 @@
+//! The entries that a request names, parted as suits their list.
+
+use memory::goods;
+use sanitize::Clean;
+use words::Words;
+
+use super::{Goods, WhichList, verbs::without_closing};
+use crate::{Scene, accounting::points_elsewhere, lexicon::*, shopping::names};
+
+/// Empty for a pronoun or "an item". `None` if the words are no entries.
+pub(super) fn named(words: &str, which: &WhichList, scene: &Scene) -> Option<Vec<Clean>> {
+    let words = without_closing(words);
+    let plain = Words::of(words);
+    if plain.is_empty() || plain.are(LIST_PLACEHOLDER) || points_elsewhere(words) {
+        return Some(Vec::new());
+    }
+    (!plain.are(LIST_NO_ENTRY)).then_some(())?;
+    let things = names::split(words);
+    let may_be_titles = match which {
+        WhichList::Shopping => false,
+        WhichList::Named { name, .. } => Words::of(name).contain(LIST_OF_TITLES),
+        WhichList::Unsaid => scene.follows_list && !things.iter().any(|name| goods::is_known(name)),
+    };
+    Some(if may_be_titles { names::titles(words) } else { things })
+}
+
+/// Like [`named`], where "everything" and "everything but…" may be meant.
+pub(super) fn chosen(words: &str, which: &WhichList, scene: &Scene) -> Option<Goods> {
+    match EVERYTHING_BUT.after(words) {
+        Some(rest) => {
+            named(rest, which, scene).filter(|names| !names.is_empty()).map(Goods::AllBut)
+        }
+        None if EVERYTHING.is(words) => Some(Goods::AllBut(Vec::new())),
+        None => named(words, which, scene).map(Goods::Named),
+    }
+}
+
+/// Whether words that no verb precedes are entries, rather than the start of some other sentence.
+pub(super) fn stand_alone(words: &str) -> bool {
+    const MAX_WORDS: usize = 3;
+    let names = names::split(words);
+    let is_plain = |name: &Clean| {
+        name.split_whitespace().count() <= MAX_WORDS && !Words::of(name).contain(NO_GOODS)
+    };
+    !names.is_empty()
+        && !when::has_request_verb(words)
+        && names
+            .iter()
+            .all(|name| goods::is_known(name) || (is_plain(name) && !when::mentions_time(name)))
+}

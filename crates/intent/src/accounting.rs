@@ -5,7 +5,7 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, lexicon::*,
+    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, grammar, lexicon::*,
     shopping,
 };
 
@@ -22,6 +22,7 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
     let account = match intent {
         // A command's arguments are taken as they stand.
         _ if rule == Rule::Command => Account::Whole,
+        Intent::AddReminder(_) | Intent::AddEvent(_) | Intent::Routines(_) if grammar::adds_nothing(words) => Account::Lacking,
         Intent::AddEvent(plan) => of_event(plan, words),
         // «Добавь в календарь» is about what comes with it.
         Intent::Mistake(Mistake::EventUsage) => judge(scene.has_attachment, true),
@@ -120,7 +121,7 @@ fn of_note(subject: &str, text: &str) -> Account {
         UNTIL.splits(text).any(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
             && !opens_a_subject(subject);
     judge(
-        about.start_with(REPORTING) || about.start_with(LET_NOMINATIVE),
+        [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues)),
         gives_hours || about.start_with(TELL),
     )
 }
@@ -150,5 +151,5 @@ fn of_fact(fact: &str, text: &str, moment: Moment) -> Account {
     // "Tomorrow at 10 the plumber comes" belongs in the calendar.
     let is_appointment = (words.contain(TOMORROW) || words.contain(TODAY))
         && when::find_due(fact, moment).is_ok_and(|due| due.at.is_some());
-    judge(false, reminisces || points || is_appointment)
+    judge(reminisces, points || is_appointment)
 }

@@ -21,6 +21,10 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Answer> {
     if DISMISSAL.is(text) || (when::is_cancellation(text) && !undoes) {
         return Some(Answer::No);
     }
+    // Whether the question has one ready answer is for whoever asked it.
+    if YES.is(text) {
+        return Some(Answer::Yes);
+    }
     match asked {
         Asked::When(draft) => when::answer(draft, text, moment).map(Answer::Time),
         Asked::NewTime => Edit::of_time(text, moment).map(Answer::NewTime),
@@ -35,9 +39,8 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Answer> {
             let members = scene.family.and_then(|family| family.listed(text));
             members.map(Answer::Members).or_else(|| THEM.is(text).then_some(Answer::Yes))
         }
-        Asked::YesOrNo => YES.is(text).then_some(Answer::Yes),
         Asked::Dependant => crate::household::named_in(text).map(Answer::Dependants),
-        Asked::Title(_) | Asked::FactWords | Asked::ListName => None,
+        Asked::Title(_) | Asked::FactWords | Asked::ListName | Asked::YesOrNo => None,
     }
 }
 

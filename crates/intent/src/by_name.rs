@@ -4,7 +4,7 @@ use sanitize::Clean;
 use when::{Edit, Moment};
 use words::Words;
 
-use crate::{Intent, Order, Sort, Which, lexicon::*, rules::Found};
+use crate::{Intent, Order, Sort, Which, grammar::{Role, Sentence}, lexicon::*, rules::Found};
 
 const REMINDER: &[Sort] = &[Sort::Reminder];
 const EVENT: &[Sort] = &[Sort::Event];
@@ -24,41 +24,17 @@ pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
         MOVE_TO.splits(rest).take(MAX_SPLITS).filter_map(moved).collect()
     } else if let Some(rest) = STOP_REMINDING.after(text) {
         Vec::from_iter(named(BEFORE_A_NAME.skip(rest), REMINDER, Order::Delete))
-    } else if let Some(name) = TAKE_OFF.after(text).and_then(|rest| FROM_TASK_LIST.before(rest)) {
-        Vec::from_iter(named(name, ITEM, Order::Delete))
+    } else if let Some(name) = RESUME.after(text) {
+        Vec::from_iter(named(name, EITHER, Order::Resume))
     } else {
-        let verbs = [
-            (REMOVE, Order::Delete),
-            (PAUSE, Order::Pause),
-            (RESUME, Order::Resume),
-            (SKIP, Order::Skip),
-        ];
-        let asked = verbs.into_iter().find_map(|(verbs, order)| Some((verbs.after(text)?, order)));
-        let Some((rest, order)) = asked else { return Vec::new() };
-        match (after_noun(rest), REMINDER_NOUN.before(rest)) {
-            (Some(""), _) => Vec::new(),
-            // "The reminder about…" is no talk, even if there is no such reminder.
-            (Some(name), _) => {
-                return vec![Found::sure(Intent::Change(
-                    Which::Named(Clean::new(name), REMINDER),
-                    order,
-                ))];
-            }
-            (None, Some(name)) => Vec::from_iter(named(name, REMINDER, order)),
-            (None, None) if DELETE.after(text).is_some() => Vec::from_iter(deleted(rest)),
-            (None, None) if matches!(order, Order::Resume) => {
-                Vec::from_iter(named(rest, EITHER, order))
-            }
-            (None, None) => Vec::new(),
-        }
+        Vec::from_iter(DELETE.after(text).and_then(deleted))
     };
     intents.into_iter().map(Found::tentative).collect()
 }
 
 /// "Cancel swimming".
 fn deleted(words: &str) -> Option<Intent> {
-    let lists = [FROM_THE_LIST, FROM_THE_SHOPPING_LIST];
-    if lists.into_iter().any(|list| Words::of(words).contain(list)) {
+    if Sentence::of(words).has(Role::OtherList) {
         return None;
     }
     let (name, sorts) = with_sorts(words);

@@ -4,6 +4,7 @@
 //! can't be more of its subject.
 
 mod joints;
+pub(crate) mod tasks;
 
 use agenda::items::Kind;
 use chrono::NaiveDate;
@@ -109,7 +110,7 @@ fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| {
         use Rule::*;
-        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks)
+        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks) && !rule.is_last_resort()
     });
     let mut first = None;
     for (rule, found) in

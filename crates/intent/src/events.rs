@@ -59,11 +59,6 @@ pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
     };
     let words = ADDING_AN_EVENT
         .after(text)
-        .or_else(|| {
-            PUTTING
-                .after(text)
-                .filter(|rest| !text.ends_with('?') && without_calendar(rest).is_some())
-        })
         .or_else(|| SCHEDULING.after(text).filter(|rest| !is_other() && names_a_time(rest)))?;
     Some(add(words, moment))
 }

@@ -1,7 +1,8 @@
 //! Reads a message as typed requests: text and a [`Scene`] in, [`Parse`]s out.
 //!
-//! `rules` names the rules and gives their precedence. `clauses` parts a message that holds several
-//! requests, and `accounting` stops a rule that leaves words unexplained. Nothing here reads a clock
+//! `rules` names the rules and gives their precedence. `grammar` composes a request from its parts,
+//! `clauses` parts a message that holds several requests,
+//! and `accounting` stops a rule that leaves words unexplained. Nothing here reads a clock
 //! or does I/O. `docs/understanding.md` describes the result.
 
 mod accounting;
@@ -16,13 +17,16 @@ mod comment;
 mod cutting;
 mod deeds;
 mod doses;
+mod effects;
 mod events;
 mod fact_filter;
 mod follow_ups;
 mod free_time;
+mod grammar;
 mod household;
 mod intents;
 mod items;
+mod last_resort;
 mod lexicon;
 mod lists;
 mod offers;
@@ -46,6 +50,7 @@ pub use crate::{
     commands::{command_name, is_request_to_forget, is_talk, needs_context, search_words},
     comment::may_precede_forward,
     deeds::Deed,
+    effects::Effect,
     events::{EventPlan, NamedDay},
     fact_filter::FactFilter,
     follow_ups::is_second_thought,

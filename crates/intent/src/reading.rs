@@ -4,6 +4,7 @@ use crate::{
     Intent, Parse, Request, Rule, Scene,
     accounting::accounts_for,
     clauses,
+    grammar::{self, Sentence},
     rules::{Found, PRECEDENCE},
 };
 
@@ -12,24 +13,50 @@ use crate::{
 pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
     // Who is to see it is for the sharing policy, which reads the whole message.
     let text = memory::facts::sharing::for_partners(text).unwrap_or(text).trim();
-    let whole = |rule, Found { intent, is_tentative }| Parse {
-        rule,
-        requests: vec![Request { intent, rule, words: text.to_owned() }],
-        unread: Vec::new(),
-        is_tentative,
-    };
     if text.is_empty() {
-        return vec![whole(Rule::Forward, Found::tentative(Intent::OfferForForward))];
+        return vec![whole(Rule::Forward, Found::tentative(Intent::OfferForForward), text)];
     }
+    let request = if text.starts_with('/') { text } else { grammar::without_address(text) };
+    let mut parses = by_rules(request, scene);
+    if parses.is_empty() {
+        // A rule may know the request, though not the courtesy before it.
+        let unpadded = Sentence::of(request).unpadded();
+        if !unpadded.is_empty() && unpadded.len() < request.len() {
+            parses = by_rules(unpadded, scene);
+            // Without its "I need to", a plan reads like a note.
+            parses.retain(|parse| !matches!(parse.rule, Rule::Note | Rule::Stated | Rule::Command));
+        }
+    }
+    // Only what `is_request_to_forget` sees is kept out of the log.
+    parses.retain(|parse| {
+        let forgets = parse.requests.iter().any(|one| matches!(one.intent, Intent::Forget(_)));
+        !forgets || crate::is_request_to_forget(text)
+    });
+    if parses.iter().all(|parse| parse.is_tentative) {
+        let mut rules = PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort());
+        parses.extend(rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))));
+    }
+    parses
+}
+
+fn whole(rule: Rule, Found { intent, is_tentative }: Found, text: &str) -> Parse {
+    let requests = vec![Request { intent, rule, words: text.to_owned() }];
+    Parse { rule, requests, unread: Vec::new(), is_tentative }
+}
+
+fn by_rules(text: &str, scene: &Scene) -> Vec<Parse> {
     let mut parses = Vec::new();
     // What a rule recognised and could not account for is not for a weaker rule to act on.
     let mut is_refused = false;
-    for rule in PRECEDENCE {
-        if rule == Rule::Several
-            && let Some(clauses) = clauses::of(text, scene)
-        {
-            parses.extend(clauses::into_parse(clauses, scene));
-            break;
+    for rule in PRECEDENCE.into_iter().filter(|rule| !rule.is_last_resort()) {
+        if rule == Rule::Several {
+            if let Some(clauses) = clauses::of(text, scene) {
+                parses.extend(clauses::into_parse(clauses, scene));
+                break;
+            } else if let Some(tasks) = clauses::tasks::read(text, scene) {
+                parses.push(tasks);
+                break;
+            }
         }
         if is_refused && !matches!(rule, Rule::Forward | Rule::Browse) {
             continue;
@@ -40,7 +67,7 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
                 is_refused |= is_sure;
                 continue;
             }
-            parses.push(whole(rule, found));
+            parses.push(whole(rule, found, text));
             if is_sure {
                 return parses;
             }

@@ -6,7 +6,7 @@ use when::Reading;
 use crate::{
     Asked, Intent, Scene, addressing, answers, by_name,
     changes::{self, amending, asking, notices, occurrences, reach},
-    chores, commands, deeds, doses, events, follow_ups, free_time, household,
+    chores, commands, deeds, doses, events, follow_ups, free_time, grammar, household, last_resort,
     lexicon::THANKS,
     lists, shopping, undo, views,
 };
@@ -51,6 +51,11 @@ pub enum Rule {
     ActionLog,
     /// "What's on Friday?"
     Plans,
+    /// "Remind me a day before the dentist".
+    Notice,
+    FreeTime,
+    /// A thing that is called what it is: "cancel my 7am alarm", "put lunch on my calendar".
+    Composed,
     /// "Schedule dentist tomorrow at 2pm".
     Event,
     /// "No piano next week", "piano is at 5 tomorrow".
@@ -59,15 +64,14 @@ pub enum Rule {
     ChangeByName,
     /// "Rename…", "extend…", "the dentist is at 12 High Street".
     Amend,
-    /// "Remind me a day before the dentist".
-    Notice,
-    FreeTime,
     /// "When is the dentist?"
     When,
     /// An event with no request: "half term 15-19 feb".
     Stated,
     /// "Remind Tom to…"
     Errand,
+    /// "Start a 5 minute timer", "book a meeting on Friday".
+    NewThing,
     Reminder,
     /// A reminder with no verb: "pasta in 11 min".
     Note,
@@ -87,15 +91,20 @@ pub enum Rule {
     Recall,
     /// "Tomorrow", "next week".
     LoneDay,
-    /// "Is milk on my shopping list?"
+    /// "Am I busy on Friday?"
     Browse,
     /// A search for what `When` didn't find.
     Lookup,
     Thanks,
+    Greeting,
+    /// Any other question.
+    Question,
+    /// Any other statement.
+    Statement,
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 42] = [
+pub(crate) const PRECEDENCE: [Rule; 47] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -119,16 +128,19 @@ pub(crate) const PRECEDENCE: [Rule; 42] = [
     Rule::PlainCommand,
     Rule::ActionLog,
     Rule::Plans,
+    Rule::Notice,
+    Rule::FreeTime,
+    // Before the rules that go by a name, which would take "7am alarm" for one.
+    Rule::Composed,
     Rule::Event,
     // The narrower change comes first, so that one lesson is never taken for them all.
     Rule::Occurrences,
     Rule::ChangeByName,
     Rule::Amend,
-    Rule::Notice,
-    Rule::FreeTime,
     Rule::When,
     Rule::Stated,
     Rule::Errand,
+    Rule::NewThing,
     Rule::Reminder,
     Rule::Note,
     Rule::ReportedDone,
@@ -145,6 +157,10 @@ pub(crate) const PRECEDENCE: [Rule; 42] = [
     Rule::Browse,
     Rule::Lookup,
     Rule::Thanks,
+    // The last resort, which is tried even after a rule was refused.
+    Rule::Greeting,
+    Rule::Question,
+    Rule::Statement,
 ];
 
 /// What a rule made of some words.
@@ -208,7 +224,17 @@ impl Rule {
             Self::Browse => "browse",
             Self::Lookup => "lookup",
             Self::Thanks => "thanks",
+            Self::Composed => "composed",
+            Self::NewThing => "new_thing",
+            Self::Greeting => "greeting",
+            Self::Question => "question",
+            Self::Statement => "statement",
         }
+    }
+
+    /// Whether it takes what no other rule reads, which happens only with no model.
+    pub fn is_last_resort(self) -> bool {
+        matches!(self, Self::Greeting | Self::Question | Self::Statement)
     }
 
     /// Its readings of `text`, the likeliest first.
@@ -227,6 +253,9 @@ impl Rule {
             | Self::Browse
             | Self::Lookup
             | Self::Thanks
+            | Self::Greeting
+            | Self::Question
+            | Self::Statement
                 if scene.has_model =>
             {
                 Vec::new()
@@ -308,7 +337,12 @@ impl Rule {
             }
             Self::Recall => sure(views::recall(text)),
             Self::LoneDay => sure(views::lone_day(text, moment).map(Intent::Show)),
-            Self::Browse => sure(views::browse(text, moment).map(Intent::Show)),
+            Self::Browse => sure(grammar::plans(text, scene)),
+            Self::Composed => grammar::read(text, scene),
+            Self::NewThing => sure(grammar::addition(text, scene)),
+            Self::Greeting => sure(last_resort::courtesy(text)),
+            Self::Question => sure(last_resort::question(text, scene)),
+            Self::Statement => sure(last_resort::statement(text, scene)),
             Self::Thanks => sure(THANKS.is(text).then_some(Intent::Thanks)),
         }
     }
@@ -355,7 +389,8 @@ mod tests {
             ("remind me a day before the dentist", blank, Rule::Notice, Rule::Reminder),
             ("when is the dentist", blank, Rule::When, Rule::Lookup),
             ("buy milk", title, Rule::AnyWords, Rule::Shopping),
-            ("what's on the shopping list", blank, Rule::PlainCommand, Rule::Browse),
+            ("cancel my 7am alarm", blank, Rule::Composed, Rule::ChangeByName),
+            ("what's on Friday", blank, Rule::Plans, Rule::Browse),
         ] {
             assert!(!loser.read(text, &scene).is_empty(), "{text}");
             assert_eq!(crate::read(text, &scene)[0].rule, winner, "{text}");

@@ -1,15 +1,11 @@
 //! Questions that are answered by showing what is stored.
 
-use agenda::items::Kind;
 use chrono::Days;
 use sanitize::Clean;
 use when::Moment;
 use words::Words;
 
 use crate::{Intent, Mistake, View, lexicon::*, periods};
-
-/// A longer message that names a list is about more than the list.
-const MAX_WORDS_IN_QUESTION: usize = 16;
 
 /// "What's on Friday?", «что в субботу?». `None` if the message says anything more.
 pub(crate) fn plans(text: &str, moment: Moment) -> Option<View> {
@@ -49,31 +45,4 @@ pub(crate) fn lone_day(text: &str, moment: Moment) -> Option<View> {
     let days = [(TODAY, View::Today), (TOMORROW, View::Tomorrow)];
     let day = days.into_iter().find(|(names, _)| names.is(text)).map(|(_, view)| view);
     day.or_else(|| periods::alone(text, moment))
-}
-
-/// Any question about one of the lists, which showing that list answers.
-pub(crate) fn browse(text: &str, moment: Moment) -> Option<View> {
-    let words = Words::of(CAN_YOU.skip(PLEASE.skip(text)));
-    let is_question = (words.start_with(QUESTION) || words.start_with(SHOWING))
-        && !words.contain(CHANGING)
-        && words.each().count() <= MAX_WORDS_IN_QUESTION;
-    is_question.then_some(())?;
-    let lists = [
-        (TO_DO_LIST, View::Items(Kind::Task)),
-        (REMINDER_LIST, View::Reminders),
-        (CALENDAR, View::Events),
-    ];
-    let (_, view) = lists.into_iter().find(|(names, _)| words.contain(*names))?;
-    Some(match (view, when::find_due(text, moment)) {
-        (View::Events, Ok(due)) if !words.contain(LONGER_THAN_A_DAY) => View::Day(due.date),
-        (View::Events, _) => match when::find_dates(text, moment) {
-            Some((when::Dates::On(days), _))
-                if (2..=when::Days::MAX_COUNT).contains(&days.count()) =>
-            {
-                View::Period(days)
-            }
-            _ => View::Events,
-        },
-        (view, _) => view,
-    })
 }

@@ -20,6 +20,11 @@ pub fn has_talk(text: &str) -> bool {
         || (0..tokens.len()).any(is_talk)
 }
 
+/// Whether `text` opens with something to do: "call the bank", «погладить форму».
+pub fn is_errand(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(|word| tokenize(word).first().is_some_and(notes::is_errand))
+}
+
 /// Whether the words name a thing and say nothing about it, going by word lists and endings.
 pub fn is_label(text: &str) -> bool {
     let tokens = tokenize(text);

@@ -11,6 +11,7 @@ mod dates;
 mod days;
 mod due;
 mod event;
+mod filter;
 mod grammar;
 mod label;
 mod lead;
@@ -38,7 +39,8 @@ pub use crate::{
     days::Days,
     due::{find_due, mentions_time, read_day},
     event::{EventTime, EventWords, read_event, read_event_time, read_event_when},
-    label::{has_talk, is_label},
+    filter::{Filter, TimeWords, time_words},
+    label::{has_talk, is_errand, is_label},
     lead::{Lead, read_leads},
     phrasing::Phrasing,
     reading::{

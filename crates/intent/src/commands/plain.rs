@@ -73,12 +73,7 @@ pub(super) fn read(text: &str) -> Option<(Name, &str)> {
     if let Some(rest) = REMEMBER.after(text).filter(|rest| NO_FACT.after(rest).is_none()) {
         return Some((Name::Remember, FACT_OPENING.skip(PLEASE.skip(rest))));
     }
-    OPENINGS.into_iter().find_map(|(openings, name)| Some((name, openings.after(text)?))).or_else(
-        || {
-            let title = TASK_LIST.before(without_courtesy(ADD.after(request)?))?;
-            Some((Name::Add(Kind::Task), title))
-        },
-    )
+    OPENINGS.into_iter().find_map(|(openings, name)| Some((name, openings.after(text)?)))
 }
 
 /// The words without a "please" at either end.

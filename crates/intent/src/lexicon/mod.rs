@@ -16,7 +16,7 @@ words::lexicon! {
     BEFORE_A_VIEW,
     REMEMBER_ALONE, MEMORY, HELP, EXPORT, FORGET_ME, FAMILY, EVENTS, SHOPPING, TOKENS, ABOUT_TOKENS, STATUS, SYNC,
     PREFERENCES, REMINDERS, TASKS, IDEAS, POSTS, JOURNAL, PLANS_TODAY, PLANS_TOMORROW,
-    PLANS_THIS_WEEK, SEARCHING, ADDING_A_TASK,
+    PLANS_THIS_WEEK, SEARCHING, ADDING_A_TASK, ADDING_TASKS,
     /// Ends "add … to my to-do list".
     TASK_LIST,
     ADDING_AN_IDEA, ADDING_A_POST, ADDING_TO_JOURNAL, FINISHING_A_TASK, DELETING_A_TASK,
@@ -185,4 +185,20 @@ words::lexicon! {
     /// A second time, which the grammar leaves in the subject.
     STRAY_TIME,
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
+    /// A note with these is an order about something that is stored.
+    ORDERING,
+
+    // Offers to keep a statement
+    /// These say nothing that could be kept or looked up.
+    NO_CONTENT,
+    /// These open something to do.
+    INTENDING,
+    /// These open goods.
+    FETCHING,
+    WAKING, WRITING_DOWN,
+
+    // Forwarded notices
+    SALUTATION, OPENING_A_NOTICE, BEFORE_A_NOTICES_DATE, CALLED_OFF_NEWS, MOVED_NEWS, RESUMING,
+    /// The full stop after these ends no sentence.
+    ABBREVIATION,
 }

@@ -1,6 +1,7 @@
 //! Wordings, through the crate's public API.
 
 mod household;
+mod offers;
 mod summary;
 
 use agenda::items::Kind;
@@ -10,7 +11,8 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 6] = [
+const TABLES: [&str; 7] = [
+    include_str!("grammar.txt"),
     include_str!("requests.txt"),
     include_str!("conversation.txt"),
     include_str!("whole.txt"),
@@ -53,7 +55,7 @@ fn scene<'a>(description: &str, family: &'a Family, draft: &'a Draft) -> Scene<'
     };
     for word in description.split_whitespace() {
         match word {
-            "blank" => {}
+            "blank" | "last-resort" => {}
             "model" => scene.has_model = true,
             "no-memory" => scene.has_memory = false,
             "reply" => scene.is_reply = true,
@@ -105,7 +107,10 @@ fn rows() -> impl Iterator<Item = (&'static str, String, &'static str)> {
 fn each_message_is_read_as_its_table_says() {
     let (family, draft) = (family(), Draft::default());
     let wrong = Vec::from_iter(rows().filter_map(|(description, text, wanted)| {
-        let got = summary::of(&intent::read(&text, &scene(description, &family, &draft)));
+        let mut parses = intent::read(&text, &scene(description, &family, &draft));
+        // It reads nearly anything, so a table sees it only by asking.
+        parses.retain(|parse| !parse.rule.is_last_resort() || description.contains("last-resort"));
+        let got = summary::of(&parses);
         (got != wanted).then(|| {
             format!("[{description}] {} -> {got}\n    wanted {wanted}", text.replace('\n', "⏎"))
         })

@@ -23,7 +23,7 @@ pub(crate) fn of(parses: &[Parse]) -> String {
     }
 }
 
-fn intent(intent: &Intent) -> String {
+pub(crate) fn intent(intent: &Intent) -> String {
     if let Some(line) = crate::household::summary(intent) {
         return line;
     }
@@ -41,6 +41,8 @@ fn intent(intent: &Intent) -> String {
         Intent::Change(Which::Named(name, sorts), what) => {
             format!("{} {name} {sorts:?}", order(what))
         }
+        Intent::Change(Which::Described(some), what) => format!("{} {}", order(what), described(some)),
+        Intent::Show(View::Described(some)) => format!("Show {}", described(some)),
         Intent::Change(which, what) => format!("{} {which:?}", order(what)),
         Intent::Answer(Answer::Time(read)) => format!("answer {}", time(read)),
         Intent::Answer(Answer::NewTime(new)) => format!("answer {}", edit(new)),
@@ -55,6 +57,16 @@ fn intent(intent: &Intent) -> String {
         Intent::Answer(Answer::Reach(some)) => format!("answer {}", reach(*some)),
         other => plain(other),
     }
+}
+
+fn described(some: &intent::Description) -> String {
+    let hours = some.hours.map(|(from, to)| match from == to {
+        true => from.format("%H:%M").to_string(),
+        false => format!("{}-{}", from.format("%H:%M"), to.format("%H:%M")),
+    });
+    let parts = [some.name.as_ref().map(Clean::to_string), some.days.map(days), hours];
+    let parts = String::from_iter(parts.into_iter().flatten().map(|part| format!(" {part}")));
+    format!("{:?} {:?}{parts}", some.count, some.sorts)
 }
 
 fn event(plan: &EventPlan) -> String {

@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    as_correction, range, revise_day, revise_schedules,
+    as_correction, numbers::Numbers, range, revise_day, revise_schedules,
     words::{Wish, wish},
 };
 use crate::{
@@ -28,18 +28,22 @@ pub struct Edit {
     minutes: Option<i32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     days: Option<Days>,
+    /// What these name is known only beside the old time. If they name nothing, `wish` stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    numbers: Option<Numbers>,
 }
 
 impl Edit {
     /// A second thought: "no, at 6", "an hour later". Neither a bare time nor a cancellation is one.
     pub fn of_correction(text: &str, moment: Moment) -> Option<Self> {
-        Self::of_range(text, moment, false)
+        Self::of_numbers(text, moment)
+            .or_else(|| Self::of_range(text, moment, false))
             .or_else(|| Some(Self::new(wish(text, DateOrder::at(moment), false)?, text, moment)))
     }
 
     /// A new time where one is awaited, as after "move it to". It may be worded as a correction too.
     pub fn of_time(text: &str, moment: Moment) -> Option<Self> {
-        if let Some(edit) = Self::of_range(text, moment, true) {
+        if let Some(edit) = Self::of_numbers(text, moment).or_else(|| Self::of_range(text, moment, true)) {
             return Some(edit);
         }
         let order = DateOrder::at(moment);
@@ -65,12 +69,31 @@ impl Edit {
             phrasing: Phrasing::default(),
             minutes: None,
             days: None,
+            numbers: None,
         }
     }
 
     fn new(wish: Wish, text: &str, moment: Moment) -> Self {
         let (words, phrasing) = (text.trim().to_owned(), Phrasing::of(text, moment));
-        Self { wish, words, phrasing, minutes: None, days: None }
+        Self { wish, words, phrasing, minutes: None, days: None, numbers: None }
+    }
+
+    fn of_numbers(text: &str, moment: Moment) -> Option<Self> {
+        let numbers = Numbers::read(text)?;
+        let wish = wish(text, DateOrder::at(moment), false).or_else(|| numbers.as_day())?;
+        Some(Self { numbers: Some(numbers), ..Self::new(wish, text, moment) })
+    }
+
+    /// The wish, once bare numbers are matched to the parts of a one-off time.
+    fn wish_for(&self, old: &[Schedule], moment: Moment) -> Wish {
+        let named = match (self.numbers, old) {
+            (Some(numbers), [Schedule::Once(at)]) => {
+                let local = moment.zone.local(*at);
+                numbers.applied_to(local.date(), Some(local.time()))
+            }
+            _ => None,
+        };
+        named.unwrap_or_else(|| self.wish.clone())
     }
 
     fn of_range(text: &str, moment: Moment, is_awaited: bool) -> Option<Self> {
@@ -96,7 +119,7 @@ impl Edit {
 
     /// The schedules after the edit, on the clock of `moment`. With no `old` ones, the new time stands alone.
     pub fn apply(&self, old: &[Schedule], moment: Moment) -> Option<Correction> {
-        match &self.wish {
+        match &self.wish_for(old, moment) {
             Wish::Restate { new, .. } if old.is_empty() => {
                 as_correction(bare::of_pieces(new.clone(), &[], &self.words, moment))
             }
@@ -113,7 +136,7 @@ impl Edit {
     ) -> Option<Correction> {
         let (one, rest) = ([Schedule::Once(instant)], skip_one(old, instant));
         // For an occurrence that is weeks away, "Friday" is the one of its own week.
-        let (day, mut wish) = (moment.zone.local(instant).date(), self.wish.clone());
+        let (day, mut wish) = (moment.zone.local(instant).date(), self.wish_for(&one, moment));
         if let Wish::Restate { new, .. } = &mut wish
             && (day - moment.today()).num_days() >= 7
         {
@@ -155,7 +178,8 @@ impl Edit {
 
     /// For something that is due on a day and at no time. It gets a time only if one is said.
     pub fn apply_to_day(&self, day: NaiveDate, moment: Moment) -> Option<Correction> {
-        revise_day(day, &self.wish, &self.words, moment)
+        let named = self.numbers.and_then(|numbers| numbers.applied_to(day, None));
+        revise_day(day, named.as_ref().unwrap_or(&self.wish), &self.words, moment)
     }
 
     pub fn phrasing(&self) -> Phrasing {

@@ -1,0 +1,73 @@
+//! What is made of a message that no rule reads, when there is no model to hand it to.
+
+use sanitize::Clean;
+
+use crate::{
+    Intent, Scene, View,
+    grammar::{PADDING, Role::*, SMALL, Sentence, THING},
+    lexicon::{DISMISSAL, NO_CONTENT, YES},
+    may_be_another_try, offers,
+};
+
+/// No word of either language has more in a row.
+const MAX_CONSONANTS: usize = 4;
+const VOWELS: &str = "aeiouyаеёиоуыэюя";
+
+/// "Hi", «спасибо большое, бот».
+pub(crate) fn courtesy(text: &str) -> Option<Intent> {
+    let sentence = Sentence::of(text);
+    sentence.parts.iter().all(|part| part.is(PADDING)).then_some(())?;
+    let greets = sentence.has(Hello | Assistant).then_some(Intent::Greeting);
+    sentence.has(Thanks).then_some(Intent::Thanks).or(greets)
+}
+
+/// A question, or an order about a thing that was not found, gets the best matches for its words.
+pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
+    let sentence = Sentence::of(text);
+    (has_sense(text, scene) && seeks(&sentence)).then_some(())?;
+    let is_telling = |at: &usize| {
+        let is_verb = *at == sentence.core.start && sentence.is(*at, Show | Remind | Remove | Move | Pause | Resume | Stop);
+        !is_verb && (!sentence.is(*at, SMALL | Asking | HowTo | Wish | Want | Subject) || sentence.is(*at, THING))
+    };
+    let words = sentence.core.clone().filter(is_telling).map(|at| {
+        // "Wi-Fi" and "2.10" stay whole.
+        let gap = Some(sentence.gap_before(at)).filter(|gap| at > 0 && is_telling(&(at - 1)) && !gap.contains(' '));
+        [gap.unwrap_or(" "), sentence.words(at..at + 1)].concat()
+    });
+    let words = String::from_iter(words);
+    (!words.is_empty()).then(|| Intent::Show(View::Answer(Clean::new(words.trim()))))
+}
+
+/// Any other statement may be kept.
+pub(crate) fn statement(text: &str, scene: &Scene) -> Option<Intent> {
+    let sentence = Sentence::of(text);
+    let says_something = sentence.core.clone().any(|at| !sentence.is(at, SMALL | PADDING | Not | Subject));
+    (says_something && has_sense(text, scene) && !seeks(&sentence) && !when::is_only_time(text))
+        .then(|| Intent::Offer(offers::likeliest(text, scene)))
+}
+
+fn seeks(sentence: &Sentence) -> bool {
+    let first = sentence.core.start;
+    // "Check the tyres" and "move the sofa" are things to do.
+    let is_errand = when::is_errand(sentence.unpadded()) && !sentence.is(first + 1, Not | Asking | Mine) && !sentence.text.ends_with('?');
+    let recalls = sentence.is(first, Remind) && !sentence.is(first + 1, Onto) && sentence.is(first + 1, Asking | Link | Mine | Definite) && !when::mentions_time(sentence.text);
+    let changes = sentence.is(first, Remove | Move | Pause | Resume);
+    let asks_inside = sentence.is_russian(first) && sentence.find(sentence.core.clone(), Asking).is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
+    !is_errand && (sentence.is_question() || recalls || changes || asks_inside)
+}
+
+/// False for a mash of keys, a lone "yes", a forward, and a failed try at the open question.
+fn has_sense(text: &str, scene: &Scene) -> bool {
+    let is_word = |word: &str| {
+        let word = word.to_lowercase();
+        let is_vowel = |c: char| VOWELS.contains(c);
+        word.chars().count() > 1
+            && word.contains(is_vowel)
+            && word.split(is_vowel).all(|run| run.chars().count() <= MAX_CONSONANTS)
+    };
+    let is_a_try = scene.asked.is_some_and(|asked| may_be_another_try(text, asked, true));
+    text.split(|c: char| !c.is_alphabetic()).any(is_word)
+        && ![YES, DISMISSAL, NO_CONTENT].into_iter().any(|phrases| phrases.is(text))
+        && !is_a_try
+        && !scene.has_attachment
+}

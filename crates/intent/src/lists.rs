@@ -98,3 +98,8 @@ pub(crate) fn name_in(message: &str) -> Option<Clean> {
         || [YES, OKAY, THANKS, DISMISSAL].into_iter().any(|talk| talk.is(message));
     (!is_request).then(|| naming::given(LIST_NAMING.skip(text)))?
 }
+
+/// The answer to "What shall I add?".
+pub fn entries_in(text: &str, is_shopping: bool) -> Vec<Clean> {
+    if is_shopping { crate::shopping::split(text) } else { crate::shopping::names::titles(text) }
+}

@@ -1,6 +1,6 @@
 //! Parts the goods or entries of a request into names.
 
-use agenda::shopping::MAX_NAME_CHARS;
+use agenda::goods::MAX_NAME_CHARS;
 use memory::goods;
 use sanitize::Clean;
 use words::Words;

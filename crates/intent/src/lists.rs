@@ -9,6 +9,7 @@ mod mention;
 mod naming;
 mod orders;
 mod questions;
+mod stories;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -75,8 +76,13 @@ fn named(message: &str, scene: &Scene) -> Option<Found> {
     let (text, is_question) = without_filler(message);
     let (text, is_question) =
         LIST_ASKING_LEAVE.after(text).map_or((text, is_question), |rest| (rest, false));
+    if let Some(found) = stories::read(text, scene) {
+        return Some(found);
+    }
     let (verb, rest) = Verb::opening(text).map_or((None, text), |(verb, rest)| (Some(verb), rest));
     match verb {
+        // "Remind me of my list tomorrow" and "check the list at 6pm" are reminders.
+        Some(Verb::Show) if is_for_later(text) => None,
         Some(Verb::Show) => questions::read(rest, scene),
         None if is_question || LIST_QUESTION.strip(text).is_some() => questions::read(text, scene),
         _ if is_question => None,
@@ -84,6 +90,10 @@ fn named(message: &str, scene: &Scene) -> Option<Found> {
         Some(verb) => orders::with_verb(verb, &Mention::find(rest, Some(verb))?, scene),
         None => orders::without_verb(&Mention::find(text, None)?, scene),
     }
+}
+
+fn is_for_later(text: &str) -> bool {
+    (when::has_request_verb(text) || text.contains(char::is_numeric)) && when::mentions_time(text)
 }
 
 /// The answer to "What shall the list be called?". `None` for a request, a question or a sentence.

@@ -87,11 +87,13 @@ fn addition(message: &str, text: &str, scene: &Scene) -> Option<Intent> {
         Some(goods) => split(goods),
         None => known_goods(message, text, scene)?,
     };
-    let is_for_last_list = is_more && scene.follows_list;
-    (!names.is_empty()).then(|| match is_for_last_list {
-        true => Intent::List(WhichList::Unsaid, ListOrder::Add(names)),
-        false => Intent::Buy { names, dated: None },
-    })
+    match () {
+        () if names.is_empty() => None,
+        () if is_more && scene.follows_list => {
+            Some(Intent::List(WhichList::Unsaid, ListOrder::Add(names)))
+        }
+        () => Some(Intent::Buy { names, dated: None }),
+    }
 }
 
 /// Goods after a weak verb or with none, which count only if the lexicon has most of them.
@@ -100,6 +102,7 @@ fn known_goods(message: &str, text: &str, scene: &Scene) -> Option<Vec<Clean>> {
         [GOODS_WANTED, GOODS_LACKING, HINTING].into_iter().filter_map(|verbs| verbs.after(text));
     let wanted =
         openings.min_by_key(|goods| goods.len()).or_else(|| before_ending(text, GOODS_RUN_OUT));
+    before_ending(text, GOODS_PREPARED).is_none().then_some(())?;
     let words = wanted.map_or(text, |goods| GOODS_IN_THE_SHOP.skip(goods));
     let first = Vec::from_iter(words.split_whitespace().take(MAX_WORDS_BEFORE_GOODS));
     goods::are_named_in(&first.join(" ")).then_some(())?;

@@ -60,7 +60,7 @@ words::lexicon! {
     /// Follow the entries: "milk should be added", "I need milk added".
     LIST_ADDED, LIST_REMOVED, LIST_WANTED_ON, LIST_WANTED_OFF,
     /// The parts of "is milk already on the list, if not add it".
-    LIST_ADDING_IT, LIST_ADDING_IF_NOT, LIST_ASKING_FOR, LIST_STANDING,
+    LIST_ADDING_IT, LIST_REMOVING_IT, LIST_ADDING_IF_NOT, LIST_ASKING_FOR, LIST_STANDING,
     /// After a story that no rule reads.
     LIST_PLEASE_ADD_IT, LIST_PLEASE_REMOVE_IT,
     /// The list that was last shown.
@@ -78,8 +78,12 @@ words::lexicon! {
     GOODS_WANTED, GOODS_LACKING, GOODS_RUN_OUT,
     /// With one thing after it, this is no request to buy.
     GOODS_CRAVING,
+    /// Nor is "get the coffee ready".
+    GOODS_PREPARED,
     /// After a hint, these show that no goods are meant.
     NO_GOODS,
+    /// These tick with no list named, while "mark" may be about a task.
+    CROSSING_OUT,
     BOUGHT, GOODS_BOUGHT_AFTER, GOODS_MISSING, GOODS_MISSING_AFTER,
     GOODS_UNWANTED, GOODS_UNWANTED_AFTER, GOODS_ANY_MORE, GOODS_INSTEAD, GOODS_BUT,
     GOODS_ASKING, GOODS_TO_BUY, GOODS_ASKING_FOR, GOODS_IN_THE_SHOP,

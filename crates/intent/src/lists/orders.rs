@@ -7,7 +7,7 @@ use super::{
     Goods, ListOrder, WhichList, entries,
     mention::{Link, Mention},
     naming, questions,
-    verbs::{Verb, without_closing, without_filler},
+    verbs::{Verb, without_filler},
 };
 use crate::{Intent, Scene, View, lexicon::*, rules::Found, shopping::names};
 
@@ -57,7 +57,8 @@ pub(super) fn without_verb(list: &Mention, scene: &Scene) -> Option<Found> {
         };
     }
     let (after, _) = without_filler(list.after);
-    let is_goods = || names::are_known(&names::split(list.after));
+    let wanted = LIST_WITH.skip(list.after);
+    let is_goods = || names::are_known(&names::split(wanted));
     match Verb::opening(after).filter(|_| !list.is_heading) {
         Some((Verb::Show, "")) => questions::showing(list, scene),
         Some((verb, "")) => with_verb(verb, &Mention { after: "", ..list.clone() }, scene),
@@ -70,8 +71,8 @@ pub(super) fn without_verb(list: &Mention, scene: &Scene) -> Option<Found> {
         }
         _ if Words::of(list.after).contain(LIST_ASKING_AFTER) => questions::showing(list, scene),
         _ if matches!(list.link, Link::Inside | Link::From) => None,
-        _ if is_goods() || (list.link == Link::Into && entries::stand_alone(list.after)) => {
-            of_entries(Verb::Add, list.after, list, scene)
+        _ if is_goods() || (list.link == Link::Into && entries::stand_alone(wanted)) => {
+            of_entries(Verb::Add, wanted, list, scene)
         }
         _ => None,
     }
@@ -94,9 +95,6 @@ fn after_entries(list: &Mention, scene: &Scene) -> Option<Found> {
     if let Some(found) = questions::adding_if_absent(list, scene) {
         return Some(found);
     }
-    if let Some(found) = after_a_story(list, scene) {
-        return Some(found);
-    }
     let closing = Verb::opening(list.after).filter(|(_, rest)| rest.is_empty());
     (closing.is_some() || is_aside(list.after)).then_some(())?;
     let passive = [(LIST_ADDED, Verb::Add), (LIST_REMOVED, Verb::Remove)];
@@ -117,29 +115,6 @@ fn after_entries(list: &Mention, scene: &Scene) -> Option<Found> {
     (is_placeholder || entries::stand_alone(words)).then(|| of_entries(verb, words, list, scene))?
 }
 
-/// "We're out of eggs, so put them on the list". After any other story, the entry has to be asked for.
-pub(super) fn after_a_story(list: &Mention, scene: &Scene) -> Option<Found> {
-    (list.link != Link::None && is_aside(list.after) && !when::has_request_verb(list.before))
-        .then_some(())?;
-    let lack = LIST_ADDING_IT.before(list.before).and_then(lacking).map(|goods| (Verb::Add, goods));
-    let unnamed = [(LIST_PLEASE_ADD_IT, Verb::Add), (LIST_PLEASE_REMOVE_IT, Verb::Remove)];
-    let asked =
-        || unnamed.into_iter().find_map(|(end, verb)| end.before(list.before).map(|_| (verb, "")));
-    let (verb, words) = lack.or_else(asked)?;
-    of_entries(verb, words, list, scene)
-}
-
-/// The goods of "I'm out of eggs, so could you".
-fn lacking(words: &str) -> Option<&str> {
-    let goods = GOODS_LACKING.after(words)?;
-    let ends =
-        [LIST_OPENING, LIST_POLITE].into_iter().filter_map(|filler| filler.splits(goods).next());
-    let end = ends.min_by_key(|(head, _)| head.len());
-    let (goods, filler) = end.unwrap_or((goods, ""));
-    let is_filler = filler.is_empty() || LIST_POLITE.is(filler) || LIST_OPENING.is(filler);
-    is_filler.then(|| without_closing(goods))
-}
-
 fn of_whole_list(verb: Verb, list: &Mention, scene: &Scene) -> Option<Found> {
     let which = list.which.clone();
     let filling = LIST_WITH.after(list.after).or(list.is_heading.then_some(list.after));
@@ -147,7 +122,7 @@ fn of_whole_list(verb: Verb, list: &Mention, scene: &Scene) -> Option<Found> {
         Verb::Create | Verb::Share(true) if LIST_FOR_ALL.is(list.after) => ListOrder::Share(true),
         Verb::Share(true) if is_the_only_other(list.after, scene) => ListOrder::Share(true),
         Verb::Create if LIST_FOR_ME.is(list.after) => ListOrder::Share(false),
-        Verb::Add | Verb::Create if filling.is_some() => {
+        Verb::Add | Verb::Create | Verb::Replace if filling.is_some() => {
             return of_entries(Verb::Add, filling?, list, scene);
         }
         // "Remove a list item".
@@ -158,6 +133,10 @@ fn of_whole_list(verb: Verb, list: &Mention, scene: &Scene) -> Option<Found> {
         Verb::Add | Verb::Create if list.is_described && scene.has_model => return None,
         Verb::Want if list.is_described && !list.is_new => return None,
         Verb::Want | Verb::Take if !list.is_new && !list.is_indefinite => {
+            return questions::showing(list, scene);
+        }
+        // "Update my list".
+        Verb::Add | Verb::Replace if list.is_owned && !list.is_new => {
             return questions::showing(list, scene);
         }
         Verb::Add | Verb::Create | Verb::Want => ListOrder::Create,
@@ -177,7 +156,7 @@ pub(super) fn of_entries(verb: Verb, words: &str, list: &Mention, scene: &Scene)
     (*which != WhichList::Unsaid || !is_foreign()).then_some(())?;
     let chosen = |words| entries::chosen(words, which, scene);
     let order = match (verb, list.link) {
-        (Verb::Want, _) => {
+        (Verb::Want, _) | (Verb::Take, Link::Into) => {
             let ends = [(LIST_WANTED_ON, Verb::Add), (LIST_WANTED_OFF, Verb::Remove)];
             let said = ends.into_iter().find_map(|(end, verb)| Some((verb, end.before(words)?)));
             let plain = if list.link == Link::From { Verb::Remove } else { Verb::Add };
@@ -244,7 +223,7 @@ pub(super) fn found(which: WhichList, order: ListOrder) -> Found {
 }
 
 /// Whether the words after a list's name leave the request as it is.
-fn is_aside(after: &str) -> bool {
+pub(super) fn is_aside(after: &str) -> bool {
     after.is_empty() || (LIST_REASON.strip(after).is_some() && !when::has_request_verb(after))
 }
 

@@ -18,9 +18,7 @@ pub(super) fn read(text: &str, scene: &Scene) -> Option<Found> {
     let words = Words::of(text);
     (!words.contain(LIST_ASKING_HOW)).then_some(())?;
     let list = Mention::find(text, Some(Verb::Show))?;
-    if let Some(found) =
-        adding_if_absent(&list, scene).or_else(|| orders::after_a_story(&list, scene))
-    {
+    if let Some(found) = adding_if_absent(&list, scene) {
         return Some(found);
     }
     match &list.which {

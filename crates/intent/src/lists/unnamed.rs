@@ -65,7 +65,7 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Found> {
         return over_there(verb, words, scene);
     }
     let is_itself = scene.follows_list && (words.is_empty() || LIST_ITSELF.is(words));
-    let is_on_a_list = || scene.follows_list || names::are_known(&names::split(words));
+    let is_on_a_list = |words| scene.follows_list || names::are_known(&names::split(words));
     let order = match verb {
         Verb::Add if LIST_ITEM.is(words) => ListOrder::Add(Vec::new()),
         Verb::Remove if LIST_ITEM.is(words) => ListOrder::Remove(Goods::Named(Vec::new())),
@@ -84,10 +84,14 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Found> {
             let names = entries::named(words, &which, scene).filter(|names| !names.is_empty())?;
             names::are_short(&names).then_some(ListOrder::Add(names))?
         }
-        Verb::Tick => ListOrder::Tick(some(LIST_AS_DONE.before(words).unwrap_or(words), scene)?),
+        Verb::Tick => {
+            let words = LIST_AS_DONE.before(words).unwrap_or(words);
+            let is_meant = CROSSING_OUT.strip(text).is_some() || is_on_a_list(words);
+            ListOrder::Tick(some(words, scene).filter(|_| is_meant)?)
+        }
         Verb::Did if scene.follows_list => ListOrder::Tick(some(words, scene)?),
-        Verb::Remove if is_on_a_list() => ListOrder::Remove(some(words, scene)?),
-        Verb::Untick if is_on_a_list() => match some(words, scene)? {
+        Verb::Remove if is_on_a_list(words) => ListOrder::Remove(some(words, scene)?),
+        Verb::Untick if is_on_a_list(words) => match some(words, scene)? {
             Goods::Named(names) => ListOrder::Missing(names),
             Goods::AllBut(_) => return None,
         },

@@ -5,12 +5,16 @@ use sanitize::Clean;
 use words::{Phrases, Words};
 
 use super::{are_plainly_goods, names};
-use crate::{Goods, ListOrder, lexicon::*, lists::before_ending};
+use crate::{Goods, ListOrder, accounting::points_elsewhere, lexicon::*, lists::before_ending};
 
 /// All of these open ordinary talk too, so they count only if the goods turn out to be listed.
 pub(super) fn read(text: &str) -> Option<ListOrder> {
     if let Some(names) = beside(text, GOODS_MISSING, GOODS_MISSING_AFTER) {
-        return Some(ListOrder::Missing(names));
+        // In «купил хлеб, сыра не было» the cheese stays on the list by itself.
+        return match BOUGHT.after(text) {
+            Some(words) => goods_in(words.rsplit_once(',')?.0).map(ListOrder::Tick),
+            None => Some(ListOrder::Missing(names)),
+        };
     }
     let plain = before_ending(text, GOODS_ANY_MORE).unwrap_or(text);
     if let Some(names) = beside(plain, GOODS_UNWANTED, GOODS_UNWANTED_AFTER) {
@@ -62,6 +66,7 @@ fn goods_in(words: &str) -> Option<Goods> {
     match EVERYTHING_BUT.after(words) {
         Some(rest) => named(rest).map(Goods::AllBut),
         None if Words::of(words).are(EVERYTHING) => Some(Goods::AllBut(Vec::new())),
+        None if points_elsewhere(words) => None,
         None => named(words).map(Goods::Named),
     }
 }

@@ -1,6 +1,6 @@
 //! Puts a Russian name of goods in the nominative: «гречку» is listed as «гречка».
 
-use super::terms::{Kind, Term, Text};
+use super::terms::{Kind, Term, Text, is_adjective};
 use crate::facts::sharing::{
     grammar::{opening_phrases, phrases_under},
     is_own_wording,
@@ -30,8 +30,6 @@ const ADJECTIVE_ENDINGS: [(Gender, &str, &str); 13] = [
     (Gender::Plural, "чьих", "чьи"),
     (Gender::Plural, "их", "ие"),
 ];
-const NOMINATIVE_ADJECTIVE_ENDINGS: [&str; 9] =
-    ["ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие"];
 
 /// The entry with its first noun, and the adjectives beside that, in the nominative. It stays as typed
 /// after a number («2 литра молока») and where the lexicon lacks the noun.
@@ -118,11 +116,6 @@ fn noun_in(text: &Text, term: &Term) -> Option<(usize, String, Gender)> {
         gender => gender,
     };
     Some((at, noun, gender))
-}
-
-/// In the nominative, by its ending. «Чая» is too short to be one.
-fn is_adjective(word: &str) -> bool {
-    word.chars().count() > 3 && NOMINATIVE_ADJECTIVE_ENDINGS.iter().any(|end| word.ends_with(end))
 }
 
 fn gender(noun: &str) -> Gender {

@@ -34,7 +34,7 @@ fn cut_between(text: &Text, first: usize, second: usize) -> Option<usize> {
     if between.is_empty() {
         return (!is_compound(text, &terms[first], &terms[second])).then_some(second);
     }
-    // "Leg of pork", "chicken breast of turkey".
+    // "Fillet of salmon".
     if between.iter().all(|term| term.kind == Kind::AmountWord) && between[0].listed == "=of" {
         return None;
     }

@@ -11,6 +11,11 @@ use crate::facts::sharing::{
 /// A longer text is prose, and nothing in it is looked up.
 const MAX_PIECES: usize = 40;
 
+const NOMINATIVE_ADJECTIVE_ENDINGS: [&str; 9] =
+    ["ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие"];
+/// No noun has these.
+const ADJECTIVE_ENDINGS: [&str; 8] = ["ого", "его", "ую", "ый", "ая", "ое", "ые", "ых"];
+
 const AISLES: [(&str, Aisle); 11] = [
     ("produce", Aisle::Produce),
     ("bakery", Aisle::Bakery),
@@ -136,6 +141,17 @@ impl<'a> Text<'a> {
         let found = lists.chain(OTHER_LISTS).flat_map(|(list, kind)| {
             opening_phrases(list, rest).into_iter().map(move |listed| (kind, listed))
         });
+        // «Зелёного» has the stem of «зелень», but no noun has its ending.
+        let is_attribute = word.text.chars().count() > 3
+            && ADJECTIVE_ENDINGS.iter().any(|end| word.text.ends_with(end));
+        let found = found.filter(|(_, listed)| {
+            let first = listed.split(' ').next().unwrap_or(listed);
+            match is_adjective(first) {
+                // «Бананов» is the stem of «банановый», and no form of it.
+                true => first.strip_prefix(&word.text).is_none_or(|end| end.chars().count() < 2),
+                false => !is_attribute || first.starts_with('='),
+            }
+        });
         let best = found.max_by_key(|(kind, listed)| {
             let spelled = listed.trim_start_matches('=');
             let shared = spelled.chars().zip(word.text.chars()).take_while(|(a, b)| a == b).count();
@@ -153,4 +169,9 @@ impl<'a> Text<'a> {
             None => alone(Kind::Unknown),
         }
     }
+}
+
+/// In the nominative, by its ending. «Чая» is too short to be one.
+pub(super) fn is_adjective(word: &str) -> bool {
+    word.chars().count() > 3 && NOMINATIVE_ADJECTIVE_ENDINGS.iter().any(|end| word.ends_with(end))
 }

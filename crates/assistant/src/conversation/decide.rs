@@ -6,7 +6,7 @@ use actions::{
 };
 use agenda::items::Kind;
 use db::Result;
-use intent::{Intent, Mistake, Order, Reach, UndoWord, Which, WhichList};
+use intent::{Goods, Intent, ListOrder, Mistake, Order, Reach, UndoWord, Which, WhichList};
 use memory::{forgetting, one_line};
 use texts::Texts;
 use when::Days;
@@ -64,6 +64,7 @@ pub(super) async fn decide(
                 WhichList::Shopping if input.text.starts_with('/') => ListTarget::Id(None),
                 WhichList::Shopping => ListTarget::Shopping,
                 WhichList::Named { name, is_ours } => ListTarget::Named { name, is_ours },
+                WhichList::Unsaid if context.follows_shopping() && matches!(order, ListOrder::Show | ListOrder::Remove(Goods::AllBut(_))) => ListTarget::Shopping,
                 WhichList::Unsaid => ListTarget::Unsaid(context.list()),
             };
             Action::List(target, order)

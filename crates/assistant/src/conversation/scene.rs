@@ -121,6 +121,11 @@ impl Context {
         })
     }
 
+    /// Whether that message showed the shopping list, or added to it.
+    pub(super) fn follows_shopping(&self) -> bool {
+        self.list().is_none() && self.spoken.topics.iter().any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods))
+    }
+
     /// The last change that the bot's message in question confirmed.
     pub(super) fn change(&self) -> Option<ChangeId> {
         self.spoken
@@ -155,13 +160,8 @@ impl Context {
             it,
             // If the model spoke too, a bare time may be an answer to the model.
             is_just_confirmed: is_at_hand && !has(Topic::Talk) && !has(Topic::Unasked),
-            follows_addition: is_at_hand && has(Topic::AddedGoods),
-            follows_list: self.list().is_some()
-                || self
-                    .spoken
-                    .topics
-                    .iter()
-                    .any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods)),
+            follows_addition: is_at_hand && has(Topic::AddedGoods) && self.list().is_none(),
+            follows_list: self.list().is_some() || self.follows_shopping(),
             follows_change: self.change().is_some(),
             asked: self.asked(),
         }

@@ -49,9 +49,15 @@ pub(crate) async fn act(
     let list = match (target, &order) {
         (ListTarget::Unsaid(_), ListOrder::Create) => return Ok(Choice::ListName.into()),
         // "Delete the list" could cost the wrong one, so the person picks it.
-        (ListTarget::Unsaid(None), ListOrder::Delete | ListOrder::Rename(_) | ListOrder::Share(_)) => return show_all(session).await,
+        (
+            ListTarget::Unsaid(None),
+            ListOrder::Delete | ListOrder::Rename(_) | ListOrder::Share(_),
+        ) => return show_all(session).await,
         (ListTarget::Unsaid(None), ListOrder::Show | ListOrder::Remove(Goods::AllBut(_)))
-            if lists::all(&mut session.tx, &session.chat.audience).await?.len() > 1 => return show_all(session).await,
+            if lists::all(&mut session.tx, &session.chat.audience).await?.len() > 1 =>
+        {
+            return show_all(session).await;
+        }
         (ListTarget::Id(id), _) => {
             match lists::get(&mut session.tx, &session.chat.audience, id).await? {
                 Some(list) => list,

@@ -1,5 +1,8 @@
 //! The one way in.
 
+use std::pin::Pin;
+
+use agenda::{events::EventId, items::ItemId};
 use db::Result;
 use memory::action_log::Verb;
 use sanitize::Clean;
@@ -18,9 +21,9 @@ pub async fn perform(session: &mut Session, action: Action) -> Result<Outcome> {
     let (outcome, cause) = match action {
         Action::Undo(which) => Box::pin(undo::undo(session, which)).await?,
         Action::Memory(MemoryAction::Learn(_)) => {
-            (Box::pin(dispatch(session, action)).await?, Cause::Unasked)
+            (dispatch(session, action).await?, Cause::Unasked)
         }
-        action => (Box::pin(dispatch(session, action)).await?, Cause::Request),
+        action => (dispatch(session, action).await?, Cause::Request),
     };
     finish(session, outcome, cause).await
 }
@@ -34,7 +37,7 @@ pub async fn perform_together(
     let mut outcomes = Vec::new();
     for (action, clause) in actions {
         session.source.clause = clause;
-        let outcome = Box::pin(dispatch(session, action)).await?;
+        let outcome = dispatch(session, action).await?;
         outcomes.push(raise_questions(session, outcome).await?);
     }
     session.source.clause = None;
@@ -82,32 +85,52 @@ async fn raise_questions(session: &mut Session, outcome: Outcome) -> Result<Outc
     Ok(outcome.then(questions.into_iter().map(Outcome::from)))
 }
 
-pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Outcome> {
+type Work<'a> = Pin<Box<dyn Future<Output = Result<Outcome>> + Send + 'a>>;
+
+/// Each arm is boxed by itself. One future for them all would hold room for each on the stack.
+pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
+    macro_rules! work {
+        ($call:expr) => {
+            Box::pin(async move { $call.await })
+        };
+    }
     match action {
-        Action::AddReminder(reading, origin) => {
-            scheduling::add_reminder(session, reading, origin).await
-        }
-        Action::AddErrand(address, origin) => {
-            addressing::add(session, address.whom, address.wording, origin).await
-        }
-        Action::PassOn(to, words) => passing_on::send(session, &to, words).await,
-        Action::Address(question, members) => addressing::answer(session, *question, members).await,
-        Action::AddEvent(plan) => scheduling::add_event(session, plan, true).await,
-        Action::AddItem(kind, patch) => typed_items::add(session, kind, patch).await,
-        Action::AddChore(words, doers) => typed_items::add_chore(session, words, &doers).await,
-        Action::Relate(kin, member) => addressing::relate(session, kin, member).await,
-        Action::List(target, order) => lists::act(session, target, order).await,
-        Action::KeepListIn(id, whose) => lists::keep_in(session, Some(id), whose).await,
-        Action::OrderEach(orders) => orders::obey_each(session, orders).await,
-        Action::Schedule(goal, reading) => scheduling::schedule(session, &goal, reading).await,
-        Action::Reschedule(goal, edit) => orders::retime(session, &goal, None, edit).await,
-        Action::SwapDate(goal, date) => scheduling::swap_date(session, &goal, date).await,
-        Action::AskTime(goal) => scheduling::ask_time(session, goal).await,
-        Action::Order(target, order) => orders::obey(session, target, order).await,
-        Action::Reminder(id, action) => reminders::act(session, id, action).await,
-        Action::Occurrence(id, action) => occurrences::act(session, id, action).await,
-        Action::CallOffErrand(id) => errands::call_off(session, id).await,
-        Action::Item(id, action) => match action {
+        Action::AddReminder(reading, origin) => work!(scheduling::add_reminder(session, reading, origin)),
+        Action::AddErrand(to, origin) => work!(addressing::add(session, to.whom, to.wording, origin)),
+        Action::PassOn(to, words) => work!(passing_on::send(session, &to, words)),
+        Action::Address(question, members) => work!(addressing::answer(session, *question, members)),
+        Action::AddEvent(plan) => work!(scheduling::add_event(session, plan, true)),
+        Action::AddItem(kind, patch) => work!(typed_items::add(session, kind, patch)),
+        Action::AddChore(words, doers) => work!(typed_items::add_chore(session, words, &doers)),
+        Action::Relate(kin, member) => work!(addressing::relate(session, kin, member)),
+        Action::List(target, order) => work!(lists::act(session, target, order)),
+        Action::KeepListIn(id, whose) => work!(lists::keep_in(session, Some(id), whose)),
+        Action::Schedule(goal, reading) => work!(scheduling::schedule(session, &goal, reading)),
+        Action::Reschedule(goal, edit) => work!(orders::retime(session, &goal, None, edit)),
+        Action::SwapDate(goal, date) => work!(scheduling::swap_date(session, &goal, date)),
+        Action::AskTime(goal) => work!(scheduling::ask_time(session, goal)),
+        Action::Order(target, order) => work!(orders::obey(session, target, order)),
+        Action::OrderEach(orders) => work!(orders::obey_each(session, orders)),
+        Action::Reminder(id, action) => work!(reminders::act(session, id, action)),
+        Action::Occurrence(id, action) => work!(occurrences::act(session, id, action)),
+        Action::CallOffErrand(id) => work!(errands::call_off(session, id)),
+        Action::Item(id, action) => work!(on_item(session, id, action)),
+        Action::Event(id, action) => work!(on_event(session, id, action)),
+        Action::Shopping(action) => work!(on_shopping(session, action)),
+        Action::Memory(action) => work!(on_memory(session, action)),
+        Action::Fact(id, action) => work!(facts::act(session, id, action)),
+        Action::Preference(action) => work!(on_preference(session, action)),
+        Action::Family(action) => work!(family::act(session, action)),
+        Action::Revise(revision) => work!(revisions::follow(session, *revision)),
+        Action::Undo(which) => Box::pin(async move { Ok(undo::undo(session, which).await?.0) }),
+        Action::Calendar(action) => work!(subscriptions::act(session, action)),
+        Action::Narrow(change, reach) => work!(series::narrow(session, change, reach)),
+        Action::Show(view) => work!(views::show(session, view)),
+    }
+}
+
+async fn on_item(session: &mut Session, id: ItemId, action: ItemAction) -> Result<Outcome> {
+    match action {
             ItemAction::Patch(patch) => typed_items::patch(session, id, *patch).await,
             ItemAction::Stage(stage) => {
                 items::change(session, id, |fields| fields.stage = stage).await
@@ -119,22 +142,31 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
                 items::change(session, id, |fields| fields.secret = secret).await
             }
             ItemAction::Delete => items::delete(session, id).await,
-        },
-        Action::Event(id, action) => match action {
+    }
+}
+
+async fn on_event(session: &mut Session, id: EventId, action: EventAction) -> Result<Outcome> {
+    match action {
             EventAction::MoveTo(at) => scheduling::move_event_to(session, id, at).await,
             EventAction::Confirm => events::confirm(session, id).await,
             EventAction::KeepIn(whose) => events::keep_in(session, id, whose).await,
             EventAction::Delete => events::delete(session, id).await,
-        },
-        Action::Shopping(action) => match action {
+    }
+}
+
+async fn on_shopping(session: &mut Session, action: ShoppingAction) -> Result<Outcome> {
+    match action {
             ShoppingAction::Buy { names, dated } => {
                 purchases::buy(session, &names, dated.map(|words| *words)).await
             }
             ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
             ShoppingAction::Remove(id) => goods::remove_one(session, id).await,
             ShoppingAction::Tick(id, is_bought) => goods::tick(session, &[id], is_bought).await,
-        },
-        Action::Memory(action) => match action {
+    }
+}
+
+async fn on_memory(session: &mut Session, action: MemoryAction) -> Result<Outcome> {
+    match action {
             MemoryAction::Remember(words) => facts::remember(session, &words).await,
             MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
             MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
@@ -148,15 +180,6 @@ pub(crate) async fn dispatch(session: &mut Session, action: Action) -> Result<Ou
             MemoryAction::Forget { target, shown, delete } => {
                 forgetting::forget(session, target, shown, &delete).await
             }
-        },
-        Action::Fact(id, action) => facts::act(session, id, action).await,
-        Action::Preference(action) => on_preference(session, action).await,
-        Action::Family(action) => family::act(session, action).await,
-        Action::Revise(revision) => revisions::follow(session, *revision).await,
-        Action::Undo(which) => undo::undo(session, which).await.map(|(outcome, _)| outcome),
-        Action::Calendar(action) => subscriptions::act(session, action).await,
-        Action::Narrow(change, reach) => series::narrow(session, change, reach).await,
-        Action::Show(view) => views::show(session, view).await,
     }
 }
 

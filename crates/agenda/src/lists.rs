@@ -76,7 +76,7 @@ pub async fn add(tx: &mut Tx, audience: &Audience, whose: Whose, name: &Clean) -
 pub async fn restore(tx: &mut Tx, audience: &Audience, old: &List) -> Result<Option<List>> {
     sqlx::query_as(
         "INSERT INTO lists (id, space_id, name, author_id) OVERRIDING SYSTEM VALUE
-         SELECT $2, $3, $4, (SELECT space_id FROM persons WHERE space_id = $5) WHERE $3 = ANY ($1)
+         SELECT $2, $3, $4, (SELECT space_id FROM persons WHERE space_id = $5) WHERE $3::bigint = ANY ($1)
          ON CONFLICT DO NOTHING RETURNING id, name, author_id, space_id",
     )
     .bind(audience.readable())

@@ -5,8 +5,8 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, deeds, grammar, lexicon::*,
-    shopping,
+    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, deeds, grammar,
+    lexicon::*, shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,11 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
     let account = match intent {
         // A command's arguments are taken as they stand.
         _ if rule == Rule::Command => Account::Whole,
-        Intent::AddReminder(_) | Intent::AddEvent(_) | Intent::Routines(_) if grammar::adds_nothing(words) => Account::Lacking,
+        Intent::AddReminder(_) | Intent::AddEvent(_) | Intent::Routines(_)
+            if grammar::adds_nothing(words) =>
+        {
+            Account::Lacking
+        }
         Intent::AddEvent(plan) => of_event(plan, words),
         // «Добавь в календарь» is about what comes with it.
         Intent::Mistake(Mistake::EventUsage) => judge(scene.has_attachment, true),

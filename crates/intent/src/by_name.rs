@@ -4,7 +4,12 @@ use sanitize::Clean;
 use when::{Edit, Moment};
 use words::Words;
 
-use crate::{Intent, Order, Sort, Which, grammar::{Role, Sentence}, lexicon::*, rules::Found};
+use crate::{
+    Intent, Order, Sort, Which,
+    grammar::{Role, Sentence},
+    lexicon::*,
+    rules::Found,
+};
 
 const REMINDER: &[Sort] = &[Sort::Reminder];
 const EVENT: &[Sort] = &[Sort::Event];

@@ -110,7 +110,8 @@ fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| {
         use Rule::*;
-        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks) && !rule.is_last_resort()
+        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks)
+            && !rule.is_last_resort()
     });
     let mut first = None;
     for (rule, found) in

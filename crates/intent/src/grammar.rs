@@ -25,7 +25,8 @@ const MAX_BYTES: usize = 1000;
 fn about_a_thing(text: &str) -> Option<Sentence<'_>> {
     let sentence = (text.len() <= MAX_BYTES).then(|| Sentence::of(text))?;
     let is_named = sentence.has(THING | CONTAINER | Memory | ToDo | ToRemember | All | Keep);
-    (is_named && !sentence.names_another_list(sentence.container().as_ref())).then(|| sentence.with_times())
+    (is_named && !sentence.names_another_list(sentence.container().as_ref()))
+        .then(|| sentence.with_times())
 }
 
 /// A question about things, a change to them, or an addition to a container.
@@ -33,15 +34,21 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Found> {
     let Some(sentence) = about_a_thing(text) else { return Vec::new() };
     let sure = |intent: Option<Intent>| Vec::from_iter(intent.map(Found::sure));
     if sentence.has(HowTo) {
-        let is_of_ours = sentence.has(THING | CONTAINER) && !scene.has_model && sentence.is(sentence.core.start, HowTo);
+        let is_of_ours = sentence.has(THING | CONTAINER)
+            && !scene.has_model
+            && sentence.is(sentence.core.start, HowTo);
         if is_of_ours {
             return sure(Some(Intent::Command(Command::Help)));
         }
     }
     match sentence.frame() {
         _ if sentence.is(sentence.core.start, Keep) => Vec::new(),
-        Some(frame) if frame.act != Act::Add => changing::read(&sentence, &frame, scene).unwrap_or_default(),
-        Some(frame) if !frame.verb.is_empty() => sure(adding::to_container(&sentence, &frame, scene)),
+        Some(frame) if frame.act != Act::Add => {
+            changing::read(&sentence, &frame, scene).unwrap_or_default()
+        }
+        Some(frame) if !frame.verb.is_empty() => {
+            sure(adding::to_container(&sentence, &frame, scene))
+        }
         _ => sure(showing::named(&sentence, scene).map(Intent::Show)),
     }
 }
@@ -70,14 +77,15 @@ pub(crate) fn adds_nothing(text: &str) -> bool {
     let asks = match sentence.is(first, Show) {
         true => {
             let next = sentence.skip(first + 1, PADDING | Me);
-            let is_to_me = sentence.is(first, Want) || sentence.follows_mark(next) || sentence.words(first..next).contains(' ');
+            let is_to_me = sentence.is(first, Want)
+                || sentence.follows_mark(next)
+                || sentence.words(first..next).contains(' ');
             (is_to_me && sentence.is(next, Inverted)) || (text.ends_with('?') && first == 0)
         }
         false => sentence.is_question() && sentence.is(first, Asking | Inverted | HowTo),
     };
-    let orders_later = (first + 1..sentence.core.end).any(|at| {
-        sentence.is(at, Remind) && !sentence.is(at - 1, Link | Subject | Inverted)
-    });
+    let orders_later = (first + 1..sentence.core.end)
+        .any(|at| sentence.is(at, Remind) && !sentence.is(at - 1, Link | Subject | Inverted));
     let changes = || {
         let sentence = about_a_thing(text)?;
         let frame = sentence.frame().filter(|frame| frame.act != Act::Add)?;
@@ -91,9 +99,12 @@ pub(crate) fn without_address(text: &str) -> &str {
     let opening = text.char_indices().nth(MAX_BYTES).map_or(text, |(at, _)| &text[..at]);
     let sentence = Sentence::of(opening);
     let start = sentence.skip(0, Assistant | Hello);
-    let opens_request = Wish | Want | Filler | Add | Remove | Clear | Move | Show | Remind | Asking | Inverted;
+    let opens_request =
+        Wish | Want | Filler | Add | Remove | Clear | Move | Show | Remind | Asking | Inverted;
     match sentence.parts.get(start) {
-        Some(part) if start > 0 && part.is(opens_request) && start < sentence.core.end => &text[part.bytes.start..],
+        Some(part) if start > 0 && part.is(opens_request) && start < sentence.core.end => {
+            &text[part.bytes.start..]
+        }
         _ => text,
     }
 }

@@ -26,12 +26,16 @@ pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
     let sentence = Sentence::of(text);
     (has_sense(text, scene) && seeks(&sentence)).then_some(())?;
     let is_telling = |at: &usize| {
-        let is_verb = *at == sentence.core.start && sentence.is(*at, Show | Remind | Remove | Move | Pause | Resume | Stop);
-        !is_verb && (!sentence.is(*at, SMALL | Asking | HowTo | Wish | Want | Subject) || sentence.is(*at, THING))
+        let is_verb = *at == sentence.core.start
+            && sentence.is(*at, Show | Remind | Remove | Move | Pause | Resume | Stop);
+        !is_verb
+            && (!sentence.is(*at, SMALL | Asking | HowTo | Wish | Want | Subject)
+                || sentence.is(*at, THING))
     };
     let words = sentence.core.clone().filter(is_telling).map(|at| {
         // "Wi-Fi" and "2.10" stay whole.
-        let gap = Some(sentence.gap_before(at)).filter(|gap| at > 0 && is_telling(&(at - 1)) && !gap.contains(' '));
+        let gap = Some(sentence.gap_before(at))
+            .filter(|gap| at > 0 && is_telling(&(at - 1)) && !gap.contains(' '));
         [gap.unwrap_or(" "), sentence.words(at..at + 1)].concat()
     });
     let words = String::from_iter(words);
@@ -41,7 +45,8 @@ pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
 /// Any other statement may be kept.
 pub(crate) fn statement(text: &str, scene: &Scene) -> Option<Intent> {
     let sentence = Sentence::of(text);
-    let says_something = sentence.core.clone().any(|at| !sentence.is(at, SMALL | PADDING | Not | Subject));
+    let says_something =
+        sentence.core.clone().any(|at| !sentence.is(at, SMALL | PADDING | Not | Subject));
     (says_something && has_sense(text, scene) && !seeks(&sentence) && !when::is_only_time(text))
         .then(|| Intent::Offer(offers::likeliest(text, scene)))
 }
@@ -49,10 +54,18 @@ pub(crate) fn statement(text: &str, scene: &Scene) -> Option<Intent> {
 fn seeks(sentence: &Sentence) -> bool {
     let first = sentence.core.start;
     // "Check the tyres" and "move the sofa" are things to do.
-    let is_errand = when::is_errand(sentence.unpadded()) && !sentence.is(first + 1, Not | Asking | Mine) && !sentence.text.ends_with('?');
-    let recalls = sentence.is(first, Remind) && !sentence.is(first + 1, Onto) && sentence.is(first + 1, Asking | Link | Mine | Definite) && !when::mentions_time(sentence.text);
+    let is_errand = when::is_errand(sentence.unpadded())
+        && !sentence.is(first + 1, Not | Asking | Mine)
+        && !sentence.text.ends_with('?');
+    let recalls = sentence.is(first, Remind)
+        && !sentence.is(first + 1, Onto)
+        && sentence.is(first + 1, Asking | Link | Mine | Definite)
+        && !when::mentions_time(sentence.text);
     let changes = sentence.is(first, Remove | Move | Pause | Resume);
-    let asks_inside = sentence.is_russian(first) && sentence.find(sentence.core.clone(), Asking).is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
+    let asks_inside = sentence.is_russian(first)
+        && sentence
+            .find(sentence.core.clone(), Asking)
+            .is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
     !is_errand && (sentence.is_question() || recalls || changes || asks_inside)
 }
 

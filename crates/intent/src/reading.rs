@@ -34,7 +34,9 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
     });
     if parses.iter().all(|parse| parse.is_tentative) {
         let mut rules = PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort());
-        parses.extend(rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))));
+        parses.extend(
+            rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))),
+        );
     }
     parses
 }

@@ -41,14 +41,16 @@ pub fn time_words(text: &str) -> Vec<TimeWords> {
     let bytes = |place: &Range<usize>| {
         Some(tokens.get(place.start)?.bytes.start..tokens.get(place.end.checked_sub(1)?)?.bytes.end)
     };
-    let is_meal = |one: &Mention| one.hold == Hold::Faint && one.pieces == [Piece::Part(Part::Lunch)];
+    let is_meal =
+        |one: &Mention| one.hold == Hold::Faint && one.pieces == [Piece::Part(Part::Lunch)];
     let mentions = grammar::mentions(&tokens, &(0..0)).into_iter().filter(|one| !is_meal(one));
     let mentions = mentions.map(|one| (bytes(&one.tokens), one.hold == Hold::Faint));
     let extents = grammar::extents(&tokens).into_iter().map(|(place, _)| (bytes(&place), false));
     let hours = Stretch::find(text, Usually::ByDay).map(|stretch| (Some(stretch.words), false));
     let all = mentions.chain(extents).chain(hours);
-    let mut all =
-        Vec::from_iter(all.filter_map(|(bytes, is_faint)| Some(TimeWords { bytes: bytes?, is_faint })));
+    let mut all = Vec::from_iter(
+        all.filter_map(|(bytes, is_faint)| Some(TimeWords { bytes: bytes?, is_faint })),
+    );
     all.sort_by_key(|words| words.bytes.start);
     all.dedup_by(|next, last| {
         let touches = next.bytes.start <= last.bytes.end + 1;

@@ -28,7 +28,7 @@ async fn an_invitation_admits_one_person_who_can_be_removed() {
     let (ann, carol, dave) =
         (world.ann(), world.person(21, "Carol", "en"), world.person(22, "Dave", "en"));
     world.boris().ask("/invite").await.has("только владелец");
-    let code = code_in(&ann.tap(&ann.ask("/invite").await, "Not family").await.text);
+    let code = code_in(&ann.choose(&ann.ask("/invite").await, "Not family").await.text);
     ann.ask(&format!("/start {code}")).await.has("not for you");
 
     carol.ask(&format!("/start {code}")).await.has("Hello");
@@ -48,7 +48,7 @@ async fn an_invitation_admits_one_person_who_can_be_removed() {
 async fn an_invitation_expires() {
     let world = World::plain().await;
     let code =
-        code_in(&world.ann().tap(&world.ann().ask("/invite").await, "Not family").await.text);
+        code_in(&world.ann().choose(&world.ann().ask("/invite").await, "Not family").await.text);
     world.advance(invitations::VALID_FOR).await;
     let late = world.person(21, "Carol", "en");
     late.say(&format!("/start {code}"));
@@ -103,7 +103,7 @@ async fn being_first_at_the_terminal_makes_no_owner_in_telegram() {
     carol
         .ask(&format!(
             "/start {}",
-            code_in(&ann.tap(&ann.ask("/invite").await, "Not family").await.text)
+            code_in(&ann.choose(&ann.ask("/invite").await, "Not family").await.text)
         ))
         .await
         .has("Hello");

@@ -64,7 +64,15 @@ pub(super) async fn decide(
                 WhichList::Shopping if input.text.starts_with('/') => ListTarget::Id(None),
                 WhichList::Shopping => ListTarget::Shopping,
                 WhichList::Named { name, is_ours } => ListTarget::Named { name, is_ours },
-                WhichList::Unsaid if context.follows_shopping() && matches!(order, ListOrder::Show | ListOrder::Remove(Goods::AllBut(_))) => ListTarget::Shopping,
+                WhichList::Unsaid
+                    if context.follows_shopping()
+                        && matches!(
+                            order,
+                            ListOrder::Show | ListOrder::Remove(Goods::AllBut(_))
+                        ) =>
+                {
+                    ListTarget::Shopping
+                }
                 WhichList::Unsaid => ListTarget::Unsaid(context.list()),
             };
             Action::List(target, order)

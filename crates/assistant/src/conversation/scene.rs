@@ -123,7 +123,12 @@ impl Context {
 
     /// Whether that message showed the shopping list, or added to it.
     pub(super) fn follows_shopping(&self) -> bool {
-        self.list().is_none() && self.spoken.topics.iter().any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods))
+        self.list().is_none()
+            && self
+                .spoken
+                .topics
+                .iter()
+                .any(|topic| matches!(topic, Topic::Shopping(_) | Topic::AddedGoods))
     }
 
     /// The last change that the bot's message in question confirmed.

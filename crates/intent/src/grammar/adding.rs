@@ -41,9 +41,15 @@ pub(super) fn to_container(sentence: &Sentence, frame: &Frame, scene: &Scene) ->
     let moment = scene.moment;
     Some(match container.noun {
         at if sentence.is(at, Calendar) => events::add(&words, moment),
-        at if sentence.is(at, TaskList) => Intent::AddItem(Kind::Task, ItemWords::read(Kind::Task, unquoted(&words), moment)),
-        at if sentence.is(at, ReminderList) => Intent::AddReminder(when::read_around("", "", &words, moment)),
-        _ if words.is_empty() || Sentence::of(&words).parts.iter().all(|part| part.is(Pronoun)) => Intent::RememberAttached,
+        at if sentence.is(at, TaskList) => {
+            Intent::AddItem(Kind::Task, ItemWords::read(Kind::Task, unquoted(&words), moment))
+        }
+        at if sentence.is(at, ReminderList) => {
+            Intent::AddReminder(when::read_around("", "", &words, moment))
+        }
+        _ if words.is_empty() || Sentence::of(&words).parts.iter().all(|part| part.is(Pronoun)) => {
+            Intent::RememberAttached
+        }
         _ => Intent::Remember(Clean::new(words)),
     })
 }
@@ -62,15 +68,21 @@ pub(super) fn by_noun(sentence: &Sentence, scene: &Scene) -> Option<Intent> {
     (frame.act == Act::Add && frame.container.is_none()).then_some(())?;
     let noun = sentence.find(sentence.core.clone(), THING)?;
     let verb = frame.verb.start..frame.verb.end.max(frame.verb.start + 1);
-    let modifiers = if noun < verb.start { sentence.core.start..noun } else { verb.end.min(noun)..noun };
+    let modifiers =
+        if noun < verb.start { sentence.core.start..noun } else { verb.end.min(noun)..noun };
     let modifiers = sentence.skip(modifiers.start, Filler | On | Me | Want).min(noun)..noun;
-    (modifiers.len() <= MAX_MODIFIERS && sentence.find(modifiers.clone(), PREPOSITION | Not).is_none()).then_some(())?;
+    (modifiers.len() <= MAX_MODIFIERS
+        && sentence.find(modifiers.clone(), PREPOSITION | Not).is_none())
+    .then_some(())?;
     if sentence.is(noun, Alarm | Reminder) {
         return reminder(sentence, verb, noun, scene);
     }
     // "Make the meeting shorter", "start a meeting", "I need a meeting room".
-    let is_new = sentence.find(modifiers.clone(), Definite | Mine).is_none() && !sentence.is(noun, Plural);
-    let is_head = sentence.is_russian(noun) || !sentence.is(noun, Meeting) || sentence.parts.get(noun + 1).is_none_or(|next| !next.is_plain());
+    let is_new =
+        sentence.find(modifiers.clone(), Definite | Mine).is_none() && !sentence.is(noun, Plural);
+    let is_head = sentence.is_russian(noun)
+        || !sentence.is(noun, Meeting)
+        || sentence.parts.get(noun + 1).is_none_or(|next| !next.is_plain());
     (is_new && is_head && !frame.verb.is_empty() && !sentence.is(verb.start, Weak)).then_some(())?;
     let announced = announcement(sentence, modifiers.start);
     let bare_noun = (!sentence.is(noun, Meeting)).then_some(noun..noun + 1);
@@ -80,7 +92,10 @@ pub(super) fn by_noun(sentence: &Sentence, scene: &Scene) -> Option<Intent> {
     if sentence.is(noun, Task) {
         let words = Sentence::of(&words);
         let title = words.without(&[0..words.skip(0, Article)]);
-        return Some(Intent::AddItem(Kind::Task, ItemWords::read(Kind::Task, &title, scene.moment)));
+        return Some(Intent::AddItem(
+            Kind::Task,
+            ItemWords::read(Kind::Task, &title, scene.moment),
+        ));
     }
     // With no time, "make a dentist appointment" is as likely something to do.
     (sentence.has(Time) || !sentence.is(noun, Meeting)).then(|| events::add(&words, scene.moment))
@@ -89,16 +104,22 @@ pub(super) fn by_noun(sentence: &Sentence, scene: &Scene) -> Option<Intent> {
 /// "10 minute timer", "7am alarm please".
 fn bare_timer(sentence: &Sentence, scene: &Scene) -> Option<Intent> {
     let noun = sentence.find(sentence.core.clone(), Alarm)?;
-    let is_bare = sentence.core.clone().all(|at| at == noun || sentence.is(at, Time | Article | Onto));
-    (is_bare && sentence.has(Time) && !sentence.is_question()).then(|| reminder(sentence, 0..0, noun, scene))?
+    let is_bare =
+        sentence.core.clone().all(|at| at == noun || sentence.is(at, Time | Article | Onto));
+    (is_bare && sentence.has(Time) && !sentence.is_question())
+        .then(|| reminder(sentence, 0..0, noun, scene))?
 }
 
 /// `None` where the time grammar reads the whole message as well by itself.
 fn reminder(sentence: &Sentence, verb: Range<usize>, noun: usize, scene: &Scene) -> Option<Intent> {
-    let is_label = |at: &usize| !verb.contains(at) && !sentence.is(*at, Alarm | Reminder | Want | Wish);
+    let is_label =
+        |at: &usize| !verb.contains(at) && !sentence.is(*at, Alarm | Reminder | Want | Wish);
     let label = sentence.stretches(&Vec::from_iter(sentence.core.clone().filter(is_label)));
     let plain = when::read(sentence.text, scene.moment);
-    if plain != Reading::NotARequest && plain.subject().is_empty() == label.is_empty() && sentence.core.start == 0 {
+    if plain != Reading::NotARequest
+        && plain.subject().is_empty() == label.is_empty()
+        && sentence.core.start == 0
+    {
         return None;
     }
     let unpadded = when::read(sentence.unpadded(), scene.moment);
@@ -108,12 +129,19 @@ fn reminder(sentence: &Sentence, verb: Range<usize>, noun: usize, scene: &Scene)
     // "Remind me about this" keeps its pronoun, for the accounting to judge.
     (plain == Reading::NotARequest || !sentence.has(Pronoun)).then_some(())?;
     // "Get the alarm fixed", "I need a new alarm clock".
-    let is_thing = !label.is_empty() && !sentence.has(Time) && sentence.is(noun, Alarm) && (sentence.is(verb.start, Want) || label.iter().any(|words| words.start == noun + 1));
+    let is_thing = !label.is_empty()
+        && !sentence.has(Time)
+        && sentence.is(noun, Alarm)
+        && (sentence.is(verb.start, Want) || label.iter().any(|words| words.start == noun + 1));
     (!is_thing).then_some(())?;
     let subject = sentence.name(&label).map(Clean::into_string).unwrap_or_default();
     let timed = when::read_parts(&subject, &time_phrase(sentence, noun), false, scene.moment);
     let untimed = || {
-        let after = if label.iter().all(|words| words.start > noun) && !label.is_empty() { sentence.words(noun + 1..sentence.core.end) } else { &subject };
+        let after = if label.iter().all(|words| words.start > noun) && !label.is_empty() {
+            sentence.words(noun + 1..sentence.core.end)
+        } else {
+            &subject
+        };
         when::read_around("", "", after, scene.moment)
     };
     let reading = timed.unwrap_or_else(untimed);
@@ -128,7 +156,11 @@ fn time_phrase(sentence: &Sentence, noun: usize) -> String {
         let has_label = (first..last).any(|at| !sentence.is(at, SMALL));
         // «На 7» is an hour, where a lone "7" could be minutes.
         let first = first - usize::from(first > 0 && sentence.is(first - 1, Onto));
-        Some(if has_label { sentence.times(first..last + 1) } else { sentence.words(first..last + 1).to_owned() })
+        Some(if has_label {
+            sentence.times(first..last + 1)
+        } else {
+            sentence.words(first..last + 1).to_owned()
+        })
     };
     let sides = [0..noun, noun + 1..sentence.parts.len()].into_iter().filter_map(side);
     Vec::from_iter(sides).join(" ")
@@ -138,7 +170,8 @@ fn time_phrase(sentence: &Sentence, noun: usize) -> String {
 pub(super) fn fact(sentence: &Sentence) -> Option<Intent> {
     let verb = sentence.core.start;
     // "A note to call Bob" is something to do.
-    (sentence.is(verb, Keep) && !sentence.is(verb + 1, Link) && !sentence.text.ends_with('?')).then_some(())?;
+    (sentence.is(verb, Keep) && !sentence.is(verb + 1, Link) && !sentence.text.ends_with('?'))
+        .then_some(())?;
     let words = sentence.without(&[verb..verb + 1]);
     (!words.is_empty()).then(|| Intent::Remember(Clean::new(words)))
 }

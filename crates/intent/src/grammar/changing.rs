@@ -41,14 +41,17 @@ fn moved(sentence: &Sentence, frame: &Frame, scene: &Scene) -> Option<Vec<Found>
     let shift = last_time.and_then(|time| text.split_at_checked(time.bytes.start));
     let mut splits = MOVE_TO.splits(text).take(MAX_SPLITS).peekable();
     let lacks_time = splits.peek().is_none();
-    let shifted = shift.and_then(|(head, time)| Some((head, Edit::of_correction(time, scene.moment)?)));
+    let shifted =
+        shift.and_then(|(head, time)| Some((head, Edit::of_correction(time, scene.moment)?)));
     let moves = splits.filter_map(|(head, time)| Some((head, Edit::of_time(time, scene.moment)?)));
     let found = moves.chain(shifted).find_map(|(head, edit)| {
         let head = Sentence::of(head).with_times();
         changes(&head, &head.frame()?, Order::Move(edit), scene)
     });
     // With no new time, the thing's card has the buttons to change it.
-    found.or_else(|| (lacks_time && !scene.has_model).then(|| changes(sentence, frame, Order::Show, scene))?)
+    found.or_else(|| {
+        (lacks_time && !scene.has_model).then(|| changes(sentence, frame, Order::Show, scene))?
+    })
 }
 
 /// Whether the order is about a stored thing, whatever else it says.
@@ -84,12 +87,18 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
         None => THING | CONTAINER,
     };
     // In "the taxi to the meeting" the noun is not what the order is about.
-    let opening = places.iter().skip_while(|at| sentence.is(**at, Off | Link) || sentence.is(**at, Time));
+    let opening =
+        places.iter().skip_while(|at| sentence.is(**at, Off | Link) || sentence.is(**at, Time));
     let mut head = opening.take_while(|at| !sentence.is(**at, PREPOSITION | Bound));
     let noun = head.find(|at| sentence.is(**at, nouns)).copied();
     let split = noun.map_or(places.len(), |noun| places.partition_point(|at| *at < noun));
     let (before, after) = (&places[..split], places.get(split + 1..).unwrap_or_default());
-    let after = Vec::from_iter(after.iter().copied().filter(|at| !sentence.is(*at, nouns) || !noun.is_some_and(|noun| noun + 1 == *at)));
+    let after = Vec::from_iter(
+        after
+            .iter()
+            .copied()
+            .filter(|at| !sentence.is(*at, nouns) || !noun.is_some_and(|noun| noun + 1 == *at)),
+    );
     let (mut stretches, later) = (sentence.stretches(before), sentence.stretches(&after));
     let is_announced = stretches.is_empty() && noun.is_some();
     if let Some(noun) = noun {
@@ -97,11 +106,14 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
         let is_modifier = sentence.is(noun, Event | Alarm | CONTAINER)
             && !sentence.is_russian(noun)
             && sentence.is(noun, Meeting | Alarm | CONTAINER)
-            && later.first().is_some_and(|name| name.start == noun + 1 && !sentence.follows_mark(noun + 1));
+            && later
+                .first()
+                .is_some_and(|name| name.start == noun + 1 && !sentence.follows_mark(noun + 1));
         let is_anothers = sentence.is(noun, Schedule) && !(is_announced && later.is_empty());
         ((!is_modifier && !is_anothers) || holder.is_some()).then_some(())?;
         // "Team lunch" is no "team meeting".
-        let is_title = sentence.is(noun, Meeting) && !sentence.is(noun, Plural) && !sentence.is(noun, Visit);
+        let is_title =
+            sentence.is(noun, Meeting) && !sentence.is(noun, Plural) && !sentence.is(noun, Visit);
         if let Some(last) = stretches.last_mut().filter(|last| last.end == noun && is_title) {
             last.end += 1;
         }
@@ -119,7 +131,14 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
         (None, None) if name.is_none() && count == Count::All && sentence.has(Time) => APPOINTMENTS,
         _ => return None,
     };
-    let sorts = if sorts == EVENTS && name.is_some() && (holder.is_some() || noun.is_some_and(|noun| sentence.is(noun, Meeting))) { APPOINTMENTS } else { sorts };
+    let sorts = if sorts == EVENTS
+        && name.is_some()
+        && (holder.is_some() || noun.is_some_and(|noun| sentence.is(noun, Meeting)))
+    {
+        APPOINTMENTS
+    } else {
+        sorts
+    };
     let is_short = name.as_ref().is_none_or(|name| name.split(' ').count() <= MAX_WORDS_IN_NAME);
     // "All but the dentist" can't be described.
     let has_exception = count == Count::All && places.iter().any(|at| sentence.is(*at, Not));
@@ -140,7 +159,8 @@ fn changes(sentence: &Sentence, frame: &Frame, order: Order, scene: &Scene) -> O
     let mut filter = sentence.filter(false, scene.moment);
     let is_move = matches!(order, Order::Move(_));
     // "Cancel the pills reminder from March" ends a series.
-    (!filter.is_open_ended || name.is_none() || is_move || frame.container.is_some()).then_some(())?;
+    (!filter.is_open_ended || name.is_none() || is_move || frame.container.is_some())
+        .then_some(())?;
     if filter.is_partial {
         // What fits only a part of the words is never changed unseen.
         (filter.days, count) = (None, if name.is_some() { Count::All } else { Count::One });
@@ -148,25 +168,35 @@ fn changes(sentence: &Sentence, frame: &Frame, order: Order, scene: &Scene) -> O
     }
     let is_untimed = filter.days.is_none() && filter.hours.is_empty();
     // A model may find what the name doesn't.
-    let is_tentative = scene.has_model && name.is_some() && (is_move || !is_announced || sorts != REMINDERS);
-    let change = |which, is_tentative| Found { intent: Intent::Change(which, order.clone()), is_tentative };
-    let described = |hours| Which::Described(Description { sorts, name: name.clone(), days: filter.days, hours, count });
+    let is_tentative =
+        scene.has_model && name.is_some() && (is_move || !is_announced || sorts != REMINDERS);
+    let change =
+        |which, is_tentative| Found { intent: Intent::Change(which, order.clone()), is_tentative };
+    let described = |hours| {
+        Which::Described(Description { sorts, name: name.clone(), days: filter.days, hours, count })
+    };
     Some(match (&name, &filter.hours[..]) {
         (Some(name), _) if is_untimed && count == Count::One => {
             vec![change(Which::Named(name.clone(), sorts), is_tentative)]
         }
-        (None, _) if !sentence.has(Time) && count == Count::One && means_it(sentence, sorts, scene) => {
+        (None, _)
+            if !sentence.has(Time) && count == Count::One && means_it(sentence, sorts, scene) =>
+        {
             vec![change(Which::It, false)]
         }
         (None, _) if is_untimed && count == Count::One => {
             // "The meeting" may be all of its title.
             let title = noun.filter(|noun| sentence.is(*noun, Meeting) && !sentence.has(Time));
-            let title = title.map(|noun| Which::Named(Clean::new(sentence.words(noun..noun + 1)), APPOINTMENTS));
+            let title = title
+                .map(|noun| Which::Named(Clean::new(sentence.words(noun..noun + 1)), APPOINTMENTS));
             let choice = (!scene.has_model).then(|| change(described(None), false));
             title.map(|which| change(which, true)).into_iter().chain(choice).collect()
         }
         (_, [first, second]) => {
-            vec![change(described(Some(*first)), true), change(described(Some(*second)), is_tentative)]
+            vec![
+                change(described(Some(*first)), true),
+                change(described(Some(*second)), is_tentative),
+            ]
         }
         (_, hours) => vec![change(described(hours.first().copied()), is_tentative)],
     })

@@ -42,7 +42,8 @@ impl Sentence<'_> {
     /// The last container that has a preposition, or else the first.
     pub(super) fn container(&self) -> Option<Container> {
         let is_verb = |at: usize| self.is(at, Add) && at == self.core.start && self.is_order_at(at);
-        let nouns = self.core.clone().filter(|at| self.is(*at, CONTAINER | Memory) && !is_verb(*at));
+        let nouns =
+            self.core.clone().filter(|at| self.is(*at, CONTAINER | Memory) && !is_verb(*at));
         let all = Vec::from_iter(nouns.map(|noun| self.container_at(noun)));
         let mut plain = all.iter().filter(|one| !self.is(one.noun, Memory));
         all.iter().rfind(|one| one.has_preposition).or_else(|| plain.next()).cloned()
@@ -52,12 +53,14 @@ impl Sentence<'_> {
         // «В задачи» is one phrase.
         let phrase = self.words(noun..noun + 1);
         let opening = phrase.split_once(' ').map(|(first, _)| Sentence::of(first));
-        let is_whole = self.is_russian(noun) && opening.is_some_and(|first| first.has(Onto | OutOf));
+        let is_whole =
+            self.is_russian(noun) && opening.is_some_and(|first| first.has(Onto | OutOf));
         let earliest = noun.saturating_sub(MAX_MODIFIERS + 1).max(self.core.start);
         let preposition = (earliest..noun).rfind(|at| self.is(*at, Onto | OutOf)).filter(|at| {
             let takes_any = !self.is(noun, Schedule | Memory) && self.is(at + 1, DETERMINER);
             (at + 1..noun).all(|at| {
-                self.is(at, DETERMINER | Time | Assistant) || (takes_any && !self.is(at, Link | Remove))
+                self.is(at, DETERMINER | Time | Assistant)
+                    || (takes_any && !self.is(at, Link | Remove))
             })
         });
         let start = preposition.filter(|_| !is_whole).unwrap_or(noun);
@@ -83,13 +86,18 @@ impl Sentence<'_> {
             let next = self.skip(first + 1, Link | PADDING);
             let is_of_all = self.is(self.skip(next, DETERMINER), CONTAINER | Plural);
             (self.is(next, Asking) && !self.is_russian(next))
-                || (is_of_all && !self.has(Time) && self.has(THING | CONTAINER) && !self.is(first + 1, Onto))
+                || (is_of_all
+                    && !self.has(Time)
+                    && self.has(THING | CONTAINER)
+                    && !self.is(first + 1, Onto))
         };
-        let is_ticked = self.is(first, Tick) && self.find(first..self.core.end, Off).is_some_and(|at| {
-            self.is(at, OutOf) && !self.is(at, Glue)
-        });
+        let is_ticked = self.is(first, Tick)
+            && self
+                .find(first..self.core.end, Off)
+                .is_some_and(|at| self.is(at, OutOf) && !self.is(at, Glue));
         // "When I get home, …" is a clause, and asks nothing.
-        let is_clause = self.is(first, Asking) && self.is(first + 1, Subject) && !self.is_russian(first);
+        let is_clause =
+            self.is(first, Asking) && self.is(first + 1, Subject) && !self.is_russian(first);
         let asks_late = || {
             self.text.ends_with('?')
                 || self.core.end.checked_sub(1).is_some_and(|last| self.is(last, Asking))
@@ -97,9 +105,13 @@ impl Sentence<'_> {
         };
         match () {
             () if self.is(first, Remind) => recalls,
-            () if self.is(first, Asking | Inverted | HowTo) => !is_clause || !self.has(Remind | Add),
+            () if self.is(first, Asking | Inverted | HowTo) => {
+                !is_clause || !self.has(Remind | Add)
+            }
             () if self.is(first, Show) => !is_ticked && !self.asks_for_a_new_thing(first),
-            () => self.act_at(first).is_none() && !is_wished && !self.is(first, Want) && asks_late(),
+            () => {
+                self.act_at(first).is_none() && !is_wished && !self.is(first, Want) && asks_late()
+            }
         }
     }
 
@@ -116,7 +128,12 @@ impl Sentence<'_> {
         let then = |roles| self.find(at + 1..self.core.end, roles).is_some();
         // "Set it to go off" has no particle of its own.
         Some(match () {
-            () if self.is(at, Tick) && (then(OutOf | Done) || self.is(at + 1, Off)) && !self.is_russian(at) => Act::Finish,
+            () if self.is(at, Tick)
+                && (then(OutOf | Done) || self.is(at + 1, Off))
+                && !self.is_russian(at) =>
+            {
+                Act::Finish
+            }
             () if self.is(at, Tick) && then(Done.into()) => Act::Finish,
             () if self.is(at, Take) && then(Off.into()) => Act::Remove,
             () if self.is(at, Turn) && then(Off.into()) => Act::Stop,
@@ -124,14 +141,21 @@ impl Sentence<'_> {
                 if self.has(Time) || !self.has(Mine | Definite) { Act::Add } else { Act::Resume }
             }
             // "Reset my alarm to 7" moves it.
-            () if self.is(at, Clear) && self.is(at, Move) && !self.has(All | Plural | CONTAINER) => Act::Move,
+            () if self.is(at, Clear)
+                && self.is(at, Move)
+                && !self.has(All | Plural | CONTAINER) =>
+            {
+                Act::Move
+            }
             () if self.is(at, Remove | Clear) => Act::Remove,
             () if self.is(at, Stop) => Act::Stop,
             () if self.is(at, Finish) => Act::Finish,
             () if self.is(at, Move) => Act::Move,
             () if self.is(at, Pause) => Act::Pause,
             () if self.is(at, Resume) => Act::Resume,
-            () if self.is(at, Add) && (!self.is(at, Calendar | Plans) || self.is_order_at(at)) => Act::Add,
+            () if self.is(at, Add) && (!self.is(at, Calendar | Plans) || self.is_order_at(at)) => {
+                Act::Add
+            }
             () => return None,
         })
     }
@@ -141,21 +165,30 @@ impl Sentence<'_> {
         (!self.is_question()).then_some(())?;
         let container = self.container();
         let mut first = self.skip(self.core.start, Time | PADDING | Wish);
-        if let Some(fronted) = container.as_ref().filter(|one| one.place.start == first && one.has_preposition) {
+        if let Some(fronted) =
+            container.as_ref().filter(|one| one.place.start == first && one.has_preposition)
+        {
             first = self.skip(fronted.place.end, Time | PADDING | Wish);
         }
         // "Tomorrow: cancel the appointment" is a note of what to do then.
-        let is_headed = first > 0 && self.is(first - 1, Time) && self.gap_before(first).contains(':');
+        let is_headed =
+            first > 0 && self.is(first - 1, Time) && self.gap_before(first).contains(':');
         let opening = self.act_at(first).map(|act| (act, first..first + 1));
         let wanted = || self.is(first, Want).then_some((Act::Add, first..first));
-        let (act, verb) = opening.or_else(|| self.late_verb(first, container.as_ref())).or_else(wanted)?;
-        let reminds = self.find(0..if act == Act::Add { verb.start } else { self.core.end }, Remind);
+        let (act, verb) =
+            opening.or_else(|| self.late_verb(first, container.as_ref())).or_else(wanted)?;
+        let reminds =
+            self.find(0..if act == Act::Add { verb.start } else { self.core.end }, Remind);
         (!is_headed && reminds.is_none()).then_some(Frame { act, verb, container })
     }
 
     /// A verb after its object: «встречу отмени», "I need laundry added to my to-do list",
     /// "dentist on Friday, put it on the calendar".
-    fn late_verb(&self, first: usize, container: Option<&Container>) -> Option<(Act, Range<usize>)> {
+    fn late_verb(
+        &self,
+        first: usize,
+        container: Option<&Container>,
+    ) -> Option<(Act, Range<usize>)> {
         let is_wanted = self.find(0..first + 1, Want | Wish).is_some();
         let at_container = |end: usize| container.is_some_and(|one| one.place.start == end);
         let verbs = Add | Remove | Clear | Take | Stop | Finish | Move | Added | Removed;
@@ -170,15 +203,17 @@ impl Sentence<'_> {
             let act = match () {
                 () if is_denied => None,
                 // An infinitive is something to do, unless it is wished for.
-                () if self.is_russian(at) => {
-                    self.act_at(at).filter(|_| is_set_off || !when::is_errand(self.words(at..at + 1)))
-                }
+                () if self.is_russian(at) => self
+                    .act_at(at)
+                    .filter(|_| is_set_off || !when::is_errand(self.words(at..at + 1))),
                 () if !is_last && !at_container(end) => None,
                 () if self.is(at, Removed) && is_passive => Some(Act::Remove),
                 () if self.is(at, Added) && is_passive => Some(Act::Add),
                 () => self.act_at(at).filter(|_| is_set_off || end > at + 1),
             };
-            let start = (first + 1..at).rfind(|at| !self.is(*at, Filler | Wish)).map_or(first + 1, |at| at + 1);
+            let start = (first + 1..at)
+                .rfind(|at| !self.is(*at, Filler | Wish))
+                .map_or(first + 1, |at| at + 1);
             Some((act?, start.min(at)..end))
         })
     }

@@ -12,8 +12,8 @@ pub(crate) const DETERMINER: Roles = Roles::of(&[Article, Mine, All, Next]);
 pub(crate) const PREPOSITION: Roles = Roles::of(&[Onto, OutOf, Link]);
 /// What may stand at the edge of a name without being a part of it.
 pub(crate) const SMALL: Roles = Roles::of(&[
-    Article, Mine, All, Next, Onto, OutOf, Off, Link, Filler, Thanks, Me, Pronoun, Glue, Added, Inverted,
-    Entry, Time,
+    Article, Mine, All, Next, Onto, OutOf, Off, Link, Filler, Thanks, Me, Pronoun, Glue, Added,
+    Inverted, Entry, Time,
 ]);
 /// How far to look for a closing quote, in characters.
 const MAX_QUOTE: usize = 200;
@@ -59,7 +59,8 @@ impl<'a> Sentence<'a> {
         let mut sentence = Self { text, core: 0..parts.len(), parts };
         let start = sentence.skip(usize::from(sentence.opens_with_a_name()), PADDING | Wish);
         let is_kept = |at: &usize| !sentence.is(*at, Assistant | Thanks | Filler);
-        sentence.core = start..(start..sentence.parts.len()).rfind(is_kept).map_or(start, |at| at + 1);
+        sentence.core =
+            start..(start..sentence.parts.len()).rfind(is_kept).map_or(start, |at| at + 1);
         sentence
     }
 
@@ -72,8 +73,10 @@ impl<'a> Sentence<'a> {
         is_word
             && ((self.is(1, Wish | Want | Asking) && !self.is(1, Me))
                 || (self.is(1, Filler) && self.is(2, Add | Remove | Clear | Show | Move | Wish))
-                || (self.is(1, Inverted) && (self.is(1, Me) || self.is(2, Mine) || self.follows_mark(1)))
-                || (is_order && (self.follows_mark(1) || self.is(2, DETERMINER | Me | THING | CONTAINER))))
+                || (self.is(1, Inverted)
+                    && (self.is(1, Me) || self.is(2, Mine) || self.follows_mark(1)))
+                || (is_order
+                    && (self.follows_mark(1) || self.is(2, DETERMINER | Me | THING | CONTAINER))))
             && !when::is_errand(self.text)
             && !when::is_only_time(self.words(0..1))
     }
@@ -109,7 +112,8 @@ impl<'a> Sentence<'a> {
             && (place.start..=place.end).all(is_capital);
         // In "three alarms" the number counts them.
         let describes = self.is(place.end, THING | CONTAINER)
-            && (!self.is(place.end, Plural) || when::time_of_day(self.words(place.clone())).is_none());
+            && (!self.is(place.end, Plural)
+                || when::time_of_day(self.words(place.clone())).is_none());
         let ends_phrase = self.parts.get(place.end).is_none_or(|next| !next.is_plain());
         let is_introduced = place.start > 0 && self.is(place.start - 1, Onto | Alarm);
         !is_title && (!is_faint || describes || (ends_phrase && is_introduced))
@@ -176,7 +180,8 @@ impl<'a> Sentence<'a> {
 
     /// The text from the core on.
     pub(crate) fn unpadded(&self) -> &'a str {
-        let start = self.parts.get(self.core.start).map_or(self.text.len(), |part| part.bytes.start);
+        let start =
+            self.parts.get(self.core.start).map_or(self.text.len(), |part| part.bytes.start);
         let opening = self.gap_before(self.core.start).rsplit([' ', ',', '\n']).next();
         self.text[start - opening.map_or(0, str::len)..].trim_start()
     }
@@ -224,6 +229,7 @@ fn quotation(text: &str) -> Option<usize> {
         '“' => '”',
         _ => return None,
     };
-    let mut ends = chars.take(MAX_QUOTE).filter(|(_, c)| *c == closer).map(|(at, c)| at + c.len_utf8());
+    let mut ends =
+        chars.take(MAX_QUOTE).filter(|(_, c)| *c == closer).map(|(at, c)| at + c.len_utf8());
     ends.find(|end| !text[*end..].starts_with(char::is_alphanumeric))
 }

@@ -16,7 +16,9 @@ use crate::{Count, Description, Scene, View};
 /// A longer message that names a list is about more than the list.
 const MAX_PARTS: usize = 24;
 /// The words of any question about what is stored.
-const QUESTION: Roles = Roles::of(&[Asking, Show, Remind, Want, Wish, Plans, Past, ToDo, ToRemember, Hello, Assistant, Subject]);
+const QUESTION: Roles = Roles::of(&[
+    Asking, Show, Remind, Want, Wish, Plans, Past, ToDo, ToRemember, Hello, Assistant, Subject,
+]);
 
 /// A question that names what it asks about. With a model, all its words must be accounted for.
 pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
@@ -31,7 +33,8 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
     let noun = noun.filter(|noun| sentence.sorts_at(*noun) == Some(sorts));
     let name = noun.and_then(|noun| beside(sentence, noun)).or_else(|| {
         let container = container.as_ref()?;
-        beside(sentence, container.noun).or_else(|| held(sentence, container.place.start).filter(|_| container.has_preposition))
+        beside(sentence, container.noun)
+            .or_else(|| held(sentence, container.place.start).filter(|_| container.has_preposition))
     });
     let strays = strays(sentence, name.as_ref());
     let is_bare = strays == 0 && is_bare_name(sentence, name.as_ref());
@@ -40,12 +43,16 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
     let is_anothers = noun.is_none()
         && (holder.is_none_or(|at| sentence.is(at, Schedule)) && strays > 0 && !is_own
             || holder.is_none() && sorts == TASKS && strays > 1);
-    ((sentence.is_question() || is_bare || (implied.is_some() && sentence.has(Asking))) && !is_anothers).then_some(())?;
-    (!scene.has_model || (strays == 0 && name.is_none()) || (strays == 0 && noun.is_some())).then_some(())?;
+    ((sentence.is_question() || is_bare || (implied.is_some() && sentence.has(Asking)))
+        && !is_anothers)
+        .then_some(())?;
+    (!scene.has_model || (strays == 0 && name.is_none()) || (strays == 0 && noun.is_some()))
+        .then_some(())?;
 
     // "Did I set an alarm for Friday?" is about the Friday to come.
     let is_past = sentence.core.clone().any(|at| sentence.is(at, Past) && !sentence.is(at, Me));
-    (!is_past || sentence.has(Time) || name.is_none() || holder.is_some() || sorts != EVENTS).then_some(())?;
+    (!is_past || sentence.has(Time) || name.is_none() || holder.is_some() || sorts != EVENTS)
+        .then_some(())?;
     let filter = sentence.filter(is_past && sorts == EVENTS, scene.moment);
     // A view may show more than was asked for, but never less.
     let hours = Some(&filter.hours).filter(|hours| hours.len() == 1).map(|hours| hours[0]);
@@ -61,7 +68,9 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
         (EVENTS, None) => View::Events,
         (REMINDERS, None) => View::Reminders,
         // Most tasks have no day, and may be done on any.
-        (TASKS, days) if days.is_none_or(|days| days == Days::one(scene.moment.today())) => View::Items(Kind::Task),
+        (TASKS, days) if days.is_none_or(|days| days == Days::one(scene.moment.today())) => {
+            View::Items(Kind::Task)
+        }
         (_, days) => View::Described(Description { sorts, name, days, hours, count }),
     })
 }
@@ -70,14 +79,25 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
 pub(super) fn of_plans(sentence: &Sentence, scene: &Scene) -> Option<View> {
     (sentence.core.len() <= MAX_PARTS && sentence.is_question()).then_some(())?;
     let (strays, is_own) = (strays(sentence, None), sentence.has(Me | Mine));
-    let has_plans = sentence.core.clone().any(|at| sentence.is(at, Plans) && (strays == 0 || !sentence.is(at, On)));
+    let has_plans = sentence
+        .core
+        .clone()
+        .any(|at| sentence.is(at, Plans) && (strays == 0 || !sentence.is(at, On)));
     let filter = sentence.filter(sentence.has(Past), scene.moment);
     let is_about_plans = match strays {
-        0 => has_plans || (filter.days.is_some() && sentence.has(Me | Mine | Inverted | Show) && !sentence.has(Glue)) || (filter.days.is_some() && is_own),
+        0 => {
+            has_plans
+                || (filter.days.is_some()
+                    && sentence.has(Me | Mine | Inverted | Show)
+                    && !sentence.has(Glue))
+                || (filter.days.is_some() && is_own)
+        }
         1 => has_plans && sentence.has(Time) && (is_own || sentence.has(Having)),
         _ => has_plans && filter.days.is_some() && is_own && strays <= 3,
     };
-    is_about_plans.then(|| filter.days.map_or(if filter.is_partial { View::Events } else { View::Today }, period))
+    is_about_plans.then(|| {
+        filter.days.map_or(if filter.is_partial { View::Events } else { View::Today }, period)
+    })
 }
 
 fn period(days: Days) -> View {
@@ -107,21 +127,29 @@ fn is_bare_name(sentence: &Sentence, name: Option<&Range<usize>>) -> bool {
     let is_wanted = start > sentence.core.start && !sentence.has(Mine);
     let states = sentence.find(noun..sentence.core.end, Inverted | Added | Subject).is_some();
     // "Alarms at 6 and 7" asks for new ones.
-    let has_hour = sentence.is(noun, THING) && !sentence.has(Mine) && sentence.text.contains(|c: char| c.is_ascii_digit());
-    exist && !is_wanted && !states && name.is_none() && !sentence.gap_before(noun + 1).contains(':') && !has_hour
+    let has_hour = sentence.is(noun, THING)
+        && !sentence.has(Mine)
+        && sentence.text.contains(|c: char| c.is_ascii_digit());
+    exist
+        && !is_wanted
+        && !states
+        && name.is_none()
+        && !sentence.gap_before(noun + 1).contains(':')
+        && !has_hour
 }
 
 /// The name next to a noun: "my dentist appointment", "meetings … with Sam", "a reminder to call Bob".
 fn beside(sentence: &Sentence, noun: usize) -> Option<Range<usize>> {
     let Range { start, end } = sentence.core;
     let is_plain = |at: usize| sentence.parts[at].is_plain();
-    let opening = (start..noun).rfind(|at| !is_plain(*at)).filter(|at| {
-        at + 1 < noun && sentence.is(*at, DETERMINER) && sentence.is(noun, THING)
-    });
+    let opening = (start..noun)
+        .rfind(|at| !is_plain(*at))
+        .filter(|at| at + 1 < noun && sentence.is(*at, DETERMINER) && sentence.is(noun, THING));
     let linked = || {
         let link = (noun + 1..end).find(|at| {
             let first = sentence.skip(at + 1, DETERMINER);
-            let may_name = *at == noun + 1 || !sentence.is(*at, Onto) || sentence.is(noun, CONTAINER);
+            let may_name =
+                *at == noun + 1 || !sentence.is(*at, Onto) || sentence.is(noun, CONTAINER);
             sentence.is(*at, Link) && may_name && first < end && is_telling(sentence, first)
         })?;
         let last = sentence.find(link + 1..end, Time | CONTAINER | Inverted | Added).unwrap_or(end);

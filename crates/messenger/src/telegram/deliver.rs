@@ -53,7 +53,7 @@ impl Telegram {
         secret: Option<String>,
     ) -> Result<i32, Error> {
         // Buttons that stay by mistake do nothing, so a failure here holds nothing up.
-        if let Some(id) = part.settles
+        if let Some(id) = part.settles.or(part.replaces.filter(|_| part.invitation.is_some()))
             && let Err(error) =
                 self.bot.edit_message_reply_markup(recipient(chat), MessageId(id)).await
         {

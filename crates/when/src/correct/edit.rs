@@ -4,7 +4,9 @@ use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    as_correction, numbers::Numbers, range, revise_day, revise_schedules,
+    as_correction,
+    numbers::Numbers,
+    range, revise_day, revise_schedules,
     words::{Wish, wish},
 };
 use crate::{
@@ -43,7 +45,9 @@ impl Edit {
 
     /// A new time where one is awaited, as after "move it to". It may be worded as a correction too.
     pub fn of_time(text: &str, moment: Moment) -> Option<Self> {
-        if let Some(edit) = Self::of_numbers(text, moment).or_else(|| Self::of_range(text, moment, true)) {
+        if let Some(edit) =
+            Self::of_numbers(text, moment).or_else(|| Self::of_range(text, moment, true))
+        {
             return Some(edit);
         }
         let order = DateOrder::at(moment);

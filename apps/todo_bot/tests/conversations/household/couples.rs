@@ -59,7 +59,7 @@ async fn just_us_reaches_the_partner_alone_and_goes_back_to_its_author_on_leavin
 async fn invite_asks_whether_the_guest_is_family() {
     let world = World::plain().await;
     let (ann, carol) = (world.ann(), world.person(21, "Carol", "en"));
-    let link = ann.tap(&ann.ask("/invite").await.has("Is your guest family?"), "Family").await;
+    let link = ann.choose(&ann.ask("/invite").await.has("Is your guest family?"), "Family").await;
     carol
         .ask(&format!("/start {}", crate::family::code(&link)))
         .await

@@ -27,9 +27,9 @@ async fn a_list_is_made_by_use_and_is_mine_until_i_share_it() {
     ann.tell("untick everything on the holiday list").await.has("No longer ticked: hats");
     ann.ask("/lists").await.has("holiday — 2 👪");
     let deleted = ann.ask("delete the holiday list").await.has("Deleted the list");
-    ann.tap(&deleted, "Bring back").await.has("sunscreen").has("hats");
+    ann.tap(&deleted, "Undo").await.has("sunscreen").has("hats");
     ann.tell("clear the holiday list").await.has("sunscreen, hats");
-    ann.ask("show the film list").await.has("no list called \"film\"");
+    ann.ask("show the film list").await.has("no list called \"films\"");
     world.advance(NEWS_WAIT).await;
     boris.hears_all().await.pop().unwrap().has("пока пусто");
 }
@@ -39,7 +39,7 @@ async fn our_list_is_the_familys_and_a_surprise_is_asked_about() {
     let world = World::plain().await;
     let (ann, boris) = couple(&world).await;
     ann.ask("add Paddington to our film list").await.has("Also seen by: Борис");
-    ann.ask("undo").await;
+    ann.tell("undo").await.has("Deleted the list");
     world.advance(NEWS_WAIT).await;
     boris.hears_nothing().await;
     assert_eq!(world.count("lists").await, 0);
@@ -126,9 +126,9 @@ async fn lists_follow_joining_leaving_forgetting_and_erasure() {
     ann.ask("add Alien to our film list").await;
     boris.ask("add Solaris to our film list").await;
     let invitation = ann.ask("/family").await;
-    let asked = boris.ask(&format!("/start {}", code(&invitation))).await.has("📝 film: Solaris");
+    let asked = boris.ask(&format!("/start {}", code(&invitation))).await.has("📝 films: Solaris");
     agree(&boris, &asked).await;
-    ann.tap(&ann.hears().await.has("📝 film: Alien"), "Agree, keep all this personal").await;
+    ann.tap(&ann.hears().await.has("📝 films: Alien"), "Agree, keep all this personal").await;
     boris.hears().await;
     boris.ask("show the film list").await.has("Solaris").lacks("Alien");
     ann.tell("add Zelig to our film list").await;

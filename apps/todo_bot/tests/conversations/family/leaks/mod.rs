@@ -235,6 +235,12 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
     play.leave(14, 99).await;
     play.join(14, 7).await;
     world.execute(sabotage).await;
+    // The one who left is still in their old family's group.
+    let marker = play.marker(13);
+    play.truth.shared.entry(play.truth.family_of[&13]).or_default().push((marker.clone(), 13));
+    play.say(13, &format!("/remember our cat is called {marker}")).await;
+    play.rooms[2].group.member(&play.person(13)).say("/memory");
+    play.inspect(play.rooms[2].group.id()).await;
     for _ in 0..JUST_US_STEPS {
         let marker = play.marker(7);
         play.tell_one_member(7, &marker).await;

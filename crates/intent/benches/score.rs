@@ -49,7 +49,8 @@ fn options() -> Result<Options, &'static str> {
             "--failures" => options.lists_failures = true,
             "--half" => {
                 let half = arguments.next().ok_or(USAGE)?;
-                options.half = Some(["even", "odd"].iter().position(|name| *name == half).ok_or(USAGE)?);
+                options.half =
+                    Some(["even", "odd"].iter().position(|name| *name == half).ok_or(USAGE)?);
             }
             flag if flag.starts_with("--") => return Err(USAGE),
             _ => options.file = Some(argument),
@@ -72,7 +73,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         if json.trim().is_empty() || options.half.is_some_and(|half| index % 2 != half) {
             continue;
         }
-        let line: Line = serde_json::from_str(json).map_err(|error| format!("line {}: {error}", index + 1))?;
+        let line: Line =
+            serde_json::from_str(json).map_err(|error| format!("line {}: {error}", index + 1))?;
         let text = Clean::new(&line.text);
         let start = Instant::now();
         let parses = intent::read(&text, &scene);
@@ -81,37 +83,68 @@ fn main() -> Result<(), Box<dyn Error>> {
             let requests = parse.requests.iter();
             requests.filter_map(|one| Effect::of(&one.intent, parse.is_tentative, scene.moment))
         });
-        let tally = if line.verbs.is_empty() { &mut off_topic } else { labels.entry(line.label.clone()).or_default() };
+        let tally = if line.verbs.is_empty() {
+            &mut off_topic
+        } else {
+            labels.entry(line.label.clone()).or_default()
+        };
         tally.count(&line, &Vec::from_iter(effects));
     }
 
     for (label, tally) in labels.iter().map(|(label, tally)| (label.as_str(), tally)) {
-        println!("{label:24} {:4} of {:4} understood, {} misdone", tally.understood, tally.lines, tally.misdone);
-        tally.failures.iter().filter(|_| options.lists_failures).for_each(|one| println!("    {one}"));
+        println!(
+            "{label:24} {:4} of {:4} understood, {} misdone",
+            tally.understood, tally.lines, tally.misdone
+        );
+        tally
+            .failures
+            .iter()
+            .filter(|_| options.lists_failures)
+            .for_each(|one| println!("    {one}"));
     }
     let sum = |count: fn(&Tally) -> usize| labels.values().map(count).sum();
     let requests = sum(|tally| tally.lines);
     println!("understood: {}", share(sum(|tally| tally.understood), requests));
     println!("misdone: {}", share(sum(|tally| tally.misdone), requests));
-    println!("off-topic lines that change something: {}", share(off_topic.misdone, off_topic.lines));
-    off_topic.failures.iter().filter(|_| options.lists_failures).for_each(|one| println!("    {one}"));
+    println!(
+        "off-topic lines that change something: {}",
+        share(off_topic.misdone, off_topic.lines)
+    );
+    off_topic
+        .failures
+        .iter()
+        .filter(|_| options.lists_failures)
+        .for_each(|one| println!("    {one}"));
     times.sort_unstable();
-    println!("median time of a read: {:.0?}", times.get(times.len() / 2).ok_or("the file has no lines")?);
+    println!(
+        "median time of a read: {:.0?}",
+        times.get(times.len() / 2).ok_or("the file has no lines")?
+    );
     Ok(())
 }
 
 impl Tally {
     fn count(&mut self, line: &Line, effects: &[Effect]) {
         let lists = |names: &[String], name: &str| names.iter().any(|listed| listed == name);
-        let is_understood = effects.first().is_some_and(|first| lists(&line.verbs, first.verb) && lists(&line.things, first.thing));
-        let is_misdone = effects.iter().any(|one| one.is_sure && one.verb != "show" && !lists(&line.verbs, one.verb));
+        let is_understood = effects.first().is_some_and(|first| {
+            lists(&line.verbs, first.verb) && lists(&line.things, first.thing)
+        });
+        let is_misdone = effects
+            .iter()
+            .any(|one| one.is_sure && one.verb != "show" && !lists(&line.verbs, one.verb));
         self.lines += 1;
         self.understood += usize::from(is_understood);
         self.misdone += usize::from(is_misdone);
         if is_misdone || (!is_understood && !line.verbs.is_empty()) {
-            let got = effects.iter().map(|one| format!("{} {}{}", one.verb, one.thing, if one.is_sure { "" } else { "?" }));
+            let got = effects.iter().map(|one| {
+                format!("{} {}{}", one.verb, one.thing, if one.is_sure { "" } else { "?" })
+            });
             let mark = if is_misdone { "MISDONE " } else { "" };
-            self.failures.push(format!("{mark}{} -> {}", line.text, Vec::from_iter(got).join(", ")));
+            self.failures.push(format!(
+                "{mark}{} -> {}",
+                line.text,
+                Vec::from_iter(got).join(", ")
+            ));
         }
     }
 }

@@ -5,8 +5,8 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, grammar, lexicon::*,
-    shopping,
+    EventPlan, Intent, Mistake, Order, Rule, Scene, Whom, addressing::opens_a_subject, grammar,
+    lexicon::*, shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,11 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
     let account = match intent {
         // A command's arguments are taken as they stand.
         _ if rule == Rule::Command => Account::Whole,
-        Intent::AddReminder(_) | Intent::AddEvent(_) | Intent::Routines(_) if grammar::adds_nothing(words) => Account::Lacking,
+        Intent::AddReminder(_) | Intent::AddEvent(_) | Intent::Routines(_)
+            if grammar::adds_nothing(words) =>
+        {
+            Account::Lacking
+        }
         Intent::AddEvent(plan) => of_event(plan, words),
         // «Добавь в календарь» is about what comes with it.
         Intent::Mistake(Mistake::EventUsage) => judge(scene.has_attachment, true),
@@ -30,6 +34,8 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
             judge(item.title.as_deref().is_some_and(points_elsewhere), false)
         }
         Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
+        // "Paid the nanny Friday 5pm" moves no event.
+        Intent::Change(_, Order::MoveSome(..)) => judge(REPORTING.strip(words).is_some(), false),
         Intent::Remember(fact) => of_fact(fact, words, scene.moment),
         Intent::Buy { .. } | Intent::List(..) => shopping::account(intent, words),
         other => reminder_in(other, scene.moment)
@@ -121,7 +127,8 @@ fn of_note(subject: &str, text: &str) -> Account {
         UNTIL.splits(text).any(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
             && !opens_a_subject(subject);
     judge(
-        [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues)),
+        [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues))
+            || about.contain(LATE_ORDER),
         gives_hours || about.start_with(TELL),
     )
 }

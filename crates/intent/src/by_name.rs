@@ -4,7 +4,12 @@ use sanitize::Clean;
 use when::{Edit, Moment};
 use words::Words;
 
-use crate::{Intent, Order, Sort, Which, grammar::{Role, Sentence}, lexicon::*, rules::Found};
+use crate::{
+    Intent, Order, Sort, Which,
+    grammar::{Role, Sentence},
+    lexicon::*,
+    rules::Found,
+};
 
 const REMINDER: &[Sort] = &[Sort::Reminder];
 const EVENT: &[Sort] = &[Sort::Event];
@@ -24,6 +29,8 @@ pub(crate) fn change(text: &str, moment: Moment) -> Vec<Found> {
         MOVE_TO.splits(rest).take(MAX_SPLITS).filter_map(moved).collect()
     } else if let Some(rest) = STOP_REMINDING.after(text) {
         Vec::from_iter(named(BEFORE_A_NAME.skip(rest), REMINDER, Order::Delete))
+    } else if let Some(name) = STOPPING.after(text) {
+        Vec::from_iter(named(name, REMINDER, Order::Stop).filter(|_| !when::mentions_time(name)))
     } else if let Some(name) = RESUME.after(text) {
         Vec::from_iter(named(name, EITHER, Order::Resume))
     } else {
@@ -58,7 +65,7 @@ fn after_noun(text: &str) -> Option<&str> {
 fn named(name: &str, sorts: &'static [Sort], order: Order) -> Option<Intent> {
     let name = POSSESSIVE.skip(name);
     let is_name = Words::of(name).each().any(|word| word.chars().count() > 2 && !NO_NAME.is(word));
-    (is_name && EVERYTHING.strip(name).is_none())
+    (is_name && !Sentence::of(name).is(0, Role::All))
         .then(|| Intent::Change(Which::Named(Clean::new(name), sorts), order))
 }
 

@@ -17,6 +17,7 @@ use crate::{
     accounting::{accounts_for, reminder_in},
     addressing::{opens_a_subject, split_time},
     changes::notices::Notice,
+    grammar::{self, Role, Sentence},
     lexicon::{ASKING_SOMEONE, TO_THE_LIST},
     rules::{Found, PRECEDENCE},
 };
@@ -83,7 +84,10 @@ fn needs_an_answer(intent: &Intent, moment: Moment) -> bool {
 impl<'a> Clause<'a> {
     fn read(words: &'a str, previous: Option<&Clause>, scene: &Scene) -> Self {
         let words = words.trim_end_matches([',', ';', '.']);
-        let own = by_itself(words, scene);
+        let inherited = previous.and_then(|previous| previous.sequel(words, scene));
+        let own = inherited
+            .map(|intent| (Rule::Composed, Found::sure(intent)))
+            .or_else(|| by_itself(words, scene));
         let previous = previous.and_then(|previous| previous.read.as_ref());
         let reminder = |reading| (Rule::Reminder, Found::sure(Intent::AddReminder(reading)));
         let read = match (previous, own) {
@@ -95,6 +99,7 @@ impl<'a> Clause<'a> {
                 Some((_, previous)),
                 Some((Rule::Reminder, Found { intent: Intent::AddReminder(reading), .. })),
             ) if reading.subject().is_empty()
+                && !Sentence::of(words).has(Role::Alarm)
                 && !matches!(previous.intent, Intent::AddReminder(_)) =>
             {
                 reminder_of(&previous.intent, words, reading, scene.moment).map(reminder)
@@ -103,6 +108,12 @@ impl<'a> Clause<'a> {
         };
         Self { words, read }
     }
+
+    /// The `next` words as an order about the container that this clause ends with.
+    fn sequel(&self, next: &str, scene: &Scene) -> Option<Intent> {
+        matches!(self.read, Some((Rule::Composed, _)))
+            .then(|| grammar::sequel(self.words, next, scene))?
+    }
 }
 
 /// The sure reading of some words apart from the conversation, or else the first tentative one.
@@ -110,7 +121,8 @@ fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| {
         use Rule::*;
-        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks) && !rule.is_last_resort()
+        !matches!(rule, Deed | Record | Forward | LoneDay | Lookup | Thanks)
+            && !rule.is_last_resort()
     });
     let mut first = None;
     for (rule, found) in
@@ -144,6 +156,9 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             matches!(joint.cue, Cue::Request | Cue::Imperative) && following.is_some();
         return joints::is_question(head.words) && opens_request && !is_bare_reminder;
     };
+    if head.sequel(next, scene).is_some() {
+        return true;
+    }
     if let Intent::AddEvent(plan) = intent
         && Notice::read(next, plan.details.occasion.is_some()).is_some()
     {
@@ -174,7 +189,9 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
                 && !is_bare_reminder
         }
         _ if is_bare_reminder => {
-            matches!(intent, Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..))
+            // "Delete my 7am and 8am alarms" asks for no new one.
+            joint.cue != Cue::Time
+                && matches!(intent, Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..))
         }
         // «Напомни Диме: зайди в магазин и купи хлеб» is all for him.
         Cue::Imperative if *rule == Rule::Errand && next_rule == Some(Rule::Shopping) => {

@@ -51,3 +51,10 @@ pub(crate) fn trim(phrases: Phrases, text: &str) -> &str {
     }
     text
 }
+
+/// The text with the first of the phrases moved to its start. `None` if none follows other words.
+pub(crate) fn fronted(phrases: Phrases, text: &str) -> Option<String> {
+    let (head, tail) = phrases.splits(text).next()?;
+    let phrase = tidy(&text[head.len()..text.len() - tail.len()]);
+    Some(joined(phrase, &joined(head, tail)))
+}

@@ -3,8 +3,8 @@
 use when::{Moment, Reading};
 
 use crate::{
-    Count, Description, Goods, Intent, Keep, ListOrder, Mistake, Order, Sort, View, Which, WhichList,
-    accounting::reminder_in,
+    Count, Description, Goods, Intent, Keep, ListOrder, Mistake, Order, Sort, View, Which,
+    WhichList, accounting::reminder_in,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,9 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
     Some(match intent {
         Intent::AddReminder(_) | Intent::AddErrand(_) => ("add", "reminder"),
         Intent::AddEvent(_) | Intent::Mistake(Mistake::EventUsage) => ("add", "event"),
-        Intent::AddItem(..) | Intent::AddChore(..) | Intent::Buy { dated: Some(_), .. } => ("add", "task"),
+        Intent::AddItem(..) | Intent::AddChore(..) | Intent::Buy { dated: Some(_), .. } => {
+            ("add", "task")
+        }
         Intent::Buy { .. } => ("add", "list"),
         Intent::List(_, order) => (list_verb(order), "list"),
         Intent::Remember(_)
@@ -126,7 +128,12 @@ fn shown(view: &View) -> &'static str {
         View::Events | View::Calendars => "event",
         View::Described(description) => first_of(description.sorts),
         View::Lists => "list",
-        View::Facts(_) | View::Notes | View::Search(_) | View::Answer(_) | View::Card(_) | View::Doses { .. } => "fact",
+        View::Facts(_)
+        | View::Notes
+        | View::Search(_)
+        | View::Answer(_)
+        | View::Card(_)
+        | View::Doses { .. } => "fact",
         View::Preferences => "preference",
         View::Today
         | View::Tomorrow

@@ -12,7 +12,7 @@ use words::Words;
 
 use self::extras::Extras;
 pub(crate) use self::occasions::birthday_noun;
-use crate::{Answer, Intent, Mistake, lexicon::*};
+use crate::{Answer, Intent, Mistake, cutting::trim_end, lexicon::*};
 
 /// What a request for an event says.
 #[derive(Clone, Debug)]
@@ -49,6 +49,9 @@ pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
     let is_other = || {
         let words = Words::of(&Extras::take(text, false).0);
         words.contain(OF_REMINDERS)
+            || SCHEDULING.after(text).is_some_and(|rest| {
+                ARTICLE.after(rest).is_some_and(|rest| REMINDER_OR_ALARM.strip(rest).is_some())
+            })
             || words.contain(COPULA)
             || text.ends_with('?')
             || text.split_whitespace().next().is_some_and(|opening| opening.ends_with(':'))
@@ -67,6 +70,7 @@ pub(crate) fn read(text: &str, moment: Moment) -> Option<Intent> {
 pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     let words = without_calendar(words).unwrap_or_else(|| words.to_owned());
     let words = SOMEONE.after(&words).filter(|_| !words.starts_with("US")).unwrap_or(&words);
+    let words = TITLED.skip(words);
     if let Some(plan) = occasions::of_words(words, moment) {
         return Intent::AddEvent(plan);
     }
@@ -81,6 +85,18 @@ pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     let day = untimed
         .map(|due| due.ambiguous_date.map_or(NamedDay::Clear(due.date), NamedDay::Ambiguous));
     Intent::AddEvent(EventPlan { title, minutes, day, reading, is_all_day, details, leads })
+}
+
+/// Like [`add`], for a sentence: "we have a party on Saturday", "the play is on Friday".
+pub(crate) fn add_stated(words: &str, moment: Moment) -> Intent {
+    let mut intent = add(WE_HAVE.skip(words), moment);
+    if let Intent::AddEvent(plan) = &mut intent
+        && let title = trim_end(BEFORE_A_DATE, &plan.title)
+        && !title.is_empty()
+    {
+        plan.title = title.to_owned();
+    }
+    intent
 }
 
 /// The words that name a calendar are no part of a title. `None` if there are none.

@@ -7,7 +7,7 @@ use words::Words;
 use crate::{Intent, It, Order, Scene, Which, lexicon::*};
 
 /// Longer ago than this, "remind me in an hour" is no longer about the reminder that came last.
-const JUST_NOW: TimeDelta = TimeDelta::minutes(15);
+pub(crate) const JUST_NOW: TimeDelta = TimeDelta::minutes(15);
 const LATER_MINUTES: u16 = 60;
 const SNOOZE_MINUTES: u16 = 10;
 
@@ -56,6 +56,7 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Intent> {
 /// A whole message that names no time.
 fn order(text: &str) -> Option<Order> {
     let text = OKAY.skip(text);
+    let text = THANKS.before(text.trim_end_matches(['.', '!'])).unwrap_or(text);
     let words = Words::of(PLEASE.skip(text));
     let orders = [
         (DONE, Order::Done),

@@ -1,11 +1,15 @@
 //! What is made of a message that no rule reads, when there is no model to hand it to.
 
 use sanitize::Clean;
+use words::Words;
 
 use crate::{
-    Intent, Scene, View,
+    Count, Description, Intent, Order, Scene, Sort, View, Which,
     grammar::{PADDING, Role::*, SMALL, Sentence, THING},
-    lexicon::{DISMISSAL, NO_CONTENT, YES},
+    lexicon::{
+        DISMISSAL, EXTEND, LATE_ORDER, NO_CONTENT, NO_NOTICES, RENAME, SHORTEN, SKIP,
+        STOP_REMINDING, YES,
+    },
     may_be_another_try, offers,
 };
 
@@ -26,22 +30,36 @@ pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
     let sentence = Sentence::of(text);
     (has_sense(text, scene) && seeks(&sentence)).then_some(())?;
     let is_telling = |at: &usize| {
-        let is_verb = *at == sentence.core.start && sentence.is(*at, Show | Remind | Remove | Move | Pause | Resume | Stop);
-        !is_verb && (!sentence.is(*at, SMALL | Asking | HowTo | Wish | Want | Subject) || sentence.is(*at, THING))
+        let may_be_verb = *at == sentence.core.start || sentence.is_russian(*at);
+        let is_verb =
+            may_be_verb && sentence.is(*at, Show | Remind | Remove | Move | Pause | Resume | Stop);
+        !is_verb
+            && (!sentence.is(*at, SMALL | Asking | HowTo | Wish | Want | Subject)
+                || sentence.is(*at, THING))
     };
     let words = sentence.core.clone().filter(is_telling).map(|at| {
         // "Wi-Fi" and "2.10" stay whole.
-        let gap = Some(sentence.gap_before(at)).filter(|gap| at > 0 && is_telling(&(at - 1)) && !gap.contains(' '));
+        let gap = Some(sentence.gap_before(at))
+            .filter(|gap| at > 0 && is_telling(&(at - 1)) && !gap.contains(' '));
         [gap.unwrap_or(" "), sentence.words(at..at + 1)].concat()
     });
     let words = String::from_iter(words);
-    (!words.is_empty()).then(|| Intent::Show(View::Answer(Clean::new(words.trim()))))
+    if !words.is_empty() {
+        return Some(Intent::Show(View::Answer(Clean::new(words.trim()))));
+    }
+    // "Delete that", with nothing spoken of: the person chooses.
+    let sorts = &[Sort::Reminder, Sort::Event, Sort::Item];
+    let any = Description { sorts, name: None, days: None, hours: None, count: Count::One };
+    sentence
+        .is(sentence.core.start, Remove)
+        .then_some(Intent::Change(Which::Described(any), Order::Delete))
 }
 
 /// Any other statement may be kept.
 pub(crate) fn statement(text: &str, scene: &Scene) -> Option<Intent> {
     let sentence = Sentence::of(text);
-    let says_something = sentence.core.clone().any(|at| !sentence.is(at, SMALL | PADDING | Not | Subject));
+    let says_something =
+        sentence.core.clone().any(|at| !sentence.is(at, SMALL | PADDING | Not | Subject));
     (says_something && has_sense(text, scene) && !seeks(&sentence) && !when::is_only_time(text))
         .then(|| Intent::Offer(offers::likeliest(text, scene)))
 }
@@ -49,10 +67,22 @@ pub(crate) fn statement(text: &str, scene: &Scene) -> Option<Intent> {
 fn seeks(sentence: &Sentence) -> bool {
     let first = sentence.core.start;
     // "Check the tyres" and "move the sofa" are things to do.
-    let is_errand = when::is_errand(sentence.unpadded()) && !sentence.is(first + 1, Not | Asking | Mine) && !sentence.text.ends_with('?');
-    let recalls = sentence.is(first, Remind) && !sentence.is(first + 1, Onto) && sentence.is(first + 1, Asking | Link | Mine | Definite) && !when::mentions_time(sentence.text);
-    let changes = sentence.is(first, Remove | Move | Pause | Resume);
-    let asks_inside = sentence.is_russian(first) && sentence.find(sentence.core.clone(), Asking).is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
+    let is_errand = when::is_errand(sentence.unpadded())
+        && !sentence.is(first + 1, Not | Asking | Mine)
+        && !sentence.text.ends_with('?');
+    let recalls = sentence.is(first, Remind)
+        && !sentence.is(first + 1, Onto)
+        && sentence.is(first + 1, Asking | Link | Mine | Definite)
+        && !when::mentions_time(sentence.text);
+    let changes = sentence.is(first, Remove | Move | Pause | Resume)
+        || [NO_NOTICES, STOP_REMINDING, SKIP, RENAME, EXTEND, SHORTEN]
+            .into_iter()
+            .any(|verbs| verbs.strip(sentence.unpadded()).is_some())
+        || Words::of(sentence.text).contain(LATE_ORDER);
+    let asks_inside = sentence.is_russian(first)
+        && sentence
+            .find(sentence.core.clone(), Asking)
+            .is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
     !is_errand && (sentence.is_question() || recalls || changes || asks_inside)
 }
 

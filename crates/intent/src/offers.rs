@@ -10,10 +10,10 @@ use words::Words;
 pub use self::notices::dated_in;
 use crate::{
     Intent, ItemWords, Keep, Scene,
-    cutting::{tidy, trim},
+    cutting::tidy,
     events,
     grammar::{CONTAINER, Role::*, Sentence},
-    lexicon::{ARTICLE, BEFORE_A_DATE, FETCHING, INTENDING, REMEMBER, REPORTING, WAKING, WE_HAVE, WRITING_DOWN},
+    lexicon::{ARTICLE, FETCHING, INTENDING, REMEMBER, REPORTING, WAKING, WRITING_DOWN},
     shopping,
 };
 
@@ -26,21 +26,36 @@ pub(crate) fn likeliest(text: &str, scene: &Scene) -> Vec<Keep> {
     let (sentence, words) = (Sentence::of(text), subject(text));
     let all = Words::of(words);
     let is_timed = when::mentions_time(text);
-    let is_errand = when::is_errand(words) || INTENDING.strip(text).or(INTENDING.strip(sentence.unpadded())).is_some();
+    let is_errand = when::is_errand(words)
+        || INTENDING.strip(text).or(INTENDING.strip(sentence.unpadded())).is_some();
     let is_short = all.each().count() <= MAX_WORDS_IN_GOODS;
     let is_past = all.start_with(REPORTING) || (sentence.has(Past) && !is_errand);
     let kinds: &[Keep] = match () {
         () if is_past => &[Fact, Keep::Task],
-        () if sentence.has(Alarm | Reminder | Remind) && !sentence.has(CONTAINER) && is_timed || all.contain(WAKING) => &[Keep::Reminder, Keep::Task],
+        () if sentence.has(Alarm | Reminder | Remind) && !sentence.has(CONTAINER) && is_timed
+            || all.contain(WAKING) =>
+        {
+            &[Keep::Reminder, Keep::Task]
+        }
         () if sentence.has(TaskList | Task) => &[Keep::Task, Keep::Reminder],
-        () if sentence.has(Alarm | Reminder) => &[Keep::Reminder, Keep::Task, Fact],
+        () if sentence.has(Alarm | Reminder) || (sentence.has(Remind) && !is_errand) => {
+            &[Keep::Reminder, Keep::Task, Fact]
+        }
         () if is_errand && is_timed => &[Keep::Reminder, Keep::Task, Keep::Event],
-        () if FETCHING.strip(words).is_some() && is_short && !sentence.has(Definite) => &[Goods, Keep::Task],
+        () if FETCHING.strip(words).is_some()
+            && is_short
+            && !sentence.has(Definite)
+            && ARTICLE.strip(FETCHING.skip(words)).is_none() =>
+        {
+            &[Goods, Keep::Task]
+        }
         () if is_errand => &[Keep::Task, Keep::Reminder],
         () if is_timed => &[Keep::Event, Keep::Reminder, Fact],
         () if sentence.has(Event | Calendar) => &[Keep::Event, Keep::Task, Fact],
         () if sentence.is(sentence.core.start, Want) => &[Keep::Task, Goods],
-        () if is_short && !text.contains(|c: char| c.is_ascii_digit()) && when::is_label(words) => &[Goods, Keep::Task, Fact],
+        () if is_short && !text.contains(|c: char| c.is_ascii_digit()) && when::is_label(words) => {
+            &[Goods, Keep::Task, Fact]
+        }
         () => &[Fact, Keep::Task],
     };
     let mut kinds = kinds.to_vec();
@@ -55,7 +70,8 @@ pub(crate) fn likeliest(text: &str, scene: &Scene) -> Vec<Keep> {
 fn subject(text: &str) -> &str {
     let text = tidy(text);
     let opened = INTENDING.after(text).unwrap_or_else(|| Sentence::of(text).unpadded());
-    let rest = [INTENDING, REMEMBER, WRITING_DOWN].into_iter().find_map(|words| words.after(opened));
+    let rest =
+        [INTENDING, REMEMBER, WRITING_DOWN].into_iter().find_map(|words| words.after(opened));
     [rest.unwrap_or(opened), opened].into_iter().find(|words| !words.is_empty()).unwrap_or(text)
 }
 
@@ -71,23 +87,20 @@ pub fn kept_as(keep: Keep, text: &str, moment: Moment) -> Intent {
             },
             reading => reading,
         }),
-        Keep::Event => match events::add(WE_HAVE.skip(words), moment) {
-            Intent::AddEvent(mut plan) => {
-                let title = trim(BEFORE_A_DATE, &plan.title);
-                plan.title = if title.is_empty() { &plan.title } else { title }.to_owned();
-                Intent::AddEvent(plan)
-            }
-            other => other,
-        },
+        Keep::Event => events::add_stated(words, moment),
         Keep::Task => Intent::AddItem(Kind::Task, ItemWords::read(Kind::Task, words, moment)),
         Keep::Goods => {
             let names = shopping::split(ARTICLE.skip(FETCHING.skip(words)));
-            Intent::Buy { names: if names.is_empty() { vec![Clean::new(words)] } else { names }, dated: None }
+            Intent::Buy {
+                names: if names.is_empty() { vec![Clean::new(words)] } else { names },
+                dated: None,
+            }
         }
         // "I have to take insulin" means something else without its opening.
         Keep::Fact => {
             let text = tidy(text);
-            let rest = REMEMBER.after(text).or(WRITING_DOWN.after(text)).filter(|rest| !rest.is_empty());
+            let rest =
+                REMEMBER.after(text).or(WRITING_DOWN.after(text)).filter(|rest| !rest.is_empty());
             Intent::Remember(Clean::new(rest.unwrap_or(text)))
         }
     }

@@ -4,7 +4,7 @@ use crate::{
     Intent, Parse, Request, Rule, Scene,
     accounting::accounts_for,
     clauses,
-    grammar::{self, Sentence},
+    grammar::{self, Role, Sentence},
     rules::{Found, PRECEDENCE},
 };
 
@@ -18,14 +18,8 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
     }
     let request = if text.starts_with('/') { text } else { grammar::without_address(text) };
     let mut parses = by_rules(request, scene);
-    if parses.is_empty() {
-        // A rule may know the request, though not the courtesy before it.
-        let unpadded = Sentence::of(request).unpadded();
-        if !unpadded.is_empty() && unpadded.len() < request.len() {
-            parses = by_rules(unpadded, scene);
-            // Without its "I need to", a plan reads like a note.
-            parses.retain(|parse| !matches!(parse.rule, Rule::Note | Rule::Stated | Rule::Command));
-        }
+    if parses.is_empty() && !scene.has_model {
+        parses = without_courtesy(request, scene);
     }
     // Only what `is_request_to_forget` sees is kept out of the log.
     parses.retain(|parse| {
@@ -34,8 +28,28 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
     });
     if parses.iter().all(|parse| parse.is_tentative) {
         let mut rules = PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort());
-        parses.extend(rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))));
+        parses.extend(
+            rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))),
+        );
     }
+    parses
+}
+
+/// A rule may know the request, though not the courtesy before it.
+fn without_courtesy(text: &str, scene: &Scene) -> Vec<Parse> {
+    let sentence = Sentence::of(text);
+    let request = sentence.unpadded();
+    if request.is_empty() || request.len() == text.len() {
+        return Vec::new();
+    }
+    let mut parses = by_rules(request, scene);
+    // Without its "I need to", a plan reads like a note or like news.
+    let orders = sentence.is(sentence.core.start, Role::Move | Role::Remove | Role::Pause);
+    parses.retain(|parse| match parse.rule {
+        Rule::Note | Rule::Stated | Rule::Command | Rule::Deed | Rule::ReportedDone => false,
+        Rule::Occurrences => orders,
+        _ => true,
+    });
     parses
 }
 

@@ -6,8 +6,9 @@ use when::Reading;
 use crate::{
     Asked, Intent, Scene, addressing, answers, by_name,
     changes::{self, amending, asking, notices, occurrences, reach},
-    chores, commands, deeds, doses, events, follow_ups, free_time, grammar, household, last_resort,
-    lexicon::THANKS,
+    chores, commands, cutting, deeds, doses, events, follow_ups, free_time, grammar, household,
+    last_resort,
+    lexicon::{LATE_ORDER, THANKS},
     lists, shopping, undo, views,
 };
 
@@ -41,8 +42,6 @@ pub enum Rule {
     Chore,
     /// "Add sunscreen to the packing list".
     List,
-    /// "Mia is allergic to nuts".
-    OfDependant,
     /// "Mum's birthday is 14 March".
     Occasion,
     /// "Add a task…", "my reminders".
@@ -58,6 +57,8 @@ pub enum Rule {
     Composed,
     /// "Schedule dentist tomorrow at 2pm".
     Event,
+    /// "Start a 5 minute timer", "book a meeting on Friday".
+    NewThing,
     /// "No piano next week", "piano is at 5 tomorrow".
     Occurrences,
     /// "Move the dentist to Friday".
@@ -70,8 +71,6 @@ pub enum Rule {
     Stated,
     /// "Remind Tom to…"
     Errand,
-    /// "Start a 5 minute timer", "book a meeting on Friday".
-    NewThing,
     Reminder,
     /// A reminder with no verb: "pasta in 11 min".
     Note,
@@ -86,6 +85,8 @@ pub enum Rule {
     Shopping,
     /// "I work from 9 to 5".
     Routines,
+    /// "Mia is allergic to nuts".
+    OfDependant,
     Forward,
     /// "What do you know about the boiler?"
     Recall,
@@ -133,6 +134,7 @@ pub(crate) const PRECEDENCE: [Rule; 47] = [
     // Before the rules that go by a name, which would take "7am alarm" for one.
     Rule::Composed,
     Rule::Event,
+    Rule::NewThing,
     // The narrower change comes first, so that one lesson is never taken for them all.
     Rule::Occurrences,
     Rule::ChangeByName,
@@ -140,7 +142,6 @@ pub(crate) const PRECEDENCE: [Rule; 47] = [
     Rule::When,
     Rule::Stated,
     Rule::Errand,
-    Rule::NewThing,
     Rule::Reminder,
     Rule::Note,
     Rule::ReportedDone,
@@ -277,7 +278,9 @@ impl Rule {
             Self::AboutIt => sure(changes::of_it(text, scene)),
             Self::Occasion => sure(events::occasions::read(text, moment).map(Intent::AddEvent)),
             Self::Stated => sure(events::statements::read(text, moment).map(Intent::AddEvent)),
-            Self::Occurrences => named(occurrences::read),
+            Self::Occurrences => in_either_order(text, |text| {
+                tentative(Vec::from_iter(changes::by_name(occurrences::read, text, scene)))
+            }),
             Self::Amend => named(amending::read),
             Self::Notice => named(notices::read),
             Self::When => named(asking::read),
@@ -300,7 +303,7 @@ impl Rule {
             Self::ActionLog => sure(views::action_log(text, moment).map(Intent::Show)),
             Self::Plans => sure(views::plans(text, moment).map(Intent::Show)),
             Self::Event => sure(events::read(text, moment)),
-            Self::ChangeByName => by_name::change(text, moment),
+            Self::ChangeByName => in_either_order(text, |text| by_name::change(text, moment)),
             Self::FreeTime => sure(free_time::read(text, moment).map(Intent::Show)),
             Self::Errand => {
                 let address =
@@ -338,14 +341,31 @@ impl Rule {
             Self::Recall => sure(views::recall(text)),
             Self::LoneDay => sure(views::lone_day(text, moment).map(Intent::Show)),
             Self::Browse => sure(grammar::plans(text, scene)),
-            Self::Composed => grammar::read(text, scene),
-            Self::NewThing => sure(grammar::addition(text, scene)),
+            Self::Composed => {
+                let mut found = grammar::read(text, scene);
+                // "Clear the calendar" may be the task that was asked for.
+                found.retain(|one| !awaits_words || !matches!(one.intent, Intent::Change(..)));
+                found
+            }
+            // "Set a reminder for Tom" is an errand.
+            Self::NewThing => sure(grammar::addition(text, scene).filter(|intent| {
+                !matches!(intent, Intent::AddReminder(_))
+                    || Self::Errand.read(text, scene).is_empty()
+            })),
             Self::Greeting => sure(last_resort::courtesy(text)),
             Self::Question => sure(last_resort::question(text, scene)),
             Self::Statement => sure(last_resort::statement(text, scene)),
             Self::Thanks => sure(THANKS.is(text).then_some(Intent::Thanks)),
         }
     }
+}
+
+/// Russian may give the name before the verb: «стоматолога отмени».
+fn in_either_order(text: &str, read: impl Fn(&str) -> Vec<Found>) -> Vec<Found> {
+    let found = read(text);
+    let is_plain = || found.is_empty() && !text.contains(',') && !when::has_request_verb(text);
+    let fronted = cutting::fronted(LATE_ORDER, text).filter(|_| is_plain());
+    fronted.map_or(found, |text| read(&text))
 }
 
 #[cfg(test)]
@@ -390,7 +410,7 @@ mod tests {
             ("when is the dentist", blank, Rule::When, Rule::Lookup),
             ("buy milk", title, Rule::AnyWords, Rule::Shopping),
             ("cancel my 7am alarm", blank, Rule::Composed, Rule::ChangeByName),
-            ("what's on Friday", blank, Rule::Plans, Rule::Browse),
+            ("what do we have on Friday", blank, Rule::Plans, Rule::Browse),
         ] {
             assert!(!loser.read(text, &scene).is_empty(), "{text}");
             assert_eq!(crate::read(text, &scene)[0].rule, winner, "{text}");

@@ -38,7 +38,9 @@ pub fn is_cancellation(text: &str) -> bool {
 
 /// Whether `text` is purely a correction or a cancellation; a bare time is neither.
 pub fn is_correction(text: &str) -> bool {
-    is_cancellation(text) || wish(text, DateOrder::DayFirst, false).is_some() || numbers::Numbers::read(text).is_some()
+    is_cancellation(text)
+        || wish(text, DateOrder::DayFirst, false).is_some()
+        || numbers::Numbers::read(text).is_some()
 }
 
 /// `text` is what the wish was read from. The `untouched` schedules are kept beside the new ones.

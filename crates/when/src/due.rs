@@ -12,7 +12,7 @@ use crate::{
     },
     resolve::{Resolved, date, options, readings, resolve},
     spec::{Clock, Day, HOUR, Month, Piece, Slot, Span, fills},
-    token::{Token, tokenize, tokenize_with},
+    token::{Token, tokenize, tokenize_asked, tokenize_with},
 };
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 
@@ -28,7 +28,7 @@ pub fn mentions_time(text: &str) -> bool {
 
 /// The one clear future day or time in `text`. A bare hour takes its daytime reading.
 pub fn find_due(text: &str, moment: Moment) -> Result<Due, Undated> {
-    let tokens = tokenize_with(text, DateOrder::at(moment));
+    let tokens = tokenize_asked(text, DateOrder::at(moment));
     find_among(text, &tokens, grammar::mentions(&tokens, &(0..0)), moment)
 }
 

@@ -11,7 +11,7 @@ use crate::{
     grammar::{self, Cursor, Hold, Mention},
     lexicon::Sense,
     resolve::readings,
-    spec::{DAY, HOUR, Part, Piece, Slot, fills},
+    spec::{DAY, Day, HOUR, Part, Piece, Slot, fills},
     token::{Token, tokenize, tokenize_with},
 };
 
@@ -41,14 +41,16 @@ pub fn time_words(text: &str) -> Vec<TimeWords> {
     let bytes = |place: &Range<usize>| {
         Some(tokens.get(place.start)?.bytes.start..tokens.get(place.end.checked_sub(1)?)?.bytes.end)
     };
-    let is_meal = |one: &Mention| one.hold == Hold::Faint && one.pieces == [Piece::Part(Part::Lunch)];
+    let is_meal =
+        |one: &Mention| one.hold == Hold::Faint && one.pieces == [Piece::Part(Part::Lunch)];
     let mentions = grammar::mentions(&tokens, &(0..0)).into_iter().filter(|one| !is_meal(one));
     let mentions = mentions.map(|one| (bytes(&one.tokens), one.hold == Hold::Faint));
     let extents = grammar::extents(&tokens).into_iter().map(|(place, _)| (bytes(&place), false));
     let hours = Stretch::find(text, Usually::ByDay).map(|stretch| (Some(stretch.words), false));
     let all = mentions.chain(extents).chain(hours);
-    let mut all =
-        Vec::from_iter(all.filter_map(|(bytes, is_faint)| Some(TimeWords { bytes: bytes?, is_faint })));
+    let mut all = Vec::from_iter(
+        all.filter_map(|(bytes, is_faint)| Some(TimeWords { bytes: bytes?, is_faint })),
+    );
     all.sort_by_key(|words| words.bytes.start);
     all.dedup_by(|next, last| {
         let touches = next.bytes.start <= last.bytes.end + 1;
@@ -80,7 +82,7 @@ impl Filter {
             Dates::Until { day, .. } => Days { first: today, last: day },
         });
         // "Tonight" is no date, though it names one.
-        let is_today = !repeats && pieces.contains(&Piece::Day(crate::spec::Day::Offset(0)));
+        let is_today = !repeats && pieces.contains(&Piece::Day(Day::Offset(0)));
         let days = days.or(is_today.then(|| Days::one(today)));
         let hours = match stretch {
             Some(Stretch { start, end, .. }) => vec![(start, end)],
@@ -97,7 +99,13 @@ impl Filter {
 
 fn hours(tokens: &[Token], pieces: &[Piece]) -> Vec<(NaiveTime, NaiveTime)> {
     let time = |seconds: i64| NaiveTime::MIN + TimeDelta::seconds(seconds);
-    let has = |sense| (0..tokens.len()).any(|at| Cursor::new(tokens, at).sees(&[sense]));
+    // The word has to stand right before the hour.
+    let has = |sense| {
+        (0..tokens.len()).any(|at| {
+            let mut c = Cursor::new(tokens, at);
+            c.eat(sense) && grammar::clock(&mut c).is_some()
+        })
+    };
     let part = pieces.iter().find_map(|piece| match piece {
         Piece::Part(part) => Some(*part),
         _ => None,

@@ -22,7 +22,9 @@ pub fn has_talk(text: &str) -> bool {
 
 /// Whether `text` opens with something to do: "call the bank", «погладить форму».
 pub fn is_errand(text: &str) -> bool {
-    text.split_whitespace().next().is_some_and(|word| tokenize(word).first().is_some_and(notes::is_errand))
+    text.split_whitespace()
+        .next()
+        .is_some_and(|word| tokenize(word).first().is_some_and(notes::is_errand))
 }
 
 /// Whether the words name a thing and say nothing about it, going by word lists and endings.

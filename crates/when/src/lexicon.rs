@@ -7,6 +7,7 @@ pub(crate) mod courses;
 mod english;
 pub(crate) mod notes;
 mod russian;
+pub(crate) mod titles;
 
 use std::{cmp::Reverse, collections::HashMap, sync::LazyLock};
 

@@ -130,6 +130,7 @@ fn split_quoting(text: &str, may_open_with_title: bool) -> Vec<Token> {
         });
         at += length;
     }
+    lexicon::titles::hide(text, &mut tokens);
     tokens
 }
 

@@ -16,8 +16,9 @@ macro_rules! lexicon {
 
         $($(#[$doc])*
         pub(crate) const $name: $crate::Phrases = $crate::Phrases::new(|| {
-            static READ: std::sync::LazyLock<Vec<String>> =
-                std::sync::LazyLock::new(|| $crate::lexicon::read(FILES, stringify!($name)));
+            static READ: std::sync::LazyLock<$crate::Indexed> = std::sync::LazyLock::new(|| {
+                $crate::Indexed::new($crate::lexicon::read(FILES, stringify!($name)))
+            });
             &READ
         });)+
 

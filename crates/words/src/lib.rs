@@ -6,5 +6,5 @@ pub mod lexicon;
 mod phrases;
 mod text;
 
-pub use phrases::Phrases;
+pub use phrases::{Indexed, Phrases};
 pub use text::Words;

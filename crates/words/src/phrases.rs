@@ -1,22 +1,61 @@
 //! One list of a lexicon, and cutting its phrases off a text that otherwise stays as it was typed.
 
-use crate::{Words, text::APOSTROPHES};
+use crate::{
+    Words,
+    text::{APOSTROPHES, fold},
+};
 
 /// No phrase has more.
 const MAX_WORDS: usize = 10;
 
+/// The Latin and the Cyrillic alphabet don't overlap in so many groups.
+const GROUPS: usize = 128;
+
 /// Declared by [`lexicon!`](crate::lexicon!). Where several of its phrases match, the longest counts.
 #[derive(Clone, Copy)]
-pub struct Phrases(fn() -> &'static [String]);
+pub struct Phrases(fn() -> &'static Indexed);
+
+/// Phrases grouped by their first letter, so that a match tries only a few.
+#[doc(hidden)]
+pub struct Indexed {
+    all: Vec<String>,
+    /// Indexes into `all`, by group, and within a group in their own order.
+    order: Vec<u32>,
+    /// Where each group starts in `order`.
+    starts: [u32; GROUPS + 1],
+}
+
+impl Indexed {
+    pub fn new(all: Vec<String>) -> Self {
+        let group_at = |at: &u32| all[*at as usize].chars().next().map_or(0, group);
+        let mut order = Vec::from_iter(0..all.len() as u32);
+        order.sort_by_key(group_at);
+        let starts =
+            std::array::from_fn(|wanted| order.partition_point(|at| group_at(at) < wanted) as u32);
+        Self { all, order, starts }
+    }
+}
+
+fn group(letter: char) -> usize {
+    letter as usize % GROUPS
+}
 
 impl Phrases {
     #[doc(hidden)]
-    pub const fn new(read: fn() -> &'static [String]) -> Self {
+    pub const fn new(read: fn() -> &'static Indexed) -> Self {
         Self(read)
     }
 
     pub fn each(self) -> impl Iterator<Item = &'static str> {
-        self.0().iter().map(String::as_str)
+        self.0().all.iter().map(String::as_str)
+    }
+
+    /// The phrases that `text` may open with, going by its first letter.
+    pub(crate) fn near(self, text: &str) -> impl Iterator<Item = &'static str> + use<> {
+        let Indexed { all, order, starts } = self.0();
+        let first = text.chars().find(|c| !APOSTROPHES.contains(c)).map_or(0, |c| group(fold(c)));
+        let places = &order[starts[first] as usize..starts[first + 1] as usize];
+        places.iter().map(|at| all[*at as usize].as_str())
     }
 
     /// Whether the text is one of the phrases and nothing else.
@@ -27,7 +66,7 @@ impl Phrases {
     /// The rest of a text that opens with one of the phrases, with the punctuation that follows it.
     pub fn strip(self, text: &str) -> Option<&str> {
         let text = text.trim_start();
-        self.each().find_map(|phrase| strip(text, phrase))
+        self.near(text).find_map(|phrase| strip(text, phrase))
     }
 
     /// The rest of a text that opens with one of the phrases, from its next word on.
@@ -66,10 +105,10 @@ fn strip<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
             }
             '*' => rest.trim_start_matches(char::is_alphanumeric),
             ':' => return rest.strip_prefix(':'),
-            _ => rest.strip_prefix(APOSTROPHES).unwrap_or(rest).strip_prefix(|typed: char| {
-                let lower = typed.to_lowercase().next();
-                lower == Some(wanted) || (lower, wanted) == (Some('ё'), 'е')
-            })?,
+            _ => rest
+                .strip_prefix(APOSTROPHES)
+                .unwrap_or(rest)
+                .strip_prefix(|typed| fold(typed) == wanted)?,
         };
     }
     // "A-levels" doesn't open with "a".
@@ -84,8 +123,11 @@ mod tests {
     use super::*;
 
     const SOME: Phrases = Phrases::new(|| {
-        static READ: LazyLock<Vec<String>> = LazyLock::new(|| {
-            crate::lexicon::read(&["SOME: a, whats, whats on, to do:, еще раз, напомн*"], "SOME")
+        static READ: LazyLock<Indexed> = LazyLock::new(|| {
+            Indexed::new(crate::lexicon::read(
+                &["SOME: a, whats, whats on, to do:, еще раз, напомн*"],
+                "SOME",
+            ))
         });
         &READ
     });

@@ -9,9 +9,16 @@ pub struct Words(String);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let lower = text.to_lowercase().replace('ё', "е").replace(APOSTROPHES, "");
-        let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        Self(words.fold(" ".to_owned(), |all, word| all + word + " "))
+        let mut words = String::with_capacity(text.len() + 2);
+        words.push(' ');
+        for c in text.chars().filter(|c| !APOSTROPHES.contains(c)).chain([' ']) {
+            if c.is_alphanumeric() {
+                words.push(fold(c));
+            } else if !words.ends_with(' ') {
+                words.push(' ');
+            }
+        }
+        Self(words)
     }
 
     /// Parted by single spaces.
@@ -33,22 +40,32 @@ impl Words {
     }
 
     pub fn contain(&self, phrases: Phrases) -> bool {
-        let starts = || self.0.match_indices(' ').map(|(at, _)| &self.0[at + 1..]);
-        // A substring search rules out most phrases faster than trying each at every word.
-        let mut present = phrases.each().filter(|one| self.0.contains(one.trim_end_matches('*')));
-        present.any(|phrase| starts().any(|rest| opens(rest, phrase)))
+        let gaps = self.0.bytes().enumerate().filter(|(_, byte)| *byte == b' ');
+        let mut starts = gaps.map(|(at, _)| &self.0[at + 1..]);
+        starts.any(|rest| phrases.near(rest).any(|phrase| opens(rest, phrase)))
     }
 
     pub fn start_with(&self, phrases: Phrases) -> bool {
-        phrases.each().any(|phrase| opens(&self.0[1..], phrase))
+        phrases.near(&self.0[1..]).any(|phrase| opens(&self.0[1..], phrase))
     }
 
     /// Whether the text is one of the phrases and nothing else.
     pub fn are(&self, phrases: Phrases) -> bool {
-        phrases.each().any(|phrase| match phrase.strip_suffix('*') {
-            Some(stem) => self.as_str().strip_prefix(stem).is_some_and(|end| !end.contains(' ')),
-            None => self.as_str() == phrase,
+        let words = self.as_str();
+        phrases.near(words).any(|phrase| match phrase.strip_suffix('*') {
+            Some(stem) => words.strip_prefix(stem).is_some_and(|end| !end.contains(' ')),
+            None => words == phrase,
         })
+    }
+}
+
+/// In lower case, with ё as е.
+pub(crate) fn fold(letter: char) -> char {
+    match letter {
+        'ё' | 'Ё' => 'е',
+        'а'..='я' => letter,
+        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
+        _ => letter.to_lowercase().next().unwrap_or(letter),
     }
 }
 

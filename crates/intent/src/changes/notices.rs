@@ -12,13 +12,14 @@ use crate::{
     lexicon::*,
 };
 
-pub(crate) fn read(text: &str, _: &Scene) -> Option<Change> {
+pub(crate) fn read(text: &str, scene: &Scene) -> Option<Change> {
     if let Some(name) = NO_NOTICES.after(text) {
         return Change::new(trim(AROUND_A_NOTICE, name), EVENT, Order::Notify(Vec::new()));
     }
     let text = trim(JOINING_A_NOTICE, text);
     let asked = NOTIFY.after(text).map(|rest| trim(AROUND_A_NOTICE, rest));
-    if let Some(leads) = when::read_leads(asked.unwrap_or(text)) {
+    // With no verb, they can only be for "it".
+    if let Some(leads) = asked.or(scene.it.map(|_| text)).and_then(when::read_leads) {
         return Change::new("", EVENT, Order::Notify(leads));
     }
     NOTIFY.after(text).and_then(with_subject).or_else(|| of_named(asked?))

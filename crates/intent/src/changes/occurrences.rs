@@ -1,5 +1,6 @@
 //! Skips or moves some occurrences of a series: "no piano next week", «с февраля английский в 18».
 
+use chrono::Datelike;
 use when::{Dates, Days, Edit, Moment};
 use words::Words;
 
@@ -7,6 +8,7 @@ use super::{Change, EVENT, SERIES, reach};
 use crate::{
     Order, Reach, Scene,
     cutting::{around, gaps, tidy, trim, without},
+    grammar::{Role, Sentence},
     lexicon::*,
 };
 
@@ -61,7 +63,7 @@ fn skipped(text: &str, moment: Moment) -> Option<Change> {
     let change = Change::new(name, sorts, Order::DeleteSome(reach))?;
     // "Skip it" and "skip the next one" are follow-ups of their own.
     let is_follow_up = change.is_of_it() && reach == Reach::Next;
-    (!is_follow_up && !words.contain(FROM_THE_LIST)).then_some(change)
+    (!is_follow_up && !Sentence::of(text).has(Role::OtherList)).then_some(change)
 }
 
 /// `rest` follows the verb, and a reach may stand `before` it.
@@ -83,6 +85,9 @@ fn moved(before: &str, rest: &str, moment: Moment) -> Option<Change> {
         if let Some((reach, edit)) = beside_time().filter(|_| leading.is_none()) {
             return Change::new(name, SERIES, Order::MoveSome(reach, edit));
         }
+        if let Some(change) = between_dates(name, time, moment) {
+            return Some(change);
+        }
         let edit = Edit::of_time(time, moment)?;
         let (reach, name) = match leading {
             Some(reach) => (reach, name.to_owned()),
@@ -90,6 +95,15 @@ fn moved(before: &str, rest: &str, moment: Moment) -> Option<Change> {
         };
         Change::new(&name, SERIES, Order::MoveSome(reach, edit))
     })
+}
+
+/// In «с 6 января на 7» the bare number is a day of the same month.
+fn between_dates(name: &str, number: &str, moment: Moment) -> Option<Change> {
+    let number = number.parse().ok().filter(|_| name.contains(|c: char| c.is_ascii_digit()))?;
+    let (Dates::From(days), name) = when::find_dates(name, moment)? else { return None };
+    let day =
+        days.first.with_day(number).filter(|day| days.count() == 1 && *day >= moment.today())?;
+    Change::new(&name, SERIES, Order::MoveSome(Reach::On(days), Edit::on(day)))
 }
 
 /// The reach in "Thursday's piano", "the next piano" or "all piano lessons", and the name without it.

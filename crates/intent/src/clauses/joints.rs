@@ -1,6 +1,6 @@
 //! The places in a message where another request may begin, going by the words around them.
 
-use crate::lexicon::*;
+use crate::{grammar, lexicon::*};
 
 const MAX_JOINTS: usize = 16;
 /// A time that opens a clause shows within so many words.
@@ -99,6 +99,11 @@ fn cue(next: &str, may_ask: bool, is_new_line: bool) -> Option<Cue> {
     let opening =
         line.match_indices(' ').nth(MAX_WORDS_BEFORE_TIME).map_or(line, |(at, _)| &line[..at]);
     match () {
+        // An infinitive or an English verb may go on with a subject.
+        () if grammar::orders_a_thing(line) => {
+            let goes_on = line.starts_with(|c: char| c.is_ascii()) || when::is_errand(line);
+            Some(if goes_on { Cue::RequestOrSubject } else { Cue::Imperative })
+        }
         () if may_ask && is_question(line) => Some(Cue::Question),
         () if !is_new_line && ERRAND.strip(next).or(SENTENCE.strip(next)).is_some() => {
             Some(Cue::Sentence)

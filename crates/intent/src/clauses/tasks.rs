@@ -22,12 +22,19 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Parse> {
     let titles = Vec::from_iter(titles.take(MAX_TASKS + 1));
     let are_tasks = match announced {
         Some(_) => !titles.is_empty(),
-        None => titles.len() >= MIN_UNANNOUNCED && titles.iter().all(|title| when::is_errand(title)),
+        None => {
+            titles.len() >= MIN_UNANNOUNCED && titles.iter().all(|title| when::is_errand(title))
+        }
     };
     (are_tasks && titles.len() <= MAX_TASKS && !text.ends_with('?')).then_some(())?;
     let requests = titles.into_iter().map(|title| {
-        let item = Some(ItemWords::read(Kind::Task, title, scene.moment)).filter(|item| item.title.is_some())?;
-        Some(Request { intent: Intent::AddItem(Kind::Task, item), rule: Rule::PlainCommand, words: title.to_owned() })
+        let item = Some(ItemWords::read(Kind::Task, title, scene.moment))
+            .filter(|item| item.title.is_some())?;
+        Some(Request {
+            intent: Intent::AddItem(Kind::Task, item),
+            rule: Rule::PlainCommand,
+            words: title.to_owned(),
+        })
     });
     let requests = requests.collect::<Option<_>>()?;
     Some(Parse { rule: Rule::Several, requests, unread: Vec::new(), is_tentative: false })

@@ -63,7 +63,7 @@ impl Sentence<'_> {
 }
 
 /// Without the quotes around all of it.
-pub(super) fn unquoted(words: &str) -> &str {
+fn unquoted(words: &str) -> &str {
     const QUOTES: [char; 6] = ['"', '\'', '«', '»', '“', '”'];
     let inside = words.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
     inside.filter(|inside| !inside.contains(['"', '«', '“'])).unwrap_or(words)

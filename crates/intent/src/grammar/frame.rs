@@ -6,6 +6,7 @@ use super::{
     roles::Role::*,
     sentence::{CONTAINER, DETERMINER, PADDING, Sentence, THING},
 };
+use crate::lexicon::NONE_OF;
 
 /// Between a preposition and its container: "on my spring cleaning to-do list".
 const MAX_MODIFIERS: usize = 3;
@@ -42,7 +43,8 @@ impl Sentence<'_> {
     /// The last container that has a preposition, or else the first.
     pub(super) fn container(&self) -> Option<Container> {
         let is_verb = |at: usize| self.is(at, Add) && at == self.core.start && self.is_order_at(at);
-        let nouns = self.core.clone().filter(|at| self.is(*at, CONTAINER | Memory) && !is_verb(*at));
+        let nouns =
+            self.core.clone().filter(|at| self.is(*at, CONTAINER | Memory) && !is_verb(*at));
         let all = Vec::from_iter(nouns.map(|noun| self.container_at(noun)));
         let mut plain = all.iter().filter(|one| !self.is(one.noun, Memory));
         all.iter().rfind(|one| one.has_preposition).or_else(|| plain.next()).cloned()
@@ -52,15 +54,22 @@ impl Sentence<'_> {
         // «В задачи» is one phrase.
         let phrase = self.words(noun..noun + 1);
         let opening = phrase.split_once(' ').map(|(first, _)| Sentence::of(first));
-        let is_whole = self.is_russian(noun) && opening.is_some_and(|first| first.has(Onto | OutOf));
+        let is_whole =
+            self.is_russian(noun) && opening.is_some_and(|first| first.has(Onto | OutOf));
         let earliest = noun.saturating_sub(MAX_MODIFIERS + 1).max(self.core.start);
         let preposition = (earliest..noun).rfind(|at| self.is(*at, Onto | OutOf)).filter(|at| {
             let takes_any = !self.is(noun, Schedule | Memory) && self.is(at + 1, DETERMINER);
             (at + 1..noun).all(|at| {
-                self.is(at, DETERMINER | Time | Assistant) || (takes_any && !self.is(at, Link | Remove))
+                self.is(at, DETERMINER | Time | Assistant)
+                    || (takes_any && !self.is(at, Link | Remove))
             })
         });
         let start = preposition.filter(|_| !is_whole).unwrap_or(noun);
+        // "On to my list".
+        let start = start
+            - usize::from(
+                start < noun && start > 0 && self.is(start - 1, On) && self.is(start, Link),
+            );
         Container { noun, place: start..noun + 1, has_preposition: is_whole || start < noun }
     }
 
@@ -77,19 +86,33 @@ impl Sentence<'_> {
 
     /// Whether it asks something, or asks to see something.
     pub(crate) fn is_question(&self) -> bool {
-        let first = self.skip(self.core.start, Time | PADDING);
+        let first = self.skip(self.core.start, Time | PADDING | Wish);
+        // "I need details of…"
+        let first = first
+            + usize::from(
+                self.is(first, Want) && !self.is(first, Show) && self.is(first + 1, Show),
+            );
         let is_wished = self.find(0..first, Wish).is_some();
         let recalls = self.is(first, Remind) && {
             let next = self.skip(first + 1, Link | PADDING);
-            let is_of_all = self.is(self.skip(next, DETERMINER), CONTAINER | Plural);
-            (self.is(next, Asking) && !self.is_russian(next))
-                || (is_of_all && !self.has(Time) && self.has(THING | CONTAINER) && !self.is(first + 1, Onto))
+            // "Remind me of my tasks" recalls them, where "about" or "to" asks for a reminder.
+            let noun = self.skip(next, DETERMINER | Time);
+            let is_of_all = self.is(noun, CONTAINER | Plural)
+                && (self.is(first + 1, Mine)
+                    || (self.is(first + 1, Link) && self.is(first + 1, Glue)));
+            // With a time of its own, it asks for a reminder.
+            let is_timed =
+                self.find(0..next, Time).or(self.find(noun..self.core.end, Time)).is_some();
+            (self.is(next, Asking) && !self.is(next, Conjunction))
+                || (is_of_all && !is_timed && self.has(THING | CONTAINER))
         };
-        let is_ticked = self.is(first, Tick) && self.find(first..self.core.end, Off).is_some_and(|at| {
-            self.is(at, OutOf) && !self.is(at, Glue)
-        });
+        let is_ticked = self.is(first, Tick)
+            && self
+                .find(first..self.core.end, Off)
+                .is_some_and(|at| self.is(at, OutOf) && !self.is(at, Glue));
         // "When I get home, …" is a clause, and asks nothing.
-        let is_clause = self.is(first, Asking) && self.is(first + 1, Subject) && !self.is_russian(first);
+        let is_clause =
+            self.is(first, Asking) && self.is(first + 1, Subject) && !self.is_russian(first);
         let asks_late = || {
             self.text.ends_with('?')
                 || self.core.end.checked_sub(1).is_some_and(|last| self.is(last, Asking))
@@ -97,9 +120,17 @@ impl Sentence<'_> {
         };
         match () {
             () if self.is(first, Remind) => recalls,
-            () if self.is(first, Asking | Inverted | HowTo) => !is_clause || !self.has(Remind | Add),
+            () if self.is(first, Asking | Inverted | HowTo) => {
+                !is_clause || !self.has(Remind | Add)
+            }
             () if self.is(first, Show) => !is_ticked && !self.asks_for_a_new_thing(first),
-            () => self.act_at(first).is_none() && !is_wished && !self.is(first, Want) && asks_late(),
+            () => {
+                self.act_at(first).is_none()
+                    && !is_wished
+                    && !self.is(first, Want)
+                    && !self.has(Remind)
+                    && asks_late()
+            }
         }
     }
 
@@ -107,16 +138,27 @@ impl Sentence<'_> {
     fn asks_for_a_new_thing(&self, verb: usize) -> bool {
         let noun = self.find(verb..self.core.end, THING | CONTAINER);
         self.is(verb, Want)
-            && self.is(verb + 1, Article)
+            && self.is(verb + 1, Article | Time)
             && !self.is(verb + 1, Definite)
             && noun.is_some_and(|noun| self.is(noun, Alarm | Reminder) && !self.is(noun, Plural))
     }
 
+    /// "Update my calendar with…"
+    fn updates_a_container(&self, verb: usize) -> bool {
+        let noun = (verb + 1..self.core.end)
+            .find(|at| self.is(*at, CONTAINER) || !self.is(*at, DETERMINER));
+        noun.is_some_and(|noun| self.is(noun, CONTAINER) && self.is(noun + 1, Link))
+    }
+
     fn act_at(&self, at: usize) -> Option<Act> {
         let then = |roles| self.find(at + 1..self.core.end, roles).is_some();
-        // "Set it to go off" has no particle of its own.
         Some(match () {
-            () if self.is(at, Tick) && (then(OutOf | Done) || self.is(at + 1, Off)) && !self.is_russian(at) => Act::Finish,
+            () if self.is(at, Tick)
+                && (then(OutOf | Done) || self.is(at + 1, Off))
+                && !self.is_russian(at) =>
+            {
+                Act::Finish
+            }
             () if self.is(at, Tick) && then(Done.into()) => Act::Finish,
             () if self.is(at, Take) && then(Off.into()) => Act::Remove,
             () if self.is(at, Turn) && then(Off.into()) => Act::Stop,
@@ -124,14 +166,42 @@ impl Sentence<'_> {
                 if self.has(Time) || !self.has(Mine | Definite) { Act::Add } else { Act::Resume }
             }
             // "Reset my alarm to 7" moves it.
-            () if self.is(at, Clear) && self.is(at, Move) && !self.has(All | Plural | CONTAINER) => Act::Move,
+            () if self.is(at, Clear)
+                && self.is(at, Move)
+                && !self.has(All | Plural | CONTAINER) =>
+            {
+                Act::Move
+            }
             () if self.is(at, Remove | Clear) => Act::Remove,
+            () if self.is(at, Needless)
+                && !self.is(at + 1, Link)
+                && !when::is_errand(self.words(at + 1..at + 2)) =>
+            {
+                Act::Remove
+            }
+            // "No alarm tomorrow".
+            () if self.is(at + 1, Alarm)
+                && NONE_OF.is(self.words(at..at + 1))
+                && !self.follows_mark(at + 1) =>
+            {
+                Act::Remove
+            }
+            () if self.is(at, Update) && self.updates_a_container(at) => Act::Add,
+            // "Make my to-do list empty".
+            () if self.is(at, Add | Want)
+                && self.is(self.core.end - 1, Removed)
+                && self.container().is_some_and(|one| !one.has_preposition) =>
+            {
+                Act::Remove
+            }
             () if self.is(at, Stop) => Act::Stop,
             () if self.is(at, Finish) => Act::Finish,
             () if self.is(at, Move) => Act::Move,
             () if self.is(at, Pause) => Act::Pause,
             () if self.is(at, Resume) => Act::Resume,
-            () if self.is(at, Add) && (!self.is(at, Calendar | Plans) || self.is_order_at(at)) => Act::Add,
+            () if self.is(at, Add) && (!self.is(at, Calendar | Plans) || self.is_order_at(at)) => {
+                Act::Add
+            }
             () => return None,
         })
     }
@@ -141,24 +211,49 @@ impl Sentence<'_> {
         (!self.is_question()).then_some(())?;
         let container = self.container();
         let mut first = self.skip(self.core.start, Time | PADDING | Wish);
-        if let Some(fronted) = container.as_ref().filter(|one| one.place.start == first && one.has_preposition) {
+        if let Some(fronted) = container.as_ref().filter(|one| {
+            one.place.start == first && (one.has_preposition || self.is(one.noun, TaskList))
+        }) {
             first = self.skip(fronted.place.end, Time | PADDING | Wish);
         }
         // "Tomorrow: cancel the appointment" is a note of what to do then.
-        let is_headed = first > 0 && self.is(first - 1, Time) && self.gap_before(first).contains(':');
+        let is_headed =
+            first > 0 && self.is(first - 1, Time) && self.gap_before(first).contains(':');
         let opening = self.act_at(first).map(|act| (act, first..first + 1));
-        let wanted = || self.is(first, Want).then_some((Act::Add, first..first));
-        let (act, verb) = opening.or_else(|| self.late_verb(first, container.as_ref())).or_else(wanted)?;
-        let reminds = self.find(0..if act == Act::Add { verb.start } else { self.core.end }, Remind);
+        let late = self.late_verb(first, container.as_ref());
+        // In "book the vet and put it on my list" the first verb belongs to the title.
+        let referring =
+            late.clone().filter(|(_, verb)| container.is_some() && self.is(verb.end - 1, Pronoun));
+        let is_verbless = || {
+            self.is(first, Want) || container.as_ref().is_some_and(|one| self.is_destination(one))
+        };
+        let verbless = || is_verbless().then_some((Act::Add, first..first));
+        let (act, verb) = referring.or(opening).or(late).or_else(verbless)?;
+        let reminds =
+            self.find(0..if act == Act::Add { verb.start } else { self.core.end }, Remind);
         (!is_headed && reminds.is_none()).then_some(Frame { act, verb, container })
+    }
+
+    /// «В календарь: концерт в пятницу», «помыть машину в список дел».
+    fn is_destination(&self, Container { noun, place, has_preposition }: &Container) -> bool {
+        let is_heading = place.start == self.core.start && self.gap_before(place.end).contains(':');
+        let ends_an_errand = place.end == self.core.end
+            && self.is(*noun, TaskList)
+            && when::is_errand(self.unpadded());
+        *has_preposition && (is_heading || ends_an_errand)
     }
 
     /// A verb after its object: «встречу отмени», "I need laundry added to my to-do list",
     /// "dentist on Friday, put it on the calendar".
-    fn late_verb(&self, first: usize, container: Option<&Container>) -> Option<(Act, Range<usize>)> {
+    fn late_verb(
+        &self,
+        first: usize,
+        container: Option<&Container>,
+    ) -> Option<(Act, Range<usize>)> {
         let is_wanted = self.find(0..first + 1, Want | Wish).is_some();
         let at_container = |end: usize| container.is_some_and(|one| one.place.start == end);
-        let verbs = Add | Remove | Clear | Take | Stop | Finish | Move | Added | Removed;
+        let verbs =
+            Add | Remove | Clear | Needless | Take | Tick | Stop | Finish | Move | Added | Removed;
         // One of many verbs is no order, and this keeps the search linear.
         let mut candidates = (first + 1..self.core.end).filter(|at| self.is(*at, verbs)).take(4);
         candidates.find_map(|at| {
@@ -169,16 +264,22 @@ impl Sentence<'_> {
             let is_denied = self.is(at - 1, Subject | Not | Link);
             let act = match () {
                 () if is_denied => None,
-                // An infinitive is something to do, unless it is wished for.
-                () if self.is_russian(at) => {
-                    self.act_at(at).filter(|_| is_set_off || !when::is_errand(self.words(at..at + 1)))
+                // «Я заболела, отмени все встречи» has its object after it, and a reason before.
+                () if !self.is(at, Add) && self.find(end..self.core.end, THING | All).is_some() => {
+                    None
                 }
+                // An infinitive is something to do, unless it is wished for.
+                () if self.is_russian(at) => self
+                    .act_at(at)
+                    .filter(|_| is_set_off || !when::is_errand(self.words(at..at + 1))),
                 () if !is_last && !at_container(end) => None,
                 () if self.is(at, Removed) && is_passive => Some(Act::Remove),
                 () if self.is(at, Added) && is_passive => Some(Act::Add),
                 () => self.act_at(at).filter(|_| is_set_off || end > at + 1),
             };
-            let start = (first + 1..at).rfind(|at| !self.is(*at, Filler | Wish)).map_or(first + 1, |at| at + 1);
+            let start = (first + 1..at)
+                .rfind(|at| !self.is(*at, Filler | Wish))
+                .map_or(first + 1, |at| at + 1);
             Some((act?, start.min(at)..end))
         })
     }

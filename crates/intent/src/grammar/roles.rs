@@ -33,7 +33,13 @@ roles! {
     Remove,
     /// These remove only a stored thing that is called one: "clear my calendar", not "clear the gutters".
     Clear,
+    /// These empty a day too: "clear Friday".
+    Freeing,
+    /// "I don't need" removes a thing, but denies a verb.
+    Needless,
     Stop,
+    /// Adds to a container, with "with".
+    Update,
     /// Removes, with `Off`.
     Take,
     /// Stops with `Off`, and starts with `On`.
@@ -46,6 +52,8 @@ roles! {
     /// After the thing: "I want an alarm set".
     Added,
     Removed, Done,
+    /// With a length of time, these ask for a timer.
+    Elapsing,
 
     // Questions
     Asking,
@@ -86,15 +94,17 @@ roles! {
     All, Next, Pronoun, Onto, On, OutOf, Off,
     /// Between a thing and its name.
     Link,
-    Not,
+    As, Not,
+    /// An order after these is not given here and now.
+    Condition,
     /// Before a time, these make it one end of a stretch.
     Bound,
     /// These say nothing about which thing is meant.
     Glue,
     /// These are recognised with one slip in them.
     TypoProne,
-    /// Real words that are one slip from those.
-    NoTypo,
+    /// Real words that are one slip from those, and compounds that are no stored thing: "alarm code".
+    Plain,
 }
 
 /// A set of roles.

@@ -12,9 +12,11 @@ pub(crate) const DETERMINER: Roles = Roles::of(&[Article, Mine, All, Next]);
 pub(crate) const PREPOSITION: Roles = Roles::of(&[Onto, OutOf, Link]);
 /// What may stand at the edge of a name without being a part of it.
 pub(crate) const SMALL: Roles = Roles::of(&[
-    Article, Mine, All, Next, Onto, OutOf, Off, Link, Filler, Thanks, Me, Pronoun, Glue, Added, Inverted,
-    Entry, Time,
+    Article, Mine, All, Next, Onto, OutOf, Off, Link, Filler, Thanks, Me, Pronoun, Glue, Added,
+    Inverted, Entry, Time, Removed, On,
 ]);
+/// How far after "timer" a bare length is its time, in parts.
+const MAX_LABEL: usize = 5;
 /// How far to look for a closing quote, in characters.
 const MAX_QUOTE: usize = 200;
 
@@ -31,7 +33,7 @@ impl Part {
 
     /// Whether the lexicon has nothing to say of it.
     pub(crate) fn is_plain(&self) -> bool {
-        self.roles == Roles::default() || self.is(NoTypo)
+        self.roles == Roles::default() || self.is(Plain)
     }
 }
 
@@ -59,7 +61,8 @@ impl<'a> Sentence<'a> {
         let mut sentence = Self { text, core: 0..parts.len(), parts };
         let start = sentence.skip(usize::from(sentence.opens_with_a_name()), PADDING | Wish);
         let is_kept = |at: &usize| !sentence.is(*at, Assistant | Thanks | Filler);
-        sentence.core = start..(start..sentence.parts.len()).rfind(is_kept).map_or(start, |at| at + 1);
+        sentence.core =
+            start..(start..sentence.parts.len()).rfind(is_kept).map_or(start, |at| at + 1);
         sentence
     }
 
@@ -72,8 +75,10 @@ impl<'a> Sentence<'a> {
         is_word
             && ((self.is(1, Wish | Want | Asking) && !self.is(1, Me))
                 || (self.is(1, Filler) && self.is(2, Add | Remove | Clear | Show | Move | Wish))
-                || (self.is(1, Inverted) && (self.is(1, Me) || self.is(2, Mine) || self.follows_mark(1)))
-                || (is_order && (self.follows_mark(1) || self.is(2, DETERMINER | Me | THING | CONTAINER))))
+                || (self.is(1, Inverted)
+                    && (self.is(1, Me) || self.is(2, Mine) || self.follows_mark(1)))
+                || (is_order
+                    && (self.follows_mark(1) || self.is(2, DETERMINER | Me | THING | CONTAINER))))
             && !when::is_errand(self.text)
             && !when::is_only_time(self.words(0..1))
     }
@@ -101,18 +106,19 @@ impl<'a> Sentence<'a> {
         Self::new(self.text, parts)
     }
 
-    /// Whether time words are no part of a name, as they are in "night shift" and "Friday Night Lights".
+    /// Whether time words are no part of a name, as they are in "morning run" and "room 7".
     fn says_when(&self, place: Range<usize>, is_faint: bool) -> bool {
-        let is_capital = |at: usize| self.words(at..at + 1).starts_with(char::is_uppercase);
-        let is_title = place.len() > 1
-            && self.parts.get(place.end).is_some_and(Part::is_plain)
-            && (place.start..=place.end).all(is_capital);
         // In "three alarms" the number counts them.
         let describes = self.is(place.end, THING | CONTAINER)
-            && (!self.is(place.end, Plural) || when::time_of_day(self.words(place.clone())).is_none());
+            && (!self.is(place.end, Plural)
+                || when::time_of_day(self.words(place.clone())).is_none());
         let ends_phrase = self.parts.get(place.end).is_none_or(|next| !next.is_plain());
         let is_introduced = place.start > 0 && self.is(place.start - 1, Onto | Alarm);
-        !is_title && (!is_faint || describes || (ends_phrase && is_introduced))
+        let is_length = || {
+            self.find(place.start.saturating_sub(MAX_LABEL)..place.start, Alarm).is_some()
+                && when::read_minutes(self.words(place.clone())).is_some()
+        };
+        !is_faint || describes || (ends_phrase && (is_introduced || is_length()))
     }
 
     pub(crate) fn is(&self, at: usize, roles: impl Into<Roles>) -> bool {
@@ -129,10 +135,10 @@ impl<'a> Sentence<'a> {
         self.find(0..self.parts.len(), roles).is_some()
     }
 
-    /// The first part from `at` on that has none of the roles.
+    /// The first part from `at` on that has none of the roles, or is a container, as "my tasks" is.
     pub(crate) fn skip(&self, at: usize, roles: impl Into<Roles>) -> usize {
         let (roles, end) = (roles.into(), self.parts.len());
-        (at..end).find(|at| !self.is(*at, roles)).unwrap_or(end)
+        (at..end).find(|at| !self.is(*at, roles) || self.is(*at, CONTAINER)).unwrap_or(end)
     }
 
     /// The parts as they were typed.
@@ -174,9 +180,15 @@ impl<'a> Sentence<'a> {
         Vec::from_iter(stretches).join(" ")
     }
 
+    /// The core from this part on.
+    pub(crate) fn after(&self, start: usize) -> String {
+        self.without(std::slice::from_ref(&(0..start)))
+    }
+
     /// The text from the core on.
     pub(crate) fn unpadded(&self) -> &'a str {
-        let start = self.parts.get(self.core.start).map_or(self.text.len(), |part| part.bytes.start);
+        let start =
+            self.parts.get(self.core.start).map_or(self.text.len(), |part| part.bytes.start);
         let opening = self.gap_before(self.core.start).rsplit([' ', ',', '\n']).next();
         self.text[start - opening.map_or(0, str::len)..].trim_start()
     }
@@ -224,6 +236,7 @@ fn quotation(text: &str) -> Option<usize> {
         '“' => '”',
         _ => return None,
     };
-    let mut ends = chars.take(MAX_QUOTE).filter(|(_, c)| *c == closer).map(|(at, c)| at + c.len_utf8());
+    let mut ends =
+        chars.take(MAX_QUOTE).filter(|(_, c)| *c == closer).map(|(at, c)| at + c.len_utf8());
     ends.find(|end| !text[*end..].starts_with(char::is_alphanumeric))
 }

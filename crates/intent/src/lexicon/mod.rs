@@ -17,8 +17,6 @@ words::lexicon! {
     REMEMBER_ALONE, MEMORY, HELP, EXPORT, FORGET_ME, FAMILY, EVENTS, SHOPPING, TOKENS, ABOUT_TOKENS, STATUS, SYNC,
     PREFERENCES, REMINDERS, TASKS, IDEAS, POSTS, JOURNAL, PLANS_TODAY, PLANS_TOMORROW,
     PLANS_THIS_WEEK, SEARCHING, ADDING_A_TASK, ADDING_TASKS,
-    /// Ends "add … to my to-do list".
-    TASK_LIST,
     ADDING_AN_IDEA, ADDING_A_POST, ADDING_TO_JOURNAL, FINISHING_A_TASK, DELETING_A_TASK,
     EDITING_A_TASK, FINDING_A_TASK, SETTING_THE_ZONE, REMEMBER,
     /// After "remember", these open no fact.
@@ -50,11 +48,11 @@ words::lexicon! {
     MOVE, MOVE_TO,
     /// Enough by themselves before a name.
     DELETE,
-    REMOVE, PAUSE, RESUME, SKIP, STOP_REMINDING, THE_REMINDER, REMINDER_NOUN, THE_EVENT,
+    RESUME, SKIP, STOPPING, STOP_REMINDING, THE_REMINDER, REMINDER_NOUN, THE_EVENT,
     BEFORE_A_NAME,
     /// These point at something, and name nothing.
     NO_NAME,
-    FROM_TASK_LIST, MARK, AS_DONE, REPORTING_DONE, DONE_WITH_A_NUMBER,
+    MARK, AS_DONE, REPORTING_DONE, DONE_WITH_A_NUMBER,
 
     // Items
     HIGH, MEDIUM, LOW, SECRET, LOW_IN_WORDS, MEDIUM_IN_WORDS, HIGH_IN_WORDS, DETAIL_CATEGORY,
@@ -67,16 +65,13 @@ words::lexicon! {
     /// With the words for "free", "we" and a day, all that a question about free time is made of.
     FREE_TIME_GLUE,
     NEXT, WEEK, WEEKEND, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY, QUESTION,
-    SHOWING,
-    /// With these, a question about a list asks for more than to see it.
-    CHANGING,
-    SHOPPING_LIST, TO_DO_LIST, REMINDER_LIST, CALENDAR,
+    SHOPPING_LIST,
 
     // Events
     ADDING_AN_EVENT,
     /// These open other requests too, so they need a time.
     SCHEDULING,
-    PUTTING, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
+    PUTTING, TITLED, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
 
     // Periods
     CALENDARS, THE_MONTH,
@@ -187,6 +182,8 @@ words::lexicon! {
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
     /// A note with these is an order about something that is stored.
     ORDERING,
+    /// Such orders that may follow the thing's name.
+    LATE_ORDER,
 
     // Offers to keep a statement
     /// These say nothing that could be kept or looked up.
@@ -198,7 +195,7 @@ words::lexicon! {
     WAKING, WRITING_DOWN,
 
     // Forwarded notices
-    SALUTATION, OPENING_A_NOTICE, BEFORE_A_NOTICES_DATE, CALLED_OFF_NEWS, MOVED_NEWS, RESUMING,
+    SALUTATION, OPENING_A_NOTICE, BEFORE_A_NOTICES_DATE, CALLED_OFF_NEWS, MOVED_NEWS, RESUMING, STARTING_OR_ENDING,
     /// The full stop after these ends no sentence.
     ABBREVIATION,
 }

@@ -1,5 +1,6 @@
 //! Wordings, through the crate's public API.
 
+mod docs;
 mod household;
 mod offers;
 mod summary;

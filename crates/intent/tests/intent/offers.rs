@@ -11,7 +11,11 @@ fn a_tap_keeps_the_words_without_their_opening() {
         (Keep::Task, "надо разобрать шкаф", "Task разобрать шкаф"),
         (Keep::Reminder, "remember to defrost the chicken", "remind defrost the chicken @NoTime"),
         (Keep::Reminder, "flight lands 6.40am on 19 jan", "remind flight lands @01-19 06:40"),
-        (Keep::Event, "I have a meeting with Al on Friday at 10am", "event meeting with Al @01-15 10:00"),
+        (
+            Keep::Event,
+            "I have a meeting with Al on Friday at 10am",
+            "event meeting with Al @01-15 10:00",
+        ),
         (Keep::Event, "jake sleepover saturday", "event jake sleepover @2027-01-16"),
         (Keep::Event, "the school play is on Friday at 6pm", "event school play @01-15 18:00"),
         (Keep::Event, "концерт", "event концерт @NoTime"),
@@ -50,8 +54,14 @@ const NOTICES: [(&str, &[&str]); 9] = [
         "Reminder: non-uniform day is Friday 15 January and the bake sale is on 22 January at 3pm.",
         &["non-uniform day @2027-01-15 1d", "bake sale @01-22 15:00"],
     ),
-    ("Football training on Tuesday is cancelled, back on 26 Jan", &["Football training @2027-01-26 1d"]),
-    ("Your appointment on 14 January at 10:30 has been moved to 21 January at 11:00", &["appointment @01-21 11:00"]),
+    (
+        "Football training on Tuesday is cancelled, back on 26 Jan",
+        &["Football training @2027-01-26 1d"],
+    ),
+    (
+        "Your appointment on 14 January at 10:30 has been moved to 21 January at 11:00",
+        &["appointment @01-21 11:00"],
+    ),
     ("Собрание переносится с 15 января на 22 января в 18:30", &["Собрание @01-22 18:30"]),
     (
         "NHS: Margaret Hill has an appointment on 23/02/2027 at 09:20 at Guy's Hospital. Reply CANCEL to cancel.",
@@ -63,10 +73,13 @@ const NOTICES: [(&str, &[&str]); 9] = [
 
 #[test]
 fn a_notice_gives_each_thing_that_is_to_come() {
-    let got = NOTICES.map(|(notice, _)| {
-        let plans = intent::dated_in(notice, moment()).into_iter();
-        Vec::from_iter(plans.map(|(_, plan)| summary::intent(&Intent::AddEvent(plan)).replacen("event ", "", 1)))
-    });
+    let got =
+        NOTICES.map(|(notice, _)| {
+            let plans = intent::dated_in(notice, moment()).into_iter();
+            Vec::from_iter(plans.map(|(_, plan)| {
+                summary::intent(&Intent::AddEvent(plan)).replacen("event ", "", 1)
+            }))
+        });
     assert_eq!(got, NOTICES.map(|(_, wanted)| wanted));
 }
 

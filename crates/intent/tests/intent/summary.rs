@@ -41,7 +41,9 @@ pub(crate) fn intent(intent: &Intent) -> String {
         Intent::Change(Which::Named(name, sorts), what) => {
             format!("{} {name} {sorts:?}", order(what))
         }
-        Intent::Change(Which::Described(some), what) => format!("{} {}", order(what), described(some)),
+        Intent::Change(Which::Described(some), what) => {
+            format!("{} {}", order(what), described(some))
+        }
         Intent::Show(View::Described(some)) => format!("Show {}", described(some)),
         Intent::Change(which, what) => format!("{} {which:?}", order(what)),
         Intent::Answer(Answer::Time(read)) => format!("answer {}", time(read)),

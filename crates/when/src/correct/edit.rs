@@ -4,7 +4,9 @@ use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    as_correction, numbers::Numbers, range, revise_day, revise_schedules,
+    as_correction,
+    numbers::Numbers,
+    range, revise_day, revise_schedules,
     words::{Wish, wish},
 };
 use crate::{
@@ -43,7 +45,9 @@ impl Edit {
 
     /// A new time where one is awaited, as after "move it to". It may be worded as a correction too.
     pub fn of_time(text: &str, moment: Moment) -> Option<Self> {
-        if let Some(edit) = Self::of_numbers(text, moment).or_else(|| Self::of_range(text, moment, true)) {
+        if let Some(edit) =
+            Self::of_numbers(text, moment).or_else(|| Self::of_range(text, moment, true))
+        {
             return Some(edit);
         }
         let order = DateOrder::at(moment);
@@ -61,8 +65,16 @@ impl Edit {
 
     /// The same days, at another hour.
     pub fn at(time: NaiveTime) -> Self {
-        let new = vec![Piece::Clock(Clock::exactly(time))];
-        let words = time.format("%H:%M").to_string();
+        Self::to(Piece::Clock(Clock::exactly(time)), time.format("%H:%M").to_string())
+    }
+
+    /// The same hour, on another day.
+    pub fn on(day: NaiveDate) -> Self {
+        Self::to(Piece::Day(Day::Exact(day)), day.to_string())
+    }
+
+    fn to(piece: Piece, words: String) -> Self {
+        let new = vec![piece];
         Self {
             wish: Wish::Restate { new, denied: Vec::new(), end: None },
             words,

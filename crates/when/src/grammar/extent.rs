@@ -16,7 +16,7 @@ use crate::{
     MonthDay,
     lexicon::Sense,
     spec::{Day, Month, Period, Piece, Span, Unit, Which},
-    token::Token,
+    token::{Kind, Token},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,10 @@ pub(crate) fn extents(tokens: &[Token]) -> Vec<(Range<usize>, Extent)> {
     let (mut found, mut at) = (Vec::new(), 0);
     while at < tokens.len() {
         let mut c = Cursor::new(tokens, at);
-        let extent = (!is_inside_word(tokens, at)).then(|| extent(&mut c)).flatten();
+        let may_begin = !tokens[at].senses.is_empty()
+            || tokens[at].kind != Kind::Word
+            || tokens[at].is_russian();
+        let extent = (may_begin && !is_inside_word(tokens, at)).then(|| extent(&mut c)).flatten();
         match extent.filter(|_| !cuts_number(tokens, c.at)) {
             Some(extent) => {
                 found.push((at..c.at, extent));

@@ -25,7 +25,8 @@ pub(super) const ENTRIES: Entries = &[
         {dont|do not|never} let {me|us} forget, {dont|do not} forget, {make sure|so} i {dont forget|do not forget|remember}, \
         help me {remember|not forget|not to forget}, i {mustnt|must not|cant|shouldnt} forget, reminding me, \
         {give me|give us|gimme|gimmie|giz|send me|send us|shoot me|drop me} a {|quick |little }{nudge|ping|shout|heads up|heads-up|poke|buzz|prod|bell|holler|yell}, \
-        {prod|holler at|yell at|shout at|hassle|chase|badger} me, jog my memory, {dont|do not} lemme forget, {i need to|need to|must|gotta|i have to} remember to"),
+        {prod|holler at|yell at|shout at|hassle|chase|badger} me, jog my memory, {dont|do not} lemme forget, {i need to|need to|must|gotta|i have to} remember to, \
+        {i need|i want|id like|i would like} to be reminded, help me to remember"),
     (Verb(V::Set), "{set|set up|setup|add|create|make|put|put in|schedule|need|want|id like|get|have} {a |an |another |a new |}{reminder|remider|remainder|alarm|timer|alert}, \
         {set me|give me|give us|gimme|send me|make me|shoot me|drop me|pop in|stick in} {a|an} {reminder|alarm}, new reminder, \
         set {|two |2 |three |3 }{alarms|reminders}"),
@@ -108,6 +109,7 @@ pub(super) const ENTRIES: Entries = &[
     (OfWeekday(Fri), "friday's"),
     (OfWeekday(Sat), "saturday's"),
     (OfWeekday(Sun), "sunday's"),
+    (OfDayOffset(0), "today's, todays, tonight's"),
     (OfDayOffset(1), "tomorrow's, tomorrows"),
     (OfPart(P::Evening), "tonight's, tonights"),
     (OfPart(P::Night), "bedtime"),

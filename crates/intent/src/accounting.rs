@@ -5,7 +5,7 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Rule, Scene, Whom, addressing::opens_a_subject, deeds, grammar,
+    EventPlan, Intent, Mistake, Order, Rule, Scene, Whom, addressing::opens_a_subject, deeds, grammar,
     lexicon::*, shopping,
 };
 
@@ -34,6 +34,8 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
             judge(item.title.as_deref().is_some_and(points_elsewhere), false)
         }
         Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
+        // "Paid the nanny Friday 5pm" moves no event.
+        Intent::Change(_, Order::MoveSome(..)) => judge(REPORTING.strip(words).is_some(), false),
         Intent::Remember(fact) => of_fact(fact, words, scene.moment),
         Intent::Buy { .. } | Intent::List(..) => shopping::account(intent, words),
         // "Watered the plants at 8am" has happened.
@@ -127,7 +129,8 @@ fn of_note(subject: &str, text: &str) -> Account {
         UNTIL.splits(text).any(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
             && !opens_a_subject(subject);
     judge(
-        [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues)),
+        [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues))
+            || about.contain(LATE_ORDER),
         gives_hours || about.start_with(TELL),
     )
 }

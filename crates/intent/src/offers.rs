@@ -10,13 +10,10 @@ use words::Words;
 pub use self::notices::dated_in;
 use crate::{
     Intent, ItemWords, Keep, Scene,
-    cutting::{tidy, trim},
+    cutting::tidy,
     events,
     grammar::{CONTAINER, Role::*, Sentence},
-    lexicon::{
-        ARTICLE, BEFORE_A_DATE, FETCHING, INTENDING, REMEMBER, REPORTING, WAKING, WE_HAVE,
-        WRITING_DOWN,
-    },
+    lexicon::{ARTICLE, FETCHING, INTENDING, REMEMBER, REPORTING, WAKING, WRITING_DOWN},
     shopping,
 };
 
@@ -41,9 +38,15 @@ pub(crate) fn likeliest(text: &str, scene: &Scene) -> Vec<Keep> {
             &[Keep::Reminder, Keep::Task]
         }
         () if sentence.has(TaskList | Task) => &[Keep::Task, Keep::Reminder],
-        () if sentence.has(Alarm | Reminder) => &[Keep::Reminder, Keep::Task, Fact],
+        () if sentence.has(Alarm | Reminder) || (sentence.has(Remind) && !is_errand) => {
+            &[Keep::Reminder, Keep::Task, Fact]
+        }
         () if is_errand && is_timed => &[Keep::Reminder, Keep::Task, Keep::Event],
-        () if FETCHING.strip(words).is_some() && is_short && !sentence.has(Definite) => {
+        () if FETCHING.strip(words).is_some()
+            && is_short
+            && !sentence.has(Definite)
+            && ARTICLE.strip(FETCHING.skip(words)).is_none() =>
+        {
             &[Goods, Keep::Task]
         }
         () if is_errand => &[Keep::Task, Keep::Reminder],
@@ -84,14 +87,7 @@ pub fn kept_as(keep: Keep, text: &str, moment: Moment) -> Intent {
             },
             reading => reading,
         }),
-        Keep::Event => match events::add(WE_HAVE.skip(words), moment) {
-            Intent::AddEvent(mut plan) => {
-                let title = trim(BEFORE_A_DATE, &plan.title);
-                plan.title = if title.is_empty() { &plan.title } else { title }.to_owned();
-                Intent::AddEvent(plan)
-            }
-            other => other,
-        },
+        Keep::Event => events::add_stated(words, moment),
         Keep::Task => Intent::AddItem(Kind::Task, ItemWords::read(Kind::Task, words, moment)),
         Keep::Goods => {
             let names = shopping::split(ARTICLE.skip(FETCHING.skip(words)));

@@ -11,7 +11,7 @@ use crate::{
     grammar::{self, Cursor, Hold, Mention},
     lexicon::Sense,
     resolve::readings,
-    spec::{DAY, HOUR, Part, Piece, Slot, fills},
+    spec::{DAY, Day, HOUR, Part, Piece, Slot, fills},
     token::{Token, tokenize, tokenize_with},
 };
 
@@ -82,7 +82,7 @@ impl Filter {
             Dates::Until { day, .. } => Days { first: today, last: day },
         });
         // "Tonight" is no date, though it names one.
-        let is_today = !repeats && pieces.contains(&Piece::Day(crate::spec::Day::Offset(0)));
+        let is_today = !repeats && pieces.contains(&Piece::Day(Day::Offset(0)));
         let days = days.or(is_today.then(|| Days::one(today)));
         let hours = match stretch {
             Some(Stretch { start, end, .. }) => vec![(start, end)],
@@ -99,7 +99,13 @@ impl Filter {
 
 fn hours(tokens: &[Token], pieces: &[Piece]) -> Vec<(NaiveTime, NaiveTime)> {
     let time = |seconds: i64| NaiveTime::MIN + TimeDelta::seconds(seconds);
-    let has = |sense| (0..tokens.len()).any(|at| Cursor::new(tokens, at).sees(&[sense]));
+    // The word has to stand right before the hour.
+    let has = |sense| {
+        (0..tokens.len()).any(|at| {
+            let mut c = Cursor::new(tokens, at);
+            c.eat(sense) && grammar::clock(&mut c).is_some()
+        })
+    };
     let part = pieces.iter().find_map(|piece| match piece {
         Piece::Part(part) => Some(*part),
         _ => None,

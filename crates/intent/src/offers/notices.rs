@@ -142,7 +142,10 @@ fn plan(clause: &str, moment: Moment) -> Option<EventPlan> {
 fn untimed(words: &str) -> String {
     let (mut kept, mut start) = (Vec::new(), 0);
     for time in when::time_words(words).into_iter().filter(|time| !time.is_faint) {
-        kept.push(trim_end(BEFORE_A_NOTICES_DATE, &words[start..time.bytes.start]));
+        // The time grammar takes the verb of "term starts on Monday" too.
+        let date = STARTING_OR_ENDING.strip(&words[time.bytes.clone()]);
+        let end = date.map_or(time.bytes.start, |date| time.bytes.end - date.len());
+        kept.push(trim_end(BEFORE_A_NOTICES_DATE, &words[start..end]));
         start = time.bytes.end;
     }
     // What a comma sets off after the date is a detail.

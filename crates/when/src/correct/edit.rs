@@ -65,8 +65,16 @@ impl Edit {
 
     /// The same days, at another hour.
     pub fn at(time: NaiveTime) -> Self {
-        let new = vec![Piece::Clock(Clock::exactly(time))];
-        let words = time.format("%H:%M").to_string();
+        Self::to(Piece::Clock(Clock::exactly(time)), time.format("%H:%M").to_string())
+    }
+
+    /// The same hour, on another day.
+    pub fn on(day: NaiveDate) -> Self {
+        Self::to(Piece::Day(Day::Exact(day)), day.to_string())
+    }
+
+    fn to(piece: Piece, words: String) -> Self {
+        let new = vec![piece];
         Self {
             wish: Wish::Restate { new, denied: Vec::new(), end: None },
             words,

@@ -2,7 +2,7 @@
 
 pub(crate) mod verbs;
 
-use memory::facts::household::is_person;
+use memory::facts::household::{Kin, is_person};
 use sanitize::Clean;
 use words::Words;
 
@@ -142,6 +142,8 @@ fn reported(text: &str, scene: &Scene) -> Option<Deed> {
 pub(crate) fn opens_a_question(words: &Words) -> bool {
     let mut each = words.each();
     let (Some(first), Some(second)) = (each.next(), each.next()) else { return false };
+    // "Has my husband…", unlike "did my taxes".
+    let names_someone = each.next().is_some_and(|third| POSSESSIVE.is(second) && (is_person(third) || Kin::of_word(third).is_some()));
     let has_subject = || {
         infinitives(second).is_empty()
             && !DOSE_HAD.is(second)
@@ -151,7 +153,7 @@ pub(crate) fn opens_a_question(words: &Words) -> bool {
     WHETHER.is(second)
         || DEED_IS.is(first)
         || DEED_WHO.is(first)
-        || (DID.is(first) && (THE_SPEAKER.is(second) || has_subject() || words.contain(DEED_BEEN)))
+        || (DID.is(first) && (THE_SPEAKER.is(second) || names_someone || has_subject() || words.contain(DEED_BEEN)))
 }
 
 /// "Did Mum take her pills?", "is the rent paid", «выпила ли мама таблетки», «кота покормили?».

@@ -106,7 +106,7 @@ pub async fn list(tx: &mut Tx, person: &Audience) -> Result<Vec<Dialog>> {
 /// preferences and no history, and nothing can be logged in it.
 pub async fn blank(tx: &mut Tx, person: &Audience) -> Result<Audience> {
     sqlx::query_as(
-        "SELECT 0::bigint AS history, 'dialog' AS kind, false AS terminal_is_open, space, person, family, guard, epoch,
+        "SELECT 0::bigint AS history, 'dialog' AS kind, false AS terminal_is_open, space, person, family, couple, guard, epoch,
                 chat_id, name, language_code, is_owner, access, blocked
          FROM audiences WHERE history = $1",
     )

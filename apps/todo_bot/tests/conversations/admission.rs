@@ -32,7 +32,7 @@ async fn an_invitation_admits_one_person_who_can_be_removed() {
     ann.ask(&format!("/start {code}")).await.has("not for you");
 
     carol.ask(&format!("/start {code}")).await.has("Hello");
-    ann.hears().await.has("Carol (21) has joined");
+    ann.hears().await.has("Carol has joined");
     dave.say(&format!("/start {code}"));
     dave.next_event().await.has("private assistant");
     assert_eq!(world.tables_holding(&code).await, [""; 0]);

@@ -148,7 +148,7 @@ async fn bad_settings_are_all_named_and_no_secret_is_shown() {
 
 #[tokio::test]
 async fn understand_prints_each_request_with_its_rule_and_its_words() {
-    let texts = ["buy milk and remind me at 6pm to cook", "cancel the dentist", "nice weather"];
+    let texts = ["buy milk and remind me at 6pm to cook", "cancel the dentist", "zzz"];
     let lines = texts.map(|text| json!({"text": text, "now": "2027-01-13T10:00:00Z"}).to_string());
     let output = Home::new().succeed(&["understand"], &lines.join("\n")).await;
     let intents = |line| serde_json::from_str::<Value>(line).unwrap()["intents"].take();

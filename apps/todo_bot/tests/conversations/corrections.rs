@@ -32,7 +32,7 @@ async fn a_reply_picks_which_one_is_meant() {
     let apples = ann.hears().await;
     ann.ask("remind me tomorrow at 9am about pears").await;
     ann.ask("cancel that").await.has("Deleted: pears");
-    ann.ask("cancel that").await.lacks("apples");
+    ann.ask("cancel that").await.has("Which one");
     ann.reply(apples.message_id, "make it 11am");
     ann.hears().await.has("apples\nThursday, 14 January, 11:00");
     ann.ask("remind me tomorrow at 9am about plums").await;
@@ -157,7 +157,7 @@ async fn it_reaches_past_a_delivery_but_not_past_another_answer() {
     let deleted = ann.ask("cancel that").await.has("Deleted: run");
     ann.tap(&deleted, "Undo").await.has("Restored: run\nThursday, 14 January, 09:00");
     ann.ask("/prefs").await;
-    ann.ask("cancel that").await.lacks("run");
+    ann.ask("cancel that").await.has("Which one");
     world.advance_to("01-14 09:00").await;
     ann.hears().await.has("⏰ run");
 

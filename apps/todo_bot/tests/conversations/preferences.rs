@@ -91,7 +91,7 @@ async fn help_tells_only_owners_what_is_missing_and_the_menu_has_both_languages(
     let menus = world.telegram.requests("setMyCommands");
     assert_eq!(
         menus.iter().map(|menu| menu["commands"].as_array().unwrap().len()).collect::<Vec<_>>(),
-        [9, 9]
+        [10, 10]
     );
     assert_eq!(menus[1]["language_code"], "ru");
 }

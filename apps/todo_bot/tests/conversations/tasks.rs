@@ -130,7 +130,7 @@ async fn a_date_that_a_task_cannot_take_is_pointed_out() {
     let world = World::plain().await;
     let ann = world.ann();
     ann.ask("/addtask prepare for Monday meeting").await.has("added: prepare for Monday meeting");
-    ann.ask("/addtask gym every monday").await.has("can't repeat");
+    ann.ask("/addtask gym every monday").await.has("🔁 every Monday");
     ann.ask("/addtask pay rent on february 30").await.has("no such date");
     ann.ask("move it to Friday").await.has("Friday, 15 January");
 }

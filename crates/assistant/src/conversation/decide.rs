@@ -81,7 +81,7 @@ pub(super) async fn decide(
         Intent::Relation(kin, member) => Action::Relate(kin, Some(member)),
         Intent::Dose(words, at) => Action::Memory(MemoryAction::Dose(words, at)),
         Intent::Offer(keeps) => {
-            return offers::statement(session, &input.text, keeps).await.map(Decision::from);
+            return offers::statement(session, &input.text, keeps).await.map(or_pass);
         }
         Intent::Greeting => return Ok(Reply::new(t.hello()).about(Topic::Aside).into()),
         Intent::Remember(words) => {

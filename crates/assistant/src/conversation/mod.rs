@@ -96,24 +96,24 @@ async fn respond_in(
     context: &Context,
 ) -> Result<Option<Reply>> {
     let parses = intent::read(&input.text, &context.scene(session, input));
+    let mut reply = None;
     for parse in parses {
-        if let Some(reply) = follow(session, input, context, parse).await? {
-            return Ok(Some(reply));
+        let is_last_resort = parse.rule.is_last_resort();
+        reply = follow(session, input, context, parse).await?;
+        if reply.is_some() && !is_last_resort {
+            return Ok(reply);
         }
     }
-    if input.text.is_empty() && input.forwarded_text().is_empty() {
+    if reply.is_none() && input.text.is_empty() && input.forwarded_text().is_empty() {
         return Ok(Some(Reply::new(session.texts().only_text())));
     }
-    if let Some(question) = &context.question
-        && intent::may_be_another_try(
-            &input.text,
-            question.pending.asked(),
-            session.settings().model.is_some(),
-        )
+    let asks_anew = reply.as_ref().is_some_and(render::is_question);
+    if let Some(question) = context.question.as_ref().filter(|_| !asks_anew)
+        && intent::may_be_another_try(&input.text, question.pending.asked(), session.settings().model.is_some())
     {
         questions::keep_fresh(session, question.id).await?;
     }
-    Ok(None)
+    Ok(reply)
 }
 
 /// `None` if the parse is tentative and finds nothing to act on.

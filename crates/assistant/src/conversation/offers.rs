@@ -20,11 +20,15 @@ const MAX_DATES: usize = 30;
 /// What comes sooner is a timer rather than an appointment.
 const MIN_AHEAD: TimeDelta = TimeDelta::hours(2);
 
+/// `None` if the words may not wait in the database: memory is off, or a secret is masked in them.
 pub(super) async fn statement(
     session: &mut Session,
     words: &Clean,
     keeps: Vec<Keep>,
-) -> Result<Reply> {
+) -> Result<Option<Reply>> {
+    if !session.prefs().chat_memory || words.has_mask() {
+        return Ok(None);
+    }
     let t = session.texts();
     let label = |keep: &Keep| match keep {
         Keep::Reminder => t.as_reminder(),
@@ -37,9 +41,9 @@ pub(super) async fn statement(
     let pending =
         Pending::Statement { words: words.clone(), keeps, said_at: session.source().sent_at };
     let buttons = questions::offer(session, pending, labels).await?;
-    Ok(Reply::new(t.keep_this_as())
+    Ok(Some(Reply::new(t.keep_this_as())
         .rows(buttons.chunks(2).map(<[_]>::to_vec))
-        .then_maybe(render::closed_notice(session)))
+        .then_maybe(render::closed_notice(session))))
 }
 
 /// Under a reminder that was made of words with no request in them, such as "dentist Thursday 4pm".
@@ -51,7 +55,7 @@ pub(super) async fn event_instead(
     let Some(Change::Reminder(reminder, ReminderChange::Added)) = outcome.change() else {
         return Ok(Vec::new());
     };
-    if reminder.next_at.is_none_or(|at| at - session.now() < MIN_AHEAD) {
+    if words.has_mask() || reminder.next_at.is_none_or(|at| at - session.now() < MIN_AHEAD) {
         return Ok(Vec::new());
     }
     let pending = Pending::AsEvent {
@@ -93,7 +97,7 @@ pub(super) async fn dates(
         session.texts(),
         intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone }),
     );
-    if found.len() < 2 {
+    if found.len() < 2 || !session.prefs().chat_memory {
         return Ok(None);
     }
     let line = |(place, (words, _)): (usize, &(Clean, _))| {

@@ -75,7 +75,7 @@ pub(crate) async fn outcomes(session: &mut Session, outcomes: Vec<Outcome>) -> R
     Ok(reply.or_about(Topic::Talk).about(Topic::Undo(id)))
 }
 
-fn is_question(reply: &Reply) -> bool {
+pub(crate) fn is_question(reply: &Reply) -> bool {
     Topic::all_of(&reply.message.about).any(|topic| matches!(topic, Topic::Question(_)))
 }
 

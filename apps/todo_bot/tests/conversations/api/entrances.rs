@@ -35,7 +35,7 @@ const THINGS: [(Thing, &str, bool); 8] = [
     (Thing::Fact, "наша квартира в залоге", false),
     (Thing::Event, "family picnic", true),
     (Thing::Event, "blood test at the family clinic", false),
-    (Thing::Purchase, "сметану", true),
+    (Thing::Purchase, "кефир", true),
     (Thing::Purchase, "morning after pill", false),
     (Thing::Purchase, "nicotine patches", false),
 ];

@@ -69,7 +69,7 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
         "are we out of gluten free bread?",
         "schedule is packed tomorrow",
     ] {
-        ann.ask(talk).await.has("didn't catch");
+        ann.ask(talk).await.has("nothing on that");
     }
 }
 
@@ -108,7 +108,7 @@ async fn a_day_without_a_time_is_asked_about_and_other_requests_are_left_alone()
     boris.ask("запиши стоматолога на пятницу").await.has("Во сколько?");
     boris.ask("в 16:30").await.has("стоматолога").has("15 января, 16:30–17:30");
     boris.ask("запиши задачу купить лампу завтра").await.lacks("событие");
-    boris.ask("запиши мой номер").await.has("Не понял");
+    boris.ask("запиши мой номер").await.has("не сохранил");
     boris
         .ask("Запиши стрижку на 20 января на 11:30 на полтора часа")
         .await

@@ -90,7 +90,7 @@ async fn forget_shows_the_agenda_and_deletes_it_only_when_told_to() {
         .has("• Борис: feed the quokkas")
         .has("Tasks and entries\n• brush the quokka\n")
         .has("Events\n• 👪 quokka show")
-        .has("Shopping list\n• 👪 quokka food")
+        .has("Lists\n• 👪 quokka food")
         .lacks("hide");
     assert_eq!(labels(&preview), ["Forget", "Forget, and delete those too", "Cancel"]);
     ann.tap(&preview, "Forget").await.lacks("deleted");

@@ -80,7 +80,7 @@ async fn the_planner_reminds_another_only_if_asked_to_or_after_a_yes() {
         world.model.script(Kind::Planner, Reply::call("remind_other", arguments));
     };
     errand("fetch the parcel");
-    ann.ask("could you get Boris to fetch the parcel?").await.has("I'll remind Борис");
+    ann.ask("could you nudge Boris to fetch the parcel?").await.has("I'll remind Борис");
     errand("the overdraft");
     let offer = ann.ask("I must face Boris about the overdraft").await.has("Whom shall I remind?");
     assert_eq!(labels(&offer), ["Борис", "Only me", "Cancel"]);

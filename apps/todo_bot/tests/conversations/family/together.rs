@@ -103,7 +103,7 @@ async fn presents_and_dated_purchases_stay_off_the_list() {
     boris.ask("купи подарок жене").await.has("Похоже на подарок");
     boris.ask("купи цветы Анне").await.has("Похоже на подарок");
     boris.ask("купить билеты завтра").await.has("билеты");
-    boris.ask("купил слона").await.has("Не понял");
+    boris.ask("купил слона").await.has("не сохранил");
     ann.ask("/shopping").await.has("empty");
     boris.ask("/list").await.has("купить подарок жене");
 }
@@ -119,7 +119,7 @@ async fn talk_about_buying_leaves_the_list_alone() {
         "I got tea all over my laptop",
         "я купила бы печенье",
     ] {
-        boris.ask(talk).await.has("Не понял");
+        boris.ask(talk).await.has("не сохранил");
     }
     for (request, name) in [("добавь масло в список", "масло"), ("buy everything", "everything")]
     {

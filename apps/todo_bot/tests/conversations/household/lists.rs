@@ -29,7 +29,7 @@ async fn a_list_is_made_by_use_and_is_mine_until_i_share_it() {
     let deleted = ann.ask("delete the holiday list").await.has("Deleted the list");
     ann.tap(&deleted, "Undo").await.has("sunscreen").has("hats");
     ann.tell("clear the holiday list").await.has("sunscreen, hats");
-    ann.ask("show the film list").await.has("no list called \"films\"");
+    ann.ask("show my film list").await.has("no list called \"films\"");
     world.advance(NEWS_WAIT).await;
     boris.hears_all().await.pop().unwrap().has("пока пусто");
 }

@@ -63,10 +63,10 @@ async fn reminders_and_events_take_the_days_and_hours_that_were_said() {
         ("/addtask a monday meeting at 1 pm", "Monday, 18 January, 13:00"),
         ("/addtask call Bob tomorrow for 7 p.m.", "call Bob\nThursday, 14 January, 19:00"),
         ("/addtask give at 9am .5 mg", "give .5 mg"),
-        ("/addtask run mon wed fri at 6pm", "A task can't repeat"),
-        ("/addtask pay rent by the 25th each month", "A task can't repeat"),
-        ("/addtask antibiotics at 8am and 8pm for 7 days", "A task can't repeat"),
-        ("/addtask antibiotics at 8am for 7 days", "A task can't repeat"),
+        ("/addtask run mon wed fri at 6pm", "can't repeat like that"),
+        ("/addtask pay rent by the 25th each month", "🔁"),
+        ("/addtask antibiotics at 8am and 8pm for 7 days", "can't repeat like that"),
+        ("/addtask antibiotics at 8am for 7 days", "can't repeat like that"),
     ] {
         ann.ask(said).await.has(confirmed);
     }

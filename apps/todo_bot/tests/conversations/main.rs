@@ -30,6 +30,7 @@ mod snapshots;
 mod statements;
 mod storage;
 mod survival;
+mod talk;
 mod tasks;
 mod times;
 mod undo;

@@ -7,7 +7,7 @@ use crate::{
     Count, Description, Intent, Order, Scene, Sort, View, Which,
     grammar::{PADDING, Role::*, SMALL, Sentence, THING},
     lexicon::{
-        DISMISSAL, EXTEND, LATE_ORDER, NO_CONTENT, NO_NOTICES, RENAME, SHORTEN, SKIP,
+        DISMISSAL, EXTEND, FORGET, LATE_ORDER, NO_CONTENT, NO_NOTICES, RENAME, SHORTEN, SKIP,
         STOP_REMINDING, YES,
     },
     may_be_another_try, offers,
@@ -75,7 +75,7 @@ fn seeks(sentence: &Sentence) -> bool {
         && sentence.is(first + 1, Asking | Link | Mine | Definite)
         && !when::mentions_time(sentence.text);
     let changes = sentence.is(first, Remove | Move | Pause | Resume)
-        || [NO_NOTICES, STOP_REMINDING, SKIP, RENAME, EXTEND, SHORTEN]
+        || [FORGET, NO_NOTICES, STOP_REMINDING, SKIP, RENAME, EXTEND, SHORTEN]
             .into_iter()
             .any(|verbs| verbs.strip(sentence.unpadded()).is_some())
         || Words::of(sentence.text).contain(LATE_ORDER);

@@ -12,7 +12,7 @@ use crate::{
     lexicon::Sense,
     resolve::readings,
     spec::{DAY, Day, HOUR, Part, Piece, Slot, fills},
-    token::{Token, tokenize, tokenize_with},
+    token::{Kind, Token, tokenize, tokenize_with},
 };
 
 /// Words that speak of time.
@@ -47,7 +47,16 @@ pub fn time_words(text: &str) -> Vec<TimeWords> {
     let mentions = mentions.map(|one| (bytes(&one.tokens), one.hold == Hold::Faint));
     let extents = grammar::extents(&tokens).into_iter().map(|(place, _)| (bytes(&place), false));
     let hours = Stretch::find(text, Usually::ByDay).map(|stretch| (Some(stretch.words), false));
-    let all = mentions.chain(extents).chain(hours);
+    // Before a noun, as in "a 20 minute countdown", a length is no mention.
+    let lengths = (0..tokens.len()).filter(|at| {
+        matches!(tokens[*at].kind, Kind::Number(_))
+            || tokens[*at].means(|sense| matches!(sense, Sense::Cardinal(_)))
+    });
+    let lengths = lengths.filter_map(|at| {
+        let mut c = Cursor::new(&tokens, at);
+        grammar::span(&mut c).filter(|span| !span.has_days()).map(|_| (bytes(&(at..c.at)), true))
+    });
+    let all = mentions.chain(extents).chain(hours).chain(lengths);
     let mut all = Vec::from_iter(
         all.filter_map(|(bytes, is_faint)| Some(TimeWords { bytes: bytes?, is_faint })),
     );

@@ -99,7 +99,10 @@ pub(super) fn by_noun(sentence: &Sentence, scene: &Scene) -> Option<Intent> {
     if sentence.is(noun, Alarm | Reminder) {
         // "Set my alarm an hour earlier" moves it.
         let after = sentence.words(noun + 1..sentence.core.end);
-        when::Edit::of_correction(after, scene.moment).is_none().then_some(())?;
+        let is_shift = sentence.has(Mine | Definite)
+            && sentence.filter(false, scene.moment).hours.is_empty()
+            && when::Edit::of_correction(after, scene.moment).is_some();
+        (!is_shift).then_some(())?;
         return reminder(sentence, verb, noun, scene);
     }
     // "Make the meeting shorter", "start a meeting", "I need a meeting room".

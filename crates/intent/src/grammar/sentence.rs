@@ -15,7 +15,7 @@ pub(crate) const SMALL: Roles = Roles::of(&[
     Article, Mine, All, Next, Onto, OutOf, Off, Link, Filler, Thanks, Me, Pronoun, Glue, Added,
     Inverted, Entry, Time, Removed, On,
 ]);
-/// How far after "timer" a bare length is its time, in parts.
+/// How far from "timer" a bare length is its time, in parts.
 const MAX_LABEL: usize = 5;
 /// How far to look for a closing quote, in characters.
 const MAX_QUOTE: usize = 200;
@@ -115,10 +115,10 @@ impl<'a> Sentence<'a> {
         let ends_phrase = self.parts.get(place.end).is_none_or(|next| !next.is_plain());
         let is_introduced = place.start > 0 && self.is(place.start - 1, Onto | Alarm);
         let is_length = || {
-            self.find(place.start.saturating_sub(MAX_LABEL)..place.start, Alarm).is_some()
+            self.find(place.start.saturating_sub(MAX_LABEL)..place.end + MAX_LABEL, Alarm).is_some()
                 && when::read_minutes(self.words(place.clone())).is_some()
         };
-        !is_faint || describes || (ends_phrase && (is_introduced || is_length()))
+        !is_faint || describes || (ends_phrase && is_introduced) || is_length()
     }
 
     pub(crate) fn is(&self, at: usize, roles: impl Into<Roles>) -> bool {

@@ -40,12 +40,8 @@ pub(crate) fn sequel(first: &str, next: &str, scene: &Scene) -> Option<Intent> {
     let (moment, adds) = (scene.moment, next.is(verb, Add) && !next.is(verb, Weak));
     if first.is(last, Alarm) {
         // "…and set one for 8".
-        let next = next.with_times();
-        let is_timed =
-            (verb + 1..next.core.end).all(|at| next.is(at, Time | DETERMINER | Onto | Glue));
-        return when::read_time(&next.times(next.core.clone()), moment)
-            .filter(|_| adds && is_timed)
-            .map(Intent::AddReminder);
+        let time = next.after(next.skip(verb + 1, DETERMINER));
+        return when::read_time(&time, moment).filter(|_| adds).map(Intent::AddReminder);
     }
     let is_named = !words.is_empty() && !next.is(verb + 1, Pronoun);
     let is_of_tasks = first.is(last, TaskList);

@@ -1,4 +1,4 @@
-//! Adds a thing that is named by its container or by its noun: "throw mopping onto my to-do list",
+//! Adds a thing that is named by its container or by its noun: "pop weeding onto my to-do list",
 //! "start a 5 minute timer", «на завтра в 10 поставь встречу с Олей».
 
 use std::ops::Range;

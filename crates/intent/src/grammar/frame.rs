@@ -8,7 +8,7 @@ use super::{
 };
 use crate::lexicon::NONE_OF;
 
-/// Between a preposition and its container: "on my spring cleaning to-do list".
+/// Between a preposition and its container: "on my new garden to-do list".
 const MAX_MODIFIERS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -49,7 +49,7 @@ roles! {
     Finish, Move, Pause, Resume, Show, Remind,
     /// Opens a fact: "make a note that".
     Keep,
-    /// After the thing: "I want an alarm set".
+    /// After the thing: "I want a timer started".
     Added,
     Removed, Done,
     /// With a length of time, these ask for a timer.

@@ -134,7 +134,7 @@ fn strays(sentence: &Sentence, name: Option<&Range<usize>>) -> usize {
     places.filter(|at| is_telling(sentence, *at)).count()
 }
 
-/// "Next alarm", "meetings today", "I want my schedule": a noun with no verb, for things that exist.
+/// "Next timer", "appointments today", "I want my schedule": a noun with no verb, for things that exist.
 fn is_bare_name(sentence: &Sentence, name: Option<&Range<usize>>) -> bool {
     let start = sentence.skip(sentence.core.start, Want);
     let noun = sentence.skip(start, DETERMINER | Time | OtherList);
@@ -178,7 +178,7 @@ fn beside(sentence: &Sentence, noun: usize) -> Option<Range<usize>> {
     opening.map(|at| at + 1..noun).or_else(linked)
 }
 
-/// The name in "is vacuuming on my to-do list?", which ends where the container begins.
+/// The name in "is weeding on my to-do list?", which ends where the container begins.
 fn held(sentence: &Sentence, container: usize) -> Option<Range<usize>> {
     let start = sentence.skip(sentence.core.start, Show | PADDING | Not);
     // Only a question that takes yes or no names the thing.

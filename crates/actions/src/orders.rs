@@ -44,7 +44,13 @@ pub(crate) async fn obey(session: &mut Session, target: Target, order: Order) ->
                     confirm_each(session, &found, reach, order).await
                 }
                 // "Delete a reminder" has picked none, even if there is only one.
-                [thing] if wanted.count == Count::Next || wanted.name.is_some() || wanted.days.is_some() || wanted.hours.is_some() || !matches!(order, Order::Delete) => {
+                [thing]
+                    if wanted.count == Count::Next
+                        || wanted.name.is_some()
+                        || wanted.days.is_some()
+                        || wanted.hours.is_some()
+                        || !matches!(order, Order::Delete) =>
+                {
                     Box::pin(obey(session, Target::Thing(thing), within(thing, reach, order))).await
                 }
                 [first, ..] => which_one(session, &found, within(first, reach, order)).await,

@@ -95,10 +95,16 @@ pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
         };
     }
     match action {
-        Action::AddReminder(reading, origin) => work!(scheduling::add_reminder(session, reading, origin)),
-        Action::AddErrand(to, origin) => work!(addressing::add(session, to.whom, to.wording, origin)),
+        Action::AddReminder(reading, origin) => {
+            work!(scheduling::add_reminder(session, reading, origin))
+        }
+        Action::AddErrand(to, origin) => {
+            work!(addressing::add(session, to.whom, to.wording, origin))
+        }
         Action::PassOn(to, words) => work!(passing_on::send(session, &to, words)),
-        Action::Address(question, members) => work!(addressing::answer(session, *question, members)),
+        Action::Address(question, members) => {
+            work!(addressing::answer(session, *question, members))
+        }
         Action::AddEvent(plan) => work!(scheduling::add_event(session, plan, true)),
         Action::AddItem(kind, patch) => work!(typed_items::add(session, kind, patch)),
         Action::AddChore(words, doers) => work!(typed_items::add_chore(session, words, &doers)),
@@ -131,55 +137,53 @@ pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
 
 async fn on_item(session: &mut Session, id: ItemId, action: ItemAction) -> Result<Outcome> {
     match action {
-            ItemAction::Patch(patch) => typed_items::patch(session, id, *patch).await,
-            ItemAction::Stage(stage) => {
-                items::change(session, id, |fields| fields.stage = stage).await
-            }
-            ItemAction::Priority(priority) => {
-                items::change(session, id, |fields| fields.priority = priority).await
-            }
-            ItemAction::Secret(secret) => {
-                items::change(session, id, |fields| fields.secret = secret).await
-            }
-            ItemAction::Delete => items::delete(session, id).await,
+        ItemAction::Patch(patch) => typed_items::patch(session, id, *patch).await,
+        ItemAction::Stage(stage) => items::change(session, id, |fields| fields.stage = stage).await,
+        ItemAction::Priority(priority) => {
+            items::change(session, id, |fields| fields.priority = priority).await
+        }
+        ItemAction::Secret(secret) => {
+            items::change(session, id, |fields| fields.secret = secret).await
+        }
+        ItemAction::Delete => items::delete(session, id).await,
     }
 }
 
 async fn on_event(session: &mut Session, id: EventId, action: EventAction) -> Result<Outcome> {
     match action {
-            EventAction::MoveTo(at) => scheduling::move_event_to(session, id, at).await,
-            EventAction::Confirm => events::confirm(session, id).await,
-            EventAction::KeepIn(whose) => events::keep_in(session, id, whose).await,
-            EventAction::Delete => events::delete(session, id).await,
+        EventAction::MoveTo(at) => scheduling::move_event_to(session, id, at).await,
+        EventAction::Confirm => events::confirm(session, id).await,
+        EventAction::KeepIn(whose) => events::keep_in(session, id, whose).await,
+        EventAction::Delete => events::delete(session, id).await,
     }
 }
 
 async fn on_shopping(session: &mut Session, action: ShoppingAction) -> Result<Outcome> {
     match action {
-            ShoppingAction::Buy { names, dated } => {
-                purchases::buy(session, &names, dated.map(|words| *words)).await
-            }
-            ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
-            ShoppingAction::Remove(id) => goods::remove_one(session, id).await,
-            ShoppingAction::Tick(id, is_bought) => goods::tick(session, &[id], is_bought).await,
+        ShoppingAction::Buy { names, dated } => {
+            purchases::buy(session, &names, dated.map(|words| *words)).await
+        }
+        ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
+        ShoppingAction::Remove(id) => goods::remove_one(session, id).await,
+        ShoppingAction::Tick(id, is_bought) => goods::tick(session, &[id], is_bought).await,
     }
 }
 
 async fn on_memory(session: &mut Session, action: MemoryAction) -> Result<Outcome> {
     match action {
-            MemoryAction::Remember(words) => facts::remember(session, &words).await,
-            MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
-            MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
-            MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,
-            MemoryAction::NoteRoutines(sentences) => facts::note_routines(session, sentences).await,
-            MemoryAction::Learn(claims) => facts::learn_unasked(session, &claims).await,
-            MemoryAction::AddNote(kind, text) => facts::add_note(session, kind, &text).await,
-            MemoryAction::CloseNote(id) => facts::delete_note(session, id, Verb::Finished).await,
-            MemoryAction::DeleteNote(id) => facts::delete_note(session, id, Verb::Deleted).await,
-            MemoryAction::AskToForget(target) => forgetting::ask(session, target).await,
-            MemoryAction::Forget { target, shown, delete } => {
-                forgetting::forget(session, target, shown, &delete).await
-            }
+        MemoryAction::Remember(words) => facts::remember(session, &words).await,
+        MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
+        MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
+        MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,
+        MemoryAction::NoteRoutines(sentences) => facts::note_routines(session, sentences).await,
+        MemoryAction::Learn(claims) => facts::learn_unasked(session, &claims).await,
+        MemoryAction::AddNote(kind, text) => facts::add_note(session, kind, &text).await,
+        MemoryAction::CloseNote(id) => facts::delete_note(session, id, Verb::Finished).await,
+        MemoryAction::DeleteNote(id) => facts::delete_note(session, id, Verb::Deleted).await,
+        MemoryAction::AskToForget(target) => forgetting::ask(session, target).await,
+        MemoryAction::Forget { target, shown, delete } => {
+            forgetting::forget(session, target, shown, &delete).await
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Order, Rule, Scene, Whom, addressing::opens_a_subject, deeds, grammar,
-    lexicon::*, shopping,
+    EventPlan, Intent, Mistake, Order, Rule, Scene, Whom, addressing::opens_a_subject, deeds,
+    grammar, lexicon::*, shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -143,7 +143,9 @@ pub(crate) fn opens_a_question(words: &Words) -> bool {
     let mut each = words.each();
     let (Some(first), Some(second)) = (each.next(), each.next()) else { return false };
     // "Has my husband…", unlike "did my taxes".
-    let names_someone = each.next().is_some_and(|third| POSSESSIVE.is(second) && (is_person(third) || Kin::of_word(third).is_some()));
+    let names_someone = each.next().is_some_and(|third| {
+        POSSESSIVE.is(second) && (is_person(third) || Kin::of_word(third).is_some())
+    });
     let has_subject = || {
         infinitives(second).is_empty()
             && !DOSE_HAD.is(second)
@@ -153,7 +155,11 @@ pub(crate) fn opens_a_question(words: &Words) -> bool {
     WHETHER.is(second)
         || DEED_IS.is(first)
         || DEED_WHO.is(first)
-        || (DID.is(first) && (THE_SPEAKER.is(second) || names_someone || has_subject() || words.contain(DEED_BEEN)))
+        || (DID.is(first)
+            && (THE_SPEAKER.is(second)
+                || names_someone
+                || has_subject()
+                || words.contain(DEED_BEEN)))
 }
 
 /// "Did Mum take her pills?", "is the rent paid", «выпила ли мама таблетки», «кота покормили?».

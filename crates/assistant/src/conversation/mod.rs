@@ -109,7 +109,11 @@ async fn respond_in(
     }
     let asks_anew = reply.as_ref().is_some_and(render::is_question);
     if let Some(question) = context.question.as_ref().filter(|_| !asks_anew)
-        && intent::may_be_another_try(&input.text, question.pending.asked(), session.settings().model.is_some())
+        && intent::may_be_another_try(
+            &input.text,
+            question.pending.asked(),
+            session.settings().model.is_some(),
+        )
     {
         questions::keep_fresh(session, question.id).await?;
     }

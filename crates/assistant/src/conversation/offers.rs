@@ -41,9 +41,11 @@ pub(super) async fn statement(
     let pending =
         Pending::Statement { words: words.clone(), keeps, said_at: session.source().sent_at };
     let buttons = questions::offer(session, pending, labels).await?;
-    Ok(Some(Reply::new(t.keep_this_as())
-        .rows(buttons.chunks(2).map(<[_]>::to_vec))
-        .then_maybe(render::closed_notice(session))))
+    Ok(Some(
+        Reply::new(t.keep_this_as())
+            .rows(buttons.chunks(2).map(<[_]>::to_vec))
+            .then_maybe(render::closed_notice(session)),
+    ))
 }
 
 /// Under a reminder that was made of words with no request in them, such as "dentist Thursday 4pm".

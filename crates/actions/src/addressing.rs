@@ -146,7 +146,11 @@ pub(crate) async fn relate(
         Err(invalid) => return Ok(Refusal::InvalidPreference(invalid).into()),
     }
     // With a couple, things get a "Just us" button, which two people alone have no use for.
-    if kin == Kin::Partner && session.others().await?.len() > 1 {
+    // One that exists ends only when "just us" is next meant for another.
+    if kin == Kin::Partner
+        && session.audience.couple().is_none()
+        && session.others().await?.len() > 1
+    {
         couples::form(session).await?;
     }
     Ok(Change::Preference(PreferenceChange::Related { kin, name, key }).into())

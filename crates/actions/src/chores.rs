@@ -8,6 +8,7 @@ use db::Result;
 use intent::{Doers, ItemWords, Order};
 use memory::action_log::{Object, Verb};
 use people::{SpaceId, Whose};
+use sanitize::Clean;
 
 use crate::{
     Change, Choice, ChoreNews, ItemChange, ItemPatch, Outcome, Refusal, Session, Shown, Thing,
@@ -15,11 +16,16 @@ use crate::{
 };
 
 /// `None` if there is nobody to share it with, so that it is a plain task.
-async fn parts_for(session: &mut Session, doers: &Doers, asker: SpaceId) -> Result<Option<Parts>> {
+async fn parts_for(
+    session: &mut Session,
+    title: &str,
+    doers: &Doers,
+    asker: SpaceId,
+) -> Result<Option<Parts>> {
     let own = Parts::own(asker);
     let mut parts = match doers {
         Doers::Family => {
-            let whose = sharing::for_couple(session, "").await?.unwrap_or(Whose::Family);
+            let whose = sharing::for_couple(session, title).await?.unwrap_or(Whose::Family);
             Parts {
                 members: session.sharing(whose).await?.iter().map(|member| member.id).collect(),
                 doer: None,
@@ -45,13 +51,13 @@ pub(crate) async fn add(
     words: &ItemWords,
     doers: &Doers,
 ) -> Result<Option<Outcome>> {
-    let (Some(me), Some(_)) = (session.audience.speaker_id(), &words.title) else {
+    let (Some(me), Some(title)) = (session.audience.speaker_id(), &words.title) else {
         return Ok(None);
     };
     if session.is_closed() {
         return Ok(Some(Refusal::ClosedGroup.into()));
     }
-    let Some(parts) = parts_for(session, doers, me).await? else { return Ok(None) };
+    let Some(parts) = parts_for(session, title, doers, me).await? else { return Ok(None) };
     let mut fields = Fields::default();
     ItemPatch::from(words.clone()).apply(&mut fields, session.moment());
     if fields.title.is_bare_secret() {
@@ -106,7 +112,7 @@ pub(crate) async fn obey(
             (Parts { doer: Some(*doer), ..old }, ChoreNews::Handed)
         }
         Order::HandTo(doers) => {
-            let Some(new) = parts_for(session, doers, me).await? else {
+            let Some(new) = parts_for(session, &task.fields.title, doers, me).await? else {
                 return Ok(Some(Refusal::NobodyToHandTo.into()));
             };
             (
@@ -163,11 +169,11 @@ pub(crate) async fn fit_for(session: &mut Session, order: &Order) -> Result<Vec<
     Ok(all.iter().map(|copy| Thing::Item(copy.item.id)).collect())
 }
 
-/// An undo names the parts that it `expects` to find.
+/// An undo names the parts and the title that it `expects` to find.
 pub(crate) async fn reassign(
     session: &mut Session,
     id: ChoreId,
-    expects: Option<&Parts>,
+    expects: Option<(&Parts, &Clean)>,
     parts: &Parts,
     what: ChoreNews,
 ) -> Result<Outcome> {
@@ -176,7 +182,7 @@ pub(crate) async fn reassign(
     else {
         return Ok(Refusal::ItemGone.into());
     };
-    if expects.is_some_and(|expected| *expected != old) {
+    if expects.is_some_and(|expected| expected != (&old, &before.fields.title)) {
         return Ok(Refusal::ChangedSince.into());
     }
     let Some(after) = copies::write(session, id, &before, parts).await? else {
@@ -185,7 +191,7 @@ pub(crate) async fn reassign(
     copies::tell(session, Some(&before), Some(&after), what).await?;
     session.log(Verb::Changed, Object::Item, 0, &after.fields.title).await?;
     let new = after.chore.as_ref().map(|chore| chore.parts.clone()).unwrap_or_default();
-    session.on_undo(Reversal::Reassigned(id, Box::new([old, new])));
+    session.on_undo(Reversal::Reassigned(id, Box::new([old, new]), after.fields.title.clone()));
     Ok(Change::Item(after, ItemChange::Handed).into())
 }
 
@@ -220,8 +226,10 @@ pub(crate) async fn turns(session: &mut Session, name: Option<&str>) -> Result<O
             .map(|copy| copy.item),
     );
     tasks.retain(|task| {
-        let may_be_shown =
-            |parts: &Parts| !session.audience.is_group() || parts.members.len() == family.len();
+        let may_be_shown = |parts: &Parts| {
+            !session.audience.is_group()
+                || family.iter().all(|member| parts.members.contains(&member.id))
+        };
         !task.fields.stage.is_finished()
             && task
                 .shared()

@@ -76,6 +76,11 @@ pub(crate) async fn write(
             due,
             ..live.map(|live| live.fields.clone()).unwrap_or_default()
         };
+        // A secret task stays so in each new copy, and a restored copy stays as it was.
+        fields.secret |= live.is_none()
+            && copy.as_ref().map_or(task.fields.secret && task.shared().is_none(), |gone| {
+                gone.item.fields.secret
+            });
         // The boards in Notion are their keeper's, so of a shared task only the keeper's own copy goes there.
         fields.secret |= (parts.members.len() > 1 && keeper != Some(member.user_id))
             || (live.is_none_or(|live| live.fields.title != fields.title)
@@ -196,10 +201,17 @@ pub(crate) async fn tell(
 /// For someone about to leave the family. What they asked for or were to do stays among their own tasks.
 pub(crate) async fn on_leaving(session: &mut Session, leaver: &Chat) -> Result<()> {
     let (tx, audience, me) = (&mut session.tx, &leaver.audience, leaver.audience.speaker_id());
+    let rest = people::families::others(tx, audience).await?;
     for Stored { item, .. } in chores::copies(tx, audience).await? {
         let Some(chore) = &item.chore else { continue };
         chores::tie(tx, audience, item.id, None).await?;
-        chores::save(tx, audience, chore.id, &chore.parts.among(|one| Some(*one) != me)).await?;
+        chores::save(
+            tx,
+            audience,
+            chore.id,
+            &chore.parts.among(|one| rest.iter().any(|other| other.id == *one)),
+        )
+        .await?;
         if chore.parts.asker != me && chore.parts.doer != me {
             items::remove(tx, audience, item.id).await?;
         }

@@ -37,7 +37,7 @@ async fn reword(session: &mut Session, old: Event, new: Content) -> Result<Outco
     if added.iter().any(|text| text.is_bare_secret()) {
         return Ok(Refusal::OnlyASecret.into());
     }
-    if old.whose(&session.audience) == Whose::Family && !sharing::may_add(session, &added).await? {
+    if old.whose(&session.audience) != Whose::Own && !sharing::may_add(session, &added).await? {
         return Ok(Shown::Event(old, Some(Refusal::NotForTheFamily)).into());
     }
     events::change(session, old, new).await

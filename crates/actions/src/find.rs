@@ -9,11 +9,11 @@ use agenda::{
 };
 use db::Result;
 use intent::Sort;
-use words::Words;
+use words::{Phrases, Words};
 
 use crate::{
     Session, Thing,
-    lexicon::{AMOUNTS, ENDINGS, FILLERS},
+    lexicon::{AMOUNTS, ENDINGS, FILLERS, LIST},
 };
 
 /// Two forms of a word share at least so many letters.
@@ -73,6 +73,13 @@ pub(crate) fn is_whole_name(name: &str, own: &str) -> bool {
 /// A part of its name will do: "gifts" finds "gift ideas".
 pub(crate) fn is_name_of_list(name: &str, own: &str) -> bool {
     name.to_lowercase() == own.to_lowercase() || is_name_of(name, own)
+}
+
+/// Whether the `message` has one of these `determiners` before a list's `name`: "our packing list", «в мой список фильмов».
+pub(crate) fn is_called(message: &str, name: &str, determiners: Phrases) -> bool {
+    let message = Words::of(message);
+    let words = Vec::from_iter(message.each().filter(|word| !LIST.is(word)));
+    words.windows(2).any(|pair| determiners.is(pair[0]) && is_name_of(pair[1], name))
 }
 
 /// Whether more than half of the telling words of `name` are among the `own` words.

@@ -122,7 +122,12 @@ async fn clear_agenda(session: &mut Session, stems: &[String], chosen: &[Entry])
                 }
             }
             (Entry::List(id), false) => news::withdraw(session, About::NamedList(id)).await?,
-            (Entry::Reminder(_) | Entry::Errand(_) | Entry::Item(_), false) => {}
+            (Entry::Item(id), false) => {
+                if let Some(chore) = items::get(session, id).await?.and_then(|item| item.chore) {
+                    news::withdraw(session, About::Chore(chore.id)).await?;
+                }
+            }
+            (Entry::Reminder(_) | Entry::Errand(_), false) => {}
         }
     }
     history::forget(&mut session.tx, &session.chat.audience, stems).await?;

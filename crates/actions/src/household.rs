@@ -5,12 +5,14 @@ use chrono::{DateTime, Utc};
 use db::Result;
 use memory::facts::{
     self as stored, Claim, Fact,
-    household::{Dependant, is_dose_of},
+    household::{Dependant, Medicine, is_dose_of},
+    sharing::{is_delicate, is_secret},
 };
 use people::Whose;
 use sanitize::Clean;
+use words::Words;
 
-use crate::{Card, Outcome, Session, Shown, facts, sharing};
+use crate::{Card, Outcome, Session, Shown, facts, lexicon::AND, sharing};
 
 const DOSES_SHOWN: usize = 5;
 /// Parts a dose's own words from its time.
@@ -60,12 +62,22 @@ pub(crate) async fn record_dose(
         child.is_some_and(|child| child.is_named_in(own_words(dose), &all))
             && is_dose_of(own_words(dose), words, &all)
     });
+    // One more medicine in the same breath is a new matter.
+    let last = last.filter(|last| {
+        let is_known = |word: &str| {
+            Medicine::of_word(word) != Some(Medicine::Name)
+                || is_dose_of(own_words(last), word, &all)
+        };
+        let said = Words::of(words);
+        said.each().all(is_known)
+            && !said.contain(AND)
+            && (!is_delicate(words) || is_delicate(own_words(last)))
+    });
     let whose = match (sharing::for_couple(session, words).await?, last) {
         (Some(whose), _) => whose,
         _ if session.audience.is_group() => Whose::Family,
         (None, Some(last))
-            if sharing::is_own(session, words)
-                && !memory::facts::sharing::is_secret(&session.source.words) =>
+            if sharing::is_own(session, words) && !is_secret(&session.source.words) =>
         {
             last.whose(&session.audience)
         }

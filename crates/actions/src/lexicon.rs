@@ -24,5 +24,6 @@ words::lexicon! {
     AND,
     /// Before a list's name, it makes the list the family's.
     OURS,
+    MINE,
     LIST,
 }

@@ -8,14 +8,14 @@ use db::Result;
 use intent::{Goods, ListOrder};
 use memory::{
     action_log::{Object, Verb},
-    facts::sharing::is_secret,
+    facts::sharing::{is_secret, names_a_partner},
 };
 use people::Whose;
 use sanitize::Clean;
 
 use crate::{
     Change, Choice, Confirmation, ListChange, ListTarget, ListView, Outcome, Refusal, Session,
-    Shown, couples, find, goods, news::Pace, purchases, reversal::Reversal, sharing,
+    Shown, couples, find, goods, lexicon::MINE, news::Pace, purchases, reversal::Reversal, sharing,
 };
 
 pub(crate) async fn show_all(session: &mut Session) -> Result<Outcome> {
@@ -134,9 +134,13 @@ async fn add(session: &mut Session, list: &List, names: Vec<Clean>) -> Result<Ou
     }
     let whose = list.whose(&session.audience);
     let is_seen = !session.audience.is_group() && session.sharing(whose).await?.len() > 1;
-    let is_in_doubt = (names.iter().any(|name| is_secret(name)) && !is_secret(&list.name))
-        || (whose == Whose::Family && sharing::is_for_couple(session))
-        || !sharing::is_own(session, &goods::joined(&names, ", "));
+    let (entries, readers) = (goods::joined(&names, ", "), session.others().await?);
+    let is_about_reader = names_a_partner(&entries)
+        || readers.iter().any(|one| memory::mentions_name(&entries, &one.name));
+    let is_in_doubt = is_secret(&entries)
+        || (is_secret(&list.name) && is_about_reader)
+        || sharing::for_couple(session, &entries).await?.is_some_and(|wanted| wanted != whose)
+        || !sharing::is_own(session, &entries);
     match is_seen && is_in_doubt {
         true => Ok(Confirmation::AddGoods(list.clone(), names).into()),
         false => goods::add(session, list, &names).await,
@@ -170,8 +174,12 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
 async fn named(session: &mut Session, name: &str, whose: Whose) -> Result<Option<List>> {
     let mut all = lists::all(&mut session.tx, &session.chat.audience).await?;
     let is_theirs = |list: &List| list.whose(&session.audience) == whose;
-    let is_wanted =
-        |list: &List| whose == Whose::Own || is_theirs(list) || session.audience.is_group();
+    // "My gift list" is not the one that another member has shared.
+    let is_mine = find::is_called(&session.source.words, name, MINE);
+    let is_wanted = |list: &List| {
+        let may_be_mine = !is_mine || list.author_id == session.audience.speaker_id();
+        (whose == Whose::Own && may_be_mine) || is_theirs(list) || session.audience.is_group()
+    };
     all.retain(|list| {
         !list.is_shopping() && is_wanted(list) && find::is_name_of_list(name, &list.name)
     });

@@ -65,7 +65,8 @@ pub(crate) enum Reversal {
         #[serde(default, skip_serializing_if = "Option::is_none")] Option<ItemId>,
     ),
     AddedChore(ChoreId),
-    Reassigned(ChoreId, Box<[Parts; 2]>),
+    /// With its title, since other words must not reach a member by an old button.
+    Reassigned(ChoreId, Box<[Parts; 2]>, Clean),
     /// A repeating task has moved on to its next time; with the parts of its chore before that.
     CameRound(ItemId, Box<[Fields; 2]>, Option<Box<Parts>>),
     /// That was taken back, so a redo does it again.

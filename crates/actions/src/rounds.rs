@@ -14,7 +14,7 @@ use crate::{
     reversal::Reversal,
 };
 
-/// Within this time, a second "done" for a task with no set days tells of the same deed.
+/// Within this time, a second "done" for turns with no days tells of the same deed.
 const SAME_DEED: TimeDelta = TimeDelta::minutes(30);
 
 /// A repeating task that is `done` stays open, for its next time and the next in turn. `None` if it has no next time.
@@ -40,7 +40,8 @@ pub(crate) async fn come_round(
                 let due = due.instant().unwrap_or(Days::one(due.date(zone)).span(zone).start);
                 now - last.done_at < due - now
             }
-            _ => now - last.done_at < SAME_DEED,
+            (Some(_), _) => zone.local(last.done_at).date() == session.today(),
+            (None, _) => now - last.done_at < SAME_DEED,
         };
         if is_again {
             return Ok(Some(Shown::Completions(old.clone(), vec![last]).into()));

@@ -66,7 +66,8 @@ pub(crate) async fn for_couple(session: &mut Session, text: &str) -> Result<Opti
     let is_another = sharing::named_as_partner(&session.source.words).is_some_and(|name| {
         family.listed(name).is_none_or(|named| !named.iter().eq([&partner.id]))
     });
-    let is_surprise = sharing::is_secret(&rest)
+    // "Between us" about the partner is a confidence, as a surprise is.
+    let is_surprise = sharing::is_secret(&session.source.words)
         && (memory::mentions_name(&rest, &partner.name) || sharing::names_a_partner(&rest));
     let is_shared =
         is_own(session, text) && !is_another && !is_surprise && couples::form(session).await?;

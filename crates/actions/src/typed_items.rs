@@ -52,6 +52,13 @@ async fn add_own(session: &mut Session, kind: Kind, patch: ItemPatch) -> Result<
 }
 
 pub(crate) async fn patch(session: &mut Session, id: ItemId, patch: ItemPatch) -> Result<Outcome> {
+    // A model has read personal memory, so a shared task takes only the person's own words.
+    if let Some(title) = &patch.words.title
+        && items::get(session, id).await?.is_some_and(|task| task.shared().is_some())
+        && !sharing::is_own(session, title)
+    {
+        return Ok(Refusal::NotForTheFamily.into());
+    }
     let (moment, mut dated) = (session.moment(), None);
     let edit = |fields: &mut Fields| {
         let old = fields.due;

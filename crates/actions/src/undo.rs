@@ -94,8 +94,9 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         ChangedItem(id, both) => items::revert(session, id, *both).await,
         DeletedItem(kind, fields, id) => items::restore(session, kind, *fields, id).await,
         AddedChore(id) => chores::unmake(session, id).await,
-        Reassigned(id, both) => {
-            chores::reassign(session, id, Some(&both[1]), &both[0], ChoreNews::Handed).await
+        Reassigned(id, both, title) => {
+            chores::reassign(session, id, Some((&both[1], &title)), &both[0], ChoreNews::Handed)
+                .await
         }
         CameRound(id, both, parts) => rounds::turn_back(session, id, *both, parts.as_deref()).await,
         NotDone(id) => {

@@ -23,10 +23,15 @@ pub async fn erase(tx: &mut Tx, audience: &Audience) -> Result<()> {
         .bind(person.own())
         .execute(&mut **tx)
         .await?;
+    sqlx::query("UPDATE chores SET members = array_remove(members, $1), turns = array_remove(turns, $1), coming = array_remove(coming, $1) WHERE space_id = $2")
+        .bind(person.own())
+        .bind(person.family())
+        .execute(&mut **tx)
+        .await?;
     // What another member had said too stays, as theirs.
     sqlx::query(
         "WITH heirs AS (SELECT DISTINCT ON (id) id, persons.space_id AS heir, name FROM facts JOIN persons ON persons.space_id = ANY (co_authors)
-                        WHERE author_id = $1 AND persons.space_id <> $1 AND family_id = facts.space_id ORDER BY id, 2)
+                        WHERE author_id = $1 AND persons.space_id <> $1 AND facts.space_id IN (family_id, couple_id) ORDER BY id, 2)
          UPDATE facts SET author_id = heir, author_name = name, co_authors = array_remove(co_authors, heir) FROM heirs WHERE facts.id = heirs.id",
     )
     .bind(person.own())

@@ -13,7 +13,7 @@ use words::Words;
 
 use self::joints::{Cue, Joint};
 use crate::{
-    Intent, Parse, Request, Rule, Scene,
+    Intent, ListOrder, Parse, Request, Rule, Scene, WhichList,
     accounting::{accounts_for, reminder_in},
     addressing::{opens_a_subject, split_time},
     changes::notices::Notice,
@@ -61,6 +61,7 @@ pub(crate) fn into_parse(clauses: Vec<Clause>, scene: &Scene) -> Option<Parse> {
             None => unread.push(words.to_owned()),
         }
     }
+    fill_new_list(&mut requests);
     // A tentative part may turn out to be talk, and only the last question takes a typed answer.
     let questions =
         requests.iter().filter(|request| needs_an_answer(&request.intent, scene.moment));
@@ -72,6 +73,22 @@ pub(crate) fn into_parse(clauses: Vec<Clause>, scene: &Scene) -> Option<Parse> {
         unread,
         is_tentative,
     })
+}
+
+/// In "start a packing list and add socks" the socks are for that list, and in "we're out of eggs, put
+/// them on the list" the second half adds nothing.
+fn fill_new_list(requests: &mut Vec<Request>) {
+    requests.dedup_by(|next, first| match (&mut first.intent, &next.intent) {
+        (
+            Intent::List(WhichList::Named { .. }, order @ ListOrder::Create),
+            Intent::Buy { names, dated: None },
+        ) => {
+            *order = ListOrder::Add(names.clone());
+            true
+        }
+        (Intent::Buy { .. }, Intent::List(_, ListOrder::Add(names))) => names.is_empty(),
+        _ => false,
+    });
 }
 
 fn needs_an_answer(intent: &Intent, moment: Moment) -> bool {
@@ -178,7 +195,7 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
     // "Got a letter, remind me to reply", "dentist at 3pm, remind me to take the card".
     let is_context = next_reminder.is_some()
         && next_rule != Some(Rule::Note)
-        && (matches!(intent, Intent::List(_, crate::ListOrder::Tick(_)))
+        && (matches!(intent, Intent::List(_, ListOrder::Tick(_)))
             || *rule == Rule::ReportedDone
             || (*rule == Rule::Note && !joint.is_new_line));
     match joint.cue {

@@ -36,8 +36,10 @@ fn waits(intent: &Intent, moment: Moment) -> bool {
             Description { count: Count::All, .. }
                 | Description { count: Count::One, name: None, days: None, hours: None, .. }
         ),
-        Intent::List(WhichList::Unsaid, ListOrder::Create)
-        | Intent::List(_, ListOrder::Delete | ListOrder::Remove(Goods::AllBut(_))) => true,
+        Intent::List(WhichList::Unsaid, ListOrder::Create | ListOrder::Delete) => true,
+        Intent::List(_, ListOrder::Add(names) | ListOrder::Remove(Goods::Named(names))) => {
+            names.is_empty()
+        }
         other => matches!(reminder_in(other, moment), Some(Reading::Ask(_))),
     }
 }

@@ -1,10 +1,13 @@
 //! Runs the rules over a message.
 
+use words::Words;
+
 use crate::{
     Intent, Parse, Request, Rule, Scene,
     accounting::accounts_for,
     clauses,
     grammar::{self, Role, Sentence},
+    lexicon::OWN_PLAN,
     rules::{Found, PRECEDENCE},
 };
 
@@ -48,6 +51,10 @@ fn without_courtesy(text: &str, scene: &Scene) -> Vec<Parse> {
     parses.retain(|parse| match parse.rule {
         Rule::Note | Rule::Stated | Rule::Command | Rule::Deed | Rule::ReportedDone => false,
         Rule::Occurrences => orders,
+        // "I must tell Tom…" is for the speaker to do.
+        Rule::PassOn | Rule::Errand | Rule::Chore => {
+            !Words::of(&text[..text.len() - request.len()]).contain(OWN_PLAN)
+        }
         _ => true,
     });
     parses

@@ -343,7 +343,11 @@ impl Call {
             self,
             Self::ReminderChange { .. }
                 | Self::ItemChange { .. }
-                | Self::Family(FamilyCall::EventMove { .. } | FamilyCall::EventChange { .. })
+                | Self::Family(
+                    FamilyCall::EventMove { .. }
+                        | FamilyCall::EventChange { .. }
+                        | FamilyCall::TaskAssign { id: Some(_), .. }
+                )
         )
     }
 }

@@ -4,14 +4,11 @@ use chrono::{NaiveTime, TimeDelta};
 use db::Result;
 use intent::{Doers, Goods, ItemWords, ListOrder, Order};
 use sanitize::Clean;
-use words::Words;
 
 use super::{FamilyCall, calls::ListVerb, misuse};
 use crate::{
-    Change, Choice, Confirmation, Deletion, ListTarget, Outcome, Session, Shown, chores, deeds,
-    find, household,
-    lexicon::{LIST, OURS},
-    lists, relatives, sharing, typed_items,
+    Change, Choice, Confirmation, Deletion, ListTarget, ListView, Outcome, Session, Shown, chores,
+    deeds, find, household, lexicon::OURS, lists, relatives, sharing, typed_items,
 };
 
 /// `None` if the call is another module's.
@@ -41,15 +38,17 @@ pub(super) async fn run(session: &mut Session, call: &FamilyCall) -> Result<Opti
 fn target(session: &Session, name: Clean) -> ListTarget {
     match name.eq_ignore_ascii_case("shopping") {
         true => ListTarget::Shopping,
-        false => ListTarget::Named { is_ours: is_called_ours(&session.source.words, &name), name },
+        false => {
+            ListTarget::Named { is_ours: find::is_called(&session.source.words, &name, OURS), name }
+        }
     }
 }
 
-/// "Our packing list", «в общий список фильмов».
-fn is_called_ours(message: &str, name: &str) -> bool {
-    let (message, name) = (Words::of(message), Words::of(name));
-    let words = Vec::from_iter(message.each().filter(|word| !LIST.is(word)));
-    words.windows(2).any(|pair| OURS.is(pair[0]) && find::is_name_of(pair[1], name.as_str()))
+async fn shown(session: &mut Session, target: ListTarget) -> Result<Option<ListView>> {
+    let Outcome::Shown(shown) = lists::act(session, target, ListOrder::Show).await? else {
+        return Ok(None);
+    };
+    Ok(if let Shown::List(view, _) = *shown { Some(view) } else { None })
 }
 
 async fn change_list(
@@ -68,12 +67,10 @@ async fn change_list(
         (ListVerb::Add, _) => ListOrder::Add(names),
         (ListVerb::UntickAll, _) => ListOrder::Reuse,
         (ListVerb::Delete, _) => {
-            if let Outcome::Shown(shown) = lists::act(session, target, ListOrder::Show).await?
-                && let Shown::List(view, _) = *shown
-            {
-                return Ok(Confirmation::Delete(Deletion::List(view.list)).into());
-            }
-            return Ok(misuse("there is no such list"));
+            let list = shown(session, target).await?.map(|view| Deletion::List(view.list));
+            return Ok(list.map_or(misuse("there is no such list"), |list| {
+                Confirmation::Delete(list).into()
+            }));
         }
         (_, None) => return Ok(misuse("the names are missing")),
         (ListVerb::Rename, Some(name)) if sharing::is_own(session, name) => {
@@ -81,7 +78,16 @@ async fn change_list(
         }
         (ListVerb::Rename, _) => return Ok(misuse("give the name in the person's own words")),
         (ListVerb::Tick, _) => ListOrder::Tick(Goods::Named(names)),
-        (ListVerb::Remove, _) => ListOrder::Remove(Goods::Named(names)),
+        (ListVerb::Remove, _) => {
+            let all = shown(session, target).await?.map(|view| view.goods).unwrap_or_default();
+            let fitting =
+                Vec::from_iter(names.iter().flat_map(|name| find::goods(&all, name)).cloned());
+            return Ok(if fitting.is_empty() {
+                misuse("the list has none of these")
+            } else {
+                Choice::Goods { fitting, is_removal: true }.into()
+            });
+        }
     };
     lists::act(session, target, order).await
 }
@@ -110,7 +116,7 @@ async fn assign(
     let (added, number) = match (number, title) {
         (Some(number), _) => (None, number),
         (None, Some(title)) => {
-            let mut words = ItemWords { title: Some(title), secret: true, ..ItemWords::default() };
+            let mut words = ItemWords { title: Some(title), ..ItemWords::default() };
             if let Err(problem) =
                 super::own::read_due(session, due.as_deref().unwrap_or_default(), &mut words)
             {

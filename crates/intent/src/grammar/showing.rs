@@ -30,6 +30,8 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
     let holder = container.as_ref().map(|one| one.noun);
     let noun = sentence.find(sentence.core.clone(), THING);
     let implied = sentence.find(0..sentence.core.end, ToDo | ToRemember);
+    // "What should I do next?" asks a model for advice.
+    (!scene.has_model || holder.or(noun).is_some()).then_some(())?;
     // "Alarms on my calendar" are alarms, and "birthdays on my to-do list" are tasks.
     let listed = holder.filter(|at| !sentence.is(*at, Calendar) || !sentence.has(Alarm | Reminder));
     let sorts = sentence.sorts_at(listed.or(noun).or(implied)?)?;

@@ -128,9 +128,19 @@ pub async fn withdraw_history(tx: &mut Tx, audience: &Audience) -> Result<()> {
     entities::delete_unused(tx, audience).await
 }
 
-/// Makes the facts of the audience's couple their authors' own. Both partners' indexes are then out of date.
+/// Makes the facts of the audience's couple their authors' own; one that both have said goes to both. Their indexes are then out of date.
 pub async fn return_to_authors(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("UPDATE facts SET space_id = author_id, entity_id = NULL, object_id = NULL WHERE space_id = $1 AND author_id IS NOT NULL")
+    sqlx::query(
+        "INSERT INTO facts (space_id, words, wording_hash, relation, value, value_stems, exclusive, routine, kind, significance, was_told,
+                            pinned, valid_from, valid_until, sources, learned_at, used_at, author_id, author_name, copy_of)
+         SELECT persons.space_id, words, wording_hash, relation, value, value_stems, exclusive, routine, kind, significance, was_told,
+                pinned, valid_from, valid_until, sources, learned_at, used_at, persons.space_id, name, coalesce(copy_of, id)
+         FROM facts JOIN persons ON persons.space_id = ANY (co_authors) AND couple_id = $1 WHERE facts.space_id = $1",
+    )
+    .bind(audience.couple())
+    .execute(&mut **tx)
+    .await?;
+    sqlx::query("UPDATE facts SET co_authors = '{}', space_id = author_id, entity_id = NULL, object_id = NULL WHERE space_id = $1 AND author_id IS NOT NULL")
         .bind(audience.couple())
         .execute(&mut **tx)
         .await?;

@@ -40,6 +40,14 @@ async fn just_us_reaches_the_partner_alone_and_goes_back_to_its_author_on_leavin
     boris.hears().await.has("helmet");
     jake.hears_nothing().await;
 
+    for words in [
+        "between us, remember that Boris has put on weight",
+        "just between Jake and me: remember the vase broke",
+    ] {
+        ann.ask(words).await.lacks("two of you");
+    }
+    ann.ask("just between Jake and me: add a drone to the birthday list").await.has("Add to");
+    boris.ask("/memory").await.lacks("weight").lacks("vase");
     boris.ask("/search bike").await.has("in the shed");
     for view in ["/memory", "/search bike", "/week", "/lists", "/context bike"] {
         jake.ask(view).await.lacks("shed").lacks("ужин").lacks("birthday");

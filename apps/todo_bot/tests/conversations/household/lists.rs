@@ -47,6 +47,9 @@ async fn our_list_is_the_familys_and_a_surprise_is_asked_about() {
     boris.ask("добавь шарики в общий список праздник").await.has("Это видят также: Ann");
     boris.ask("добавь сюрприз для Ани в список праздник").await.has("Добавить в список");
     assert_eq!(world.column("SELECT name FROM shopping_items").await, ["шарики"]);
+    boris.ask("add socks to our gift list").await;
+    ann.ask("add a watch for Boris to the gift list").await.has("Add to");
+    ann.ask("add a watch for Boris to my gift list").await.has("Only you see it");
 }
 
 #[tokio::test]

@@ -207,7 +207,8 @@ pub enum ShoppingAction {
     },
     /// Moves the goods of a personal task to the family's list.
     Share(ItemId, Vec<Clean>),
-    Remove(GoodId),
+    /// All of one list.
+    Remove(Vec<GoodId>),
     Tick(GoodId, bool),
 }
 
@@ -215,6 +216,8 @@ pub enum MemoryAction {
     Remember(Clean),
     /// A sentence that names dependants, from `/family`.
     Introduce(Clean),
+    /// Puts the value in the fact that these words are about, in place of its own.
+    NewValue(Clean, Clean),
     /// Medicine that was given or taken then.
     Dose(Clean, DateTime<Utc>),
     /// Keeps these messages, each with its id in Telegram, for good.

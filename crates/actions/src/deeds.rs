@@ -9,6 +9,7 @@ use agenda::{
 use chrono::TimeDelta;
 use db::Result;
 use intent::{Deed, Sort};
+use memory::facts::household::is_person;
 use words::Words;
 
 use crate::{
@@ -46,6 +47,18 @@ pub(crate) async fn due(session: &mut Session, deed: &Deed) -> Result<Vec<Thing>
     if found.is_empty() {
         let open = tasks_for(session, deed, false).await?.into_iter();
         found.extend(open.map(|task| Thing::Item(task.id)));
+    }
+    // What is done ahead of its reminder needs none.
+    if found.is_empty() && !deed.is_taking {
+        for (thing, _) in find::all(session, &deed.object, &[Sort::Reminder], false).await? {
+            let Thing::Reminder(id) = thing else { continue };
+            let reminder = reminders::get(session, id).await?;
+            found.extend(
+                reminder
+                    .filter(|one| !one.is_series() && asks_for(&one.subject, deed))
+                    .map(|_| thing),
+            );
+        }
     }
     Ok(found)
 }
@@ -180,8 +193,12 @@ fn asks_for(subject: &str, deed: &Deed) -> bool {
     let has_verb = (deed.verbs.is_empty() && !object.is_empty())
         || own.each().next().is_some_and(|first| deed.verbs.iter().any(|one| one == first));
     if !deed.is_taking {
-        // The forms must agree: «позвонила мама» is not «позвонить маме».
-        let is_in_subject = |word: &str| FILLERS.is(word) || own.each().any(|own| own == word);
+        // For a person, the forms must agree: «позвонила мама» is not «позвонить маме».
+        let is_in_subject = |word: &str| {
+            FILLERS.is(word)
+                || own.each().any(|own| own == word)
+                || (!is_person(word) && find::is_name_of(word, subject))
+        };
         return has_verb && object.each().all(is_in_subject);
     }
     let (is_to_take, is_for_me) = (own.start_with(TAKE), !own.contain(NOT_TAKING));

@@ -24,6 +24,7 @@ const MAX_READ: u32 = 2000;
 /// Of one reminder within the days asked about.
 const MAX_OCCURRENCES: usize = 200;
 const MAX_MATCHES: usize = 5;
+const SORTS: &[Sort] = &[Sort::Event, Sort::Reminder, Sort::Item];
 
 /// What fits, soonest first. A task with no time comes last.
 pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Result<Vec<Thing>> {
@@ -108,8 +109,14 @@ pub(crate) async fn cards(
 
 /// What has all the question's telling words on the agenda and the lists, and most of them in memory.
 pub(crate) async fn matches(session: &mut Session, words: &Clean) -> Result<Outcome> {
-    let named =
-        find::things(session, words, &[Sort::Event, Sort::Reminder, Sort::Item], false).await?;
+    let mut named = find::things(session, words, SORTS, false).await?;
+    // Of two words, one will do: "the call to the bank" for "ring the bank".
+    if let ([], [first, second]) = (&named[..], &Vec::from_iter(words.split_whitespace())[..]) {
+        named = find::things(session, second, SORTS, false).await?;
+        if named.is_empty() {
+            named = find::things(session, first, SORTS, false).await?;
+        }
+    }
     let things =
         cards(session, &named, MAX_MATCHES).await?.into_iter().map(|(_, shown)| shown).collect();
     let (query, before) = (session.query_for(words), session.source.logged);

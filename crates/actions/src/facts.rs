@@ -14,7 +14,7 @@ use people::Whose;
 use sanitize::Clean;
 
 use crate::{
-    Change, FactAction, MemoryChange, News, Outcome, Refusal, Session, Shown, couples,
+    Change, FactAction, MemoryChange, News, Outcome, Refusal, Session, Shown, couples, find,
     news::{self, About, Pace, Update},
     reversal::{self, Reversal},
     sharing,
@@ -200,6 +200,22 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
     session.log(Verb::Changed, Object::Fact, fact.id.0, &fact.words).await?;
     session.on_undo(reversal);
     Ok(done(change(fact, old)))
+}
+
+/// Corrects the one fact that has the `subject`'s words and one value with a digit in it.
+pub(crate) async fn replace_value(
+    session: &mut Session,
+    subject: &str,
+    value: &str,
+) -> Result<Outcome> {
+    let mut all = facts::current(&mut session.tx, &session.chat.audience).await?;
+    all.retain(|fact| find::is_name_of(subject, &fact.words));
+    let [fact] = &all[..] else { return Ok(Refusal::NotFound.into()) };
+    let values =
+        fact.words.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let [old] = Vec::from_iter(values)[..] else { return Ok(Refusal::NotFound.into()) };
+    let words = Clean::new(fact.words.replacen(old.trim_end_matches([',', '.', ';']), value, 1));
+    act(session, fact.id, FactAction::Correct(words)).await
 }
 
 /// For an undo, which must not act on words that were written later.

@@ -110,7 +110,7 @@ async fn clear_agenda(session: &mut Session, stems: &[String], chosen: &[Entry])
             (Entry::Item(id), true) => drop(items::delete(session, id).await?),
             (Entry::Event(id), true) => drop(events::delete(session, id).await?),
             (Entry::Event(id), false) => news::withdraw(session, About::Event(id)).await?,
-            (Entry::Good(id), true) => drop(goods::remove_one(session, id).await?),
+            (Entry::Good(id), true) => drop(goods::remove_by_id(session, &[id]).await?),
             (Entry::List(id), true) => {
                 drop(lists::act(session, ListTarget::Id(Some(id)), ListOrder::Delete).await?)
             }

@@ -210,9 +210,22 @@ pub(crate) async fn remove(
     Ok(Change::List(after, ListChange::Removed(names, unknown)).into())
 }
 
-pub(crate) async fn remove_one(session: &mut Session, id: GoodId) -> Result<Outcome> {
-    match goods::list_of(&mut session.tx, &session.chat.audience, id).await? {
-        Some(list) => remove(session, &list, &[id], Vec::new()).await,
+/// The list of the first of the entries that is still there.
+async fn list_of(session: &mut Session, ids: &[GoodId]) -> Result<Option<List>> {
+    for id in ids {
+        if let list @ Some(_) = goods::list_of(&mut session.tx, &session.chat.audience, *id).await?
+        {
+            return Ok(list);
+        }
+    }
+    Ok(None)
+}
+
+/// The `ids` are of one list.
+pub(crate) async fn remove_by_id(session: &mut Session, ids: &[GoodId]) -> Result<Outcome> {
+    match list_of(session, ids).await? {
+        Some(list) => remove(session, &list, ids, Vec::new()).await,
+        None if session.is_closed() => Ok(Refusal::ClosedGroup.into()),
         None => Ok(Refusal::Unchanged.into()),
     }
 }
@@ -254,13 +267,7 @@ pub(crate) async fn tick(
     ids: &[GoodId],
     is_ticked: bool,
 ) -> Result<Outcome> {
-    let mut found = None;
-    for id in ids {
-        found = goods::list_of(&mut session.tx, &session.chat.audience, *id).await?;
-        if found.is_some() {
-            break;
-        }
-    }
+    let found = list_of(session, ids).await?;
     if found.is_none() && session.is_closed() {
         return Ok(Refusal::ClosedGroup.into());
     }

@@ -92,6 +92,9 @@ pub(crate) async fn act(
             }
             .into())
         }
+        ListOrder::Remove(Goods::AllBut(names)) if names.is_empty() && !is_chosen => {
+            ask_to_clear(session, &list).await
+        }
         ListOrder::Tick(named) => goods::settle(session, &list, named, false).await,
         ListOrder::Remove(named) => goods::settle(session, &list, named, true).await,
         ListOrder::Missing(names) => goods::keep(session, &list, &names).await,
@@ -113,7 +116,7 @@ pub(crate) async fn act(
             }
         }
         ListOrder::Delete if is_named => delete(session, list).await,
-        ListOrder::Delete => goods::settle(session, &list, Goods::AllBut(Vec::new()), true).await,
+        ListOrder::Delete => ask_to_clear(session, &list).await,
         ListOrder::Rename(name) if is_named => rename(session, list, &name).await,
         ListOrder::Share(is_shared) if is_named => {
             let whose = if is_shared {
@@ -125,6 +128,15 @@ pub(crate) async fn act(
         }
         ListOrder::Rename(_) | ListOrder::Share(_) => Ok(Refusal::ShoppingListIsFixed.into()),
     }
+}
+
+async fn ask_to_clear(session: &mut Session, list: &List) -> Result<Outcome> {
+    let view = goods::view(session, list).await?;
+    Ok(match view.goods.is_empty() {
+        _ if session.is_closed() && list.is_shopping() => Refusal::ClosedGroup.into(),
+        true => Shown::List(view, 0).into(),
+        false => Confirmation::Clear(view).into(),
+    })
 }
 
 /// Naming a shared list is a ground for sharing, which words such as "surprise" still put in doubt.

@@ -245,7 +245,9 @@ async fn on_reminder(
         Order::StopNagging => ReminderAction::Nag(false),
         Order::Stop if !is_to_come && reminder.nag => ReminderAction::Nag(false),
         _ if !is_to_come => return Ok(None),
-        Order::Stop | Order::Skip | Order::SkipNext if is_one_off => ReminderAction::Delete,
+        Order::Done | Order::Stop | Order::Skip | Order::SkipNext if is_one_off => {
+            ReminderAction::Delete
+        }
         Order::Skip | Order::SkipNext => ReminderAction::Skip(None),
         Order::Pause | Order::Stop => ReminderAction::Pause(true),
         Order::Resume => ReminderAction::Pause(false),

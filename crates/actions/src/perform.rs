@@ -164,7 +164,7 @@ async fn on_shopping(session: &mut Session, action: ShoppingAction) -> Result<Ou
             purchases::buy(session, &names, dated.map(|words| *words)).await
         }
         ShoppingAction::Share(task, names) => purchases::share(session, task, &names).await,
-        ShoppingAction::Remove(id) => goods::remove_one(session, id).await,
+        ShoppingAction::Remove(ids) => goods::remove_by_id(session, &ids).await,
         ShoppingAction::Tick(id, is_bought) => goods::tick(session, &[id], is_bought).await,
     }
 }
@@ -172,6 +172,9 @@ async fn on_shopping(session: &mut Session, action: ShoppingAction) -> Result<Ou
 async fn on_memory(session: &mut Session, action: MemoryAction) -> Result<Outcome> {
     match action {
         MemoryAction::Remember(words) => facts::remember(session, &words).await,
+        MemoryAction::NewValue(subject, value) => {
+            facts::replace_value(session, &subject, &value).await
+        }
         MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
         MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
         MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,

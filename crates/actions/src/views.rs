@@ -8,7 +8,12 @@ use agenda::{
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use db::Result;
 use intent::FactFilter;
-use memory::{action_log, day_notes, messages, notes, recall::Options, recollection::recollect};
+use memory::{
+    action_log, day_notes, messages, notes,
+    recall::Options,
+    recollection::{Memory, recollect},
+};
+use sanitize::Clean;
 
 use crate::{
     Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, chores,
@@ -94,10 +99,19 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
             // A course's doses are marked on its reminder.
             if let (Outcome::Shown(shown), Some(what)) = (&doses, &what)
                 && matches!(&**shown, Shown::Doses(all) if all.is_empty())
-                && let marked @ Outcome::Shown(_) =
-                    deeds::named_records(session, who.as_deref(), what).await?
             {
-                return Ok(marked);
+                if let marked @ Outcome::Shown(_) =
+                    deeds::named_records(session, who.as_deref(), what).await?
+                {
+                    return Ok(marked);
+                }
+                // It may have been told as a fact.
+                let words = Clean::new([who.as_deref().unwrap_or_default(), what].join(" "));
+                if let Outcome::Shown(found) = described::matches(session, &words).await?
+                    && matches!(&*found, Shown::Matches(found) if found.memories.iter().any(|one| matches!(one, Memory::Fact(_))))
+                {
+                    return Ok(Outcome::Shown(found));
+                }
             }
             return Ok(doses);
         }

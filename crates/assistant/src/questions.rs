@@ -61,6 +61,8 @@ pub(crate) enum Pending {
     Entries(ListId, Vec<Clean>),
     /// What is to go on this list.
     NewEntries(Option<ListId>),
+    /// The entries that were shown, all of which are to go.
+    Clear(Vec<agenda::goods::GoodId>),
     ListName,
     Dependant,
     /// Which of these members is the speaker's partner, so that these "just us" words can be acted on.

@@ -36,7 +36,8 @@ fn waits(intent: &Intent, moment: Moment) -> bool {
             Description { count: Count::All, .. }
                 | Description { count: Count::One, name: None, days: None, hours: None, .. }
         ),
-        Intent::List(WhichList::Unsaid, ListOrder::Create | ListOrder::Delete) => true,
+        Intent::List(WhichList::Unsaid, ListOrder::Create | ListOrder::Delete)
+        | Intent::List(_, ListOrder::Remove(Goods::AllBut(_))) => true,
         Intent::List(_, ListOrder::Add(names) | ListOrder::Remove(Goods::Named(names))) => {
             names.is_empty()
         }
@@ -59,6 +60,7 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
         | Intent::Dose(..)
         | Intent::Relation(..) => ("add", "fact"),
         Intent::Offer(kinds) => ("add", kept(*kinds.first()?)),
+        Intent::NewValue(..) => ("change", "fact"),
         Intent::Forget(_) => ("remove", "fact"),
         Intent::SetPreference { .. } | Intent::SetZone(_) => ("change", "preference"),
         Intent::RemovePreference { .. } => ("remove", "preference"),

@@ -54,6 +54,8 @@ pub enum Intent {
     /// "Gave Mia 5 ml of Calpol at 10": its words without the time, and when that was.
     Dose(Clean, DateTime<Utc>),
     Remember(Clean),
+    /// "The gate code changed to 7730": what a fact is about, and the value that takes the place of its own.
+    NewValue(Clean, Clean),
     /// "Remember this": the message that is replied to or forwarded.
     RememberAttached,
     /// Sentences that each state a routine.

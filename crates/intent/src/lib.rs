@@ -29,6 +29,7 @@ mod items;
 mod last_resort;
 mod lexicon;
 mod lists;
+mod loose;
 mod offers;
 mod periods;
 mod preferences;

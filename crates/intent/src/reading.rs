@@ -30,10 +30,14 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
         !forgets || crate::is_request_to_forget(text)
     });
     if parses.iter().all(|parse| parse.is_tentative) {
-        let mut rules = PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort());
-        parses.extend(
-            rules.find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))),
-        );
+        for rule in PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort()) {
+            parses.extend(
+                rule.read(request, scene).into_iter().map(|found| whole(rule, found, request)),
+            );
+            if parses.last().is_some_and(|parse| !parse.is_tentative) {
+                break;
+            }
+        }
     }
     parses
 }

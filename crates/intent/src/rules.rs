@@ -97,6 +97,8 @@ pub enum Rule {
     /// A search for what `When` didn't find.
     Lookup,
     Thanks,
+    /// "Book club is off, take it out".
+    Loose,
     Greeting,
     /// Any other question.
     Question,
@@ -105,7 +107,7 @@ pub enum Rule {
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 47] = [
+pub(crate) const PRECEDENCE: [Rule; 48] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -159,6 +161,7 @@ pub(crate) const PRECEDENCE: [Rule; 47] = [
     Rule::Lookup,
     Rule::Thanks,
     // The last resort, which is tried even after a rule was refused.
+    Rule::Loose,
     Rule::Greeting,
     Rule::Question,
     Rule::Statement,
@@ -227,6 +230,7 @@ impl Rule {
             Self::Thanks => "thanks",
             Self::Composed => "composed",
             Self::NewThing => "new_thing",
+            Self::Loose => "loose",
             Self::Greeting => "greeting",
             Self::Question => "question",
             Self::Statement => "statement",
@@ -235,7 +239,7 @@ impl Rule {
 
     /// Whether it takes what no other rule reads, which happens only with no model.
     pub fn is_last_resort(self) -> bool {
-        matches!(self, Self::Greeting | Self::Question | Self::Statement)
+        matches!(self, Self::Loose | Self::Greeting | Self::Question | Self::Statement)
     }
 
     /// Its readings of `text`, the likeliest first.
@@ -352,6 +356,7 @@ impl Rule {
                 !matches!(intent, Intent::AddReminder(_))
                     || Self::Errand.read(text, scene).is_empty()
             })),
+            Self::Loose => tentative(crate::loose::read(text, scene)),
             Self::Greeting => sure(last_resort::courtesy(text)),
             Self::Question => sure(last_resort::question(text, scene)),
             Self::Statement => sure(last_resort::statement(text, scene)),

@@ -45,7 +45,7 @@ texts! {
         "Выйти из семьи? У вас останутся личная память и копия того, что добавили вы. У остальных останется вся семейная память, \
          а нового вы уже не увидите.";
     nobody_to_leave() => "There is nobody else in your family.", "В вашей семье больше никого нет.";
-    you_left(id) => "You have left. Your family's id is now {id}.", "Вы вышли из семьи. Теперь ваш семейный id — {id}.";
+    you_left() => "You have left the family.", "Вы вышли из семьи.";
     has_left(name) => "{name} has left the family.", "{name} больше не в семье.";
     share_with_family() => "Share", "Поделиться";
     make_personal() => "Make personal", "Сделать личным";

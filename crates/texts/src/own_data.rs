@@ -22,7 +22,7 @@ texts! {
     farewell() =>
         "I am erasing it all now. Telegram's copy of this chat stays, and the server's backups keep theirs until they are rotated out. Goodbye.",
         "Стираю всё. Переписка в самом Telegram останется, а в резервных копиях сервера данные сохранятся, пока копии не сменятся. До свидания.";
-    member_erased(names, id) =>
-        "A member of your family has erased their data, and with it what they had added. The family is now: {names} ({id}).",
-        "Один из членов семьи стёр свои данные вместе с тем, что добавлял. Теперь в семье: {names} ({id}).";
+    member_erased(names) =>
+        "A member of your family has erased their data, and with it what they had added. The family is now: {names}.",
+        "Один из членов семьи стёр свои данные вместе с тем, что добавлял. Теперь в семье: {names}.";
 }

@@ -148,7 +148,7 @@ async fn bad_settings_are_all_named_and_no_secret_is_shown() {
 
 #[tokio::test]
 async fn understand_prints_each_request_with_its_rule_and_its_words() {
-    let texts = ["buy milk and remind me at 6pm to cook", "cancel the dentist", "zzz"];
+    let texts = ["buy milk and remind me at 6pm to cook", "cancel the dentist reminder", "zzz"];
     let lines = texts.map(|text| json!({"text": text, "now": "2027-01-13T10:00:00Z"}).to_string());
     let output = Home::new().succeed(&["understand"], &lines.join("\n")).await;
     let intents = |line| serde_json::from_str::<Value>(line).unwrap()["intents"].take();
@@ -160,7 +160,7 @@ async fn understand_prints_each_request_with_its_rule_and_its_words() {
                 intent("add", "list", true, "shopping", "buy milk"),
                 intent("add", "reminder", true, "reminder", "remind me at 6pm to cook")
             ]),
-            json!([intent("remove", "event", false, "change_by_name", "cancel the dentist")]),
+            json!([intent("remove", "reminder", true, "composed", "cancel the dentist reminder")]),
             json!([]),
         ]
     );

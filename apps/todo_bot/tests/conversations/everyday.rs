@@ -138,13 +138,13 @@ async fn shopping_is_told_from_talk() {
         ("добавь в список гречку", "покупок: гречка"),
         ("а ещё купи сметану", "покупок: сметана"),
         ("купила сметаны", "Куплено: сметана"),
-        ("и чай", "Не понял"),
+        ("и чай", "не сохранил"),
         ("вычеркни кофе", "Куплено: кофе"),
         ("remove apples from the list", "Удалено: apples"),
         ("убери масло из списка", "Удалено: масло"),
-        ("убери всё из списка", "Не понял"),
-        ("очисти список покупок", "Удалено"),
-        ("верни", "кофе, гречку, сметану"),
+        ("очисти список покупок", "Удалить всё это"),
+        ("да", "Удалено"),
+        ("верни", "кофе, гречка, сметана"),
     ];
     play(&world.boris(), &lines).await;
 }
@@ -163,4 +163,71 @@ async fn a_city_a_denial_and_a_yes_are_understood() {
         ("yes", "button"),
     ];
     play(&world.ann(), &lines).await;
+}
+
+#[tokio::test]
+async fn a_stored_thing_is_changed_in_whatever_words_and_talk_changes_nothing() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    for request in [
+        "schedule book club on Thursday at 8pm",
+        "schedule dentist on Friday at 2pm",
+        "remind me today at 11am to email the landlord",
+        "напомни сегодня в 14:00 оплатить садик",
+        "/addtask do the tax return",
+        "/shopping rice, onions",
+        "/remember the gate code is 4512",
+    ] {
+        ann.ask(request).await;
+    }
+    let lines = [
+        ("maybe book club is off", "not kept this"),
+        ("the dentist insurance is cancelled", "not kept this"),
+        ("tax return is not done yet", "not kept this"),
+        ("the landlord emailed", "not kept this"),
+        ("book club is off take it out", "Deleted: book club"),
+        ("dentist moved to monday same time", "Monday, 18 January, 14:00"),
+        ("стоматолог не в 14 а в 15", "not kept this"),
+        ("push the landlord thing back an hour", "12:00"),
+        ("садик оплатила уже", "Deleted: оплатить садик"),
+        ("tax return needs to be due 31 jan", "31 January"),
+        ("take rice off we have loads", "Deleted: rice"),
+        ("gate code changed to 7730 update it", "the gate code is 7730"),
+    ];
+    play(&ann, &lines).await;
+}
+
+#[tokio::test]
+async fn with_no_model_there_is_no_dead_end() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    let offer = ann.ask("the spare key is with the neighbours").await;
+    ann.choose(&offer, "Remember it").await.has("Saved");
+    ann.ask("who has the spare key?").await.has("with the neighbours");
+    ann.ask("where is the stopcock?").await.has("I have nothing on that");
+
+    let note = ann.ask("dentist for Tom Thursday 4pm").await.has("I'll remind you");
+    ann.choose(&note, "Make it an event").await.has("16:00–17:00");
+    assert_eq!(world.count("reminders").await, 0);
+
+    let question = ann.ask("remind me to call Bob").await;
+    ann.ask("5pm").await.has("17:00");
+    assert!(ann.message(question.message_id).unwrap().buttons.is_empty());
+    ann.ask("set an alarm for 7am tomorrow").await;
+    ann.ask("do I have an alarm set for tomorrow").await.has("07:00");
+    ann.ask("delete all my reminders").await.has("Delete these (2)?").has("call Bob");
+    assert_eq!(world.count("reminders").await, 2);
+    let deleted = ann.ask("yes").await;
+    assert_eq!(world.count("reminders").await, 0);
+    ann.choose(&deleted, "Undo").await;
+    assert_eq!(world.count("reminders").await, 2);
+
+    ann.forward("Dates for your diary:\nSchool trip on 20 January\nConcert on 3 February at 6pm\nBook fair on 10 February", world.clock.now());
+    world.advance(TimeDelta::seconds(5)).await;
+    let dates = ann.choose(&ann.hears().await, "Concert").await.has("▫️ Concert");
+    ann.choose(&dates, "Add the ticked (2)")
+        .await
+        .has("School trip")
+        .has("Book fair")
+        .lacks("Concert");
 }

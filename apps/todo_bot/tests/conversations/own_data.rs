@@ -319,7 +319,7 @@ async fn forget_me_leaves_nothing_of_a_person_here_and_trashes_their_pages() {
 
     ann.tap(&ann.ask("/forget_me").await, "Cancel").await;
     ann.tap(&ann.ask("/forget_me").await, "Erase everything").await.has("Goodbye");
-    boris.hears().await.has("family_8");
+    boris.hears().await.has("Теперь в семье: Борис");
     // Борис's own chat has told him whom he married, and shown him the list.
     world.execute("DELETE FROM chat_messages WHERE space_id = (SELECT space_id FROM chats WHERE chat_id = 8)").await;
     assert_eq!(world.tables_holding("quokka").await, [""; 0]);

@@ -38,7 +38,7 @@ pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcom
         let chat = session.chat_of(other).await?;
         news::send(session, &chat, &News::Left(&who)).await?;
     }
-    Ok(Change::Family(FamilyChange::Left(who)).into())
+    Ok(Change::Family(FamilyChange::Left).into())
 }
 
 /// After a change of family, each reader's search index and alarm follow it.

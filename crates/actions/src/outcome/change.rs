@@ -213,7 +213,7 @@ pub enum FamilyChange {
     Agreed(RequestId, Vec<Person>),
     Declined,
     Joined(Joined),
-    Left(Person),
+    Left,
     GroupLinked(bool),
 }
 

@@ -94,6 +94,8 @@ pub enum Confirmation {
     },
     /// A model would send these words.
     PassOn(Vec<Person>, Clean),
+    /// Whether all its entries are to go.
+    Clear(super::ListView),
     /// Whether the guest is family.
     Invite,
     Forget {

@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn every_tool_is_in_openais_strict_subset() {
         let tools = offered(true, true);
-        assert_eq!((tools.len(), offered(false, true).len()), (26, READING.len()));
+        assert_eq!((tools.len(), offered(false, true).len()), (32, READING.len()));
         for tool in tools {
             assert_eq!(testkit::openai::check_strict(&tool.parameters), Ok(()), "{}", tool.name);
         }

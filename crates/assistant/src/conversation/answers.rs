@@ -115,6 +115,7 @@ pub(super) async fn typed(
             offer @ (Pending::Goods(_)
             | Pending::Entries(..)
             | Pending::PassOn(..)
+            | Pending::Clear(_)
             | Pending::Each(_)
             | Pending::Dates { .. }
             | Pending::CalendarFile(_)),
@@ -206,6 +207,7 @@ async fn choose(
         (Pending::Entries(list, names), Some(_)) => {
             Action::List(ListTarget::Id(Some(*list)), ListOrder::Add(names.clone()))
         }
+        (Pending::Clear(ids), Some(_)) => Action::Shopping(ShoppingAction::Remove(ids.clone())),
         (Pending::PassOn(to, words), Some(_)) => Action::PassOn(to.clone(), words.clone()),
         (Pending::Each(orders), Some(_)) => Action::OrderEach(orders.clone()),
         (Pending::Doer(task, members, kin), Some(index))

@@ -243,7 +243,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             OnEvent::Delete => Action::Event(id, EventAction::Delete),
         },
         Press::Good(id, is_bought) => Action::Shopping(ShoppingAction::Tick(id, is_bought)),
-        Press::Unlist(id) => Action::Shopping(ShoppingAction::Remove(id)),
+        Press::Unlist(id) => Action::Shopping(ShoppingAction::Remove(vec![id])),
         Press::List(id, action) => match action {
             OnList::Page(page) => Action::Show(View::List(id, page)),
             OnList::Keep(whose) => Action::KeepListIn(id?, whose),

@@ -100,8 +100,11 @@ async fn respond_in(
     for parse in parses {
         let is_last_resort = parse.rule.is_last_resort();
         reply = follow(session, input, context, parse).await?;
-        if reply.is_some() && !is_last_resort {
-            return Ok(reply);
+        match reply {
+            // What no rule reads may have been a try at the open question.
+            Some(_) if is_last_resort => break,
+            Some(_) => return Ok(reply),
+            None => {}
         }
     }
     if reply.is_none() && input.text.is_empty() && input.forwarded_text().is_empty() {

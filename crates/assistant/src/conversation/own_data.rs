@@ -6,7 +6,7 @@ use actions::{Session, describe};
 use archive::Format;
 use db::queue::{Finished, Job, Lease};
 use messenger::outbox::{self, Attachment};
-use people::{SpaceId, families};
+use people::SpaceId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -105,8 +105,7 @@ pub(crate) async fn erase(
     archive::erase(&mut tx, chat.audience()).await?;
     for other in &others {
         let mut session = Session::within(tx, &assistant.services, other.chat).await?;
-        let news =
-            session.texts().member_erased(describe::names(&others), families::public_id(&others));
+        let news = session.texts().member_erased(describe::names(&others));
         speak::mention(&mut session, Reply::new(news)).await?;
         tx = session.into_tx();
     }

@@ -29,7 +29,7 @@ pub(super) fn change(chat: &Chat, change: FamilyChange) -> Reply {
         }
         FamilyChange::Declined => Reply::new(t.cancelled()),
         FamilyChange::Joined(family) => joined(chat, &family),
-        FamilyChange::Left(me) => Reply::new(t.you_left(families::public_id(&[me]))),
+        FamilyChange::Left => Reply::new(t.you_left()),
         FamilyChange::GroupLinked(true) => Reply::new(t.group_linked()),
         FamilyChange::GroupLinked(false) => Reply::new(t.group_unlinked()),
     }

@@ -26,7 +26,7 @@ const MAX_LINE_CHARS: usize = 56;
 const LONG: usize = 8;
 const MAX_LIST_BUTTONS: usize = 90;
 
-fn joined<'a>(names: impl IntoIterator<Item = &'a Clean>) -> String {
+pub(super) fn joined<'a>(names: impl IntoIterator<Item = &'a Clean>) -> String {
     one_line(&Vec::from_iter(names.into_iter().map(Clean::as_str)).join(", "), 1500)
 }
 
@@ -40,11 +40,13 @@ pub(super) fn topic(list: &List, round: Option<RoundId>) -> Option<Topic> {
 }
 
 /// A chat that has not seen this list gets it; in place of the confirmation, if that `is_alone`.
+/// Of several changes to one list, only the one that `is_final` shows it.
 pub(super) async fn change(
     session: &mut Session,
     view: &ListView,
     change: ListChange,
     is_alone: bool,
+    is_final: bool,
 ) -> Result<Reply> {
     let (t, is_shopping) = (session.texts(), view.list.is_shopping());
     let with_unknown = |done, unknown: &[Clean]| {
@@ -83,6 +85,7 @@ pub(super) async fn change(
     done.message.about.extend(view.list.id.map(|id| Topic::SpokenList(id).tag()));
     let (tx, chat) = session.parts();
     let reply = match list.message.about.first().cloned() {
+        _ if !is_final => done,
         None => done.then_maybe(is_alone.then_some(list)),
         Some(topic) => {
             let is_shown = outbox::has_shown(tx, chat.audience(), &topic).await?;

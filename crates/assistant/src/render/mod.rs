@@ -48,11 +48,16 @@ pub(crate) async fn outcomes(session: &mut Session, outcomes: Vec<Outcome>) -> R
         |outcome: &&Outcome| !matches!(outcome.change(), None | Some(Change::Preference(_)));
     let is_alone = all.iter().filter(has_card).count() <= 1;
     let mut reply = Reply::default();
-    for outcome in all {
+    let list_of = |outcome: &Outcome| {
+        if let Some(Change::List(view, _)) = outcome.change() { Some(view.list.id) } else { None }
+    };
+    let lists = Vec::from_iter(all.iter().map(list_of));
+    for (place, outcome) in all.into_iter().enumerate() {
         let part = match outcome {
             Outcome::Done(done) => {
                 undo = undo.or(done.undo.map(|id| (id, undo_button(session, &done, is_alone))));
-                confirmation(session, *done, is_alone).await?
+                confirmation(session, *done, is_alone, !lists[place + 1..].contains(&lists[place]))
+                    .await?
             }
             Outcome::Shown(view) => shown(session, *view).await?,
             Outcome::NeedsTime(question) => questions::time(session, *question).await?,
@@ -136,7 +141,12 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
 }
 
 /// Beside other changes, it keeps only the buttons that answer a question of its own.
-async fn confirmation(session: &mut Session, done: Done, is_alone: bool) -> Result<Reply> {
+async fn confirmation(
+    session: &mut Session,
+    done: Done,
+    is_alone: bool,
+    is_final: bool,
+) -> Result<Reply> {
     let asks = matches!(
         done.change,
         Change::Item(_, ItemChange::KeptPersonal { .. })
@@ -153,7 +163,9 @@ async fn confirmation(session: &mut Session, done: Done, is_alone: bool) -> Resu
         Change::PassedOn(words, to) => errands::passed_on(session, &words, &to),
         Change::Item(item, change) => items::change(session, &item, change).await?,
         Change::Event(event, change) => events::change(session, &event, change).await?,
-        Change::List(view, change) => lists::change(session, &view, change, is_alone).await?,
+        Change::List(view, change) => {
+            lists::change(session, &view, change, is_alone, is_final).await?
+        }
         Change::Memory(change) => memory::change(session, change).await?,
         Change::Preference(change) => preferences::change(session, change),
         Change::Family(change) => family::change(session, change),

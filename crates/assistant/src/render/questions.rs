@@ -219,6 +219,22 @@ pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) ->
             };
             ask(session, pending, format!("{question}\n{readers}"), vec![t.add_them()]).await
         }
+        Confirmation::Clear(view) => {
+            let (t, names) =
+                (session.texts(), lists::joined(view.goods.iter().map(|good| &good.name)));
+            let text = format!(
+                "{}\n{}: {names}",
+                t.delete_all_these(view.goods.len()),
+                lists::title(session, &view.list)
+            );
+            ask(
+                session,
+                Pending::Clear(view.goods.iter().map(|good| good.id).collect()),
+                text,
+                vec![t.do_it_for_all()],
+            )
+            .await
+        }
         Confirmation::PassOn(to, words) => {
             let (t, ids) = (session.texts(), to.iter().map(|member| member.id).collect());
             let text = t.pass_this_on(describe::names(&to), &words);
@@ -291,6 +307,7 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
         Confirmation::Leave => Reply::new(t.really_leave())
             .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
         Confirmation::AddGoods(..)
+        | Confirmation::Clear(_)
         | Confirmation::PassOn(..)
         | Confirmation::Each { .. }
         | Confirmation::CalendarFile { .. }

@@ -29,7 +29,7 @@ pub(crate) fn chore_infinitive(word: &str) -> Option<String> {
 }
 
 /// Empty unless `word` may be a verb in the past.
-pub(super) fn infinitives(word: &str) -> Vec<String> {
+pub(crate) fn infinitives(word: &str) -> Vec<String> {
     if let Some(&infinitive) = IRREGULAR.get(word) {
         return vec![infinitive.to_owned()];
     }
@@ -54,7 +54,7 @@ pub(super) fn infinitives(word: &str) -> Vec<String> {
 }
 
 /// The infinitives, with those of the other aspect: «полил» answers both «полить» and «поливать».
-pub(super) fn with_aspects(mut verbs: Vec<String>) -> Vec<String> {
+pub(crate) fn with_aspects(mut verbs: Vec<String>) -> Vec<String> {
     let is_said = |group: &&str| group.split(' ').any(|verb| verbs.iter().any(|said| said == verb));
     let groups = Vec::from_iter(DEED_ASPECTS.each().filter(is_said));
     for verb in groups.into_iter().flat_map(|group| group.split(' ')) {

@@ -1,9 +1,10 @@
 //! The names of the word lists. Their phrases are in `lexicon/`, one file for each language.
 
 mod lists;
+mod loose;
 mod people;
 
-pub(crate) use self::{lists::*, people::*};
+pub(crate) use self::{lists::*, loose::*, people::*};
 
 words::lexicon! {
     files = ["../../lexicon/english.txt", "../../lexicon/russian.txt"];

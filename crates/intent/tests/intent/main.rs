@@ -110,7 +110,11 @@ fn each_message_is_read_as_its_table_says() {
     let wrong = Vec::from_iter(rows().filter_map(|(description, text, wanted)| {
         let mut parses = intent::read(&text, &scene(description, &family, &draft));
         // It reads nearly anything, so a table sees it only by asking.
-        parses.retain(|parse| !parse.rule.is_last_resort() || description.contains("last-resort"));
+        // The loose readings are many, and a conversation shows which of them finds a thing.
+        parses.retain(|parse| {
+            parse.rule != intent::Rule::Loose
+                && (!parse.rule.is_last_resort() || description.contains("last-resort"))
+        });
         let got = summary::of(&parses);
         (got != wanted).then(|| {
             format!("[{description}] {} -> {got}\n    wanted {wanted}", text.replace('\n', "⏎"))

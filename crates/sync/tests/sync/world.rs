@@ -211,8 +211,9 @@ impl World {
 
     pub(crate) async fn items(&self, chat: i64) -> Vec<Item> {
         let (mut tx, audience) = self.chat(chat).await;
-        let query =
-            sqlx::query_as("SELECT * FROM items WHERE space_id = $1 AND NOT removed ORDER BY id");
+        let query = sqlx::query_as(
+            "SELECT *, NULL::jsonb AS chore FROM items WHERE space_id = $1 AND NOT removed ORDER BY id",
+        );
         query.bind(audience.space()).fetch_all(&mut *tx).await.unwrap()
     }
 

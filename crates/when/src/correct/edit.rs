@@ -68,6 +68,12 @@ impl Edit {
         Self::to(Piece::Clock(Clock::exactly(time)), time.format("%H:%M").to_string())
     }
 
+    /// So many minutes later, or earlier if negative.
+    pub fn by(minutes: i32) -> Self {
+        let shift = crate::spec::Span { seconds: i64::from(minutes) * 60, ..Default::default() };
+        Self { wish: Wish::Shift(shift), words: minutes.to_string(), ..Self::at(NaiveTime::MIN) }
+    }
+
     /// The same hour, on another day.
     pub fn on(day: NaiveDate) -> Self {
         Self::to(Piece::Day(Day::Exact(day)), day.to_string())

@@ -62,7 +62,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
     let stored: Vec<String> = sqlx::query_scalar(
         "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
          UNION ALL SELECT title FROM events
-         UNION ALL SELECT name FROM shopping_items",
+         UNION ALL SELECT name FROM lists",
     )
     .fetch_all(&stage.pool)
     .await
@@ -83,10 +83,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
         let in_chat = || delivered.iter().filter(|(to, _)| to == chat).map(|(_, sent)| sent);
         let (replies, unasked): (Vec<_>, Vec<_>) =
             in_chat().partition(|sent| answers[&(*chat, sent.message_id)] == Some(*message_id));
-        let rings = unasked
-            .iter()
-            .filter(|sent| sent.text.contains(word) && !sent.text.starts_with('📝'))
-            .count();
+        let rings = unasked.iter().filter(|sent| sent.text.contains(word)).count();
         let is_confirmed = replies.iter().any(|reply| reply.text.contains(word));
         // A model that fails is answered for with an apology.
         let needs_no_model = !matches!(wish, Wish::Tool | Wish::Talk);

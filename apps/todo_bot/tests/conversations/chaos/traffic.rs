@@ -67,7 +67,7 @@ impl Traffic {
                 2 => (Wish::Preference, format!("/set {word} blue")),
                 3 => (Wish::Tool, format!("we ran out of {word}")),
                 4 => (Wish::Holiday, format!("schedule {word} from 2 to 9 April")),
-                5 => (Wish::ListEntry, format!("add {word} to my packing list")),
+                5 => (Wish::ListEntry, format!("add socks to my {word} list")),
                 _ => (Wish::Talk, format!("a poem about {word}")),
             };
             let person = &self.people[who];

@@ -69,7 +69,7 @@ async fn the_familys_nap_counts_across_zones_and_a_partner_is_only_busy() {
         "are we out of gluten free bread?",
         "schedule is packed tomorrow",
     ] {
-        ann.ask(talk).await.has("nothing on that");
+        ann.ask(talk).await.lacks("free:").lacks("calendar");
     }
 }
 

@@ -76,7 +76,7 @@ async fn a_leaver_keeps_their_own_and_a_copy_and_sees_nothing_later() {
     let anns = ann.ask("/memory").await;
 
     let sure = boris.ask("/family выйти").await;
-    boris.tap(&sure, "Выйти из семьи").await.has("family_8");
+    boris.tap(&sure, "Выйти из семьи").await.has("Вы вышли");
     ann.hears().await.has("Борис has left");
     ann.ask("/remember our new car is green").await;
 

@@ -119,7 +119,7 @@ async fn talk_about_buying_leaves_the_list_alone() {
         "I got tea all over my laptop",
         "я купила бы печенье",
     ] {
-        boris.ask(talk).await.has("не сохранил");
+        boris.ask(talk).await.lacks("🛒 Список").lacks("Добавил").lacks("Куплено");
     }
     for (request, name) in [("добавь масло в список", "масло"), ("buy everything", "everything")]
     {

@@ -128,7 +128,7 @@ async fn an_old_undo_brings_no_new_words_and_an_erased_member_holds_no_turn() {
     let mut world = World::new().await;
     let (ann, boris, jake) = three(&mut world).await;
     ann.ask("task for Jake: clear the gutters").await;
-    jake.ask("/list").await;
+    jake.ask("/edit 1").await;
     let back = jake.ask("hand it back").await.has("Handed back");
     ann.ask("/edit 1 see the solicitor").await;
     jake.tap(&back, "Undo").await.lacks("solicitor");
@@ -136,6 +136,7 @@ async fn an_old_undo_brings_no_new_words_and_an_erased_member_holds_no_turn() {
     ann.ask("bins every Tuesday, Boris, Jake and me in turns").await.has("Борис's turn");
     let sure = jake.ask("/forget_me").await;
     jake.choose(&sure, &sure.buttons[0].label).await;
+    boris.hears().await;
     boris.choose(&boris.ask("/family leave").await, "Выйти из семьи").await.has("Вы вышли");
     ann.hears_all().await;
     ann.ask("/list").await.has("bins").lacks("turn");

@@ -28,7 +28,8 @@ async fn a_list_is_made_by_use_and_is_mine_until_i_share_it() {
     ann.ask("/lists").await.has("holiday — 2 👪");
     let deleted = ann.ask("delete the holiday list").await.has("Deleted the list");
     ann.tap(&deleted, "Undo").await.has("sunscreen").has("hats");
-    ann.tell("clear the holiday list").await.has("sunscreen, hats");
+    ann.ask("clear the holiday list").await.has("Delete these (2)?");
+    ann.tell("yes").await.has("sunscreen, hats");
     ann.ask("show my film list").await.has("no list called \"films\"");
     world.advance(NEWS_WAIT).await;
     boris.hears_all().await.pop().unwrap().has("пока пусто");
@@ -104,6 +105,7 @@ async fn two_members_ticking_at_once_lose_nothing() {
         ann.press_data(hers.message_id, &pair[0].data);
         boris.press_data(his.message_id, &pair[1].data);
     }
+    world.advance(NEWS_WAIT).await;
     for person in [ann, boris] {
         person.hears_all().await.pop().unwrap().lacks("▫️");
     }

@@ -11,7 +11,7 @@ use crate::{
     Doers, Family, Intent, ItemWords, Scene,
     accounting::points_elsewhere,
     addressing::{Case, Named, split_time, starts_with_pause, without_padding},
-    cutting::{is_short, tidy},
+    cutting::{gaps, is_short, tidy},
     deeds::{
         self,
         verbs::{chore_infinitive, is_chore_verb},
@@ -19,6 +19,9 @@ use crate::{
     lexicon::*,
     rules::Found,
 };
+
+/// Before its verb: «пусть Дима полку в детской повесит».
+const MAX_WORDS_IN_OBJECT: usize = 4;
 
 pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Found> {
     let asked = CAN_YOU.after(text);
@@ -154,9 +157,13 @@ fn let_someone(text: &str, family: &Family, scene: &Scene) -> Option<Intent> {
     let rest = without_padding(rest);
     // «Пусть Дима мусор вынесет».
     let object_first = || {
-        let (object, rest) = rest.split_once(' ').filter(|(object, _)| !NOT.is(object))?;
-        let (verb, rest) = rest.split_once(' ').unwrap_or((rest, ""));
-        in_infinitive(&[verb, object, rest].join(" "))
+        let places = gaps(rest).take(MAX_WORDS_IN_OBJECT);
+        places.take_while(|(object, _)| !Words::of(object).contain(NOT)).find_map(
+            |(object, rest)| {
+                let (verb, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+                in_infinitive(&[verb, object, rest].join(" "))
+            },
+        )
     };
     let words = in_infinitive(rest).or_else(object_first)?;
     // «Пусть Дима делает что хочет».

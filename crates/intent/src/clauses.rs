@@ -4,6 +4,7 @@
 //! can't be more of its subject.
 
 mod joints;
+mod run_on;
 pub(crate) mod tasks;
 
 use agenda::items::Kind;
@@ -18,6 +19,7 @@ use crate::{
     addressing::{opens_a_subject, split_time},
     changes::notices::Notice,
     grammar::{self, Role, Sentence},
+    hurried,
     lexicon::{ASKING_SOMEONE, TO_THE_LIST},
     rules::{Found, PRECEDENCE},
 };
@@ -35,9 +37,13 @@ pub(crate) fn of<'a>(text: &'a str, scene: &Scene) -> Option<Vec<Clause<'a>>> {
     let joints = if text.len() <= MAX_BYTES { joints::find(text) } else { Vec::new() };
     let (mut clauses, mut start) = (Vec::new(), 0);
     for (index, joint) in joints.iter().enumerate() {
+        if joint.cue == Cue::RunOn && run_on::is_unfinished(&text[start..joint.end]) {
+            continue;
+        }
         let head = Clause::read(&text[start..joint.end], clauses.last(), scene);
-        let ends_next =
-            |later: &&Joint| later.is_new_line || !matches!(later.cue, Cue::Time | Cue::Sentence);
+        let ends_next = |later: &&Joint| {
+            later.is_new_line || !matches!(later.cue, Cue::Time | Cue::Sentence | Cue::RunOn)
+        };
         let end = joints[index + 1..].iter().find(ends_next).map_or(text.len(), |later| later.end);
         if is_cut(&head, joint, &text[joint.start..end], scene) {
             clauses.push(head);
@@ -54,7 +60,8 @@ pub(crate) fn into_parse(clauses: Vec<Clause>, scene: &Scene) -> Option<Parse> {
     let (mut requests, mut unread, mut tentative) = (Vec::new(), Vec::new(), 0);
     for Clause { words, read } in clauses {
         match read.filter(|(rule, found)| accounts_for(*rule, &found.intent, words, scene)) {
-            Some((rule, Found { intent, is_tentative })) => {
+            Some((rule, Found { mut intent, is_tentative })) => {
+                hurried::hours::settle(&mut intent, words, scene.moment);
                 tentative += usize::from(is_tentative);
                 requests.push(Request { intent, rule, words: words.to_owned() });
             }
@@ -135,6 +142,15 @@ impl<'a> Clause<'a> {
 
 /// The sure reading of some words apart from the conversation, or else the first tentative one.
 fn by_itself(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
+    let found = by_a_rule(words, scene);
+    let sure = found.as_ref().filter(|(_, found)| !found.is_tentative);
+    if sure.is_some_and(|(rule, found)| !hurried::is_weak(*rule, &found.intent, words)) {
+        return found;
+    }
+    hurried::read(words, sure.is_some(), scene).or(found)
+}
+
+fn by_a_rule(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
     let rules = PRECEDENCE.into_iter().skip_while(|rule| *rule != Rule::Several);
     let rules = rules.filter(|rule| {
         use Rule::*;
@@ -166,6 +182,11 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         following.as_ref().and_then(|(_, found)| reminder_in(&found.intent, moment));
     let is_bare_reminder =
         next_reminder.as_ref().is_some_and(|reading| reading.subject().is_empty());
+    if run_on::is_cut(head, joint, next, following.as_ref(), scene) {
+        return true;
+    } else if joint.cue == Cue::RunOn {
+        return false;
+    }
     let is_request = following.is_some() || joint.cue == Cue::Imperative;
     let Some((rule, Found { intent, .. })) = &head.read else {
         // Other words before a reminder say what it is about.
@@ -175,6 +196,16 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
     };
     if head.sequel(next, scene).is_some() {
         return true;
+    }
+    // In "need to ring the vet, remind me tomorrow" the first words are only the subject.
+    let is_about_head = following.as_ref().is_some_and(|(_, found)| {
+        matches!(found.intent, Intent::AddItem(..)) && !run_on::is_whole(&found.intent, scene)
+    });
+    if (is_bare_reminder || is_about_head)
+        && matches!(intent, Intent::AddItem(..))
+        && hurried::is_implied(head.words, scene)
+    {
+        return false;
     }
     if let Intent::AddEvent(plan) = intent
         && Notice::read(next, plan.details.occasion.is_some()).is_some()
@@ -238,6 +269,7 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             (Rule::Note, _) => joint.is_new_line && next_rule == Some(Rule::Note),
             _ => is_of_goods && next_rule == Some(Rule::Note),
         },
+        Cue::RunOn => false,
         // With a time, the whole may be one note: "buy bread and call mum at 6pm".
         Cue::Sentence => is_of_goods && !when::mentions_time(next),
     }
@@ -247,7 +279,10 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
 /// unless it names another.
 fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Reading> {
     let (time, rest) = split_time(words, moment);
-    (!time.is_empty() && opens_a_subject(rest)).then_some(())?;
+    // "…and at 9 meds".
+    let is_name =
+        || time.contains(char::is_numeric) && !when::mentions_time(rest) && when::is_label(rest);
+    (!time.is_empty() && (opens_a_subject(rest) || is_name())).then_some(())?;
     let schedules = match first {
         Reading::Request(request) => &request.schedules,
         Reading::Ask(question) if question.doubt == Doubt::AmOrPm => question.options.first()?,

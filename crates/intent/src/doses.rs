@@ -13,6 +13,7 @@ use crate::{
     Intent, Order, Scene, View, Which,
     cutting::{is_short, tidy},
     deeds,
+    hurried::cues::{NOTING, NOTING_LATE},
     lexicon::*,
     rules::Found,
 };
@@ -109,7 +110,8 @@ fn report(text: &str, scene: &Scene) -> Option<Vec<Found>> {
         Medicine::of_word(word).is_some() || DOSE_UNITS.is(unit) || DOSE_VOLUMES.is(unit)
     });
     (may_be_medicine && !words.contain(REMIND) && !words.contain(REMIND_DATIVE)).then_some(())?;
-    let (text, remark) = without_remark(text, scene);
+    let text = NOTING.after(text).map_or(text, |rest| FACT_OPENING.skip(rest));
+    let (text, remark) = without_remark(NOTING_LATE.before(text).unwrap_or(text), scene);
     let past::Past { at, rest } = past::read(text, scene.moment);
     let is_given = words.contain(DOSE_GAVE);
     let sorted =

@@ -6,6 +6,7 @@ use words::Words;
 use crate::{
     Count, Description, Intent, Order, Scene, Sort, View, Which,
     grammar::{PADDING, Role::*, SMALL, Sentence, THING},
+    hurried::cues::GREETING_ALONE,
     lexicon::{
         DISMISSAL, EXTEND, FORGET, LATE_ORDER, NO_CONTENT, NO_NOTICES, RENAME, SHORTEN, SKIP,
         STOP_REMINDING, YES,
@@ -19,6 +20,9 @@ const VOWELS: &str = "aeiouyаеёиоуыэюя";
 
 /// "Hi", «спасибо большое, бот».
 pub(crate) fn courtesy(text: &str) -> Option<Intent> {
+    if GREETING_ALONE.is(text) {
+        return Some(Intent::Greeting);
+    }
     let sentence = Sentence::of(text);
     sentence.parts.iter().all(|part| part.is(PADDING)).then_some(())?;
     let greets = sentence.has(Hello | Assistant).then_some(Intent::Greeting);

@@ -2,6 +2,7 @@
 //!
 //! `rules` names the rules and gives their precedence. `grammar` composes a request from its parts,
 //! `clauses` parts a message that holds several requests,
+//! `hurried` reads additions whose request word is misplaced or missing,
 //! and `accounting` stops a rule that leaves words unexplained. Nothing here reads a clock
 //! or does I/O. `docs/understanding.md` describes the result.
 
@@ -24,6 +25,7 @@ mod follow_ups;
 mod free_time;
 mod grammar;
 mod household;
+mod hurried;
 mod intents;
 mod items;
 mod last_resort;

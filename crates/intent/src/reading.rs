@@ -7,6 +7,7 @@ use crate::{
     accounting::accounts_for,
     clauses,
     grammar::{self, Role, Sentence},
+    hurried,
     lexicon::OWN_PLAN,
     rules::{Found, PRECEDENCE},
 };
@@ -19,10 +20,18 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
     if text.is_empty() {
         return vec![whole(Rule::Forward, Found::tentative(Intent::OfferForForward), text)];
     }
-    let request = if text.starts_with('/') { text } else { grammar::without_address(text) };
+    let request = match () {
+        () if text.starts_with('/') => text,
+        () if scene.asked.is_some() => grammar::without_address(text),
+        () => grammar::without_address(hurried::without_interjection(text)),
+    };
     let mut parses = by_rules(request, scene);
     if parses.is_empty() && !scene.has_model {
         parses = without_courtesy(request, scene);
+    }
+    hurried::improve(&mut parses, request, scene);
+    for request in parses.iter_mut().flat_map(|parse| &mut parse.requests) {
+        hurried::hours::settle(&mut request.intent, &request.words, scene.moment);
     }
     // Only what `is_request_to_forget` sees is kept out of the log.
     parses.retain(|parse| {

@@ -5,6 +5,8 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use when::{Moment, Reading};
 
+use crate::hurried::hours::{self, Of};
+
 /// Stored, so the names in it never change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -31,7 +33,8 @@ impl AroundVerb {
     }
 
     pub(super) fn read(&self, moment: Moment) -> Reading {
-        when::read_around(&self.before, &self.verb, &self.after, moment)
+        let reading = when::read_around(&self.before, &self.verb, &self.after, moment);
+        hours::settled(reading, Of::Reminder, moment)
     }
 }
 

@@ -1,6 +1,13 @@
 //! The places in a message where another request may begin, going by the words around them.
 
-use crate::{grammar, lexicon::*};
+use crate::{
+    grammar,
+    hurried::cues::{
+        APPOINTMENT, CALENDAR_NOUN, COMING, NEEDING, RUNNING_ON, STILL_NEEDING, SURE_TASK_NOUN,
+        TASK_NOUN, TIMER_NOUN, WANTING, WANTING_LATE,
+    },
+    lexicon::*,
+};
 
 const MAX_JOINTS: usize = 16;
 /// A time that opens a clause shows within so many words.
@@ -36,11 +43,14 @@ pub(super) enum Cue {
     Time,
     /// "Call the vet", "it went off": anything but goods.
     Sentence,
+    /// A request with nothing to set it off, or one that is known only by a noun or a want.
+    RunOn,
 }
 
 pub(super) fn find(text: &str) -> Vec<Joint> {
     let mut joints = Vec::new();
     let (mut passed, mut is_quoted) = (0, false);
+    let ends_in_want = !text.is_ascii() && WANTING_LATE.before(text).is_some();
     for (at, c) in text.char_indices() {
         match c {
             '"' => is_quoted = !is_quoted,
@@ -58,12 +68,23 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
         passed = text.len() - next.len();
         let is_new_line = gap[..gap.len() - rest.len()].contains('\n');
         let (has_mark, has_word) = (head.ends_with(MARKS), next.len() < rest.len());
-        if head.ends_with(':') || !(has_mark || has_word || is_new_line) {
+        let is_set_off = has_mark || has_word || is_new_line;
+        let opened = [STILL_NEEDING, RUNNING_ON].iter().find_map(|cues| cues.strip(next));
+        // «Хлеб взяла масло ещё надо».
+        let follows_purchase =
+            ends_in_want && !has_word && GOODS_BOUGHT_AFTER.before(head).is_some();
+        if head.ends_with(':') || !(is_set_off || opened.is_some() || follows_purchase) {
             continue;
         }
         // After a mere comma, a question may be what someone is to be asked.
         let may_ask = has_word || is_new_line || !head.ends_with(',');
-        if let Some(cue) = cue(next, may_ask, is_new_line) {
+        let cue = is_set_off.then(|| cue(next, may_ask, is_new_line)).flatten();
+        let is_hurried = || opened.is_some() || may_be_hurried(next);
+        let cue = match cue {
+            None if is_hurried() => Some(Cue::RunOn),
+            cue => cue,
+        };
+        if let Some(cue) = cue {
             let says_another = another.is_some();
             joints.push(Joint {
                 end: at,
@@ -74,12 +95,23 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
                 is_new_line,
                 says_another,
             });
+            // "Still need" is one joint.
+            passed = opened.map_or(passed, |rest| text.len() - rest.len());
         }
         if joints.len() == MAX_JOINTS {
             break;
         }
     }
     joints
+}
+
+/// "Todo…", "no milk left", «дрожжи нужны», "Tom has the dentist at 3".
+fn may_be_hurried(next: &str) -> bool {
+    let openings = [CALENDAR_NOUN, NEEDING, SURE_TASK_NOUN, TASK_NOUN, TIMER_NOUN, WANTING];
+    openings.iter().any(|cues| cues.strip(next).is_some())
+        || WANTING_LATE.before(next).is_some()
+        || (next.contains(char::is_numeric)
+            && [APPOINTMENT, COMING].iter().any(|cues| words::Words::of(next).contain(*cues)))
 }
 
 fn cue(next: &str, may_ask: bool, is_new_line: bool) -> Option<Cue> {

@@ -93,7 +93,11 @@ fn clock(text: &str) -> Option<(NaiveTime, bool, String)> {
             || PARTS.into_iter().any(|(names, ..)| letters.contain(names));
         // "About 5 ml" and a lone "2" are amounts.
         let is_amount = DOSE_UNITS.strip(rest).or(DOSE_VOLUMES.strip(rest)).is_some();
-        let is_time = !is_amount && (after_at.is_some() || has_half || said.contains(':'));
+        let is_dotted = said
+            .split_once('.')
+            .is_some_and(|(_, minutes)| minutes.len() == 2 && minutes.parse::<u8>().is_ok());
+        let is_time =
+            !is_amount && (after_at.is_some() || has_half || said.contains(':') || is_dotted);
         let is_open = !has_half && (1..=12).contains(&time.hour()) && !said.starts_with('0');
         is_time.then(|| (time, is_open, joined(head, rest)))
     })

@@ -12,7 +12,8 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 7] = [
+const TABLES: [&str; 8] = [
+    include_str!("hurried.txt"),
     include_str!("grammar.txt"),
     include_str!("requests.txt"),
     include_str!("conversation.txt"),

@@ -29,7 +29,13 @@ pub(super) fn find(tokens: &[Token]) -> Option<Asking> {
         Verb::Noun => 2,
         _ => 1,
     };
-    let asking = candidates.min_by_key(rank)?;
+    // In "set a reminder for 5 and nag me" the nagging only says how.
+    let says_how = |asking: &Asking| {
+        let (before, rest) = tokens.split_at(asking.tokens.start);
+        rest[0].means(|sense| matches!(sense, Sense::Nag | Sense::NagEvery))
+            && before.last().is_some_and(|joint| joint.is_mark() || joint.text == "and")
+    };
+    let asking = candidates.min_by_key(|asking| (says_how(asking), rank(asking)))?;
     if is_for_another(tokens, &asking.tokens) { None } else { with_courtesies(tokens, asking) }
 }
 

@@ -1,0 +1,132 @@
+//! Goods among words of want, and what is said on the way to a shop or back.
+
+use memory::goods;
+use sanitize::Clean;
+use words::Words;
+
+use super::{Read, cues::*};
+use crate::{
+    Goods, Intent, ListOrder, Rule, Scene, WhichList,
+    cutting::{around, joined, tidy, trim, trim_end},
+    lexicon::{GOODS_CRAVING, LIST_AT_A_SHOP, NO_GOODS},
+    rules::Found,
+    shopping::names,
+};
+
+/// "I'm at the big Tesco".
+const MAX_WORDS_IN_PLACE: usize = 4;
+/// In the name of goods that the lexicon doesn't have.
+const MAX_WORDS_IN_NAME: usize = 3;
+
+/// "No coffee left", «надо бы Пете влажных салфеток купить».
+pub(super) fn wanted(text: &str, _: &Scene) -> Option<Read> {
+    let words = Words::of(text);
+    // "I need coffee" is a sigh.
+    let is_sigh = GOODS_CRAVING.strip(text).is_some();
+    // «Нет, молоко» answers something.
+    let is_answer = text.split(' ').next().is_some_and(|first| first.ends_with(','));
+    (words.contain(LACKING) && !text.contains('?') && !is_sigh && !is_answer).then_some(())?;
+    let is_bought = !text.is_ascii() && words.contain(BUYING);
+    (bare(text) != text).then(|| asked(text, is_bought))?
+}
+
+/// "The kids finished the cereal get more". The reason has to name one thing to buy.
+pub(super) fn spoken_of(text: &str, _: &Scene) -> Option<Read> {
+    let reason = WANTING_MORE.before(text).filter(|reason| SPEAKER.before(reason).is_none())?;
+    (!text.contains('?') && !Words::of(reason).contain(DOUBTING)).then_some(())?;
+    let words = Vec::from_iter(reason.split_whitespace().map(tidy));
+    let lengths = (1..=MAX_WORDS_IN_NAME).rev();
+    let mut runs = lengths.flat_map(|length| words.windows(length));
+    let is_goods = |run: &&[&str]| {
+        let ends = [run[0], run[run.len() - 1]];
+        !ends.iter().any(|word| NO_GOODS.is(word)) && goods::is_known(&run.join(" "))
+    };
+    let name = runs.find(is_goods)?.join(" ");
+    (!goods::are_named_in(&reason.replacen(&name, "", 1))).then(|| asked(&name, false))?
+}
+
+/// "Don't forget the milk".
+pub(super) fn not_to_forget(text: &str, _: &Scene) -> Option<Read> {
+    Words::of(text).contain(NOT_FORGETTING).then(|| asked(text, false))?
+}
+
+/// The goods in words that ask for them. Unless the request `is_sure`, the lexicon must have them.
+pub(super) fn asked(text: &str, is_sure: bool) -> Option<Read> {
+    let words = bare(text);
+    // «Чай не надо».
+    (!Words::of(words).contain(DOUBTING)).then_some(())?;
+    let (first, rest) = words.split_once(' ').unwrap_or_default();
+    let (whose, words) =
+        if memory::is_usual_name_in_dative(first) { (first, rest) } else { ("", words) };
+    let names = names::split(words);
+    let is_plain = |name: &Clean| {
+        let all = Words::of(name);
+        all.each().count() <= MAX_WORDS_IN_NAME
+            && ![NO_GOODS, LOOKING_BACK, CHANGING].iter().any(|cues| all.contain(*cues))
+            && !when::has_talk(name)
+            && !memory::is_usual_name_in_dative(name)
+            && !name.split(' ').any(when::is_errand)
+    };
+    let is_goods = |name: &Clean| goods::is_known(name) || (is_sure && is_plain(name));
+    let has_time = || names.iter().any(|name| names::has_time(name));
+    (!names.is_empty() && names.iter().all(is_goods) && !has_time()).then_some(())?;
+    let names = names.iter().map(|name| Clean::new(joined(name, whose))).collect();
+    Some((Rule::Shopping, Found::sure(Intent::Buy { names, dated: None })))
+}
+
+/// Without the words of want at either end.
+fn bare(text: &str) -> &str {
+    let mut text = trim_end(WANTING_LATE, text);
+    while let Some(rest) = WANTING.after(text) {
+        text = rest;
+    }
+    text
+}
+
+/// What is asked in a shop, said on the way back, or put right.
+pub(super) fn errand(text: &str, _: &Scene) -> Option<Read> {
+    let found = if asks_in_a_shop(text.trim_end_matches('?')) {
+        Found::sure(Intent::List(WhichList::Shopping, ListOrder::Show))
+    } else if is_all_bought(text) {
+        Found::tentative(Intent::List(
+            WhichList::Shopping,
+            ListOrder::Tick(Goods::AllBut(Vec::new())),
+        ))
+    } else {
+        Found::tentative(Intent::List(WhichList::Unsaid, correction(text)?))
+    };
+    Some((Rule::Shopping, found))
+}
+
+/// "I'm at Sainsbury's what do we need", «что брать я в магазине».
+fn asks_in_a_shop(text: &str) -> bool {
+    let Some((head, tail)) = around(WHAT_TO_GET, text) else { return false };
+    let is_place = |words: &str| {
+        let place = AT_THE_SHOP.after(words);
+        words.is_empty()
+            || place.is_some_and(|place| place.split(' ').count() <= MAX_WORDS_IN_PLACE)
+    };
+    // «Что взять в поездку» asks about another list.
+    let is_shop = || tail.is_empty() || Words::of(tail).start_with(SPEAKER);
+    let is_from_a_shop = head.is_empty()
+        && FROM_A_SHOP.after(tail).is_some_and(|shop| {
+            !shop.contains(' ') && !when::has_talk(shop) && !LIST_AT_A_SHOP.is(tail)
+        });
+    is_from_a_shop || (is_place(tidy(head)) && is_place(tail) && is_shop())
+}
+
+/// "Shopping done got the lot".
+fn is_all_bought(text: &str) -> bool {
+    let rest = SHOPPING_DONE.after(text).or_else(|| SHOPPING_DONE.before(text));
+    rest.is_some_and(|rest| GOT_IT_ALL.is(rest))
+}
+
+/// "Make that oat milk not milk".
+fn correction(text: &str) -> Option<ListOrder> {
+    let (new, old) = RATHER_THAN.splits(text).next().filter(|_| !text.contains('?'))?;
+    let one = |words| {
+        let [name] = <[Clean; 1]>::try_from(names::split(trim(CORRECTING, words))).ok()?;
+        goods::is_known(&name).then_some(name)
+    };
+    Some(ListOrder::Replace { old: one(old)?, new: one(new)? })
+}

@@ -1,0 +1,154 @@
+//! Tasks that are known by a noun or by a deadline.
+
+use agenda::items::Kind;
+use words::Words;
+
+use super::{Read, by, cues::*};
+use crate::{
+    Intent, ItemWords, Rule, Scene,
+    accounting::points_elsewhere,
+    addressing::Case,
+    cutting::{around, fronted, gaps, joined, tidy, without},
+    deeds::verbs::is_chore_verb,
+    grammar::{CONTAINER, Role, Sentence, THING},
+    lexicon::{ADDING_A_TASK, CHORE_ASSIGN, CHORE_TASK, LET_NOMINATIVE},
+    rules::Found,
+};
+
+/// A Russian verb may follow its object within so many words: «справку в школу сдать».
+const MAX_WORDS_BEFORE_VERB: usize = 5;
+
+fn is_verb(word: &str) -> bool {
+    is_chore_verb(Words::of(word).as_str()) || TASK_VERBS.is(word) || when::is_errand(word)
+}
+
+/// The verb of something to do.
+fn verb_in(title: &str) -> Option<&str> {
+    let reach = if title.starts_with(|c: char| c.is_ascii()) { 1 } else { MAX_WORDS_BEFORE_VERB };
+    title.split_whitespace().take(reach).find(|word| is_verb(word))
+}
+
+fn item(words: &str, scene: &Scene) -> Option<ItemWords> {
+    let item = ItemWords::read(Kind::Task, BEFORE_A_TITLE.skip(tidy(words)), scene.moment);
+    item.title.as_deref().is_some_and(|title| !points_elsewhere(title)).then_some(item)
+}
+
+fn added(item: ItemWords) -> Read {
+    (Rule::PlainCommand, Found::sure(Intent::AddItem(Kind::Task, item)))
+}
+
+/// A task, if the words say what to do.
+pub(super) fn to_do(words: &str, scene: &Scene) -> Option<Read> {
+    let item = item(words, scene)?;
+    let title = item.title.as_deref()?;
+    let is_talk = words.contains('?') || Words::of(title).contain(DOUBTING);
+    // "Task finish" and "job start" name nothing.
+    let has_object = title.contains(' ') || !title.is_ascii();
+    (verb_in(title).is_some() && has_object && !is_talk).then(|| added(item))
+}
+
+/// "Todo renew the passport", «задача сделать загранпаспорт», "descale the kettle todo".
+pub(super) fn by_noun(text: &str, scene: &Scene) -> Option<Read> {
+    if let Some(words) = SURE_TASK_NOUN.after(text) {
+        let is_name = || when::is_label(words) && !Sentence::of(text).is_question();
+        return to_do(words, scene).or_else(|| is_name().then(|| item(words, scene).map(added))?);
+    }
+    let placed = PLACING.after(text);
+    if let Some(task) = placed.and_then(|rest| to_do(TO_MY_LIST.before(rest)?, scene)) {
+        return Some(task);
+    }
+    if let Some((head, tail)) = placed.and_then(|rest| around(TO_THE_TASKS, rest)) {
+        let is_one = (head.is_empty() || tail.is_empty()) && !text.contains('?');
+        return is_one.then(|| item(&joined(head, tail), scene).map(added))?;
+    }
+    let late = || SURE_TASK_NOUN.before(text).filter(|head| !Sentence::of(head).has(Role::Onto));
+    to_do(TASK_NOUN.after(text).or_else(late)?, scene)
+}
+
+/// «Диме задача до воскресенья разобрать балкон», "Tom job mow the lawn", «Дима пусть купит хлеб».
+pub(super) fn for_a_member(text: &str, scene: &Scene) -> Option<Read> {
+    if let Some(full) = [LET_NOMINATIVE, CHORE_ASSIGN]
+        .into_iter()
+        .find_map(|verbs| fronted(verbs, text))
+        .filter(|_| !text.is_ascii())
+    {
+        return by(&[Rule::Chore], &full, scene)
+            .filter(|(_, found)| matches!(found.intent, Intent::AddChore(..)));
+    }
+    let (name, words) = CHORE_TASK.splits(text).next()?;
+    let case = if name.is_ascii() { Case::English } else { Case::Dative };
+    scene.family?.doer(name, case).filter(|named| named.rest().is_empty())?;
+    to_do(words, scene)?;
+    let full = match case {
+        Case::English => format!("task for {name}: {words}"),
+        _ => format!("задача {name}: {words}"),
+    };
+    by(&[Rule::Chore], &full, scene)
+}
+
+/// "Two tasks clean the oven and book the MOT". Each opens with its verb.
+pub(super) fn several(text: &str, scene: &Scene) -> Option<Vec<Read>> {
+    let with_another =
+        || ADDING_A_TASK.after(text).filter(|_| Words::of(text).contain(ANOTHER_TASK));
+    let mut rest = BEFORE_A_TITLE.skip(TASKS_NOUN.after(text).or_else(with_another)?);
+    let mut titles = Vec::new();
+    while let Some((title, next)) = gaps(rest).find_map(|(head, tail)| {
+        let joined = BETWEEN_TASKS.after(tail);
+        let next = joined.unwrap_or(tail);
+        // With no word between them, "book" and "post" may be nouns, as an infinitive can't be.
+        let is_parted = joined.is_some() || rest[head.len()..].starts_with(',') || !next.is_ascii();
+        let opens =
+            is_verb(next.split(' ').next()?) || (joined.is_some() && verb_in(next).is_some());
+        (is_parted && opens && head.contains(' ') && verb_in(head).is_some())
+            .then_some((head, next))
+    }) {
+        titles.push(title);
+        rest = next;
+    }
+    titles.push(rest);
+    titles.into_iter().map(|title| to_do(title, scene)).collect()
+}
+
+/// "Tax return due 31 Jan", "the forms need signing by Friday".
+pub(super) fn falling_due(text: &str, scene: &Scene) -> Option<Read> {
+    let (name, day) = FALLING_DUE.splits(text).next()?;
+    let is_thing =
+        when::is_label(AROUND_A_VISIT.skip(name)) && !Words::of(name).contain(AT_ANY_HOUR);
+    (is_thing && super::is_plain_statement(text) && when::is_only_time(DEADLINE.skip(day)))
+        .then_some(())?;
+    item(&joined(name, day), scene).filter(|item| item.due.is_some()).map(added)
+}
+
+/// "Must send the form by Friday", «надо как-нибудь разобрать антресоль», "need to descale the kettle".
+pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
+    let has_deadline = Words::of(text).contain(DEADLINE);
+    let undated = without(SOMEDAY, text);
+    let text = undated.as_deref().unwrap_or(text);
+    let need = around(NEEDING, text);
+    (need.is_some() || has_deadline).then_some(())?;
+    // Whose need it is must not be lost: "Tom and I need to…", «Диме надо…».
+    let (head, tail) = need.unwrap_or(("", text));
+    let is_someones = || scene.family.is_some_and(|family| family.doer(head, Case::Any).is_some());
+    (head.is_empty() || (!is_someones() && (!head.is_ascii() || when::mentions_time(head))))
+        .then_some(())?;
+    let words = joined(head, tail);
+    let (rule, found) = to_do(&words, scene)?;
+    let Intent::AddItem(_, item) = &found.intent else { return None };
+    let title = item.title.as_deref()?;
+    let verb = verb_in(title)?;
+    let is_chore = || {
+        let is_listed = is_chore_verb(Words::of(verb).as_str()) || TASK_VERBS.is(verb);
+        is_listed && !NO_TASK_VERBS.is(verb) && NO_TASK_VERBS.strip(title).is_none()
+    };
+    // "Get well by Friday" and «выйти до 8» name nothing to be done.
+    let names_a_thing =
+        title.split(' ').count() > if need.is_none() && title.is_ascii() { 2 } else { 1 };
+    let is_terse = || around(NEEDING_TERSELY, text).is_some_and(|(early, _)| early == head);
+    let is_meant = (item.due.is_some() && (is_chore() || (has_deadline && names_a_thing)))
+        || (undated.is_some() && !BUYING.is(verb))
+        || (is_terse() && is_chore() && !when::mentions_time(title));
+    let is_other = Words::of(text).contain(LOOKING_BACK)
+        || Sentence::of(title).has(THING | CONTAINER | Role::Remind | Role::OtherList)
+            && !Sentence::of(title).has(Role::Visit);
+    (is_meant && !is_other).then_some((rule, found))
+}

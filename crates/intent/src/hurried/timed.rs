@@ -1,0 +1,150 @@
+//! Events, reminders and timers that are known by a noun, and visits that are only stated.
+
+use when::{Doubt, Filter, Reading};
+use words::Words;
+
+use super::{Read, beside, by, cues::*, is_plain_statement};
+use crate::{
+    Intent, Rule, Scene,
+    accounting::points_elsewhere,
+    cutting::{around, joined, trim, without},
+    events,
+    grammar::{Role, Sentence},
+    lexicon::{NONE_OF, REPORTING},
+    rules::Found,
+};
+
+/// More words than this are a sentence, and no name.
+const MAX_WORDS_IN_TITLE: usize = 7;
+
+fn is_timed(reading: &Reading) -> bool {
+    match reading {
+        Reading::Ask(question) => matches!(question.doubt, Doubt::AmOrPm | Doubt::WhichDay),
+        other => *other != Reading::NotARequest,
+    }
+}
+
+/// An event, if the words have a name and a time.
+pub(super) fn event(words: &str, scene: &Scene) -> Option<Read> {
+    (when::mentions_time(words) && is_plain_statement(words)).then_some(())?;
+    let intent = events::add_stated(words, scene.moment);
+    let Intent::AddEvent(plan) = &intent else { return None };
+    let is_name = !points_elsewhere(&plan.title)
+        && REPORTING.strip(&plan.title).is_none()
+        && plan.title.split(' ').count() <= MAX_WORDS_IN_TITLE
+        && !when::has_request_verb(&plan.title)
+        && (plan.title.is_ascii() || !when::is_errand(&plan.title));
+    let has_hour = plan.day.is_none() && is_timed(&plan.reading);
+    let is_occasion =
+        || [APPOINTMENT, GATHERING].iter().any(|cues| Words::of(words).contain(*cues));
+    (is_name
+        && (has_hour
+            || (plan.day.is_some() && !plan.title.contains(char::is_numeric) && is_occasion())))
+    .then_some((Rule::Event, Found::sure(intent)))
+}
+
+/// "Calendar yoga tonight 7pm", "book in lunch with Priya Friday 12.30".
+pub(super) fn by_calendar(text: &str, scene: &Scene) -> Option<Read> {
+    event(beside(CALENDAR_NOUN, CALENDAR_NOUN_LATE, text)?, scene)
+}
+
+/// "Put the dentist in for Friday 10am", «поставь на пятницу на 15 стрижку», «поставь 10 минут на макароны».
+pub(super) fn placed(text: &str, scene: &Scene) -> Option<Read> {
+    let rest = PLACING.after(text)?;
+    if text.is_ascii() {
+        let (name, time) = PLACED_FOR.splits(rest).next()?;
+        return event(&joined(AROUND_A_VISIT.skip(name), time), scene);
+    }
+    let is_named = [APPOINTMENT, GATHERING].iter().any(|cues| Words::of(rest).contain(*cues));
+    if is_named { event(rest, scene) } else { cooking(rest, scene) }
+}
+
+/// "Pasta 10 mins".
+pub(super) fn cooking(text: &str, scene: &Scene) -> Option<Read> {
+    (text.contains(char::is_numeric) && Words::of(text).contain(MINUTES)).then_some(())?;
+    countdown(text, scene).filter(|(_, found)| {
+        matches!(&found.intent, Intent::AddReminder(reading) if memory::goods::is_known(reading.subject()))
+    })
+}
+
+/// "Boiler man coming tomorrow at 8am", «у Маши в пятницу в 17 собрание». It takes a day and an hour.
+pub(super) fn visit(text: &str, scene: &Scene) -> Option<Read> {
+    let words = Words::of(text);
+    let is_named = words.contain(APPOINTMENT) || words.contain(GATHERING);
+    ((is_named || words.contain(COMING)) && text.contains(char::is_numeric)).then_some(())?;
+    let filter = Filter::read(text, false, scene.moment);
+    (!filter.hours.is_empty() && (filter.days.is_some() || filter.is_partial)).then_some(())?;
+    // "I'm coming tomorrow at 8" is said to a person, and "book a vet for Friday at 3" is to be done.
+    let is_stated = words.contain(COMING) || words.contain(HAVING);
+    let is_talk =
+        (words.start_with(SPEAKER) && !(is_named && is_stated)) || words.start_with(NONE_OF);
+    (!is_talk && !when::is_errand(text) && is_plain_statement(text)).then_some(())?;
+    let (rule, mut found) = event(text, scene)?;
+    let Intent::AddEvent(plan) = &mut found.intent else { return None };
+    // A plumber is all of a title, while "Gran" by herself says too little.
+    let verbs: &[_] = if words.contain(APPOINTMENT) { &[COMING, HAVING] } else { &[HAVING] };
+    let title = verbs
+        .iter()
+        .fold(plan.title.clone(), |title, verbs| without(*verbs, &title).unwrap_or(title));
+    let title = trim(AROUND_A_VISIT, &title);
+    // "The surgery closes tomorrow at 6" has a verb of its own.
+    let name = without(COMING, title).unwrap_or_else(|| title.to_owned());
+    (!name.is_empty() && !when::has_talk(&name) && (is_stated || is_name(title))).then_some(())?;
+    plan.title = title.to_owned();
+    Some((rule, found))
+}
+
+/// «У Маши танцы» is one, though a note can't open so.
+fn is_name(title: &str) -> bool {
+    when::is_label(title)
+        || WHOSE
+            .after(title)
+            .and_then(|rest| rest.split_once(' '))
+            .is_some_and(|(_, name)| !when::has_talk(name) && name.split(' ').nth(2).is_none())
+}
+
+/// "Pocket money reminder on the 1st of every month 9am".
+pub(super) fn by_reminder(text: &str, scene: &Scene) -> Option<Read> {
+    let (head, tail) = REMINDER_NOUN.splits(text).next().filter(|_| is_plain_statement(text))?;
+    // A fire alarm is a thing, and no request.
+    Sentence::of(text).has(Role::Alarm | Role::Reminder).then_some(())?;
+    let words = joined(trim(AROUND_A_SUBJECT, head), tail);
+    let reading = when::read_around("", "", &words, scene.moment);
+    let is_name = !when::has_talk(reading.subject()) || when::is_errand(reading.subject());
+    let is_label =
+        is_name && (when::is_label(head) || when::is_errand(head) || when::is_only_time(head));
+    (is_timed(&reading) && is_label && !reading.subject().is_empty())
+        .then_some((Rule::Reminder, Found::sure(Intent::AddReminder(reading))))
+}
+
+/// "Jake needs reminding tomorrow about his boots".
+pub(super) fn for_a_member(text: &str, scene: &Scene) -> Option<Read> {
+    let (name, rest) = NEEDS_REMINDING.splits(text).next().filter(|_| !text.contains('?'))?;
+    let full = match name.is_ascii() {
+        true if SPEAKER.is(name) => format!("remind me {rest}"),
+        true => format!("remind {name} {rest}"),
+        false => format!("напомни {name} {rest}"),
+    };
+    let rules: &[_] = if SPEAKER.is(name) { &[Rule::Reminder] } else { &[Rule::Errand] };
+    (!Words::of(name).contain(DOUBTING)).then(|| by(rules, &full, scene))?
+}
+
+/// "Timer 12 min pasta", "eggs 6 minute timer", «засеки 8 минут яйца».
+pub(super) fn timer(text: &str, scene: &Scene) -> Option<Read> {
+    let (head, tail) = around(TIMER_NOUN, text).filter(|_| is_plain_statement(text))?;
+    countdown(&joined(head, tail), scene)
+}
+
+/// A length of time and a label.
+fn countdown(words: &str, scene: &Scene) -> Option<Read> {
+    let (place, minutes) = when::time_words(words).into_iter().find_map(|time| {
+        let length = trim(AROUND_A_TIMER, words.get(time.bytes.clone())?);
+        Some((time.bytes, when::read_minutes(length)?))
+    })?;
+    let sides = [&words[..place.start], &words[place.end..]].map(|side| trim(AROUND_A_TIMER, side));
+    let label = joined(sides[0], sides[1]);
+    let is_name = || when::is_label(&label) || memory::goods::is_known(&label);
+    (label.is_empty() || is_name() || when::is_errand(&label)).then_some(())?;
+    let reading = when::read_parts(&label, &format!("in {minutes} minutes"), false, scene.moment)?;
+    Some((Rule::NewThing, Found::sure(Intent::AddReminder(reading))))
+}

@@ -21,8 +21,8 @@ const MAX_WORDS_IN_NAME: usize = 3;
 /// "No coffee left", «надо бы Пете влажных салфеток купить».
 pub(super) fn wanted(text: &str, _: &Scene) -> Option<Read> {
     let words = Words::of(text);
-    // "I need coffee" is a sigh.
-    let is_sigh = GOODS_CRAVING.strip(text).is_some();
+    // "I need coffee" is a sigh, and "no more tea for me" a refusal.
+    let is_sigh = GOODS_CRAVING.strip(text).or(SPEAKER.before(text)).is_some();
     // «Нет, молоко» answers something.
     let is_answer = text.split(' ').next().is_some_and(|first| first.ends_with(','));
     (words.contain(LACKING) && !text.contains('?') && !is_sigh && !is_answer).then_some(())?;

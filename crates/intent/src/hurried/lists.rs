@@ -36,7 +36,7 @@ pub(super) fn read(text: &str, scene: &Scene) -> Option<Read> {
     // First in a sentence, «тетради» would pass for a verb.
     let opening = LIST_WORD.each().filter(|word| !word.is_ascii() && !text.is_ascii());
     let nouns =
-        opening.map(|word| -> &str { word }).chain(words.each().filter(|word| !MODIFIER.is(word)));
+        opening.map(|word| word as &str).chain(words.each().filter(|word| !MODIFIER.is(word)));
     let nouns = Vec::from_iter(nouns).join(" ");
     let is_talk = when::has_talk(entries)
         || [NO_GOODS, DOUBTING, CHANGING, LINKING].iter().any(|cues| words.start_with(*cues))

@@ -153,7 +153,7 @@ pub(crate) async fn relate(
     {
         couples::form(session).await?;
     }
-    Ok(Change::Preference(PreferenceChange::Related { kin, name, key }).into())
+    Ok(Change::Preference(PreferenceChange::Related { kin, name }).into())
 }
 
 /// One member is reminded on their own clock, and several on the asker's.

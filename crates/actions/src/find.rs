@@ -91,6 +91,14 @@ pub(crate) fn has_most_of(name: &str, own: &str) -> bool {
     found.len() > missing.len()
 }
 
+/// Whether the `own` words have two telling words or more that `name` lacks.
+pub(crate) fn has_much_more(own: &str, name: &str) -> bool {
+    let (own, name) = (Words::of(own), Words::of(name));
+    let is_telling = |word: &&str| !FILLERS.is(word) && !AMOUNTS.is(word);
+    let is_unsaid = |word: &&str| !name.each().any(|said| are_forms(word, said));
+    own.each().filter(is_telling).filter(is_unsaid).count() > 1
+}
+
 /// The entries that `name` fits best: the one of that very name, then those that differ only in an
 /// amount or a form («молока» finds «2 литра молока»), then all that have its words.
 pub(crate) fn goods<'a>(all: &'a [Good], name: &str) -> Vec<&'a Good> {

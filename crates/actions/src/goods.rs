@@ -126,7 +126,8 @@ pub(crate) async fn take_back(session: &mut Session, added: &[Good]) -> Result<O
     remove(session, &list, &Vec::from_iter(open.iter().map(|good| good.id)), Vec::new()).await
 }
 
-/// Ticks the named entries off, or removes them. A name that fits several is asked about.
+/// Ticks the named entries off, or removes them. A name that fits several is asked about, and so is a
+/// small part of an entry on a named list, which may be several things typed without commas.
 pub(crate) async fn settle(
     session: &mut Session,
     list: &List,
@@ -141,7 +142,9 @@ pub(crate) async fn settle(
     for name in names.iter().take(MAX_ENTRIES) {
         match find::goods(&wanted, name)[..] {
             [] => unknown.push(name.clone()),
-            [only] => ids.push(only.id),
+            [only] if list.is_shopping() || !find::has_much_more(&only.name, name) => {
+                ids.push(only.id)
+            }
             ref several => doubtful.extend(several.iter().copied().cloned()),
         }
     }

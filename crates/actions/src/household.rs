@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use db::Result;
 use memory::facts::{
     self as stored, Claim, Fact,
-    household::{Dependant, Medicine, is_dose_of},
+    household::{Dependant, Kin, Medicine, is_dose_of, is_person},
     sharing::{is_delicate, is_secret},
 };
 use people::Whose;
@@ -57,9 +57,14 @@ pub(crate) async fn record_dose(
 ) -> Result<Outcome> {
     let all = dependants(session).await?;
     let earlier = stored::doses(&mut session.tx, &session.chat.audience).await?;
-    let child = all.iter().find(|one| one.is_named_in(words, &all));
+    let said = Words::of(words);
+    // A child who was never introduced is known by name alone. "Mum" is another person to each speaker.
+    let child = said.each().find(|word| {
+        all.iter().any(|one| one.is_named_in(word, &all))
+            || (is_person(word) && Kin::of_word(word).is_none())
+    });
     let last = earlier.iter().find(|dose| {
-        child.is_some_and(|child| child.is_named_in(own_words(dose), &all))
+        child.is_some_and(|child| is_for(child, dose, &all))
             && is_dose_of(own_words(dose), words, &all)
     });
     // One more medicine in the same breath is a new matter.
@@ -68,7 +73,6 @@ pub(crate) async fn record_dose(
             Medicine::of_word(word) != Some(Medicine::Name)
                 || is_dose_of(own_words(last), word, &all)
         };
-        let said = Words::of(words);
         said.each().all(is_known)
             && !said.contain(AND)
             && (!is_delicate(words) || is_delicate(own_words(last)))

@@ -139,7 +139,8 @@ async fn ask_to_clear(session: &mut Session, list: &List) -> Result<Outcome> {
     })
 }
 
-/// Naming a shared list is a ground for sharing, which words such as "surprise" still put in doubt.
+/// Naming a shared list is a ground for sharing. A word such as "surprise" still puts it in doubt,
+/// and so does a reader's name, since "bike for Jake" may be a present on a list of any name.
 async fn add(session: &mut Session, list: &List, names: Vec<Clean>) -> Result<Outcome> {
     if list.is_shopping() {
         return purchases::add_to_shopping(session, &names).await;
@@ -150,7 +151,7 @@ async fn add(session: &mut Session, list: &List, names: Vec<Clean>) -> Result<Ou
     let is_about_reader = names_a_partner(&entries)
         || readers.iter().any(|one| memory::mentions_name(&entries, &one.name));
     let is_in_doubt = is_secret(&entries)
-        || (is_secret(&list.name) && is_about_reader)
+        || is_about_reader
         || sharing::for_couple(session, &entries).await?.is_some_and(|wanted| wanted != whose)
         || !sharing::is_own(session, &entries);
     match is_seen && is_in_doubt {

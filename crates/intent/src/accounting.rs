@@ -40,10 +40,18 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         Intent::Buy { .. } | Intent::List(..) => shopping::account(intent, words),
         // "Watered the plants at 8am" has happened.
         _ if rule == Rule::Note && deeds::timed_report(words, scene).is_some() => Account::Lacking,
+        _ if rule == Rule::Note && bids_a_member(words, scene) => Account::Lacking,
         other => reminder_in(other, scene.moment)
             .map_or(Account::Whole, |reading| of_reminder(rule, &reading, words, scene)),
     };
     account == Account::Whole || (account == Account::Doubtful && !scene.has_model)
+}
+
+/// «Дима, забери Петю в 6» is no reminder for the speaker.
+fn bids_a_member(text: &str, scene: &Scene) -> bool {
+    text.split_once(' ').zip(scene.family).is_some_and(|((name, rest), family)| {
+        family.called(name.trim_end_matches(',')).is_some() && BIDDING.strip(rest).is_some()
+    })
 }
 
 /// The reminder that `intent` asks for, whomever it is for.
@@ -91,7 +99,9 @@ fn of_reminder(rule: Rule, reading: &Reading, text: &str, scene: &Scene) -> Acco
         lacks_object
             || asks_whether(text)
             || about.start_with(ASKING_THE_PAST)
-            || about.contain(STRAY_TIME),
+            || about.contain(STRAY_TIME)
+            || REVISING.before(subject).is_some()
+            || about.start_with(FAILING),
         has_open_time
             || is_stitched(text, &about)
             || about.start_with(REFERRING_BACK)

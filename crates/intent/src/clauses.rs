@@ -17,13 +17,14 @@ use self::{
     reminders::{reminder_of, sequel},
 };
 use crate::{
-    Intent, ListOrder, Parse, Request, Rule, Scene, WhichList,
+    Goods, Intent, ListOrder, Parse, Request, Rule, Scene, WhichList,
     accounting::{accounts_for, reminder_in},
     changes::notices::Notice,
     grammar::{self, Role, Sentence},
     hurried,
     lexicon::{ASKING_SOMEONE, TO_THE_LIST},
     rules::{Found, PRECEDENCE},
+    shopping::names,
 };
 
 /// A longer text is a paste, in which any words may follow any others.
@@ -168,6 +169,12 @@ fn by_a_rule(words: &str, scene: &Scene) -> Option<(Rule, Found)> {
             Intent::Answer(_) => break,
             // Only a whole message asks to forget, since only that is kept out of the log.
             Intent::Forget(_) => return None,
+            // A clause has one reading, and "remove salmon" is likelier of a list than of an event.
+            Intent::List(_, ListOrder::Remove(Goods::Named(ref names)))
+                if names::are_known(names) =>
+            {
+                return Some((rule, found));
+            }
             _ if found.is_tentative => first = first.or(Some((rule, found))),
             _ => return Some((rule, found)),
         }

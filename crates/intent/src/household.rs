@@ -10,6 +10,7 @@ use words::Words;
 use crate::{
     Family, Intent, Scene, View,
     cutting::{is_short, tidy},
+    grammar::{Role, Sentence},
     lexicon::*,
     rules::Found,
 };
@@ -56,6 +57,7 @@ pub(crate) fn statement(text: &str, scene: &Scene) -> Vec<Found> {
         && !scene.has_attachment
         && is_short(text)
         && !text.contains('?')
+        && !Sentence::of(text).has(Role::Asking)
         && scene.family.is_some_and(|family| is_lasting_fact(text, &family.dependants));
     Vec::from_iter(is_kept.then(|| Found::sure(Intent::Remember(Clean::new(text)))))
 }

@@ -10,8 +10,12 @@ use words::{Phrases, Words};
 use crate::{
     Deed, Doers, Goods, Intent, ListOrder, Order, Reach, Scene, Sort, View, Which, WhichList,
     cutting::{around, without},
-    deeds::verbs::{infinitives, with_aspects},
+    deeds::{
+        self,
+        verbs::{infinitives, with_aspects},
+    },
     grammar::{CONTAINER, PADDING, Role::*, SMALL, Sentence},
+    hurried::cues::ADDING,
     lexicon::*,
 };
 
@@ -41,6 +45,10 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Intent> {
         return Vec::new();
     }
     let text = sentence.unpadded();
+    // One order is read, so a second would be dropped in silence.
+    if words.contain(ADDING) {
+        return Vec::new();
+    }
     let readers = [new_value, handing, moving, removal, finishing, deed];
     readers.into_iter().flat_map(|reader| reader(text, scene).unwrap_or_default()).collect()
 }
@@ -124,7 +132,11 @@ fn finishing(text: &str, _: &Scene) -> Option<Vec<Intent>> {
 }
 
 /// «Садик оплатила уже»: a verb in the past, which the thing's own verb has to be.
-fn deed(text: &str, _: &Scene) -> Option<Vec<Intent>> {
+fn deed(text: &str, scene: &Scene) -> Option<Vec<Intent>> {
+    // "Took my pills" has its own reading, which doesn't fit "take the pills to Gran".
+    let is_taking =
+        |one: &Intent| matches!(one, Intent::Change(Which::Due(deed), _) if deed.is_taking);
+    (!deeds::report(text, scene).iter().any(is_taking)).then_some(())?;
     let name = name_in(text).filter(|_| !Sentence::of(text).with_times().has(Not | Time))?;
     let words = Words::of(&name);
     let verb = words.each().find(|word| !infinitives(word).is_empty())?;

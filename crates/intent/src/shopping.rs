@@ -98,11 +98,14 @@ fn addition(message: &str, text: &str, scene: &Scene) -> Option<Intent> {
 
 /// Goods after a weak verb or with none, which count only if the lexicon has most of them.
 fn known_goods(message: &str, text: &str, scene: &Scene) -> Option<Vec<Clean>> {
+    let heading = GOODS_HEADING.after(text).filter(|rest| goods::are_named_in(rest));
+    let text = heading.unwrap_or(text);
     let openings =
         [GOODS_WANTED, GOODS_LACKING, HINTING].into_iter().filter_map(|verbs| verbs.after(text));
     let wanted =
         openings.min_by_key(|goods| goods.len()).or_else(|| before_ending(text, GOODS_RUN_OUT));
-    before_ending(text, GOODS_PREPARED).is_none().then_some(())?;
+    let is_unwanted = Words::of(text).contain(GOODS_DECLINED);
+    (before_ending(text, GOODS_PREPARED).is_none() && !is_unwanted).then_some(())?;
     let words = wanted.map_or(text, |goods| GOODS_IN_THE_SHOP.skip(goods));
     let first = Vec::from_iter(words.split_whitespace().take(MAX_WORDS_BEFORE_GOODS));
     goods::are_named_in(&first.join(" ")).then_some(())?;

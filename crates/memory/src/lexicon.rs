@@ -30,6 +30,8 @@ words::lexicon! {
     /// With one of these, anything that is bought may be a present.
     PRESENTS,
     INTIMATE_GOODS,
+    /// Keeps an event from a family of more than two.
+    FOR_TWO,
     /// Cancels a request to share an event.
     DENIAL,
     /// Ends a request to share: "tell the family that".

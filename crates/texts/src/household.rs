@@ -5,9 +5,9 @@ use memory::facts::household::Kin;
 texts! {
     who_is_your(kin) => "Who is your {kin}?", "Кто это — {kin}?";
     not_in_the_family() => "Has no account here", "Не пользуется ботом";
-    relation_noted(kin, name, key) => "Noted: {name} is your {kin}. To change that: /unset {key}", "Запомнил: {kin} — {name}. Изменить: /unset {key}";
-    relation_is_nobody(kin, key) => "Noted: your {kin} has no account here. To change that: /unset {key}",
-        "Запомнил: {kin} не пользуется ботом. Изменить: /unset {key}";
+    relation_noted(kin, name) => "Noted: {name} is your {kin}. It is in /prefs.", "Запомнил: {kin} — {name}. Это есть в /prefs.";
+    relation_is_nobody(kin) => "Noted: your {kin} has no account here. It is in /prefs.",
+        "Запомнил: {kin} не пользуется ботом. Это есть в /prefs.";
     just_us() => "Just us", "Только нам двоим";
     saved_for_couple(words) => "💑 Saved for just the two of you: {words}", "💑 Запомнил только для вас двоих: {words}";
     couples_event(event) => "💑 For just the two of you: {event}", "💑 Только для вас двоих: {event}";

@@ -196,7 +196,6 @@ pub enum PreferenceChange {
     Related {
         kin: memory::facts::household::Kin,
         name: Option<Clean>,
-        key: &'static str,
     },
     LetIntoNotion,
     MovedToZone(ZoneMoves),

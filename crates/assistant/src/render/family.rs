@@ -96,10 +96,9 @@ pub(super) fn ask_to_join(
         return Reply::new(t.leave_yours_first(describe::names(hosts)))
             .row([(t.cancel(), press(JoinAnswer::No))]);
     };
-    let question = match (guest.id == chat.audience().own(), guest.name.is_empty()) {
-        (true, _) => t.join_family_of(describe::names(hosts)),
-        (false, true) => t.wants_to_join(describe::name(guest)),
-        (false, false) => t.wants_to_join(format!("{} ({})", describe::name(guest), guest.user_id)),
+    let question = match guest.id == chat.audience().own() {
+        true => t.join_family_of(describe::names(hosts)),
+        false => t.wants_to_join(describe::name(guest)),
     };
     let mut lines = vec![
         question,

@@ -26,11 +26,11 @@ pub(super) fn change(session: &Session, change: PreferenceChange) -> Reply {
             Reply::new(t.removed(describe::preference(session, &old.entry, 1000)))
         }
         PreferenceChange::UsDefined(names, key) => Reply::new(t.us_remembered(names, key)),
-        PreferenceChange::Related { kin, name: Some(name), key } => {
-            Reply::new(t.relation_noted(t.kin(kin), name, key))
+        PreferenceChange::Related { kin, name: Some(name) } => {
+            Reply::new(t.relation_noted(t.kin(kin), name))
         }
-        PreferenceChange::Related { kin, name: None, key } => {
-            Reply::new(t.relation_is_nobody(t.kin(kin), key))
+        PreferenceChange::Related { kin, name: None } => {
+            Reply::new(t.relation_is_nobody(t.kin(kin)))
         }
         PreferenceChange::LetIntoNotion => Reply::new(t.visible_in_notion())
             .row([(t.keep_out_of_notion(), Press::StayOutOfNotion)]),

@@ -4,11 +4,11 @@ use memory::goods;
 use sanitize::Clean;
 use words::Words;
 
-use super::{Read, cues::*};
+use super::{Read, beside, cues::*};
 use crate::{
     Goods, Intent, ListOrder, Rule, Scene, WhichList,
     cutting::{around, joined, tidy, trim, trim_end},
-    lexicon::{GOODS_CRAVING, LIST_AT_A_SHOP, NO_GOODS},
+    lexicon::{GOODS_CRAVING, LIST_AT_A_SHOP, LOOSE_REMOVAL, NO_GOODS},
     rules::Found,
     shopping::names,
 };
@@ -121,9 +121,14 @@ fn is_all_bought(text: &str) -> bool {
     rest.is_some_and(|rest| GOT_IT_ALL.is(rest))
 }
 
-/// "Make that oat milk not milk".
+/// "Make that oat milk not milk", «курицу убери индейку добавь».
 fn correction(text: &str) -> Option<ListOrder> {
-    let (new, old) = RATHER_THAN.splits(text).next().filter(|_| !text.contains('?'))?;
+    let swapped = || {
+        let (old, rest) = LOOSE_REMOVAL.splits(text).next()?;
+        Some((beside(ADDING, ADDING_LATE, OPENING.skip(rest))?, old))
+    };
+    let (new, old) =
+        RATHER_THAN.splits(text).next().or_else(swapped).filter(|_| !text.contains('?'))?;
     let one = |words| {
         let [name] = <[Clean; 1]>::try_from(names::split(trim(CORRECTING, words))).ok()?;
         goods::is_known(&name).then_some(name)

@@ -28,6 +28,8 @@ words::lexicon! {
     /// These name a list only in "add … to" and "remove … from".
     LIST_BARE_NAME,
     LIST_DETERMINER, LIST_INDEFINITE, LIST_MINE, LIST_OURS, LIST_NEW, LIST_NEW_IN_NAME,
+    /// Names of several words, which need no colon after them.
+    LIST_LONG_NAME,
     LIST_INTO, LIST_FROM, LIST_FOR, LIST_CALLED, LIST_NAMING,
     /// The two words of "my to-watch list".
     LIST_TO, LIST_PURPOSE,
@@ -87,6 +89,10 @@ words::lexicon! {
     BOUGHT, GOODS_BOUGHT_AFTER, GOODS_MISSING, GOODS_MISSING_AFTER,
     GOODS_UNWANTED, GOODS_UNWANTED_AFTER, GOODS_ANY_MORE, GOODS_INSTEAD, GOODS_BUT,
     GOODS_ASKING, GOODS_TO_BUY, GOODS_ASKING_FOR, GOODS_IN_THE_SHOP,
+    /// "Groceries", before their names.
+    GOODS_HEADING,
+    /// Anywhere among goods, these make them no request to buy.
+    GOODS_DECLINED,
     /// "I want to buy a house" is no shopping.
     GOODS_WISHING,
     /// Open an errand, unless the whole is known goods.

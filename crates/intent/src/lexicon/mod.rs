@@ -180,6 +180,12 @@ words::lexicon! {
     REPORTING,
     /// A second time, which the grammar leaves in the subject.
     STRAY_TIME,
+    /// At the end of a subject, these change a reminder that exists: «дневник теперь».
+    REVISING,
+    /// "Didn't go off".
+    FAILING,
+    /// After a member's name, these make the words a request to that member.
+    BIDDING,
     ASKING_WHETHER, ASKING_THE_PAST, WILL_YOU, ASKING_FOR_A_REMINDER,
     /// A note with these is an order about something that is stored.
     ORDERING,

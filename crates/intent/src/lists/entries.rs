@@ -1,6 +1,6 @@
 //! The entries that a request names, parted as suits their list.
 
-use memory::goods;
+use memory::{facts::household::is_person, goods};
 use sanitize::Clean;
 use words::Words;
 
@@ -21,7 +21,28 @@ pub(super) fn named(words: &str, which: &WhichList, scene: &Scene) -> Option<Vec
         WhichList::Named { name, .. } => Words::of(name).contain(LIST_OF_TITLES),
         WhichList::Unsaid => scene.follows_list && !things.iter().any(|name| goods::is_known(name)),
     };
-    Some(if may_be_titles { names::titles(words) } else { things })
+    Some(match which {
+        _ if may_be_titles => names::titles(words),
+        WhichList::Named { .. } => things.into_iter().flat_map(in_row).collect(),
+        _ => things,
+    })
+}
+
+/// "Towels goggles armbands" is three entries: no name is made of so many plurals and goods.
+fn in_row(entry: Clean) -> Vec<Clean> {
+    const MIN_WORDS: usize = 3;
+    let is_whole_thing = |word: &&str| {
+        let is_plural = word.ends_with(['s', 'ы', 'и']) && !word.ends_with("ss");
+        word.chars().all(char::is_lowercase)
+            && word.chars().count() > 3
+            && !is_person(word)
+            && (is_plural || goods::is_known(word))
+    };
+    let words = Vec::from_iter(entry.split_whitespace());
+    match words.len() >= MIN_WORDS && words.iter().all(is_whole_thing) && !goods::is_known(&entry) {
+        true => words.into_iter().map(Clean::new).collect(),
+        false => vec![entry],
+    }
 }
 
 /// Like [`named`], where "everything" and "everything but…" may be meant.

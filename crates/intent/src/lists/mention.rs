@@ -236,6 +236,9 @@ impl<'a> Sentence<'a, '_> {
             () if is_headed || (is_made && !awaits_entries) => start..end,
             () if head == start && !is_usual && goods::is_known(word) && !word.is_ascii() => none,
             () if !awaits_entries => start..end,
+            () if let Some(rest) = LIST_LONG_NAME.strip(self.from(head)) => {
+                start..self.first_in(rest)
+            }
             // With no colon before the entries, the name is as short as it can be.
             () if self
                 .tokens

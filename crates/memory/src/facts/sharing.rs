@@ -25,8 +25,8 @@ use super::{
 };
 use crate::{
     lexicon::{
-        CHILDREN, DELICATE, DENIAL, ELSEWHERE, INTIMATE_GOODS, KIN_CALLED, KINSHIP, MEDICAL,
-        NOT_A_HABIT, PARTNER, PRESENTS, SECRETS, SINGULAR, THAT, US, is_among,
+        CHILDREN, DELICATE, DENIAL, ELSEWHERE, FOR_TWO, INTIMATE_GOODS, KIN_CALLED, KINSHIP,
+        MEDICAL, NOT_A_HABIT, PARTNER, PRESENTS, SECRETS, SINGULAR, THAT, US, is_among,
     },
     names::{are_forms_of_one_word, has_name, is_usual_name, mentions_name},
 };
@@ -171,7 +171,9 @@ pub fn event(title: &str, details: &[&str], message: Message) -> Verdict {
     let is_own = is_among_or_glue(&worded, &said)
         && details.iter().all(|detail| is_own_wording(detail, message.text));
     let has_ground = is_whole && is_own && (said_so || is_everyday);
-    Verdict::of(message.in_group || has_ground, is_delicate(message.text))
+    let is_for_fewer =
+        !message.in_group && message.others.len() > 1 && Words::of(message.text).contain(FOR_TWO);
+    Verdict::of(message.in_group || has_ground, is_for_fewer || is_delicate(message.text))
 }
 
 /// Whether "us" means people other than the family: «нас с Ириной», "team lunch for us".

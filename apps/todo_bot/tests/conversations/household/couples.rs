@@ -74,3 +74,15 @@ async fn invite_asks_whether_the_guest_is_family() {
         .has("Join the family of Ann?");
     ann.hears().await.has("Carol").lacks("21");
 }
+
+#[tokio::test]
+async fn an_event_for_two_is_not_announced_to_a_family_of_three() {
+    let mut world = World::new().await;
+    let (ann, boris, jake) = three(&mut world).await;
+    ann.ask("schedule dinner for the two of us on Friday at 8pm").await.lacks("Jake");
+    ann.ask("schedule date night for us on Saturday at 8pm").await.lacks("Jake");
+    boris.ask("запиши нам ужин вдвоём в воскресенье в 19:00").await.lacks("Jake");
+    ann.world().advance(NEWS_WAIT).await;
+    jake.hears_nothing().await;
+    assert_eq!(ann.world().count("events").await, 3);
+}

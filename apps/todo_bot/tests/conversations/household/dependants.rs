@@ -50,3 +50,12 @@ async fn a_dose_is_a_record_and_goes_where_the_last_one_was_shared() {
     assert!(doses.find("14:00 (Борис)").unwrap() < doses.find("09:00 (Ann)").unwrap(), "{doses}");
     assert_eq!(world.count("reminders").await, 0);
 }
+
+#[tokio::test]
+async fn a_dose_follows_the_shared_one_before_the_child_is_introduced() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.tap(&ann.ask("gave mia 5ml calpol at 9").await, "Share").await;
+    boris.ask("gave mia calpol 5ml just now").await.has("Это видят также: Ann");
+    boris.ask("gave leo calpol 5ml just now").await.lacks("Ann");
+}

@@ -51,6 +51,24 @@ async fn our_list_is_the_familys_and_a_surprise_is_asked_about() {
     boris.ask("add socks to our gift list").await;
     ann.ask("add a watch for Boris to the gift list").await.has("Add to");
     ann.ask("add a watch for Boris to my gift list").await.has("Only you see it");
+    ann.ask("add a bike for Boris to our birthday list").await.has("Add to");
+    boris
+        .ask("добавь в наш список на новый год часы для ани")
+        .await
+        .has("Добавить в список «новый год»");
+}
+
+#[tokio::test]
+async fn entries_without_commas_are_parted_or_else_asked_about() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("add towels goggles armbands to the packing list").await;
+    boris.ask("добавь в список на дачу уголь спички шампуры").await;
+    assert_eq!(world.count("shopping_items").await, 6);
+
+    ann.ask("add tent torch stove to the packing list").await;
+    ann.ask("take the torch off the packing list").await.has("Which");
+    assert_eq!(world.count("shopping_items").await, 7);
 }
 
 #[tokio::test]

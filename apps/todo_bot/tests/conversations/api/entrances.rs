@@ -58,7 +58,7 @@ async fn send(world: &World, api: &Client, entrance: Entrance, thing: Thing, wor
         (Entrance::Planner, Thing::Event) => planned(
             "event_add",
             json!({"title": words, "when": "2027-01-15T15:00", "minutes": null, "for_family": true}),
-            format!("could you pencil a {words} in for Friday at 3pm?"),
+            format!("let's have a {words} on Friday at 3pm?"),
         ),
         (Entrance::Planner, Thing::Purchase) => {
             planned("shopping_add", json!({"names": [words]}), format!("we could use {words}"))

@@ -17,8 +17,7 @@ async fn joining_takes_both_and_each_chooses_what_to_share() {
     let question = boris.ask(&start).await.has("Ann").has("Сын спит").has("соль").lacks("Mabel");
     ann.hears_nothing().await;
     boris.tap(&question, "Согласиться, оставить всё личным").await.has("Ждём ответа: Ann");
-    let question =
-        ann.hears().await.has("Борис (8) asks").has("Mabel").lacks("migraines").lacks("Сын");
+    let question = ann.hears().await.has("Борис asks").has("Mabel").lacks("migraines").lacks("Сын");
     boris.ask("/memory").await.lacks("Mabel");
     // A host who is deciding holds the request, and will want the guest's lock.
     let mut deciding = world.db.begin().await.unwrap();

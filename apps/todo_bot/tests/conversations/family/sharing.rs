@@ -27,7 +27,8 @@ async fn an_unusual_purchase_is_ones_own_until_the_family_has_had_it() {
     ann.ask("/list").await.lacks("gochujang");
     world.advance(NEWS_WAIT).await;
     boris.hears().await.has("gochujang");
-    ann.ask("clear the shopping list").await;
+    ann.press(ann.ask("clear the shopping list").await.message_id, "Yes, all of them");
+    ann.hears_all().await;
     assert!(boris.hears().await.has("пуст").edited);
     boris.ask("купи 2 банки gochujang").await.has("▫️ 2 банки gochujang").has("видят также: Ann");
 

@@ -66,7 +66,8 @@ async fn entries_without_commas_are_parted_or_else_asked_about() {
     boris.ask("добавь в список на дачу уголь спички шампуры").await;
     assert_eq!(world.count("shopping_items").await, 6);
 
-    ann.ask("add tent torch stove to the packing list").await;
+    ann.say("add tent torch stove to the packing list");
+    ann.hears_all().await;
     ann.ask("take the torch off the packing list").await.has("Which");
     assert_eq!(world.count("shopping_items").await, 7);
 }

@@ -100,7 +100,7 @@ fn of_reminder(rule: Rule, reading: &Reading, text: &str, scene: &Scene) -> Acco
             || asks_whether(text)
             || about.start_with(ASKING_THE_PAST)
             || about.contain(STRAY_TIME)
-            || REVISING.before(subject).is_some()
+            || (REVISING.before(subject).is_some() && !when::is_errand(subject))
             || about.start_with(FAILING),
         has_open_time
             || is_stitched(text, &about)

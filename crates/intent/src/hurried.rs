@@ -58,7 +58,10 @@ const IMPLIED: [Reader; 7] = [
 
 /// The text without the "ugh" or «блин» that it may open with.
 pub(crate) fn without_interjection(text: &str) -> &str {
-    let rest = INTERJECTION.after(text).map(|rest| rest.trim_start_matches(['!', '.', ' ']));
+    // In "morning can you remind me…" the first word is no time.
+    let greeted = || GREETING_ALONE.after(text).filter(|rest| CAN_YOU.strip(rest).is_some());
+    let rest = INTERJECTION.after(text).or_else(greeted);
+    let rest = rest.map(|rest| rest.trim_start_matches(['!', '.', ' ']));
     rest.filter(|rest| rest.starts_with(char::is_alphanumeric)).unwrap_or(text)
 }
 

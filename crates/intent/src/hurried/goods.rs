@@ -62,7 +62,9 @@ pub(super) fn asked(text: &str, is_sure: bool) -> Option<Read> {
     let is_plain = |name: &Clean| {
         let all = Words::of(name);
         all.each().count() <= MAX_WORDS_IN_NAME
-            && ![NO_GOODS, LOOKING_BACK, CHANGING].iter().any(|cues| all.contain(*cues))
+            && ![NO_GOODS, LOOKING_BACK, CHANGING, APPOINTMENT, GATHERING]
+                .iter()
+                .any(|cues| all.contain(*cues))
             && !when::has_talk(name)
             && !memory::is_usual_name_in_dative(name)
             && !name.split(' ').any(when::is_errand)

@@ -10,7 +10,7 @@ use crate::{
     cutting::{around, joined, trim, without},
     events,
     grammar::{Role, Sentence},
-    lexicon::{NONE_OF, REPORTING},
+    lexicon::{NONE_OF, REPORTING, WAKING},
     rules::Found,
 };
 
@@ -31,6 +31,7 @@ pub(super) fn event(words: &str, scene: &Scene) -> Option<Read> {
     let Intent::AddEvent(plan) = &intent else { return None };
     let is_name = !points_elsewhere(&plan.title)
         && REPORTING.strip(&plan.title).is_none()
+        && !WAKING.is(&plan.title)
         && plan.title.split(' ').count() <= MAX_WORDS_IN_TITLE
         && !when::has_request_verb(&plan.title)
         && (plan.title.is_ascii() || !when::is_errand(&plan.title));

@@ -19,8 +19,9 @@ pub struct Phrases(fn() -> &'static Indexed);
 #[doc(hidden)]
 pub struct Indexed {
     all: Vec<String>,
-    /// Indexes into `all`, by group, and within a group in their own order.
-    order: Vec<u32>,
+    /// Indexes into `all`, by group, and within a group in their own order. Each has its phrase's
+    /// second letter, which rules most phrases out unread.
+    order: Vec<(u32, Option<char>)>,
     /// Where each group starts in `order`.
     starts: [u32; GROUPS + 1],
 }
@@ -32,12 +33,21 @@ impl Indexed {
         order.sort_by_key(group_at);
         let starts =
             std::array::from_fn(|wanted| order.partition_point(|at| group_at(at) < wanted) as u32);
+        let order = order.into_iter().map(|at| (at, second_letter(&all[at as usize]))).collect();
         Self { all, order, starts }
     }
 }
 
 fn group(letter: char) -> usize {
     letter as usize % GROUPS
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !APOSTROPHES.contains(c)).map(fold)
+}
+
+fn second_letter(text: &str) -> Option<char> {
+    letters(text).nth(1).filter(|c| c.is_alphanumeric())
 }
 
 impl Phrases {
@@ -50,12 +60,14 @@ impl Phrases {
         self.0().all.iter().map(String::as_str)
     }
 
-    /// The phrases that `text` may open with, going by its first letter.
+    /// The phrases that `text` may open with, going by its first two letters.
     pub(crate) fn near(self, text: &str) -> impl Iterator<Item = &'static str> + use<> {
         let Indexed { all, order, starts } = self.0();
-        let first = text.chars().find(|c| !APOSTROPHES.contains(c)).map_or(0, |c| group(fold(c)));
+        let first = letters(text).next().map_or(0, group);
         let places = &order[starts[first] as usize..starts[first + 1] as usize];
-        places.iter().map(|at| all[*at as usize].as_str())
+        let second = if places.is_empty() { None } else { second_letter(text) };
+        let fitting = places.iter().filter(move |(_, own)| own.is_none() || *own == second);
+        fitting.map(|(at, _)| all[*at as usize].as_str())
     }
 
     /// Whether the text is one of the phrases and nothing else.

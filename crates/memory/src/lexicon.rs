@@ -151,7 +151,7 @@ words::lexicon! {
     KIN_LEAD_IN, KIN_OWN, KIN_MY,
     /// Opens the sentence that is made of a loose answer.
     KIN_OURS,
-    KIN_SEVERAL, KIN_ADJECTIVE, KIN_AND, KIN_IS, KIN_CALLED, KIN_BEFORE_AGE, KIN_AGE_IN_WORDS,
+    KIN_SEVERAL, KIN_ADJECTIVE, KIN_BY_AGE, KIN_AND, KIN_IS, KIN_CALLED, KIN_BEFORE_AGE, KIN_AGE_IN_WORDS,
     KIN_AFTER_AGE,
     /// No name, even with a capital or after "called".
     KIN_NO_NAME,

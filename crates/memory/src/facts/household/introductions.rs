@@ -172,8 +172,10 @@ impl<'a> Reader<'a> {
     }
 
     fn described_kin(&mut self) -> Option<(Kin, &'static [NameForm])> {
+        // "Our youngest" is a child, unless a noun follows.
+        let is_by_age = KIN_BY_AGE.strip(self.rest).is_some();
         while self.take(KIN_ADJECTIVE) || self.take(KIN_MY) || self.age().is_some() {}
-        self.kin()
+        self.kin().or(is_by_age.then_some((Kin::Child, &[NameForm::Plain])))
     }
 
     fn kin(&mut self) -> Option<(Kin, &'static [NameForm])> {

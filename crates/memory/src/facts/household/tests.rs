@@ -19,6 +19,8 @@ fn check(table: &str, read: impl Fn(&str) -> String) {
 
 const INTRODUCTIONS: &str = "
     our daughter Mia is 7 -> Daughter Mia
+    our youngest mia is 5 -> Child Mia
+    my oldest friend is Anna -> -
     our daughter mia is 7 years old -> Daughter Mia
     my daughter zara is 7 -> Daughter Zara
     my son size is 9 -> -

@@ -30,7 +30,9 @@ pub fn introduced(sentence: &str) -> Vec<Dependant> {
 pub fn relations_in(sentence: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Dependant> {
     let names_kin = || {
         let words = Words::of(sentence);
-        words.each().any(|word| Kin::of_word(word).is_some()) || words.contain(CHILDREN)
+        words.each().any(|word| Kin::of_word(word).is_some())
+            || words.contain(CHILDREN)
+            || words.contain(KIN_BY_AGE)
     };
     if sentence.len() > MAX_BYTES || sentence.contains('?') || !names_kin() {
         return Vec::new();

@@ -199,7 +199,8 @@ pub(crate) async fn tell<'a>(
             known = None;
         }
         if pace != Pace::Seen && known != update.after {
-            message.news = Some(outbox::News { of: tag.clone(), by, known });
+            let request = Some(session.request());
+            message.news = Some(outbox::News { of: tag.clone(), by, known, request });
             let wait = match pace {
                 Pace::AtOnce => TimeDelta::zero(),
                 Pace::AfterAnswer => WAIT_FOR_ANSWER,
@@ -226,7 +227,7 @@ pub(crate) async fn send_about(
 ) -> Result<()> {
     let mut message = (session.services.word_news)(to, news);
     let by = session.audience.speaker_id();
-    message.news = Some(outbox::News { of: about.tag(), by, known: None });
+    message.news = Some(outbox::News { of: about.tag(), by, known: None, request: None });
     queue(session, to, &message, TimeDelta::zero(), false).await
 }
 
@@ -243,6 +244,9 @@ async fn queue(
     let due = to.now() + wait;
     // An edit wakes nobody.
     let not_before = if is_edit { due } else { to.outside_quiet_hours(due) };
+    if let Some(news) = message.news.as_ref().filter(|_| wait == WAIT) {
+        outbox::hold_news(&mut session.tx, &to.audience, news, not_before).await?;
+    }
     let envelope = Envelope { transport: Transport::to(&to.audience), not_before, answers: None };
     outbox::queue(&mut session.tx, &to.audience, &envelope, message).await
 }

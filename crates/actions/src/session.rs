@@ -57,6 +57,8 @@ pub struct Session {
     /// How to take back what the current action has done so far.
     pub(crate) reversals: Vec<Reversal>,
     queries: Vec<Query>,
+    /// Stands for a request that is no message in Telegram.
+    serial: i64,
 }
 
 impl Deref for Session {
@@ -76,7 +78,8 @@ impl Session {
         let chat = Chat::lock(&mut tx, space, &services.settings).await?;
         let source = Source { sent_at: tx.now(), ..Source::default() };
         let (reversals, queries) = Default::default();
-        Ok(Self { tx, chat, services: services.clone(), source, reversals, queries })
+        let serial = fastrand::i64(..0);
+        Ok(Self { tx, chat, services: services.clone(), source, reversals, queries, serial })
     }
 
     /// For a job that comes back from the model. `None` if what it read may no longer be used:
@@ -133,6 +136,11 @@ impl Session {
 
     pub fn source_mut(&mut self) -> &mut Source {
         &mut self.source
+    }
+
+    /// Tells the request that is being served from the person's others, over all its transactions.
+    pub(crate) fn request(&self) -> i64 {
+        self.source.message.map_or(self.serial, i64::from)
     }
 
     pub fn moment(&self) -> Moment {

@@ -41,16 +41,20 @@ pub async fn refresh(tx: &mut Tx, audience: &Audience, zone: Zone) -> Result<()>
     Ok(())
 }
 
-/// Empties the stored digest, which may hold an item's former words.
+/// Empties the stored digest, which lacks a new item and may hold an item's former words.
 pub(crate) async fn invalidate(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query("UPDATE work_context_cache SET digest = '' WHERE space_id = $1 AND digest <> ''")
-        .bind(audience.space())
-        .execute(&mut **tx)
-        .await?;
+    sqlx::query(
+        "INSERT INTO work_context_cache (space_id, digest, updated_at) VALUES ($1, '', $2)
+         ON CONFLICT (space_id) DO UPDATE SET digest = '', updated_at = $2",
+    )
+    .bind(audience.space())
+    .bind(tx.now())
+    .execute(&mut **tx)
+    .await?;
     Ok(())
 }
 
-/// `None` if the last refresh is older than `max_age`. An emptied digest is read from the items.
+/// `None` if the last refresh or change is older than `max_age`. An emptied digest is read from the items.
 pub async fn fresh(
     tx: &mut Tx,
     audience: &Audience,
@@ -73,7 +77,7 @@ pub async fn fresh(
 fn line(Item { number, fields, .. }: &Item, zone: Zone) -> String {
     let title = fields.title.truncated(MAX_TITLE_CHARS);
     let mut parts =
-        vec![format!("- [{number}] {}", title.split_whitespace().collect::<Vec<_>>().join(" "))];
+        vec![format!("- t{number} {}", title.split_whitespace().collect::<Vec<_>>().join(" "))];
     parts.extend(fields.due.map(|due| match due {
         Due::On(date) => format!("due {date}"),
         Due::At(instant) => format!("due {}", zone.local(instant).format("%Y-%m-%d %H:%M")),

@@ -18,7 +18,7 @@ pub use clock::Clock;
 pub use outage::is_outage;
 pub use server::{Server, ServerError};
 use sqlx::PgPool;
-pub use tx::Tx;
+pub use tx::{Savepoint, Tx};
 
 pub type Result<T> = sqlx::Result<T>;
 

@@ -20,6 +20,12 @@ enum Connection {
     Autocommit(PoolConnection<Postgres>),
 }
 
+/// A place in a transaction that it can go back to. Each is released or rolled back, the latest first.
+#[must_use]
+pub struct Savepoint {
+    hand_overs: usize,
+}
+
 impl Db {
     /// Never hold the result across a network call.
     pub async fn begin(&self) -> Result<Tx> {
@@ -38,6 +44,25 @@ impl Db {
 impl Tx {
     pub fn now(&self) -> DateTime<Utc> {
         self.now
+    }
+
+    pub async fn savepoint(&mut self) -> Result<Savepoint> {
+        sqlx::query("SAVEPOINT attempt").execute(&mut **self).await?;
+        Ok(Savepoint { hand_overs: self.hand_overs.as_ref().map_or(0, HandOvers::count) })
+    }
+
+    /// Keeps what has been done since the savepoint.
+    pub async fn release(&mut self, _: Savepoint) -> Result<()> {
+        sqlx::query("RELEASE SAVEPOINT attempt").execute(&mut **self).await.map(drop)
+    }
+
+    /// Takes back what has been done since the savepoint, the jobs that were leased too.
+    pub async fn roll_back(&mut self, to: Savepoint) -> Result<()> {
+        sqlx::query("ROLLBACK TO SAVEPOINT attempt").execute(&mut **self).await?;
+        if let Some(hand_overs) = &mut self.hand_overs {
+            hand_overs.truncate(to.hand_overs);
+        }
+        self.release(to).await
     }
 
     pub async fn commit(self) -> Result<()> {

@@ -259,7 +259,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn fact(&self, fact: Fact) -> Piece<Fact> {
         match self.reader {
-            Reader::Model => line(fact.line(self.audience, self.zone)),
+            Reader::Model => line(format!("f{} {}", fact.id, fact.line(self.audience, self.zone))),
             Reader::Program { .. } => fact_record(&fact),
         }
         .of(fact)
@@ -275,6 +275,9 @@ impl Writer<'_> {
 
     fn memory(&self, memory: Memory) -> Piece<Memory> {
         match (self.reader, &memory) {
+            (Reader::Model, Memory::Fact(fact)) => {
+                line(format!("f{} {}", fact.id, memory.line(self.audience, self.zone)))
+            }
             (Reader::Model, _) => line(memory.line(self.audience, self.zone)),
             (_, Memory::Fact(fact)) => fact_record(fact),
             (_, Memory::DayNote { note, .. }) => record(note, []),

@@ -43,6 +43,9 @@ pub struct Incoming {
     pub media: Option<Media>,
     /// When the original was sent, if this is a forward.
     pub forwarded_from: Option<DateTime<Utc>>,
+    /// Who wrote the original: a person, a channel or a group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forwarded_author: Option<Clean>,
     pub quoted: Option<Quoted>,
     /// The first one in the text, where it is masked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -144,6 +147,7 @@ impl Incoming {
             masked,
             media: None,
             forwarded_from: None,
+            forwarded_author: None,
             quoted: None,
             calendar_link,
             album: None,

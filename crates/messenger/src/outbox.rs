@@ -1,5 +1,8 @@
 //! What the bot has to say, kept until it has been said.
 
+mod history;
+mod news;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx, queue::Job};
 use people::{Audience, SpaceId, invitations::InvitationId, tokens::TokenId};
@@ -7,13 +10,18 @@ use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
+pub use self::{
+    history::{
+        Shown, attempts, has_shown, last_shown, last_topics, shown, topics_answering, topics_of,
+    },
+    news::{News, hold_news, withdraw_news, withdraw_news_by},
+};
 use crate::{Formatted, Media, Picture, Transport};
 
 /// Telegram's 4,096, less room for an invitation's link or a token.
 const MAX_TEXT_CHARS: usize = 4000;
 const MAX_CAPTION_CHARS: usize = 1024;
 const MAX_ATTEMPTS_KEPT: i32 = 20;
-const MAX_TOPICS_RECALLED: i64 = 12;
 const KEEP_RECORDS: TimeDelta = TimeDelta::days(30);
 const REVEALS: &str = "reveals:";
 
@@ -58,16 +66,6 @@ pub struct Outgoing {
     pub about: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub news: Option<News>,
-}
-
-/// Marks a message that tells of what another member did, for [`withdraw_news`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct News {
-    pub of: String,
-    /// The person who did it.
-    pub by: Option<SpaceId>,
-    /// The thing as its reader last heard of it; `None` if they never have.
-    pub known: Option<String>,
 }
 
 impl Outgoing {
@@ -211,57 +209,6 @@ fn parts(message: &Outgoing) -> Vec<Outgoing> {
     parts
 }
 
-/// What the bot's Telegram message with this id was about, or else its answer to the user's message with it.
-pub async fn topics_of(tx: &mut Tx, audience: &Audience, message_id: i32) -> Result<Vec<String>> {
-    let about = sqlx::query_scalar(
-        "SELECT about FROM outbox
-         WHERE space_id = $1 AND about <> '{}' AND transport = 'telegram' AND $2 IN (message_id, answers)
-         ORDER BY id DESC LIMIT 1",
-    )
-    .bind(audience.space())
-    .bind(message_id)
-    .fetch_optional(&mut **tx)
-    .await?;
-    Ok(about.unwrap_or_default())
-}
-
-/// What each answer to the user's message with this id was about, latest first.
-pub async fn topics_answering(
-    tx: &mut Tx,
-    audience: &Audience,
-    message_id: i32,
-) -> Result<Vec<Vec<String>>> {
-    sqlx::query_scalar(
-        "SELECT about FROM outbox WHERE space_id = $1 AND about <> '{}' AND transport = 'telegram' AND answers = $2
-         ORDER BY id DESC",
-    )
-    .bind(audience.space())
-    .bind(message_id)
-    .fetch_all(&mut **tx)
-    .await
-}
-
-/// What the bot's last messages after `since` were about and when each was said, latest first.
-/// A due reminder that has failed to go out is left out.
-pub async fn last_topics(
-    tx: &mut Tx,
-    audience: &Audience,
-    since: DateTime<Utc>,
-) -> Result<Vec<(Vec<String>, DateTime<Utc>)>> {
-    sqlx::query_as(
-        "SELECT about, not_before FROM outbox
-         WHERE space_id = $1 AND about <> '{}' AND not_before BETWEEN $2 AND $3
-             AND NOT (urgent AND part IS NOT NULL AND attempts <> '[]')
-         ORDER BY id DESC LIMIT $4",
-    )
-    .bind(audience.space())
-    .bind(since)
-    .bind(tx.now())
-    .bind(MAX_TOPICS_RECALLED)
-    .fetch_all(&mut **tx)
-    .await
-}
-
 /// Whether an urgent message is waiting for Telegram to answer again.
 pub async fn is_stuck(tx: &mut Tx, audience: &Audience) -> Result<bool> {
     sqlx::query_scalar(
@@ -273,50 +220,6 @@ pub async fn is_stuck(tx: &mut Tx, audience: &Audience) -> Result<bool> {
     .await
 }
 
-/// One of the bot's messages, as it last stood.
-#[derive(Default, sqlx::FromRow)]
-pub struct Shown {
-    /// In a group, the person whom it answers.
-    pub addressee: Option<SpaceId>,
-    pub buttons: Vec<String>,
-}
-
-/// `None` once its record has expired.
-pub async fn shown(tx: &mut Tx, audience: &Audience, message_id: i32) -> Result<Option<Shown>> {
-    sqlx::query_as("SELECT addressee, buttons FROM outbox WHERE space_id = $1 AND message_id = $2 ORDER BY id DESC LIMIT 1")
-        .bind(audience.space())
-        .bind(message_id)
-        .fetch_optional(&mut **tx)
-        .await
-}
-
-/// Whether a message about `topic` has been delivered.
-pub async fn has_shown(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<bool> {
-    Ok(last_shown(tx, audience, topic).await?.is_some())
-}
-
-/// The id of the last delivered message that was about `topic` before all else.
-pub async fn last_shown(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<Option<i32>> {
-    last_about(tx, audience.space(), Transport::to(audience), topic).await
-}
-
-async fn last_about(
-    tx: &mut Tx,
-    space: SpaceId,
-    transport: Transport,
-    topic: &str,
-) -> Result<Option<i32>> {
-    sqlx::query_scalar(
-        "SELECT message_id FROM outbox
-         WHERE space_id = $1 AND about <> '{}' AND transport = $2 AND about[1] = $3 AND message_id IS NOT NULL ORDER BY id DESC LIMIT 1",
-    )
-    .bind(space)
-    .bind(transport)
-    .bind(topic)
-    .fetch_optional(&mut **tx)
-    .await
-}
-
 /// A supergroup numbers its messages afresh, so the old ids would point at the wrong ones.
 pub(crate) async fn forget_message_ids(tx: &mut Tx, group: &Audience) -> Result<()> {
     sqlx::query("UPDATE outbox SET message_id = NULL, answers = NULL, part = part - 'replaces' - 'reply_to' WHERE space_id = $1")
@@ -324,18 +227,6 @@ pub(crate) async fn forget_message_ids(tx: &mut Tx, group: &Audience) -> Result<
         .execute(&mut **tx)
         .await?;
     Ok(())
-}
-
-/// Each attempt to deliver a message that nobody asked for and that was about `topic`, oldest first.
-pub async fn attempts(tx: &mut Tx, audience: &Audience, topic: &str) -> Result<Vec<Attempt>> {
-    let lists: Vec<Json<Vec<Attempt>>> = sqlx::query_scalar(
-        "SELECT attempts FROM outbox WHERE space_id = $1 AND about <> '{}' AND urgent AND $2 = ANY (about) ORDER BY id",
-    )
-    .bind(audience.space())
-    .bind(topic)
-    .fetch_all(&mut **tx)
-    .await?;
-    Ok(lists.into_iter().flat_map(|Json(attempts)| attempts).collect())
 }
 
 /// Whether anything that is due has yet to go out.
@@ -358,30 +249,6 @@ pub async fn withdraw_mentioning(tx: &mut Tx, audience: &Audience, stems: &[Stri
     Ok(())
 }
 
-/// Takes back the unsent news of a thing, and returns its mark if there was any.
-pub async fn withdraw_news(tx: &mut Tx, audience: &Audience, of: &str) -> Result<Option<News>> {
-    let mark: Option<Json<News>> = sqlx::query_scalar(
-        "DELETE FROM outbox WHERE space_id = $1 AND part IS NOT NULL AND part #>> '{news,of}' = $2 RETURNING part -> 'news'",
-    )
-    .bind(audience.space())
-    .bind(of)
-    .fetch_optional(&mut **tx)
-    .await?;
-    Ok(mark.map(|Json(mark)| mark))
-}
-
-/// Takes back the unsent news of whatever that person did, or with `None` of anyone.
-pub async fn withdraw_news_by(tx: &mut Tx, audience: &Audience, by: Option<SpaceId>) -> Result<()> {
-    sqlx::query(
-        "DELETE FROM outbox WHERE space_id = $1 AND part ? 'news' AND part IS NOT NULL AND ($2::bigint IS NULL OR part #> '{news,by}' = to_jsonb($2))",
-    )
-    .bind(audience.space())
-    .bind(by)
-    .execute(&mut **tx)
-    .await?;
-    Ok(())
-}
-
 /// What is still unsent by then goes too: it was for someone who has blocked the bot for a month.
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {
     sqlx::query(
@@ -401,6 +268,9 @@ pub(crate) struct Queued {
     pub(crate) part: Outgoing,
     pub(crate) not_before: DateTime<Utc>,
     replaces_picture: bool,
+    /// The other rows whose text `part` holds.
+    #[sqlx(skip)]
+    pub(crate) joined: Vec<i64>,
 }
 
 /// The part to send next: the first that is due, or else the one that will be due first.
@@ -427,7 +297,7 @@ pub(crate) async fn next(
     if let Some(Queued { part, .. }) = &mut next
         && let (Some(topic), None) = (&part.rewrites, part.replaces)
     {
-        part.replaces = last_about(tx, space, transport, topic).await?;
+        part.replaces = history::last_about(tx, space, transport, topic).await?;
     }
     // An edit would make the text the caption of a picture that it has nothing to do with.
     if let Some(Queued { part, replaces_picture: true, .. }) = &mut next
@@ -435,7 +305,24 @@ pub(crate) async fn next(
     {
         part.replaces = None;
     }
+    if let Some(first) = &mut next {
+        news::join(tx, space, first).await?;
+    }
     Ok(next)
+}
+
+/// Notes that the part was delivered, with those that were `joined` to it. The part itself comes
+/// last: if this fails halfway, it is done again.
+pub(crate) async fn record_delivery(
+    tx: &mut Tx,
+    id: i64,
+    joined: &[i64],
+    message_id: i32,
+) -> Result<()> {
+    for id in joined.iter().chain([&id]) {
+        record(tx, *id, Outcome::Delivered, Some(message_id)).await?;
+    }
+    Ok(())
 }
 
 /// Notes an attempt, and drops the text and files if there is to be no other.

@@ -21,7 +21,7 @@ use crate::{
     Event, Hooks, Incoming, Transport,
     formatted::Style,
     inbox::{self, Seat},
-    outbox::{self, Outcome, Outgoing, Print},
+    outbox::{self, Outgoing, Print},
     saved_files,
 };
 
@@ -244,7 +244,7 @@ async fn print_waiting(screen: Screen, lease: Arc<Lease<Print>>) -> anyhow::Resu
         };
         screen.show(render(&due.part, secret, save_files(&due.part)));
         let message_id = due.part.replaces.unwrap_or(i32::try_from(due.id).unwrap_or(i32::MAX));
-        outbox::record(&mut tx, due.id, Outcome::Delivered, Some(message_id)).await?;
+        outbox::record_delivery(&mut tx, due.id, &due.joined, message_id).await?;
         lease.commit(tx).await?;
     }
 }

@@ -46,6 +46,7 @@ pub async fn insert(tx: &mut Tx, audience: &Audience, kind: Kind, fields: &Field
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, (SELECT coalesce(max(number), 0) + 1 FROM items WHERE space_id = $2))
          RETURNING ", item_columns!()
     ));
+    work_context::invalidate(tx, audience).await?;
     write(tx, audience, insert.bind(kind), fields).await
 }
 

@@ -77,6 +77,14 @@ impl HandOvers {
         Self { db: db.clone(), leased: Vec::new() }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.leased.len()
+    }
+
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.leased.truncate(count);
+    }
+
     pub(crate) fn start(self) {
         self.leased.into_iter().for_each(|(place, arrival)| drop(place.send(arrival)));
     }

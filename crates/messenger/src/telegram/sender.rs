@@ -31,15 +31,16 @@ const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(super) struct Unrecorded(Mutex<HashMap<SpaceId, Delivery>>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Delivery {
     part: i64,
+    joined: Vec<i64>,
     message_id: i32,
 }
 
 impl Delivery {
-    async fn record(self, tx: &mut Tx) -> db::Result<()> {
-        outbox::record(tx, self.part, Outcome::Delivered, Some(self.message_id)).await
+    async fn record(&self, tx: &mut Tx) -> db::Result<()> {
+        outbox::record_delivery(tx, self.part, &self.joined, self.message_id).await
     }
 }
 
@@ -49,10 +50,10 @@ impl Unrecorded {
     }
 
     fn of(&self, chat: SpaceId) -> Option<Delivery> {
-        self.lock().get(&chat).copied()
+        self.lock().get(&chat).cloned()
     }
 
-    fn recorded(&self, chat: SpaceId, delivery: Option<Delivery>) {
+    fn recorded(&self, chat: SpaceId, delivery: Option<&Delivery>) {
         let mut all = self.lock();
         if all.get(&chat).zip(delivery).is_some_and(|(last, recorded)| last.part == recorded.part) {
             all.remove(&chat);
@@ -94,6 +95,7 @@ impl Sender {
         let mut open = Some(tx);
         loop {
             let delivery = unrecorded.of(space);
+            let delivery = delivery.as_ref();
             let step = match (self.next_step(open.take(), &lease, &to, delivery).await, delivery) {
                 (Err(error), Some(delivery)) => return self.insist(&lease, delivery, error).await,
                 (step, _) => step?,
@@ -103,10 +105,10 @@ impl Sender {
                 Step::Send(ready) => ready,
                 Step::Finished(finished) => return Ok(finished),
             };
-            let part = ready.queued.id;
+            let (part, joined) = (ready.queued.id, ready.queued.joined.clone());
             match self.send(&to, *ready).await {
                 Ok(message_id) => {
-                    unrecorded.lock().insert(space, Delivery { part, message_id });
+                    unrecorded.lock().insert(space, Delivery { part, joined, message_id });
                 }
                 Err(error) => {
                     if let Some(finished) = self.take_refusal(&lease, &to, part, error).await? {
@@ -122,7 +124,7 @@ impl Sender {
     async fn insist(
         &self,
         lease: &Lease<Send>,
-        delivery: Delivery,
+        delivery: &Delivery,
         mut error: anyhow::Error,
     ) -> Result<Finished> {
         loop {
@@ -145,7 +147,7 @@ impl Sender {
         open: Option<Tx>,
         lease: &Lease<Send>,
         to: &Audience,
-        last: Option<Delivery>,
+        last: Option<&Delivery>,
     ) -> Result<Step> {
         let mut tx = match open {
             Some(tx) => tx,

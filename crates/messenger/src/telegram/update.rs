@@ -111,6 +111,23 @@ struct Entity {
 struct Origin {
     #[serde(deserialize_with = "plausible_time")]
     date: DateTime<Utc>,
+    #[serde(alias = "sender_user", alias = "sender_chat")]
+    chat: Option<Author>,
+    /// Of someone who hides their account.
+    sender_user_name: Option<Clean>,
+}
+
+#[derive(Deserialize)]
+struct Author {
+    title: Option<Clean>,
+    first_name: Option<Clean>,
+}
+
+impl Origin {
+    fn author(&self) -> Option<Clean> {
+        let named = self.chat.as_ref().and_then(|one| one.title.clone().or(one.first_name.clone()));
+        named.or(self.sender_user_name.clone())
+    }
 }
 
 #[derive(Deserialize)]
@@ -215,6 +232,7 @@ impl Message {
             id: Some(self.message_id),
             media: self.media(),
             forwarded_from: self.forward_origin.as_ref().map(|origin| origin.date),
+            forwarded_author: self.forward_origin.as_ref().and_then(Origin::author),
             quoted: self.replied_to().map(quote),
             album: self.media_group_id.clone(),
             length: self.text.encode_utf16().count(),

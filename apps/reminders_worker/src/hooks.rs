@@ -7,6 +7,7 @@ pub const HOOKS: Hooks = Hooks {
     forget_message_ids: |tx, group| {
         Box::pin(async move {
             memory::messages::forget_telegram_ids(tx, group).await?;
+            memory::documents::forget_telegram_ids(tx, group).await?;
             agenda::reminders::forget_telegram_ids(tx, group).await
         })
     },

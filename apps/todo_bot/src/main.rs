@@ -92,6 +92,9 @@ enum Command {
     Calendar(cli::calendar::Arguments),
     /// Copy standard input to standard output with secrets masked.
     Sanitize,
+    /// The child process in which the bot parses a PDF.
+    #[command(name = documents::child::COMMAND, hide = true)]
+    ReadPdf,
 }
 
 #[tokio::main(worker_threads = 2)]
@@ -106,6 +109,7 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Calendar(arguments)) => cli::calendar::run(arguments)?,
         Some(Command::Sanitize) => cli::sanitize::run()?,
+        Some(Command::ReadPdf) => documents::child::run()?,
         Some(Command::Backup { file }) => cli::backup::save(load_settings("warn")?, &file).await?,
         Some(Command::Restore { file, replace }) => {
             cli::backup::restore(load_settings("warn")?, &file, replace).await?

@@ -47,6 +47,8 @@ pub enum Action {
     /// Answers "Whom shall I remind?". With no members, it is asked again.
     Address(Box<WhomQuestion>, Option<Members>),
     AddEvent(EventPlan),
+    /// For a button that says whom it is for, which is the ground for sharing it.
+    AddFamilyEvent(EventPlan),
     AddItem(Kind, ItemPatch),
     AddChore(ItemWords, Doers),
     /// Notes which member the speaker's relation is, if any.

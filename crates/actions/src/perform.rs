@@ -5,6 +5,7 @@ use std::pin::Pin;
 use agenda::{events::EventId, items::ItemId};
 use db::Result;
 use memory::action_log::Verb;
+use people::Whose;
 use sanitize::Clean;
 
 use crate::{
@@ -106,6 +107,9 @@ pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
             work!(addressing::answer(session, *question, members))
         }
         Action::AddEvent(plan) => work!(scheduling::add_event(session, plan, true)),
+        Action::AddFamilyEvent(plan) => {
+            work!(scheduling::add_event_for(session, plan, Whose::Family))
+        }
         Action::AddItem(kind, patch) => work!(typed_items::add(session, kind, patch)),
         Action::AddChore(words, doers) => work!(typed_items::add_chore(session, words, &doers)),
         Action::Relate(kin, member) => work!(addressing::relate(session, kin, member)),

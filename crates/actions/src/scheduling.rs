@@ -47,6 +47,14 @@ pub(crate) async fn add_event(
         true => sharing::event(session, &plan.title, &plan.details).await?,
         false => Whose::Own,
     };
+    add_event_for(session, plan, whose).await
+}
+
+pub(crate) async fn add_event_for(
+    session: &mut Session,
+    plan: EventPlan,
+    whose: Whose,
+) -> Result<Outcome> {
     let minutes = plan.minutes.unwrap_or(USUAL_MINUTES);
     if !(1..=MAX_MINUTES).contains(&minutes) {
         return Ok(Refusal::ImpossibleLength.into());

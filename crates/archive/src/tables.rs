@@ -327,7 +327,8 @@ pub(crate) const EXPORTED: &[Table] = &[
 const KEPT_HERE: &str = "spaces persons chats group_members invitations invitation_codes family_requests family_consents family_listings api_tokens api_token_secrets \
     recall_entries recall_vectors memory_progress work_context_cache daily_notices series_zones family_zones assumed_times event_notices \
     inbox outbox questions changes memory_suggestions imported_rows known_messages model_usage turn_traces \
-    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands chores calendars calendar_feeds";
+    preferences_sync items_sync notion_askers notion_notices told_of_notion shopping_history forgettings family_errands chores calendars calendar_feeds \
+    documents picture_consents";
 /// These have no foreign key: a trigger or `erase` itself removes a person's rows.
 const ERASED_BY_CODE: &str = "recall_postings recall_codes jobs notion_sync_queue send_pace";
 const NOBODYS: &str = "_sqlx_migrations restores alerts queue_clock telegram_clock telegram_polls notion_databases notion_keeper recall_embedder";

@@ -16,7 +16,7 @@ use crate::reply::Reply;
 const KEPT_OF_EACH_END: usize = 11_900;
 const MAX_WHOLE_CHARS: usize = 2 * KEPT_OF_EACH_END + 150;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Input {
     pub(crate) id: Option<i32>,
     pub(crate) sent_at: DateTime<Utc>,

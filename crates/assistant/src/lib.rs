@@ -10,6 +10,7 @@ mod jobs;
 mod planner;
 mod press;
 mod questions;
+mod reading;
 mod render;
 mod reply;
 mod speak;
@@ -20,7 +21,7 @@ mod turn;
 mod usage;
 mod voice;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use actions::{Action, FamilyAction, Services, Session, perform};
 use config::{Language, Settings};
@@ -32,7 +33,9 @@ use messenger::{inbox::TakeTurns, telegram::Telegram};
 use people::{ChatId, SpaceId, admission, families};
 pub use planner::trial;
 pub use questions::delete_expired as delete_expired_questions;
+pub use reading::model::sees_pictures;
 use texts::Texts;
+use tokio::sync::Semaphore;
 pub use usage::delete_expired as delete_expired_usage;
 
 use crate::{
@@ -42,6 +45,8 @@ use crate::{
 
 /// Most of them wait for the model, which holds no connection.
 const TURNS_AT_ONCE: usize = 256;
+/// Each holds its files in memory until the model has answered.
+const READINGS_AT_ONCE: usize = 3;
 const ALARMS_AT_ONCE: usize = 8;
 
 #[derive(Clone)]
@@ -50,6 +55,9 @@ pub struct Assistant {
     telegram: Option<Telegram>,
     llm: Option<Llm>,
     transcriber: Option<Transcriber>,
+    readings: Arc<Semaphore>,
+    /// What is started to parse a PDF.
+    program: PathBuf,
 }
 
 impl Assistant {
@@ -58,6 +66,8 @@ impl Assistant {
             telegram: settings.telegram.as_ref().map(Telegram::new).transpose()?,
             llm: settings.model.as_ref().map(Llm::new).transpose()?,
             transcriber: settings.speech.as_ref().map(Transcriber::new).transpose()?,
+            readings: Arc::new(Semaphore::new(READINGS_AT_ONCE)),
+            program: documents::child::own_program(),
             services: Services {
                 recall: Recall::new(db.clone(), settings.clone())?,
                 db,
@@ -65,6 +75,12 @@ impl Assistant {
                 word_news: render::word_news,
             },
         })
+    }
+
+    /// For a process that is not `todo_bot` itself: where that is, to parse PDFs with.
+    #[must_use]
+    pub fn with_program(self, program: PathBuf) -> Self {
+        Self { program, ..self }
     }
 
     pub fn services(&self) -> &Services {

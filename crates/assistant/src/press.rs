@@ -15,7 +15,10 @@ use agenda::{
 };
 use chrono::NaiveDate;
 use intent::FactFilter;
-use memory::{facts::FactId, notes::NoteId, preferences::PreferenceId, suggestions::SuggestionId};
+use memory::{
+    facts::FactId, messages::MessageId, notes::NoteId, preferences::PreferenceId,
+    suggestions::SuggestionId,
+};
 use people::{ChatId, Whose, families::RequestId, tokens::TokenId};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +75,8 @@ pub(crate) enum Press {
     /// With `None`, its first page.
     Help(Option<HelpTopic>),
     Undo(ChangeId),
+    /// Sends again the files that this row of the log was read from.
+    Original(MessageId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

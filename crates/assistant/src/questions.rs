@@ -21,7 +21,9 @@ use sqlx::types::Json;
 use when::{AmbiguousDate, Edit};
 
 use crate::{
+    conversation::proposals::Proposals,
     press::{Press, QuestionId},
+    reading::Unread,
     reply::{Reply, Topic},
 };
 
@@ -84,11 +86,12 @@ pub(crate) enum Pending {
         words: Clean,
         said_at: DateTime<Utc>,
     },
-    /// A forward with several dates, and the places of those that are unticked.
-    Dates {
-        notice: Clean,
-        written_at: DateTime<Utc>,
-        left_out: Vec<usize>,
+    /// What a forward, a photo or a file names, to tick and add.
+    Proposals(Box<Proposals>),
+    /// Whether the speaker's pictures may go to this host, and the message that waits for a yes.
+    Pictures {
+        host: String,
+        unread: Option<Box<Unread>>,
     },
     /// The things that the order may be for.
     Which(Vec<Thing>, Box<Order>),

@@ -22,6 +22,7 @@ use crate::{
     input::{Input, Logged},
     planner::{self, Progress},
     press::Press,
+    reading::{self, Unread, consent},
     render,
     reply::{Reply, Topic},
     speak,
@@ -41,6 +42,8 @@ pub(crate) enum Checkpoint<P = Box<Progress>> {
     Planning(P),
     /// The message is in the log already, and its forwards came after that.
     Commented(Logged),
+    /// The message is in the log already, and its files are being read.
+    Reading(Box<Unread>),
     /// The message waited while the model let a deadline pass, and is not to wait out another.
     BehindTimeout,
     /// Stands for one that can't be read, such as another release's. Its tools may have acted.
@@ -202,6 +205,9 @@ impl Turn<'_> {
         if let Some(Checkpoint::Planning(progress)) = checkpoint {
             return planner::begin(self, session, *progress).await;
         }
+        if let Some(Checkpoint::Reading(unread)) = checkpoint {
+            return reading::begin(self, session, *unread).await;
+        }
         let mut messages = Vec::new();
         for event in events {
             let start = Instant::now();
@@ -216,10 +222,12 @@ impl Turn<'_> {
                 Event::Overheard { message, is_edit } => {
                     self.overhear(&mut session, message, is_edit).await.map(|()| "overheard")?
                 }
-                Event::Press { message_id, data, dates } => self
-                    .take_press(&mut session, message_id, &data, dates)
-                    .await
-                    .map(|()| "button")?,
+                Event::Press { message_id, data, dates } => {
+                    match self.take_press(&mut session, message_id, &data, dates).await? {
+                        Some(unread) => return reading::begin(self, session, unread).await,
+                        None => "button",
+                    }
+                }
             };
             self.tracer.note(step, "done", start);
         }
@@ -254,6 +262,7 @@ impl Turn<'_> {
             self.tracer.note("calendar file", "done", start);
             session = self.reopen().await?;
         }
+        let files = reading::files(&messages);
         let Some(input) = Input::new(messages) else { return Ok(session) };
         if let Some(words) = intent::search_words(&input.text) {
             session = self.with_meaning_of(session, [Clean::new(words)]).await?;
@@ -275,26 +284,12 @@ impl Turn<'_> {
             }
             None => match self.try_rules(&mut session, &input).await? {
                 Some(reply) => reply,
+                None if !files.is_empty() => {
+                    return reading::begin(self, session, Unread { input, logged, files }).await;
+                }
                 None if self.assistant.llm.is_some() => {
-                    if let Some(refusal) = usage::refusal(&mut session).await? {
-                        self.tracer.note("model", "over_daily_cap", Instant::now());
-                        let refusal = input.preface(session.texts()).then(refusal);
-                        speak::answer(&mut session, self.transport, refusal).await?;
-                        return Ok(session);
-                    }
-                    return match checkpoint {
-                        Some(Checkpoint::BehindTimeout) => {
-                            planner::skip(self, session, &input).await
-                        }
-                        _ => {
-                            planner::begin(
-                                self,
-                                session,
-                                Progress::new(input, logged, self.history),
-                            )
-                            .await
-                        }
-                    };
+                    let is_behind_timeout = matches!(checkpoint, Some(Checkpoint::BehindTimeout));
+                    return self.ask_planner(session, input, logged, is_behind_timeout).await;
                 }
                 None => {
                     let is_slip = input.text.split_whitespace().count() <= MAX_WORDS_IN_SLIP;
@@ -308,6 +303,27 @@ impl Turn<'_> {
             input.preface(session.texts()).then(reply).answering_words(&session, &input.text);
         speak::answer(&mut session, self.transport, reply).await?;
         Ok(session)
+    }
+
+    /// Hands over a message that is in the log already.
+    pub(crate) async fn ask_planner(
+        &self,
+        mut session: Session,
+        mut input: Input,
+        logged: Logged,
+        is_behind_timeout: bool,
+    ) -> Result<Session> {
+        if let Some(refusal) = usage::refusal(&mut session).await? {
+            self.tracer.note("model", "over_daily_cap", Instant::now());
+            let refusal = input.preface(session.texts()).then(refusal);
+            speak::answer(&mut session, self.transport, refusal).await?;
+            return Ok(session);
+        }
+        if is_behind_timeout {
+            return planner::skip(self, session, &input).await;
+        }
+        reading::fill_quote(&mut session, &mut input).await?;
+        planner::begin(self, session, Progress::new(input, logged, self.history)).await
     }
 
     async fn try_rules(&self, session: &mut Session, input: &Input) -> db::Result<Option<Reply>> {
@@ -343,30 +359,30 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// Returns the message whose pictures the press lets be read, if any.
     async fn take_press(
         &self,
         session: &mut Session,
         message_id: i32,
         data: &str,
         dates: Option<MessageDates>,
-    ) -> Result<()> {
+    ) -> Result<Option<Unread>> {
         let chat = session.chat();
-        let Some(press) = Press::parse(data) else { return Ok(()) };
+        let Some(press) = Press::parse(data) else { return Ok(None) };
         if let Some(dates) = dates
             && lost_buttons::is_lost(session.tx(), chat.audience(), message_id, data, dates).await?
         {
-            return Ok(speak::answer(
-                session,
-                self.transport,
-                Reply::new(session.texts().button_is_lost()),
-            )
-            .await?);
-        }
-        if let Some(mut reply) = buttons::respond(session, message_id, press).await? {
-            reply.message.replaces = Some(message_id);
+            let reply = Reply::new(session.texts().button_is_lost());
             speak::answer(session, self.transport, reply).await?;
+            return Ok(None);
         }
-        Ok(())
+        let unread = consent::released_by(session, press).await?;
+        let Some(mut reply) = buttons::respond(session, message_id, press).await? else {
+            return Ok(None);
+        };
+        reply.message.replaces = Some(message_id);
+        speak::answer(session, self.transport, reply).await?;
+        Ok(unread)
     }
 
     /// Has these searches embedded, which means committing what the chat has done so far.

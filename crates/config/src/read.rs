@@ -151,6 +151,9 @@ fn model(source: &mut Source, proxies: &Proxies) -> Option<Model> {
     let model = Model {
         summary: or_planner(TG_CHAT_SUMMARY_MODEL),
         extractor: or_planner(TG_PREF_EXTRACTOR_MODEL),
+        vision: source
+            .optional(TG_VISION_MODEL, or_off(value::model_name))
+            .unwrap_or_else(|| Some(planner.clone())),
         planner,
         fallback: model_or_openai(source, TG_AI_FALLBACK_MODEL, &endpoint, OPENAI_FALLBACK_MODEL),
         reasoning_effort: source

@@ -82,6 +82,12 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    /// The server's name, as a person is told it.
+    pub fn host(&self) -> String {
+        let url = Url::parse(&self.base_url).ok();
+        url.as_ref().and_then(Url::host_str).unwrap_or_default().to_owned()
+    }
+
     /// Whether this is OpenAI itself, regional hosts included, whose model names are known.
     pub fn is_openai(&self) -> bool {
         Url::parse(&self.base_url).is_ok_and(|url| is_openai(&url))
@@ -98,6 +104,8 @@ pub struct Model {
     pub planner: String,
     pub summary: String,
     pub extractor: String,
+    /// `None` if no picture is to be sent.
+    pub vision: Option<String>,
     /// Takes over when the server no longer knows one of the others.
     pub fallback: Option<String>,
     pub reasoning_effort: Option<String>,

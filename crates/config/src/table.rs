@@ -101,6 +101,8 @@ settings! {
         TG_CHAT_SUMMARY_MODEL = "";
         /// The model that notices preferences and facts. Empty: TG_AI_MODEL.
         TG_PREF_EXTRACTOR_MODEL = "";
+        /// The model that reads photos and scans; off sends no picture anywhere. Empty: TG_AI_MODEL.
+        TG_VISION_MODEL = "";
         /// The model that takes over when the server has retired one of those; off for none.
         /// Empty: gpt-6-luna on OpenAI itself, none elsewhere.
         TG_AI_FALLBACK_MODEL = "";

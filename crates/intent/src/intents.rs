@@ -329,6 +329,7 @@ pub enum Command {
     Tokens,
     Stats,
     Usage,
+    Pictures,
     Export,
     ForgetMe,
     /// `/tz` alone.

@@ -30,6 +30,10 @@ pub enum Purpose {
     Extractor,
     Facts,
     DayNote,
+    /// Reads a file's text.
+    Document,
+    /// Reads pictures.
+    Picture,
 }
 
 impl Purpose {
@@ -41,6 +45,8 @@ impl Purpose {
             Self::Extractor => "preferences",
             Self::Facts => "facts",
             Self::DayNote => "day_note",
+            Self::Document => "document",
+            Self::Picture => "picture",
         }
     }
 
@@ -48,6 +54,9 @@ impl Purpose {
         match self {
             Self::Planner | Self::Summary | Self::Facts | Self::DayNote => 2_000,
             Self::Extractor => 1_000,
+            Self::Document => 4_000,
+            // It writes out all their words too.
+            Self::Picture => 6_000,
         }
     }
 }
@@ -211,7 +220,8 @@ impl Llm {
         let settings = &self.shared.settings;
         let mut budget = Budget::new(deadline);
         let model = match request.purpose {
-            Purpose::Planner => &settings.planner,
+            Purpose::Planner | Purpose::Document => &settings.planner,
+            Purpose::Picture => settings.vision.as_ref().ok_or(Error::NoVision)?,
             Purpose::Summary | Purpose::DayNote => &settings.summary,
             Purpose::Extractor | Purpose::Facts => &settings.extractor,
         };

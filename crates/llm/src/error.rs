@@ -24,6 +24,8 @@ pub enum Error {
     /// Worth repeating with less history.
     #[error("the prompt is too long for the model; lower TG_AI_CONTEXT_TOKENS")]
     ContextTooLong,
+    #[error("the model takes no pictures; set TG_VISION_MODEL to one that does, or to off")]
+    NoVision,
     /// Repeating the same request won't help.
     #[error("the model's server refused the request ({0}); check the model settings")]
     Rejected(Clean),

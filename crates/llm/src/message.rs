@@ -18,6 +18,14 @@ impl Message {
         Self(json!({"role": "user", "content": text}))
     }
 
+    /// Each image is a `data:` URL of a JPEG or a PNG, which is all that every server takes.
+    pub fn user_with_images(text: Clean, images: impl IntoIterator<Item = String>) -> Self {
+        let images =
+            images.into_iter().map(|url| json!({"type": "image_url", "image_url": {"url": url}}));
+        let parts = Vec::from_iter(images.chain([json!({"type": "text", "text": text})]));
+        Self(json!({"role": "user", "content": parts}))
+    }
+
     /// Each call of an answer needs one, straight after that answer's message.
     pub fn tool_result(call: &ToolCall, result: Clean) -> Self {
         Self(json!({"role": "tool", "tool_call_id": call.id, "content": result}))

@@ -90,7 +90,7 @@ impl Parameters {
         };
         // The settings were written for the owner's own models, not for the fallback.
         let chosen = [&settings.planner, &settings.summary, &settings.extractor];
-        if chosen.iter().any(|name| *name == model) {
+        if chosen.into_iter().chain(&settings.vision).any(|name| name == model) {
             guess.obey(settings, with_tools && family == Family::ToolsNeedNoEffort);
         }
         guess

@@ -32,6 +32,15 @@ const OTHER_MODELS_WORDS: [&str; 1] = ["supported api model names"];
 const OVER_RATE_WORDS: [&str; 1] = ["request too large"];
 const OVERFLOW_WORDS: [&str; 5] =
     ["context length", "context size", "context window", "input token count", "prompt is too long"];
+/// These come under any status: llama.cpp's is a 500, and OpenRouter's a 404.
+const NO_VISION_WORDS: [&str; 6] = [
+    "image_url is only supported",
+    "image input is not supported",
+    "support image input",
+    "not a multimodal model",
+    "does not support images",
+    "unknown variant `image_url`",
+];
 
 const MAX_DETAIL_CHARS: usize = 300;
 
@@ -90,6 +99,7 @@ impl Refusal {
             // Groq checks the model's answer, and reports a bad one as a bad request.
             _ if labelled(&["tool_use_failed", "output_parse_failed"]) => Flaw::BadCall.into(),
             _ if labelled(&["json_validate_failed"]) => Flaw::NotJson.into(),
+            _ if says(&NO_VISION_WORDS) => Error::NoVision,
             401 => Error::Unauthorized,
             402 => Error::Quota,
             400 | 403 if says(&BAD_KEY_WORDS) => Error::Unauthorized,

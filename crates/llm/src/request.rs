@@ -69,11 +69,12 @@ impl Request<'_> {
     }
 }
 
-/// Of the strings alone, since each server lays a schema out in its own way.
+/// Of the strings alone, since each server lays a schema out in its own way. A picture is no text.
 fn chars(value: &Value) -> usize {
     match value {
         Value::String(text) => text.chars().count(),
         Value::Array(items) => items.iter().map(chars).sum(),
+        Value::Object(fields) if fields.contains_key("image_url") => 0,
         Value::Object(fields) => fields.values().map(chars).sum(),
         _ => 0,
     }

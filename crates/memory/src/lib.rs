@@ -7,6 +7,7 @@ pub mod action_log;
 pub mod context;
 pub mod continuity;
 pub mod day_notes;
+pub mod documents;
 pub mod facts;
 pub mod forgetting;
 #[cfg(test)]

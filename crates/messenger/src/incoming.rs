@@ -135,6 +135,17 @@ impl MediaKind {
 }
 
 impl Incoming {
+    /// What was read from the file in the message `id`, as a forward: those are someone else's words too.
+    pub fn read_from(
+        file: &Media,
+        id: Option<i32>,
+        text: Clean,
+        written_at: DateTime<Utc>,
+    ) -> Self {
+        let (media, forwarded_from) = (Some(file.clone()), Some(written_at));
+        Self { id, text, media, forwarded_from, ..Self::typed("", written_at) }
+    }
+
     pub(crate) fn typed(text: &str, sent_at: DateTime<Utc>) -> Self {
         let calendar_link =
             CalendarLink::find(text).map(|link| CalendarLink(link.replace('\0', "")));
@@ -157,7 +168,7 @@ impl Incoming {
 }
 
 /// Masks secrets, and quietly our own invitation codes and a calendar's link too.
-pub(crate) fn at_the_door(text: &str) -> Sanitized {
+pub fn at_the_door(text: &str) -> Sanitized {
     // The sanitizer drops NULs, which would join the halves of a code.
     let text = text.replace('\0', "");
     let links = CalendarLink::find(&text).into_iter().chain(CalendarLink::unmarked(&text));

@@ -15,7 +15,7 @@ pub mod terminal;
 
 pub use formatted::Formatted;
 pub use hooks::Hooks;
-pub use incoming::{CalendarLink, Event, Incoming, Media, MediaKind, Quoted};
+pub use incoming::{CalendarLink, Event, Incoming, Media, MediaKind, Quoted, at_the_door};
 pub use picture::Picture;
 
 /// The way by which a message came, and so the way by which its answer leaves.

@@ -14,6 +14,7 @@ pub mod dialogs;
 pub mod families;
 pub mod groups;
 pub mod invitations;
+pub mod picture_consent;
 pub mod presence;
 pub mod tokens;
 

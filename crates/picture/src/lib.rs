@@ -59,6 +59,16 @@ pub fn month(sheet: &Sheet) -> Result<Vec<u8>, Error> {
     paint::png(&month::lay_out(sheet, &fonts)?, &fonts)
 }
 
+/// A few large characters on white, by which to tell whether a model sees pictures.
+pub fn sign(text: &str) -> Result<Vec<u8>, Error> {
+    const STYLE: font::Style = font::Style::bold(360.0);
+    let fonts = font::Fonts::load()?;
+    let mut page = page::Page { width: page::HEIGHT, shapes: Vec::new() };
+    let at = ((page.width - fonts.width(text, STYLE)) / 2.0, page::HEIGHT / 2.0);
+    page.write(text.to_owned(), at, STYLE, palette::INK);
+    paint::png(&page, &fonts)
+}
+
 /// A row for each of the seven days from the start of `sheet.days`.
 pub fn week(sheet: &Sheet) -> Result<Vec<u8>, Error> {
     let fonts = font::Fonts::load()?;

@@ -2,6 +2,7 @@
 //!
 //! Each listens on loopback only, enforces the real service's rules, and can be told to fail.
 
+pub mod files;
 pub mod notion;
 pub mod openai;
 pub mod proxy;

@@ -92,11 +92,13 @@ texts! {
         "/prefs, /set KEY VALUE, /unset KEY\n\
          /tz — your time zone\n\
          /context — what the model is told about you\n\
+         /pictures — whether your photos go to the model, to find dates and lists in them\n\
          /start, /status, /sync, /usage\n\
          /token, /tokens — let another assistant use your memory",
         "/prefs, /set НАЗВАНИЕ ЗНАЧЕНИЕ, /unset НАЗВАНИЕ\n\
          /tz — часовой пояс\n\
          /context — что модель знает о вас\n\
+         /pictures — отправлять ли ваши фото модели, чтобы найти в них даты и списки\n\
          /start, /status, /sync, /usage\n\
          /token, /tokens — доступ к вашей памяти для другого помощника";
     help_for_owners() => "/invite, /people — who may use the bot", "/invite, /people — кто может пользоваться ботом";

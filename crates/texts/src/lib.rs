@@ -12,6 +12,7 @@ macro_rules! texts {
 }
 
 mod calendar;
+mod documents;
 mod edits;
 mod events;
 mod family;

@@ -64,6 +64,8 @@ impl super::Texts {
             "preferences" => self.pick("Noticing preferences", "Поиск предпочтений"),
             "facts" => self.pick("Noticing facts", "Поиск фактов"),
             "day_note" => self.pick("Day notes", "Заметки о днях"),
+            "picture" => self.pick("Reading pictures", "Чтение фото"),
+            "document" => self.pick("Reading files", "Чтение файлов"),
             other => other,
         }
     }

@@ -1,6 +1,7 @@
 //! `todo_bot doctor`: checks each setting and service, and says how to mend it.
 
 mod model;
+mod vision;
 
 use std::{
     fmt::Display,
@@ -197,7 +198,10 @@ async fn check_model(report: &mut Report, settings: &Settings) {
             "The model is off. OPENAI_API_KEY, or OPENAI_BASE_URL for a local server, would add free conversation, \
              preference suggestions and chat summaries",
         ),
-        Some(model) => model::check(report, model).await,
+        Some(model) => {
+ model::check(report, model).await;
+ vision::check(report, model).await;
+}
     }
     match &settings.embedding {
         None => report.note("Search goes by words alone. TG_EMBEDDING_MODEL would add search by meaning, across languages"),

@@ -59,8 +59,7 @@ async fn a_burst_is_one_turn_with_one_reply() {
     let ann = world.ann();
     ann.album(&[Some("our trip"), None, None]);
     world.advance(SECOND).await;
-    ann.hears().await;
-    world.last_prompt().has("[photo] our trip");
+    ann.hears().await.has("May I send yours?");
 
     for text in ["alpha", "beta", "gamma"] {
         ann.forward(text, world.clock.now());
@@ -73,7 +72,7 @@ async fn a_burst_is_one_turn_with_one_reply() {
     ann.hears_nothing().await;
     ann.ask("the end").await;
     world.last_prompt().has("word\nthe end");
-    assert_eq!(world.model.requests(Kind::Planner).len(), 3);
+    assert_eq!(world.model.requests(Kind::Planner).len(), 2);
 
     ann.say("one");
     ann.say("two");

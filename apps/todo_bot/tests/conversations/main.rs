@@ -22,6 +22,7 @@ mod model_servers;
 mod notion;
 mod operating;
 mod own_data;
+mod photos;
 mod planner;
 mod preferences;
 mod reminders;

@@ -125,9 +125,9 @@ impl World {
             .await
             .unwrap();
         tx.commit().await.unwrap();
-        let bot = Arc::new(
-            Bot::new(Assistant::new(self.db.clone(), settings).unwrap(), true).await.unwrap(),
-        );
+        let assistant = Assistant::new(self.db.clone(), settings).unwrap();
+        let assistant = assistant.with_program(env!("CARGO_BIN_EXE_todo_bot").into());
+        let bot = Arc::new(Bot::new(assistant, true).await.unwrap());
         let stop = CancellationToken::new();
         let task = tokio::spawn({
             let (bot, stop) = (bot.clone(), stop.clone());

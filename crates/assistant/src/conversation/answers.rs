@@ -13,10 +13,11 @@ use people::Whose;
 use sanitize::Clean;
 use when::{Edit, Moment, Reading, Request, Schedule};
 
-use super::{decide::Decision, offers, onboarding, own_data, resume};
+use super::{decide::Decision, offers, onboarding, own_data, proposals, resume};
 use crate::{
     input::Input,
     questions::{self, Pending, Question},
+    reading::consent,
     render,
     reply::{Reply, Topic},
     speak,
@@ -111,13 +112,16 @@ pub(super) async fn typed(
         (Pending::Forget(..) | Pending::ForgetOrDelete(..) | Pending::Erasure, Answer::Yes) => {
             return Ok(Some(Reply::new(t.press_to_confirm())));
         }
+        (Pending::Pictures { .. }, Answer::Yes) => {
+            return Ok(Some(Reply::new(t.pictures_take_a_button())));
+        }
         (
             offer @ (Pending::Goods(_)
             | Pending::Entries(..)
             | Pending::PassOn(..)
             | Pending::Clear(_)
             | Pending::Each(_)
-            | Pending::Dates { .. }
+            | Pending::Proposals(_)
             | Pending::CalendarFile(_)),
             Answer::Yes,
         ) => choose(session, offer, Some(0)).await?,
@@ -249,10 +253,11 @@ async fn choose(
                 .await
                 .map(Decision::from);
         }
-        (Pending::Dates { notice, written_at, left_out }, Some(index)) => {
-            return offers::answer_dates(session, notice, *written_at, left_out, index)
-                .await
-                .map(Decision::from);
+        (Pending::Proposals(all), Some(index)) => {
+            return proposals::answer(session, all, index).await.map(Decision::from);
+        }
+        (Pending::Pictures { host, .. }, Some(index)) => {
+            return consent::answer(session, host, index).await.map(Decision::from);
         }
         (Pending::Whom(whom), Some(index)) => {
             Action::Address(whom.clone(), whom.choices.get(index).cloned())

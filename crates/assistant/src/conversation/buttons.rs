@@ -59,6 +59,7 @@ pub(crate) async fn respond(
                 let file = calendars::export(session).await?;
                 speak::say(session, file).await.map(|()| None)
             }
+            Press::Original(id) => render::originals::send(session, id).await.map(|()| None),
             Press::Help(topic) => Ok(Some(help::page(session, topic))),
             Press::Tokens => tokens::list(session).await.map(Some),
             Press::Revoke(id) => tokens::revoke(session, id).await.map(Some),
@@ -165,6 +166,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
         | Press::RetryJobs
         | Press::Help(_)
         | Press::CalendarFile
+        | Press::Original(_)
         | Press::Tokens
         | Press::Revoke(_)
         | Press::Keep => return None,

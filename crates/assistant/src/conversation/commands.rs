@@ -5,7 +5,7 @@ use db::Result;
 use intent::Command;
 
 use super::{act, guests, help, onboarding, own_data, stats, status, tokens};
-use crate::{render, reply::Reply, usage};
+use crate::{reading::consent, render, reply::Reply, usage};
 
 pub(super) async fn run(session: &mut Session, command: Command) -> Result<Reply> {
     use Command::*;
@@ -26,6 +26,7 @@ pub(super) async fn run(session: &mut Session, command: Command) -> Result<Reply
         (Tokens, _) => tokens::list(session).await,
         (Stats, _) => stats::show(session).await.map(|stats| render::noting_closed(session, stats)),
         (Usage, _) => usage::show(session).await,
+        (Pictures, _) => consent::ask_again(session).await,
         (Export, _) => own_data::export(session).await,
         (ForgetMe, _) => own_data::confirm_erasure(session).await,
         (LeaveFamily, false) => act(session, Action::Family(FamilyAction::AskToLeave)).await,

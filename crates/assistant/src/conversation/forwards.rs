@@ -7,6 +7,7 @@ use when::{Doubt, Draft, Moment, Question, Schedule};
 
 use actions::{Goal, Origin, Session};
 
+use super::proposals::{self, Proposals};
 use crate::{
     input::Input,
     questions::{self, Pending},
@@ -17,13 +18,15 @@ const MORNING: NaiveTime = NaiveTime::from_hms_opt(9, 0, 0).expect("a valid time
 const EVENING: NaiveTime = NaiveTime::from_hms_opt(19, 0, 0).expect("a valid time");
 
 pub(super) async fn offer(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
-    if let Some(written_at) = input.forwards.first().and_then(|forward| forward.forwarded_from)
-        && let Some(dates) =
-            super::offers::dates(session, &input.forwarded_text(), written_at, Vec::new()).await?
-    {
-        return Ok(Some(dates));
-    }
     let (t, calendar, zone) = (session.texts(), session.calendar(), session.prefs().zone);
+    let written_at = input.forwards.first().and_then(|forward| forward.forwarded_from);
+    // With memory off, its words may not wait in the database.
+    if let Some(now) = written_at.filter(|_| session.prefs().chat_memory)
+        && let dates = Proposals::dated_in(&input.forwarded_text(), Moment { now, zone })
+        && dates.len() > 1
+    {
+        return proposals::offer(session, dates).await.map(Some);
+    }
     let dated = input.forwards.iter().find_map(|forward| {
         // Its "tomorrow" counts from when the original was written.
         let due =

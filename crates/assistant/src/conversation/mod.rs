@@ -12,6 +12,7 @@ mod help;
 mod offers;
 mod onboarding;
 pub(crate) mod own_data;
+pub(crate) mod proposals;
 mod scene;
 mod stats;
 mod status;
@@ -73,8 +74,8 @@ async fn ask_for_partner(session: &mut Session, input: &Input) -> Result<Option<
     questions::ask(session, pending, t.who_is_your(t.kin(Kin::Partner)), labels).await.map(Some)
 }
 
-/// Acts on words of the person's that waited for a button, as of when they were said.
-async fn resume(
+/// Acts on words of the person's that waited for a button or a file, as of when they were said.
+pub(crate) async fn resume(
     session: &mut Session,
     input: &Input,
     intent: Option<Intent>,
@@ -95,7 +96,8 @@ async fn respond_in(
     input: &Input,
     context: &Context,
 ) -> Result<Option<Reply>> {
-    let parses = intent::read(&input.text, &context.scene(session, input));
+    let mut parses = intent::read(&input.text, &context.scene(session, input));
+    parses.retain(|parse| !context.leaves_to_reading(parse.rule));
     let mut reply = None;
     for parse in parses {
         let is_last_resort = parse.rule.is_last_resort();
@@ -107,7 +109,8 @@ async fn respond_in(
             None => {}
         }
     }
-    if reply.is_none() && input.text.is_empty() && input.forwarded_text().is_empty() {
+    let has_words = !(input.text.is_empty() && input.forwarded_text().is_empty());
+    if reply.is_none() && !has_words && !context.has_files() {
         return Ok(Some(Reply::new(session.texts().only_text())));
     }
     let asks_anew = reply.as_ref().is_some_and(render::is_question);

@@ -15,8 +15,6 @@ use crate::{
     reply::Reply,
 };
 
-/// Of one notice. Each is a button.
-const MAX_DATES: usize = 30;
 /// What comes sooner is a timer rather than an appointment.
 const MIN_AHEAD: TimeDelta = TimeDelta::hours(2);
 
@@ -86,77 +84,4 @@ pub(super) async fn make_event(
     // The event takes the place of the reminder's confirmation, which says enough.
     outcomes.remove(0);
     render::outcomes(session, outcomes).await
-}
-
-/// The dates of a forwarded notice, to tick and add. `None` unless it has several.
-pub(super) async fn dates(
-    session: &mut Session,
-    notice: &Clean,
-    written_at: DateTime<Utc>,
-    left_out: Vec<usize>,
-) -> Result<Option<Reply>> {
-    let (t, found) = (
-        session.texts(),
-        intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone }),
-    );
-    if found.len() < 2 || !session.prefs().chat_memory {
-        return Ok(None);
-    }
-    let line = |(place, (words, _)): (usize, &(Clean, _))| {
-        format!("{} {words}", if left_out.contains(&place) { "▫️" } else { "✅" })
-    };
-    let lines = Vec::from_iter(found.iter().take(MAX_DATES).enumerate().map(line));
-    let text = [t.dates_in_notice()]
-        .into_iter()
-        .chain(lines.iter().cloned())
-        .chain(t.beyond(found.len(), MAX_DATES));
-    let labels = [t.add_ticked(lines.len() - left_out.len())]
-        .into_iter()
-        .chain(lines.iter().cloned())
-        .collect();
-    let text = Vec::from_iter(text).join("\n");
-    questions::ask(
-        session,
-        Pending::Dates { notice: notice.clone(), written_at, left_out },
-        text,
-        labels,
-    )
-    .await
-    .map(Some)
-}
-
-/// The first answer adds what is ticked, and each other ticks or unticks a date. The notice is
-/// someone else's words, and so no ground for sharing.
-pub(super) async fn answer_dates(
-    session: &mut Session,
-    notice: &Clean,
-    written_at: DateTime<Utc>,
-    left_out: &[usize],
-    choice: usize,
-) -> Result<Reply> {
-    let mut left_out = left_out.to_vec();
-    if let Some(place) = choice.checked_sub(1).filter(|place| *place < MAX_DATES) {
-        match left_out.iter().position(|one| *one == place) {
-            Some(at) => drop(left_out.swap_remove(at)),
-            None => left_out.push(place),
-        }
-        return Ok(dates(session, notice, written_at, left_out).await?.unwrap_or_default());
-    }
-    session.source_mut().words = Clean::default();
-    let found = intent::dated_in(notice, Moment { now: written_at, zone: session.prefs().zone });
-    let ticked = found
-        .into_iter()
-        .take(MAX_DATES)
-        .enumerate()
-        .filter(|(place, _)| !left_out.contains(place));
-    let outcomes = perform_together(
-        session,
-        ticked.map(|(_, (_, plan))| (Action::AddEvent(plan), None)).collect(),
-    )
-    .await?;
-    if outcomes.is_empty() {
-        Ok(Reply::new(session.texts().cancelled()))
-    } else {
-        render::outcomes(session, outcomes).await
-    }
 }

@@ -8,13 +8,14 @@ use agenda::{
 };
 use chrono::TimeDelta;
 use db::Result;
-use intent::{Asked, Family, It, Reach, Scene};
-use messenger::outbox;
+use intent::{Asked, Family, It, Reach, Rule, Scene};
+use messenger::{MediaKind, outbox};
 use sanitize::Clean;
 
 use crate::{
     input::Input,
     questions::{self, Question},
+    reading::is_readable,
     reply::Topic,
 };
 
@@ -33,6 +34,8 @@ pub(super) struct Context {
     /// Of the reminder or the occurrence that "it" means.
     subject: Option<Clean>,
     occurrence: Option<Occurrence>,
+    /// The kinds of the files that will be read if no rule acts.
+    files: Vec<MediaKind>,
 }
 
 /// What a message of the bot's concerned.
@@ -46,8 +49,10 @@ struct Spoken {
 impl Context {
     pub(super) async fn load(session: &mut Session, input: &Input) -> Result<Self> {
         let fresh = questions::take_fresh(session).await?;
+        let media = input.forwards.iter().map(|forward| &forward.media).chain([&input.media]);
+        let files = media.flatten().filter(|one| is_readable(one)).map(|one| one.kind).collect();
         if !intent::needs_context(&input.text) {
-            return Ok(Self::default());
+            return Ok(Self { files, ..Self::default() });
         }
         let spoken = spoken(session, input).await?;
         let question = match spoken.topics.first() {
@@ -56,7 +61,7 @@ impl Context {
             }
             _ => fresh,
         };
-        Self::complete(session, &input.text, spoken, question).await
+        Ok(Self { files, ..Self::complete(session, &input.text, spoken, question).await? })
     }
 
     /// For an edited message, which follows no other: "it" is what it had been about, if anything.
@@ -91,6 +96,18 @@ impl Context {
             _ => {}
         }
         Ok(context)
+    }
+
+    pub(super) fn has_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Reading the files comes before a guess at their caption, and a document before the dates in its caption.
+    pub(super) fn leaves_to_reading(&self, rule: Rule) -> bool {
+        match rule {
+            Rule::Forward => self.files.contains(&MediaKind::Document),
+            _ => self.has_files() && rule.is_last_resort(),
+        }
     }
 
     fn asked(&self) -> Option<Asked<'_>> {

@@ -12,6 +12,7 @@ pub(crate) mod lists;
 mod matches;
 pub(crate) mod memory;
 mod news;
+pub(crate) mod originals;
 mod parts;
 mod pictures;
 mod plans;
@@ -210,7 +211,10 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
         Shown::FoundEvents { entries, are_past } => events::found(session, &entries, are_past),
         Shown::Plans(plans) => plans::show(session, &plans),
         Shown::Events(page) => events::list(session, &page),
-        Shown::Event(event, why) => events::show(session, &event, remark(why)).await?,
+        Shown::Event(event, why) => {
+            let original = originals::of_event(session, event.id).await?;
+            events::show(session, &event, remark(why)).await?.row(original)
+        }
         Shown::FreeTime { days, together } => {
             Reply::lines(actions::describe::free_time(session, &days, together))
         }
@@ -230,7 +234,9 @@ async fn shown(session: &mut Session, shown: Shown) -> Result<Reply> {
             memory::card(session, &fact).await?.then_maybe(remark(why).map(Reply::new))
         }
         Shown::Notes(notes, days) => memory::notes(session, &notes, &days),
-        Shown::Search(found, oldest) => memory::search(session, &found, oldest),
+        Shown::Search(found, oldest) => {
+            memory::search(session, &found, oldest).rows(originals::of_hits(session, &found).await?)
+        }
         Shown::ActionLog(day, done) => {
             Reply::lines(actions::describe::action_log(session, day, &done)).leaving(Trace::Heading)
         }

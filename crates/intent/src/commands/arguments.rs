@@ -24,6 +24,7 @@ pub(super) fn read(name: Name, words: &str, scene: &Scene) -> Intent {
         Name::Token => Intent::Command(Command::Token(clean())),
         Name::Tokens => Intent::Command(Command::Tokens),
         Name::Stats => Intent::Command(Command::Stats),
+        Name::Pictures => Intent::Command(Command::Pictures),
         Name::Usage => Intent::Command(Command::Usage),
         Name::Export => Intent::Command(Command::Export),
         Name::ForgetMe => Intent::Command(Command::ForgetMe),

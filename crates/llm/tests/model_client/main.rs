@@ -80,6 +80,7 @@ impl Bench {
             planner: "gpt-4.1-mini".into(),
             summary: "gpt-4.1".into(),
             extractor: "gpt-4.1-mini".into(),
+            vision: None,
             fallback: None,
             reasoning_effort: None,
             temperature: None,

@@ -77,6 +77,25 @@ impl Fault {
         }
     }
 
+    pub(super) fn no_vision(dialect: Dialect) -> Self {
+        match dialect {
+            Dialect::LlamaCpp | Dialect::Gemma => Self::new(
+                500,
+                "server_error",
+                "image input is not supported - hint: if this is unexpected, you may need to provide the mmproj",
+            ),
+            Dialect::Ollama | Dialect::OllamaCloud => {
+                Self::new(500, "api_error", "this model does not support image input")
+            }
+            Dialect::OpenRouter => {
+                Self::invalid("No endpoints found that support image input").status(404)
+            }
+            _ => Self::invalid(
+                "Invalid content type. image_url is only supported by certain models.",
+            ),
+        }
+    }
+
     pub(super) fn context_too_long(dialect: Dialect) -> Self {
         match dialect {
             Dialect::LlamaCpp => Self::new(400, "exceed_context_size_error", "request too big"),

@@ -42,6 +42,8 @@ pub enum Kind {
     Planner,
     /// Has a `response_format`, or a system message that gives a "JSON Schema".
     Structured,
+    /// Holds a picture, whatever else it has.
+    Vision,
     /// Any other chat completion, such as a summary.
     Plain,
     /// Recorded as its form fields, with `file` as `{"name": …, "bytes": …}`.
@@ -109,6 +111,11 @@ impl OpenAi {
         self.shared.lock().models.remove(model);
     }
 
+    /// From now on the model refuses pictures, in the words of the current dialect.
+    pub fn blind(&self, model: &str) {
+        self.shared.lock().blind_models.insert(model.to_owned());
+    }
+
     /// Adds a model. One whose name holds `luna` follows the rules of `gpt-6-luna`.
     pub fn add_model(&self, model: &str) {
         self.shared.lock().models.insert(model.to_owned());
@@ -143,6 +150,7 @@ struct State {
     key: String,
     dialect: Dialect,
     models: BTreeSet<String>,
+    blind_models: BTreeSet<String>,
     context_tokens: usize,
     thinking_tokens: u64,
     scripts: HashMap<Kind, VecDeque<Reply>>,
@@ -179,6 +187,11 @@ impl Shared {
 /// The elements of an array, or none if the value is anything else.
 fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The parts of all the request's messages whose content is a list.
+fn parts(request: &Value) -> impl Iterator<Item = &Value> {
+    items(&request["messages"]).iter().flat_map(|message| items(&message["content"]))
 }
 
 fn text(value: &Value) -> &str {

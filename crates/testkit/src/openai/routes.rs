@@ -13,7 +13,9 @@ use axum::{
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::{Dialect, Kind, Reply, Shared, embeddings, fault::Fault, items, rules, text, tokens};
+use super::{
+    Dialect, Kind, Reply, Shared, embeddings, fault::Fault, items, parts, rules, text, tokens,
+};
 
 const CREATED: u64 = 1_798_000_000;
 
@@ -116,7 +118,9 @@ fn kind_of(request: &Value) -> Kind {
     let gives_schema = |message: &Value| {
         message["role"] == "system" && text(&message["content"]).contains("JSON Schema")
     };
-    if request.get("tools").is_some() {
+    if parts(request).any(|part| part["type"] == "image_url") {
+        Kind::Vision
+    } else if request.get("tools").is_some() {
         Kind::Planner
     } else if request.get("response_format").is_some()
         || items(&request["messages"]).iter().any(gives_schema)
@@ -135,6 +139,9 @@ fn admit(shared: &Shared, headers: &HeaderMap, kind: Kind, request: &Value) -> R
     let model = text(&request["model"]);
     if !state.models.contains(model) {
         return Err(Fault::no_model(state.dialect, model));
+    }
+    if kind == Kind::Vision && state.blind_models.contains(model) {
+        return Err(Fault::no_vision(state.dialect));
     }
     let is_speech = model.contains("whisper") || model.contains("transcribe");
     if is_speech != (kind == Kind::Transcription)

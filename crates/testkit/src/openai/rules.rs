@@ -1,8 +1,9 @@
 //! The requests that OpenAI refuses.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use super::{Dialect, fault::Fault, items, schema::check_strict, text};
+use super::{Dialect, fault::Fault, items, parts, schema::check_strict, text};
 
 const LUNA_EFFORTS: [&str; 6] = ["none", "low", "medium", "high", "xhigh", "max"];
 const AUDIO_FORMATS: [&str; 9] =
@@ -14,7 +15,30 @@ pub(super) fn check_chat(request: &Value, dialect: Dialect) -> Result<(), Fault>
     check_tools(request)?;
     check_format(request)?;
     check_messages(items(&request["messages"]))?;
+    parts(request).try_for_each(check_part)?;
     dialect.check(request)
+}
+
+/// Only what every server takes: text, and a JPEG or a PNG inside the request.
+fn check_part(part: &Value) -> Result<(), Fault> {
+    let is_image = |start: &str, signature: &[u8]| {
+        let data = text(&part["image_url"]["url"]).strip_prefix(start);
+        let bytes = data.and_then(|data| BASE64_STANDARD.decode(data).ok());
+        bytes.is_some_and(|bytes| bytes.starts_with(signature))
+    };
+    match text(&part["type"]) {
+        "text" => Ok(()),
+        "image_url"
+            if is_image("data:image/jpeg;base64,", b"\xff\xd8\xff")
+                || is_image("data:image/png;base64,", b"\x89PNG") =>
+        {
+            Ok(())
+        }
+        "image_url" => {
+            Err(Fault::invalid("You uploaded an unsupported image.").code("invalid_image_format"))
+        }
+        _ => Err(Fault::invalid("unsupported content[].type")),
+    }
 }
 
 fn check_parameters(request: &Value) -> Result<(), Fault> {

@@ -1,0 +1,117 @@
+//! Downloads a message's files, and takes their text and pictures out, within the limits.
+
+use anyhow::Result;
+use documents::{
+    Contents, Fault, Image, MAX_CHARS, MAX_IMAGE_BYTES, MAX_IMAGES, MAX_PAGES, MAX_PIXELS,
+};
+use messenger::{
+    Media, MediaKind,
+    telegram::{self, MAX_DOWNLOAD_BYTES},
+};
+use sanitize::Clean;
+use texts::Texts;
+
+use super::File;
+use crate::turn::{MAX_FAILURES, Turn};
+
+/// As many as an album holds.
+pub(super) const MAX_FILES: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Material {
+    pub(super) text: Clean,
+    pub(super) images: Vec<Image>,
+    /// What went unread and why, for the person.
+    pub(super) notes: Vec<String>,
+    /// There are pictures, which were not to be taken.
+    pub(super) has_withheld_images: bool,
+}
+
+/// An error may pass, and has the turn tried again.
+pub(super) async fn all(
+    turn: &Turn<'_>,
+    t: Texts,
+    files: &[File],
+    takes_images: bool,
+) -> Result<Material> {
+    let (mut material, mut text) = (Material::default(), String::new());
+    let mut has_more = files.len() > MAX_FILES;
+    for File { media, .. } in files.iter().take(MAX_FILES) {
+        if media.kind == MediaKind::Photo && !takes_images {
+            material.has_withheld_images = true;
+            continue;
+        }
+        let notes = match one(turn, t, media).await? {
+            Err(cause) => vec![cause],
+            Ok(contents) => {
+                let notes = gaps(t, &contents);
+                text.extend([&contents.text, "\n\n"]);
+                material.has_withheld_images |= !takes_images && !contents.images.is_empty();
+                for image in contents.images.into_iter().filter(|_| takes_images) {
+                    has_more |= !material.add(image);
+                }
+                notes
+            }
+        };
+        let name = media.file_name.as_ref().filter(|_| files.len() > 1);
+        let named = |note| name.iter().fold(note, |note, name| format!("{name}: {note}"));
+        material.notes.extend(notes.into_iter().map(named));
+    }
+    material.notes.dedup();
+    material.notes.extend(has_more.then(|| t.only_first_files(MAX_FILES, MAX_IMAGE_BYTES >> 20)));
+    let whole = tokio::task::spawn_blocking(move || messenger::at_the_door(&text).text).await?;
+    material.text = whole.truncated(MAX_CHARS);
+    material.notes.extend((material.text != whole).then(|| t.only_first_characters(MAX_CHARS)));
+    Ok(material)
+}
+
+impl Material {
+    /// False if there is no room for it.
+    fn add(&mut self, image: Image) -> bool {
+        let bytes: usize = self.images.iter().chain([&image]).map(Image::bytes).sum();
+        let fits = self.images.len() < MAX_IMAGES && bytes <= MAX_IMAGE_BYTES;
+        self.images.extend(fits.then_some(image));
+        fits
+    }
+}
+
+/// The inner error is for the person.
+async fn one(turn: &Turn<'_>, t: Texts, media: &Media) -> Result<Result<Contents, String>> {
+    let too_big = || t.file_too_big(MAX_DOWNLOAD_BYTES >> 20);
+    let Some(telegram) = turn.assistant.telegram() else { return Ok(Err(t.file_out_of_reach())) };
+    if media.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
+        return Ok(Err(too_big()));
+    }
+    let bytes = match telegram.download(media).await {
+        Ok((bytes, _)) => bytes,
+        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
+            return Ok(Err(too_big()));
+        }
+        Err(telegram::Error::FilesOutOfReach) => return Ok(Err(t.files_out_of_reach())),
+        Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error.into()),
+        Err(error) => {
+            tracing::warn!("a file is given up: {error}");
+            return Ok(Err(t.file_out_of_reach()));
+        }
+    };
+    let contents =
+        documents::read(bytes, media.file_name.as_deref(), &turn.assistant.program).await;
+    Ok(contents.map_err(|fault| match fault {
+        Fault::UnknownKind => t.file_of_unknown_kind(),
+        Fault::OtherImageFormat => t.picture_of_other_format(),
+        Fault::ImageTooLarge => t.picture_too_large(MAX_IMAGE_BYTES >> 20, MAX_PIXELS / 1_000_000),
+        Fault::Damaged => t.file_is_damaged(),
+        Fault::NeedsPassword => t.pdf_needs_password(),
+        Fault::TooComplex => t.pdf_too_complex(),
+        Fault::NoParser => t.pdf_reader_failed(),
+    }))
+}
+
+fn gaps(t: Texts, contents: &Contents) -> Vec<String> {
+    let pages = Vec::from_iter(contents.unread_pages.iter().map(usize::to_string));
+    let unread = (!pages.is_empty()).then(|| t.pages_unread(pages.join(", ")));
+    unread
+        .into_iter()
+        .chain(contents.has_more_pages.then(|| t.only_first_pages(MAX_PAGES)))
+        .collect()
+}

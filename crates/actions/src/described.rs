@@ -1,30 +1,23 @@
-//! Things picked out by their kind, day and hour, and the best matches for a question.
+//! Things picked out by their kind, day and hour.
 
 use std::collections::HashSet;
 
 use agenda::{
-    calendar, goods,
+    calendar,
     items::{self, Filter, Kind},
-    lists, reminders,
+    reminders,
 };
 use chrono::{DateTime, NaiveTime, TimeDelta, Utc};
 use db::Result;
 use intent::{Description, Sort};
-use memory::{
-    messages::Role,
-    recall::Options,
-    recollection::{Memory, recollect},
-};
 use sanitize::Clean;
 
-use crate::{Matches, Outcome, Session, Shown, Thing, cards, find};
+use crate::{Outcome, Session, Shown, Thing, cards, find};
 
 /// Of each sort, the first so many are looked through.
 const MAX_READ: u32 = 2000;
 /// Of one reminder within the days asked about.
 const MAX_OCCURRENCES: usize = 200;
-const MAX_MATCHES: usize = 5;
-const SORTS: &[Sort] = &[Sort::Event, Sort::Reminder, Sort::Item];
 
 /// What fits, soonest first. A task with no time comes last.
 pub(crate) async fn things(session: &mut Session, wanted: &Description) -> Result<Vec<Thing>> {
@@ -105,56 +98,4 @@ pub(crate) async fn cards(
         }
     }
     Ok(all)
-}
-
-/// What has all the question's telling words on the agenda and the lists, and most of them in memory.
-pub(crate) async fn matches(session: &mut Session, words: &Clean) -> Result<Outcome> {
-    let mut named = find::things(session, words, SORTS, false).await?;
-    // Of two words, one will do: "the call to the bank" for "ring the bank".
-    if let ([], [first, second]) = (&named[..], &Vec::from_iter(words.split_whitespace())[..]) {
-        named = find::things(session, second, SORTS, false).await?;
-        if named.is_empty() {
-            named = find::things(session, first, SORTS, false).await?;
-        }
-    }
-    let things =
-        cards(session, &named, MAX_MATCHES).await?.into_iter().map(|(_, shown)| shown).collect();
-    let (query, before) = (session.query_for(words), session.source.logged);
-    let (tx, chat) = session.parts();
-    let (all_lists, all_goods) =
-        (lists::all(tx, &chat.audience).await?, goods::all(tx, &chat.audience).await?);
-    let entries = all_goods.into_iter().filter(|good| find::is_name_of(words, &good.name));
-    let entries = entries.filter_map(|good| {
-        Some((all_lists.iter().find(|list| list.id == good.named_list)?.clone(), good))
-    });
-    let mut memories = match chat.prefs.chat_memory {
-        true => {
-            recollect(
-                tx,
-                &chat.audience,
-                &chat.prefs,
-                &query,
-                Options { before, limit: 4 * MAX_MATCHES },
-            )
-            .await?
-        }
-        false => Vec::new(),
-    };
-    memories.retain(|memory| match memory {
-        Memory::Fact(fact) => fact.valid_until.is_none() && find::has_most_of(words, &fact.words),
-        // An earlier question is no answer.
-        Memory::Message { message, is_neighbour, .. } => {
-            !is_neighbour
-                && message.role == Role::User
-                && !message.text.ends_with('?')
-                && find::is_name_of(words, &message.text)
-        }
-        Memory::DayNote { .. } => false,
-    });
-    if memories.iter().any(|memory| matches!(memory, Memory::Fact(_))) {
-        memories.retain(|memory| matches!(memory, Memory::Fact(_)));
-    }
-    memories.truncate(MAX_MATCHES);
-    Ok(Shown::Matches(Matches { things, entries: entries.take(MAX_MATCHES).collect(), memories })
-        .into())
 }

@@ -65,7 +65,7 @@ async fn keep(session: &mut Session, words: &str, is_for_family: bool) -> Result
 pub(crate) async fn save(session: &mut Session, claim: &Claim) -> Result<Outcome> {
     Ok(done(match learn(session, claim).await? {
         Learned::Again(fact) => MemoryChange::Known(fact),
-        Learned::New { fact, replaced } => {
+        Learned::New { fact, replaced, .. } => {
             session.on_undo(Reversal::AddedFact(fact.id));
             MemoryChange::Saved { facts: vec![(fact, replaced)], was_asked: true }
         }
@@ -116,7 +116,7 @@ pub(crate) async fn note_routines(session: &mut Session, sentences: Vec<Clean>) 
 pub(crate) async fn learn_unasked(session: &mut Session, claims: &[Claim]) -> Result<Outcome> {
     let mut facts = Vec::new();
     for claim in claims {
-        if let Learned::New { fact, replaced } = learn(session, claim).await?
+        if let Learned::New { fact, replaced, .. } = learn(session, claim).await?
             && (session.prefs.memory_notices
                 || session.audience.is_group()
                 || fact.whose(&session.audience) != Whose::Own)

@@ -37,6 +37,7 @@ mod reminders;
 
 // What involves several kinds.
 mod addressing;
+mod answers;
 mod calendar_files;
 mod cards;
 mod chores;
@@ -78,7 +79,7 @@ pub use crate::{
     outcome::*,
     outside::{CalendarFile, Difference, Download, FeedFault, Fetched},
     perform::{perform, perform_together},
-    relatives::load_family,
+    relatives::{is_about_relations, load_family},
     reversal::{ChangeId, delete_expired as delete_expired_changes},
     revisions::find_made,
     rounds::follow_edit as follow_item,

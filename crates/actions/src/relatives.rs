@@ -36,6 +36,11 @@ pub(crate) fn key_of(kin: Kin) -> Option<&'static str> {
     KEYS.into_iter().find(|(known, _)| *known == kin).map(|(_, key)| key)
 }
 
+/// Whether the preference says who someone is to the speaker, which the rules for names go by.
+pub fn is_about_relations(key: &preferences::Key) -> bool {
+    key.as_str() == US_KEY || KEYS.iter().any(|(_, known)| *known == key.as_str())
+}
+
 /// The speaker's family, as the rules for names need it. `None` if no person is speaking.
 pub async fn load_family(session: &mut Session) -> Result<Option<Family>> {
     let Some(me) = session.audience.speaker_id() else { return Ok(None) };

@@ -16,9 +16,9 @@ use memory::{
 use sanitize::Clean;
 
 use crate::{
-    Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, cards, chores,
-    clashes, deeds, described, errands, facts, family, household, lists, occurrences, plans,
-    subscriptions,
+    Matches, Outcome, Page, Paged, Refusal, Session, Shown, Subject, Thing, View, Window, answers,
+    cards, chores, clashes, deeds, described, errands, facts, family, household, lists,
+    occurrences, plans, subscriptions,
 };
 
 const OCCURRENCES_SHOWN: u32 = 3;
@@ -90,9 +90,16 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
             if let [only] = found[..] {
                 return cards::show(session, only).await;
             }
+            // "What do I type into the alarm?" is about no reminder.
+            if found.is_empty() && !session.source.words.is_empty() {
+                let answer = answers::from_memory(session, &Clean::default()).await?;
+                if answer.is_certain {
+                    return Ok(Shown::Matches(Matches::of(answer)).into());
+                }
+            }
             Shown::Things(described::cards(session, &found, THINGS_SHOWN).await?, found.len())
         }
-        View::Matches(words) => return described::matches(session, &words).await,
+        View::Matches(words) => return answers::matches(session, &words).await,
         View::Card(who) => return household::card(session, who).await,
         View::Doses { who, what } => {
             let doses = household::doses(session, who.as_deref(), what.as_deref()).await?;
@@ -107,10 +114,9 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
                 }
                 // It may have been told as a fact.
                 let words = Clean::new([who.as_deref().unwrap_or_default(), what].join(" "));
-                if let Outcome::Shown(found) = described::matches(session, &words).await?
-                    && matches!(&*found, Shown::Matches(found) if found.memories.iter().any(|one| matches!(one, Memory::Fact(_))))
-                {
-                    return Ok(Outcome::Shown(found));
+                let answer = answers::from_memory(session, &words).await?;
+                if matches!(answer.memories.first(), Some(Memory::Fact(_))) {
+                    return Ok(Shown::Matches(Matches::of(answer)).into());
                 }
             }
             return Ok(doses);

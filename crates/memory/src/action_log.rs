@@ -1,6 +1,6 @@
 //! The action log: what the assistant did, written by code in the transaction that did it.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
@@ -125,16 +125,18 @@ pub async fn count_logged(
     object: Object,
     changes: &[(i64, DateTime<Utc>)],
 ) -> Result<i64> {
-    let (ids, instants): (Vec<_>, Vec<_>) = changes.iter().copied().unzip();
-    sqlx::query_scalar(
-        "SELECT count(*) FROM unnest($2::bigint[], $3::timestamptz[]) AS change (id, at) WHERE EXISTS (
-             SELECT FROM action_log WHERE at = change.at AND object = $1 AND object_id = change.id)",
+    // Each instant is read once, though a batch may have made thousands of changes at it.
+    let instants = BTreeSet::from_iter(changes.iter().map(|(_, at)| *at));
+    let logged: Vec<(i64, DateTime<Utc>)> = sqlx::query_as(
+        "SELECT object_id, at FROM unnest($2::timestamptz[]) AS instant, LATERAL (
+             SELECT object_id, at FROM action_log WHERE at = instant AND object = $1 OFFSET 0) AS logged",
     )
     .bind(object)
-    .bind(ids)
-    .bind(instants)
-    .fetch_one(&mut **tx)
-    .await
+    .bind(Vec::from_iter(instants))
+    .fetch_all(&mut **tx)
+    .await?;
+    let logged = BTreeSet::from_iter(logged);
+    Ok(changes.iter().map(|change| i64::from(logged.contains(change))).sum())
 }
 
 pub async fn delete_expired(tx: &mut Tx) -> Result<()> {

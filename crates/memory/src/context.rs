@@ -8,12 +8,12 @@ use people::Audience;
 use sanitize::Clean;
 
 use crate::{
-    continuity, day_notes, delimited,
+    agreement, continuity, day_notes, delimited,
     facts::{self, Fact},
     messages::{self, Message, MessageId},
     notes::{self, NoteKind},
     one_line,
-    preferences::{self, ChatSettings},
+    preferences::{self, ChatSettings, Preference},
     prompt::tokens,
     recall::{Options, Query},
     recollection::{Memory, recollect},
@@ -126,7 +126,9 @@ pub async fn pack(
     request: Request<'_>,
     reader: Reader,
 ) -> Result<Packed> {
-    let stored = Stored::gather(tx, audience, prefs, settings, request.before, reader).await?;
+    let mut stored = Stored::gather(tx, audience, prefs, settings, request.before, reader).await?;
+    let outdated = agreement::settle(audience, &mut stored.preferences, stored.facts.iter());
+    stored.facts.retain(|fact| !outdated.contains(&fact.id));
     let writer = Writer { reader, audience, zone: prefs.zone };
     let frame = if reader == Reader::Model { FRAME_TOKENS } else { RECORD_TOKENS };
     let (mut budget, mut packed) =
@@ -140,7 +142,8 @@ pub async fn pack(
         .day_note
         .iter()
         .map(|last| line(format!("{}: {}", last.day, one_line(&last.note, 1500))));
-    packed.preferences = budget.take(budget.0 / 4, stored.preferences.iter().map(line));
+    packed.preferences =
+        budget.take(budget.0 / 4, stored.preferences.iter().map(Preference::line).map(line));
     packed.facts =
         budget.take(budget.0 / 3, stored.facts.into_iter().map(|fact| writer.fact(fact)));
     packed.summary = budget.take(budget.0 / 3, stored.summary.lines().map(line));
@@ -168,8 +171,19 @@ pub async fn pack(
         0 => Vec::new(),
         _ => recollect(tx, audience, prefs, request.query, options).await?,
     };
+    let recalled = found
+        .iter()
+        .filter_map(|memory| if let Memory::Fact(fact) = memory { Some(&**fact) } else { None });
+    let outdated = agreement::settle(audience, &mut stored.preferences, recalled);
+    let standing = Vec::from_iter(stored.preferences.iter().map(Preference::line));
+    packed
+        .preferences
+        .retain(|piece| piece.is_cut || standing.iter().any(|line| line.as_str() == piece.text));
     found.retain(|memory| match memory {
-        Memory::Fact(fact) => packed.facts.iter().all(|shown| shown.item.id != fact.id),
+        Memory::Fact(fact) => {
+            !outdated.contains(&fact.id)
+                && packed.facts.iter().all(|shown| shown.item.id != fact.id)
+        }
         Memory::DayNote { .. } => true,
         Memory::Message { message, score, .. } => {
             packed.scores.insert(message.id, *score);
@@ -196,7 +210,7 @@ pub async fn pack(
 /// What is offered whatever the query. While memory is off, that is preferences and told facts alone.
 #[derive(Default)]
 struct Stored {
-    preferences: Vec<Clean>,
+    preferences: Vec<Preference>,
     facts: Vec<Fact>,
     summary: Clean,
     notes: Vec<notes::Note>,
@@ -222,7 +236,7 @@ impl Stored {
         };
         let mut stored = Self::default();
         if reader == Reader::Model {
-            stored.preferences = preferences::summary(tx, audience, MAX_PREFERENCES).await?;
+            stored.preferences = preferences::active(tx, audience, MAX_PREFERENCES).await?;
         }
         stored.facts = facts::active(tx, audience, &settings.facts).await?;
         stored.facts.retain(|fact| prefs.chat_memory || fact.was_told);

@@ -11,7 +11,9 @@ pub(crate) fn is_among(list: Phrases, word: &str) -> bool {
 words::lexicon! {
     files = [
         "lexicon/english.txt", "lexicon/russian.txt",
-        "lexicon/household.en.txt", "lexicon/household.ru.txt"
+        "lexicon/household.en.txt", "lexicon/household.ru.txt",
+        "lexicon/gist.en.txt", "lexicon/gist.ru.txt",
+        "lexicon/clauses.en.txt", "lexicon/clauses.ru.txt"
     ];
 
     // Whom a text is about
@@ -45,12 +47,6 @@ words::lexicon! {
     DROPPED_TO_AFFIRM,
     /// A sentence with one of these may state a fact about the speaker or their family.
     ABOUT_ONESELF,
-    /// A sentence that opens with one of these is not a statement.
-    REQUESTS,
-    /// Marks even a short text in quotation marks as someone's speech, not a title.
-    OPENS_QUOTED_SPEECH,
-    /// Opens a new clause, which a "no" before it doesn't negate: "No, I live in Oslo".
-    OPENS_CLAUSE,
     /// What a model calls the speaker when it names the entity of a fact.
     THE_SPEAKER,
 
@@ -101,8 +97,115 @@ words::lexicon! {
     OWN_TASTES,
     /// Opens an instruction on how the assistant should behave.
     ORDERS,
-    /// May stand before one of the `ORDERS`.
-    POLITE,
+    /// About how the assistant talks, or how things are to be done.
+    STYLE,
+    /// Opens a question that is a request about `STYLE`.
+    ASKS_FOR_STYLE,
+    /// A way of living that one states of oneself, such as a diet.
+    OWN_WAYS,
+    /// Those of a Russian order that stands: «спрашивай».
+    HABITUAL_ENDINGS,
+    /// A condition that opens a standing order, and supposes nothing.
+    OPENS_RULE,
+    /// Limits a request to this once.
+    ONE_OFF,
+    /// As a whole value, these refuse what the key names.
+    NO_VALUE,
+    /// In a key, these name what code sends and no model has a say in.
+    OF_NOTICES,
+    AHEAD,
+    /// These have notices of their own.
+    OF_OCCASIONS,
+
+    // Terms
+    /// These carry no meaning of their own.
+    EMPTY_WORDS,
+    /// A question may have these though its answer doesn't.
+    LIGHT_WORDS,
+    /// Show that the speaker means what is their own.
+    OWN_WORDS,
+    /// Stands before an owner: «у Маши».
+    HAVING,
+    MY,
+    ANY_CHILD, OTHER_KIN, BEFORE_A_VERB, WORD_ENDINGS, POSSESSIVE_ENDINGS, VERB_ENDINGS,
+    /// Stand between a subject and its value.
+    LINKS,
+
+    // The shapes of values
+    AT_PLACE, SOMEWHERE, STREETS, REPEATING, BEFORE_AN_HOUR, AFTER_A_TIME, CURRENCIES, COLOURS,
+    NUMBER_WORDS, UNITS,
+    /// Those of `AT_PLACE` that say where a thing lies.
+    INSIDE,
+
+    // Questions
+    ASKS_WHAT_WAS_SAID, ASKS_WHAT_WAS_BEFORE, IS_CALLED,
+    /// Asks what was before if it ends the question.
+    BEFORE_ALONE,
+    /// Asks what was before in a question with `WAS`.
+    OLD,
+    WAS,
+    /// A phone number, or any other.
+    ANY_NUMBER,
+
+    // A new value
+    CHANGED, ADDING_ONE, JOINING, BEFORE_OLD_VALUE, KEPT, HELD_BY, MOVED, REGIONS,
+    /// Left out of what a statement is about.
+    NO_SUBJECT,
+    /// May go unsaid: "her shoes are 12" is about their size.
+    UNSAID_ATTRIBUTE,
+    /// What one does at a place.
+    DOING,
+    /// A thing has one of these at a time.
+    ONE_VALUED,
+    /// Units of which the same holds.
+    MEASURES,
+    /// One may have any number of these.
+    MANY_VALUED,
+    /// Mark a record of one occasion, which no later one replaces.
+    RECORDED,
+    /// Those that the list of time zones lacks.
+    TOWNS,
+    /// One works in these and moves to them, but they are no places.
+    TOOLS,
+
+    // Tastes and diets
+    LIKING, DISLIKING, DEGREE, CONSUMING, MEAT, FISH, DAIRY, ALCOHOL,
+    /// The diets that rule each of those out.
+    NO_MEAT,
+    NO_FISH, NO_DAIRY, NO_ALCOHOL,
+
+    // Clauses
+    /// May stand before the word that shows what a clause does.
+    INTERJECTIONS,
+    BREAKS_CLAUSE, BREAKS_INTO_QUESTION, OPENS_QUESTION, QUESTION_PARTICLE, REQUESTS, SUPPOSING,
+    /// Looks like `OPENS_QUESTION`, and asks nothing without a question mark.
+    OPENS_SUBCLAUSE,
+    /// Opens a question about the very thing that follows.
+    OPENS_YES_OR_NO,
+    /// The rest of the sentence is not the speaker's claim.
+    DISOWNING,
+    /// A whole clause that takes back the one before it.
+    RETRACTING,
+    /// Before a colon or quotation marks, these bring in someone's words.
+    QUOTING,
+    /// Before quotation marks, these bring in a title.
+    TITLES,
+    /// With no such cue, these make speech of what is in quotation marks.
+    PERSONAL_PRONOUNS,
+    WITHOUT, FORMERLY, AVERSIONS,
+    /// Has a word of `NEGATION`, and denies nothing.
+    NO_DENIAL,
+
+    // What is worth a call of the model, and what bears its answer out
+    /// About the passing moment.
+    PASSING,
+    CHAT_WORDS, OTHER_PEOPLE, HEDGES, LIVING, FOND_OF,
+    /// Even in a question, what follows these is taken for granted.
+    INTRODUCING,
+    /// A model may put these in a fact whatever was said.
+    ANYONES,
+    /// Those of a Russian verb in the first person.
+    OWN_VERB_ENDINGS,
 
     // Search
     /// A question with one of these wants outdated facts too.
@@ -120,6 +223,9 @@ words::lexicon! {
     CONTRACTED_GLUE,
     /// Each phrase is the forms of one word that the stemmer doesn't relate.
     IRREGULAR,
+    STEM_SUFFIXES, VERB_PREFIXES, PAST_OR_INFINITIVE,
+    /// A text with one of these is about its reader, and tells less of its writer.
+    SECOND_PERSON,
 
     // Periods that a search names
     JANUARY, FEBRUARY, MARCH, APRIL, MAY, JUNE, JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER,

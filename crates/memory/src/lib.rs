@@ -4,6 +4,9 @@
 mod columns;
 
 pub mod action_log;
+mod agreement;
+pub mod answering;
+mod clauses;
 pub mod context;
 pub mod continuity;
 pub mod day_notes;
@@ -12,6 +15,7 @@ pub mod facts;
 pub mod forgetting;
 #[cfg(test)]
 mod fuzz;
+mod gist;
 pub mod goods;
 mod lexicon;
 pub mod messages;
@@ -20,6 +24,7 @@ pub mod notes;
 pub mod preferences;
 mod progress;
 mod prompt;
+mod quotations;
 pub mod recall;
 pub mod recollection;
 pub mod suggestions;

@@ -24,7 +24,7 @@ static USUAL_BY_STEM: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     }
     all
 });
-const RUSSIAN_ENDINGS: [&str; 14] =
+pub(crate) const RUSSIAN_ENDINGS: [&str; 14] =
     ["", "ом", "ем", "ой", "ей", "а", "я", "у", "ю", "е", "ы", "и", "й", "ь"];
 
 /// The grammatical form in which a name was said.
@@ -130,6 +130,15 @@ pub(crate) fn is_usual_name(word: &str) -> bool {
     let mut stems =
         RUSSIAN_ENDINGS.iter().chain(&["s"]).filter_map(|end| word.as_str().strip_suffix(end));
     stems.any(|stem| USUAL_BY_STEM.contains_key(stem))
+}
+
+/// The same for every form of a common name that has this stem: «Серёж» and «Серге».
+pub(crate) fn number_of_name(stem: &str) -> Option<usize> {
+    NAME_OF_ROOT.get(latin(stem).as_str()).copied()
+}
+
+pub(crate) fn is_usual_stem(stem: &str) -> bool {
+    USUAL_BY_STEM.contains_key(stem)
 }
 
 /// «Петя» for «Пете». `None` if the word has no dative ending.

@@ -104,7 +104,7 @@ pub async fn recollect(
 
 /// Searches the audience's history and that of its home chat, if it has one. A group gets every hit
 /// from its home; any other audience gets only the facts.
-async fn search_all(
+pub(crate) async fn search_all(
     tx: &mut Tx,
     audience: &Audience,
     prefs: &ChatSettings,

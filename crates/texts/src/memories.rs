@@ -15,6 +15,7 @@ texts! {
     saved_for_group(what) => "Saved to this group's memory: {what}", "Сохранено в память группы: {what}";
     noted() => "Noted.", "Учту.";
     no_longer(what) => "No longer true: {what}", "Больше не так: {what}";
+    nothing_earlier() => "I have nothing from before that.", "Более раннего у меня нет.";
     already_known(what) => "I knew that, and will keep it: {what}", "Это я уже знаю и не забуду: {what}";
     not_remembered(what) => "Undone: {what}", "Отменено: {what}";
     undo_this(what) => "Undo: {what}", "Отменить: {what}";

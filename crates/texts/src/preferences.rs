@@ -27,10 +27,10 @@ texts! {
     set_usage() =>
         "Give a name and a value: /set tone short and dry\n\
          I obey these myself: timezone, language, quiet_hours, daily_digest_at, daily_digest_silent, \
-         reminders_enabled, chat_memory_enabled, notion_sync_enabled. Any other goes to the model.",
+         reminders_enabled, notice_before, chat_memory_enabled, notion_sync_enabled. Any other goes to the model.",
         "Нужны название и значение: /set стиль коротко и по делу\n\
          Эти я выполняю сам: timezone, language, quiet_hours, daily_digest_at, daily_digest_silent, \
-         reminders_enabled, chat_memory_enabled, notion_sync_enabled. Остальные передаются модели.";
+         reminders_enabled, notice_before, chat_memory_enabled, notion_sync_enabled. Остальные передаются модели.";
     key_nearly(key, value) =>
         "Not saved. Did you mean /set {key} {value}?\nTo keep the name as you typed it, put it in quotes.",
         "Не сохранено. Может быть, /set {key} {value}?\nЧтобы оставить своё название, возьмите его в кавычки.";
@@ -39,6 +39,16 @@ texts! {
     no_value() => "Not saved: the value is empty.", "Не сохранено: значение пустое.";
     long_value(most) => "Not saved: a value may be up to {most} characters.", "Не сохранено: значение не может быть длиннее {most} знаков.";
     bad_value(name, examples) => "Not saved: {name} takes a value such as {examples}.", "Не сохранено: для {name} нужно значение вроде {examples}.";
+    notice_comes(minutes) =>
+        "I'll warn you {minutes} min before each event and each task that has a time.",
+        "Буду предупреждать за {minutes} мин до каждого события и задачи со временем.";
+    no_notice_ahead() => "I'll warn you ahead only where you ask for it.", "Буду предупреждать заранее, только когда попросите.";
+    no_model_obeys() =>
+        "It changes nothing yet: only a model can follow it, and none is connected.",
+        "Пока это ни на что не влияет: учесть такое может только модель, а она не подключена.";
+    code_does_not_obey() =>
+        "It won't change the reminders and notices that I send by the clock. /set lists what does.",
+        "На напоминания и уведомления, которые я шлю по часам, это не повлияет. Что влияет, покажет /set.";
     memory_is_off() =>
         "From now on I neither keep nor use this chat's messages.",
         "С этого момента я не сохраняю и не использую сообщения этого чата.";

@@ -16,6 +16,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use intent::FactFilter;
 use memory::{
     action_log::{Logged, Object},
+    answering::Answer,
     day_notes::DayNote,
     facts::{Fact, household::Dependant},
     notes::Note,
@@ -107,7 +108,13 @@ pub struct ListView {
 pub struct Matches {
     pub things: Vec<Shown>,
     pub entries: Vec<(List, Good)>,
-    pub memories: Vec<Memory>,
+    pub answer: Answer,
+}
+
+impl Matches {
+    pub(crate) fn of(answer: Answer) -> Self {
+        Self { things: Vec::new(), entries: Vec::new(), answer }
+    }
 }
 
 /// What is known of a dependant.

@@ -1,10 +1,14 @@
 //! Words that no rule acts on are offered back, so that one tap keeps them without retyping.
 
-use actions::{Action, Change, Outcome, ReminderAction, ReminderChange, Session, perform_together};
+use actions::{
+    Action, Change, Matches, Outcome, ReminderAction, ReminderChange, Session, Shown, View,
+    perform, perform_together,
+};
 use agenda::reminders::ReminderId;
 use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
 use intent::{Intent, Keep};
+use memory::recollection::Memory;
 use sanitize::Clean;
 use when::Moment;
 
@@ -15,15 +19,44 @@ use crate::{
     reply::Reply,
 };
 
+const MAX_WORDS_IN_QUERY: usize = 10;
 /// What comes sooner is a timer rather than an appointment.
 const MIN_AHEAD: TimeDelta = TimeDelta::hours(2);
 
-/// `None` if the words may not wait in the database: memory is off, or a secret is masked in them.
+/// Words that a stored fact has may be a question with no question word: "plumber's number".
 pub(super) async fn statement(
     session: &mut Session,
     words: &Clean,
     keeps: Vec<Keep>,
 ) -> Result<Option<Reply>> {
+    let Some((answer, is_all)) = answer_in_memory(session, words).await? else {
+        return to_keep(session, words, keeps).await;
+    };
+    let offer = if is_all { None } else { to_keep(session, words, keeps).await? };
+    Ok(Some(answer.then_maybe(offer)))
+}
+
+/// With whether the words can only have been a question.
+pub(super) async fn answer_in_memory(
+    session: &mut Session,
+    words: &Clean,
+) -> Result<Option<(Reply, bool)>> {
+    if !(2..=MAX_WORDS_IN_QUERY).contains(&words.split_whitespace().count()) {
+        return Ok(None);
+    }
+    let found = perform(session, Action::Show(View::Matches(words.clone()))).await?;
+    let Outcome::Shown(shown) = &found else { return Ok(None) };
+    let Shown::Matches(Matches { answer, .. }) = &**shown else { return Ok(None) };
+    let has_fact = matches!(answer.memories.first(), Some(Memory::Fact(_)));
+    if !(answer.is_certain || answer.is_bare && has_fact) {
+        return Ok(None);
+    }
+    let is_all = answer.is_bare && answer.is_certain;
+    Ok(Some((render::outcome(session, found).await?, is_all)))
+}
+
+/// `None` if the words may not wait in the database: memory is off, or a secret is masked in them.
+async fn to_keep(session: &mut Session, words: &Clean, keeps: Vec<Keep>) -> Result<Option<Reply>> {
     if !session.prefs().chat_memory || words.has_mask() {
         return Ok(None);
     }

@@ -1,4 +1,4 @@
-//! `/stats`.
+//! `/stats`. It only reads, and so needs no lock.
 
 use actions::Session;
 use chrono::TimeDelta;
@@ -17,10 +17,14 @@ pub(super) async fn show(session: &mut Session) -> Result<Reply> {
     let chat = session.chat();
     let settings = session.settings().clone();
     let (t, calendar) = (session.texts(), session.calendar());
-    let offered = facts::active(session.tx(), chat.audience(), &settings.facts).await?.len();
+    let (offered, faded) =
+        facts::offered_and_faded(session.tx(), chat.audience(), &settings.facts).await?;
+    let (offered, faded) = (offered.len(), faded.len());
     let stats = facts::stats(session.tx(), chat.audience()).await?;
-    let mut lines = vec![t.fact_counts(offered, stats.archived, stats.closed)];
-    let waiting = usize::try_from(stats.active).unwrap_or_default().saturating_sub(offered);
+    let [active, archived] =
+        [stats.active, stats.archived].map(|count| usize::try_from(count).unwrap_or_default());
+    let mut lines = vec![t.fact_counts(offered, archived + faded, stats.closed)];
+    let waiting = active.saturating_sub(offered + faded);
     lines.extend((waiting > 0).then(|| t.pinned_beyond_limit(waiting)));
     if let (Some(mean), Some(oldest), Some(newest)) =
         (stats.mean_significance, stats.oldest, stats.newest)

@@ -158,7 +158,7 @@ async fn due_again(session: &mut Session) -> Result<Vec<Due>> {
 /// Timed tasks and posts: a notice ahead, and an occurrence when due.
 async fn items_due(session: &mut Session, due: &mut Vec<Due>) -> Result<Wake> {
     let chat = session.chat();
-    let (now, before) = (session.now(), session.settings().reminders.before);
+    let (now, before) = (session.now(), session.prefs().notice_before);
     let (mut ahead, mut wakes) = (Vec::new(), Vec::new());
     for timed in notices::unsettled(session.tx(), chat.audience(), now + before).await? {
         let id = timed.item.id;

@@ -16,6 +16,7 @@ use memory::{
 use people::{Audience, SpaceId};
 use serde::{Deserialize, Serialize};
 
+use super::suggestions;
 use crate::{Assistant, render, speak};
 
 /// The attempts of one job after which an answer of no use counts as the model's last word.
@@ -152,6 +153,9 @@ async fn extract<J: Job>(
             continue;
         };
         if batch.finish(session.tx(), chat.audience()).await? {
+            if pass == Pass::Night {
+                suggestions::sweep(&mut session, batch.span()).await?;
+            }
             let learned =
                 perform(&mut session, Action::Memory(MemoryAction::Learn(claims))).await?;
             if matches!(learned.change(), Some(Change::Memory(MemoryChange::Saved { facts, .. })) if !facts.is_empty())

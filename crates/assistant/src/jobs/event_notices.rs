@@ -25,7 +25,7 @@ type Notice = (DateTime<Utc>, Entry);
 
 /// Gives the notices that are due, and tells when to look again.
 pub(super) async fn give(session: &mut Session) -> Result<DateTime<Utc>> {
-    let (before, (tx, chat)) = (session.settings().reminders.before, session.parts());
+    let (before, (tx, chat)) = (session.prefs().notice_before, session.parts());
     let (t, now) = (chat.texts(), chat.now());
     let given = notices::given_until(tx, chat.audience()).await?;
     let mut all = chosen(tx, chat, given).await?;

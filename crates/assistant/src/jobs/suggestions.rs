@@ -4,35 +4,58 @@ use std::sync::Arc;
 
 use actions::{Action, PreferenceAction, Session, describe, perform};
 use db::queue::{Finished, Lease};
-use memory::suggestions::{self, Extract, Extraction, SuggestionId, may_state_preference};
+use memory::{
+    messages::MessageId,
+    suggestions::{self, Extract, Extraction, SuggestionId, may_state_preference},
+};
 
-use crate::{Assistant, press::Press, render, reply::Reply, speak};
+use crate::{
+    Assistant,
+    press::Press,
+    render,
+    reply::{Reply, Topic},
+    speak,
+};
 
 /// A late offer would make no sense, so a model that stays down costs the suggestion.
 const MAX_ATTEMPTS: i32 = 3;
 
 /// Has the extractor read the message after the turn, if it looks worth it.
 pub(crate) async fn consider(session: &mut Session, text: &str) -> db::Result<()> {
-    let is_wanted = session.settings().memory.extractor_enabled
-        && session.settings().model.is_some()
-        && !session.audience().is_group();
     match session.source().logged {
-        Some(message) if is_wanted && may_state_preference(text) => {
+        Some(message) if is_wanted(session) && may_state_preference(text) => {
             let space = session.audience().history();
-            session.tx().enqueue(&Extract { space, message }).await
+            session.tx().enqueue(&Extract { space, message, after: None }).await
         }
         _ => Ok(()),
     }
+}
+
+/// Has it read what it was not shown by day, of the messages after `after` and through `message`.
+pub(crate) async fn sweep(
+    session: &mut Session,
+    (after, message): (MessageId, MessageId),
+) -> db::Result<()> {
+    if !is_wanted(session) || session.audience().is_dialog() {
+        return Ok(());
+    }
+    let space = session.audience().history();
+    session.tx().enqueue(&Extract { space, message, after: Some(after) }).await
+}
+
+fn is_wanted(session: &Session) -> bool {
+    session.settings().memory.extractor_enabled
+        && session.settings().model.is_some()
+        && !session.audience().is_group()
 }
 
 pub(crate) async fn extract(
     assistant: Assistant,
     lease: Arc<Lease<Extract>>,
 ) -> anyhow::Result<Finished> {
-    let Extract { space, message } = lease.job;
-    let mut session = Session::open(&assistant.services, space).await?;
+    let mut session = Session::open(&assistant.services, lease.job.space).await?;
     let chat = session.chat();
-    let extraction = Extraction::prepare(session.tx(), chat.audience(), message).await?;
+    let extraction = Extraction::prepare(session.tx(), chat.audience(), &lease.job).await?;
     let (Some(extraction), Some(llm), true) =
         (extraction, &assistant.llm, session.prefs().chat_memory)
     else {
@@ -55,16 +78,24 @@ pub(crate) async fn extract(
     let Some(mut session) = Session::reopen(&assistant.services, chat.audience()).await? else {
         return lease.finish(assistant.db().begin().await?, None).await;
     };
-    for entry in found.into_iter().filter(|entry| !entry.value_human.is_bare_secret()) {
+    for (entry, message) in
+        found.into_iter().filter(|(entry, _)| !entry.value_human.is_bare_secret())
+    {
         if let Some(id) = suggestions::offer(session.tx(), chat.audience(), &entry, message).await?
         {
             let t = session.texts();
             let buttons =
                 [(t.save(), Press::Save(id, true)), (t.dont_save(), Press::Save(id, false))];
-            let offer =
+            let mut offer =
                 Reply::new(t.offer_preference(describe::preference(&session, &entry, 1000)))
                     .row(buttons);
-            speak::say(&mut session, offer).await?;
+            if lease.job.after.is_some() {
+                offer.message.silent = true;
+                speak::mention(&mut session, offer.about(Topic::Talk).about(Topic::Unasked))
+                    .await?;
+            } else {
+                speak::say(&mut session, offer).await?;
+            }
         }
     }
     lease.finish(session.into_tx(), None).await

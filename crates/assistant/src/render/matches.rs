@@ -2,7 +2,7 @@
 
 use actions::{Chat, Matches, Shown, Thing};
 use agenda::mentions::Entry;
-use memory::one_line;
+use memory::{one_line, recollection::Memory};
 
 use super::{lists, memory::found_line, parts::noting_closed, questions::candidate};
 use crate::{
@@ -32,9 +32,13 @@ pub(super) fn things(chat: &Chat, first: &[(Thing, Shown)], total: usize) -> Rep
     noting_closed(chat, list)
 }
 
-pub(super) fn best(chat: &Chat, Matches { things, entries, memories }: &Matches) -> Reply {
+pub(super) fn best(chat: &Chat, Matches { things, entries, answer }: &Matches) -> Reply {
     let t = chat.texts();
-    let mut lines = Vec::from_iter(memories.iter().filter_map(|memory| found_line(chat, memory)));
+    let mut lines =
+        Vec::from_iter(answer.memories.iter().filter_map(|memory| found_line(chat, memory)));
+    if let ([Memory::Fact(fact)], true) = (&answer.memories[..], answer.is_of_past) {
+        lines.extend(fact.valid_until.is_none().then(|| t.nothing_earlier()));
+    }
     lines.extend(things.iter().filter_map(|shown| Some(candidate(chat, shown)?.0)));
     lines.extend(entries.iter().map(|(list, good)| {
         format!(

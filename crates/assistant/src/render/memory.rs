@@ -173,7 +173,9 @@ pub(super) fn found_line(chat: &Chat, memory: &Memory) -> Option<String> {
             let speaker = match (message.role, message.forwarded) {
                 (Role::Assistant, _) => t.said_by_me(),
                 (Role::User, true) => t.forwarded_by_you(),
-                (Role::User, false) => t.said_by_you(),
+                (Role::User, false) => {
+                    message.speaker.as_ref().map_or(t.said_by_you(), |name| one_line(name, 64))
+                }
             };
             Some(format!(
                 "• {}, {speaker}: {}",

@@ -19,7 +19,10 @@ pub(super) fn change(session: &Session, change: PreferenceChange) -> Reply {
     let (t, zone) = (session.texts(), session.prefs().zone);
     match change {
         PreferenceChange::Saved(Preference { entry, .. }) => Reply::lines(
-            [t.saved(as_saved(session, &entry))].into_iter().chain(consequence(session, &entry)),
+            [t.saved(as_saved(session, &entry))]
+                .into_iter()
+                .chain(consequence(session, &entry))
+                .chain(unheeded(session, &entry)),
         ),
         PreferenceChange::Switched(preference) => card(session, &preference),
         PreferenceChange::Removed(old) => {
@@ -64,7 +67,20 @@ fn consequence(session: &Session, saved: &Entry) -> Option<String> {
         Some(Known::NotionSyncEnabled) if has_notion => Some(t.visible_in_notion()),
         Some(Known::RemindersEnabled) if prefs.task_notices => Some(t.notices_are_on()),
         Some(Known::RemindersEnabled) => Some(t.notices_are_off()),
+        Some(Known::NoticeBefore) if !prefs.task_notices => Some(t.notices_are_off()),
+        Some(Known::NoticeBefore) if prefs.notice_before.is_zero() => Some(t.no_notice_ahead()),
+        Some(Known::NoticeBefore) => Some(t.notice_comes(prefs.notice_before.num_minutes())),
         _ => (has_notion && sync::is_surprising_preference(saved)).then(|| t.is_secret()),
+    }
+}
+
+/// Says so if nothing will act on it.
+fn unheeded(session: &Session, saved: &Entry) -> Option<String> {
+    let is_obeyed = Known::of(&saved.key).is_some() || actions::is_about_relations(&saved.key);
+    match () {
+        () if is_obeyed => None,
+        () if Known::is_beyond_code(&saved.key) => Some(session.texts().code_does_not_obey()),
+        () => session.settings().model.is_none().then(|| session.texts().no_model_obeys()),
     }
 }
 

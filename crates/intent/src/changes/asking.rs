@@ -4,10 +4,9 @@ use words::Words;
 
 use super::{ANY, Change};
 use crate::{
-    Intent, Order, Scene, Which,
+    Intent, Order, Scene, View, Which,
     cutting::{around, trim, without},
     lexicon::*,
-    views,
 };
 
 pub(crate) fn read(text: &str, scene: &Scene) -> Option<Change> {
@@ -32,10 +31,10 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Change> {
     (is_name || THE_THING.is(name)).then_some(change)
 }
 
-/// The same words as a search, for when nothing is called by them.
+/// The same words as a question to memory, for when nothing is called by them.
 pub(crate) fn search(text: &str, scene: &Scene) -> Option<Intent> {
     match super::by_name(read, text, scene)? {
-        Intent::Change(Which::Named(name, _), _) => Some(views::search(&name)),
+        Intent::Change(Which::Named(name, _), _) => Some(Intent::Show(View::Answer(name))),
         _ => None,
     }
 }

@@ -9,9 +9,15 @@ use when::{Moment, Zone};
 use words::Words;
 
 use super::{
-    Binds, Fact, FactId, Kind, Routine, entities::EntityId, household, sharing, statement,
+    Binds, Fact, FactId, Kind, Routine,
+    bearing::{self, Bearing, Said, figures},
+    entities::EntityId,
+    household::{self, Dependant},
+    sharing,
+    statement::{self, EMPLOYER, HOME},
 };
 use crate::{
+    clauses::Turns,
     lexicon::{CHILDREN, DROPPED_TO_AFFIRM, NEGATION, SINGULAR, US, VITAL, is_among},
     messages::MessageId,
     preferences::ChatSettings,
@@ -55,13 +61,6 @@ pub struct Claim {
     /// It is a known fact that is being moved between personal and family memory.
     pub(super) is_moved: bool,
     pub(super) author: Option<(SpaceId, Clean)>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Bearing {
-    Repeats,
-    Contradicts,
-    None,
 }
 
 impl Claim {
@@ -159,6 +158,12 @@ impl Claim {
         Self { whose, ..self }
     }
 
+    /// The person has said that it takes the place of this one.
+    #[must_use]
+    pub fn replacing(self, old: FactId) -> Self {
+        Self { replaces: Some(old), ..self }
+    }
+
     /// Marks the zone of its routine as assumed, unless the chat has chosen a zone.
     #[must_use]
     pub fn with_prefs(mut self, prefs: &ChatSettings) -> Self {
@@ -229,14 +234,9 @@ impl Claim {
             || (self.kind == Kind::Health && self.significance >= 0.8)
     }
 
-    /// Whether this claim repeats or contradicts a known fact. `entity` and `value_stems` are the
-    /// claim's own, as the database resolved them.
-    pub(super) fn bearing_on(
-        &self,
-        known: &Fact,
-        entity: Option<EntityId>,
-        value_stems: &[String],
-    ) -> Bearing {
+    /// Whether this claim repeats or contradicts a known fact.
+    pub(super) fn bearing_on(&self, known: &Fact, resolved: &Resolved) -> Bearing {
+        let Resolved { entity, value_stems, said, people } = *resolved;
         // Two parents who note a dose at one minute have most likely seen one, but only they can tell.
         if self.relation == DOSE || known.relation == DOSE {
             let is_same = known.words == self.words && known.author_id == self.author_id();
@@ -257,32 +257,77 @@ impl Claim {
         }
         let same_matter =
             self.relation != NOTE && known.relation == self.relation && known.entity_id == entity;
-        let same_value = !value_stems.is_empty() && known.value_stems == value_stems;
+        let same_figures = figures(&known.value) == figures(&self.value);
+        let same_value =
+            !value_stems.is_empty() && known.value_stems == value_stems && same_figures;
         let (is_denial, was_denial) = (is_negated(&self.words), is_negated(&known.words));
         // "Mia is 8" takes the place of "Mia is 7".
         let is_older = self.relation == HOUSEHOLD
             && self.words.contains(|c: char| c.is_ascii_digit())
             && household::introduced(&self.words) == household::introduced(&known.words);
         let is_replaced = self.replaces == Some(known.id) || is_older;
-        if known.wording_hash == wording_hash(&self.words) {
+        let is_place = [HOME, EMPLOYER].contains(&self.relation.as_str());
+        let by_words = || {
+            let old = Said::of(&known.words, people);
+            let is_anothers = known.author_id != self.author_id()
+                && (said.depends_on_speaker() || old.depends_on_speaker());
+            // Each of these has a rule of its own.
+            let is_typed = self.routine.is_some() && known.routine.is_some()
+                || [&self.relation, &known.relation].iter().any(|relation| *relation == HOUSEHOLD);
+            if is_anothers || is_typed { Bearing::None } else { said.bearing_on(&old) }
+        };
+        let is_plain_denial = || {
+            affirmed(&self.words) == affirmed(&known.words)
+                && figures(&self.words) == figures(&known.words)
+        };
+        if known.wording_hash == wording_hash(&self.words)
+            && figures(&known.words) == figures(&self.words)
+        {
             Bearing::Repeats
-        } else if is_denial != was_denial && affirmed(&self.words) == affirmed(&known.words) {
+        } else if is_denial != was_denial && is_plain_denial() {
             Bearing::Contradicts
-        } else if (same_matter && same_value) || (self.same_as == Some(known.id) && !same_matter) {
-            match is_denial == was_denial {
+        } else if (same_matter && same_value)
+            || (self.same_as == Some(known.id)
+                && !same_matter
+                && !have_other_figures(&self.words, &known.words))
+        {
+            match is_against(&self.words) == is_against(&known.words) {
                 true if !is_replaced => Bearing::Repeats,
                 false if !same_value && !is_replaced => Bearing::None,
                 _ => Bearing::Contradicts,
             }
         } else if Words::of(&known.words).contain(VITAL) {
             // A second allergy doesn't replace the first, whatever the model says.
-            Bearing::None
-        } else if is_replaced || (same_matter && self.is_exclusive && !is_denial && !was_denial) {
+            by_words()
+        } else if is_replaced {
             Bearing::Contradicts
+        } else if !same_matter || !self.is_exclusive || is_denial || was_denial {
+            if same_matter && is_place { Bearing::None } else { by_words() }
+        } else if is_place {
+            bearing::of_move(&self.words, [&self.value, &known.value], self.relation == HOME)
         } else {
-            Bearing::None
+            Bearing::Contradicts
         }
     }
+}
+
+/// What is worked out once of a claim, to compare it with each known fact.
+#[derive(Clone, Copy)]
+pub(super) struct Resolved<'a> {
+    pub(super) entity: Option<EntityId>,
+    pub(super) value_stems: &'a [String],
+    pub(super) said: &'a Said<'a>,
+    pub(super) people: &'a [Dependant],
+}
+
+fn have_other_figures(one: &str, other: &str) -> bool {
+    let (one, other) = (figures(one), figures(other));
+    !one.is_empty() && !other.is_empty() && one != other
+}
+
+/// "Hates" is as much against a thing as "doesn't like".
+fn is_against(text: &str) -> bool {
+    Turns::of(text).is_against()
 }
 
 pub(super) fn is_negated(text: &str) -> bool {

@@ -55,6 +55,23 @@ fn sift(
 /// Archives what has faded, and returns what the planner is offered unasked: pinned facts first,
 /// and up to the limit from each memory.
 pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) -> Result<Vec<Fact>> {
+    let (active, faded) = offered_and_faded(tx, audience, limits).await?;
+    if !faded.is_empty() {
+        // Nothing fades by a clock that is known to be wrong.
+        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM alerts WHERE key = 'clock_ahead')")
+            .bind(faded)
+            .execute(&mut **tx)
+            .await?;
+    }
+    Ok(active)
+}
+
+/// What [`active`] would return and what it would archive. It writes nothing.
+pub async fn offered_and_faded(
+    tx: &mut Tx,
+    audience: &Audience,
+    limits: &config::Facts,
+) -> Result<(Vec<Fact>, Vec<FactId>)> {
     let facts: Vec<Fact> = sqlx::query_as(concat!(
         "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND NOT archived AND valid_until IS NULL ORDER BY space_id"
     ))
@@ -67,16 +84,9 @@ pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) ->
         active.extend(stay.into_iter().enumerate());
         faded.extend(go.iter().map(|fact| fact.id));
     }
-    if !faded.is_empty() {
-        // Nothing fades by a clock that is known to be wrong.
-        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM alerts WHERE key = 'clock_ahead')")
-            .bind(faded)
-            .execute(&mut **tx)
-            .await?;
-    }
     // The memories take turns, so that a tight budget cuts each alike.
     active.sort_by_key(|(rank, _)| *rank);
-    Ok(active.into_iter().map(|(_, fact)| fact).collect())
+    Ok((active.into_iter().map(|(_, fact)| fact).collect(), faded))
 }
 
 /// Use restores a fact's weight, and brings it back from the archive.

@@ -5,7 +5,7 @@ use db::{Result, Tx};
 use people::{Audience, Whose};
 
 use super::{
-    Fact, Kind,
+    Fact, FactId, Kind,
     claim::{DOSE, HOUSEHOLD},
     household::{self, Dependant},
 };
@@ -102,6 +102,37 @@ pub async fn current(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
         .bind(DOSE)
         .fetch_all(&mut **tx)
         .await
+}
+
+/// What no longer holds, oldest first.
+pub(crate) async fn closed(tx: &mut Tx, audience: &Audience) -> Result<Vec<Fact>> {
+    sqlx::query_as(concat!(
+        "SELECT ",
+        fact_columns!(),
+        " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NOT NULL ORDER BY id"
+    ))
+    .bind(audience.readable())
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// The fact with those that took its place and those whose place it took, latest first.
+pub(crate) async fn timeline(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<Vec<Fact>> {
+    const MAX_SHOWN: i64 = 10;
+    sqlx::query_as(concat!(
+        "WITH RECURSIVE later (fact, next) AS (
+                  SELECT id, replaced_by FROM facts WHERE space_id = ANY ($1) AND id = $2
+                  UNION SELECT id, replaced_by FROM later JOIN facts ON id = next WHERE space_id = ANY ($1)),
+              line (fact) AS (
+                  SELECT fact FROM later
+                  UNION SELECT id FROM line JOIN facts ON replaced_by = fact WHERE space_id = ANY ($1) AND valid_until IS NOT NULL)
+         SELECT ", fact_columns!(), " FROM line JOIN facts ON id = fact ORDER BY valid_until DESC NULLS FIRST, id DESC LIMIT $3"
+    ))
+    .bind(audience.readable())
+    .bind(id)
+    .bind(MAX_SHOWN)
+    .fetch_all(&mut **tx)
+    .await
 }
 
 /// The latest records of medicine, latest first.

@@ -1,5 +1,6 @@
 //! What is known of a person and their world: a small graph, in which a newer fact closes the one it contradicts.
 
+pub(crate) mod bearing;
 mod claim;
 mod entities;
 pub mod extractor;
@@ -18,18 +19,19 @@ pub use claim::Claim;
 use db::{Result, Tx};
 pub(crate) use entities::around;
 pub use entities::delete_unused as delete_unused_entities;
-pub use fading::{active, touch};
+pub use fading::{active, offered_and_faded, touch};
 pub use indexing::reindex;
 pub use lists::{
     Filter, Stats, current, dependants, doses, familys_dependants, list, routines, stats,
 };
+pub(crate) use lists::{closed, timeline};
 pub use moving::{carry_over, in_care_of, move_to, return_to_authors, withdraw_history, withhold};
 use people::{Audience, SpaceId, Whose};
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 pub use store::{
-    Learned, clear_routine, correct, learn, merge_duplicates, pin, settle_routines, undo,
+    Learned, clear_routine, correct, learn, merge_duplicates, pin, replace, settle_routines, undo,
 };
 use when::Zone;
 

@@ -5,12 +5,14 @@ use words::{Phrases, Words};
 
 use super::Kind;
 use crate::lexicon::{
-    AFTERWORD, IS_NAMED, LEAD_IN, LIVES_IN, NAME_DESPITE_STEM, NO_NAME, WORKS_AT,
+    AFTERWORD, IS_NAMED, LEAD_IN, LIVES_IN, NAME_DESPITE_STEM, NO_NAME, TOOLS, WORKS_AT,
 };
 
+pub(super) const HOME: &str = "lives_in";
+pub(super) const EMPLOYER: &str = "works_at";
 const OPENINGS: [(Phrases, &str, Kind); 3] = [
-    (LIVES_IN, "lives_in", Kind::Home),
-    (WORKS_AT, "works_at", Kind::Work),
+    (LIVES_IN, HOME, Kind::Home),
+    (WORKS_AT, EMPLOYER, Kind::Work),
     (IS_NAMED, "name", Kind::Other),
 ];
 
@@ -42,7 +44,9 @@ pub(super) fn read(text: &str) -> Option<(&'static str, String, Kind)> {
         let length = capitalized.max(usize::from(
             is_bare_name || rest.first().is_some_and(|word| is(word, NAME_DESPITE_STEM)),
         ));
-        (length > 0).then(|| (*relation, rest[..length].join(" "), *kind))
+        let value = rest[..length].join(" ");
+        (length > 0 && (*kind == Kind::Other || !TOOLS.is(&value)))
+            .then_some((*relation, value, *kind))
     })
 }
 

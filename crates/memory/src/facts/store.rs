@@ -9,15 +9,23 @@ use when::Zone;
 
 use super::{
     Claim, Fact, FactId,
-    claim::{Bearing, Entity, HOUSEHOLD, NOTE, hashes_either_way, is_negated, signs, wording_hash},
-    entities, get,
+    bearing::{Bearing, Said, figures, rival_words},
+    claim::{
+        DOSE, Entity, HOUSEHOLD, NOTE, Resolved, hashes_either_way, is_negated, signs, wording_hash,
+    },
+    dependants, entities, get,
     indexing::index,
 };
+
+/// Of the facts that share words with a claim, so many are compared with it.
+const MAX_ALIKE: i64 = 24;
 
 pub enum Learned {
     New {
         fact: Fact,
         replaced: Vec<Fact>,
+        /// One that it may replace as well as add to, or one that others see, which stands until the person says.
+        rival: Option<Box<Fact>>,
     },
     /// It was known, and now weighs more.
     Again(Fact),
@@ -42,9 +50,12 @@ pub async fn learn(
     // A fact changes nothing for those who can't see it.
     let may_close_shared =
         whose == Whose::Family || families::members(tx, audience).await?.len() == 1;
+    let alike =
+        if claim.relation == DOSE { Vec::new() } else { alike(tx, audience, &claim.words).await? };
     let rivals: Vec<Fact> = sqlx::query_as(concat!(
         "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
-           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6))"
+           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6) OR id = ANY ($8))
+         ORDER BY id"
     ))
     .bind(audience.readable())
     .bind(entity)
@@ -53,11 +64,19 @@ pub async fn learn(
     .bind(claim.same_as)
     .bind(claim.replaces)
     .bind(NOTE)
+    .bind(&alike)
     .fetch_all(&mut **tx)
     .await?;
-    let with = |bearing: Bearing| {
-        let bears = |known: &&Fact| claim.bearing_on(known, entity, &value_stems) == bearing;
-        rivals.iter().filter(bears).cloned().collect::<Vec<_>>()
+    let people = match alike.is_empty() {
+        true => Vec::new(),
+        false => dependants(tx, audience).await?.into_iter().map(|(one, _)| one).collect(),
+    };
+    let said = Said::of(&claim.words, &people);
+    let resolved = Resolved { entity, value_stems: &value_stems, said: &said, people: &people };
+    let bearings = Vec::from_iter(rivals.iter().map(|known| claim.bearing_on(known, &resolved)));
+    let with = |wanted: Bearing| {
+        let bearing = rivals.iter().zip(&bearings).filter(|(_, bearing)| **bearing == wanted);
+        Vec::from_iter(bearing.map(|(known, _)| known.clone()))
     };
     // What its author has made personal is not shared by saying it again.
     let is_here = |known: &&Fact| known.space_id == space || !claim.is_moved;
@@ -72,10 +91,15 @@ pub async fn learn(
         }
         false => None,
     };
-    let mut contradicted = with(Bearing::Contradicts);
-    contradicted.retain(|known| {
-        may_close_shared || [Whose::Own, whose].contains(&audience.whose(known.space_id))
-    });
+    let (contradicted, mut shared): (Vec<_>, Vec<_>) =
+        with(Bearing::Contradicts).into_iter().partition(|known| {
+            may_close_shared || [Whose::Own, whose].contains(&audience.whose(known.space_id))
+        });
+    // Where two such stand side by side already, a third is one more.
+    let doubted =
+        <[_; 1]>::try_from(with(Bearing::MayReplace)).ok().filter(|_| contradicted.is_empty());
+    let rival =
+        shared.pop().or(doubted.map(|[one]| one)).filter(|known| known.valid_from <= claim.said_at);
     // A message that is read late may tell of what has since changed: it goes straight into history.
     let (newer, replaced): (Vec<_>, Vec<_>) =
         contradicted.into_iter().partition(|known| known.valid_from > claim.said_at);
@@ -117,7 +141,45 @@ pub async fn learn(
         .execute(&mut **tx)
         .await?;
     index(tx, audience, settings, &fact).await?;
-    Ok(Learned::New { fact, replaced })
+    Ok(Learned::New { fact, replaced, rival: rival.map(Box::new) })
+}
+
+/// The current facts that share the most words with these.
+async fn alike(tx: &mut Tx, audience: &Audience, words: &str) -> Result<Vec<FactId>> {
+    // The stems of a note's value are those of its words. For any other fact, the index has them.
+    sqlx::query_scalar(
+        "WITH said AS MATERIALIZED (SELECT recall_words($2) AS wanted)
+         SELECT id FROM said, facts, LATERAL (SELECT CASE WHEN relation = $3 THEN value_stems ELSE coalesce(
+                 (SELECT words FROM recall_entries WHERE fact_id = facts.id LIMIT 1), value_stems) END AS stems OFFSET 0) own
+         WHERE space_id = ANY ($1) AND valid_until IS NULL AND relation <> $4 AND stems && wanted
+         ORDER BY (SELECT count(*) FROM unnest(stems) stem WHERE stem = ANY (wanted)) DESC, id DESC LIMIT $5",
+    )
+    .bind(audience.readable())
+    .bind(format!("{words} {}", rival_words(words)))
+    .bind(NOTE)
+    .bind(DOSE)
+    .bind(MAX_ALIKE)
+    .fetch_all(&mut **tx)
+    .await
+}
+
+/// Closes the `old` fact in favour of the `new` one, and returns it; `None` if it no longer held.
+pub async fn replace(
+    tx: &mut Tx,
+    audience: &Audience,
+    old: FactId,
+    new: &Fact,
+) -> Result<Option<Fact>> {
+    sqlx::query_as(concat!(
+        "UPDATE facts SET valid_until = greatest(valid_from, $3), replaced_by = $4
+         WHERE space_id = ANY ($1) AND id = $2 AND id <> $4 AND (valid_until IS NULL OR replaced_by = $4) RETURNING ", fact_columns!()
+    ))
+    .bind(audience.readable())
+    .bind(old)
+    .bind(new.valid_from)
+    .bind(new.id)
+    .fetch_optional(&mut **tx)
+    .await
 }
 
 async fn value_stems(tx: &mut Tx, value: &Clean) -> Result<Vec<String>> {
@@ -268,9 +330,10 @@ pub async fn merge_duplicates(tx: &mut Tx, audience: &Audience) -> Result<()> {
     .bind(NOTE)
     .fetch_all(&mut **tx)
     .await?;
-    for (copy, _, kept, _) in
-        pairs.into_iter().filter(|(_, one, _, other)| is_negated(one) == is_negated(other))
-    {
+    let are_same = |one: &str, other: &str| {
+        is_negated(one) == is_negated(other) && figures(one) == figures(other)
+    };
+    for (copy, _, kept, _) in pairs.into_iter().filter(|(_, one, _, other)| are_same(one, other)) {
         sqlx::query(
             "WITH copy AS (DELETE FROM facts WHERE id = $2 RETURNING sources, significance, used_at, was_told, pinned, archived),
                   history AS (UPDATE facts SET replaced_by = $3 WHERE space_id = ANY ($1) AND replaced_by = $2)

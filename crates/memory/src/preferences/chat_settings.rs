@@ -1,12 +1,12 @@
 //! The preferences that code obeys. Any other goes to the planner.
 
-use chrono::{NaiveTime, Weekday};
+use chrono::{NaiveTime, TimeDelta, Weekday};
 use config::{Language, Settings, switch};
 use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
 use serde_json::Value;
-use when::{DayWindow, Zone, time_of_day};
+use when::{DayWindow, Lead, Zone, time_of_day};
 
 use super::{Entry, Key, family_zone};
 
@@ -22,10 +22,11 @@ pub enum Known {
     NotionSyncEnabled,
     MemoryNotices,
     WeekStart,
+    NoticeBefore,
 }
 
 impl Known {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Timezone,
         Self::Language,
         Self::QuietHours,
@@ -36,6 +37,7 @@ impl Known {
         Self::NotionSyncEnabled,
         Self::MemoryNotices,
         Self::WeekStart,
+        Self::NoticeBefore,
     ];
 
     pub fn of(key: &Key) -> Option<Self> {
@@ -54,6 +56,7 @@ impl Known {
             Self::NotionSyncEnabled => "notion_sync_enabled",
             Self::MemoryNotices => "memory_notices",
             Self::WeekStart => "week_start",
+            Self::NoticeBefore => "notice_before",
         }
     }
 
@@ -64,6 +67,7 @@ impl Known {
             Self::QuietHours => "22:00-08:00, off",
             Self::DailyDigestAt => "08:30",
             Self::WeekStart => "Mon, Sun",
+            Self::NoticeBefore => "15 min, 2 h, off",
             _ => "on, off",
         }
     }
@@ -87,6 +91,10 @@ impl Known {
             Self::QuietHours if switch(value) == Some(false) => "off".to_owned(),
             Self::QuietHours => value.parse::<DayWindow>().ok()?.to_string(),
             Self::DailyDigestAt => time_of_day(value)?.format("%H:%M").to_string(),
+            Self::NoticeBefore => match notice_minutes(value)? {
+                0 => "off".to_owned(),
+                minutes => format!("{minutes} min"),
+            },
             Self::WeekStart => weekday(value)?.to_string(),
             _ => {
                 return switch(value)
@@ -95,6 +103,19 @@ impl Known {
         };
         Some((Clean::new(&text), text.into()))
     }
+}
+
+/// "15", "15 minutes before", «за полчаса», "off".
+fn notice_minutes(text: &str) -> Option<i64> {
+    const MAX: i64 = 7 * 24 * 60;
+    let lead = || match when::read_leads(text)?[..] {
+        [Lead::Minutes(minutes)] => Some(minutes.into()),
+        [Lead::Days(days @ 1.., None)] => Some(i64::from(days) * 24 * 60),
+        _ => None,
+    };
+    let off = || (switch(text) == Some(false)).then_some(0);
+    let minutes = text.trim().parse().ok().or_else(|| when::read_minutes(text).map(i64::from));
+    minutes.or_else(lead).or_else(off).filter(|minutes| (0..=MAX).contains(minutes))
 }
 
 fn weekday(text: &str) -> Option<Weekday> {
@@ -119,6 +140,7 @@ impl Entry {
             | Known::Language
             | Known::QuietHours
             | Known::DailyDigestAt
+            | Known::NoticeBefore
             | Known::WeekStart => {
                 return None;
             }
@@ -140,6 +162,8 @@ pub struct ChatSettings {
     pub digest_is_silent: bool,
     /// The digest and the notices of tasks. Reminders that were asked for always come.
     pub task_notices: bool,
+    /// How long before an event or a timed task its notice comes. Zero is off.
+    pub notice_before: TimeDelta,
     pub chat_memory: bool,
     pub notion_sync: bool,
     /// Whether a fact that is noticed and kept personal is announced.
@@ -182,6 +206,9 @@ impl ChatSettings {
                 .unwrap_or(settings.reminders.daily_at),
             digest_is_silent: is_on(Known::DailyDigestSilent),
             task_notices: is_on(Known::RemindersEnabled),
+            notice_before: value(Known::NoticeBefore)
+                .and_then(notice_minutes)
+                .map_or(settings.reminders.before, TimeDelta::minutes),
             // Unticking this one in Notion reads as switching memory off, so it does.
             chat_memory: settings.memory.enabled
                 && all(Known::ChatMemoryEnabled).all(|entry| entry.active)

@@ -151,6 +151,7 @@ impl Entry {
         if value.chars().count() > Self::MAX_VALUE_CHARS {
             return Err(Invalid::TooLong);
         }
+        let key = Known::described_by(&key, value).map_or(key, Key::from);
         let (value_human, value_json) = match Known::of(&key) {
             Some(known) => known.read(value).ok_or(Invalid::Value(known))?,
             None if key.names_a_secret() || key.makes_a_secret_of(value) => {
@@ -202,6 +203,9 @@ mod tests {
             ("язык", "Русский", "language", "ru", json!("ru")),
             ("chat_memory_enabled", "НЕТ", "chat_memory_enabled", "off", json!(false)),
             ("quiet\u{a0}hours", "23-7", "quiet_hours", "23:00-07:00", json!("23:00-07:00")),
+            ("reminder_lead_time", "15 minutes before", "notice_before", "15 min", json!("15 min")),
+            ("notice_before", "за полчаса", "notice_before", "30 min", json!("30 min")),
+            ("notice_before", "2 h", "notice_before", "120 min", json!("120 min")),
             ("sizes", r#"{"shoe": 42}"#, "sizes", r#"{"shoe": 42}"#, json!({"shoe": 42})),
             ("nul", r#"["\u0000"]"#, "nul", r#"["\u0000"]"#, json!(r#"["\u0000"]"#)),
             ("wifi password", "hunter2", "wifi_password", MASK, json!(MASK)),

@@ -140,7 +140,15 @@ pub async fn remove(
 
 /// One line for each active preference, the latest changes first if not all fit in `most` lines.
 pub async fn summary(tx: &mut Tx, audience: &Audience, most: usize) -> Result<Vec<Clean>> {
-    let preferences: Vec<Preference> = sqlx::query_as(concat!(
+    Ok(active(tx, audience, most).await?.iter().map(Preference::line).collect())
+}
+
+pub(crate) async fn active(
+    tx: &mut Tx,
+    audience: &Audience,
+    most: usize,
+) -> Result<Vec<Preference>> {
+    sqlx::query_as(concat!(
         "SELECT ",
         preference_columns!(),
         " FROM (SELECT ",
@@ -152,10 +160,14 @@ pub async fn summary(tx: &mut Tx, audience: &Audience, most: usize) -> Result<Ve
     .bind(audience.space())
     .bind(i64::try_from(most).unwrap_or(i64::MAX))
     .fetch_all(&mut **tx)
-    .await?;
-    let line = |Preference { entry, .. }: Preference| {
+    .await
+}
+
+impl Preference {
+    /// As the model sees it.
+    pub(crate) fn line(&self) -> Clean {
+        let entry = &self.entry;
         let scope = if entry.scope == Scope::Project { " (project)" } else { "" };
         Clean::new(format!("{}{scope}: {}", entry.key, one_line(&entry.value_human, 1000)))
-    };
-    Ok(preferences.into_iter().map(line).collect())
+    }
 }

@@ -1,6 +1,9 @@
 //! What people call the known keys when they type them.
 
+use words::Words;
+
 use super::{Key, Known};
+use crate::lexicon::{AHEAD, OF_NOTICES, OF_OCCASIONS};
 
 /// Any shorter name is one letter away from too many other words.
 const MIN_NAME_WITH_TYPO: usize = 5;
@@ -20,6 +23,7 @@ impl Known {
             Self::ChatMemoryEnabled => "chat_memory memory_enabled память_чата memory память",
             Self::MemoryNotices => "уведомления_памяти",
             Self::WeekStart => "first_day_of_week first_weekday начало_недели",
+            Self::NoticeBefore => "notice warn_before предупреждать предупреждать_за",
             Self::NotionSyncEnabled => "notion_sync notion_enabled notion sync синхронизация",
         };
         [self.key()].into_iter().chain(others.split_whitespace())
@@ -34,6 +38,24 @@ impl Known {
     pub fn meant_by(key: &Key, value: &str) -> Option<Self> {
         let is_unmistakable = Self::of(key).is_some() || key.as_str().contains('_');
         Self::called(key).filter(|known| is_unmistakable || known.read(value).is_some())
+    }
+
+    /// The known key that a model means by one of its own making, such as `event_reminder_lead_time`.
+    pub(super) fn described_by(key: &Key, value: &str) -> Option<Self> {
+        let words = Words::of(key.as_str());
+        let is_lead =
+            words.contain(OF_NOTICES) && (words.contain(AHEAD) || Words::of(value).contain(AHEAD));
+        Some(Self::NoticeBefore).filter(|known| {
+            is_lead
+                && Self::of(key).is_none()
+                && !words.contain(OF_OCCASIONS)
+                && known.read(value).is_some()
+        })
+    }
+
+    /// Whether the key names something that code does, though code reads no such preference.
+    pub fn is_beyond_code(key: &Key) -> bool {
+        Self::of(key).is_none() && Words::of(key.as_str()).contain(OF_NOTICES)
     }
 
     /// The known key that `key` is probably a slip for.

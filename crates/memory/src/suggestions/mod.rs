@@ -18,18 +18,21 @@ use crate::{
 
 db::id!(SuggestionId);
 
-/// Looks for preferences in one logged message.
+/// Looks for preferences in one logged message, or in the nightly pass in a run of them.
 #[derive(Serialize, Deserialize)]
 pub struct Extract {
     pub space: SpaceId,
     pub message: MessageId,
+    /// The run starts after this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<MessageId>,
 }
 
 impl Job for Extract {
     const KIND: &'static str = "extract_preferences";
 
     fn key(&self) -> String {
-        self.message.to_string()
+        self.after.map_or(self.message.to_string(), |after| format!("{after}-{}", self.message))
     }
 }
 

@@ -1,9 +1,12 @@
 //! Long-term memory.
 
+mod answers;
 mod continuity;
 mod facts;
 mod forgetting;
 mod month;
+mod noticing;
+mod scores;
 
 use chrono::TimeDelta;
 use serde_json::{Value, json};

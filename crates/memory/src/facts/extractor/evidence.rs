@@ -1,130 +1,170 @@
-//! Which words are the person's own statements, and whether they bear a fact out. No model is asked.
+//! Whether a message bears out a fact that the model drew from it. No model is asked.
 
 use sanitize::Clean;
-use words::Words;
+use words::{Phrases, Words};
 
-use super::super::claim::is_negated;
 use crate::{
-    lexicon::{ABOUT_ONESELF, OPENS_CLAUSE, OPENS_QUOTED_SPEECH, REQUESTS},
+    clauses::{self, Clause, Mood, Turns},
+    gist::{Class, Gist, Term},
+    lexicon::{
+        ANYONES, FOND_OF, HEDGES, INTRODUCING, LIKING, LIVING, MY, OPENS_YES_OR_NO, OTHER_PEOPLE,
+        PASSING, QUESTION_PARTICLE, SINGULAR, US, VITAL,
+    },
     names::are_forms_of_one_word,
+    quotations::own_words,
 };
 
-const MIN_WORDS: usize = 2;
-/// Fewer words in quotation marks are a name or a title.
-const MIN_QUOTATION: usize = 4;
-
-fn statements(text: &str) -> impl Iterator<Item = Words> {
-    let sentences = text
-        .split_inclusive(['.', '!', '?', '\n'])
-        .filter(|sentence| !sentence.trim_end().ends_with('?'));
-    sentences
-        .map(Words::of)
-        .filter(|words| words.each().count() >= MIN_WORDS && !words.start_with(REQUESTS))
-}
-
-pub(super) fn has_statement(text: &str) -> bool {
-    statements(text).next().is_some()
-}
-
-/// Whether the message looks enough like a fact to be sent to the model now, rather than in the
-/// nightly pass.
-pub fn may_state_fact(text: &str) -> bool {
-    statements(text).any(|words| words.contain(ABOUT_ONESELF))
-}
-
-/// The text without its quotations and its lines that start with `>`.
-pub(super) fn own_words(text: &str) -> String {
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('>')).collect();
-    let (text, mut own) = (lines.join("\n"), String::new());
-    let mut rest = text.as_str();
-    while let Some((before, opened)) = rest.split_once(['"', '«', '“', '„'])
-        && let Some((quoted, after)) = opened.split_once(['"', '»', '”', '“'])
-    {
-        let is_quotation = quoted.split_whitespace().count() >= MIN_QUOTATION
-            || Words::of(quoted).start_with(OPENS_QUOTED_SPEECH);
-        own.extend([before, if is_quotation { "…" } else { quoted }]);
-        rest = after;
-    }
-    own + rest
-}
-
-/// Whether the message supports a fact that the model extracted. The quote must be in the person's
-/// own words, outside a question, and contain the fact's value; and the quote and the fact must
-/// both be negated or both not.
+/// The quote must be in the person's own words and have the fact's value, in a clause that states
+/// it. That clause must not deny what the fact affirms, nor the other way round.
 pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) -> bool {
-    if Clean::new(words).states_only_secrets() {
+    let (own, quote) = (own_words(message), Words::of(quote));
+    if Clean::new(words).states_only_secrets() || Words::of(&own).before(&quote).is_none() {
         return false;
     }
-    let (own, quote) = (own_words(message), Words::of(quote));
-    let stated = own
-        .split_inclusive(['.', '!', '?', '\n'])
-        .filter(|sentence| !sentence.trim_end().ends_with('?'));
-    let stated = Words::of(&stated.collect::<Vec<_>>().join(" "));
-    let Some(before) = stated.before(&quote) else { return false };
-    // A quote may have been cut just after its "not".
-    let lead_in = before.split_whitespace().rev().take(2).collect::<Vec<_>>().join(" ");
-    let is_denied =
-        is_negated(quote.as_str()) || (is_negated(&lead_in) && !quote.start_with(OPENS_CLAUSE));
+    let (said, fact, value) = (Gist::of(&own), Gist::of(words), Gist::of(value));
+    let anchors = anchors(&said, &quote, &fact, &value);
+    let has_anchor =
+        |clause: &&Clause| anchors.iter().any(|term| is_in(term, &Gist::of(clause.text)));
+    let claims = clauses::of(words);
+    let claim = Turns::of(claims.iter().find(has_anchor).map_or(words, |clause| clause.text));
+    let is_quoted =
+        |clause: &&Clause| clause.words.each().any(|word| quote.each().any(|own| own == word));
+    clauses::of(&own)
+        .iter()
+        .filter(is_quoted)
+        .filter(has_anchor)
+        .any(|clause| is_stated(clause) && !says_more(&fact, clause, &said) && agree(clause, claim))
+}
 
-    let (value, is_in) = (Words::of(value), |text: &Words, word: &str| {
-        text.each().any(|said| are_forms_of_one_word(word, said))
+fn is_in(term: &Term, text: &Gist) -> bool {
+    text.terms.iter().any(|other| term.likeness(other).is_some())
+        || term.text.split(' ').any(|word| {
+            term.class != Class::Figure
+                && text.words.each().any(|said| are_forms_of_one_word(word, said))
+        })
+        || term.class == Class::Figure && text.words.before(&Words::of(&term.text)).is_some()
+}
+
+/// The terms that the quote and the fact share and that the fact turns on. There are none if the
+/// fact has a value that the message lacks.
+fn anchors<'a>(said: &Gist, quote: &Words, fact: &'a Gist, value: &'a Gist) -> Vec<&'a Term> {
+    let quote = Gist::of(quote.as_str());
+    let telling = |gist: &'a Gist| Vec::from_iter(gist.telling().filter(|term| !term.is(ANYONES)));
+    let (of_value, of_fact) = (telling(value), telling(fact));
+    let has_figure = |gist: &Gist| gist.telling().any(|term| term.class == Class::Figure);
+    let mut figures = of_value.iter().filter(|term| term.class == Class::Figure);
+    if has_figure(said) && has_figure(value) && !figures.any(|term| is_in(term, said)) {
+        return Vec::new();
+    }
+    let found = of_value.iter().filter(|term| is_in(term, said)).count();
+    let shared = Vec::from_iter(
+        of_value.iter().copied().filter(|term| is_in(term, &quote) && is_in(term, fact)),
+    );
+    if found * 2 >= of_value.len() && !shared.is_empty() {
+        return shared;
+    }
+    // The value may be the model's own word, such as "yes", for a fact that is all in the message.
+    let is_whole = of_fact.iter().all(|term| is_in(term, said));
+    Vec::from_iter(of_fact.into_iter().filter(|term| is_whole && is_in(term, &quote)))
+}
+
+/// A question or an order may take something for granted: "how far should our beagle walk?"
+fn is_stated(clause: &Clause) -> bool {
+    let takes_for_granted = clause.words.contain(INTRODUCING) || clause.words.contain(MY);
+    let opening = Words::of(clauses::without_lead_in(clause.text));
+    // "Is my son allergic to nuts?"
+    let asks_that_itself =
+        opening.start_with(OPENS_YES_OR_NO) || clause.words.contain(QUESTION_PARTICLE);
+    match clause.mood {
+        Mood::Stated => true,
+        Mood::Asked | Mood::Ordered => {
+            takes_for_granted
+                && !asks_that_itself
+                && (!clause.words.contain(VITAL) || clause.words.contain(INTRODUCING))
+        }
+        Mood::Supposed => false,
+    }
+}
+
+/// Whether the fact makes a habit of one lunch, a home of one trip, a deed of a plan, or the
+/// speaker's of what is someone else's.
+fn says_more(fact: &Gist, clause: &Clause, said: &Gist) -> bool {
+    let adds = |claim: Phrases, signs: Phrases| {
+        fact.words.contain(claim) && !said.words.contain(claim) && !said.words.contain(signs)
+    };
+    let gist = Gist::of(clause.text);
+    let is_anothers = gist.telling().next().is_some_and(|subject| {
+        (subject.is(OTHER_PEOPLE) || subject.class == Class::Kin)
+            && !is_in(subject, fact)
+            && !clause.words.contain(US)
+            && !clause.words.contain(SINGULAR)
+            && !fact
+                .telling()
+                .any(|term| term.is_person() || term.is_owner || term.is(OTHER_PEOPLE))
     });
-    let found = value.each().filter(|word| is_in(&stated, word)).count();
-    let is_about_the_value =
-        value.each().any(|word| is_in(&quote, word) && is_in(&Words::of(words), word));
-    is_about_the_value && found * 2 >= value.each().count() && is_denied == is_negated(words)
+    is_anothers
+        || clause.words.contain(HEDGES) && !fact.words.contain(HEDGES)
+        || clause.words.contain(PASSING) && (adds(LIKING, FOND_OF) || adds(LIVING, LIVING))
+}
+
+fn agree(clause: &Clause, claim: Turns) -> bool {
+    let said = Turns::of(clause.text);
+    // "Coriander tastes of soap" is a dislike with no word for it.
+    let is_implied =
+        said == Turns::default() && claim.denials == 0 && !clause.words.contain(LIKING);
+    said.is_against() == claim.is_against() || is_implied
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_gate_passes_statements_about_oneself() {
-        for text in [
-            "я переехал в Пермь",
-            "My daughter is 7",
-            "Thanks! We got a dog",
-            "У Маши аллергия на орехи",
-        ] {
-            assert!(may_state_fact(text), "{text}");
-        }
-        for text in [
-            "ok",
-            "Where do I live?",
-            "remind me to call my mum",
-            "напиши мне стих",
-            "nice weather today",
-        ] {
-            assert!(!may_state_fact(text), "{text}");
-        }
+    /// Each line is a message, the quote (or `=` for all of it), the fact and its value.
+    fn misjudged(cases: &str, holds: bool) -> Vec<&str> {
+        let is_misjudged = |line: &&str| {
+            let [message, quote, words, value] = Vec::from_iter(line.trim().split(" | "))[..]
+            else {
+                return true;
+            };
+            bears_out(message, if quote == "=" { message } else { quote }, words, value) != holds
+        };
+        cases.lines().filter(is_misjudged).collect()
     }
 
     #[test]
-    fn a_fact_needs_words_that_state_it() {
-        let cases = [
-            ("Кстати, я переехал в Пермь!", "я переехал в пермь", "Живёт в Перми", "Пермь", true),
-            (
-                "I'm not allergic to nuts",
-                "I'm not allergic to nuts",
-                "Not allergic to nuts",
-                "nuts",
-                true,
-            ),
-            ("No, I live in Oslo", "I live in Oslo", "Lives in Oslo", "Oslo", true),
-            ("I read \"Dune\" twice", "I read Dune twice", "Has read Dune", "Dune", true),
-            ("I'm not allergic to nuts", "allergic to nuts", "Allergic to nuts", "nuts", false),
-            ("I moved to Perm", "I moved to Paris", "Lives in Paris", "Paris", false),
-            ("I moved to Perm", "I moved to Perm", "Lives in Paris", "Paris", false),
-            ("I moved to Perm", "I moved to Perm", "Owns a yacht", "Perm", false),
-            ("Do I live in Oslo?", "I live in Oslo", "Lives in Oslo", "Oslo", false),
-            ("Bob wrote: «I live in Oslo now»", "I live in Oslo", "Lives in Oslo", "Oslo", false),
-            ("> I live in Oslo\nlook at that", "I live in Oslo", "Lives in Oslo", "Oslo", false),
-            ("I live in Oslo", "", "Lives in Oslo", "Oslo", false),
-        ];
-        for (message, quote, words, value, holds) in cases {
-            assert_eq!(bears_out(message, quote, words, value), holds, "{message} / {words}");
-        }
+    fn what_was_stated_is_borne_out() {
+        let cases = "Кстати, я переехал в Пермь! | я переехал в пермь | Живёт в Перми | Пермь
+            I'm not allergic to nuts | = | Not allergic to nuts | nuts
+            No, I live in Oslo | I live in Oslo | Lives in Oslo | Oslo
+            I read \"Dune\" twice | I read Dune twice | Has read Dune | Dune
+            Her favourite book is \"The Very Hungry Caterpillar\" | = | Loves The Very Hungry Caterpillar | The Very Hungry Caterpillar
+            I can't stand coriander | = | Dislikes coriander | coriander
+            Я ненавижу изюм | = | Не любит изюм | изюм
+            работаю не в Сбере, а в Яндексе | = | Работает в Яндексе | Яндексе
+            I don't work at Acme any more, I'm at Globex now | = | Works at Globex | Globex
+            My son is coeliac, can you suggest a cake? | My son is coeliac | Son is coeliac | coeliac
+            how far should our beagle walk? | our beagle | Has a beagle | beagle";
+        assert_eq!(misjudged(cases, true), [""; 0]);
+    }
+
+    #[test]
+    fn what_was_not_stated_is_not() {
+        let cases = "I'm not allergic to nuts | allergic to nuts | Allergic to nuts | nuts
+            работаю не в Сбере, а в Яндексе | = | Работает в Сбере | Сбере
+            I moved to Perm | I moved to Paris | Lives in Paris | Paris
+            I moved to Perm | = | Lives in Paris | Paris
+            I moved to Perm | = | Owns a yacht | Perm
+            I have 2 kids | = | Has 3 kids | 3 kids
+            Do I live in Oslo? | I live in Oslo | Lives in Oslo | Oslo
+            is my son allergic to nuts? | my son allergic to nuts | Son is allergic to nuts | nuts
+            Bob wrote: «I live in Oslo now» | I live in Oslo | Lives in Oslo | Oslo
+            > I live in Oslo | I live in Oslo | Lives in Oslo | Oslo
+            if we moved to Bristol what would rent be like | we moved to Bristol | Lives in Bristol | Bristol
+            переведи: я работаю врачом | я работаю врачом | Работает врачом | врач
+            I'm thinking of getting a dog | = | Has a dog | dog
+            my neighbour has a Tesla | = | Has a Tesla | Tesla
+            I live in Oslo | . | Lives in Oslo | Oslo";
+        assert_eq!(misjudged(cases, false), [""; 0]);
     }
 
     #[test]
@@ -133,7 +173,7 @@ mod tests {
             "Well, I love green tea. He said «I do not like it at all»",
             "> a quote\nI love green tea, \"Sencha\"!",
         ];
-        fuzzer::Fuzzer::text(samples).run(|message| {
+        fuzzer::Fuzzer::text(samples).slow(4).run(|message| {
             assert!(own_words(message).chars().count() <= message.chars().count());
             assert!(!bears_out(message, "I love coffee", "Loves coffee", "coffee"));
             bears_out(message, "I love green tea", "Loves green tea", "green tea")

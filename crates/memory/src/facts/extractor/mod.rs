@@ -1,11 +1,12 @@
 //! Draws facts from a batch of the person's own messages, with one model call.
 
 mod evidence;
+mod gate;
 mod question;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx, queue::Job};
-pub use evidence::may_state_fact;
+pub use gate::may_state_fact;
 use llm::Llm;
 use people::{Audience, Person, SpaceId, Whose, families};
 pub use question::try_on_sample;
@@ -22,6 +23,7 @@ use crate::{
     one_line,
     preferences::ChatSettings,
     progress::{self, Mark},
+    quotations::own_words,
     recall::{self, Query, Source},
 };
 
@@ -49,8 +51,18 @@ impl Job for ExtractFacts {
 pub enum Pass {
     /// The messages that the heuristic lets through.
     Day,
-    /// The other messages, in case the heuristic missed a fact.
+    /// The other messages that say something, in case the heuristic missed a fact.
     Night,
+}
+
+impl Pass {
+    /// The pass that shows a message to the model, if any does.
+    fn of(text: &str) -> Option<Self> {
+        match may_state_fact(text) {
+            true => Some(Self::Day),
+            false => gate::says_something(text).then_some(Self::Night),
+        }
+    }
 }
 
 pub struct Batch {
@@ -95,8 +107,8 @@ impl Batch {
         let (mut through, mut messages, mut lines, mut room) =
             (from, Vec::new(), Vec::new(), MAX_BATCH_CHARS);
         for message in unread {
-            let own = evidence::own_words(&message.text);
-            if evidence::has_statement(&own) && may_state_fact(&own) == (pass == Pass::Day) {
+            let own = own_words(&message.text);
+            if Pass::of(&message.text) == Some(pass) {
                 let day = prefs.zone.local(message.created_at).date();
                 let speaker = message
                     .speaker
@@ -174,6 +186,11 @@ impl Batch {
             candidates.filter_map(|candidate| self.checked(candidate)).take(MAX_FACTS).collect();
         claims.sort_by_key(|claim| claim.source);
         Ok(claims)
+    }
+
+    /// It covers the messages after the first of these, through the second.
+    pub fn span(&self) -> (MessageId, MessageId) {
+        (self.from, self.through)
     }
 
     /// Whether it has nothing for the model to read.

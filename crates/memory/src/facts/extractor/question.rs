@@ -13,7 +13,7 @@ use crate::{
 
 const INSTRUCTIONS: &str = "Find the facts worth remembering for months that the person states in <messages> about \
     themselves, their family, home, work, health, tastes and plans. Questions, requests, guesses, jokes, passing states \
-    and other people's quoted words hold none; often there is none at all. For each fact give: `words`, one short \
+    and other people's quoted words hold none, though a fact may stand beside a question; often there is none at all. For each fact give: `words`, one short \
     sentence in the person's language, close to their own wording; `entity`, \"me\" or the name of whom or what it is \
     about, reusing a known one, with `aliases` such as a kinship word in its dictionary forms in Russian and English; \
     `relation` in English snake_case, such as lives_in, works_at, allergic_to; `value` as the message words it; \

@@ -1,0 +1,59 @@
+use chrono::TimeDelta;
+
+use crate::{
+    family::couple,
+    world::{Text, World},
+};
+
+#[tokio::test]
+async fn a_question_gets_the_fact_with_its_day_and_author_or_nothing() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.tap(&ann.ask("remember the key safe code is 4471").await, "Share").await;
+    ann.ask("remember my locker combination is 208").await;
+    boris.ask("запомни, у Маши размер ноги 32").await;
+    world.advance(TimeDelta::days(1)).await;
+
+    boris.ask("What's the key safe code?").await.has("4471").has("Ann, 13 января");
+    boris.ask("какой размер обуви у Маши?").await.has("32");
+    ann.ask("locker code").await.has("208").lacks("Shall I");
+    boris.ask("what's the locker code?").await.has("ничего нет");
+    boris.ask("какой размер обуви у Пети?").await.has("ничего нет");
+    ann.ask("what's the garage code?").await.has("nothing on that");
+}
+
+#[tokio::test]
+async fn a_message_answers_too_but_an_earlier_question_never_does() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("where are the spare keys").await.has("nothing on that");
+    ann.ask("where are the spare keys").await.has("nothing on that");
+    ann.ask("the spare keys are in the toby jug").await.has("Shall I");
+    ann.ask("where are the spare keys?")
+        .await
+        .has("13 January, you: the spare keys are in the toby jug");
+}
+
+#[tokio::test]
+async fn a_new_value_replaces_the_old_which_stays_as_history() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("/remember the door code is 1234#").await;
+    ann.ask("what was the door code before?").await.has("nothing from before");
+    world.advance(TimeDelta::days(1)).await;
+    let changed = ann
+        .ask("/remember the door code is #1234")
+        .await
+        .has("No longer true: the door code is 1234#");
+    ann.ask("what's the door code?").await.has("#1234").lacks("1234#");
+    ann.ask("what was the door code before?").await.has("1234#").has("true until 14 January");
+    ann.tap(&changed, "Undo").await;
+    ann.ask("what's the door code?").await.has("1234#").lacks("#1234");
+
+    ann.ask("/remember I love coffee").await;
+    ann.ask("/remember I'm a big fan of coffee").await.has("I knew that");
+    ann.ask("/remember I live in Hull").await;
+    for text in ["I live in Scotland", "we moved to Zoom"] {
+        ann.ask(&format!("/remember {text}")).await.lacks("No longer");
+    }
+}

@@ -1,0 +1,198 @@
+//! Two values for one attribute of one person or thing: "Mia's shoe size is 12", then "Mia is a size 13 in shoes".
+
+use super::{Bearing, are_same, beyond};
+use crate::{
+    gist::{Class, Gist, Likeness, Term, is_day},
+    lexicon::{
+        AT_PLACE, BEFORE_OLD_VALUE, CHANGED, COLOURS, DOING, HELD_BY, INSIDE, KEPT, LINKS,
+        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, OWN_WORDS, RECORDED, UNITS,
+        UNSAID_ATTRIBUTE, US,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Figure,
+    Place,
+    Name,
+    Colour,
+    Other,
+}
+
+/// A clause as what it is about, and what it says of that.
+struct Reading<'a> {
+    subject: Vec<&'a Term>,
+    kind: Kind,
+    /// Each run of figures, or else the words of the value.
+    values: Vec<Vec<&'a Term>>,
+    units: Vec<&'a Term>,
+    /// A thing has one of these at a time: a size, a dose, the place where it is kept.
+    is_single: bool,
+}
+
+pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
+    let Some((one, other)) = Reading::of(new, is_change).zip(Reading::of(old, false)) else {
+        return Bearing::None;
+    };
+    let is_single = one.is_single || other.is_single;
+    let is_other_measure =
+        !one.units.is_empty() && !other.units.is_empty() && !one.shares_unit_with(&other);
+    let is_alike = one.kind == other.kind
+        || is_single
+            && [one.kind, other.kind]
+                .iter()
+                .all(|kind| !matches!(kind, Kind::Figure | Kind::Place));
+    if !is_alike || one.kind == Kind::Other && !is_single && !is_change {
+        return Bearing::None;
+    }
+    let changed = one.values.iter().filter(|value| !other.has_value(value)).count();
+    let is_plainly_same = are_same(&one.subject, &other.subject, Likeness::Same);
+    if changed == 0 {
+        let is_all = one.values.len() == other.values.len()
+            && are_same(&one.units, &other.units, Likeness::Same);
+        return match (is_plainly_same, is_all, is_other_measure) {
+            (true, true, _) if is_single && is_whose_alike(new, old) => Bearing::Repeats,
+            (true, _, true) => Bearing::MayReplace,
+            _ => Bearing::None,
+        };
+    }
+    let is_same = is_plainly_same || are_same(&one.subject, &other.subject, Likeness::Synonym);
+    let is_sure = (is_plainly_same && is_single || is_same && is_change && one.kind != Kind::Other)
+        && changed == 1
+        && (one.values.len() == other.values.len() || is_change && other.values.len() == 1)
+        && !is_other_measure
+        && is_whose_alike(new, old);
+    match () {
+        () if is_sure => Bearing::Contradicts,
+        () if is_same || is_single && one.is_part_or_whole_of(&other) => Bearing::MayReplace,
+        () => Bearing::None,
+    }
+}
+
+/// "My PIN" may not be "our PIN".
+fn is_whose_alike(one: &Gist, other: &Gist) -> bool {
+    let differ = |mine: &Gist, ours: &Gist| mine.words.contain(OWN_WORDS) && ours.words.contain(US);
+    !differ(one, other) && !differ(other, one)
+}
+
+fn is_value(term: &Term) -> bool {
+    term.class == Class::Figure || is_day(term)
+}
+
+fn telling(terms: &[Term]) -> Vec<&Term> {
+    let says_nothing =
+        |term: &Term| [CHANGED, NO_SUBJECT, KEPT].into_iter().any(|words| term.is(words));
+    terms.iter().filter(|term| term.class != Class::Empty && !says_nothing(term)).collect()
+}
+
+impl<'a> Reading<'a> {
+    fn of(gist: &'a Gist, is_change: bool) -> Option<Self> {
+        if [NEGATION, MANY_VALUED].into_iter().any(|words| gist.words.contain(words))
+            || !is_change && gist.words.contain(RECORDED)
+        {
+            return None;
+        }
+        let terms = &gist.terms[..];
+        let start = terms.iter().position(|term| term.class != Class::Empty)? + 1;
+        let find = |is: &dyn Fn(&Term) -> bool| (start..terms.len()).find(|at| is(&terms[*at]));
+        let link = find(&|term| term.follows_dash || term.is(LINKS) || term.is(KEPT));
+        let is_single = gist.words.contain(ONE_VALUED);
+        let mut reading = match link.or_else(|| find(&is_value)) {
+            Some(at) if terms[at..].iter().any(is_value) && !Self::is_at_place(&terms[at..]) => {
+                Self::with_figures(terms, link.unwrap_or(0), is_change)
+            }
+            Some(at) => Self::with_words(terms, at)?,
+            None => {
+                let name = terms.iter().rposition(|term| !term.is_proper).map(|at| at + 1);
+                Self::with_words(
+                    terms,
+                    find(&|term| term.is(INSIDE) || term.is(HELD_BY)).or(name)?,
+                )?
+            }
+        };
+        reading.is_single |= is_single && reading.kind != Kind::Place;
+        // "Mia is tall" and "Mia is shy" are of no one attribute.
+        let has_thing = reading.subject.iter().any(|term| !term.is_person());
+        reading.subject.retain(|term| !term.is(UNSAID_ATTRIBUTE));
+        let is_of_someone = !reading.subject.is_empty() || gist.is_of_speaker();
+        (is_of_someone && (has_thing || reading.kind == Kind::Figure)).then_some(reading)
+    }
+
+    /// "Is in drawer 2", though not "is on Monday" or "is at 9".
+    fn is_at_place(value: &[Term]) -> bool {
+        let mut rest =
+            value.iter().skip_while(|term| term.is(LINKS) || term.is(KEPT) || term.is(CHANGED));
+        rest.next().is_some_and(|first| first.is(INSIDE))
+            && rest.find(|term| term.class != Class::Empty).is_some_and(|first| !is_value(first))
+    }
+
+    /// The figures before `from` name the thing: "locker 12 is…".
+    fn with_figures(terms: &'a [Term], from: usize, is_change: bool) -> Self {
+        let (mut subject, mut values, mut units) =
+            (telling(&terms[..from]), Vec::new(), Vec::new());
+        let mut before: Option<&Term> = None;
+        for run in terms[from..].chunk_by(|one, next| is_value(one) == is_value(next)) {
+            if !is_value(&run[0]) {
+                let (measures, rest): (Vec<_>, Vec<_>) =
+                    telling(run).into_iter().partition(|term| term.is(UNITS));
+                units.extend(measures);
+                subject.extend(rest);
+            } else if !(is_change && before.is_some_and(|word| word.is(BEFORE_OLD_VALUE))) {
+                values.push(run.iter().collect());
+            }
+            before = run.last();
+        }
+        let is_single = units.iter().any(|unit| unit.is(MEASURES));
+        Self { subject, kind: Kind::Figure, values, units, is_single }
+    }
+
+    fn with_words(terms: &'a [Term], from: usize) -> Option<Self> {
+        let (subject, rest) = terms.split_at(from);
+        let mut value = telling(rest);
+        value.retain(|term| !term.is(LINKS));
+        let first = rest
+            .iter()
+            .find(|term| ![LINKS, KEPT, CHANGED].into_iter().any(|words| term.is(words)))?;
+        let kind = match value.first()? {
+            _ if first.is(AT_PLACE) => Kind::Place,
+            word if word.has_capital => Kind::Name,
+            word if word.is(COLOURS) => Kind::Colour,
+            _ => Kind::Other,
+        };
+        // Two neighbours may each have a spare key, and «работаю в…» is about no thing's place.
+        let is_linked = rest[0].is(LINKS) || rest[0].is(KEPT);
+        if kind == Kind::Place
+            && !is_linked
+            && subject.iter().any(|term| term.is(DOING) || term.class == Class::Verb)
+        {
+            return None;
+        }
+        let is_kept = kind == Kind::Place && is_linked && first.is(INSIDE);
+        let subject = telling(subject);
+        Some(Self { subject, kind, values: vec![value], units: Vec::new(), is_single: is_kept })
+    }
+
+    fn has_value(&self, value: &[&Term]) -> bool {
+        let is_same = |(one, other): (&&Term, &&Term)| one.likeness(other) == Some(Likeness::Same);
+        self.values.iter().any(|own| own.len() == value.len() && own.iter().zip(value).all(is_same))
+    }
+
+    fn shares_unit_with(&self, other: &Self) -> bool {
+        beyond(&self.units, &other.units, Likeness::Same).len() < self.units.len()
+    }
+
+    /// Whether one subject is the other and a little more: "the door code", "the garage door code".
+    fn is_part_or_whole_of(&self, other: &Self) -> bool {
+        let (short, long) =
+            if self.subject.len() < other.subject.len() { (self, other) } else { (other, self) };
+        let more = beyond(&long.subject, &short.subject, Likeness::Synonym);
+        let is_dose = self.shares_unit_with(other);
+        self.kind == Kind::Figure
+            && beyond(&short.subject, &long.subject, Likeness::Synonym).is_empty()
+            && short.subject.iter().any(|term| !term.is_person())
+            && more
+                .iter()
+                .all(|term| !term.is_person() && !term.is_owner && term.class != Class::Figure)
+            && (is_dose || more.len() == 1 && short.subject.len() > 1)
+    }
+}

@@ -1,0 +1,149 @@
+use super::{Bearing, Said, figures, of_move};
+use crate::facts::household::introduced;
+
+/// Each line is an old statement and a new one. Model-written and model-labelled.
+fn check(bearing: Bearing, cases: &str) {
+    let people = introduced("нашего сына зовут Петя");
+    let pairs = cases.lines().filter_map(|line| line.trim().split_once(" | "));
+    let found = pairs
+        .map(|(old, new)| (old, new, Said::of(new, &people).bearing_on(&Said::of(old, &people))));
+    assert_eq!(Vec::from_iter(found.filter(|(.., found)| *found != bearing)), []);
+}
+
+#[test]
+fn a_new_value_of_one_attribute_replaces_the_old() {
+    check(
+        Bearing::Contradicts,
+        "Mia's shoe size is 12 | Mia's shoe size is 13
+        Mia's shoe size is 12 | Mia is a size 13 in shoes now
+        jakes shoe size is 9 | Jake wears size 10 shoes
+        Alfie's shoes are 11G | Alfie's shoe size is 12
+        my shoe size is 6 | my shoe size is 6.5, not 6
+        the door code is 1234# | the door code is #1234
+        the door code is 1234 | the new door code is 9876
+        door code: 1234 | door code: 9876
+        the gate code is 1234 | the gate code changed from 1234 to 7730
+        Mum takes 5mg of ramipril | Mum takes 10 mg ramipril
+        Mia's dose of Calpol is 5 ml | Mia takes 7.5ml of Calpol
+        Dad takes 1/2 tablet of warfarin | Dad takes 1-2 tablets of warfarin
+        I take 10 units of insulin | I take 12 units of insulin
+        the rent is £900 | the rent is £950
+        the passports are in the blue folder | the passports are in the safe
+        Mia's teacher is Mrs Jones | Mia's teacher is now Mr Patel
+        Mia's favourite colour is pink | Mia's favourite colour is turquoise
+        the bins go out on Monday | the bins go out on Tuesday now
+        my passport expires in May 2027 | my passport expires in May 2037
+        у Маши 32 размер обуви | у Маши размер обуви 33
+        у Маши размер ноги 32 | у Маши теперь 33 размер обуви
+        у сына размер ноги 26 | у Пети размер ноги 27
+        код домофона 1234 | код от домофона 48К29
+        Пете нурофен по 5 мл | Пете нурофен по 7,5 мл
+        мама принимает лозап 50 мг | мама пьёт лозап 100 мг
+        паспорта лежат в синей папке | паспорта теперь в сейфе
+        учительницу Маши зовут Ирина Петровна | учительницу Маши теперь зовут Анна Львовна
+        I love coffee | I can't stand coffee
+        я люблю изюм | ненавижу изюм
+        I'm vegetarian | I eat fish again
+        I'm vegan | I'm not vegan any more
+        я вегетарианка | я снова ем рыбу",
+    );
+}
+
+#[test]
+fn what_may_be_an_addition_is_asked_about() {
+    check(
+        Bearing::MayReplace,
+        "Mia's teacher is Mrs Jones | Mia's teacher is Mr Patel
+        Tom's number is 07700 900123 | Tom's number is 07700 900456
+        the spare key is with Olga | the spare key is with Tom
+        swimming is on Monday | swimming is on Friday
+        the door code is 1234 | the garage door code is 9876
+        my blood type is A+ | my blood type is A-
+        Mum takes ramipril 5mg with breakfast | Mum's ramipril is 10mg
+        Mia's shoe size is 12, her coat is a 7 | Mia's shoe size is 13
+        my PIN is 1111 | our PIN is 2222
+        I'm vegetarian | I eat chicken
+        у Маши размер ноги 32 | у Маши размер обуви 33
+        запасной ключ у Оли | запасной ключ у Димы",
+    );
+}
+
+#[test]
+fn what_does_not_contradict_closes_nothing() {
+    check(
+        Bearing::None,
+        "Mia's shoe size is 12 | Jake's shoe size is 9
+        Mia's shoe size is 12 | Mia's hat size is 52
+        the key safe code is 4471 | Nana's key safe code is 7730
+        the front door code is 1234 | the back door code is 9876
+        locker 1 is mine | locker 2 is mine
+        the code of room 1 is 123 | the code of room 2 is 456
+        Mum takes 5mg of ramipril | Mum takes 20mg of atorvastatin
+        Mum takes 5mg of ramipril in the morning | Mum takes 10mg of ramipril at night
+        Mia is allergic to nuts | Mia is allergic to eggs
+        Mia likes pasta | Mia likes pizza
+        Mia is tall | Mia is shy
+        the boiler is a Vaillant | the boiler is in the loft
+        the car is red | the car is old
+        I paid the plumber £80 | I paid the plumber £120
+        Tom's number is 07700 900123 | Tom's other number is 07700 900456
+        I like tea more than coffee | I like coffee more than tea
+        I'm vegetarian | Tom eats fish again
+        I'm vegetarian | I eat a lot of lentils
+        у Маши аллергия на орехи | у Маши аллергия на мёд
+        у Маши размер ноги 32 | у Пети размер ноги 26
+        работаю в школе | работаю в Excel
+        Маша ходит на танцы | Маша ходит на плавание
+        Маша любит сырники | Маша любит блины",
+    );
+}
+
+#[test]
+fn the_same_in_other_words_is_a_repeat() {
+    check(
+        Bearing::Repeats,
+        "I love coffee | I really like coffee
+        I love coffee | I'm a big fan of coffee
+        I love coffee | Adores coffee
+        I hate olives | I can't stand olives
+        I hate olives | I don't like olives
+        я люблю кофе | обожаю кофе
+        я люблю кофе | мне очень нравится кофе
+        не люблю изюм | терпеть не могу изюм
+        Mia's shoe size is 12 | Mia wears size 12 shoes",
+    );
+}
+
+#[test]
+fn figures_are_the_same_only_when_they_are() {
+    for (one, other) in [
+        ("1/2", "1-2"),
+        ("1234#", "#1234"),
+        ("1.5", "1:5"),
+        ("12 34", "34 12"),
+        ("size S", "size M"),
+    ] {
+        assert_ne!(figures(one), figures(other), "{one}");
+    }
+    for (one, other) in [("2,5 мл", "2.5мл."), ("07700 900123", "07700-900-123")] {
+        assert_eq!(figures(one), figures(other), "{one}");
+    }
+}
+
+#[test]
+fn only_another_home_or_employer_ends_one() {
+    for (words, places, is_home, bearing) in [
+        ("I live in Leeds", ["Leeds", "Hull"], true, Bearing::Contradicts),
+        ("we moved to Spain", ["Spain", "Hull"], true, Bearing::Contradicts),
+        ("я переехал в Пермь", ["Пермь", "Казани"], true, Bearing::Contradicts),
+        ("I live in Scotland", ["Scotland", "Hull"], true, Bearing::MayReplace),
+        ("I live in Camden", ["Camden", "London"], true, Bearing::MayReplace),
+        ("we moved to Quuxly", ["Quuxly", "Hull"], true, Bearing::MayReplace),
+        ("we moved to Zoom", ["Zoom", "Hull"], true, Bearing::None),
+        ("работаю в Яндексе", ["Яндексе", "Сбере"], false, Bearing::Contradicts),
+        ("работаю в Excel", ["Excel", "школе"], false, Bearing::None),
+        ("I also work at Tesco", ["Tesco", "Acme"], false, Bearing::None),
+    ] {
+        assert_eq!(of_move(words, places, is_home), bearing, "{words}");
+    }
+}

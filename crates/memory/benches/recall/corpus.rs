@@ -90,6 +90,30 @@ fn locomo_conversation(sample: &Value) -> Result<Conversation> {
     Ok(Conversation { turns, questions: questions.collect() })
 }
 
+/// One private chat in Russian, with the questions of that `part`. Model-written and model-labelled.
+pub(crate) fn russian(part: &str) -> Result<Conversation> {
+    let mut chat = Conversation::default();
+    for line in include_str!("russian.jsonl").lines() {
+        let line: Value = serde_json::from_str(line)?;
+        if line["text"].is_string() {
+            chat.turns.push(Turn {
+                label: line["id"].to_string(),
+                role: if line["who"] == "user" { Role::User } else { Role::Assistant },
+                speaker: None,
+                text: Clean::new(text(&line["text"])),
+                at: text(&line["at"]).parse()?,
+            });
+        } else if line["part"] == part {
+            chat.questions.push(Question {
+                group: String::new(),
+                text: Clean::new(text(&line["question"])),
+                evidence: items(&line["evidence"]).iter().map(Value::to_string).collect(),
+            });
+        }
+    }
+    Ok(chat)
+}
+
 /// Reads `own_set.txt`, whose head gives its format.
 pub(crate) fn own() -> Result<Conversation> {
     let mut own = Conversation::default();

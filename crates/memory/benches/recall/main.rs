@@ -9,7 +9,7 @@ mod store;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use self::store::Store;
 
@@ -26,6 +26,22 @@ async fn main() -> Result<()> {
         [] => {
             let store = Store::open(scratch.path()).await?;
             quality::report(&store, "own set", &[corpus::own()?]).await
+        }
+        ["--russian", part @ ("tuning" | "held-out")] => {
+            let store = Store::open(scratch.path()).await?;
+            quality::report(&store, part, &[corpus::russian(part)?]).await
+        }
+        [locomo, "--tuning", "--buried"] => {
+            let mut buried = Vec::new();
+            for at in 0..TUNED_ON {
+                let mut others = corpus::locomo(Path::new(locomo))?;
+                others.truncate(TUNED_ON);
+                ensure!(at < others.len(), "the file has too few conversations");
+                let mut one = others.remove(at);
+                one.bury(&others, LONG_CHAT);
+                buried.push(one);
+            }
+            quality::report(&Store::open(scratch.path()).await?, "tuning, buried", &buried).await
         }
         [locomo, "--speed", folder] => {
             let conversations = corpus::locomo(Path::new(locomo))?;
@@ -50,7 +66,7 @@ async fn main() -> Result<()> {
             Ok(())
         }
         _ => bail!(
-            "usage: cargo bench -p memory --bench recall -- [LOCOMO_JSON [--tuning | --buried | --speed FOLDER]]"
+            "usage: cargo bench -p memory --bench recall -- [LOCOMO_JSON [--tuning] [--buried] | LOCOMO_JSON --speed FOLDER | --russian PART]"
         ),
     }
 }

@@ -46,7 +46,7 @@ impl Store {
         let settings = Arc::new(Settings::from_pairs(given.chain([("TG_TZ", "UTC")]))?);
         let server = Server::open(None, folder).await?;
         // Every conversation is over by then.
-        let db = Db::new(server.pool(2).await?, Clock::manual("2026-07-01T12:00:00Z".parse()?));
+        let db = Db::new(server.pool(2).await?, Clock::manual("2026-12-31T12:00:00Z".parse()?));
         let recall = Recall::new(db.clone(), settings.clone())?;
         Ok(Self { db, settings, recall, _server: server })
     }

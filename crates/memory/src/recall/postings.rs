@@ -11,8 +11,7 @@ use db::{Result, Tx};
 use super::entries::{END_OF_MESSAGES, Place, Scope};
 
 const FIRST_LOOK: usize = 100;
-/// The places that one lookup may read after its first look: a share of the chat, within bounds.
-const ENTRIES_PER_PLACE: i64 = 5;
+/// The places that one lookup may read after its first look: as many as the chat has entries, within bounds.
 const MIN_BUDGET: i64 = 2000;
 const MAX_BUDGET: i64 = 20_000;
 
@@ -46,13 +45,23 @@ pub(super) async fn read(
     unstemmed: Option<&str>,
 ) -> Result<HashMap<String, Postings>> {
     let mut found = newest(tx, scope, stems, unstemmed, FIRST_LOOK).await?;
-    let budget = (scope.size / ENTRIES_PER_PLACE).clamp(MIN_BUDGET, MAX_BUDGET) as usize;
+    let budget = scope.size.clamp(MIN_BUDGET, MAX_BUDGET) as usize;
     let affordable = affordable(&found, budget);
     if !affordable.is_empty() {
         let whole = newest(tx, scope, &affordable, None, budget).await?;
         found.extend(whole);
     }
     Ok(found)
+}
+
+/// The newest places of what these speakers have said.
+pub(super) async fn spoken(tx: &mut Tx, scope: &Scope, speakers: &[String]) -> Result<Vec<Place>> {
+    if speakers.is_empty() {
+        return Ok(Vec::new());
+    }
+    let names = Vec::from_iter(speakers.iter().map(String::as_str));
+    let found = newest(tx, scope, &names, None, MAX_BUDGET as usize).await?;
+    Ok(found.into_values().flat_map(|one| one.places).collect())
 }
 
 /// Of the stems that the first look cut short, the rarest that fit in `budget`, and one at least.

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::lexicon::IRREGULAR;
+use crate::lexicon::{
+    IRREGULAR, PAST_OR_INFINITIVE, POSSESSIVE_ENDINGS, STEM_SUFFIXES, VERB_PREFIXES,
+};
 
 /// The lengths of word in which typos are looked for. Shorter words are one letter away from too
 /// many real ones, and longer ones have too many variants.
@@ -28,6 +30,29 @@ pub(super) fn roots(stem: &str) -> impl Iterator<Item = &str> {
         .enumerate()
         .filter(move |(n, _)| lengths.contains(n))
         .map(|(_, (end, _))| &stem[..end])
+}
+
+/// A Russian stem without the suffix of an aspect or of an owner: «выпис» for «выписыва», «пап» for «папин».
+pub(super) fn bare(stem: &str) -> Option<&str> {
+    STEM_SUFFIXES.each().find_map(|suffix| {
+        let least = if POSSESSIVE_ENDINGS.is(suffix) { ROOT_LETTERS - 1 } else { ROOT_LETTERS };
+        stem.strip_suffix(suffix).filter(|bare| bare.chars().count() >= least)
+    })
+}
+
+/// The stems of a Russian verb with another prefix or with none: «подар» for «дарила».
+pub(super) fn prefixed(word: &str, stem: &str) -> Vec<String> {
+    if !PAST_OR_INFINITIVE.each().any(|ending| word.ends_with(ending)) {
+        return Vec::new();
+    }
+    let cut = VERB_PREFIXES.each().filter(|prefix| prefix.chars().count() > 1);
+    let cut =
+        cut.filter_map(|prefix| stem.strip_prefix(prefix)).filter(|rest| rest.chars().count() > 2);
+    VERB_PREFIXES
+        .each()
+        .map(|prefix| [prefix, stem].concat())
+        .chain(cut.map(str::to_owned))
+        .collect()
 }
 
 /// Every word that is one letter added, dropped, changed or swapped away, parted by spaces.

@@ -10,6 +10,7 @@ use super::{
     query::Word,
     spelling,
 };
+use crate::gist::thesaurus;
 
 /// Of more words than this, the longest are searched for.
 const MAX_TERMS: usize = 24;
@@ -38,6 +39,8 @@ pub(super) struct Form {
 pub(super) enum Likeness {
     Same,
     Related,
+    /// Or a kind of it, by the thesaurus.
+    Synonym,
     Typo,
     /// Counts only where the text writes it as a name, so that "horse" doesn't find "house".
     TypoOfName,
@@ -48,12 +51,16 @@ pub(super) struct Terms {
     pub(super) terms: Vec<Term>,
     /// The speakers whom the query names, as the index spells them.
     pub(super) speakers: Vec<String>,
+    /// What those have said.
+    pub(super) spoken: Vec<Place>,
 }
 
 struct Stemmed<'a> {
     word: &'a Word,
     stem: String,
     irregular: Vec<String>,
+    synonyms: Vec<String>,
+    prefixed: Vec<String>,
 }
 
 /// `None` means that the query has only stop words.
@@ -62,10 +69,13 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
     if stemmed.is_empty() {
         return Ok(None);
     }
-    let is_root = |stem: &&String| {
+    let is_root = |stem: &&str| {
         stem.chars().count() >= spelling::ROOT_LETTERS && stem.chars().all(char::is_alphabetic)
     };
-    let prefixes = stemmed.iter().map(|one| &one.stem).filter(is_root).map(String::as_str);
+    let prefixes = stemmed
+        .iter()
+        .map(|one| spelling::bare(&one.stem).filter(is_root).unwrap_or(&one.stem))
+        .filter(is_root);
     let known = starting_with(tx, scope, &prefixes.chain(["@"]).collect::<Vec<_>>()).await?;
 
     let speaker = |one: &Stemmed| known.iter().find(|known| names_speaker(one, known));
@@ -96,7 +106,8 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
         forms.sort_by_key(|(stem, _)| *stem);
         term.forms.extend(Term::of(&forms, &found, scope).forms);
     }
-    Ok(Some(Terms { terms, speakers }))
+    let spoken = postings::spoken(tx, scope, &speakers).await?;
+    Ok(Some(Terms { terms, speakers, spoken }))
 }
 
 impl Term {
@@ -109,14 +120,15 @@ impl Term {
             .iter()
             .filter_map(|&(stem, likeness)| Some((stem, likeness, found.get(stem)?)));
         // A rare form of a common word is no rarer than the word.
-        let same: f32 = found
-            .clone()
-            .filter(|(_, likeness, _)| *likeness == Likeness::Same)
-            .map(|(.., postings)| postings.frequency)
-            .sum();
+        let frequency = |wanted| {
+            let alike = found.clone().filter(|(_, likeness, _)| *likeness == wanted);
+            alike.map(|(.., postings)| postings.frequency).sum::<f32>()
+        };
+        let (same, synonyms) = (frequency(Likeness::Same), frequency(Likeness::Synonym));
         let form = |(stem, likeness, postings): (&str, _, &Postings)| {
             let size = scope.size as f32;
-            let count = postings.frequency.max(same).min(size);
+            let least = if likeness == Likeness::Synonym { same + synonyms } else { same };
+            let count = postings.frequency.max(least).min(size);
             let rarity = (1.0 + (size - count + 0.5) / (count + 0.5)).ln();
             Form { stem: stem.to_owned(), likeness, rarity, places: postings.places.clone() }
         };
@@ -139,30 +151,41 @@ fn names_speaker(one: &Stemmed, known: &str) -> bool {
 fn spellings<'a>(one: &'a Stemmed, known: &'a [String]) -> Vec<(&'a str, Likeness)> {
     let same =
         [&one.stem].into_iter().chain(&one.irregular).map(|stem| (stem.as_str(), Likeness::Same));
+    let bare = spelling::bare(&one.stem);
     let grown = known
         .iter()
-        .map(String::as_str)
-        .filter(|known| spelling::roots(known).any(|root| root == one.stem));
-    let related = spelling::roots(&one.stem).chain(grown).map(|stem| (stem, Likeness::Related));
+        .filter(|known| spelling::roots(known).any(|root| root == one.stem || Some(root) == bare));
+    let related = spelling::roots(&one.stem)
+        .chain(bare)
+        .chain(grown.chain(&one.prefixed).map(String::as_str));
+    let related = related.map(|stem| (stem, Likeness::Related));
+    let synonyms = one.synonyms.iter().map(|stem| (stem.as_str(), Likeness::Synonym));
     let mut seen = HashSet::new();
-    same.chain(related).filter(|(stem, _)| seen.insert(*stem)).collect()
+    same.chain(related).chain(synonyms).filter(|(stem, _)| seen.insert(*stem)).collect()
 }
 
 /// Drops stop words and repeats.
 async fn stem<'a>(tx: &mut Tx, words: &'a [Word]) -> Result<Vec<Stemmed<'a>>> {
-    let rows: Vec<(Vec<String>, Vec<String>)> = sqlx::query_as(
-        "SELECT recall_words(word), recall_words(irregular)
-         FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked (word, irregular, n) ORDER BY n",
+    let rows: Vec<(Vec<String>, Vec<String>, Vec<String>)> = sqlx::query_as(
+        "SELECT recall_words(word), recall_words(irregular), recall_words(synonyms)
+         FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY AS asked (word, irregular, synonyms, n) ORDER BY n",
     )
     .bind(words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>())
     .bind(words.iter().map(|word| spelling::irregular_forms(&word.text)).collect::<Vec<_>>())
+    .bind(words.iter().map(|word| thesaurus::relatives(&word.text)).collect::<Vec<_>>())
     .fetch_all(&mut **tx)
     .await?;
     let mut stemmed = Vec::new();
     let mut seen = HashSet::new();
-    for (word, (stems, irregular)) in words.iter().zip(rows) {
+    for (word, (stems, irregular, synonyms)) in words.iter().zip(rows) {
         let new = stems.into_iter().filter(|stem| seen.insert(stem.clone()));
-        stemmed.extend(new.map(|stem| Stemmed { word, stem, irregular: irregular.clone() }));
+        stemmed.extend(new.map(|stem| Stemmed {
+            word,
+            prefixed: spelling::prefixed(&word.text, &stem),
+            stem,
+            irregular: irregular.clone(),
+            synonyms: synonyms.clone(),
+        }));
     }
     stemmed.sort_by_key(|one| std::cmp::Reverse(one.word.text.chars().count()));
     stemmed.truncate(MAX_TERMS);

@@ -37,7 +37,7 @@ use serde::{Deserialize, Serialize};
 use when::Days;
 use when::{AmbiguousDate, Edit, NagPace, Reading};
 
-use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion};
+use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion, tools::Plan};
 
 pub enum Action {
     AddReminder(Reading, Origin),
@@ -67,6 +67,8 @@ pub enum Action {
     Order(Target, Order),
     /// The same order for each, once the person has seen them all.
     OrderEach(Vec<(Thing, Order)>),
+    /// What a model proposed, once the person has agreed to it.
+    Apply(Box<Plan>),
     Reminder(ReminderId, ReminderAction),
     Occurrence(OccurrenceId, OccurrenceAction),
     CallOffErrand(ErrandId),

@@ -42,33 +42,18 @@ pub(crate) async fn add(
     Ok(ask(session, WhomQuestion { reminder, choices, defines_us, defines }, family, false))
 }
 
-/// Whom a model's reminder goes to: the `names` if the person's own message addresses those very
-/// members, and otherwise a question. `None` if they are no members.
-pub(crate) async fn judge_planned(
-    session: &mut Session,
-    names: &str,
+/// Whether the person's own message addresses these very members, in the words that a model would remind them of.
+pub(crate) fn is_asked_for(
+    session: &Session,
+    family: &Family,
+    members: &Members,
     subject: &str,
-) -> Result<Option<Whom>> {
-    let family = load_family(session).await?.filter(|family| !family.others.is_empty());
-    let Some((members, family)) = family.and_then(|family| Some((family.listed(names)?, family)))
-    else {
-        return Ok(None);
-    };
+) -> bool {
     let message = &session.source.words;
-    let addressed = intent::addressed_in(message, &family, session.moment());
-    let is_asked_for = addressed.contains(&Whom::Sure(members.clone()))
+    intent::addressed_in(message, family, session.moment()).contains(&Whom::Sure(members.clone()))
         && sharing::is_own_wording(subject, message)
         && !sharing::is_secret(message)
-        && !sharing::is_rather_about_them(subject);
-    let open = addressed
-        .into_iter()
-        .find(|whom| matches!(whom, Whom::OneOf(choices) | Whom::Us(choices) | Whom::Relation(_, choices) if choices.contains(&members)));
-    Ok(Some(match open {
-        _ if members == Members::from([family.me]) => Whom::Me,
-        _ if is_asked_for => Whom::Sure(members),
-        Some(open) => open,
-        None => Whom::OneOf(vec![members]),
-    }))
+        && !sharing::is_rather_about_them(subject)
 }
 
 fn ask(session: &Session, question: WhomQuestion, family: Family, has_left: bool) -> Outcome {
@@ -156,7 +141,6 @@ pub(crate) async fn relate(
     Ok(Change::Preference(PreferenceChange::Related { kin, name }).into())
 }
 
-/// One member is reminded on their own clock, and several on the asker's.
 async fn send(
     session: &mut Session,
     reminder: &Unaddressed,
@@ -168,7 +152,19 @@ async fn send(
         let reading = read(session, reminder, zone, true);
         return scheduling::add_reminder(session, reading, origin).await;
     }
-    let to = match family.others.iter().find(|other| *members == Members::from([other.id])) {
+    let to = addressee(session, family, members).await?;
+    let reading = read(session, reminder, to.zone, false);
+    scheduling::schedule(session, &Goal::Errand(to, origin), reading).await
+}
+
+/// One member is reminded on their own clock, and several on the asker's.
+pub(crate) async fn addressee(
+    session: &mut Session,
+    family: &Family,
+    members: &Members,
+) -> Result<Addressee> {
+    let zone = session.prefs.zone;
+    Ok(match family.others.iter().find(|other| *members == Members::from([other.id])) {
         Some(only) => {
             // Someone who has chosen no zone most likely shares the asker's.
             let zone = session.chat_of(only).await?.chosen_zone().unwrap_or(zone);
@@ -178,9 +174,7 @@ async fn send(
             let some = Some(members.clone()).filter(|members| *members != family.everyone());
             Addressee { person: None, members: some.unwrap_or_default(), zone }
         }
-    };
-    let reading = read(session, reminder, to.zone, false);
-    scheduling::schedule(session, &Goal::Errand(to, origin), reading).await
+    })
 }
 
 /// What was asked for, as of when it was said. If that time has gone by since, it asks for another.

@@ -84,11 +84,27 @@ pub(crate) fn is_called(message: &str, name: &str, determiners: Phrases) -> bool
 
 /// Whether more than half of the telling words of `name` are among the `own` words.
 pub(crate) fn has_most_of(name: &str, own: &str) -> bool {
+    let (found, missing) = count_among(name, own);
+    found > missing
+}
+
+/// Whether at least half of the telling words of `name`, and at least one, are among the `own` words.
+pub(crate) fn has_half_of(name: &str, own: &str) -> bool {
+    let (found, missing) = count_among(name, own);
+    found >= missing.max(1)
+}
+
+pub(crate) fn has_any_of(name: &str, own: &str) -> bool {
+    count_among(name, own).0 > 0
+}
+
+/// How many of the telling words of `name` are among the `own` words, and how many are not.
+fn count_among(name: &str, own: &str) -> (usize, usize) {
     let (name, own) = (Words::of(name), Words::of(own));
     let telling = name.each().filter(|word| !FILLERS.is(word));
     let (found, missing): (Vec<_>, Vec<_>) =
         telling.partition(|word| own.each().any(|own| are_forms(word, own)));
-    found.len() > missing.len()
+    (found.len(), missing.len())
 }
 
 /// Whether the `own` words have two telling words or more that `name` lacks.

@@ -26,4 +26,6 @@ words::lexicon! {
     OURS,
     MINE,
     LIST,
+    /// What a model may call the shopping list.
+    SHOPPING_LIST,
 }

@@ -74,7 +74,8 @@ pub use crate::{
     couples::partner,
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
     news::{
-        ChoreNews, ErrandNews, EventNews, News, withdraw_on_leaving as withdraw_news_on_leaving,
+        ChoreNews, ErrandNews, EventNews, News, hold as hold_news,
+        withdraw_on_leaving as withdraw_news_on_leaving,
     },
     outcome::*,
     outside::{CalendarFile, Difference, Download, FeedFault, Fetched},

@@ -141,7 +141,7 @@ async fn ask_to_clear(session: &mut Session, list: &List) -> Result<Outcome> {
 
 /// Naming a shared list is a ground for sharing. A word such as "surprise" still puts it in doubt,
 /// and so does a reader's name, since "bike for Jake" may be a present on a list of any name.
-async fn add(session: &mut Session, list: &List, names: Vec<Clean>) -> Result<Outcome> {
+pub(crate) async fn add(session: &mut Session, list: &List, names: Vec<Clean>) -> Result<Outcome> {
     if list.is_shopping() {
         return purchases::add_to_shopping(session, &names).await;
     }
@@ -184,7 +184,7 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
 }
 
 /// One that is `whose` comes first. "Our" and "just us" find no other.
-async fn named(session: &mut Session, name: &str, whose: Whose) -> Result<Option<List>> {
+pub(crate) async fn named(session: &mut Session, name: &str, whose: Whose) -> Result<Option<List>> {
     let mut all = lists::all(&mut session.tx, &session.chat.audience).await?;
     let is_theirs = |list: &List| list.whose(&session.audience) == whose;
     // "My gift list" is not the one that another member has shared.

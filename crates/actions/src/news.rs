@@ -244,11 +244,23 @@ async fn queue(
     let due = to.now() + wait;
     // An edit wakes nobody.
     let not_before = if is_edit { due } else { to.outside_quiet_hours(due) };
-    if let Some(news) = message.news.as_ref().filter(|_| wait == WAIT) {
-        outbox::hold_news(&mut session.tx, &to.audience, news, not_before).await?;
+    if wait == WAIT {
+        let (by, request) = (session.audience.speaker_id(), session.request());
+        outbox::hold_news(&mut session.tx, &to.audience, by, request, not_before).await?;
     }
     let envelope = Envelope { transport: Transport::to(&to.audience), not_before, answers: None };
     outbox::queue(&mut session.tx, &to.audience, &envelope, message).await
+}
+
+/// Has the request's unsent news wait for so long at least, and for half a minute: its author is yet to see what was done.
+pub async fn hold(session: &mut Session, at_least: TimeDelta) -> Result<()> {
+    let (by, request) = (session.audience.speaker_id(), session.request());
+    for other in session.others().await? {
+        let chat = session.chat_of(&other).await?;
+        let until = chat.outside_quiet_hours(chat.now() + at_least.max(WAIT));
+        outbox::hold_news(&mut session.tx, &chat.audience, by, request, until).await?;
+    }
+    Ok(())
 }
 
 /// Takes back the unsent news of a thing, and says nothing in its place.

@@ -14,7 +14,7 @@ use crate::{
     events, facts, family, forgetting, goods, household, items, lists, news, occurrences, orders,
     passing_on, preferences, purchases, reminders,
     reversal::{self, Cause},
-    revisions, scheduling, series, subscriptions, typed_items, undo, views, zones,
+    revisions, scheduling, series, subscriptions, tools, typed_items, undo, views, zones,
 };
 
 /// Does it within the session's transaction, which the caller commits together with its answer.
@@ -52,11 +52,7 @@ pub async fn perform_together(
 }
 
 /// Records what has been done for undo.
-pub(crate) async fn finish(
-    session: &mut Session,
-    outcome: Outcome,
-    cause: Cause,
-) -> Result<Outcome> {
+async fn finish(session: &mut Session, outcome: Outcome, cause: Cause) -> Result<Outcome> {
     let mut outcome = raise_questions(session, outcome).await?;
     let undo = reversal::record(session, cause).await?;
     if let Outcome::Done(done) = &mut outcome {
@@ -67,7 +63,7 @@ pub(crate) async fn finish(
 
 /// A changed preference may raise questions that are asked only once. A program has no buttons, so
 /// then they go to the person's chat.
-async fn raise_questions(session: &mut Session, outcome: Outcome) -> Result<Outcome> {
+pub(crate) async fn raise_questions(session: &mut Session, outcome: Outcome) -> Result<Outcome> {
     let mut questions: Vec<Confirmation> = Vec::new();
     if let Some(Change::Preference(
         change @ (PreferenceChange::Saved(_) | PreferenceChange::Removed(_)),
@@ -121,6 +117,7 @@ pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
         Action::AskTime(goal) => work!(scheduling::ask_time(session, goal)),
         Action::Order(target, order) => work!(orders::obey(session, target, order)),
         Action::OrderEach(orders) => work!(orders::obey_each(session, orders)),
+        Action::Apply(plan) => work!(tools::apply(session, *plan)),
         Action::Reminder(id, action) => work!(reminders::act(session, id, action)),
         Action::Occurrence(id, action) => work!(occurrences::act(session, id, action)),
         Action::CallOffErrand(id) => work!(errands::call_off(session, id)),

@@ -184,6 +184,25 @@ pub(crate) async fn record(session: &mut Session, cause: Cause) -> Result<Option
     Ok(is_possible.then_some(id))
 }
 
+/// Adds the steps that the session has gathered to an earlier change. False if they need a record of their own.
+pub(crate) async fn extend(session: &mut Session, id: ChangeId) -> Result<bool> {
+    if session.reversals.iter().any(|step| matches!(step, Reversal::Impossible)) {
+        return Ok(false);
+    }
+    let extended = sqlx::query(
+        "UPDATE changes SET reversals = reversals || $3 WHERE space_id = $1 AND id = $2 AND reversals IS NOT NULL",
+    )
+    .bind(session.audience.space())
+    .bind(id)
+    .bind(Json(&session.reversals))
+    .execute(&mut *session.tx)
+    .await?;
+    if extended.rows_affected() > 0 {
+        session.reversals.clear();
+    }
+    Ok(session.reversals.is_empty())
+}
+
 pub(crate) async fn get(session: &mut Session, id: ChangeId) -> Result<Option<Record>> {
     sqlx::query_as(
         "SELECT id, made_by, reversals, is_undo FROM changes WHERE space_id = $1 AND id = $2 AND made_at >= $3",

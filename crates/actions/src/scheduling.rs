@@ -50,6 +50,7 @@ pub(crate) async fn add_event(
     add_event_for(session, plan, whose).await
 }
 
+/// For a place that the policy has chosen, or that the person has agreed to.
 pub(crate) async fn add_event_for(
     session: &mut Session,
     plan: EventPlan,

@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc};
 
 use chrono::{DateTime, Utc};
 use config::Settings;
-use db::{Db, Result, Tx};
+use db::{Db, Result, Savepoint, Tx};
 use memory::{
     action_log::{Object, Verb},
     messages::MessageId,
@@ -61,6 +61,14 @@ pub struct Session {
     serial: i64,
 }
 
+/// A state of a session that it can go back to.
+#[must_use]
+pub(crate) struct Mark {
+    savepoint: Savepoint,
+    chat: Chat,
+    reversals: usize,
+}
+
 impl Deref for Session {
     type Target = Chat;
 
@@ -114,6 +122,21 @@ impl Session {
 
     pub fn into_tx(self) -> Tx {
         self.tx
+    }
+
+    pub(crate) async fn mark(&mut self) -> Result<Mark> {
+        let savepoint = self.tx.savepoint().await?;
+        Ok(Mark { savepoint, chat: self.chat(), reversals: self.reversals.len() })
+    }
+
+    pub(crate) async fn keep(&mut self, since: Mark) -> Result<()> {
+        self.tx.release(since.savepoint).await
+    }
+
+    pub(crate) async fn roll_back(&mut self, to: Mark) -> Result<()> {
+        self.chat = to.chat;
+        self.reversals.truncate(to.reversals);
+        self.tx.roll_back(to.savepoint).await
     }
 
     /// The chat as it stands now, to keep beside the transaction or after it.

@@ -124,11 +124,7 @@ pub(crate) async fn event_asked_in(
 
 /// Whether these words may join a shared event: they are the person's own, and nothing vetoes them.
 pub(crate) async fn may_add(session: &mut Session, texts: &[&Clean]) -> Result<bool> {
-    let said = format!("{} {}", session.source.words, session.source.attached);
-    // A button repeats what an earlier message said.
-    let is_own =
-        |text: &Clean| session.source.words.is_empty() || sharing::is_own_wording(text, &said);
-    let is_fit = texts.iter().all(|text| is_own(text) && !sharing::is_delicate(text));
+    let is_fit = texts.iter().all(|text| is_own(session, text) && !sharing::is_delicate(text));
     Ok(is_fit || session.audience.is_group() || session.others().await?.is_empty())
 }
 

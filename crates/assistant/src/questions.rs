@@ -1,6 +1,6 @@
 //! What the assistant has asked and not yet been told.
 
-use actions::{CalendarFile, ChangeId, Goal, Session, Thing, WhomQuestion};
+use actions::{CalendarFile, ChangeId, Goal, Session, Thing, WhomQuestion, tools::Plan};
 use agenda::{
     items::{ItemId, Kind},
     lists::ListId,
@@ -71,7 +71,8 @@ pub(crate) enum Pending {
     Partner(Vec<SpaceId>, Clean),
     /// Which of these members is to do the task. They may be this relation.
     Doer(ItemId, Vec<SpaceId>, Option<Kin>),
-    PassOn(Vec<SpaceId>, Clean),
+    /// What a model proposes. Each answer is a plan for other readers.
+    Plan(Vec<Plan>),
     /// Orders that wait for one yes.
     Each(Vec<(Thing, Order)>),
     /// Words that ask for nothing, and what each answer keeps them as.
@@ -109,6 +110,17 @@ pub(crate) enum Pending {
 }
 
 impl Pending {
+    /// The subject of the new thing that waits for its time, if that is what is asked.
+    pub(crate) fn lacks_a_time(&self) -> Option<&str> {
+        match self {
+            Self::When { goal: Goal::Event(draft), .. } | Self::Time(Goal::Event(draft)) => {
+                Some(&draft.title)
+            }
+            Self::When { question, goal, .. } if goal.thing().is_none() => Some(&question.subject),
+            _ => None,
+        }
+    }
+
     /// What a typed answer may be.
     pub(crate) fn asked(&self) -> Asked<'_> {
         match self {
@@ -228,6 +240,19 @@ pub(crate) async fn get(session: &mut Session, id: QuestionId) -> Result<Option<
             .fetch_optional(&mut **session.tx())
             .await?;
     Ok(pending.map(|pending| read(id, pending)))
+}
+
+/// What the speaker has been asked lately, and has not answered.
+pub(crate) async fn open(session: &mut Session) -> Result<Vec<Question>> {
+    let rows: Vec<(QuestionId, Option<Value>)> = sqlx::query_as(
+        "SELECT id, pending FROM questions WHERE space_id = $1 AND asked_of = $2 AND asked_at > $3 AND pending IS NOT NULL ORDER BY id",
+    )
+    .bind(session.audience().space())
+    .bind(session.audience().speaker_id())
+    .bind(session.now() - FRESH_FOR)
+    .fetch_all(&mut **session.tx())
+    .await?;
+    Ok(rows.into_iter().filter_map(|(id, pending)| read(id, pending)).collect())
 }
 
 fn read(id: QuestionId, pending: Option<Value>) -> Option<Question> {

@@ -58,6 +58,8 @@ pub(crate) enum Topic {
     Made,
     /// A checksum of the answered message, where no log is kept.
     Wording(u16),
+    /// The message holds more than its buttons are about, so a press is answered in a new one.
+    Kept,
 }
 
 impl Topic {
@@ -78,6 +80,7 @@ impl Topic {
                 | Self::Shopping(_)
                 | Self::List(_)
                 | Self::Wording(_)
+                | Self::Kept
         )
     }
 

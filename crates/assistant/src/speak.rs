@@ -14,9 +14,6 @@ use sanitize::Clean;
 
 use crate::reply::{Reply, Topic, Trace};
 
-/// The model's words are more than "OK, done" if there are more than so many.
-const MAX_WORDS_IN_ACKNOWLEDGEMENT: usize = 4;
-
 /// Answers by the way that the request came. "It" never reaches past an answer about something else.
 pub(crate) async fn answer(
     session: &mut Session,
@@ -24,36 +21,6 @@ pub(crate) async fn answer(
     reply: Reply,
 ) -> Result<()> {
     post(session, at_once(session, transport), reply.or_about(Topic::Talk)).await
-}
-
-/// Sends as few messages as will do: a press rewrites its whole message, so neither
-/// more buttons nor an answer worth keeping may share a message with buttons.
-pub(crate) async fn answer_all(
-    session: &mut Session,
-    transport: Transport,
-    first: Vec<Reply>,
-    last: Reply,
-) -> Result<()> {
-    let mut message = Reply::default();
-    for mut next in first.into_iter().chain([last]) {
-        if message.has_buttons() && (next.has_buttons() || is_worth_keeping(&next)) {
-            if !next.has_buttons() {
-                // "No, at 10" still corrects what was confirmed.
-                next.message.about.splice(..0, message.message.about.iter().cloned());
-            }
-            answer(session, transport, std::mem::take(&mut message)).await?;
-        }
-        message = message.then(next);
-    }
-    answer(session, transport, message).await
-}
-
-/// Whether the model says more here than that it has done as asked.
-fn is_worth_keeping(reply: &Reply) -> bool {
-    let text = reply.message.text.text();
-    reply.trace == Trace::Searchable
-        && (text.split_whitespace().count() > MAX_WORDS_IN_ACKNOWLEDGEMENT
-            || text.contains(|c: char| c.is_numeric() || c == '/'))
 }
 
 /// Says at once what the person is waiting for.

@@ -17,7 +17,7 @@ fn buttons_and_columns() {
     check_form_without::<Pending>("questions", &["errand", "asked"]);
     check_form::<Topic>("topics");
     check_form_without::<Origin>("origins", &["errand", "asked"]);
-    check_form::<Checkpoint>("checkpoints");
+    check_form_without::<Checkpoint>("checkpoints", &["stored_a_time"]);
     check_form::<Event>("inbox");
     check_form::<outbox::Outgoing>("outbox");
     check_form::<outbox::Attempt>("delivery_attempts");

@@ -11,6 +11,7 @@ use messenger::{
     Event, Incoming, Transport,
     inbox::{self, Next, Seat, TakeTurns, Ticket, Waiting},
     lost_buttons::{self, MessageDates},
+    outbox,
 };
 use people::{SpaceId, groups::Roll, presence};
 use sanitize::Clean;
@@ -199,7 +200,9 @@ impl Turn<'_> {
                 Some(Checkpoint::Unreadable) => (Vec::new(), t.turn_cut_short()),
                 _ => (Vec::new(), t.turn_failed()),
             };
-            speak::answer_all(&mut session, self.transport, done, Reply::new(apology)).await?;
+            for reply in done.into_iter().chain([Reply::new(apology)]) {
+                speak::answer(&mut session, self.transport, reply).await?;
+            }
             return Ok(session);
         }
         if let Some(Checkpoint::Planning(progress)) = checkpoint {
@@ -315,12 +318,13 @@ impl Turn<'_> {
     ) -> Result<Session> {
         if let Some(refusal) = usage::refusal(&mut session).await? {
             self.tracer.note("model", "over_daily_cap", Instant::now());
-            let refusal = input.preface(session.texts()).then(refusal);
-            speak::answer(&mut session, self.transport, refusal).await?;
-            return Ok(session);
+            return planner::do_without(self, session, &input, refusal).await;
         }
         if is_behind_timeout {
-            return planner::skip(self, session, &input).await;
+            // At once, as a timeout would end, so that deadlines don't add up in a queue.
+            self.tracer.note("model", "behind_timeout", Instant::now());
+            let apology = Reply::new(session.texts().model_failed(&llm::Error::Timeout));
+            return planner::do_without(self, session, &input, apology.about(Topic::Talk)).await;
         }
         reading::fill_quote(&mut session, &mut input).await?;
         planner::begin(self, session, Progress::new(input, logged, self.history)).await
@@ -380,7 +384,11 @@ impl Turn<'_> {
         let Some(mut reply) = buttons::respond(session, message_id, press).await? else {
             return Ok(None);
         };
-        reply.message.replaces = Some(message_id);
+        let about = outbox::topics_of(session.tx(), chat.audience(), message_id).await?;
+        match Topic::all_of(&about).any(|topic| topic == Topic::Kept) {
+            true => reply.message.settles = Some(message_id),
+            false => reply.message.replaces = Some(message_id),
+        }
         speak::answer(session, self.transport, reply).await?;
         Ok(unread)
     }

@@ -27,6 +27,7 @@ mod grammar;
 mod household;
 mod hurried;
 mod intents;
+mod intricate;
 mod items;
 mod last_resort;
 mod lexicon;
@@ -35,7 +36,6 @@ mod loose;
 mod offers;
 mod periods;
 mod preferences;
-mod promises;
 mod reading;
 mod rewording;
 mod rules;
@@ -61,10 +61,10 @@ pub use crate::{
         Answer, Command, Count, Description, Doers, Intent, Keep, Length, Mistake, Order, Parse,
         Reach, Request, Sort, UndoWord, View, Which,
     },
+    intricate::is_intricate,
     items::{ItemWords, Unused, keeping_time, read_due},
     lists::{Goods, ListOrder, WhichList, entries_in},
     offers::{dated_in, kept_as},
-    promises::promises_a_reminder,
     reading::read,
     rewording::{MessageEdit, Rewording},
     rules::Rule,

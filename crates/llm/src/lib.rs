@@ -23,5 +23,5 @@ pub use chat::{Llm, Purpose, Spent, Switch};
 pub use embedding::Embedder;
 pub use error::{Error, Flaw};
 pub use message::{Message, Tool, ToolCall};
-pub use schema::{optional, strict, strict_object};
+pub use schema::{drop_spelt_nulls, optional, strict, strict_object};
 pub use speech::{MAX_AUDIO_BYTES, Transcriber, Transcript};

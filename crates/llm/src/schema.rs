@@ -87,7 +87,7 @@ pub(crate) fn plain(schema: &Value) -> Value {
 }
 
 /// Removes the optional fields in which a model spelt "no value" out as text.
-pub(crate) fn drop_spelt_nulls(value: &mut Value, schema: &Value) {
+pub fn drop_spelt_nulls(value: &mut Value, schema: &Value) {
     let schema = inside_optional(schema).unwrap_or(schema);
     match value {
         Value::Array(items) => {

@@ -125,10 +125,6 @@ texts! {
     was(what) => "Was: {what}", "Было: {what}";
     and_more(count) => "…and {count} more", "…и ещё {count}";
     which_one() => "Which one do you mean?", "Что именно вы имеете в виду?";
-    confirm_deletion(what) => "Delete this?\n{what}", "Удалить?\n{what}";
-    too_many_changes(what) =>
-        "That is many changes at once, so I left this one to you: {what}",
-        "Слишком много изменений сразу, это я оставил вам: {what}";
     press_to_confirm() =>
         "That can't be undone, so it takes the button above.",
         "Отменить это будет нельзя, поэтому нажмите кнопку выше.";

@@ -48,10 +48,6 @@ texts! {
     hand_back() => "Hand back", "Вернуть задачу";
     swap_turns() => "Swap turns", "Поменяться";
     who_is_to_do_it() => "Who is to do it? They will see it.", "Кому это поручить? Он увидит задачу.";
-    hand_over(title, names) => "Hand this to {names}, who will then see it?\n{title}", "Поручить это ({names})? Задача станет им видна.\n{title}";
-    hand_it_over() => "Hand over", "Поручить";
-    pass_this_on(names, words) => "Send this to {names}?\n{words}", "Передать это ({names})?\n{words}";
-    send_it() => "Send", "Передать";
     chore_added_by(name, task) => "👪 {name} set a task: {task}", "👪 Новая задача ({name}): {task}";
     chore_changed_by(name, task) => "👪 {name} changed a task: {task}", "👪 Задача изменена ({name}): {task}";
     chore_handed_by(name, task) => "👪 {name} changed who does it: {task}", "👪 У задачи другой исполнитель ({name}): {task}";

@@ -28,6 +28,7 @@ mod operating;
 mod other_calendars;
 mod own_data;
 mod periods;
+mod plans;
 mod preferences;
 mod reminders;
 mod series;

@@ -23,9 +23,6 @@ texts! {
     no_such_reminder() => "I found no such reminder. /reminders lists them.", "Такого напоминания не нашёл. Список — в /reminders.";
     reminder_gone() => "That reminder no longer exists.", "Этого напоминания больше нет.";
     time_has_passed() => "That time has passed, so nothing was stored. Please ask again.", "Это время уже прошло, ничего не сохранено. Попросите ещё раз.";
-    nothing_was_stored() =>
-        "⚠ No reminder was stored just now. To set one, write \"remind me tomorrow at 9am to …\"; /reminders shows those that will come.",
-        "⚠ Сейчас напоминание не сохранено. Чтобы поставить его, напишите «напомни завтра в 9 утра …»; что придёт, видно в /reminders.";
     offer_reminder(when) => "This mentions {when}. Shall I remind you?", "Здесь есть дата: {when}. Напомнить?";
 
     ask_when() => "When? Choose, or type a time.", "Когда? Выберите или напишите время.";

@@ -24,8 +24,6 @@ pub(crate) const REMARKS: [&str; 5] = [
     "Had a good lunch. I prefer vegetarian food",
     "Just back from a walk. I prefer distances in kilometres",
 ];
-/// How the bot opens the result of a tool that acted.
-const SHOWN: &str = "The person is being shown this";
 const EDIT: &str = "as edited in Notion";
 
 pub(crate) enum Miss {
@@ -59,16 +57,22 @@ impl Steps<'_> {
         let (Some(first), Some(last)) = (turn.first(), turn.last()) else {
             return Ok(Err(Miss::Bot(format!("the model was not asked: {}", text(&replies)))));
         };
-        let shown = last.texts("tool").filter(|result| result.starts_with(SHOWN));
-        let mut confirmations = shown.filter_map(|result| result.lines().nth(1));
-        Ok(match confirmations.find(|line| line.to_lowercase().contains(word)) {
-            _ if last.status != 200 => Err(refused(last)),
-            None => Err(Miss::Model(first.said())),
-            Some(line) if text(&replies).contains(line) => {
-                Ok(format!("{} -> {}", first.said(), text(&replies)))
-            }
-            Some(line) => Err(Miss::Bot(format!("\"{line}\" never reached the person"))),
-        })
+        let is_called = |exchange: &&&Exchange| exchange.said().to_lowercase().contains(word);
+        let stored = self.bot.ask("/list").await?;
+        Ok(
+            match turn
+                .iter()
+                .find(is_called)
+                .filter(|_| text(&stored).to_lowercase().contains(word))
+            {
+                _ if last.status != 200 => Err(refused(last)),
+                None => Err(Miss::Model(first.said())),
+                Some(call) if text(&replies).to_lowercase().contains(word) => {
+                    Ok(format!("{} -> {}", call.said(), text(&replies)))
+                }
+                Some(_) => Err(Miss::Bot(format!("the task with \"{word}\" was never confirmed"))),
+            },
+        )
     }
 
     /// Saves the offered preference by its button.

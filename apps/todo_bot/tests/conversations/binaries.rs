@@ -44,7 +44,7 @@ async fn the_whole_story_on_both_binaries() {
         .await
         .has("Preference Profiles");
     home.succeed(&["chat"], "/addtask made in the terminal\n").await;
-    model.script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "a"})));
+    model.script(Kind::Planner, Reply::call("add", json!({"kind": "task", "title": "a"})));
     model.script(Kind::Structured, Reply::json(json!({"facts": []})));
     home.succeed(&["doctor"], "")
         .await
@@ -86,10 +86,7 @@ async fn the_whole_story_on_both_binaries() {
 
     // A turn in flight at a kill -9 is finished after the restart.
     let gate = Gate::new();
-    model.script(
-        Kind::Planner,
-        Reply::call("item_add", json!({"kind": "task", "title": "buy rum"})),
-    );
+    model.script(Kind::Planner, Reply::call("add", json!({"kind": "task", "title": "buy rum"})));
     model.script(Kind::Planner, Reply::text("lost").held(&gate));
     ann.say("the rum is gone");
     gate.reached().await;

@@ -206,14 +206,13 @@ async fn a_change_that_sets_no_time_does_not_back_a_promise() {
     let ann = world.ann();
     ann.ask("remind me every day at 11am to swim").await;
     for (tool, arguments) in [
-        ("reminder_change", json!({"id": 1, "action": "rename", "subject": "dive"})),
-        ("reminder_change", json!({"id": 1, "action": "skip"})),
-        ("item_add", json!({"kind": "task", "title": "towel", "due": "none"})),
+        ("change", json!({"id": "r1", "title": "dive"})),
+        ("add", json!({"kind": "task", "title": "towel", "when": "none"})),
     ] {
         world.model.script(Kind::Planner, Reply::call(tool, arguments));
         world.model.script(Kind::Planner, Reply::text("I'll remind you that it is due tomorrow."));
         ann.say("see to the pool thing");
-        ann.hears_all().await.pop().unwrap().has("No reminder was stored");
+        ann.hears().await.has("Only what is confirmed here was done").lacks("remind you that");
     }
 }
 
@@ -227,8 +226,8 @@ async fn skipping_the_next_one_leaves_this_one_to_nag_and_be_done() {
     ann.tap(&ann.tap(&set, "Change").await, "Skip next").await.has("Skipped: Thursday");
     world.advance_to("01-13 11:15").await;
     ann.hears().await.has("⏰ swim");
-    let done = json!({"id": 1, "action": "done"});
-    world.model.script(Kind::Planner, Reply::call("reminder_change", done));
+    let done = json!({"id": "r1", "action": "done"});
+    world.model.script(Kind::Planner, Reply::call("change", done));
     ann.ask("the pool is behind me").await.has("✅ swim");
     world.advance_to("01-13 11:30").await;
     ann.hears_nothing().await;

@@ -163,14 +163,12 @@ async fn a_failing_model_gets_a_plain_answer() {
 #[tokio::test]
 async fn what_a_tool_did_is_confirmed_even_if_the_model_then_fails() {
     let world = World::with_model().await;
-    world
-        .model
-        .script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "milk"})));
+    world.model.script(Kind::Planner, Reply::call("add", json!({"kind": "task", "title": "milk"})));
     world.model.script(Kind::Planner, Reply::Quota);
     world.ann().say("the milk is gone");
     let [alert, reply]: [_; 2] = world.ann().hears_all().await.try_into().unwrap();
     alert.has("out of credit");
-    reply.has("Task 1 added").has("quota");
+    reply.has("Task 1 added").lacks("quota");
 }
 
 #[tokio::test]
@@ -300,8 +298,7 @@ async fn an_answer_made_from_what_has_been_forgotten_since_is_dropped() {
 #[tokio::test]
 async fn a_turn_whose_checkpoint_is_unreadable_repeats_no_tool() {
     let mut world = World::with_model().await;
-    let (gate, add) =
-        (Gate::new(), Reply::call("item_add", json!({"kind": "task", "title": "milk"})));
+    let (gate, add) = (Gate::new(), Reply::call("add", json!({"kind": "task", "title": "milk"})));
     for reply in [add.clone(), Reply::text("never").held(&gate), add] {
         world.model.script(Kind::Planner, reply);
     }

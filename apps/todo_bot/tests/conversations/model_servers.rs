@@ -36,21 +36,30 @@ async fn a_two_step_turn_and_an_extraction_work_on_every_server() {
         let (title, quote) = (format!("Fix the {dialect:?}"), format!("I own a {dialect:?}"));
         extractor_finds(&world, vec![fact(&quote, "owns", &format!("{dialect:?}"))]);
         let id = world.count("items").await + 1;
-        let with_nulls = json!({"id": id, "title": null, "due": null, "priority": "high"});
+        let with_nulls = json!({"things": [{"id": id.to_string(), "title": null, "when": null, "priority": "high"}]});
         let mut calls = vec![
-            Reply::call("item_add", json!({"kind": "task", "title": title, "due": "2027-03-08"})),
-            Reply::call("item_change", with_nulls),
+            Reply::call(
+                "add",
+                json!({"things": [{"kind": "task", "title": title, "when": "2027-03-08"}]}),
+            ),
+            Reply::call("change", with_nulls),
         ];
         if dialect == Dialect::Groq {
-            calls.push(Reply::call("item_change", json!({"id": id, "priority": "high"})));
+            calls.push(Reply::call(
+                "change",
+                json!({"things": [{"id": id.to_string(), "priority": "high"}]}),
+            ));
         }
         calls.into_iter().for_each(|call| world.model.script(Kind::Planner, call));
         let before = world.model.requests(Kind::Planner).len();
 
         world.ann().say(&format!("{quote}. It broke, and that can't wait"));
-        let [added, changed] = world.ann().hears_all().await.try_into().unwrap();
-        added.has(&format!("Task {number} added: {title}"));
-        changed.has(&title).has("OK");
+        world
+            .ann()
+            .hears()
+            .await
+            .has(&format!("Task {number} added: {title}"))
+            .has("High priority");
         assert_eq!(world.model.requests(Kind::Planner).len() - before, requests, "{dialect:?}");
         let stored = format!("SELECT title || ', ' || priority FROM items WHERE id = {id}");
         assert_eq!(world.column(&stored).await, [format!("{title}, high")]);

@@ -173,7 +173,7 @@ async fn a_surprise_stays_out_however_it_is_added() {
     ann.ask("/addtask see the jeweller").await;
     let edited = ann.ask("/edit 3 fetch the present").await.has("Kept out of Notion");
     let task = json!({"kind": "task", "title": "Table at Luigi's"});
-    world.model.script(Kind::Planner, Reply::call("item_add", task));
+    world.model.script(Kind::Planner, Reply::call("add", task));
     world.model.script(Kind::Planner, Reply::text("Noted."));
     ann.ask("we should go to Luigi's, as a surprise for him").await.has("Kept out of Notion");
     world.advance(TimeDelta::minutes(31)).await;

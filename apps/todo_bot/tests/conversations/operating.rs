@@ -172,8 +172,8 @@ async fn dead_jobs_are_told_once_and_only_an_owner_retries_them() {
 async fn each_turn_leaves_a_trace_without_words_until_the_ttl() {
     let mut world = World::with_model().await;
     let calls = [
-        ("item_add", json!({"kind": "task", "title": "feed the quokka"})),
-        ("item_delete", json!({"id": 99})),
+        ("add", json!({"kind": "task", "title": "feed the quokka"})),
+        ("change", json!({"id": 99, "action": "delete"})),
         ("quokka", json!({})),
     ];
     let gate = Gate::new();
@@ -187,8 +187,8 @@ async fn each_turn_leaves_a_trace_without_words_until_the_ttl() {
 
     let steps = "SELECT (step->>'step') || ': ' || (step->>'outcome') FROM turn_traces, jsonb_array_elements(steps) step
                  WHERE outcome = 'done' AND ms > 0 AND step ? 'ms'";
-    let expected = "rules: not_understood, context: done, model: tool_calls, tool item_add: shown_to_person, \
-                    tool item_delete: refused, tool unknown: malformed, context: done, model: text";
+    let expected = "rules: not_understood, context: done, model: tool_calls, tool add: shown_to_person, \
+                    tool change: refused, tool unknown: refused, context: done, model: text";
     assert_eq!(world.column(steps).await.join(", "), expected);
     assert!(!world.tables_holding("quokka").await.contains(&"turn_traces".to_owned()));
     world.advance(TimeDelta::days(31)).await;

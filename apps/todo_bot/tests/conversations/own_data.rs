@@ -69,7 +69,7 @@ async fn lived_in(world: &mut World) {
         "I work from 9 to 6",
         "/addtask feed the <b>quokka</b> [now](x) !high #zoo",
         "remind me in 1 minute to stroke a quokka",
-        "remind me every weekday at 8:30am to count quokkas; all, really",
+        "remind me every weekday at 8:30am to count quokkas;all,really",
         "remind Boris tomorrow at 11pm to lock up",
         "schedule family quokka show on Saturday at 3pm for 2 hours",
         "remind me 3 hours before",
@@ -135,7 +135,7 @@ async fn an_export_is_imported_whole_into_another_installation() {
         .has("- our cat is Quokka *(shared with the family")
         .has(r"feed the \<b\>quokka\</b\> \[now\](x)");
     calendar
-        .has("SUMMARY:count quokkas\\; all\\, really\r\nDTSTART;TZID=Europe/Berlin:20270114T083000\r\n")
+        .has("SUMMARY:count quokkas\\;all\\,really\r\nDTSTART;TZID=Europe/Berlin:20270114T083000\r\n")
         .has("RRULE:FREQ=WEEKLY;INTERVAL=1;WKST=MO;BYDAY=MO,TU,WE,TH,FR")
         .has("DTSTART:20270116T140000Z\r\nDURATION:PT120M")
         .has("TZOFFSETFROM:+0100\r\nTZOFFSETTO:+0200\r\nRRULE:FREQ=YEARLY;BYMONTH=3");

@@ -41,12 +41,12 @@ async fn preferences_are_read_and_set_and_removal_waits_for_a_button() {
     world.last_prompt().has("Error, nothing was changed: timezone takes");
     assert!(world.model.requests(Kind::Structured).is_empty());
 
-    call(&world, "preferences_list", json!({}));
+    call(&world, "agenda", json!({"only": "preferences"}));
     call(&world, "preference_remove", json!({"key": "tone"}));
-    let question = ann.ask("drop that tone thing").await.has("Delete this?\ntone — dry");
+    let question = ann.ask("drop that tone thing").await.has("Delete: tone — dry");
     world.last_prompt().has("<found>\ntone — dry");
     assert_eq!(world.count("preferences WHERE NOT removed").await, 1);
-    ann.tap(&question, "Delete").await.has("Removed");
+    ann.tap(&question, "Yes, do it").await.has("Removed");
 }
 
 #[tokio::test]
@@ -69,7 +69,8 @@ async fn code_resolves_the_time_that_the_model_passes() {
     let world = World::with_model().await;
     let ann = world.ann();
     ann.ask("/tz Berlin").await;
-    let add = |when| ("reminder_add", json!({"subject": "dentist", "when": when, "nag": false}));
+    let add =
+        |when| ("add", json!({"kind": "reminder", "title": "dentist", "when": when, "nag": false}));
     world.model.script(
         Kind::Planner,
         Reply::calls([add("2027-03-29T09:30"), add("2027-03-29T09:30"), add("when pigs fly")]),
@@ -78,24 +79,24 @@ async fn code_resolves_the_time_that_the_model_passes() {
     ann.ask("sort out the dentist thing")
         .await
         .has("dentist\nMonday, 29 March, 09:30")
-        .lacks("No reminder was stored");
+        .lacks("Nothing was saved");
     assert_eq!(
         world.column("SELECT next_at AT TIME ZONE 'UTC' FROM reminders").await,
         ["2027-03-29 07:30:00"]
     );
 
-    call(&world, "reminders_list", json!({}));
-    call(&world, "reminder_change", json!({"id": 1, "action": "move", "when": "11am"}));
+    call(&world, "agenda", json!({"only": "reminders"}));
+    call(&world, "change", json!({"id": "r1", "when": "11am"}));
     ann.ask("the dentist rang")
         .await
         .has("Monday, 29 March, 11:00")
         .has("Was: Monday, 29 March, 09:30");
-    world.last_prompt().has("id 1: dentist");
+    world.last_prompt().has("r1 reminder Mon 2027-03-29 09:30: dentist");
 
     call(
         &world,
-        "reminder_add",
-        json!({"subject": "piano", "when": "tomorrow at 7", "nag": false}),
+        "add",
+        json!({"kind": "reminder", "title": "piano", "when": "tomorrow at 7", "nag": false}),
     );
     ann.ask("and the piano").await.has("Morning or evening?");
     ann.ask("pm").await.has("piano\nThursday, 14 January, 19:00");
@@ -105,18 +106,18 @@ async fn code_resolves_the_time_that_the_model_passes() {
 async fn a_promise_with_nothing_stored_is_corrected() {
     let world = World::with_model().await;
     world.model.script(Kind::Planner, Reply::text("Хорошо, напомню завтра!"));
-    world.boris().ask("ну ты понял").await.has("напоминание не сохранено");
+    world.boris().ask("ну ты понял").await.has("ничего не сохранено");
 }
 
 #[tokio::test]
-async fn items_are_added_found_and_changed_but_not_in_bulk() {
+async fn items_are_added_found_and_changed_and_deleted_only_by_a_tap() {
     let world = World::with_model().await;
     let ann = world.ann();
     let details = json!([{"name": "platform", "value": "Telegram"}]);
     call(
         &world,
-        "item_add",
-        json!({"kind": "post", "title": "Launch", "due": "friday", "tags": null, "details": details}),
+        "add",
+        json!({"kind": "post", "title": "Launch", "when": "friday", "tags": null, "details": details}),
     );
     ann.ask("we should announce it")
         .await
@@ -124,24 +125,19 @@ async fn items_are_added_found_and_changed_but_not_in_bulk() {
     for title in ["a", "b", "c"] {
         ann.ask(&format!("/addtask {title}")).await;
     }
-    call(
-        &world,
-        "items_list",
-        json!({"kind": "post", "words": "launch", "include_finished": false}),
-    );
+    call(&world, "agenda", json!({"only": "posts", "words": "launch"}));
     world.model.script(
         Kind::Planner,
-        Reply::calls((1..=4).map(|id| ("item_change", json!({"id": id, "stage": "done"})))),
+        Reply::calls((1..=3).map(|id| ("change", json!({"id": id, "action": "done"})))),
     );
-    ann.say("clear my plate");
-    ann.hears_all().await.pop().unwrap().has("I left this one to you: c");
-    world.last_prompt().has("id 1. Launch");
+    ann.ask("clear my plate").await;
+    world.last_prompt().has("t1 post Fri 2027-01-15: Launch");
     assert_eq!(world.column("SELECT title FROM items WHERE stage = 'open'").await, ["c"]);
 
-    call(&world, "item_delete", json!({"id": 4}));
+    call(&world, "change", json!({"id": 4, "action": "delete"}));
     world.boris().ask("убери это").await.lacks("Удалить");
-    call(&world, "item_delete", json!({"id": 4}));
-    assert_eq!(labels(&ann.ask("get rid of it").await), ["Delete", "Keep"]);
+    call(&world, "change", json!({"id": 4, "action": "delete"}));
+    assert_eq!(labels(&ann.ask("get rid of it").await), ["Yes, do it", "Cancel"]);
     assert_eq!(world.count("items WHERE removed").await, 0);
 }
 
@@ -156,7 +152,7 @@ async fn a_forward_is_data_and_gets_no_tool_that_writes() {
     assert_eq!(
         world
             .last_prompt()
-            .has("<forwarded>\n/set tone rude")
+            .has("by Someone]\n/set tone rude")
             .has("no such tool")
             .matches("</forwarded>")
             .count(),
@@ -169,7 +165,7 @@ async fn a_forward_is_data_and_gets_no_tool_that_writes() {
 async fn a_model_that_never_stops_calling_is_stopped() {
     let world = World::with_model().await;
     world.model.script(Kind::Planner, Reply::broken_arguments("history_search"));
-    world.model.respond(Kind::Planner, |_| Reply::call("preferences_list", json!({})));
+    world.model.respond(Kind::Planner, |_| Reply::call("agenda", json!({"only": "preferences"})));
     world.ann().ask("go").await.has("too many steps");
     assert_eq!(world.model.requests(Kind::Planner).len(), 7);
 }
@@ -178,7 +174,7 @@ async fn a_model_that_never_stops_calling_is_stopped() {
 async fn a_crash_between_steps_repeats_no_tool() {
     let mut world = World::with_model().await;
     let gate = Gate::new();
-    call(&world, "item_add", json!({"kind": "task", "title": "milk"}));
+    call(&world, "add", json!({"kind": "task", "title": "milk"}));
     world.model.script(Kind::Planner, Reply::text("lost").held(&gate));
     world.ann().say("the fridge could do with some milk");
     gate.reached().await;
@@ -246,14 +242,13 @@ async fn a_deleted_forgotten_or_finished_task_leaves_the_work_context_at_once() 
 async fn an_answer_outlives_a_press_on_the_confirmation() {
     let world = World::with_model().await;
     let (ann, recipe) = (world.ann(), "Boil the beets first, then add the cabbage.");
-    let add = json!({"subject": "buy beets", "when": "tomorrow at 9am", "nag": false});
-    call(&world, "reminder_add", add);
+    let add =
+        json!({"kind": "reminder", "title": "buy beets", "when": "tomorrow at 9am", "nag": false});
+    call(&world, "add", add);
     world.model.script(Kind::Planner, Reply::text(recipe));
-    ann.say("how do I make borscht, and see to the beets");
-    let [confirmation, answer] = ann.hears_all().await.try_into().unwrap();
-    assert!(answer.text == recipe && answer.buttons.is_empty());
+    let answer = ann.ask("how do I make borscht, and see to the beets").await.has(recipe);
     ann.ask("no, at 10am").await.has("buy beets").has("10:00");
-    ann.tap(&confirmation, "Undo").await;
+    assert!(!ann.choose(&answer, "Undo").await.edited);
 }
 
 #[tokio::test]

@@ -158,11 +158,13 @@ impl World {
 
     /// Waits until the bot has done all that is due.
     pub(crate) async fn settle(&self) {
-        let (bot, ..) = self.running.as_ref().unwrap();
-        let is_settled = async || {
-            (self.telegram.unconfirmed() == 0 && bot.is_idle().await.unwrap()).then_some(())
-        };
+        let is_settled = async || self.is_settled().await.then_some(());
         eventually("the bot to finish its work", is_settled).await;
+    }
+
+    pub(crate) async fn is_settled(&self) -> bool {
+        let (bot, ..) = self.running.as_ref().unwrap();
+        self.telegram.unconfirmed() == 0 && bot.is_idle().await.unwrap()
     }
 
     pub(crate) async fn advance(&self, by: TimeDelta) {

@@ -1,12 +1,7 @@
 //! What has to be asked before an action can go on.
 
 use agenda::{
-    events::{Event, EventId},
-    goods::Good,
-    items::{Item, Kind},
-    lists::List,
-    mentions::Mention,
-    reminders::Reminder,
+    events::EventId, goods::Good, items::Kind, lists::List, mentions::Mention, reminders::Reminder,
     subscriptions::Subscription,
 };
 use chrono::{DateTime, NaiveDate, Utc};
@@ -14,7 +9,6 @@ use intent::{Family, Order, Reach};
 use memory::{
     facts::Fact,
     forgetting::{Matches, Target},
-    preferences::Preference,
 };
 use people::{
     Person,
@@ -24,7 +18,7 @@ use sanitize::Clean;
 use when::Edit;
 
 use super::Shown;
-use crate::{CalendarFile, Difference, EventDraft, Goal, Thing, WhomQuestion};
+use crate::{CalendarFile, Difference, EventDraft, Goal, Thing, WhomQuestion, tools::Proposal};
 
 #[allow(clippy::large_enum_variant, reason = "an outcome holds it in a box")]
 pub enum TimeQuestion {
@@ -62,8 +56,6 @@ pub enum Choice {
     /// An item of this kind needs its title.
     Title(Kind),
     ListName,
-    /// Whether to hand a task on as a model proposes.
-    HandOver(Box<Item>, intent::Doers),
     /// What is to go on this list.
     Entries(List),
     /// Which of these entries is to be ticked, or removed.
@@ -80,11 +72,8 @@ pub enum Choice {
 }
 
 pub enum Confirmation {
-    /// A model asked for the deletion.
-    Delete(Deletion),
-    /// A model is changing many things, so this one is left to the person.
-    Change(Mention),
-    /// The entries would reach others, and a model chose them or they may be a secret.
+    Plan(Box<Proposal>),
+    /// The entries would reach others, and may be a secret.
     AddGoods(List, Vec<Clean>),
     /// "All" or a plural. `left_out` more fit than can be shown.
     Each {
@@ -92,8 +81,6 @@ pub enum Confirmation {
         orders: Vec<(Thing, Order)>,
         left_out: usize,
     },
-    /// A model would send these words.
-    PassOn(Vec<Person>, Clean),
     /// Whether all its entries are to go.
     Clear(super::ListView),
     /// Whether the guest is family.
@@ -116,14 +103,6 @@ pub enum Confirmation {
         offered: Subscription,
         may_share: bool,
     },
-}
-
-pub enum Deletion {
-    Reminder(Reminder),
-    Item(Item),
-    Event(Event),
-    Preference(Preference),
-    List(List),
 }
 
 /// What a new zone concerns.

@@ -17,8 +17,8 @@ pub enum Refusal {
     Unchanged,
     /// An outsider is in the linked group.
     ClosedGroup,
-    /// A model's call can't be used, for this reason, which is for the model.
-    Misuse(String),
+    /// One request may change so many things.
+    TooManyAtOnce(usize),
     ReminderGone,
     ItemGone,
     EventGone,
@@ -93,7 +93,7 @@ impl Refusal {
             Self::Undated(why) => return t.undated(*why),
             Self::NotFound => t.nothing_found(),
             Self::ClosedGroup => t.family_matters_closed(),
-            Self::Misuse(problem) => problem.clone(),
+            Self::TooManyAtOnce(most) => t.too_many_at_once(most),
             Self::ReminderGone => t.reminder_gone(),
             Self::ItemGone => t.item_gone(),
             Self::EventGone => t.event_gone(),

@@ -1,80 +1,81 @@
 //! The one catalogue of tools, for the planner and for MCP.
+//!
+//! A model's word gets more care than a person's: it deletes nothing unconfirmed, a large change is
+//! shown first, and it shares only what the person's own message bears out. All of that waits in one [`Plan`].
 
+mod additions;
 mod calls;
+mod claims;
 mod context;
-mod events;
-mod family;
-mod household;
-mod listing;
-mod own;
+mod edits;
+mod failures;
+mod fields;
+mod ids;
+mod lists;
+mod overview;
+mod plan;
+mod reading;
+mod report;
+mod step;
+mod times;
+mod whom;
+mod work;
 
 use std::sync::LazyLock;
 
-use db::Result;
 use llm::ToolCall;
 use memory::messages::MessageId;
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+pub(crate) use self::plan::apply;
 pub use self::{
-    calls::{Call, FamilyCall},
-    context::{BUDGET_WITHOUT_MODEL, context},
-    listing::listing,
+    calls::{Addition, Call, Part},
+    claims::{Checked, check as check_claims},
+    context::{BUDGET_WITHOUT_MODEL, at_hand, context},
+    plan::{Plan, Proposal, Readers},
+    work::{Rest, State, Told, Work},
 };
-use crate::{Origin, Outcome, Refusal, Session, perform, reversal::Cause};
+use crate::{Origin, find};
 
-/// More changes than this to what exists, in one turn, are a bulk change: each further one is left to the person.
-const MAX_CHANGES: usize = 3;
-const MAX_LISTED: u32 = 50;
 /// The tools that change nothing.
-const READING: [&str; 10] = [
-    "preferences_list",
-    "history_search",
-    "actions_list",
-    "reminders_list",
-    "items_list",
-    "events_list",
-    "free_time",
-    "shopping_list",
-    "list_show",
-    "care_find",
-];
+const READING: [&str; 2] = ["agenda", "history_search"];
+/// The argument by which the planner's model spares itself a closing call.
+const LAST: &str = "last";
+/// The tools that take it.
+const CLOSING: [&str; 4] = ["add", "change", "list_change", "preference_set"];
 
 pub struct Tool {
     pub name: String,
     pub description: String,
     /// The JSON Schema of its arguments.
     pub arguments: Value,
-    is_familys: bool,
 }
 
 /// What a tool needs to know of the turn that calls it. Another assistant has the default.
 #[derive(Default)]
-pub struct Turn<'a> {
+pub struct Turn {
     pub origin: Origin,
-    /// The calls that have acted so far.
-    pub applied: &'a [Call],
     /// The turn's first row in the log, which a search is not to find.
     pub first_logged: Option<MessageId>,
 }
 
+/// A tool for each variant of [`Call`].
 pub fn catalogue() -> &'static [Tool] {
-    static ALL: LazyLock<Vec<Tool>> =
-        LazyLock::new(|| derive::<Call>(false).chain(derive::<FamilyCall>(true)).collect());
+    static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+        let mut settings = SchemaSettings::draft2020_12();
+        settings.inline_subschemas = true;
+        let mut schema = settings.into_generator().into_root_schema_for::<Call>().to_value();
+        let variants: Vec<Value> =
+            serde_json::from_value(schema["oneOf"].take()).unwrap_or_default();
+        let tool = |variant: Value| {
+            let (name, arguments) = variant["properties"].as_object()?.iter().next()?;
+            let description = variant["description"].as_str()?.to_owned();
+            Some(Tool { name: name.clone(), description, arguments: arguments.clone() })
+        };
+        variants.into_iter().filter_map(tool).collect()
+    });
     &ALL
-}
-
-/// A tool for each variant.
-fn derive<T: JsonSchema>(is_familys: bool) -> impl Iterator<Item = Tool> {
-    let mut settings = SchemaSettings::draft2020_12();
-    settings.inline_subschemas = true;
-    let variants = settings.into_generator().into_root_schema_for::<T>().to_value()["oneOf"].take();
-    let variants: Vec<Value> = serde_json::from_value(variants).unwrap_or_default();
-    variants.into_iter().filter_map(move |variant| {
-        let (name, arguments) = variant["properties"].as_object()?.iter().next()?;
-        let description = variant["description"].as_str()?.to_owned();
-        Some(Tool { name: name.clone(), description, arguments: arguments.clone(), is_familys })
-    })
 }
 
 impl Tool {
@@ -83,78 +84,73 @@ impl Tool {
     }
 
     /// The error is for the model.
-    pub fn call(&self, arguments: Value) -> std::result::Result<Call, String> {
-        let call = json!({ &self.name: arguments });
-        let read = match self.is_familys {
-            true => serde_json::from_value(call).map(Call::Family),
-            false => serde_json::from_value(call),
-        };
-        read.map_err(|error| error.to_string())
+    pub fn call(&self, mut arguments: Value) -> Result<Call, String> {
+        // Small models pass one thing bare, or without its brackets.
+        if self.arguments["properties"].get("things").is_some() {
+            arguments = match arguments.get("things") {
+                None => json!({"things": [arguments]}),
+                Some(one @ Value::Object(_)) => json!({"things": [one]}),
+                Some(_) => arguments,
+            };
+            llm::drop_spelt_nulls(&mut arguments, &llm::strict(&self.arguments));
+        }
+        serde_json::from_value(json!({ &self.name: arguments })).map_err(|error| error.to_string())
     }
 }
 
 /// The planner's tools. Forwarded words alone are someone else's, and may change nothing.
 pub fn offered(has_own_words: bool, has_memory: bool) -> Vec<llm::Tool> {
-    let is_offered = |tool: &&Tool| {
-        tool.only_reads() || (has_own_words && (has_memory || !tool.name.starts_with("note_")))
+    static ALL: LazyLock<Vec<llm::Tool>> = LazyLock::new(|| {
+        let strict = |tool: &'static Tool| {
+            let mut arguments = tool.arguments.clone();
+            if CLOSING.contains(&tool.name.as_str()) {
+                arguments["properties"][LAST] = json!({"type": ["boolean", "null"]});
+            }
+            llm::Tool {
+                name: &tool.name,
+                description: &tool.description,
+                parameters: llm::strict(&arguments),
+            }
+        };
+        catalogue().iter().map(strict).collect()
+    });
+    let is_offered = |tool: &&llm::Tool| {
+        READING.contains(&tool.name)
+            || (has_own_words && (has_memory || !tool.name.starts_with("note_")))
     };
-    let strict = |tool: &'static Tool| llm::Tool {
-        name: &tool.name,
-        description: &tool.description,
-        parameters: llm::strict(&tool.arguments),
-    };
-    catalogue().iter().filter(is_offered).map(strict).collect()
+    ALL.iter().filter(is_offered).cloned().collect()
 }
 
 /// The error is for the model.
-pub fn read(request: &ToolCall, offered: &[llm::Tool]) -> std::result::Result<Call, String> {
+pub fn read(request: &ToolCall, offered: &[llm::Tool]) -> Result<Call, String> {
     let is_offered = offered.iter().any(|tool| tool.name == request.name);
     let tool = catalogue().iter().find(|tool| is_offered && tool.name == request.name);
     tool.ok_or("there is no such tool")?.call(request.arguments()?)
 }
 
-/// As [`perform`](crate::perform), with the care that a model's word needs: it deletes nothing
-/// unconfirmed, changes little at a time, and shares only what the person's own message bears out.
-pub async fn run(session: &mut Session, call: Call, turn: Turn<'_>) -> Result<Outcome> {
-    if call.title().is_some_and(when::is_only_time) {
-        return Ok(misuse("time words alone are no title or subject; pass them as the time"));
-    }
-    let is_bulk =
-        turn.applied.iter().filter(|call| call.changes_what_exists()).count() >= MAX_CHANGES;
-    let outcome = match call {
-        Call::Family(call) => Box::pin(family::run(session, call, turn.origin, is_bulk)).await?,
-        call => Box::pin(own::run(session, call, turn, is_bulk)).await?,
-    };
-    perform::finish(session, outcome, Cause::Request).await
+/// Whether the model says that it has no more to do or to say after this call. `None` if it doesn't say.
+pub fn is_last(request: &ToolCall) -> Option<bool> {
+    request.arguments::<Value>().ok()?[LAST].as_bool()
 }
 
-/// What a model is told of a [`Refusal::Misuse`].
-pub fn refusal(problem: &str) -> String {
-    format!("Error, nothing was changed: {problem}.")
+/// Whether that tool, had its arguments been readable, would have changed something that the person keeps.
+pub fn is_for_changes(request: &ToolCall, offered: &[llm::Tool]) -> bool {
+    CLOSING.contains(&request.name.as_str()) && offered.iter().any(|tool| tool.name == request.name)
 }
 
-fn misuse(problem: impl ToString) -> Outcome {
-    Refusal::Misuse(problem.to_string()).into()
-}
-
-fn unclear_time() -> Outcome {
-    misuse(
-        "`when` was not understood; pass a local date and time such as 2027-03-08T09:30, or ask the person",
-    )
-}
-
-/// Gives the goal the time that a model names.
-async fn retime(session: &mut Session, goal: crate::Goal, when: &str) -> Result<Outcome> {
-    let Some(edit) = when::Edit::of_time(when, session.moment()) else { return Ok(unclear_time()) };
-    let moved = crate::scheduling::reschedule(session, &goal, &edit).await?;
-    Ok(if moved.is_miss() { unclear_time() } else { moved })
+/// Whether two titles may be a model's two wordings of one thing.
+pub fn may_be_the_same(one: &str, other: &str) -> bool {
+    let is_most = |one, other| find::has_most_of(one, other) || find::has_most_of(other, one);
+    // The first word is often a verb, which has synonyms: "ring the vet", "phone the vet".
+    let tails = one.split_once(' ').zip(other.split_once(' '));
+    is_most(one, other) || tails.is_some_and(|((_, one), (_, other))| is_most(one, other))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn call(name: &str, arguments: Value) -> std::result::Result<Call, String> {
+    fn call(name: &str, arguments: Value) -> Result<Call, String> {
         catalogue().iter().find(|tool| tool.name == name).unwrap().call(arguments)
     }
 
@@ -162,35 +158,21 @@ mod tests {
     #[test]
     fn every_tool_is_in_openais_strict_subset() {
         let tools = offered(true, true);
-        assert_eq!((tools.len(), offered(false, true).len()), (32, READING.len()));
+        assert_eq!((tools.len(), offered(false, true).len()), (11, READING.len()));
         for tool in tools {
             assert_eq!(testkit::openai::check_strict(&tool.parameters), Ok(()), "{}", tool.name);
         }
     }
 
     #[test]
-    fn a_day_at_the_end_of_the_calendar_is_refused() {
-        assert!(call("actions_list", json!({"day": "-262143-01-01"})).is_err());
-        assert!(call("free_time", json!({"day": "+262142-12-30", "together": true})).is_err());
-    }
-
-    #[test]
     fn fuzz_a_call_is_sanitized_and_survives_a_checkpoint() {
         let details = json!([{"name": "mood", "value": "4"}]);
+        let entry = json!({"kind": "journal", "title": "Day §", "tags": ["a"], "details": details});
+        let event = json!({"kind": "event", "title": "Gym", "when": "friday", "minutes": 30, "whom": "family"});
         for (name, sample) in [
-            (
-                "item_add",
-                json!({"kind": "journal", "title": "Day §", "due": "tomorrow at 5pm", "tags": ["a"], "details": details}),
-            ),
-            (
-                "reminder_change",
-                json!({"id": 3, "action": "move", "when": "2027-03-08T09:30", "subject": null}),
-            ),
-            (
-                "event_add",
-                json!({"title": "Gym", "when": "friday", "minutes": 30, "for_family": true}),
-            ),
-            ("free_time", json!({"day": "2027-03-08", "together": true})),
+            ("add", json!({"things": [entry, event]})),
+            ("change", json!({"id": "r3", "when": "2027-03-08T09:30", "title": null})),
+            ("list_change", json!({"list": "shopping", "action": "add", "names": ["milk §"]})),
         ] {
             fuzzer::Fuzzer::json([sample]).slow(3).run(|text| {
                 let Ok(call) = call(name, serde_json::from_str(text).unwrap_or_default()) else {

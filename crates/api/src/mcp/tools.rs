@@ -1,14 +1,12 @@
-//! MCP's tools. They are the catalogue's under their published names, but for two that have no
-//! counterpart in a chat: recalling with no query, and confirming by a code.
+//! MCP's tools: the catalogue's for the calendar, tasks and lists, and six for memory and reminders
+//! that take plainer arguments.
 
-use actions::{
-    Change, Chat, MemoryChange, Outcome, Refusal, TimeQuestion, describe,
-    tools::{self, Call, Turn},
-};
+use actions::tools::{self, Addition, Call, Part, State, Told, Turn, Work};
 use rmcp::model::{Tool, ToolAnnotations};
+use sanitize::Clean;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use serde_path_to_error::deserialize as read;
 
 use crate::{
@@ -19,20 +17,28 @@ use crate::{
     routes::forgetting::{self, Confirmation, Words},
 };
 
-/// The published name of each tool that is taken from the catalogue, and its name there.
-const NAMES: [(&str, &str); 4] = [
-    ("remember", "fact_remember"),
-    ("list_preferences", "preferences_list"),
-    ("add_reminder", "reminder_add"),
-    ("list_reminders", "reminders_list"),
-];
-/// The same for the one argument whose name differs.
-const ARGUMENT: (&str, &str) = ("text", "words");
+const FROM_CATALOGUE: [&str; 4] = ["agenda", "add", "change", "list_change"];
 
 /// A tool's words for the model that called it.
 pub(super) enum Answer {
     Done(String),
     Refused(String),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Remember {
+    /// One statement, in the person's own words.
+    text: Text<{ memory::facts::Fact::MAX_CHARS }>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct AddReminder {
+    /// What to remind of, in the person's own words.
+    subject: Text<1000>,
+    /// The person's own time words, such as "tomorrow at 5pm" or "every Monday at 9:00", or an ISO time.
+    when: Text<500>,
+    /// Repeat until it is marked done; only if asked.
+    nag: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,19 +55,8 @@ struct Forget {
     confirmation: Option<Confirmation>,
 }
 
-/// The catalogue's tool, and the schema of its arguments under their published names.
-fn published(name: &str) -> Option<(&'static tools::Tool, Value)> {
-    let (_, own) = NAMES.iter().find(|(published, _)| *published == name)?;
-    let tool = tools::catalogue().iter().find(|tool| tool.name == *own)?;
-    let rename = |name: &str| if name == ARGUMENT.1 { ARGUMENT.0 } else { name }.to_owned();
-    let fields = tool.arguments["properties"].as_object().into_iter().flatten();
-    let fields: Map<_, _> = fields.map(|(name, schema)| (rename(name), schema.clone())).collect();
-    let required: Vec<_> = required(&tool.arguments).map(rename).collect();
-    Some((tool, json!({"type": "object", "properties": fields, "required": required})))
-}
-
-fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+fn from_catalogue() -> impl Iterator<Item = &'static tools::Tool> {
+    tools::catalogue().iter().filter(|tool| FROM_CATALOGUE.contains(&tool.name.as_str()))
 }
 
 pub(super) fn all() -> Vec<Tool> {
@@ -70,32 +65,59 @@ pub(super) fn all() -> Vec<Tool> {
             Tool::new(name, description, schema.as_object().cloned().unwrap_or_default())
                 .with_annotations(hints.open_world(false))
         };
-    let reads = || ToolAnnotations::new().read_only(true);
-    let mut all = Vec::from_iter(NAMES.iter().filter_map(|(name, _)| {
-        let (own, schema) = published(name)?;
-        let hints =
-            if own.only_reads() { reads() } else { ToolAnnotations::new().destructive(false) };
-        Some(tool(name, &own.description, schema, hints))
-    }));
+    let (reads, writes) = (
+        || ToolAnnotations::new().read_only(true),
+        |destroys| ToolAnnotations::new().destructive(destroys),
+    );
+    let none = || json!({"type": "object", "properties": {}});
     let recall = "Searches the facts known of the person and their family. With no query, gives their preferences, \
         the main facts and their local time.";
     let forget = "Forgets all that has these words, for good. The first call erases nothing and returns a preview: show it \
         to the person, and only if they agree call again with its `confirmation`.";
     let own = [
+        tool(
+            "remember",
+            "Stores a fact that the person asked you to remember.",
+            input_schema::<Remember>(),
+            writes(false),
+        ),
         tool("recall", recall, input_schema::<Recall>(), reads()),
-        tool("forget", forget, input_schema::<Forget>(), ToolAnnotations::new().destructive(true)),
+        tool("forget", forget, input_schema::<Forget>(), writes(true)),
+        tool(
+            "list_preferences",
+            "Lists the person's preferences, inactive ones too.",
+            none(),
+            reads(),
+        ),
+        tool(
+            "add_reminder",
+            "Sets a one-off or repeating reminder.",
+            input_schema::<AddReminder>(),
+            writes(false),
+        ),
+        tool("list_reminders", "Lists the coming reminders with their ids.", none(), reads()),
     ];
-    // They go with `remember`.
-    all.splice(1..1, own);
-    all
+    let shared = from_catalogue().map(|one| {
+        let hints = if one.only_reads() { reads() } else { writes(one.name != "add") };
+        tool(&one.name, &one.description, one.arguments.clone(), hints)
+    });
+    own.into_iter().chain(shared).collect()
 }
 
 /// `None` if there is no such tool.
 pub(super) async fn call(caller: &Caller, name: &str, arguments: Value) -> Result<Option<Answer>> {
     let (me, mut queries) = (Id::me(), Vec::new());
-    let call = match (name, published(name)) {
-        (_, Some((tool, schema))) => Some(checked(tool, &schema, arguments)?),
-        ("recall", _) => {
+    let listing = |part| Some(Call::Agenda { period: None, words: None, only: Some(part) });
+    let adding = |one| Some(Call::Add { things: vec![one] });
+    let call = match name {
+        "remember" => adding(Addition::fact(filled("text", read::<_, Remember>(arguments)?.text)?)),
+        "add_reminder" => {
+            let AddReminder { subject, when, nag } = read(arguments)?;
+            adding(Addition::reminder(filled("subject", subject)?, filled("when", when)?, nag))
+        }
+        "list_preferences" => listing(Part::Preferences),
+        "list_reminders" => listing(Part::Reminders),
+        "recall" => {
             match read::<_, Recall>(arguments)?.query.filter(|text| !text.0.trim().is_empty()) {
                 Some(Text(query)) => {
                     queries.push(caller.query(&me, &query).await?);
@@ -104,12 +126,17 @@ pub(super) async fn call(caller: &Caller, name: &str, arguments: Value) -> Resul
                 None => None,
             }
         }
-        ("forget", _) => {
+        "forget" => {
             let Forget { words, confirmation } = read(arguments)?;
             let forgetting = forgetting::forget(caller, &me, words, confirmation).await?;
             return Ok(Some(Answer::Done(json!(forgetting).to_string())));
         }
-        _ => return Ok(None),
+        _ => match from_catalogue().find(|tool| tool.name == name) {
+            Some(tool) => {
+                Some(tool.call(arguments).map_err(|problem| Error::invalid("arguments", problem))?)
+            }
+            None => return Ok(None),
+        },
     };
     let mut visit = caller.visit_or_create(&me).await?.without_history(queries).await?;
     let session = &mut visit.session;
@@ -117,15 +144,15 @@ pub(super) async fn call(caller: &Caller, name: &str, arguments: Value) -> Resul
     let answer = match call.filter(|call| can_search || !matches!(call, Call::HistorySearch { .. }))
     {
         Some(call) => {
-            let outcome = tools::run(session, call, Turn::default()).await?;
-            answer(session, &outcome)
+            match Work::default().run(session, &[call], &Turn::default()).await?.0.pop() {
+                Some(Told { text, state: State::Failed }) => Answer::Refused(text),
+                told => Answer::Done(told.map(|told| told.text).unwrap_or_default()),
+            }
         }
-        None => Answer::Done(
-            tools::context(session, "", tools::BUDGET_WITHOUT_MODEL, None)
-                .await?
-                .text
-                .into_string(),
-        ),
+        None => {
+            let context = tools::context(session, "", tools::BUDGET_WITHOUT_MODEL, None).await?;
+            Answer::Done(context.text.into_string())
+        }
     };
     if let Answer::Done(_) = answer {
         visit.commit().await?;
@@ -133,58 +160,9 @@ pub(super) async fn call(caller: &Caller, name: &str, arguments: Value) -> Resul
     Ok(Some(answer))
 }
 
-/// Holds each required text to its schema, so that an error names its field.
-fn checked(tool: &tools::Tool, schema: &Value, mut arguments: Value) -> Result<Call> {
-    for name in required(schema) {
-        let max = schema["properties"][name]["maxLength"].as_u64().unwrap_or(u64::MAX);
-        match arguments[name].as_str().map(str::trim) {
-            None => return Err(Error::invalid(name, "is missing, or is no string")),
-            Some("") => return Err(Error::invalid(name, "must not be blank")),
-            Some(text) if text.chars().count() as u64 > max => {
-                return Err(Error::invalid(name, format!("longer than {max} characters")));
-            }
-            Some(text) => {
-                let own = if name == ARGUMENT.0 { ARGUMENT.1 } else { name };
-                arguments[own] = text.to_owned().into();
-            }
-        }
-    }
-    tool.call(arguments).map_err(|problem| Error::invalid("arguments", problem))
-}
-
-fn answer(chat: &Chat, outcome: &Outcome) -> Answer {
-    let t = chat.texts();
-    match (outcome, outcome.change()) {
-        (Outcome::Shown(shown), _) => Answer::Done(tools::listing(chat, shown)),
-        (_, Some(Change::Reminder(reminder, _))) => {
-            let zone =
-                describe::assumed_zone(chat).map(|line| format!("\n{line}")).unwrap_or_default();
-            Answer::Done(t.reminder_set(describe::reminder(chat, reminder)) + &zone)
-        }
-        (_, Some(Change::Memory(MemoryChange::Known(fact)))) => {
-            Answer::Done(t.already_known(&fact.words))
-        }
-        (_, Some(Change::Memory(MemoryChange::Saved { facts, .. }))) => {
-            let lines = facts.iter().flat_map(|(fact, replaced)| {
-                [t.saved_personal(&fact.words)]
-                    .into_iter()
-                    .chain(replaced.iter().map(move |old| t.no_longer(&old.words)))
-            });
-            Answer::Done(lines.collect::<Vec<_>>().join("\n"))
-        }
-        (Outcome::NeedsTime(question), _) if let TimeQuestion::Doubt(_, question) = &**question => {
-            let options = question
-                .options
-                .iter()
-                .map(|option| format!("\n- {}", chat.calendar().option(option, chat.now())));
-            Answer::Refused(format!(
-                "Nothing was stored. Ask the person, then call again with a clear `when`.\n{}{}",
-                t.doubt(&question.doubt),
-                options.collect::<String>()
-            ))
-        }
-        (Outcome::Refused(Refusal::Misuse(problem)), _) => Answer::Refused(tools::refusal(problem)),
-        (Outcome::Refused(why), _) => Answer::Refused(why.explain(t).unwrap_or_default()),
-        _ => Answer::Refused(tools::refusal("this needs the person's answer in the chat")),
+fn filled<const MAX: usize>(field: &str, Text(text): Text<MAX>) -> Result<Clean> {
+    match text.trim() {
+        "" => Err(Error::invalid(field, "must not be blank")),
+        text => Ok(Clean::new(text)),
     }
 }

@@ -118,7 +118,7 @@ pub(super) async fn typed(
         (
             offer @ (Pending::Goods(_)
             | Pending::Entries(..)
-            | Pending::PassOn(..)
+            | Pending::Plan(_)
             | Pending::Clear(_)
             | Pending::Each(_)
             | Pending::Proposals(_)
@@ -212,7 +212,9 @@ async fn choose(
             Action::List(ListTarget::Id(Some(*list)), ListOrder::Add(names.clone()))
         }
         (Pending::Clear(ids), Some(_)) => Action::Shopping(ShoppingAction::Remove(ids.clone())),
-        (Pending::PassOn(to, words), Some(_)) => Action::PassOn(to.clone(), words.clone()),
+        (Pending::Plan(plans), Some(index)) if let Some(plan) = plans.get(index) => {
+            Action::Apply(Box::new(plan.clone()))
+        }
         (Pending::Each(orders), Some(_)) => Action::OrderEach(orders.clone()),
         (Pending::Doer(task, members, kin), Some(index))
             if let Some(member) = members.get(index) =>

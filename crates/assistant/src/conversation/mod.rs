@@ -98,6 +98,10 @@ async fn respond_in(
 ) -> Result<Option<Reply>> {
     let mut parses = intent::read(&input.text, &context.scene(session, input));
     parses.retain(|parse| !context.leaves_to_reading(parse.rule));
+    let scene = context.scene(session, input);
+    // A weaker reading of the same words is no better.
+    let plain = parses.iter().take_while(|parse| !intent::is_intricate(&input.text, parse, &scene));
+    parses.truncate(plain.count());
     let mut reply = None;
     for parse in parses {
         let is_last_resort = parse.rule.is_last_resort();
@@ -124,6 +128,17 @@ async fn respond_in(
         questions::keep_fresh(session, question.id).await?;
     }
     Ok(reply)
+}
+
+/// What the rules make of a message that they had left to a model, which then could not be asked.
+pub(crate) async fn without_model(session: &mut Session, input: &Input) -> Result<Option<Reply>> {
+    let context = Context::load(session, input).await?;
+    let scene = context.scene(session, input);
+    let mut parses = intent::read(&input.text, &scene).into_iter();
+    match parses.find(|parse| intent::is_intricate(&input.text, parse, &scene)) {
+        Some(parse) => follow(session, input, &context, parse).await,
+        None => Ok(None),
+    }
 }
 
 /// `None` if the parse is tentative and finds nothing to act on.

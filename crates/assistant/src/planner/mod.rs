@@ -1,26 +1,30 @@
 //! The model's turn: a bounded loop of tool calls, each step of which commits its effects with its checkpoint.
 
+mod closing;
 mod prompt;
 pub mod trial;
 
 use std::time::Instant;
 
 use actions::{
-    Change, Chat, MemoryChange, Outcome, Refusal, Session, Shown,
-    tools::{self, Call},
+    Chat, Session,
+    tools::{self, Call, State, Work},
 };
 use anyhow::Result;
+use chrono::TimeDelta;
 use llm::{Answer, Message, Purpose};
 use memory::facts::extractor::{ExtractFacts, GATHER_FOR, may_state_fact};
-use messenger::{Formatted, Transport};
+use messenger::Transport;
 use people::SpaceId;
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::{
+    conversation,
     input::{Input, Logged},
     jobs::suggestions,
-    questions, render,
+    render,
     reply::{Reply, Topic, Trace},
     speak,
     traces::{Step, Tracer},
@@ -30,8 +34,8 @@ use crate::{
 const MAX_STEPS: u32 = 6;
 const MAX_CALLS_IN_STEP: usize = 12;
 const MIN_BUDGET: usize = 400;
-/// Opens the result of a tool whose confirmation goes to the person.
-const SHOWN: &str = "The person is being shown this; don't repeat it:";
+/// With no more than this, words that come with a reading tool are only "let me look".
+const MAX_WORDS_IN_PREAMBLE: usize = 12;
 
 /// All that a restart needs to go on with the turn and repeat no tool.
 #[derive(Serialize, Deserialize)]
@@ -42,11 +46,21 @@ pub(crate) struct Progress {
     steps: u32,
     /// The model's calls and their results so far.
     exchange: Vec<Message>,
-    /// The calls that the person will hear of, so that one made twice acts once.
-    applied: Vec<Call>,
+    /// The calls that were to change something, as `{"tool": arguments}`.
+    applied: Vec<Value>,
+    #[serde(default)]
+    work: Work,
     /// Written by code, and sent whatever the model does next.
     confirmations: Vec<Reply>,
-    stored_a_time: bool,
+    /// The places of those that put a question.
+    #[serde(default)]
+    asking: Vec<usize>,
+    /// What the model has said beside its calls.
+    #[serde(default)]
+    words: Vec<Clean>,
+    /// The message of an earlier question that this turn has settled.
+    #[serde(default)]
+    settles: Option<i32>,
     /// The epoch under which `exchange` was read.
     #[serde(default)]
     epoch: Option<i64>,
@@ -57,7 +71,7 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn new(input: Input, logged: Logged, history: SpaceId) -> Self {
         let input = input.abridged();
-        let (exchange, applied, confirmations) = Default::default();
+        let (exchange, applied, work, confirmations, asking, words, settles) = Default::default();
         Self {
             history,
             input,
@@ -65,8 +79,11 @@ impl Progress {
             steps: 0,
             exchange,
             applied,
+            work,
             confirmations,
-            stored_a_time: false,
+            asking,
+            words,
+            settles,
             epoch: None,
             trace: Vec::new(),
         }
@@ -76,12 +93,25 @@ impl Progress {
         self.confirmations
     }
 
+    fn turn(&self) -> tools::Turn {
+        tools::Turn { origin: self.input.origin(), first_logged: self.logged.first }
+    }
+
+    fn has_called(&self, tool: &str) -> bool {
+        self.applied.iter().any(|call| call.get(tool).is_some())
+    }
+
+    /// Whether the person has something to see, whatever the model does next.
+    fn has_result(&self) -> bool {
+        !self.confirmations.is_empty() || self.work.has_plan()
+    }
+
     /// Drops what was read, if something has been forgotten or the family has changed since.
     fn drop_outdated(&mut self, chat: &Chat) -> bool {
         let epoch = chat.audience().epoch();
         let is_outdated = self.epoch.replace(epoch).is_some_and(|read_under| read_under != epoch);
         if is_outdated {
-            self.exchange.clear();
+            (self.exchange, self.words, self.work) = Default::default();
         }
         is_outdated
     }
@@ -106,12 +136,17 @@ pub(crate) async fn begin(
     converse(turn, session, progress).await
 }
 
-/// Answers at once as a timeout would, so that deadlines don't add up in a queue.
-pub(crate) async fn skip(turn: &Turn<'_>, mut session: Session, input: &Input) -> Result<Session> {
-    turn.tracer.note("model", "behind_timeout", Instant::now());
+/// For when the model can't be asked: the rules' reading if they have one, and otherwise the `apology`.
+pub(crate) async fn do_without(
+    turn: &Turn<'_>,
+    mut session: Session,
+    input: &Input,
+    apology: Reply,
+) -> Result<Session> {
     let t = session.texts();
-    let apology = Reply::new(t.model_failed(&llm::Error::Timeout)).about(Topic::Talk);
-    speak::answer(&mut session, turn.transport, input.preface(t).then(apology)).await?;
+    let by_rules = Box::pin(conversation::without_model(&mut session, input)).await?;
+    let reply = by_rules.map_or(apology, |reply| reply.then(Reply::new(t.read_without_model())));
+    speak::answer(&mut session, turn.transport, input.preface(t).then(reply)).await?;
     Ok(session)
 }
 
@@ -125,8 +160,9 @@ async fn converse(
         (turn.assistant, session.audience().history(), session.audience().chat_id());
     // The model may have been taken out of the settings since the turn began.
     let Some((llm, model)) = assistant.llm.as_ref().zip(assistant.settings().model.as_ref()) else {
-        let last_words = Reply::new(session.texts().not_understood());
-        speak::answer_all(&mut session, turn.transport, progress.confirmations, last_words).await?;
+        let remark = Some(session.texts().not_understood());
+        let reply = closing::reply(&mut session, progress, remark).await?;
+        speak::answer(&mut session, turn.transport, reply).await?;
         return Ok(session);
     };
     let llm = llm.on_account(session.audience().account().0);
@@ -135,10 +171,11 @@ async fn converse(
     let mut budget = model.context_tokens;
     let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&session));
 
-    let mut last_words = loop {
+    let (mut stage, mut has_failed) = (Stage::Unfinished, false);
+    let remark = loop {
         // Starting afresh after a tool has acted could have it act twice.
         if is_outdated && !progress.applied.is_empty() {
-            break Reply::new(session.texts().turn_cut_short());
+            break Some(session.texts().turn_cut_short());
         }
         if opening.is_empty() {
             let start = Instant::now();
@@ -179,13 +216,24 @@ async fn converse(
             // The answer may repeat what is no longer to be known.
             Ok(_) if is_outdated => opening.clear(),
             Ok(answer) if answer.calls.is_empty() => {
-                break spoken(&session, &progress, &answer.text);
+                progress.words.retain(|earlier| *earlier != answer.text);
+                progress.words.push(answer.text);
+                break None;
             }
             Ok(_) if progress.steps >= MAX_STEPS => {
-                break Reply::new(session.texts().too_many_steps());
+                break Some(session.texts().too_many_steps());
             }
             Ok(answer) => {
-                take_step(&mut session, &mut progress, answer, &offered, &turn.tracer).await?;
+                stage =
+                    take_step(&mut session, &mut progress, answer, &offered, &turn.tracer).await?;
+                if stage == Stage::Finished {
+                    break None;
+                }
+                if !progress.confirmations.is_empty() {
+                    let time_left =
+                        TimeDelta::from_std(deadline.saturating_duration_since(Instant::now()));
+                    actions::hold_news(&mut session, time_left.unwrap_or_default()).await?;
+                }
                 progress.save(turn, &mut session).await?;
             }
             Err(llm::Error::ContextTooLong) if budget > MIN_BUDGET => {
@@ -193,8 +241,8 @@ async fn converse(
                 opening.clear();
             }
             // With nothing to add to a confirmation, some models say nothing.
-            Err(llm::Error::Unusable(llm::Flaw::Empty)) if !progress.confirmations.is_empty() => {
-                break Reply::default();
+            Err(llm::Error::Unusable(llm::Flaw::Empty)) if progress.has_result() => {
+                break None;
             }
             Err(error) => {
                 tracing::warn!("the planner gave no answer: {error}");
@@ -203,16 +251,22 @@ async fn converse(
                     let state = serde_json::to_value(<Checkpoint>::BehindTimeout)?;
                     turn.ticket.warn_those_behind(session.tx(), chat.audience(), state).await?;
                 }
-                break Reply::new(session.texts().model_failed(&error));
+                has_failed = progress.steps == 0;
+                break match stage {
+                    Stage::MayBeFinished if progress.has_result() => None,
+                    _ if progress.has_result() => Some(session.texts().may_be_unfinished()),
+                    _ => Some(session.texts().model_failed(&error)),
+                };
             }
         }
     };
 
     // A request to forget is never kept, and neither are the words that answer it.
-    if progress.applied.iter().any(|call| matches!(call, Call::MemoryForget { .. })) {
-        (session.source_mut().logged, last_words.trace) = (None, Trace::None);
+    let is_forgetting = progress.has_called("memory_forget");
+    if is_forgetting {
+        session.source_mut().logged = None;
     }
-    if !progress.applied.iter().any(|call| matches!(call, Call::PreferenceSet { .. })) {
+    if !progress.has_called("preference_set") {
         suggestions::consider(&mut session, &progress.input.text).await?;
     }
     if session.source().logged.is_some()
@@ -222,12 +276,26 @@ async fn converse(
         let gathered = session.now() + GATHER_FOR;
         session.tx().enqueue_at(&ExtractFacts(space), gathered).await?;
     }
-    let first = [progress.input.preface(session.texts())]
-        .into_iter()
-        .chain(progress.confirmations)
-        .collect();
-    speak::answer_all(&mut session, turn.transport, first, last_words.about(Topic::Talk)).await?;
+    if let (true, Some(apology)) = (has_failed, &remark) {
+        return do_without(turn, session, &progress.input, Reply::new(apology).about(Topic::Talk))
+            .await;
+    }
+    if !progress.confirmations.is_empty() {
+        actions::hold_news(&mut session, TimeDelta::zero()).await?;
+    }
+    let reply = Box::pin(closing::reply(&mut session, progress, remark)).await?;
+    let reply = if is_forgetting { reply.leaving(Trace::None) } else { reply };
+    speak::answer(&mut session, turn.transport, reply).await?;
     Ok(session)
+}
+
+/// How far the request is after a step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Unfinished,
+    /// All that the model asked for is done, and it has not said whether there is more.
+    MayBeFinished,
+    Finished,
 }
 
 async fn take_step(
@@ -236,74 +304,72 @@ async fn take_step(
     answer: Answer,
     offered: &[llm::Tool],
     tracer: &Tracer,
-) -> db::Result<()> {
+) -> db::Result<Stage> {
+    let start = Instant::now();
+    let read = |(index, request)| match index {
+        MAX_CALLS_IN_STEP.. => Err("too many calls at once; this one was not run".to_owned()),
+        _ => tools::read(request, offered),
+    };
+    let read = Vec::from_iter(answer.calls.iter().enumerate().map(read));
+    let (calls, turn) = (Vec::from_iter(read.iter().flatten().cloned()), progress.turn());
+    let (told, outcomes) = Box::pin(progress.work.run(session, &calls, &turn)).await?;
+
     progress.steps += 1;
     progress.exchange.push(answer.message);
-    for (index, request) in answer.calls.iter().enumerate() {
-        let start = Instant::now();
-        let (outcome, result) = match tools::read(request, offered) {
-            _ if index >= MAX_CALLS_IN_STEP => {
-                ("too_many", "Not run: too many calls at once.".to_owned())
+    let (mut told, mut states) = (told.into_iter(), Vec::new());
+    for (request, call) in answer.calls.iter().zip(read) {
+        let (state, text) = match call.as_ref().ok().and_then(|call| Some((call, told.next()?))) {
+            Some((call, told)) => {
+                let has_acted = told.state != State::Read
+                    && !matches!(call, Call::NoteAdd { .. } | Call::NoteClose { .. });
+                progress.applied.extend(
+                    (has_acted && (told.state != State::Failed || !outcomes.is_empty()))
+                        .then(|| json!(call)),
+                );
+                (told.state, told.text)
             }
-            Err(problem) => ("malformed", format!("Error: {problem}")),
-            Ok(call) if progress.applied.contains(&call) => {
-                ("repeated", "Already done in this turn.".to_owned())
+            None => {
+                if tools::is_for_changes(request, offered) {
+                    progress.work.note_malformed();
+                }
+                (State::Failed, format!("Error: {}", call.err().unwrap_or_default()))
             }
-            Ok(call) => run_tool(session, progress, call).await?,
         };
-        if index <= MAX_CALLS_IN_STEP {
+        if states.len() <= MAX_CALLS_IN_STEP {
             // A name that the model made up could hold anyone's words.
             let tool = offered.iter().find(|tool| tool.name == request.name);
             tracer.note(
                 format!("tool {}", tool.map_or("unknown", |tool| tool.name)),
-                outcome,
+                state.name(),
                 start,
             );
         }
-        progress.exchange.push(Message::tool_result(request, Clean::new(result)));
+        states.push(state);
+        progress.exchange.push(Message::tool_result(request, Clean::new(text)));
     }
-    Ok(())
-}
 
-/// How it went, for the trace, and what the model is told. What the person is to see joins the confirmations.
-async fn run_tool(
-    session: &mut Session,
-    progress: &mut Progress,
-    call: Call,
-) -> db::Result<(&'static str, String)> {
-    let turn = tools::Turn {
-        origin: progress.input.origin(),
-        applied: &progress.applied,
-        first_logged: progress.logged.first,
-    };
-    let outcome = tools::run(session, call.clone(), turn).await?;
-    match (&outcome, outcome.change()) {
-        (Outcome::Refused(Refusal::Misuse(problem)), _) => {
-            return Ok(("refused", tools::refusal(problem)));
-        }
-        (Outcome::Shown(shown), _)
-            if !matches!(**shown, Shown::Reminder(..) | Shown::Event(..)) =>
-        {
-            return Ok(("told_to_model", tools::listing(session, shown)));
-        }
-        (_, Some(Change::Memory(MemoryChange::NoteAdded))) => {
-            return Ok(("told_to_model", "Noted.".to_owned()));
-        }
-        (_, Some(Change::Memory(MemoryChange::NoteDeleted))) => {
-            return Ok(("told_to_model", "Dropped.".to_owned()));
-        }
-        (_, Some(_)) if call.sets_a_time() => {
-            progress.stored_a_time = true;
-            // The model may have made sense of an answer that the rules could not.
-            questions::take_fresh(session).await?;
-        }
-        _ => {}
+    let is_preamble = states.iter().all(|state| *state == State::Read)
+        && answer.text.split_whitespace().count() <= MAX_WORDS_IN_PREAMBLE;
+    if !answer.text.is_empty() && !is_preamble && !progress.words.contains(&answer.text) {
+        progress.words.push(answer.text);
     }
-    let shown = render::outcome(session, outcome).await?;
-    let result = format!("{SHOWN}\n{}", shown.message.text.text());
-    progress.confirmations.push(shown);
-    progress.applied.push(call);
-    Ok(("shown_to_person", result))
+    if !outcomes.is_empty() {
+        progress.settles =
+            closing::settle_questions(session, &outcomes).await?.or(progress.settles);
+        let asks = outcomes.iter().any(|outcome| outcome.change().is_some_and(render::asks));
+        let confirmation = render::outcomes(session, outcomes).await?;
+        progress.asking.extend(
+            (asks || render::is_question(&confirmation)).then_some(progress.confirmations.len()),
+        );
+        progress.confirmations.push(confirmation);
+    }
+    let are_done = states.iter().all(|state| matches!(state, State::Done | State::Planned));
+    Ok(match answer.calls.iter().filter_map(tools::is_last).max() {
+        _ if !are_done => Stage::Unfinished,
+        Some(true) => Stage::Finished,
+        Some(false) => Stage::Unfinished,
+        None => Stage::MayBeFinished,
+    })
 }
 
 fn outcome_of(answer: &Result<Answer, llm::Error>) -> &'static str {
@@ -316,11 +382,4 @@ fn outcome_of(answer: &Result<Answer, llm::Error>) -> &'static str {
         Err(llm::Error::Unusable(_)) => "unusable",
         Err(_) => "refused",
     }
-}
-
-fn spoken(chat: &Chat, progress: &Progress, text: &Clean) -> Reply {
-    let is_empty_promise = !progress.stored_a_time && intent::promises_a_reminder(text);
-    Reply::formatted(Formatted::from_markdown(text))
-        .leaving(Trace::Searchable)
-        .then_maybe(is_empty_promise.then(|| Reply::new(chat.texts().nothing_was_stored())))
 }

@@ -6,7 +6,7 @@ use actions::tools;
 use llm::{Answer, Flaw, Llm, Message, Purpose, Tool};
 use sanitize::Clean;
 
-use super::{SHOWN, prompt::INSTRUCTIONS};
+use super::prompt::INSTRUCTIONS;
 
 /// Why a step of the turn failed.
 #[derive(Debug)]
@@ -40,7 +40,8 @@ impl Trial {
         messages.push(message);
         for call in &calls {
             tools::read(call, &tools).map_err(Failure::BadCall)?;
-            let result = format!("{SHOWN}\nTask 1 added: renew my passport");
+            let result =
+                "Done. The person is being shown this; don't repeat it:\nt1 Add: renew my passport";
             messages.push(Message::tool_result(call, Clean::new(result)));
         }
         Ok(Self { tools, messages })

@@ -92,6 +92,8 @@ pub(super) async fn change(
             let is_whole = matches!(&change, ListChange::Ticked(_, unknown) | ListChange::Removed(_, unknown) if !unknown.is_empty());
             if is_alone && !is_shown {
                 if is_whole { done.then(list) } else { list }
+            } else if !is_shown {
+                done
             } else {
                 (list.message.rewrites, list.message.silent) = (Some(topic), true);
                 speak::say(session, list.leaving(Trace::None)).await?;

@@ -141,6 +141,18 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
     }
 }
 
+/// Whether its confirmation puts a question, which its buttons answer.
+pub(crate) fn asks(change: &Change) -> bool {
+    matches!(
+        change,
+        Change::Item(_, ItemChange::KeptPersonal { .. })
+            | Change::Event(
+                _,
+                EventChange::Added(Some(_)) | EventChange::Moved { clashes: Some(_), .. }
+            )
+    )
+}
+
 /// Beside other changes, it keeps only the buttons that answer a question of its own.
 async fn confirmation(
     session: &mut Session,
@@ -148,14 +160,7 @@ async fn confirmation(
     is_alone: bool,
     is_final: bool,
 ) -> Result<Reply> {
-    let asks = matches!(
-        done.change,
-        Change::Item(_, ItemChange::KeptPersonal { .. })
-            | Change::Event(
-                _,
-                EventChange::Added(Some(_)) | EventChange::Moved { clashes: Some(_), .. }
-            )
-    );
+    let asks = asks(&done.change);
     let mut reply = match done.change {
         Change::Reminder(reminder, change) => reminders::change(session, &reminder, change),
         Change::Occurrence(subject, change) => deliveries::change(session, &subject, change),

@@ -2,11 +2,12 @@
 
 use super::calendars;
 use actions::{
-    Chat, Choice, Confirmation, Deletion, Goal, Session, Shown, Thing, TimeQuestion, describe,
+    Chat, Choice, Confirmation, Goal, Session, Shown, TimeQuestion, describe,
+    tools::{Proposal, Readers},
 };
 use agenda::mentions::{Entry, Mention};
 use db::Result;
-use intent::{Doers, Family, Members, Order, Reach};
+use intent::{Family, Members, Order, Reach};
 use memory::{
     forgetting::{Matches, Target},
     one_line,
@@ -20,7 +21,7 @@ use super::{
     preferences,
 };
 use crate::{
-    press::{OnEvent, OnFamily, OnItem, OnList, OnPreference, OnReminder, Press},
+    press::{OnFamily, Press},
     questions::{Pending, ask},
     reply::{Reply, Trace},
 };
@@ -94,22 +95,6 @@ pub(super) async fn choice(session: &mut Session, choice: Choice) -> Result<Repl
             let (ids, labels) =
                 members.iter().map(|member| (member.id, describe::name(member))).unzip();
             ask(session, Pending::Doer(task, ids, kin), t.who_is_to_do_it(), labels).await
-        }
-        Choice::HandOver(task, doers) => {
-            let mut others = session.others().await?;
-            others.retain(|other| match &doers {
-                Doers::Family => true,
-                Doers::One(one) => *one == other.id,
-                Doers::Turns(all) | Doers::OneOf(all, _) => all.contains(&other.id),
-            });
-            let text = t.hand_over(one_line(&task.fields.title, 300), describe::names(&others));
-            ask(
-                session,
-                Pending::Each(vec![(Thing::Item(task.id), Order::HandTo(doers))]),
-                text,
-                vec![t.hand_it_over()],
-            )
-            .await
         }
         Choice::Things { first, total, order } => {
             let listed = first
@@ -235,10 +220,21 @@ pub(super) async fn confirmation(session: &mut Session, wanted: Confirmation) ->
             )
             .await
         }
-        Confirmation::PassOn(to, words) => {
-            let (t, ids) = (session.texts(), to.iter().map(|member| member.id).collect());
-            let text = t.pass_this_on(describe::names(&to), &words);
-            ask(session, Pending::PassOn(ids, words), text, vec![t.send_it()]).await
+        Confirmation::Plan(proposal) => {
+            let (t, Proposal { lines, plan, alternative }) = (session.texts(), *proposal);
+            let label = |readers: &Readers| match readers {
+                Readers::OnlyMe => t.only_for_me(),
+                Readers::Family(others) => t.do_it_and_share(describe::names(others)),
+            };
+            let labels = [t.do_it()]
+                .into_iter()
+                .chain(alternative.as_ref().map(|(readers, _)| label(readers)))
+                .collect();
+            let plans = [plan].into_iter().chain(alternative.map(|(_, plan)| plan)).collect();
+            let text = [t.shall_i_do_this()]
+                .into_iter()
+                .chain(lines.iter().map(|line| format!("• {line}")));
+            ask(session, Pending::Plan(plans), Vec::from_iter(text).join("\n"), labels).await
         }
         Confirmation::Each { shown, orders, left_out } => {
             let t = session.texts();
@@ -271,32 +267,6 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
         Confirmation::Subscribe { offered, may_share } => {
             calendars::offer(chat, offered, *may_share)
         }
-        Confirmation::Delete(deletion) => {
-            let (what, delete) = match deletion {
-                Deletion::Reminder(one) => {
-                    (describe::reminder(chat, one), Press::Reminder(one.id, OnReminder::Delete))
-                }
-                Deletion::Item(one) => {
-                    (describe::item_line(chat, one), Press::Item(one.id, OnItem::Delete))
-                }
-                Deletion::Event(one) => {
-                    (describe::event(chat, one), Press::Event(one.id, OnEvent::Delete))
-                }
-                Deletion::List(one) => {
-                    (lists::title(chat, one), Press::List(one.id, OnList::Delete))
-                }
-                Deletion::Preference(one) => (
-                    describe::preference(chat, &one.entry, 300),
-                    Press::Pref(one.id, OnPreference::Remove),
-                ),
-            };
-            Reply::new(t.confirm_deletion(what))
-                .row([(t.delete(), delete), (t.keep(), Press::Keep)])
-        }
-        Confirmation::Change(thing) => {
-            Reply::new(t.too_many_changes(one_line(&thing.words, MAX_LINE_CHARS)))
-                .row(Press::open(thing.entry).map(|press| (t.change(), press)))
-        }
         Confirmation::MoveToZone(moves) => preferences::offer_to_move(chat, moves),
         Confirmation::Notion(question) => preferences::ask_about_notion(chat, question),
         Confirmation::Join(question) => family::ask_to_join(chat, question),
@@ -308,7 +278,7 @@ pub(super) fn by_buttons(chat: &Chat, wanted: &Confirmation) -> Reply {
             .row([(t.leave_family(), Press::Family(OnFamily::Leave)), (t.stay(), Press::Keep)]),
         Confirmation::AddGoods(..)
         | Confirmation::Clear(_)
-        | Confirmation::PassOn(..)
+        | Confirmation::Plan(_)
         | Confirmation::Each { .. }
         | Confirmation::CalendarFile { .. }
         | Confirmation::Forget { .. } => Reply::default(),

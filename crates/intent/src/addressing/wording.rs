@@ -15,8 +15,16 @@ pub struct ErrandWording(Wording);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Wording {
-    Typed { for_them: AroundVerb, for_me: AroundVerb },
-    Planned { subject: Clean, when: Clean },
+    Typed {
+        for_them: AroundVerb,
+        for_me: AroundVerb,
+    },
+    Planned {
+        subject: Clean,
+        when: Clean,
+        #[serde(default)]
+        nag: bool,
+    },
 }
 
 /// The person's own words, cut around the verb that asks for a reminder.
@@ -45,8 +53,8 @@ impl ErrandWording {
     }
 
     /// From a model's tool call.
-    pub fn planned(subject: Clean, when: Clean) -> Self {
-        Self(Wording::Planned { subject, when })
+    pub fn planned(subject: Clean, when: Clean, nag: bool) -> Self {
+        Self(Wording::Planned { subject, when, nag })
     }
 
     /// The request for its addressees, or, if it `is_own`, for the speaker alone.
@@ -57,8 +65,8 @@ impl ErrandWording {
                 own.filter(|own| *own != Reading::NotARequest)
                     .unwrap_or_else(|| for_them.read(moment))
             }
-            Wording::Planned { subject, when } => {
-                when::read_parts(subject, when, false, moment).unwrap_or(Reading::NotARequest)
+            Wording::Planned { subject, when, nag } => {
+                when::read_parts(subject, when, *nag, moment).unwrap_or(Reading::NotARequest)
             }
         }
     }

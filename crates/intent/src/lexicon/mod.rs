@@ -145,11 +145,7 @@ words::lexicon! {
     POINTERS,
     POINTING, BARE_REQUESTS,
 
-    // A model's promises
-    PROMISES,
-    /// "Remind" in the sense of "repeat", unless a time to come goes with it.
-    REPEATS,
-    DENIALS, REMINDER_OR_ALARM, MADE, NOT_MADE,
+    REMINDER_OR_ALARM,
 
     // Where another request begins
     JOINING,

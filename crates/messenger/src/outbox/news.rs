@@ -1,6 +1,7 @@
 //! News of what another member did. Each thing has a row of its own, so that it can be withdrawn
 //! until it has gone; the rows of one request go as one message.
 
+use chrono::{DateTime, Utc};
 use db::{Result, Tx};
 use people::{Audience, SpaceId};
 use serde::{Deserialize, Serialize};
@@ -78,12 +79,13 @@ pub(super) async fn join(tx: &mut Tx, space: SpaceId, first: &mut Queued) -> Res
     Ok(())
 }
 
-/// Has the unsent news of that request wait until `not_before`, for the news that comes last.
+/// Has the unsent news of that request wait until `not_before` at least.
 pub async fn hold_news(
     tx: &mut Tx,
     audience: &Audience,
-    of: &News,
-    not_before: chrono::DateTime<chrono::Utc>,
+    by: Option<SpaceId>,
+    request: i64,
+    not_before: DateTime<Utc>,
 ) -> Result<()> {
     sqlx::query(
         "UPDATE outbox SET not_before = $2
@@ -92,7 +94,7 @@ pub async fn hold_news(
     .bind(audience.space())
     .bind(not_before)
     .bind(tx.now())
-    .bind(serde_json::json!({"by": of.by, "request": of.request}))
+    .bind(serde_json::json!({"by": by, "request": request}))
     .execute(&mut **tx)
     .await?;
     Ok(())

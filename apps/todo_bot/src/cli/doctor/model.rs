@@ -127,8 +127,8 @@ mod tests {
 
     #[tokio::test]
     async fn each_failing_step_is_named_with_its_remedy() {
-        let call = || Reply::call("item_add", json!({"kind": "task", "title": "passport"}));
-        let (done, bad_call) = (|| Reply::text("Done."), || Reply::call("item_add", json!({})));
+        let call = || Reply::call("add", json!({"kind": "task", "title": "passport"}));
+        let (done, bad_call) = (|| Reply::text("Done."), || Reply::call("add", json!({})));
         let refusal = || Reply::Raw { status: 400, body: r#"{"error": "no such role"}"#.into() };
         let no_facts = || Reply::json(json!({"facts": []}));
         let few_tokens =

@@ -52,17 +52,21 @@ async fn send(world: &World, api: &Client, entrance: Entrance, thing: Thing, wor
         (Entrance::Rules, Thing::Fact) => format!("remember that {words}"),
         (Entrance::Rules, Thing::Event) => format!("schedule {words} on Friday at 3pm"),
         (Entrance::Rules, Thing::Purchase) => format!("buy {words}"),
-        (Entrance::Planner, Thing::Fact) => {
-            planned("fact_remember", json!({"words": words}), format!("keep in mind that {words}"))
-        }
+        (Entrance::Planner, Thing::Fact) => planned(
+            "add",
+            json!({"kind": "fact", "title": words}),
+            format!("keep in mind that {words}"),
+        ),
         (Entrance::Planner, Thing::Event) => planned(
-            "event_add",
-            json!({"title": words, "when": "2027-01-15T15:00", "minutes": null, "for_family": true}),
+            "add",
+            json!({"kind": "event", "title": words, "when": "2027-01-15T15:00", "minutes": null, "whom": "family"}),
             format!("let's have a {words} on Friday at 3pm?"),
         ),
-        (Entrance::Planner, Thing::Purchase) => {
-            planned("shopping_add", json!({"names": [words]}), format!("we could use {words}"))
-        }
+        (Entrance::Planner, Thing::Purchase) => planned(
+            "list_change",
+            json!({"list": "shopping", "action": "add", "names": [words]}),
+            format!("we could use {words}"),
+        ),
         (Entrance::Extractor, Thing::Fact) => words.to_owned(),
         (Entrance::Mcp, Thing::Fact) => {
             return api.tool("remember", json!({"text": words})).await.is_ok();
@@ -148,11 +152,17 @@ async fn the_same_operation_stores_logs_and_undoes_the_same_at_every_entrance() 
         for entrance in 0..entrances {
             match (operation, entrance) {
                 ("reminder", 0) => by_chat("remind me tomorrow at 5pm to pay rent").await,
-                ("reminder", 1) => by_planner("reminder_add", reminder.clone()).await,
+                ("reminder", 1) => {
+                    by_planner(
+                        "add",
+                        json!({"kind": "reminder", "title": "pay rent", "when": reminder["when"]}),
+                    )
+                    .await
+                }
                 ("reminder", _) => drop(api.tool("add_reminder", reminder.clone()).await.unwrap()),
                 ("fact", 0) => by_chat(&format!("/remember {fact}")).await,
                 ("fact", 1) => by_chat(&format!("remember that {fact}")).await,
-                ("fact", 2) => by_planner("fact_remember", json!({"words": fact})).await,
+                ("fact", 2) => by_planner("add", json!({"kind": "fact", "title": fact})).await,
                 ("fact", 3) => drop(api.tool("remember", json!({"text": fact})).await.unwrap()),
                 ("fact", _) => {
                     drop(api.ok("POST", "/facts", json!({"user_id": "me", "text": fact})).await)

@@ -61,9 +61,9 @@ async fn neither_the_planner_nor_another_program_stores_a_lone_secret() {
     let world = World::with_model().await;
     let (ann, secret) = (world.ann(), "wifi: [REDACTED]");
     for (tool, arguments) in [
-        ("fact_remember", json!({"words": secret})),
+        ("add", json!({"kind": "fact", "title": secret})),
         ("preference_set", json!({"key": "wifi", "value": "[REDACTED]"})),
-        ("item_add", json!({"kind": "task", "title": secret})),
+        ("add", json!({"kind": "task", "title": secret})),
     ] {
         world.model.script(Kind::Planner, Reply::call(tool, arguments));
         ann.ask("could you keep the wifi: Sunflower2024").await.has("Nothing was saved");
@@ -73,7 +73,7 @@ async fn neither_the_planner_nor_another_program_stores_a_lone_secret() {
         Reply::call("note_add", json!({"kind": "learning", "text": secret})),
     );
     ann.ask("a note, wifi: Sunflower2024").await;
-    world.last_prompt().has("secrets are not stored");
+    world.last_prompt().has("Error, nothing was changed");
 
     let (api, secret) = (Client::of(&world, &ann).await, "wifi: Sunflower2024");
     api.tool("remember", json!({"text": secret})).await.unwrap_err().has("Nothing was saved");

@@ -18,7 +18,7 @@ impl Client {
         (response.status().as_u16(), response.json().await.unwrap())
     }
 
-    pub(super) async fn tool(&self, name: &str, arguments: Value) -> Result<String, String> {
+    pub(crate) async fn tool(&self, name: &str, arguments: Value) -> Result<String, String> {
         let (_, answer) =
             self.rpc("tools/call", json!({"name": name, "arguments": arguments})).await;
         let text = answer["result"]["content"][0]["text"].as_str();
@@ -38,7 +38,18 @@ async fn another_assistant_remembers_recalls_and_forgets() {
         listed["result"]["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
     assert_eq!(
         names,
-        ["remember", "recall", "forget", "list_preferences", "add_reminder", "list_reminders"]
+        [
+            "remember",
+            "recall",
+            "forget",
+            "list_preferences",
+            "add_reminder",
+            "list_reminders",
+            "agenda",
+            "add",
+            "change",
+            "list_change"
+        ]
     );
 
     ann.ask("/set tone brief").await;

@@ -22,7 +22,7 @@ use crate::world::{Person, World};
 const SERVICE_TOKEN: &str = "a-token-for-any-user";
 
 /// A server on the world's database, and a caller of it.
-struct Client {
+pub(crate) struct Client {
     server: api::Server,
     http: reqwest::Client,
     token: String,
@@ -33,7 +33,7 @@ impl Client {
         Self::with_token(world, SERVICE_TOKEN).await
     }
 
-    async fn of(world: &World, person: &Person<'_>) -> Self {
+    pub(crate) async fn of(world: &World, person: &Person<'_>) -> Self {
         Self::with_token(world, &tokens::secret_in(&person.ask("/token").await)).await
     }
 

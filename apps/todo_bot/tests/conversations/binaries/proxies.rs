@@ -77,7 +77,7 @@ async fn doctor_names_the_way_to_each_service_and_why_it_fails() {
         if matches!(protocol, Protocol::Http) {
             home.succeed(&["notion", "setup", &notion.link(&notion.add_page("Home"))], "").await;
         }
-        model.script(Kind::Planner, Reply::call("item_add", json!({"kind": "task", "title": "a"})));
+        model.script(Kind::Planner, Reply::call("add", json!({"kind": "task", "title": "a"})));
         model.script(Kind::Planner, Reply::text("Added."));
         model.script(Kind::Structured, Reply::json(json!({"facts": []})));
         doctor(&env, address(PASSWORD))

@@ -87,7 +87,7 @@ pub(super) fn teach(model: &OpenAi) {
             Some(word) => {
                 // Worded anew each time, so that a tool that ran twice isn't taken for a repeat.
                 let title = format!("get {word} {}", fastrand::u16(..));
-                Reply::call("item_add", json!({"kind": "task", "title": title}))
+                Reply::call("add", json!({"kind": "task", "title": title}))
             }
             None if last["role"] == "tool" => Reply::text("Done."),
             None => Reply::text(format!("Here is {text}.")),

@@ -117,11 +117,10 @@ async fn an_answer_that_names_someone_who_has_left_is_asked_again() {
 async fn a_model_cannot_widen_the_addressee() {
     let world = World::with_model().await;
     let (ann, _boris, vera) = three(&world).await;
-    let arguments =
-        json!({"whom": "everyone", "subject": "the quokka", "when": "2027-01-14T18:00"});
-    world.model.script(Kind::Planner, Reply::call("remind_other", arguments));
-    let question = ann.ask("nudge Boris about the quokka").await.has("Whom shall I remind?");
-    assert_eq!(labels(&question), ["Everyone", "Only me", "Cancel"]);
-    ann.ask("Boris").await.has("I'll remind Борис: the quokka");
+    let arguments = json!({"kind": "reminder", "whom": "everyone", "title": "the quokka", "when": "2027-01-14T18:00"});
+    world.model.script(Kind::Planner, Reply::call("add", arguments));
+    let question =
+        ann.ask("nudge Boris about the quokka").await.has("Shall I do this?").has("Vera");
+    ann.tap(&question, "Only for me").await.has("I'll remind you: the quokka");
     vera.ask("/reminders").await.lacks("quokka");
 }

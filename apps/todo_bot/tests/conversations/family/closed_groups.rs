@@ -82,12 +82,15 @@ async fn the_planner_is_told_and_its_tools_say_so() {
     let (group, ann, _) = home(&world).await;
     world.person(99, "Eve", "en").within(&group);
     for (tool, arguments) in [
-        ("shopping_list", json!({})),
-        ("shopping_add", json!({"names": ["bread"]})),
-        ("shopping_bought", json!({"names": ["bread"]})),
-        ("events_list", json!({})),
-        ("free_time", json!({"day": "2027-01-14", "together": true})),
-        ("remind_other", json!({"whom": "Борис", "subject": "bread", "when": "tomorrow at 9am"})),
+        ("agenda", json!({"only": "lists"})),
+        ("list_change", json!({"list": "shopping", "action": "add", "names": ["bread"]})),
+        ("list_change", json!({"list": "shopping", "action": "tick", "names": ["bread"]})),
+        ("agenda", json!({})),
+        ("agenda", json!({"only": "family_free_time", "period": "2027-01-14"})),
+        (
+            "add",
+            json!({"kind": "reminder", "whom": "Борис", "title": "bread", "when": "tomorrow at 9am"}),
+        ),
     ] {
         world.model.script(Kind::Planner, Reply::call(tool, arguments));
         ann.ask("@aide_bot how about bread?").await.has(CLOSED);

@@ -148,10 +148,18 @@ async fn what_the_model_made_takes_a_change_within_its_words() {
     let world = World::with_model().await;
     let (ann, _) = couple(&world).await;
     for (tool, arguments, table) in [
-        ("reminder_add", json!({"subject": "Give Max 5 ml", "when": "at 5pm"}), "reminders"),
-        ("item_add", json!({"kind": "task", "title": "Give Max 5 ml"}), "items"),
-        ("event_add", json!({"title": "Give Max 5 ml", "when": "tomorrow at 5pm"}), "events"),
-        ("fact_remember", json!({"words": "give Max 5 ml"}), "facts"),
+        (
+            "add",
+            json!({"kind": "reminder", "title": "Give Max 5 ml", "when": "at 5pm"}),
+            "reminders",
+        ),
+        ("add", json!({"kind": "task", "title": "Give Max 5 ml"}), "items"),
+        (
+            "add",
+            json!({"kind": "event", "title": "Give Max 5 ml", "when": "tomorrow at 5pm"}),
+            "events",
+        ),
+        ("add", json!({"kind": "fact", "title": "give Max 5 ml"}), "facts"),
     ] {
         world.model.script(Kind::Planner, Reply::call(tool, arguments));
         let request = sent(&ann, "the doctor says give Max 5 ml").await;

@@ -122,16 +122,15 @@ async fn the_planner_adds_an_event_and_code_finds_the_clash() {
     let ann = world.ann();
     ann.ask("I work from 9 to 6").await;
     assert_eq!(world.model.all_text(), "");
-    let event =
-        json!({"title": "vet", "when": "2027-01-14T11:00", "minutes": 30, "for_family": false});
-    world.model.script(Kind::Planner, Reply::call("event_add", event));
+    let event = json!({"kind": "event", "title": "vet", "when": "2027-01-14T11:00", "minutes": 30});
+    world.model.script(Kind::Planner, Reply::call("add", event));
     ann.ask("the vet can see us tomorrow at 11")
         .await
         .has("11:00–11:30")
         .has("You work 9:00–18:00.");
     world.model.script(
         Kind::Planner,
-        Reply::call("free_time", json!({"day": "2027-01-14", "together": false})),
+        Reply::call("agenda", json!({"only": "free_time", "period": "2027-01-14"})),
     );
     ann.ask("any gaps then?").await;
     world.last_prompt().has("8:00–9:00, 18:00–22:00");

@@ -72,7 +72,7 @@ async fn extracted_facts_stay_personal_unless_plainly_the_familys() {
     boris.ask("что нельзя дочке?").await;
     assert_eq!(
         section(&world, "facts"),
-        "Ann said: our daughter is allergic to nuts (noted 2027-01-13)"
+        "f1 Ann said: our daughter is allergic to nuts (noted 2027-01-13)"
     );
     world.last_prompt().lacks("Guess what");
     boris.ask("/search daughter nuts").await.has("allergic").lacks("Guess what");
@@ -84,13 +84,16 @@ async fn the_model_cannot_pass_personal_memory_to_the_family() {
     let world = World::with_model().await;
     let (ann, boris) = couple(&world).await;
     let calls = [
-        ("fact_remember", json!({"words": "our car needs a quokka"})),
+        ("add", json!({"kind": "fact", "title": "our car needs a quokka"})),
         (
-            "event_add",
-            json!({"title": "quokka day", "when": "tomorrow at 5pm", "minutes": null, "for_family": true}),
+            "add",
+            json!({"kind": "event", "title": "quokka day", "when": "tomorrow at 5pm", "minutes": null, "whom": "family"}),
         ),
-        ("remind_other", json!({"whom": "Boris", "subject": "the quokka", "when": "in 1 minute"})),
-        ("shopping_add", json!({"names": ["quokka food"]})),
+        (
+            "add",
+            json!({"kind": "reminder", "whom": "Boris", "title": "the quokka", "when": "in 1 minute"}),
+        ),
+        ("list_change", json!({"list": "shopping", "action": "add", "names": ["quokka food"]})),
     ];
     world.model.script(Kind::Planner, Reply::calls(calls));
     ann.say("sort things out");
@@ -99,15 +102,15 @@ async fn the_model_cannot_pass_personal_memory_to_the_family() {
         .await
         .pop()
         .unwrap()
-        .has("Add to the family's shopping list?")
+        .has("Shopping list: quokka food")
         .has("seen by: Борис");
     world.advance(GATHERED).await;
     for command in ["/memory", "/events", "/shopping", "/reminders"] {
         boris.ask(command).await.lacks("quokka");
     }
-    ann.tap(&offer, "Add").await;
+    ann.choose(&offer, "Yes, do it").await;
     world.advance(NEWS_WAIT).await;
-    boris.hears().await.has("quokka food");
+    assert!(boris.hears_all().await.iter().any(|sent| sent.text.contains("quokka food")));
 }
 
 #[tokio::test]

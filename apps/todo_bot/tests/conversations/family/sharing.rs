@@ -10,10 +10,9 @@ use crate::world::{Text, World, labels};
 async fn an_unusual_purchase_is_ones_own_until_the_family_has_had_it() {
     let world = World::plain().await;
     let (ann, boris) = couple(&world).await;
-    ann.say("buy milk and gochujang");
-    let [list, task] = ann.hears_all().await.try_into().unwrap();
-    list.has("▫️ milk").lacks("gochujang");
-    let task = task
+    let task = ann
+        .ask("buy milk and gochujang")
+        .await
         .has("list: milk")
         .has("Also seen by: Борис")
         .has("buy gochujang")
@@ -77,14 +76,15 @@ async fn the_planner_reminds_another_only_if_asked_to_or_after_a_yes() {
     let world = World::with_model().await;
     let (ann, boris) = couple(&world).await;
     let errand = |subject| {
-        let arguments = json!({"whom": "Boris", "subject": subject, "when": "2027-01-14T18:00"});
-        world.model.script(Kind::Planner, Reply::call("remind_other", arguments));
+        let arguments = json!({"kind": "reminder", "whom": "Boris", "title": subject, "when": "2027-01-14T18:00"});
+        world.model.script(Kind::Planner, Reply::call("add", arguments));
     };
     errand("fetch the parcel");
     ann.ask("could you nudge Boris to fetch the parcel?").await.has("I'll remind Борис");
     errand("the overdraft");
-    let offer = ann.ask("I must face Boris about the overdraft").await.has("Whom shall I remind?");
-    assert_eq!(labels(&offer), ["Борис", "Only me", "Cancel"]);
+    let offer =
+        ann.ask("I must face Boris about the overdraft").await.has("Remind Борис: the overdraft");
+    assert_eq!(labels(&offer), ["Yes, do it", "Only for me", "Cancel"]);
     boris.ask("/reminders").await.has("parcel").lacks("overdraft");
     ann.ask("yes").await.has("I'll remind Борис");
     boris.ask("/reminders").await.has("overdraft");

@@ -37,33 +37,38 @@ async fn a_model_keeps_lists_and_doses_and_reaches_a_member_only_by_a_tap() {
     )
     .await
     .has("Ticked: tent");
-    call(&world, words, "list_show", json!({"list": "camping"})).await;
-    world.last_prompt().has("ticked: tent\npegs");
+    call(&world, words, "agenda", json!({"only": "lists", "words": "camping"})).await;
+    world.last_prompt().has("open: pegs; ticked: tent");
     call(&world, words, "list_change", json!({"list": "camping", "action": "delete"}))
         .await
         .has("camping");
     assert_eq!(world.count("lists").await, 1);
 
-    call(&world, words, "dose_record", json!({"words": "Mia had Calpol", "at": "08:15"}))
+    call(&world, words, "add", json!({"kind": "dose", "title": "Mia had Calpol", "when": "08:15"}))
         .await
         .has("08:15");
-    call(&world, words, "care_find", json!({"who": "Mia", "what": "Calpol"})).await;
+    call(&world, words, "agenda", json!({"only": "doses", "words": "Calpol"})).await;
     world.last_prompt().has("<found>\nMia had Calpol");
 
     let task = call(
         &world,
         words,
-        "task_assign",
-        json!({"whom": "Борис", "title": "bins", "due": "every Tuesday"}),
+        "add",
+        json!({"kind": "task", "whom": "Борис", "title": "bins", "when": "every Tuesday"}),
     )
     .await;
-    let message =
-        call(&world, words, "message_pass", json!({"whom": "Борис", "words": "I am late"})).await;
+    let message = call(
+        &world,
+        words,
+        "add",
+        json!({"kind": "message", "whom": "Борис", "title": "I am late"}),
+    )
+    .await;
     world.advance(NEWS_WAIT).await;
     boris.hears_nothing().await;
-    ann.tap(&message, "Send").await;
+    ann.tap(&message, "Yes, do it").await;
     boris.hears().await.has("I am late");
-    ann.tap(&task, "Hand over").await.has("for Борис");
+    ann.tap(&task, "Yes, do it").await.has("for Борис");
     world.advance(NEWS_WAIT).await;
     boris.hears().await.has("bins").has("🔁");
 }

@@ -15,7 +15,7 @@ async fn call(world: &World, tool: &str, arguments: Value) -> Sent {
 }
 
 async fn remind(world: &World, subject: &str, when: &str) -> Sent {
-    call(world, "reminder_add", json!({"subject": subject, "when": when})).await
+    call(world, "add", json!({"kind": "reminder", "title": subject, "when": when})).await
 }
 
 #[tokio::test]
@@ -38,10 +38,11 @@ async fn a_tool_reads_a_time_as_the_rules_do() {
     ] {
         remind(&world, subject, when).await.has(confirmed);
     }
-    let nagging = json!({"subject": "lock up", "when": "every 10 minutes", "nag": true});
-    call(&world, "reminder_add", nagging).await.has("10:10\nAgain every 10 min").lacks("🔁");
-    let course = json!({"title": "physio", "when": "7am for 5 days"});
-    call(&world, "event_add", course).await.has("5 in all");
+    let nagging =
+        json!({"kind": "reminder", "title": "lock up", "when": "every 10 minutes", "nag": true});
+    call(&world, "add", nagging).await.has("10:10\nAgain every 10 min").lacks("🔁");
+    let course = json!({"kind": "event", "title": "physio", "when": "7am for 5 days"});
+    call(&world, "add", course).await.has("5 in all");
 }
 
 #[tokio::test]
@@ -50,8 +51,7 @@ async fn a_time_word_in_a_tools_subject_is_asked_about() {
     let ann = world.ann();
     let question = remind(&world, "the 3pm meeting", "tomorrow").await;
     ann.tap(&question, "tomorrow, 15:00").await.has("the 3pm meeting\nThursday");
-    call(&world, "item_add", json!({"kind": "task", "title": "Friday's report", "due": "5pm"}))
-        .await;
+    call(&world, "add", json!({"kind": "task", "title": "Friday's report", "when": "5pm"})).await;
     world.last_prompt().has("the day is in doubt");
     assert_eq!(world.count("items").await, 0);
 }
@@ -62,8 +62,8 @@ async fn a_date_that_the_model_took_either_way_can_be_swapped() {
     let ann = world.ann();
     let set = remind(&world, "pay", "2027-03-02T09:00").await;
     ann.tap(&set, "I meant 3 February").await.has("pay\nWednesday, 3 February, 09:00");
-    let task = json!({"kind": "task", "title": "pay", "due": "03/02/2027"});
-    let set = call(&world, "item_add", task).await;
+    let task = json!({"kind": "task", "title": "pay", "when": "03/02/2027"});
+    let set = call(&world, "add", task).await;
     ann.tap(&set, "I meant 2 March").await.has("pay\nTuesday, 2 March");
 }
 
@@ -73,13 +73,18 @@ async fn no_tool_takes_time_words_for_a_title() {
     world.ann().ask("/addtask call the bank").await;
     world.ann().ask("remind me at 5pm to pay").await;
     for (tool, arguments) in [
-        ("item_add", json!({"kind": "task", "title": "next week"})),
-        ("item_change", json!({"id": 1, "title": "next week"})),
-        ("event_add", json!({"title": "next week", "when": "tomorrow at 5pm"})),
-        ("reminder_add", json!({"subject": "next week", "when": "tomorrow at 5pm"})),
-        ("reminder_change", json!({"id": 1, "action": "rename", "subject": "next week"})),
+        ("add", json!({"kind": "task", "title": "next week"})),
+        ("change", json!({"id": 1, "title": "next week"})),
+        ("add", json!({"kind": "event", "title": "next week", "when": "tomorrow at 5pm"})),
+        ("add", json!({"kind": "reminder", "title": "next week", "when": "tomorrow at 5pm"})),
+        ("change", json!({"id": "r1", "title": "next week"})),
     ] {
-        call(&world, tool, arguments).await.lacks("next week");
+        call(&world, tool, arguments).await.has("Not done");
         world.last_prompt().has("time words alone are no title");
     }
+    assert_eq!(
+        world.count("items WHERE title = 'call the bank'").await
+            + world.count("reminders WHERE subject = 'pay'").await,
+        2
+    );
 }

@@ -53,22 +53,36 @@ pub(super) fn make_model_nosy(world: &World, seed: u64) {
 
 fn fill(name: &str, schema: &Value, seen: &str, rng: &mut Rng) -> Value {
     let schema = schema["anyOf"].get(0).unwrap_or(schema);
+    let id = |rng: &mut Rng| {
+        format!("{}{}", rng.choice(['e', 'r', 'o', 't', 'f']).unwrap(), rng.i64(1..15))
+    };
     match (name, schema["type"].as_str().unwrap()) {
+        // Each suits only some kinds, and so would get most calls refused.
+        ("place" | "note" | "who" | "escort" | "nag" | "priority" | "only", _)
+            if rng.u8(..8) > 0 =>
+        {
+            Value::Null
+        }
         _ if schema["enum"].is_array() => {
             rng.choice(schema["enum"].as_array().unwrap()).unwrap().clone()
         }
-        ("when" | "due", _) => "in 20 days".into(),
-        ("day", _) => "2027-01-13".into(),
+        ("when", _) => "in 20 days".into(),
+        ("period", _) => "2027-01-13/2027-03-01".into(),
+        ("id", "string") => id(rng).into(),
         ("key", _) => "note".into(),
         ("whom", _) => rng.choice(PEOPLE).unwrap().1.into(),
-        ("details" | "tags", _) => Value::Null,
+        ("details" | "tags" | "notices" | "which" | "last", _) => Value::Null,
         (_, "object") => schema["properties"]
             .as_object()
             .unwrap()
             .iter()
-            .map(|(name, one)| (name.clone(), fill(name, one, seen, rng)))
+            .map(|(name, one)| {
+                let is_left_out = ["action", "when", "whom", "words"].contains(&name.as_str())
+                    && rng.u8(..3) == 0;
+                (name.clone(), if is_left_out { Value::Null } else { fill(name, one, seen, rng) })
+            })
             .collect(),
-        (_, "array") => json!([fill("", &schema["items"], seen, rng)]),
+        (_, "array") => (0..3).map(|_| fill("", &schema["items"], seen, rng)).collect(),
         (_, "integer") => rng.i64(1..15).into(),
         (_, "boolean") => true.into(),
         _ => format!("our cat {}", seen.split(' ').take(4).collect::<Vec<_>>().join(" ")).into(),

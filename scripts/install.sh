@@ -45,7 +45,7 @@ package_names() {
     dnf:compiler | pacman:compiler | zypper:compiler) echo gcc make ;;
     dnf:shellcheck | zypper:shellcheck) echo ShellCheck ;;
     *:shellcheck) echo shellcheck ;;
-    *:pgbouncer) echo pgbouncer ;;
+    *:pgbouncer | *:curl) echo "$2" ;;
     esac
 }
 
@@ -158,6 +158,16 @@ need_shellcheck() {
 need_cargo() {
     # Right after rustup's installer, the shell doesn't have its folder on PATH yet.
     has cargo || export PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
-    has cargo || die "Rust is not installed. Get it from https://rustup.rs and try again:
-    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh"
+    has cargo && return
+    say "Rust is not installed. Installing it for $(id -un) alone, with rustup, into ${CARGO_HOME:-$HOME/.cargo}."
+    install_rust || true
+    has cargo || die "Could not install Rust. Get it from https://rustup.rs and try again."
 }
+
+# It leaves the shell's start-up files alone: need_cargo finds its folder.
+install_rust() {
+    local installer
+    need_command curl curl curl || return
+    installer=$(curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs) || return
+    sh -c "$installer" rustup -y --no-modify-path --profile minimal
+} </dev/null >&2

@@ -39,6 +39,8 @@ enum Command {
         #[arg(long, value_name = "ID", value_parser = clap::value_parser!(i64).range(1..))]
         user: Option<i64>,
     },
+    /// Ask for the bot token, a model and a Notion link, check each, and write .env.
+    Setup,
     /// Check each setting and service, and say how to mend it.
     Doctor,
     /// Save the whole database to a file. The bot may be running.
@@ -106,6 +108,7 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
     match command {
         Some(Command::Parse) => return cli::parse::run(),
         Some(Command::Understand) => return cli::understand::run(),
+        Some(Command::Setup) => return cli::setup::run().await,
         Some(Command::Doctor) => return Ok(cli::doctor::run().await),
         Some(Command::Calendar(arguments)) => cli::calendar::run(arguments)?,
         Some(Command::Sanitize) => cli::sanitize::run()?,
@@ -129,9 +132,7 @@ async fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Chat { user }) => cli::chat::run(load_settings("warn")?, user).await?,
         None if Settings::load()?.telegram.is_some() => run(load_settings("info")?, true).await?,
         None => {
-            cli::hint(
-                "To connect Telegram, get a token from @BotFather and put it in .env as TELEGRAM_BOT_TOKEN.",
-            );
+            cli::hint("To connect Telegram, a model or Notion, run this again with `setup`.");
             cli::chat::run(load_settings("warn")?, None).await?;
         }
     }

@@ -61,6 +61,11 @@ fn is_comment(line: &str) -> bool {
     line.starts_with(['#', ';']) || line.starts_with("//")
 }
 
+pub(crate) fn name_set_by(line: &str) -> Option<String> {
+    let line = line.replace(is_invisible, "");
+    assignment(line.trim()).filter(|_| !is_comment(line.trim())).map(|(name, _)| name)
+}
+
 fn sets_ours(line: &str) -> bool {
     assignment(line).is_some_and(|(name, _)| table::known(&name).is_some())
 }
@@ -116,8 +121,8 @@ fn opening_quote(text: &str) -> Option<(&str, &'static str)> {
     })
 }
 
-/// A value from the environment, without the quotes and CR that `docker --env-file` leaves on it.
-pub(crate) fn tidy(value: &str) -> String {
+/// A value without the quotes and CR that pasting, or `docker --env-file`, leaves on it.
+pub fn tidy(value: &str) -> String {
     let value = value.replace(is_invisible, "");
     let value = value.trim();
     opening_quote(value)

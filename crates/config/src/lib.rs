@@ -13,6 +13,7 @@ mod notion;
 mod problems;
 mod proxy;
 mod read;
+mod save;
 mod settings;
 mod source;
 mod table;
@@ -20,11 +21,13 @@ mod table;
 mod tests;
 mod value;
 
+pub use env_file::tidy;
 pub use hosts::{is_loopback, is_private};
 pub use language::{Language, UnknownLanguage};
 pub use notion::{NoNotionId, NotionDatabase, NotionId};
 pub use problems::Problems;
 pub use proxy::{Proxies, Proxy};
+pub use save::save;
 pub use settings::{
     Access, Database, Embedding, Endpoint, Facts, Http, Memory, Model, Notion, Reminders, Settings,
     Speech, Telegram, TokenLimitField, WorkContext, WorkContextMode,

@@ -17,10 +17,17 @@ impl Settings {
     /// Reads the environment, then `.env` in the working directory; an empty value is unset.
     /// From then on, the sanitizer masks the secrets found there wherever they appear.
     pub fn load() -> Result<Self, Problems> {
+        Self::load_with(&[])
+    }
+
+    /// The same, as if these were in the environment.
+    pub fn load_with(pairs: &[(&str, String)]) -> Result<Self, Problems> {
         let environment = std::env::vars_os().map(|(name, value)| {
             (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
         });
-        Self::load_from(environment.collect(), Path::new(".env"))
+        let others = environment.filter(|(name, _)| pairs.iter().all(|(own, _)| own != name));
+        let given = pairs.iter().map(|(name, value)| ((*name).to_owned(), value.clone()));
+        Self::load_from(others.chain(given).collect(), Path::new(".env"))
     }
 
     /// Reads `pairs` and nothing else, and registers no secret. Unless they are given, the zone is
@@ -87,7 +94,7 @@ fn read_file(path: &Path, source: &mut Source) -> EnvFile {
     EnvFile::default()
 }
 
-fn read_text(path: &Path) -> io::Result<String> {
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let mut file = File::open(path)?.take(MAX_FILE_BYTES + 1);
     let text = decoding::read_lossy(&mut file)?;
     if file.limit() == 0 { Err(io::Error::other("it is over the limit of 1 MB")) } else { Ok(text) }

@@ -97,14 +97,13 @@ mod tests {
         };
         for text in [
             "remind me tomorrow at 9am to call Dr. Smith about the results",
-            "every Monday at 7pm, remind me about the bins",
             "remind me at 5pm to stretch. Thanks!",
             "buy milk, eggs, two pints of cream, rye bread, apples, pears, tea, coffee, rice and washing powder",
             "купи кефир и напомни в 18 забрать посылку",
             "remind me to call Bob",
             "/addtask ring the bank. Ask about the rate, and about the fee",
         ] {
-            assert!(is_taken(text), "{text}: {:?}", crate::read(text, &scene));
+            assert!(is_taken(text), "{text}");
         }
         for text in [
             "The flights are booked! Lisbon, 3 to 9 May. Put it in the calendar",

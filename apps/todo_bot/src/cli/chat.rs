@@ -11,6 +11,11 @@ use reminders_worker::{HOOKS, Process, Start};
 
 /// Enough to finish a write, and too little for a person to notice. A job waiting for the model is cut short.
 const GRACE: Duration = Duration::from_millis(500);
+const OPENING: &str = "Write in English or Russian. Try:
+  remind me in 1 minute to stretch
+  schedule dentist on Friday at 2pm
+  buy milk and bread
+/help has the rest. #1 presses the first button; Ctrl-D leaves.";
 
 pub(crate) async fn run(settings: Settings, user: Option<i64>) -> Result<()> {
     Process::run(settings, async |Process { assistant, stop, .. }| {
@@ -19,7 +24,7 @@ pub(crate) async fn run(settings: Settings, user: Option<i64>) -> Result<()> {
         let user = admission::terminal_user(&mut tx, user.map(ChatId)).await?;
         tx.commit().await?;
         if std::io::stdin().is_terminal() {
-            super::hint("Type a message, or /start. #1 presses the first button; Ctrl-D leaves.");
+            super::hint(OPENING);
         }
 
         let (mut workers, space) = (Workers::new(db.clone()), user.space());

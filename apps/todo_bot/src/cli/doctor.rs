@@ -1,6 +1,6 @@
 //! `todo_bot doctor`: checks each setting and service, and says how to mend it.
 
-mod model;
+pub(super) mod model;
 mod vision;
 
 use std::{
@@ -33,21 +33,21 @@ use tokio::{
 const READY_WITHIN: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-struct Report {
-    problems: Vec<String>,
+pub(crate) struct Report {
+    pub(super) problems: Vec<String>,
 }
 
 impl Report {
-    fn ok(&self, finding: impl Display) {
+    pub(super) fn ok(&self, finding: impl Display) {
         line("ok", finding);
     }
 
     /// Something optional that is off, or that will need attention.
-    fn note(&self, finding: impl Display) {
+    pub(super) fn note(&self, finding: impl Display) {
         line("note", finding);
     }
 
-    fn problem(&mut self, finding: impl Display) {
+    pub(super) fn problem(&mut self, finding: impl Display) {
         line("PROBLEM", &finding);
         self.problems.push(finding.to_string());
     }
@@ -143,7 +143,7 @@ fn check_backups(report: &mut Report, assistant: &Assistant, backlog: &[Backlog]
     }
 }
 
-async fn check_telegram(report: &mut Report, settings: &Settings) {
+pub(super) async fn check_telegram(report: &mut Report, settings: &Settings) {
     let Some(settings) = &settings.telegram else {
         return report.note("Telegram is off, so only the terminal chat works. Get TELEGRAM_BOT_TOKEN from @BotFather");
     };

@@ -11,6 +11,7 @@ pub(crate) mod parse;
 mod proxies;
 pub(crate) mod sanitize;
 pub(crate) mod serve;
+pub(crate) mod setup;
 pub(crate) mod traces;
 pub(crate) mod understand;
 

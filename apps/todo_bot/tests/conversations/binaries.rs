@@ -1,6 +1,7 @@
 //! The real binaries, on the real clock and their own embedded Postgres.
 
 mod proxies;
+mod setup;
 
 use std::{path::Path, process::Stdio, time::Duration};
 

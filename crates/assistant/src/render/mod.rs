@@ -21,8 +21,8 @@ mod questions;
 mod reminders;
 
 use actions::{
-    Change, Chat, Done, EventChange, ItemChange, Outcome, Period, Refusal, ReminderChange, Session,
-    Shown,
+    Change, Chat, Confirmation, Done, EventChange, ItemChange, Outcome, Period, Refusal,
+    ReminderChange, Session, Shown,
 };
 use db::Result;
 use intent::Reach;
@@ -45,8 +45,11 @@ pub(crate) async fn outcome(session: &mut Session, outcome: Outcome) -> Result<R
 pub(crate) async fn outcomes(session: &mut Session, outcomes: Vec<Outcome>) -> Result<Reply> {
     let (mut all, mut undo) = (Vec::new(), None);
     outcomes.into_iter().for_each(|outcome| flatten(outcome, &mut all));
-    let has_card =
-        |outcome: &&Outcome| !matches!(outcome.change(), None | Some(Change::Preference(_)));
+    let has_card = |outcome: &&Outcome| match outcome {
+        // A fact's card has a Forget button of its own.
+        Outcome::NeedsConfirmation(wanted) => matches!(**wanted, Confirmation::Forget { .. }),
+        _ => !matches!(outcome.change(), None | Some(Change::Preference(_))),
+    };
     let is_alone = all.iter().filter(has_card).count() <= 1;
     let mut reply = Reply::default();
     let list_of = |outcome: &Outcome| {

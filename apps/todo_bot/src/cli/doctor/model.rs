@@ -14,7 +14,7 @@ const CALL_TRIES: u32 = 3;
 const CUT_PROMPT: &str = "its server seems to drop a part of the prompt; give it a context of 16,384 tokens (for Ollama, \
     OLLAMA_CONTEXT_LENGTH) and a chat template that lists tools";
 
-pub(super) async fn check(report: &mut Report, model: &config::Model) {
+pub(crate) async fn check(report: &mut Report, model: &config::Model) {
     let llm = match Llm::new(model) {
         Ok(llm) => llm,
         Err(error) => return report.problem(format_args!("Model: {error}")),

@@ -22,7 +22,7 @@ async fn an_unusual_purchase_is_ones_own_until_the_family_has_had_it() {
     boris.hears().await.has("milk").lacks("gochujang");
 
     ann.press(task.message_id, "Share");
-    ann.hears_all().await.pop().unwrap().has("Added to the shopping list: gochujang");
+    ann.hears_all().await.pop().unwrap().has("▫️ gochujang");
     ann.ask("/list").await.lacks("gochujang");
     world.advance(NEWS_WAIT).await;
     boris.hears().await.has("gochujang");

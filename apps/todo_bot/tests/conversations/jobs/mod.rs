@@ -187,7 +187,8 @@ impl Home {
 
     async fn send(&self, me: &Person<'_>, message: &Value) {
         let Some(forward) = message["forward"].as_str() else {
-            return drop(me.say(message.as_str().unwrap()));
+            me.say(message.as_str().unwrap());
+            return;
         };
         me.say(message["text"].as_str().unwrap());
         let origin = json!({"type": "hidden_user", "date": self.world.clock.now().timestamp(), "sender_user_name": message["from"]});

@@ -209,7 +209,7 @@ impl Turn<'_> {
             return planner::begin(self, session, *progress).await;
         }
         if let Some(Checkpoint::Reading(unread)) = checkpoint {
-            return reading::begin(self, session, *unread).await;
+            return reading::begin(self, session, *unread, false).await;
         }
         let mut messages = Vec::new();
         for event in events {
@@ -227,7 +227,7 @@ impl Turn<'_> {
                 }
                 Event::Press { message_id, data, dates } => {
                     match self.take_press(&mut session, message_id, &data, dates).await? {
-                        Some(unread) => return reading::begin(self, session, unread).await,
+                        Some(unread) => return reading::begin(self, session, unread, false).await,
                         None => "button",
                     }
                 }
@@ -265,6 +265,7 @@ impl Turn<'_> {
             self.tracer.note("calendar file", "done", start);
             session = self.reopen().await?;
         }
+        let is_behind_timeout = matches!(checkpoint, Some(Checkpoint::BehindTimeout));
         let files = reading::files(&messages);
         let Some(input) = Input::new(messages) else { return Ok(session) };
         if let Some(words) = intent::search_words(&input.text) {
@@ -288,10 +289,10 @@ impl Turn<'_> {
             None => match self.try_rules(&mut session, &input).await? {
                 Some(reply) => reply,
                 None if !files.is_empty() => {
-                    return reading::begin(self, session, Unread { input, logged, files }).await;
+                    let unread = Unread { input, logged, files };
+                    return reading::begin(self, session, unread, is_behind_timeout).await;
                 }
                 None if self.assistant.llm.is_some() => {
-                    let is_behind_timeout = matches!(checkpoint, Some(Checkpoint::BehindTimeout));
                     return self.ask_planner(session, input, logged, is_behind_timeout).await;
                 }
                 None => {

@@ -224,6 +224,20 @@ async fn a_model_with_no_vision_is_no_outage_and_a_crash_loses_no_photo() {
 }
 
 #[tokio::test]
+async fn a_photo_that_waited_behind_a_timeout_waits_out_no_other() {
+    let mut world = World::new().await;
+    world.connect_model().set("TG_AI_DEADLINE_SECONDS", 1).start().await;
+    let (ann, gate) = (world.ann(), Gate::new());
+    agree(&ann).await;
+    world.model.script(Kind::Planner, Reply::text("Late").held(&gate));
+    ann.say("tell me a story about a dragon");
+    gate.reached().await;
+    photo(&ann, "letter", json!({}));
+    ann.hears_all().await.pop().unwrap().has("in time").has("bring it back");
+    assert_eq!(pictures_sent(&world), [0; 0]);
+}
+
+#[tokio::test]
 async fn a_text_needs_no_vision_and_with_no_model_gets_a_forwards_offer() {
     let mut world = World::plain().await;
     let letter = "Уважаемые родители!\nЭкскурсия 20 января в 10:00\nКонцерт 3 февраля в 18:00";

@@ -63,6 +63,7 @@ struct Reading {
     notes: Vec<String>,
     /// The model has just failed, and would fail the planner too.
     is_model_out: bool,
+    has_timed_out: bool,
 }
 
 pub(crate) fn is_readable(media: &Media) -> bool {
@@ -94,27 +95,35 @@ pub(crate) async fn begin(
     turn: &Turn<'_>,
     mut session: Session,
     unread: Unread,
+    is_behind_timeout: bool,
 ) -> Result<Session> {
     let chat = session.chat();
     if !chat.prefs().chat_memory {
         let notes = vec![chat.texts().files_need_memory()];
         return without_text(turn, session, unread, Reading { notes, ..Reading::default() }).await;
     }
-    let over_cap = usage::refusal(&mut session).await?;
-    let over_cap = over_cap.map(|refusal| refusal.message.text.text().to_owned());
-    let sight = match (Sight::of(&mut session).await?, &over_cap) {
-        (Sight::Allowed, Some(refusal)) => Sight::Barred(refusal.clone()),
+    // Why the model is not to be asked just now.
+    let halt = match usage::refusal(&mut session).await? {
+        Some(refusal) => Some(refusal.message.text.text().to_owned()),
+        None => is_behind_timeout.then(|| chat.texts().model_failed(&llm::Error::Timeout)),
+    };
+    let sight = match (Sight::of(&mut session).await?, &halt) {
+        (Sight::Allowed, Some(why)) => Sight::Barred(why.clone()),
         (sight, _) => sight,
     };
     let state = serde_json::to_value(<Checkpoint>::Reading(Box::new(unread.clone())))?;
     turn.ticket.save_checkpoint(session.tx(), state).await?;
     turn.lease.commit(session.into_tx()).await?;
 
-    let work = read(turn, &chat, &unread, &sight, over_cap.is_none());
+    let work = read(turn, &chat, &unread, &sight, halt);
     let reading = turn.while_typing(chat.audience().chat_id(), work).await?;
     let mut session = turn.reopen().await?;
     unread.input.become_source(&mut session);
     session.source_mut().logged = unread.logged.own;
+    if reading.as_ref().is_some_and(|reading| reading.has_timed_out) {
+        let state = serde_json::to_value(<Checkpoint>::BehindTimeout)?;
+        turn.ticket.warn_those_behind(session.tx(), chat.audience(), state).await?;
+    }
     match reading {
         None => {
             let preface = unread.input.preface(session.texts());
@@ -135,7 +144,7 @@ async fn read(
     chat: &Chat,
     unread: &Unread,
     sight: &Sight,
-    may_use_model: bool,
+    halt: Option<String>,
 ) -> Result<Option<Reading>> {
     let (t, start) = (chat.texts(), Instant::now());
     let _room = turn.assistant.readings.acquire().await?;
@@ -147,11 +156,16 @@ async fn read(
         Sight::Barred(why) if has_withheld_images => notes.push(why.clone()),
         _ => {}
     }
-    let mut reading = Reading { text, notes, findings: None, is_model_out: !may_use_model };
+    let mut reading = Reading { text, notes, is_model_out: halt.is_some(), ..Reading::default() };
     let has_material = !(reading.text.is_empty() && images.is_empty());
-    let Some(llm) = turn.assistant.llm().filter(|_| may_use_model && has_material) else {
+    let Some(llm) = turn.assistant.llm().filter(|_| has_material) else {
         return Ok(Some(reading));
     };
+    if let Some(why) = halt {
+        reading.notes.push(why);
+        reading.notes.dedup();
+        return Ok(Some(reading));
+    }
     let (start, has_images) = (Instant::now(), !images.is_empty());
     let request = model::Request {
         language: chat.prefs().language,
@@ -174,6 +188,7 @@ async fn read(
         }
         Err(error) => {
             tracing::warn!("the model didn't read a file: {error}");
+            reading.has_timed_out = error == llm::Error::Timeout;
             reading.is_model_out = error.is_transient() || error == llm::Error::Quota;
             reading.notes.push(explain(chat, &error));
         }

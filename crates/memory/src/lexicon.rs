@@ -199,7 +199,7 @@ words::lexicon! {
     // What is worth a call of the model, and what bears its answer out
     /// About the passing moment.
     PASSING,
-    CHAT_WORDS, OTHER_PEOPLE, HEDGES, LIVING, FOND_OF,
+    OWNING, ACQUIRING, CHAT_WORDS, OTHER_PEOPLE, HEDGES, LIVING, FOND_OF,
     /// Even in a question, what follows these is taken for granted.
     INTRODUCING,
     /// A model may put these in a fact whatever was said.

@@ -220,7 +220,7 @@ fn roots(word: &str) -> Vec<String> {
     roots.filter(|root| root.len() >= 2 && (root.len() > 2 || lower.chars().count() > 2)).collect()
 }
 
-fn latin(word: &str) -> String {
+pub(crate) fn latin(word: &str) -> String {
     const LETTERS: [&str; 32] = [
         "a", "b", "v", "g", "d", "e", "zh", "z", "i", "i", "k", "l", "m", "n", "o", "p", "r", "s",
         "t", "u", "f", "h", "ts", "ch", "sh", "sh", "", "i", "", "e", "u", "a",

@@ -84,11 +84,12 @@ pub async fn find(tx: &mut Tx, audience: &Audience, target: &Target) -> Result<O
         worded.into_iter().chain(facts.iter().flat_map(|fact| fact.sources.clone())).collect();
     let messages = sqlx::query_as(
         "WITH direct AS (SELECT space_id, id, role FROM chat_messages WHERE space_id = ANY ($1) AND id = ANY ($2)),
-              answers AS (SELECT next.id FROM direct, LATERAL (
+              answers AS (SELECT direct.space_id, next.id FROM direct, LATERAL (
                               SELECT id, role FROM chat_messages WHERE space_id = direct.space_id AND id > direct.id ORDER BY id LIMIT 1) next
                           WHERE direct.role = 'user' AND next.role = 'assistant')
-         SELECT id, left(text, 200) FROM chat_messages
-         WHERE space_id = ANY ($1) AND id IN (SELECT id FROM direct UNION TABLE answers) ORDER BY id DESC",
+         SELECT id, start FROM (SELECT space_id, id FROM direct UNION TABLE answers) wanted, LATERAL (
+             SELECT left(text, 200) AS start FROM chat_messages WHERE space_id = wanted.space_id AND id = wanted.id LIMIT 1) message
+         ORDER BY id DESC",
     )
     .bind(&spaces)
     .bind(direct)
@@ -139,7 +140,9 @@ async fn facts_with(
     sqlx::query_as(concat!(
         "WITH named AS (SELECT entity_id FROM entity_aliases WHERE space_id = ANY ($1) AND has_stems(stems, $2))
          SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND (mentions(words || ' ' || value || ' ' || relation, $2)
-             OR entity_id IN (TABLE named) OR object_id IN (TABLE named) OR sources <> '{}' AND sources <@ $3 AND NOT pinned)
+             OR entity_id IN (TABLE named) OR object_id IN (TABLE named)
+             OR sources <> '{}' AND NOT pinned AND NOT EXISTS (
+                 SELECT FROM unnest(sources) source WHERE source NOT IN (SELECT unnest($3::bigint[]))))
          ORDER BY id DESC"
     ))
     .bind(audience.readable())

@@ -7,7 +7,7 @@ use crate::{
     gist::{Class, Gist},
     lexicon::{
         ASKS_FOR_STYLE, FIRST_PERSON, HABITUAL_ENDINGS, LASTING, NEGATION, ONE_OFF, OPENS_RULE,
-        ORDERS, OTHER_PEOPLE, OWN_TASTES, OWN_WAYS, PASSING, SINGULAR, STYLE, TASTES, US,
+        ORDERS, OTHER_PEOPLE, OWN_TASTES, OWN_WAYS, PASSING, QUOTING, SINGULAR, STYLE, TASTES, US,
     },
     quotations::own_words,
 };
@@ -32,10 +32,14 @@ pub fn may_state_preference(text: &str) -> bool {
 
 /// Whether the nightly pass is to read it: all but questions, orders, small talk and passing remarks.
 pub(super) fn may_imply_preference(text: &str) -> bool {
-    any_own_clause(text, |clause| {
+    let lasts = |clause: &Clause| {
         let may_last = clause.mood == Mood::Stated
             || clause.mood == Mood::Ordered && clause.words.contain(NEGATION);
-        may_last && clause.substance() > 1 && !clause.words.contain(PASSING)
+        may_last && clause.substance() > 1
+    };
+    any_own_clause(text, |clause| {
+        let sentence = clauses::sentences(text).find(|sentence| sentence.contains(clause.text));
+        lasts(clause) && !Words::of(sentence.unwrap_or(clause.text)).contain(PASSING)
     })
 }
 
@@ -48,7 +52,9 @@ fn any_own_clause(text: &str, is_wanted: impl Fn(&Clause) -> bool) -> bool {
                 && !clause.words.contain(US)
                 && !clause.words.contain(SINGULAR)
         });
+        let is_quoted = clause.text.contains('…') && clause.words.contain(QUOTING);
         !subject_is_another
+            && !is_quoted
             && (clause.mood != Mood::Supposed || clause.words.start_with(OPENS_RULE))
     };
     !Words::of(&own).contain(ONE_OFF) && clauses::of(&own).iter().filter(is_own).any(is_wanted)

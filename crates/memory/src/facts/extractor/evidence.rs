@@ -7,10 +7,10 @@ use crate::{
     clauses::{self, Clause, Mood, Turns},
     gist::{Class, Gist, Term},
     lexicon::{
-        ANYONES, FOND_OF, HEDGES, INTRODUCING, LIKING, LIVING, MY, OPENS_YES_OR_NO, OTHER_PEOPLE,
-        PASSING, QUESTION_PARTICLE, SINGULAR, US, VITAL,
+        ACQUIRING, ANYONES, FOND_OF, HEDGES, INTRODUCING, LIKING, LIVING, MY, NUMBER_WORDS,
+        OPENS_YES_OR_NO, OTHER_PEOPLE, OWNING, PASSING, QUESTION_PARTICLE, SINGULAR, US, VITAL,
     },
-    names::are_forms_of_one_word,
+    names::{are_forms_of_one_word, latin},
     quotations::own_words,
 };
 
@@ -29,27 +29,37 @@ pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) ->
     let claim = Turns::of(claims.iter().find(has_anchor).map_or(words, |clause| clause.text));
     let is_quoted =
         |clause: &&Clause| clause.words.each().any(|word| quote.each().any(|own| own == word));
-    clauses::of(&own)
-        .iter()
-        .filter(is_quoted)
-        .filter(has_anchor)
-        .any(|clause| is_stated(clause) && !says_more(&fact, clause, &said) && agree(clause, claim))
+    clauses::of(&own).iter().filter(is_quoted).filter(has_anchor).any(|clause| {
+        is_stated(clause) && !says_more(&fact, &anchors, clause, &said) && agree(clause, claim)
+    })
 }
 
 fn is_in(term: &Term, text: &Gist) -> bool {
     text.terms.iter().any(|other| term.likeness(other).is_some())
         || term.text.split(' ').any(|word| {
-            term.class != Class::Figure
-                && text.words.each().any(|said| are_forms_of_one_word(word, said))
+            term.class != Class::Figure && text.words.each().any(|said| are_alike(word, said))
         })
         || term.class == Class::Figure && text.words.before(&Words::of(&term.text)).is_some()
+}
+
+/// The model may give a word another ending, or spell it in another alphabet.
+fn are_alike(one: &str, other: &str) -> bool {
+    const ROOT: usize = 4;
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    are_forms_of_one_word(one, other)
+        || !one.is_ascii() && shared >= ROOT && one.chars().count() <= shared + 2
+        || one.is_ascii() != other.is_ascii() && are_forms_of_one_word(&latin(one), &latin(other))
 }
 
 /// The terms that the quote and the fact share and that the fact turns on. There are none if the
 /// fact has a value that the message lacks.
 fn anchors<'a>(said: &Gist, quote: &Words, fact: &'a Gist, value: &'a Gist) -> Vec<&'a Term> {
     let quote = Gist::of(quote.as_str());
-    let telling = |gist: &'a Gist| Vec::from_iter(gist.telling().filter(|term| !term.is(ANYONES)));
+    let telling = |gist: &'a Gist| {
+        Vec::from_iter(gist.telling().filter(|term| {
+            !term.is(ANYONES) && (!term.is(NUMBER_WORDS) || gist.telling().count() == 1)
+        }))
+    };
     let (of_value, of_fact) = (telling(value), telling(fact));
     let has_figure = |gist: &Gist| gist.telling().any(|term| term.class == Class::Figure);
     let mut figures = of_value.iter().filter(|term| term.class == Class::Figure);
@@ -57,10 +67,8 @@ fn anchors<'a>(said: &Gist, quote: &Words, fact: &'a Gist, value: &'a Gist) -> V
         return Vec::new();
     }
     let found = of_value.iter().filter(|term| is_in(term, said)).count();
-    let shared = Vec::from_iter(
-        of_value.iter().copied().filter(|term| is_in(term, &quote) && is_in(term, fact)),
-    );
-    if found * 2 >= of_value.len() && !shared.is_empty() {
+    let shared = Vec::from_iter(of_value.iter().copied().filter(|term| is_in(term, &quote)));
+    if found * 2 >= of_value.len() && shared.iter().any(|term| is_in(term, fact)) {
         return shared;
     }
     // The value may be the model's own word, such as "yes", for a fact that is all in the message.
@@ -88,11 +96,14 @@ fn is_stated(clause: &Clause) -> bool {
 
 /// Whether the fact makes a habit of one lunch, a home of one trip, a deed of a plan, or the
 /// speaker's of what is someone else's.
-fn says_more(fact: &Gist, clause: &Clause, said: &Gist) -> bool {
+fn says_more(fact: &Gist, anchors: &[&Term], clause: &Clause, said: &Gist) -> bool {
     let adds = |claim: Phrases, signs: Phrases| {
         fact.words.contain(claim) && !said.words.contain(claim) && !said.words.contain(signs)
     };
     let gist = Gist::of(clause.text);
+    let is_value = |term: &&Term| anchors.iter().any(|anchor| anchor.likeness(term).is_some());
+    let before_value = gist.terms.iter().take_while(|term| !is_value(term));
+    let before_value = Vec::from_iter(before_value.map(|term| term.text.as_str())).join(" ");
     let is_anothers = gist.telling().next().is_some_and(|subject| {
         (subject.is(OTHER_PEOPLE) || subject.class == Class::Kin)
             && !is_in(subject, fact)
@@ -103,8 +114,9 @@ fn says_more(fact: &Gist, clause: &Clause, said: &Gist) -> bool {
                 .any(|term| term.is_person() || term.is_owner || term.is(OTHER_PEOPLE))
     });
     is_anothers
-        || clause.words.contain(HEDGES) && !fact.words.contain(HEDGES)
-        || clause.words.contain(PASSING) && (adds(LIKING, FOND_OF) || adds(LIVING, LIVING))
+        || Words::of(&before_value).contain(HEDGES) && !fact.words.contain(HEDGES)
+        || clause.words.contain(PASSING)
+            && (adds(LIKING, FOND_OF) || adds(LIVING, LIVING) || adds(OWNING, ACQUIRING))
 }
 
 fn agree(clause: &Clause, claim: Turns) -> bool {
@@ -143,6 +155,8 @@ mod tests {
             работаю не в Сбере, а в Яндексе | = | Работает в Яндексе | Яндексе
             I don't work at Acme any more, I'm at Globex now | = | Works at Globex | Globex
             My son is coeliac, can you suggest a cake? | My son is coeliac | Son is coeliac | coeliac
+            квартира не наша, съёмная | = | Снимает квартиру | съёмная квартира
+            сижу на линуксе | = | Пользуется Linux | Linux
             how far should our beagle walk? | our beagle | Has a beagle | beagle";
         assert_eq!(misjudged(cases, true), [""; 0]);
     }
@@ -162,6 +176,8 @@ mod tests {
             if we moved to Bristol what would rent be like | we moved to Bristol | Lives in Bristol | Bristol
             переведи: я работаю врачом | я работаю врачом | Работает врачом | врач
             I'm thinking of getting a dog | = | Has a dog | dog
+            first line of my story: I live in a lighthouse | I live in a lighthouse | Lives in a lighthouse | lighthouse
+            driving a Mustang today | = | Owns a Mustang | Mustang
             my neighbour has a Tesla | = | Has a Tesla | Tesla
             I live in Oslo | . | Lives in Oslo | Oslo";
         assert_eq!(misjudged(cases, false), [""; 0]);

@@ -27,6 +27,8 @@ use crate::{
 
 /// The longest list of days in one mention.
 const MAX_LIST: usize = 12;
+/// Before the first word of a mention that says when: "starting from the very end of March".
+const MAX_JOINTS: usize = 7;
 
 /// Of two matches of one length, the earlier here wins.
 const PARSERS: [fn(&mut Cursor) -> Option<Found>; 23] = [
@@ -116,13 +118,17 @@ pub(crate) fn mentions(tokens: &[Token], skip: &Range<usize>) -> Vec<Mention> {
     found
 }
 
+/// Whether a number or a word of time stands near enough for a mention to begin at `at`. It spares
+/// the parsers most of the "in", "for" and "the" that they would begin with.
+fn comes_to_a_time(tokens: &[Token], at: usize) -> bool {
+    tokens.iter().skip(at).take(MAX_JOINTS + 1).any(Token::may_say_when)
+}
+
 /// The longest mention that begins at `at`.
 pub(crate) fn mention(tokens: &[Token], at: usize) -> Option<Mention> {
     let first = tokens.get(at)?;
-    if first.senses.is_empty()
-        && !matches!(first.kind, Kind::Number(_))
-        && !first.text.starts_with("пол")
-    {
+    let may_open = !first.senses.is_empty() || first.may_say_when();
+    if !may_open || !comes_to_a_time(tokens, at) {
         return None;
     }
     let mut best: Option<Mention> = None;

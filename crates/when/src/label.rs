@@ -33,3 +33,8 @@ pub fn is_label(text: &str) -> bool {
     let words: Vec<_> = tokens.iter().filter(|token| token.kind == Kind::Word).collect();
     !has_talk(text) && notes::is_label(&words)
 }
+
+/// Whether a word in lower case is listed as a sentence's verb, or ends as one does.
+pub fn may_be_verb(word: &str) -> bool {
+    notes::is_verb(word)
+}

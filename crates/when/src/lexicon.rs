@@ -236,6 +236,71 @@ pub(crate) enum Verb {
     Wake,
 }
 
+impl Sense {
+    /// False for the words of a request, of a subject and of a correction, and for mere joints.
+    pub(crate) fn says_when(self) -> bool {
+        use Sense::*;
+        !matches!(
+            self,
+            Verb(_)
+                | Nag
+                | UntilDone
+                | NagEvery
+                | Again
+                | Courtesy
+                | Filler
+                | Thanks
+                | Denial
+                | Needless
+                | Me
+                | Somebody
+                | AskWord
+                | Fact
+                | InOrderTo
+                | About
+                | That
+                | Need
+                | It
+                | Pronoun
+                | Determiner
+                | Counted
+                | Dose
+                | Article
+                | At
+                | On
+                | In
+                | For
+                | By
+                | Of
+                | The
+                | And
+                | Around
+                | Sharp
+                | Past
+                | ToHour
+                | Before
+                | After
+                | This
+                | Next
+                | Last
+                | Per
+                | OnEach
+                | Starting
+                | From
+                | Until
+                | Through
+                | During
+                | Except
+                | Or
+                | Retract
+                | Move
+                | Not
+                | But
+                | Cancel
+        )
+    }
+}
+
 type Entries = &'static [(Sense, &'static str)];
 
 struct Phrase {

@@ -40,7 +40,7 @@ pub use crate::{
     due::{find_due, mentions_time, read_day},
     event::{EventTime, EventWords, read_event, read_event_time, read_event_when},
     filter::{Filter, TimeWords, time_words},
-    label::{has_talk, is_errand, is_label},
+    label::{has_talk, is_errand, is_label, may_be_verb},
     lead::{Lead, read_leads},
     phrasing::Phrasing,
     reading::{

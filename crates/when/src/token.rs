@@ -45,6 +45,13 @@ impl Token {
         self.senses.iter().any(|(sense, _)| wanted(*sense))
     }
 
+    /// Whether it is a number or a word that no mention of time could do without.
+    pub(crate) fn may_say_when(&self) -> bool {
+        matches!(self.kind, Kind::Number(_))
+            || self.text.starts_with("пол")
+            || self.means(Sense::says_when)
+    }
+
     pub(crate) fn is_russian(&self) -> bool {
         self.text.starts_with(|c| ('а'..='я').contains(&c))
     }

@@ -54,7 +54,10 @@ pub(crate) fn extents(tokens: &[Token]) -> Vec<(Range<usize>, Extent)> {
         let may_begin = !tokens[at].senses.is_empty()
             || tokens[at].kind != Kind::Word
             || tokens[at].is_russian();
-        let extent = (may_begin && !is_inside_word(tokens, at)).then(|| extent(&mut c)).flatten();
+        let extent =
+            (may_begin && super::comes_to_a_time(tokens, at) && !is_inside_word(tokens, at))
+                .then(|| extent(&mut c))
+                .flatten();
         match extent.filter(|_| !cuts_number(tokens, c.at)) {
             Some(extent) => {
                 found.push((at..c.at, extent));

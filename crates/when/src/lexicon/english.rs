@@ -26,13 +26,14 @@ pub(super) const ENTRIES: Entries = &[
         help me {remember|not forget|not to forget}, i {mustnt|must not|cant|shouldnt} forget, reminding me, \
         {give me|give us|gimme|gimmie|giz|send me|send us|shoot me|drop me} a {|quick |little }{nudge|ping|shout|heads up|heads-up|poke|buzz|prod|bell|holler|yell}, \
         {prod|holler at|yell at|shout at|hassle|chase|badger} me, jog my memory, {dont|do not} lemme forget, {i need to|need to|must|gotta|i have to} remember to, \
-        {i need|i want|id like|i would like} to be reminded, help me to remember"),
+        {i need|i want|id like|i would like} to be reminded, help me to remember, \
+        {|i }{need|want} reminding, {id|i would} like reminding, {|i }could do with a {reminder|nudge}, shout me, mustnt forget"),
     (Verb(V::Set), "{set|set up|setup|add|create|make|put|put in|schedule|need|want|id like|get|have} {a |an |another |a new |}{reminder|remider|remainder|alarm|timer|alert}, \
         {set me|give me|give us|gimme|send me|make me|shoot me|drop me|pop in|stick in} {a|an} {reminder|alarm}, new reminder, \
         set {|two |2 |three |3 }{alarms|reminders}"),
     (Verb(V::Noun), "~reminder, {a|quick} reminder, timer, alarm, note to self, remember to"),
     (Verb(V::Tell), "{tell|text|message|msg|dm|warn|ask|call} me, {let me|lemme|let us} know, lmk, hmu, hit me up, send me a {message|text|note}"),
-    (Verb(V::Wake), "wake {me|us}{| up}"),
+    (Verb(V::Wake), "wake {me|us}{| up}, get me up"),
     (Nag, "keep {reminding|nagging|bugging|pinging}{| me}, {nag|pester} me, and nag, dont stop, persistently"),
     (UntilDone, "{until|till|til} {i|ive|i have|we|they} {do|did|done|finish|finished|confirm|complete|completed|respond|reply|answer|pay|paid|acknowledge}{| it| that| so}, \
         {until|till|til} {i|ive|i have|we|they} {take|taken} {it|them}, {until|till|til} {he|she} {does|confirms|responds|replies|answers|pays|takes}{| it| them| so}, \

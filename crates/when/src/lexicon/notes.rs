@@ -92,7 +92,7 @@ static NOUNS: Words = LazyLock::new(|| {
 
 /// The endings of Russian verbs in the present, the past and the imperative.
 const FINITE_ENDINGS: &str = "ает яет еет ует оет ьет дет ит ают яют уют дут ят тся ешь ишь аем яем уем \
-    аю яю ду жу сь лся мся ал ил ыл ел ял ул ала ила ела яла ула али или ели яли ули шла шли ай уй йте ите ьте";
+    аю яю ду жу сь лся мся ал ил ыл ел ял ул ала ила ыла ыли ела яла ула али или ели яли ули шла шли ай уй йте ите ьте";
 
 fn set(words: &'static str) -> HashSet<&'static str> {
     words.split_whitespace().collect()
@@ -141,13 +141,14 @@ fn is_habit(word: &str) -> bool {
     ["s", "es"].iter().filter_map(|end| word.strip_suffix(end)).any(|stem| HABITS.contains(stem))
 }
 
+pub(crate) fn is_verb(word: &str) -> bool {
+    let endings = if word.is_ascii() { "ed ing" } else { FINITE_ENDINGS };
+    PREDICATES.contains(word)
+        || (endings.split_whitespace().any(|end| word.ends_with(end)) && !NOUNS.contains(word))
+}
+
 /// Whether the words name a thing and say nothing about it.
 pub(crate) fn is_label(words: &[&Token]) -> bool {
-    let is_verb = |word: &str| {
-        let mut endings = FINITE_ENDINGS.split_whitespace().chain(["ed", "ing"]);
-        PREDICATES.contains(word)
-            || (!NOUNS.contains(word) && endings.any(|end| word.ends_with(end)))
-    };
     let agrees = |pair: &[&Token]| {
         let is_plural =
             ["kids", "children", "parents", "boys", "girls", "twins", "neighbours", "neighbors"]

@@ -51,7 +51,14 @@ pub(super) fn choose(
     nagging: &[Range<usize>],
 ) -> Choice {
     let verb = &asking.tokens;
-    let is_habit = asking.verb == Verb::Habitual && nagging.is_empty();
+    // «Напоминай 5 числа, пока не оплачу» comes each month, and nags each time.
+    let names_day_of_month = || {
+        mentions
+            .iter()
+            .flat_map(|one| &one.pieces)
+            .any(|piece| matches!(piece, Piece::Day(Day::Date(_, None))))
+    };
+    let is_habit = asking.verb == Verb::Habitual && (nagging.is_empty() || names_day_of_month());
     bounds::deadline_as_day(tokens, &mut mentions);
     let course = Course::find(tokens, &mut mentions, asking, is_habit);
     let repeats = is_habit || course.is_meant;

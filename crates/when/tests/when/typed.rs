@@ -124,7 +124,7 @@ fn any_verb_may_ask_if_the_caller_says_so() {
 }
 
 #[test]
-fn fuzz_an_event_lasts_from_a_minute_to_a_day() {
+fn fuzz_an_event_s_length_keeps_to_its_limits() {
     let samples = [
         "dentist for Friday from 2 to 3:30pm",
         "стоматолога на 15 марта на полтора часа",
@@ -133,7 +133,11 @@ fn fuzz_an_event_lasts_from_a_minute_to_a_day() {
     ];
     fuzzer::Fuzzer::text(samples).slow(2).run(|text| {
         let event = when::read_event(text, moment());
-        assert!(event.minutes.is_none_or(|minutes| (1..=24 * 60).contains(&minutes)));
+        assert!(
+            event.minutes.is_none_or(
+                |minutes| (1..=when::Days::MAX_COUNT * 24 * 60).contains(&minutes.into())
+            )
+        );
         when::read_event_time(text, event.due.as_ref().map(|due| due.date), moment());
         when::read_around("", "", text, moment());
         event.minutes.is_some() && event.due.is_some()

@@ -40,6 +40,8 @@ use when::{AmbiguousDate, Edit, NagPace, Reading};
 use crate::{ChangeId, Goal, Origin, Thing, WhomQuestion, tools::Plan};
 
 pub enum Action {
+    /// Ways to take the same words: the first that finds something to act on is done.
+    FirstOf(Vec<Action>),
     AddReminder(Reading, Origin),
     AddErrand(Address, Origin),
     /// Sends the words to these members now.
@@ -222,6 +224,8 @@ pub enum MemoryAction {
     Introduce(Clean),
     /// Puts the value in the fact that these words are about, in place of its own.
     NewValue(Clean, Clean),
+    /// Gives the one fact about this subject these words.
+    Restate(Clean, Clean),
     /// Medicine that was given or taken then.
     Dose(Clean, DateTime<Utc>),
     /// Keeps these messages, each with its id in Telegram, for good.

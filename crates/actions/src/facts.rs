@@ -208,14 +208,28 @@ pub(crate) async fn replace_value(
     subject: &str,
     value: &str,
 ) -> Result<Outcome> {
-    let mut all = facts::current(&mut session.tx, &session.chat.audience).await?;
-    all.retain(|fact| find::is_name_of(subject, &fact.words));
-    let [fact] = &all[..] else { return Ok(Refusal::NotFound.into()) };
+    let Some(fact) = only_one_about(session, subject).await? else {
+        return Ok(Refusal::NotFound.into());
+    };
     let values =
         fact.words.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit()));
     let [old] = Vec::from_iter(values)[..] else { return Ok(Refusal::NotFound.into()) };
     let words = Clean::new(fact.words.replacen(old.trim_end_matches([',', '.', ';']), value, 1));
     act(session, fact.id, FactAction::Correct(words)).await
+}
+
+/// Gives the one fact about `subject` new words.
+pub(crate) async fn restate(session: &mut Session, subject: &str, words: Clean) -> Result<Outcome> {
+    match only_one_about(session, subject).await? {
+        Some(fact) => act(session, fact.id, FactAction::Correct(words)).await,
+        None => Ok(Refusal::NotFound.into()),
+    }
+}
+
+async fn only_one_about(session: &mut Session, subject: &str) -> Result<Option<Fact>> {
+    let mut all = facts::current(&mut session.tx, &session.chat.audience).await?;
+    all.retain(|fact| find::is_name_of(subject, &fact.words));
+    Ok(all.pop().filter(|_| all.is_empty()))
 }
 
 /// For an undo, which must not act on words that were written later.

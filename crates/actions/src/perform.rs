@@ -82,6 +82,16 @@ pub(crate) async fn raise_questions(session: &mut Session, outcome: Outcome) -> 
     Ok(outcome.then(questions.into_iter().map(Outcome::from)))
 }
 
+async fn first_of(session: &mut Session, actions: Vec<Action>) -> Result<Outcome> {
+    for action in actions {
+        let outcome = dispatch(session, action).await?;
+        if !outcome.is_miss() {
+            return Ok(outcome);
+        }
+    }
+    Ok(Refusal::NotFound.into())
+}
+
 type Work<'a> = Pin<Box<dyn Future<Output = Result<Outcome>> + Send + 'a>>;
 
 /// Each arm is boxed by itself. One future for them all would hold room for each on the stack.
@@ -92,6 +102,7 @@ pub(crate) fn dispatch(session: &mut Session, action: Action) -> Work<'_> {
         };
     }
     match action {
+        Action::FirstOf(actions) => work!(first_of(session, actions)),
         Action::AddReminder(reading, origin) => {
             work!(scheduling::add_reminder(session, reading, origin))
         }
@@ -176,6 +187,7 @@ async fn on_memory(session: &mut Session, action: MemoryAction) -> Result<Outcom
         MemoryAction::NewValue(subject, value) => {
             facts::replace_value(session, &subject, &value).await
         }
+        MemoryAction::Restate(subject, words) => facts::restate(session, &subject, words).await,
         MemoryAction::Introduce(sentence) => facts::introduce(session, &sentence).await,
         MemoryAction::Dose(words, at) => household::record_dose(session, &words, at).await,
         MemoryAction::KeepMessages(all) => facts::keep_messages(session, &all).await,

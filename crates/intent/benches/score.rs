@@ -81,7 +81,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         times.push(start.elapsed());
         let effects = parses.iter().flat_map(|parse| {
             let requests = parse.requests.iter();
-            requests.filter_map(|one| Effect::of(&one.intent, parse.is_tentative, scene.moment))
+            requests.filter_map(|one| {
+                Effect::of(&one.intent, parse.is_tentative || one.rule.is_tentative(), scene.moment)
+            })
         });
         let tally = if line.verbs.is_empty() {
             &mut off_topic

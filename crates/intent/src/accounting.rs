@@ -5,8 +5,8 @@ use when::{Doubt, Moment, Reading};
 use words::Words;
 
 use crate::{
-    EventPlan, Intent, Mistake, Order, Rule, Scene, Whom, addressing::opens_a_subject, deeds,
-    grammar, lexicon::*, shopping,
+    Count, Description, EventPlan, Intent, ListOrder, Mistake, Order, Rule, Scene, Which, Whom,
+    addressing::opens_a_subject, deeds, grammar, lexicon::*, shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,14 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         // «Добавь в календарь» is about what comes with it.
         Intent::Mistake(Mistake::EventUsage) => judge(scene.has_attachment, true),
         Intent::AddItem(Kind::Task, item) => {
-            judge(item.title.as_deref().is_some_and(points_elsewhere), false)
+            let title = item.title.as_deref().unwrap_or_default();
+            // "Make the stretches one daily" is about a thing that exists.
+            let revises = rule == Rule::Chore
+                && (A_STORED_ONE.before(title).is_some() || Words::of(words).contain(FROM_NOW_ON));
+            judge(
+                revises || (!title.is_empty() && points_elsewhere(title)),
+                rule == Rule::Chore && MAKE.strip(title).is_some(),
+            )
         }
         Intent::Routines(_) => judge(Words::of(words).contain(REMINDER_OR_ALARM), false),
         // "Paid the nanny Friday 5pm" moves no event.
@@ -44,7 +51,49 @@ pub(crate) fn accounts_for(rule: Rule, intent: &Intent, words: &str, scene: &Sce
         other => reminder_in(other, scene.moment)
             .map_or(Account::Whole, |reading| of_reminder(rule, &reading, words, scene)),
     };
-    account == Account::Whole || (account == Account::Doubtful && !scene.has_model)
+    (account == Account::Whole || (account == Account::Doubtful && !scene.has_model))
+        && is_in_scope(rule, intent, words, scene)
+}
+
+/// What is for another kind of assistant is only offered. Bulk and conditional requests, and those that
+/// leave something to be worked out, are a model's if there is one.
+pub(crate) fn is_in_scope(rule: Rule, intent: &Intent, text: &str, scene: &Scene) -> bool {
+    if let Intent::Remember(fact) = intent {
+        return rule == Rule::Command || !Words::of(fact).contain(NOW_PLAYING);
+    }
+    let is_unasked = matches!(rule, Rule::Note | Rule::Stated | Rule::Event | Rule::NewThing);
+    if rule <= Rule::PassOn || !(is_unasked || scene.has_model) {
+        return true;
+    }
+    let words = Words::of(text);
+    let is_for_a_service =
+        is_unasked && words.contain(OTHER_SERVICES) && !words.contain(ON_THE_CALENDAR);
+    let is_conditional = || {
+        // A nag's "if I don't answer" has left the subject, and "ask if…" is no condition.
+        let own = reminder_in(intent, scene.moment).map(|reading| Words::of(reading.subject()));
+        let own = own.as_ref().unwrap_or(&words);
+        (own.contain(CONDITION) || own.contain(LEFT_OPEN)) && !own.contain(ASKING_SOMEONE)
+    };
+    let is_doubtful = scene.has_model
+        && match intent {
+            Intent::Change(_, Order::Show | Order::When { .. }) => false,
+            Intent::Change(Which::Described(Description { count: Count::All, .. }), _) => true,
+            Intent::Change(Which::Named(name, _), _)
+                if Words::of(name).start_with(EVERYTHING) || points_elsewhere(name) =>
+            {
+                true
+            }
+            Intent::Change(..)
+            | Intent::AddReminder(_)
+            | Intent::AddErrand(_)
+            | Intent::AddEvent(_)
+            | Intent::AddItem(Kind::Task, _)
+            | Intent::AddChore(..)
+            | Intent::Buy { .. } => is_conditional(),
+            Intent::List(_, order) => !matches!(order, ListOrder::Show) && is_conditional(),
+            _ => false,
+        };
+    !is_for_a_service && !is_doubtful
 }
 
 /// «Дима, забери Петю в 6» is no reminder for the speaker.
@@ -105,7 +154,11 @@ fn of_reminder(rule: Rule, reading: &Reading, text: &str, scene: &Scene) -> Acco
         has_open_time
             || is_stitched(text, &about)
             || about.start_with(REFERRING_BACK)
-            || about.contain(ASKING_FOR_A_REMINDER),
+            || about.contain(ASKING_FOR_A_REMINDER)
+            || (subject.contains(", ")
+                && text.ends_with('?')
+                && Words::of(subject).contain(QUESTION)
+                && !about.contain(ASKING_SOMEONE)),
     );
     if rule == Rule::Note { account.max(of_note(subject, text)) } else { account }
 }
@@ -170,5 +223,9 @@ fn of_fact(fact: &str, text: &str, moment: Moment) -> Account {
     // "Tomorrow at 10 the plumber comes" belongs in the calendar.
     let is_appointment = (words.contain(TOMORROW) || words.contain(TODAY))
         && when::find_due(fact, moment).is_ok_and(|due| due.at.is_some());
-    judge(reminisces, points || is_appointment)
+    // «Запомни в 18 позвонить маме» is something to do.
+    let is_to_do = when::find_due(fact, moment)
+        .is_ok_and(|due| due.at.is_some() && when::is_errand(&due.rest));
+
+    judge(reminisces || is_to_do, points || is_appointment)
 }

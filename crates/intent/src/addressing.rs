@@ -75,7 +75,9 @@ const REMINDING: [Verb; 2] = [
     Verb::new(REMIND, Case::English, Link::Pause),
     Verb::new(REMIND_DATIVE, Case::Dative, Link::Time),
 ];
-const SETTING: [Verb; 5] = [
+const TO_REMIND: Verb = Verb::new(REMIND_INFINITIVE, Case::Dative, Link::Time);
+const SETTING: [Verb; 6] = [
+    Verb { after_name: Some(TO_FORGET), ..Verb::new(NOT_LETTING, Case::English, Link::Nothing) },
     Verb::new(A_REMINDER_FOR, Case::English, Link::To),
     Verb::new(A_REMINDER_FOR_GENITIVE, Case::Any, Link::About),
     Verb::new(A_REMINDER_DATIVE, Case::Dative, Link::Time),
@@ -87,13 +89,15 @@ const ASKING: [Verb; 3] = [
     Verb::new(ASK, Case::English, Link::To),
     Verb::new(ASK_ACCUSATIVE, Case::Accusative, Link::Time),
 ];
-/// These ask for a reminder only if a model thinks so too.
-const OTHER_VERBS: [Verb; 4] = [
+/// These ask for a reminder if an hour follows the name: "tell Tom at 5 that…", «пни Диму в 18».
+const NUDGING: [Verb; 4] = [
     Verb::new(NUDGE, Case::English, Link::Pause),
     Verb::new(TELL, Case::English, Link::That),
+    Verb::new(NUDGE_ACCUSATIVE, Case::Accusative, Link::Time),
     Verb::new(TELL_DATIVE, Case::Dative, Link::About),
-    Verb::new(LET_NOMINATIVE, Case::Nominative, Link::Nothing),
 ];
+/// This asks for a reminder only if a model thinks so too.
+const LETTING: [Verb; 1] = [Verb::new(LET_NOMINATIVE, Case::Nominative, Link::Nothing)];
 
 /// A message, cut around its verb.
 #[derive(Clone, Copy)]
@@ -107,7 +111,7 @@ struct Sentence<'a> {
 
 /// Whether the message has a verb that may address a member, so that reading it needs the family.
 pub fn may_address_someone(text: &str) -> bool {
-    sentences(text, &[&REMINDING[..], &SETTING, &ASKING, &passing_on::VERBS].concat())
+    sentences(text, &[&REMINDING[..], &SETTING, &ASKING, &NUDGING, &passing_on::VERBS].concat())
         .next()
         .is_some()
 }
@@ -121,11 +125,18 @@ pub fn is_relation(word: &str) -> bool {
 /// Reads "remind Anna…" and "ask Anna to…". `None` if the message names nobody there, or is no request.
 pub(crate) fn read(text: &str, family: &Family, moment: Moment) -> Option<Address> {
     const MAX_WORDS_BEFORE_VERB: usize = 12;
+    // «Диме напомнить в 19…»
+    let is_fronted = |one: &Sentence| {
+        family.mention(one.head, Case::Dative).is_some_and(|name| name.rest.trim().is_empty())
+    };
     let reminding = sentences(text, &REMINDING)
         .next()
+        .or_else(|| sentences(text, &[TO_REMIND]).find(is_fronted))
         .filter(|sentence| sentence.head.split_whitespace().count() < MAX_WORDS_BEFORE_VERB);
     let Some(sentence) = reminding else {
-        return read_setting(text, family, moment).or_else(|| read_asking(text, family, moment));
+        return read_setting(text, family, moment)
+            .or_else(|| read_asking(text, family, moment))
+            .or_else(|| read_nudging(text, family, moment));
     };
     let address = sentence.address(family, moment).or_else(|| sentence.about_dependant(family))?;
     address.wording.is_request(moment, address.whom == Whom::Me).then_some(address)
@@ -159,10 +170,21 @@ fn read_asking(text: &str, family: &Family, moment: Moment) -> Option<Address> {
     (is_errand && is_timed && !reading.subject().is_empty()).then_some(address)
 }
 
+fn read_nudging(text: &str, family: &Family, moment: Moment) -> Option<Address> {
+    let asked = CAN_YOU.after(text);
+    let sentence = opening(COURTESY.skip(asked.unwrap_or(text)), &NUDGING).next()?;
+    let mention = family.mention(sentence.tail, sentence.verb.case)?;
+    let (time, rest) = split_time(without_padding(mention.rest), moment);
+    // In "tell Tom tomorrow is fine" the time opens the news.
+    let is_for_later = time.contains(char::is_numeric) && link(rest, moment) >= Link::About;
+    (is_for_later && (asked.is_some() || !text.ends_with('?'))).then_some(())?;
+    sentence.address(family, moment).filter(|address| address.whom != Whom::Me)
+}
+
 /// Whom each verb in the message addresses. It is what a model's choice of addressee is held to.
 pub fn addressed_in(text: &str, family: &Family, moment: Moment) -> Vec<Whom> {
     const MAX_VERBS: usize = 20;
-    let verbs = [&REMINDING[..], &SETTING, &ASKING, &OTHER_VERBS].concat();
+    let verbs = [&REMINDING[..], &SETTING, &ASKING, &NUDGING, &LETTING].concat();
     let addresses = sentences(text, &verbs).take(MAX_VERBS).map(|one| one.address(family, moment));
     addresses.flatten().map(|address| address.whom).collect()
 }

@@ -3,15 +3,17 @@
 //! A joint is a cut only if the words before it are a request by themselves, and those after it
 //! can't be more of its subject.
 
+mod events;
 mod joints;
 mod reminders;
-mod run_on;
+pub(crate) mod run_on;
 pub(crate) mod tasks;
 
 use agenda::items::Kind;
 use when::{Moment, Reading};
 use words::Words;
 
+pub(crate) use self::reminders::about;
 use self::{
     joints::{Cue, Joint},
     reminders::{reminder_of, sequel},
@@ -54,6 +56,13 @@ pub(crate) fn of<'a>(text: &'a str, scene: &Scene) -> Option<Vec<Clause<'a>>> {
         }
     }
     let last = Clause::read(&text[start..], Some(clauses.last()?), scene);
+    // In "gym Friday 5pm and cinema Sunday 11am, both in the calendar" the request comes last.
+    for clause in clauses.iter_mut().filter(|one| matches!(one.read, Some((Rule::Note, _)))) {
+        if events::are_both_meant(clause.words, last.words, scene) {
+            clause.read =
+                events::sequel(clause.words, scene).map(|event| (Rule::Event, Found::sure(event)));
+        }
+    }
     clauses.push(last);
     Some(clauses)
 }
@@ -66,7 +75,7 @@ pub(crate) fn into_parse(clauses: Vec<Clause>, scene: &Scene) -> Option<Parse> {
             Some((rule, Found { mut intent, is_tentative })) => {
                 hurried::hours::settle(&mut intent, words, scene.moment);
                 tentative += usize::from(is_tentative);
-                requests.push(Request { intent, rule, words: words.to_owned() });
+                requests.push(Request::new(intent, rule, words));
             }
             None => unread.push(words.to_owned()),
         }
@@ -130,6 +139,13 @@ impl<'a> Clause<'a> {
                 && !matches!(previous.intent, Intent::AddReminder(_)) =>
             {
                 reminder_of(&previous.intent, words, reading, scene.moment).map(reminder)
+            }
+            (Some((_, Found { intent: Intent::AddEvent(_), .. })), own)
+                if own
+                    .as_ref()
+                    .is_none_or(|(rule, found)| *rule == Rule::Note || found.is_tentative) =>
+            {
+                events::sequel(words, scene).map(|event| (Rule::Event, Found::sure(event))).or(own)
             }
             (_, own) => own,
         };
@@ -245,6 +261,8 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             matches!(next_rule, Some(Rule::PassOn | Rule::Errand | Rule::Reminder))
                 && !is_bare_reminder
         }
+        // «В чт гости в 18, купить вино и торт».
+        Cue::RequestOrSubject if run_on::is_occasion_then_goods(head, following.as_ref()) => true,
         _ if is_bare_reminder => {
             // "Delete my 7am and 8am alarms" asks for no new one.
             joint.cue != Cue::Time
@@ -255,7 +273,11 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             joint.says_another
         }
         Cue::Request if takes_verbs && next_rule == Some(Rule::Shopping) => {
-            joint.says_another || Words::of(next).contain(TO_THE_LIST)
+            let are_known = || matches!(&following, Some((_, Found { intent: Intent::Buy { names, .. }, .. })) if names::are_known(names));
+            joint.says_another
+                || Words::of(next).contain(TO_THE_LIST)
+                || (joint.has_word && run_on::is_said_of_goods(next))
+                || (matches!(intent, Intent::Remember(_)) && joint.has_word && are_known())
         }
         Cue::Request | Cue::Imperative => is_request,
         Cue::RequestOrSubject if takes_verbs => {
@@ -272,10 +294,16 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
             (Rule::Reminder, Some(first)) => {
                 !head.words.contains(":\n") && sequel(next, first, moment).is_some()
             }
+            (Rule::Event | Rule::Composed, _) if matches!(intent, Intent::AddEvent(_)) => {
+                events::is_timed(intent) && events::sequel(next, scene).is_some()
+            }
             (Rule::Occasion | Rule::Stated, _) => {
                 matches!(next_rule, Some(Rule::Occasion | Rule::Stated))
             }
-            (Rule::Note, _) => joint.is_new_line && next_rule == Some(Rule::Note),
+            (Rule::Note, _) => {
+                (joint.is_new_line && next_rule == Some(Rule::Note))
+                    || events::are_both_meant(head.words, next, scene)
+            }
             _ => is_of_goods && next_rule == Some(Rule::Note),
         },
         Cue::RunOn => false,

@@ -45,7 +45,7 @@ fn waits(intent: &Intent, moment: Moment) -> bool {
     }
 }
 
-fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
+pub(crate) fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
     Some(match intent {
         Intent::AddReminder(_) | Intent::AddErrand(_) => ("add", "reminder"),
         Intent::AddEvent(_) | Intent::Mistake(Mistake::EventUsage) => ("add", "event"),
@@ -60,7 +60,7 @@ fn verb_and_thing(intent: &Intent) -> Option<(&'static str, &'static str)> {
         | Intent::Dose(..)
         | Intent::Relation(..) => ("add", "fact"),
         Intent::Offer(kinds) => ("add", kept(*kinds.first()?)),
-        Intent::NewValue(..) => ("change", "fact"),
+        Intent::NewValue(..) | Intent::Restated(..) => ("change", "fact"),
         Intent::Forget(_) => ("remove", "fact"),
         Intent::SetPreference { .. } | Intent::SetZone(_) => ("change", "preference"),
         Intent::RemovePreference { .. } => ("remove", "preference"),

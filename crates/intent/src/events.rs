@@ -12,7 +12,11 @@ use words::Words;
 
 use self::extras::Extras;
 pub(crate) use self::occasions::birthday_noun;
-use crate::{Answer, Intent, Mistake, cutting::trim_end, lexicon::*};
+use crate::{
+    Answer, Intent, Mistake,
+    cutting::{trim, trim_end},
+    lexicon::*,
+};
 
 /// What a request for an event says.
 #[derive(Clone, Debug)]
@@ -77,8 +81,9 @@ pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     let (words, Extras { details, leads }) = Extras::take(words, false);
     let EventWords { reading, due, minutes, is_all_day } = when::read_event(&words, moment);
     let untimed = due.filter(|due| due.at.is_none() && reading.kind() == "once");
-    let title =
-        ARTICLE.skip(untimed.as_ref().map_or(reading.subject(), |due| &due.rest)).to_owned();
+    let title = ARTICLE
+        .skip(trim(AROUND_A_TITLE, untimed.as_ref().map_or(reading.subject(), |due| &due.rest)))
+        .to_owned();
     if title.is_empty() || when::is_only_time(&title) {
         return Intent::Mistake(Mistake::EventUsage);
     }

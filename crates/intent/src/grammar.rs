@@ -15,7 +15,7 @@ mod showing;
 use self::{frame::Act, roles::Role::*};
 pub(crate) use self::{
     roles::Role,
-    sentence::{CONTAINER, PADDING, SMALL, Sentence, THING},
+    sentence::{CONTAINER, PADDING, PREPOSITION, SMALL, Sentence, THING},
     sequels::{orders_a_thing, sequel},
 };
 use crate::{Command, Intent, Scene, rules::Found};

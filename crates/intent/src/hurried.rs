@@ -4,20 +4,22 @@
 //! are tried only where the rules have found nothing better than a terse note.
 
 pub(crate) mod cues;
-mod goods;
+mod duties;
+pub(crate) mod goods;
 pub(crate) mod hours;
 mod lists;
 mod marked;
 mod tasks;
-mod timed;
+pub(crate) mod timed;
 
+use agenda::items::Kind;
 use when::{Doubt, Reading};
 use words::{Phrases, Words};
 
 use self::cues::*;
 use crate::{
     Asked, Intent, ListOrder, Parse, Request, Rule, Scene, WhichList,
-    accounting::accounts_for,
+    accounting::{accounts_for, is_in_scope},
     cutting::{is_short, tidy, trim},
     lexicon::CAN_YOU,
     rules::Found,
@@ -31,9 +33,10 @@ type Read = (Rule, Found);
 type Reader = fn(&str, &Scene) -> Option<Read>;
 
 /// These go by a word that asks for something.
-const MARKED: [Reader; 12] = [
+const MARKED: [Reader; 14] = [
     timed::timer,
     marked::fact,
+    duties::read,
     tasks::by_noun,
     tasks::for_a_member,
     timed::by_calendar,
@@ -42,14 +45,17 @@ const MARKED: [Reader; 12] = [
     lists::read,
     marked::by_verb,
     timed::placed,
+    timed::by_noun,
     goods::not_to_forget,
     goods::errand,
 ];
 /// These go by what is stated, which a model judges better.
-const IMPLIED: [Reader; 7] = [
+const IMPLIED: [Reader; 9] = [
     timed::cooking,
     goods::wanted,
     goods::spoken_of,
+    goods::after_a_lead_in,
+    timed::rising,
     marked::bare_dose,
     tasks::needed,
     timed::visit,
@@ -84,11 +90,8 @@ pub(crate) fn improve(parses: &mut Vec<Parse>, text: &str, scene: &Scene) {
     };
     let Some((rule, all)) = several().or_else(one) else { return };
     let is_tentative = all.iter().all(|(_, found)| found.is_tentative);
-    let requests = all.into_iter().map(|(rule, Found { intent, .. })| Request {
-        intent,
-        rule,
-        words: text.to_owned(),
-    });
+    let requests =
+        all.into_iter().map(|(rule, Found { intent, .. })| Request::new(intent, rule, text));
     let parse = Parse { rule, requests: requests.collect(), unread: Vec::new(), is_tentative };
     if !is_tentative {
         parses.retain(|parse| parse.is_tentative);
@@ -100,6 +103,7 @@ pub(crate) fn improve(parses: &mut Vec<Parse>, text: &str, scene: &Scene) {
 pub(crate) fn is_weak(rule: Rule, intent: &Intent, text: &str) -> bool {
     match intent {
         _ if rule == Rule::Note => true,
+        _ if rule != Rule::Command && AS_THEIRS.before(text).is_some() => true,
         Intent::AddReminder(reading) if rule != Rule::Command => {
             let words = Words::of(text);
             let is_untimed =
@@ -111,9 +115,23 @@ pub(crate) fn is_weak(rule: Rule, intent: &Intent, text: &str) -> bool {
                 || words.contain(NEEDS_REMINDING)
         }
         Intent::List(WhichList::Named { name, .. }, ListOrder::Create) => {
-            !name.is_ascii() && name.split(' ').nth(2).is_some()
+            (!name.is_ascii() && name.split(' ').nth(2).is_some())
+                || Words::of(text).contain(INTO_IT)
         }
-        Intent::AddEvent(plan) => rule == Rule::Event && marked::names_medicine(&plan.title),
+        Intent::AddEvent(plan) => {
+            (rule == Rule::Event && marked::names_medicine(&plan.title))
+                || (rule == Rule::Stated && CALENDAR_NOUN.strip(text).is_some())
+        }
+        Intent::Buy { .. } => INTO_THE_TASKS.strip(text).is_some(),
+        // "Tom's list" may be his tasks.
+        Intent::List(WhichList::Named { name, .. }, ListOrder::Add(_)) => {
+            !name.contains(' ') && memory::facts::household::is_person(name)
+        }
+
+        Intent::AddItem(Kind::Task, _) if rule != Rule::Command => {
+            AS_A_TASK.before(text).is_some()
+                || (INTO_THE_TASKS.strip(text).is_some() && rule != Rule::PlainCommand)
+        }
         _ => false,
     }
 }
@@ -125,8 +143,11 @@ pub(crate) fn read(text: &str, are_read: bool, scene: &Scene) -> Option<Read> {
     let found = MARKED.iter().chain(implied).find_map(|reader| reader(&words, scene));
     // A slip or a filler may have been all that stood in the way.
     let mended = || {
-        let rules = [Rule::Dose, Rule::Chore, Rule::List, Rule::PlainCommand, Rule::Composed];
-        let is_mended = !are_read && words != text;
+        let has_slip = !text.contains(&words);
+        let mut rules =
+            vec![Rule::Dose, Rule::Chore, Rule::List, Rule::PlainCommand, Rule::Composed];
+        rules.extend([Rule::Event, Rule::Errand, Rule::Reminder].into_iter().filter(|_| has_slip));
+        let is_mended = has_slip || (!are_read && words != text);
         let (rule, found) = is_mended.then(|| by(&rules, &words, scene))??;
         (!matches!(found.intent, Intent::Change(..) | Intent::Forget(_) | Intent::Command(_)))
             .then_some((rule, found))
@@ -136,7 +157,10 @@ pub(crate) fn read(text: &str, are_read: bool, scene: &Scene) -> Option<Read> {
         (!implied.is_empty() && ONE_MORE.strip(text).or(PLEADING.before(text)).is_some())
             .then(|| goods::asked(&words, false))?
     };
-    found.or_else(mended).or_else(more)
+    found
+        .or_else(mended)
+        .or_else(more)
+        .filter(|(rule, found)| is_in_scope(*rule, &found.intent, text, scene))
 }
 
 /// Whether the words state a need or a visit, and ask for nothing.
@@ -160,9 +184,20 @@ fn plain(text: &str, scene: &Scene) -> Option<String> {
         let lower = word.to_lowercase();
         let meant = SLIPS.each().find_map(|pair| pair.strip_prefix(&lower)?.strip_prefix(' '));
         // "Ned" and "Cal" are people.
-        meant.filter(|_| lower == word || word.len() > 3).unwrap_or(word)
+        meant
+            .filter(|_| lower == word || word.len() > 3)
+            .or_else(|| mistyped_verb(&lower))
+            .unwrap_or(word)
     });
     Some(Vec::from_iter(mended).join(" ")).filter(|words| !words.is_empty())
+}
+
+/// The request verb that `word` is one slip from. Its first and last letters are right, since other
+/// endings make other forms of the verb.
+fn mistyped_verb(word: &str) -> Option<&'static str> {
+    let ends = |word: &str| (word.chars().next(), word.chars().next_back());
+    let is_near = |verb: &&str| ends(verb) == ends(word) && strsim::osa_distance(verb, word) == 1;
+    OFTEN_MISTYPED.each().find(is_near).filter(|_| !NO_SLIP.is(word))
 }
 
 /// The first sure reading of a full form by one of the `rules`.

@@ -26,10 +26,18 @@ pub struct Parse {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub intent: Intent,
+    /// Other readings of the same words, each tried if those before it find nothing to act on.
+    pub otherwise: Vec<Intent>,
     /// The rule that read it, which differs from that of a parse with several requests.
     pub rule: Rule,
     /// The words that it accounts for, as they were typed.
     pub words: String,
+}
+
+impl Request {
+    pub(crate) fn new(intent: Intent, rule: Rule, words: &str) -> Self {
+        Self { intent, otherwise: Vec::new(), rule, words: words.to_owned() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +64,8 @@ pub enum Intent {
     Remember(Clean),
     /// "The gate code changed to 7730": what a fact is about, and the value that takes the place of its own.
     NewValue(Clean, Clean),
+    /// "The key is in the shed now, change that": what a fact is about, and all its new words.
+    Restated(Clean, Clean),
     /// "Remember this": the message that is replied to or forwarded.
     RememberAttached,
     /// Sentences that each state a routine.

@@ -1,15 +1,20 @@
 //! What is made of a message that no rule reads, when there is no model to hand it to.
 
+use agenda::items::Kind;
+use chrono::NaiveDate;
+use memory::facts::household::is_person;
 use sanitize::Clean;
+use when::Dates;
 use words::Words;
 
 use crate::{
-    Count, Description, Intent, Order, Scene, Sort, View, Which,
+    Count, Description, Intent, ListOrder, Order, Scene, Sort, View, Which, WhichList,
     grammar::{PADDING, Role::*, SMALL, Sentence, THING},
     hurried::cues::GREETING_ALONE,
     lexicon::{
-        DISMISSAL, EXTEND, FORGET, LATE_ORDER, NO_CONTENT, NO_NOTICES, RENAME, SHORTEN, SKIP,
-        STOP_REMINDING, YES,
+        ASKING_THE_HOUR, DISMISSAL, EXTEND, FORGET, LATE_ORDER, NO_CONTENT, NO_NOTICES,
+        OF_ALL_GOODS, OF_ALL_TASKS, OF_THE_REST, RENAME, SHORTEN, SKIP, STOP_REMINDING, WHOSE_OWN,
+        YES,
     },
     may_be_another_try, offers,
 };
@@ -33,6 +38,12 @@ pub(crate) fn courtesy(text: &str) -> Option<Intent> {
 pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
     let sentence = Sentence::of(text);
     (has_sense(text, scene) && seeks(&sentence)).then_some(())?;
+    if let Some(overview) = overview(text) {
+        return Some(overview);
+    }
+    if let Some(day) = day_asked_about(text, scene) {
+        return Some(Intent::Show(View::Day(day)));
+    }
     let is_telling = |at: &usize| {
         let may_be_verb = *at == sentence.core.start || sentence.is_russian(*at);
         let is_verb =
@@ -57,6 +68,40 @@ pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
     sentence
         .is(sentence.core.start, Remove)
         .then_some(Intent::Change(Which::Described(any), Order::Delete))
+}
+
+/// "What time am I getting Mia tomorrow?" is answered by that day, whatever the thing is called there.
+fn day_asked_about(text: &str, scene: &Scene) -> Option<NaiveDate> {
+    let is_own =
+        Sentence::of(text).has(Me) || (!text.is_ascii() && text.split(' ').any(when::is_errand));
+    (is_own && Words::of(text).contain(ASKING_THE_HOUR)).then_some(())?;
+    let Some((Dates::On(days), _)) = when::find_dates(text, scene.moment) else { return None };
+    (days.count() == 1).then_some(days.first)
+}
+
+/// "Anything left to buy", «что там висит несделанное»: a question whose only telling word names a whole list.
+pub(crate) fn overview(text: &str) -> Option<Intent> {
+    let (words, sentence) = (Words::of(text), Sentence::of(text));
+    // "What's on Tom's list?"
+    let is_anothers = sentence.has(OtherList) && words.each().any(is_person);
+    let views = [
+        (OF_ALL_GOODS, Intent::List(WhichList::Shopping, ListOrder::Show)),
+        (OF_ALL_TASKS, Intent::Show(View::Items(Kind::Task))),
+        (OF_THE_REST, Intent::List(WhichList::Unsaid, ListOrder::Show)),
+    ];
+    let (cues, view) = views.into_iter().find(|(cues, view)| {
+        words.contain(*cues) || (is_anothers && matches!(view, Intent::Show(_)))
+    })?;
+    let is_spare = |at: usize| {
+        let word = sentence.words(at..at + 1);
+        !sentence.parts[at].is_plain()
+            || cues.is(word)
+            || OF_THE_REST.is(word)
+            || is_person(word)
+            || WHOSE_OWN.is(word)
+    };
+    (sentence.is_question() && !sentence.has(HowTo) && sentence.core.clone().all(is_spare))
+        .then_some(view)
 }
 
 /// Any other statement may be kept.

@@ -18,10 +18,10 @@ mod verbs;
 
 use sanitize::Clean;
 
-use self::{mention::Mention, verbs::Verb};
 pub(crate) use self::{
-    tokens::before_ending, unnamed::read as read_unnamed, verbs::without_filler,
+    entries::in_row, tokens::before_ending, unnamed::read as read_unnamed, verbs::without_filler,
 };
+use self::{mention::Mention, verbs::Verb};
 use crate::{Scene, lexicon::*, rules::Found};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,9 @@ use crate::{
     accounting::accounts_for,
     clauses,
     grammar::{self, Role, Sentence},
-    hurried,
+    hurried, last_resort,
     lexicon::OWN_PLAN,
+    loose,
     rules::{Found, PRECEDENCE},
 };
 
@@ -25,30 +26,86 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
         () if scene.asked.is_some() => grammar::without_address(text),
         () => grammar::without_address(hurried::without_interjection(text)),
     };
-    let mut parses = by_rules(request, scene);
-    if parses.is_empty() && !scene.has_model {
-        parses = without_courtesy(request, scene);
-    }
-    hurried::improve(&mut parses, request, scene);
-    for request in parses.iter_mut().flat_map(|parse| &mut parse.requests) {
-        hurried::hours::settle(&mut request.intent, &request.words, scene.moment);
+    let mut parses = by_rules_or_cues(request, scene);
+    let may_hide_a_request = parses.last().is_none_or(|parse| match parse.rule {
+        Rule::Several => {
+            let is_by_name = |one: &Request| {
+                matches!(one.intent, Intent::Change(..)) && one.rule != Rule::Composed
+            };
+            !parse.unread.is_empty() || parse.requests.iter().any(is_by_name)
+        }
+        rule => rule > Rule::PassOn && (rule != Rule::Composed || parse.is_tentative),
+    });
+    if may_hide_a_request && let Some(pair) = loose::pairs::read(request, scene) {
+        // With a model, what the rules have read whole stays theirs, and the rest is the planner's.
+        let is_whole = parses.last().is_some_and(|parse| parse.rule == Rule::Several);
+        match scene.has_model {
+            true if is_whole => {}
+            true => parses.clear(),
+            false => parses = vec![pair],
+        }
     }
     // Only what `is_request_to_forget` sees is kept out of the log.
     parses.retain(|parse| {
         let forgets = parse.requests.iter().any(|one| matches!(one.intent, Intent::Forget(_)));
         !forgets || crate::is_request_to_forget(text)
     });
+    if let [Parse { rule, requests, is_tentative: false, .. }] = &parses[..]
+        && let [only] = &requests[..]
+        && *rule != Rule::Command
+    {
+        parses
+            .splice(..0, loosely(loose::instead_of_a_task(&only.intent, request, scene), request));
+    }
     if parses.iter().all(|parse| parse.is_tentative) {
-        for rule in PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort()) {
-            parses.extend(
-                rule.read(request, scene).into_iter().map(|found| whole(rule, found, request)),
-            );
-            if parses.last().is_some_and(|parse| !parse.is_tentative) {
-                break;
-            }
+        // One order alone would leave the other half out.
+        if parses.iter().all(|parse| parse.rule != Rule::Several) {
+            parses.extend(loosely(loose::read(request, scene), request));
         }
+        let mut last_resorts = PRECEDENCE.into_iter().filter(|rule| rule.is_last_resort());
+        parses.extend(
+            last_resorts
+                .find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))),
+        );
     }
     parses
+}
+
+/// The ways to read one half of a message. Unlike a whole one, it is never a request to forget.
+pub(crate) fn of_a_part(text: &str, scene: &Scene) -> Vec<Parse> {
+    let mut parses = by_rules_or_cues(text, scene);
+    parses.retain(|parse| !matches!(parse.rule, Rule::Forget | Rule::Undo | Rule::Record));
+    if parses.iter().all(|parse| parse.is_tentative) {
+        parses.extend(loosely(loose::read(text, scene), text));
+        let shown = last_resort::overview(text).map(Found::sure);
+        parses.extend(shown.map(|found| whole(Rule::Question, found, text)));
+    }
+    parses
+}
+
+fn by_rules_or_cues(text: &str, scene: &Scene) -> Vec<Parse> {
+    let mut parses = by_rules(text, scene);
+    if parses.is_empty() && !scene.has_model {
+        parses = without_courtesy(text, scene);
+    }
+    hurried::improve(&mut parses, text, scene);
+    for request in parses.iter_mut().flat_map(|parse| &mut parse.requests) {
+        hurried::hours::settle(&mut request.intent, &request.words, scene.moment);
+        hurried::goods::drop_stories(&mut request.intent);
+    }
+    parses
+}
+
+fn loosely(readings: Vec<loose::Reading>, text: &str) -> impl Iterator<Item = Parse> {
+    readings.into_iter().map(move |intents| {
+        let requests = intents.into_iter().map(|intent| Request::new(intent, Rule::Loose, text));
+        Parse {
+            rule: Rule::Loose,
+            requests: requests.collect(),
+            unread: Vec::new(),
+            is_tentative: true,
+        }
+    })
 }
 
 /// A rule may know the request, though not the courtesy before it.
@@ -74,7 +131,7 @@ fn without_courtesy(text: &str, scene: &Scene) -> Vec<Parse> {
 }
 
 fn whole(rule: Rule, Found { intent, is_tentative }: Found, text: &str) -> Parse {
-    let requests = vec![Request { intent, rule, words: text.to_owned() }];
+    let requests = vec![Request::new(intent, rule, text)];
     Parse { rule, requests, unread: Vec::new(), is_tentative }
 }
 

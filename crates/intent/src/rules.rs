@@ -8,12 +8,12 @@ use crate::{
     changes::{self, amending, asking, notices, occurrences, reach},
     chores, commands, cutting, deeds, doses, events, follow_ups, free_time, grammar, household,
     last_resort,
-    lexicon::{LATE_ORDER, THANKS},
+    lexicon::{LATE_ORDER, NOTIFY, THANKS},
     lists, shopping, undo, views,
 };
 
 /// One way to recognise a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
     /// `/today`.
     Command,
@@ -242,6 +242,11 @@ impl Rule {
         matches!(self, Self::Loose | Self::Greeting | Self::Question | Self::Statement)
     }
 
+    /// Whether what it reads counts only if such a thing is stored, even beside a sure request.
+    pub fn is_tentative(self) -> bool {
+        matches!(self, Self::Loose | Self::Deed)
+    }
+
     /// Its readings of `text`, the likeliest first.
     pub(crate) fn read(self, text: &str, scene: &Scene) -> Vec<Found> {
         let sure = |intent: Option<Intent>| Vec::from_iter(intent.map(Found::sure));
@@ -286,7 +291,15 @@ impl Rule {
                 tentative(Vec::from_iter(changes::by_name(occurrences::read, text, scene)))
             }),
             Self::Amend => named(amending::read),
-            Self::Notice => named(notices::read),
+            Self::Notice => {
+                // «За час до стоматолога предупреди».
+                let fronted = NOTIFY.before(text).and_then(|_| cutting::fronted(NOTIFY, text));
+                tentative(Vec::from_iter(changes::by_name(
+                    notices::read,
+                    fronted.as_deref().unwrap_or(text),
+                    scene,
+                )))
+            }
             Self::When => named(asking::read),
             Self::Lookup => sure(asking::search(text, scene)),
             Self::Command => sure(commands::slash(text, scene)),
@@ -295,8 +308,8 @@ impl Rule {
             Self::Undo => sure(undo::read(text, scene)),
             Self::BareTime => tentative(Vec::from_iter(follow_ups::bare_time(text, scene))),
             Self::FollowUp => tentative(follow_ups::read(text, scene)),
-            // It yields several intents at once, which `reading` collects.
-            Self::Several => Vec::new(),
+            // These yield several intents at once, which `reading` collects.
+            Self::Several | Self::Loose => Vec::new(),
             Self::PassOn => sure(
                 scene
                     .family
@@ -356,7 +369,7 @@ impl Rule {
                 !matches!(intent, Intent::AddReminder(_))
                     || Self::Errand.read(text, scene).is_empty()
             })),
-            Self::Loose => tentative(crate::loose::read(text, scene)),
+
             Self::Greeting => sure(last_resort::courtesy(text)),
             Self::Question => sure(last_resort::question(text, scene)),
             Self::Statement => sure(last_resort::statement(text, scene)),

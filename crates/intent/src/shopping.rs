@@ -81,8 +81,9 @@ fn addition(message: &str, text: &str, scene: &Scene) -> Option<Intent> {
         let dated = has_a_day.then(|| ItemWords::read(Kind::Task, goods, scene.moment));
         return Some(Intent::Buy { names, dated });
     }
-    let is_more = scene.follows_addition && ALSO.strip(message).is_some();
-    let hinted = HINTING.after(text).or(is_more.then_some(text));
+    let is_more = (scene.follows_addition || (scene.follows_list && scene.follows_change))
+        && ALSO.strip(message).is_some();
+    let hinted = HINTING.after(text).or(is_more.then(|| LIST_THERE.before(text).unwrap_or(text)));
     let names = match hinted.filter(|goods| !scene.has_model && are_plainly_goods(goods)) {
         Some(goods) => split(goods),
         None => known_goods(message, text, scene)?,
@@ -153,8 +154,11 @@ pub(crate) fn account(intent: &Intent, words: &str) -> Account {
 
 fn of_goods(names: &[Clean], text: &str) -> Account {
     let words = Words::of(text);
-    let is_lacking = names.iter().any(|name| points_elsewhere(name) || !is_name_of_goods(name))
+    let is_lacking = names
+        .iter()
+        .any(|name| points_elsewhere(name) || !is_name_of_goods(name) || ON_THE_CALENDAR.is(name))
         || words.contain(MUSING)
+        || (!text.is_ascii() && words.start_with(COPULA))
         || names.iter().all(|name| memory::is_usual_name_in_dative(name) && !name.contains(' '));
     judge(is_lacking, words.contain(TO_BE_WORKED_OUT))
 }

@@ -9,6 +9,9 @@ use crate::{Intent, Mistake, View, lexicon::*, periods};
 
 /// "What's on Friday?", «что в субботу?». `None` if the message says anything more.
 pub(crate) fn plans(text: &str, moment: Moment) -> Option<View> {
+    // «Напомни, что у нас в субботу».
+    let text =
+        ASKING_AGAIN.after(text).filter(|rest| ASKING_PLANS.strip(rest).is_some()).unwrap_or(text);
     let plain = || {
         let rest = PLANNED_FOR.skip(ASKING_PLANS.after(text.trim_end_matches(['?', '.', ' ']))?);
         let words = Words::of(rest);

@@ -16,7 +16,11 @@ fn read(line: &str) -> Result<Value> {
     for parse in intent::read(&sanitize::Clean::new(text), &Scene::blank(moment)) {
         for request in &parse.requests {
             let (rule, words) = (request.rule.name(), &request.words);
-            let effect = Effect::of(&request.intent, parse.is_tentative, moment);
+            let effect = Effect::of(
+                &request.intent,
+                parse.is_tentative || request.rule.is_tentative(),
+                moment,
+            );
             let Some(Effect { verb, thing, is_sure: sure }) = effect else {
                 other.push(json!({"rule": rule, "words": words}));
                 continue;

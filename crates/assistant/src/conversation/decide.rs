@@ -80,6 +80,7 @@ pub(super) async fn decide(
         Intent::AddChore(words, doers) => Action::AddChore(words, doers),
         Intent::Relation(kin, member) => Action::Relate(kin, Some(member)),
         Intent::NewValue(subject, value) => Action::Memory(MemoryAction::NewValue(subject, value)),
+        Intent::Restated(subject, words) => Action::Memory(MemoryAction::Restate(subject, words)),
         Intent::Dose(words, at) => Action::Memory(MemoryAction::Dose(words, at)),
         Intent::Offer(keeps) => {
             return offers::statement(session, &input.text, keeps).await.map(or_pass);

@@ -151,13 +151,17 @@ async fn follow(
     let Parse { rule, requests, unread, is_tentative } = parse;
     let (mut actions, mut said, mut due_as_typed, mut is_by_number) =
         (Vec::new(), Vec::new(), None, false);
+    // A mere report needs no answer if it fits nothing.
+    let mut are_reports = Vec::new();
     for request in requests {
         due_as_typed = typed_due(&request.intent);
         is_by_number = matches!(request.intent, Intent::Change(Which::Number(_) | Which::It, _));
         match decide(session, input, context, request.intent).await? {
             // What no rule has read may say who is not to know.
             Decision::Act(action) => {
-                actions.push((*action, unread.is_empty().then(|| Clean::new(request.words))))
+                let action = or_else(session, input, context, *action, request.otherwise).await?;
+                actions.push((action, unread.is_empty().then(|| Clean::new(request.words))));
+                are_reports.push(request.rule == Rule::Deed);
             }
             Decision::Say(reply) => said.push(*reply),
             Decision::Pass => return Ok(None),
@@ -175,6 +179,14 @@ async fn follow(
         },
         Err(actions) => {
             let outcomes = perform_together(session, actions).await?;
+            if is_tentative && said.is_empty() && outcomes.iter().all(|outcome| outcome.is_miss()) {
+                return Ok(None);
+            }
+            let outcomes = outcomes
+                .into_iter()
+                .zip(are_reports)
+                .filter(|(outcome, is_report)| !(*is_report && outcome.is_miss()));
+            let outcomes = outcomes.map(|(outcome, _)| outcome).collect();
             render::outcomes(session, outcomes).await?
         }
     };
@@ -187,6 +199,26 @@ async fn follow(
         reply = reply.then(Reply::new(t.part_not_understood(words)).row(buttons));
     }
     Ok(Some(reply))
+}
+
+/// The `action`, and those that the `others` ask for in case it finds nothing.
+async fn or_else(
+    session: &mut Session,
+    input: &Input,
+    context: &Context,
+    action: Action,
+    others: Vec<Intent>,
+) -> Result<Action> {
+    if others.is_empty() {
+        return Ok(action);
+    }
+    let mut actions = vec![action];
+    for intent in others {
+        if let Decision::Act(action) = Box::pin(decide(session, input, context, intent)).await? {
+            actions.push(*action);
+        }
+    }
+    Ok(Action::FirstOf(actions))
 }
 
 async fn act(session: &mut Session, action: Action) -> Result<Reply> {

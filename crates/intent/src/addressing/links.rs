@@ -60,7 +60,9 @@ fn connector(text: &str) -> Option<Link> {
     }
     let links = [(TO, Link::To), (THAT, Link::That), (ABOUT, Link::About)];
     let found = links.into_iter().find(|(cues, _)| words.start_with(*cues));
-    found.map(|(_, link)| link).or(is_infinitive.then_some(Link::To))
+    // «Напомни Диме купи хлеб» passes an order on.
+    let is_order = !text.is_ascii() && words.start_with(BIDDING);
+    found.map(|(_, link)| link).or((is_infinitive || is_order).then_some(Link::To))
 }
 
 /// The time that `text` starts with, which may be empty, and the rest.

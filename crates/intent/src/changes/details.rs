@@ -111,7 +111,8 @@ fn is_address(text: &str) -> bool {
 fn aside(text: &str) -> Option<Details> {
     (BRINGING.after(text).is_some_and(|rest| {
         !rest.is_empty() && !THE_THING.is(rest) && !Words::of(rest).start_with(THE_THING)
-    }) && !when::mentions_time(text))
+    }) && !Words::of(text).contain(LOOSE_EARLIER)
+        && !when::mentions_time(text))
     .then(|| with(|details| &mut details.note, text))?
 }
 

@@ -12,13 +12,27 @@ use crate::{
 };
 
 pub(super) fn read(text: &str, family: &Family, scene: &Scene) -> Option<Intent> {
-    (is_short(text) && Words::of(text).contain(CHORE_IN_TURNS)).then_some(())?;
+    let words = Words::of(text);
+    let is_weekly = words.contain(CHORE_ALTERNATE_WEEKS);
+    (is_short(text) && (is_weekly || words.contain(CHORE_IN_TURNS))).then_some(())?;
     let verbs = [REMIND, REMIND_DATIVE, ADDING_A_TASK];
     let asked = verbs.into_iter().find_map(|verbs| verbs.after(text));
-    let (head, tail) = around(CHORE_IN_TURNS, asked.unwrap_or(text))?;
+    let (head, tail) = around(
+        if is_weekly { CHORE_ALTERNATE_WEEKS } else { CHORE_IN_TURNS },
+        asked.unwrap_or(text),
+    )?;
     let named = listed(head, tail, family);
     let has_names = named.is_some();
-    let (members, words) = named.or_else(|| unnamed(head, tail, family))?;
+    // With no names, "alternate weeks" is every other week for one person.
+    let (members, mut words) =
+        named.or_else(|| unnamed(head, tail, family).filter(|_| !is_weekly))?;
+    if is_weekly {
+        words = without(CHORE_IN_TURNS, &words).unwrap_or(words);
+        words = joined(
+            &words,
+            CHORE_WEEKLY.each().find(|weekly| weekly.is_ascii() == text.is_ascii())?,
+        );
+    }
     let mut item = task(trim(CHORE_AROUND_TURNS, &words), scene)?;
     let title = trim(CHORE_AROUND_TURNS, item.title.as_deref()?);
     let title = in_infinitive(title)

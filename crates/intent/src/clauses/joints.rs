@@ -3,8 +3,8 @@
 use crate::{
     grammar,
     hurried::cues::{
-        APPOINTMENT, CALENDAR_NOUN, COMING, NEEDING, RUNNING_ON, STILL_NEEDING, SURE_TASK_NOUN,
-        TASK_NOUN, TIMER_NOUN, WANTING, WANTING_LATE,
+        ADDING_LATE, APPOINTMENT, CALENDAR_NOUN, COMING, NEEDING, RUNNING_ON, STILL_NEEDING,
+        SURE_TASK_NOUN, TASK_NOUN, TIMER_NOUN, WANTING, WANTING_LATE,
     },
     lexicon::*,
 };
@@ -109,7 +109,7 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
 fn may_be_hurried(next: &str) -> bool {
     let openings = [CALENDAR_NOUN, NEEDING, SURE_TASK_NOUN, TASK_NOUN, TIMER_NOUN, WANTING];
     openings.iter().any(|cues| cues.strip(next).is_some())
-        || WANTING_LATE.before(next).is_some()
+        || [WANTING_LATE, ADDING_LATE].iter().any(|cues| cues.before(next).is_some())
         || (next.contains(char::is_numeric)
             && [APPOINTMENT, COMING].iter().any(|cues| words::Words::of(next).contain(*cues)))
 }

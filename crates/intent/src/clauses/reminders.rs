@@ -6,16 +6,21 @@ use when::{Doubt, Draft, Due, Moment, Reading, Schedule};
 use crate::{
     Intent,
     addressing::{opens_a_subject, split_time},
+    cutting::gaps,
+    lexicon::{AT, JOINING},
 };
 
 /// The "at 2pm to collect it" after "remind me tomorrow at 9am to call", which is on the same day
 /// unless it names another.
 pub(super) fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Reading> {
-    let (time, rest) = split_time(words, moment);
+    let (time, rest) = Some(split_time(words, moment))
+        .filter(|(time, _)| !time.is_empty())
+        .or_else(|| closing_hour(words))?;
     // "…and at 9 meds".
     let is_name =
         || time.contains(char::is_numeric) && !when::mentions_time(rest) && when::is_label(rest);
-    (!time.is_empty() && (opens_a_subject(rest) || is_name())).then_some(())?;
+    (opens_a_subject(rest) || is_name() || (words.starts_with(rest) && !when::has_talk(rest)))
+        .then_some(())?;
     let schedules = match first {
         Reading::Request(request) => &request.schedules,
         Reading::Ask(question) if question.doubt == Doubt::AmOrPm => question.options.first()?,
@@ -26,6 +31,13 @@ pub(super) fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Rea
     let own = when::read_around("", "", words, moment);
     let subject = Some(own.subject()).filter(|subject| !subject.is_empty())?;
     Some(about(when::answer(&draft, time, moment)?, subject))
+}
+
+/// The "at 3pm" of "the dentist at 3pm", and the words before it.
+fn closing_hour(words: &str) -> Option<(&str, &str)> {
+    let (rest, time) = gaps(words)
+        .find(|(_, time)| AT.strip(time).is_some() && when::time_of_day(time).is_some())?;
+    (!when::mentions_time(rest) && !JOINING.is(rest)).then_some((time, rest))
 }
 
 /// The "remind me tomorrow at 9" after a request for an event or a task, which is its subject.
@@ -66,7 +78,7 @@ fn due(date: NaiveDate, at: Option<chrono::DateTime<chrono::Utc>>) -> Due {
     Due { date, at, rest: String::new(), question: None, ambiguous_date: None }
 }
 
-fn about(reading: Reading, subject: &str) -> Reading {
+pub(crate) fn about(reading: Reading, subject: &str) -> Reading {
     match reading {
         Reading::Request(request) => {
             Reading::Request(when::Request { subject: subject.to_owned(), ..request })

@@ -15,13 +15,16 @@ use crate::{
     accounting::{points_elsewhere, reminder_in},
     deeds,
     grammar::{CONTAINER, Role, Sentence},
-    hurried::cues::{UNFINISHED, WANTING},
-    lexicon::TO_THE_LIST,
+    hurried::{
+        cues::{UNFINISHED, WANTING},
+        timed,
+    },
+    lexicon::{GOODS_LACKING, GOODS_RUN_OUT, JOINING_ANOTHER, TO, TO_THE_LIST},
     rules::Found,
 };
 
 /// Whether the words can't be all of a request, which is cheaper to see than to read them.
-pub(super) fn is_unfinished(head: &str) -> bool {
+pub(crate) fn is_unfinished(head: &str) -> bool {
     !head.trim().contains(' ') || UNFINISHED.before(head).is_some()
 }
 
@@ -54,15 +57,25 @@ pub(super) fn is_cut(
                 && !sentence.has(Role::Condition | Role::Remind | Role::OtherList | CONTAINER)
                 && !sentence.is_question()
                 && Sentence::of(next).has(Role::Task | Role::OtherList | CONTAINER)
+// In "2 pints of milk and a loaf on the list" all are goods.
+&& (!is_goods || !memory::goods::is_known(head.words))
         };
         return is_order
             || (!is_reminder && !when::mentions_time(head.words) && (is_report() || is_reason()));
     };
     match first {
         // "Dentist at 3pm and remind me at 2pm to find the card".
-        Intent::AddReminder(_) if *first_rule == Rule::Note => is_reminder && joint.has_word,
+        Intent::AddReminder(_) if *first_rule == Rule::Note => {
+            (is_reminder && joint.has_word) || is_occasion_then_goods(head, following)
+        }
         Intent::List(_, ListOrder::Tick(_)) if is_reminder => joint.has_word,
-        _ if joint.cue != Cue::RunOn || *first_rule == Rule::PassOn => false,
+        // News is over where a request names a list, while "tell Tom to…" may be all for him.
+        Intent::PassOn(_, news) => {
+            TO.strip(news).is_none()
+                && !when::is_errand(news)
+                && Sentence::of(next).has(Role::Task | Role::OtherList | CONTAINER)
+        }
+        _ if joint.cue != Cue::RunOn => false,
         Intent::Change(..) | Intent::List(_, ListOrder::Tick(_) | ListOrder::Remove(_)) => {
             // A name with a time may be what the reminder is about, as an order can't be.
             let sentence = Sentence::of(head.words);
@@ -78,20 +91,41 @@ pub(super) fn is_cut(
         // "Remind me at 5 we need milk" has one subject.
         _ => {
             let is_to_a_list = || Words::of(next).contain(TO_THE_LIST);
+            let says_another = joint.says_another || Words::of(next).contain(JOINING_ANOTHER);
             let is_an_order = is_reminder
+                || says_another
+                || matches!(second, Intent::Remember(_))
                 || !next.is_ascii()
                 || joint.has_word
                 || is_to_a_list()
                 || Sentence::of(next).has(Role::Task);
             is_whole(first, scene)
                 && is_an_order
-                && (!is_goods || joint.says_another || is_to_a_list())
+                && (!is_goods
+                    || says_another
+                    || (joint.has_word && is_said_of_goods(next))
+                    || is_to_a_list())
         }
     }
 }
 
+/// "We're out of…", «…кончилась» and «…добавь» can't go on with something to do.
+pub(super) fn is_said_of_goods(words: &str) -> bool {
+    (GOODS_LACKING.strip(words).is_some() && !Sentence::of(words).has(Role::Want))
+        || (!words.is_ascii()
+            && GOODS_RUN_OUT.before(words).is_some()
+            && !words.rsplit(' ').next().is_some_and(when::is_errand))
+}
+
+/// Whether a note names an occasion, and what follows it is for the shopping list.
+pub(super) fn is_occasion_then_goods(head: &Clause, following: Option<&(Rule, Found)>) -> bool {
+    matches!(head.read, Some((Rule::Note, _)))
+        && matches!(following, Some((_, Found { intent: Intent::Buy { dated: None, .. }, .. })))
+        && timed::names_an_occasion(head.words)
+}
+
 /// Whether it adds something, and lacks neither its subject nor its time.
-pub(super) fn is_whole(intent: &Intent, scene: &Scene) -> bool {
+pub(crate) fn is_whole(intent: &Intent, scene: &Scene) -> bool {
     match intent {
         Intent::Buy { names, .. } | Intent::List(_, ListOrder::Add(names)) => !names.is_empty(),
         Intent::AddItem(Kind::Task, item) | Intent::AddChore(item, _) => {

@@ -10,7 +10,7 @@ use crate::{
 
 const MAX_TASKS: usize = 20;
 /// After an opening for one task, two things to do may be its steps: "call the bank, check the rate".
-const MIN_UNANNOUNCED: usize = 3;
+pub(crate) const MIN_UNANNOUNCED: usize = 3;
 
 /// `None` unless commas or lines part the words into tasks.
 pub(crate) fn read(text: &str, scene: &Scene) -> Option<Parse> {
@@ -30,11 +30,7 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Parse> {
     let requests = titles.into_iter().map(|title| {
         let item = Some(ItemWords::read(Kind::Task, title, scene.moment))
             .filter(|item| item.title.is_some())?;
-        Some(Request {
-            intent: Intent::AddItem(Kind::Task, item),
-            rule: Rule::PlainCommand,
-            words: title.to_owned(),
-        })
+        Some(Request::new(Intent::AddItem(Kind::Task, item), Rule::PlainCommand, title))
     });
     let requests = requests.collect::<Option<_>>()?;
     Some(Parse { rule: Rule::Several, requests, unread: Vec::new(), is_tentative: false })

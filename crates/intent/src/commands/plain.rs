@@ -58,6 +58,14 @@ pub(super) fn read(text: &str) -> Option<(Name, &str)> {
     if REMEMBER.after(text).or(FORGET.after(text)).is_some() && words.contain(OF_REMINDERS) {
         return None;
     }
+    // "Forget the fence task" and "forget the milk" take something off a list.
+    let is_listed = |rest: &str| {
+        words.contain(OF_TASKS)
+            || (rest.is_ascii() && POSSESSIVE.after(rest).is_some_and(memory::goods::is_known))
+    };
+    if FORGET.after(text).is_some_and(is_listed) {
+        return None;
+    }
     let asked = CAN_YOU.after(text);
     if asked.is_none() && text.ends_with('?') {
         return None;

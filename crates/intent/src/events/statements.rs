@@ -37,7 +37,7 @@ pub(crate) fn read(text: &str, moment: Moment) -> Option<EventPlan> {
     let is_near = (first - moment.today()).num_days() <= MAX_DAYS_AHEAD
         || words.contains(&first.format("%Y").to_string());
     let is_routine = !event.is_all_day && !memory::facts::stated_routines(text).is_empty();
-    let said = trim_end(BEFORE_A_DATE, &request.subject);
+    let said = trim_end(BEFORE_A_DATE, trim(AROUND_A_TITLE, &request.subject));
     let title = trim(WE_HAVE, said).to_owned();
     (is_near && !is_routine && !title.is_empty() && is_title(said, &title)).then_some(())?;
     let EventWords { reading, minutes, is_all_day, .. } = event;

@@ -131,7 +131,14 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
                 || (sentence.is(at, Alarm) && sentence.is(noun, Alarm))
         })
     };
-    let after = Vec::from_iter(after.iter().copied().filter(|at| !repeats_noun(*at)));
+    // In "scrap the shed task we're not doing it" a reason follows the name.
+    let is_named = !sentence.stretches(before).is_empty();
+    let opens_reason = |at: usize| match is_named {
+        true => sentence.is(at, Subject | Me | Not | Wish) || sentence.is(at + 1, Not),
+        false => sentence.is(at, Wish) && before.iter().any(|at| sentence.is(*at, All)),
+    };
+    let after = after.iter().copied().take_while(|at| !opens_reason(*at));
+    let after = Vec::from_iter(after.filter(|at| !repeats_noun(*at)));
     let (mut stretches, later) = (sentence.stretches(before), sentence.stretches(&after));
     let is_announced = stretches.is_empty() && noun.is_some();
     if let Some(noun) = noun {
@@ -144,7 +151,12 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
         let is_anothers = (sentence.is(noun, Schedule) && !(is_announced && later.is_empty()))
             // "Take the calendar off the wall".
             || (sentence.is(noun, CONTAINER) && sentence.is(noun + 1, Off) && !later.is_empty());
-        ((!is_modifier && !is_anothers) || holder.is_some()).then_some(())?;
+        // "Take it out the calendar" is about "it".
+        let is_source = sentence.is(noun, CONTAINER)
+            && sentence
+                .find(frame.verb.start..noun, Pronoun)
+                .is_some_and(|it| !sentence.is(it, Article));
+        ((!is_modifier && !is_anothers && !is_source) || holder.is_some()).then_some(())?;
         // "Team lunch" is no "team meeting".
         let is_title =
             sentence.is(noun, Meeting) && !sentence.is(noun, Plural) && !sentence.is(noun, Visit);

@@ -6,7 +6,7 @@ use super::{
     roles::Role::*,
     sentence::{CONTAINER, DETERMINER, PADDING, Sentence, THING},
 };
-use crate::lexicon::NONE_OF;
+use crate::{addressing::opens_a_subject, lexicon::NONE_OF};
 
 /// Between a preposition and its container: "on my new garden to-do list".
 const MAX_MODIFIERS: usize = 3;
@@ -219,7 +219,16 @@ impl Sentence<'_> {
         // "Tomorrow: cancel the appointment" is a note of what to do then.
         let is_headed =
             first > 0 && self.is(first - 1, Time) && self.gap_before(first).contains(':');
-        let opening = self.act_at(first).map(|act| (act, first..first + 1));
+        // «В мои дела отменить абонемент» says what to put there.
+        let is_title = opens_a_subject(self.words(first..first + 1))
+            && self.is_russian(first)
+            && container
+                .as_ref()
+                .is_some_and(|one| one.place.end <= first && !self.is(one.place.start, OutOf));
+        let opening = self
+            .act_at(first)
+            .filter(|act| !is_title || *act == Act::Add)
+            .map(|act| (act, first..first + 1));
         let late = self.late_verb(first, container.as_ref());
         // In "book the vet and put it on my list" the first verb belongs to the title.
         let referring =
@@ -269,9 +278,10 @@ impl Sentence<'_> {
                     None
                 }
                 // An infinitive is something to do, unless it is wished for.
-                () if self.is_russian(at) => self
-                    .act_at(at)
-                    .filter(|_| is_set_off || !when::is_errand(self.words(at..at + 1))),
+                () if self.is_russian(at) => self.act_at(at).filter(|_| {
+                    let is_errand = |at: usize| when::is_errand(self.words(at..at + 1));
+                    !is_errand(at) || (is_set_off && !(first..at).any(is_errand))
+                }),
                 () if !is_last && !at_container(end) => None,
                 () if self.is(at, Removed) && is_passive => Some(Act::Remove),
                 () if self.is(at, Added) && is_passive => Some(Act::Add),

@@ -12,7 +12,10 @@ use super::{
     roles::{Role::*, Roles},
     sentence::{CONTAINER, DETERMINER, PADDING, SMALL, Sentence, THING},
 };
-use crate::{Count, Description, Scene, View, lexicon::LONGER_THAN_A_DAY};
+use crate::{
+    Count, Description, Scene, View,
+    lexicon::{AHEAD, LONGER_THAN_A_DAY},
+};
 
 /// A longer message that names a list is about more than the list.
 const MAX_PARTS: usize = 24;
@@ -83,6 +86,8 @@ pub(super) fn named(sentence: &Sentence, scene: &Scene) -> Option<View> {
         (EVENTS, Some(days)) => period(days),
         (EVENTS, None) => View::Events,
         (REMINDERS, None) => View::Reminders,
+        // "What was I meant to do on Friday?" may be a reminder as well.
+        (TASKS, Some(days)) if sentence.has(Past) && noun.or(holder).is_none() => period(days),
         // Most tasks have no day, and may be done on any.
         (TASKS, days) if days.is_none_or(|days| days == Days::one(scene.moment.today())) => {
             View::Items(Kind::Task)
@@ -113,7 +118,12 @@ pub(super) fn of_plans(sentence: &Sentence, scene: &Scene) -> Option<View> {
     (is_about_plans && !is_note).then(|| match filter.days {
         Some(days) => period(days),
         None if filter.is_partial => View::Events,
-        None if Words::of(sentence.text).contain(LONGER_THAN_A_DAY) => View::Week,
+        None if [LONGER_THAN_A_DAY, AHEAD]
+            .iter()
+            .any(|cues| Words::of(sentence.text).contain(*cues)) =>
+        {
+            View::Week
+        }
         None => View::Today,
     })
 }

@@ -9,6 +9,9 @@ words::lexicon! {
     OPENING, CLOSING,
     /// Pairs of a usual slip and the word that is meant.
     SLIPS,
+    OFTEN_MISTYPED,
+    /// Real words that are one slip from those.
+    NO_SLIP,
     /// These deny, doubt or ask.
     DOUBTING,
     LOOKING_BACK,
@@ -19,10 +22,13 @@ words::lexicon! {
 
     // The request word, before the thing or `_LATE`, after it
     KEEPING_LATE, KEEPING_EARLY,
+    BEFORE_A_FACT,
     /// After "a note", these name what it is added to.
     TO_A_THING,
     /// These keep a dose, an event, goods, a task or a fact, as the other words say.
     NOTING,
+    /// Of those, the ones that ask for nothing else.
+    NOTING_DOWN,
     NOTING_LATE,
     /// The same, but never a fact.
     ADDING,
@@ -33,6 +39,19 @@ words::lexicon! {
     /// These open talk too, so a verb has to follow.
     TASK_NOUN,
     SURE_TASK_NOUN, TASKS_NOUN, TO_THE_TASKS, ANOTHER_TASK, BEFORE_A_TITLE, BETWEEN_TASKS, CALENDAR_NOUN, CALENDAR_NOUN_LATE,
+    PUTTING_IN,
+    /// "Keep Saturday free for…"
+    KEEPING_FREE,
+    KEPT_FREE, REMINDER_NOUNS, WISHING, RISING, WHO_RISES,
+    /// These end a sentence that is to be a task, or one that is to be a task of the member in it.
+    AS_A_TASK,
+    AS_THEIRS,
+    /// These open a task, perhaps after the one whose it is.
+    INTO_THE_TASKS,
+    BEFORE_A_DOER, OBLIGED,
+    THEIR_TASKS,
+    /// A verb after one of these is a noun.
+    BEFORE_A_NOUN,
     REMINDER_NOUN, NEEDS_REMINDING, TIMER_NOUN, MINUTES, AROUND_A_TIMER, AROUND_A_SUBJECT,
 
     // Things to do
@@ -44,6 +63,8 @@ words::lexicon! {
     TASK_VERBS,
     /// With no deadline, these are as often a sigh or a request for help.
     NO_TASK_VERBS,
+    /// These make a task after any need, since no other kind of assistant is asked for them.
+    ABOUT_THE_HOUSE,
 
     // Appointments
     COMING, HAVING, WHOSE,
@@ -61,6 +82,14 @@ words::lexicon! {
     /// These ask for the goods that the words before them speak of.
     WANTING_MORE,
     NOT_FORGETTING, PLEADING, ONE_MORE, BUYING, AT_THE_SHOP, WHAT_TO_GET, FROM_A_SHOP, SHOPPING_DONE, GOT_IT_ALL, CORRECTING, RATHER_THAN,
+    NEEDED,
+    /// Verbs that tell why goods are wanted, and are no part of their name.
+    IN_A_STORY,
+    /// After other words, these ask for goods.
+    FETCHING_LATE,
+    WHOEVER, GOING_TO, FOR_DAYS_AHEAD,
+    /// With these, somebody is seeing to the goods already.
+    PROMISING,
 
     // Lists
     LIST_WORD, STARTING_A_LIST, INTO_IT, ON_IT,

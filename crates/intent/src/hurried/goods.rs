@@ -1,6 +1,6 @@
 //! Goods among words of want, and what is said on the way to a shop or back.
 
-use memory::goods;
+use memory::{facts::household::is_person, goods};
 use sanitize::Clean;
 use words::Words;
 
@@ -8,7 +8,10 @@ use super::{Read, beside, cues::*};
 use crate::{
     Goods, Intent, ListOrder, Rule, Scene, WhichList,
     cutting::{around, joined, tidy, trim, trim_end},
-    lexicon::{GOODS_CRAVING, LIST_AT_A_SHOP, LOOSE_REMOVAL, NO_GOODS},
+    grammar::{CONTAINER, Sentence, THING},
+    lexicon::{
+        GOODS_CRAVING, GOODS_RUN_OUT, LIST_AT_A_SHOP, LOOSE_REMOVAL, MUSING, NO_GOODS, NONE_OF,
+    },
     rules::Found,
     shopping::names,
 };
@@ -25,24 +28,71 @@ pub(super) fn wanted(text: &str, _: &Scene) -> Option<Read> {
     let is_sigh = GOODS_CRAVING.strip(text).or(SPEAKER.before(text)).is_some();
     // «Нет, молоко» answers something.
     let is_answer = text.split(' ').next().is_some_and(|first| first.ends_with(','));
-    (words.contain(LACKING) && !text.contains('?') && !is_sigh && !is_answer).then_some(())?;
-    let is_bought = !text.is_ascii() && words.contain(BUYING);
+    // "No jam needed".
+    let is_declined = NONE_OF.strip(text).is_some() && NEEDED.before(text).is_some();
+    (words.contain(LACKING)
+        && !is_declined
+        && !words.contain(MUSING)
+        && !text.contains('?')
+        && !is_sigh
+        && !is_answer)
+        .then_some(())?;
+    let has_run_out =
+        || GOODS_RUN_OUT.before(text).is_some_and(|head| goods::opens_with_name(head, 1));
+    let is_bought = !text.is_ascii() && (words.contain(BUYING) || has_run_out());
     (bare(text) != text).then(|| asked(text, is_bought))?
 }
 
 /// "The kids finished the cereal get more". The reason has to name one thing to buy.
 pub(super) fn spoken_of(text: &str, _: &Scene) -> Option<Read> {
     let reason = WANTING_MORE.before(text).filter(|reason| SPEAKER.before(reason).is_none())?;
-    (!text.contains('?') && !Words::of(reason).contain(DOUBTING)).then_some(())?;
-    let words = Vec::from_iter(reason.split_whitespace().map(tidy));
+    (!text.contains('?')
+        && ![DOUBTING, MUSING].iter().any(|cues| Words::of(reason).contain(*cues)))
+    .then_some(())?;
+    asked(&only_goods_in(reason)?, false)
+}
+
+/// "Jake finished the cereal again", before "put it on the list".
+pub(super) fn in_a_story(story: &str) -> Option<Read> {
+    asked(&only_goods_in(story).filter(|_| Words::of(story).contain(IN_A_STORY))?, false)
+}
+
+/// The one name of goods among other words.
+fn only_goods_in(text: &str) -> Option<String> {
+    let words = Vec::from_iter(text.split_whitespace().map(tidy));
     let lengths = (1..=MAX_WORDS_IN_NAME).rev();
     let mut runs = lengths.flat_map(|length| words.windows(length));
     let is_goods = |run: &&[&str]| {
         let ends = [run[0], run[run.len() - 1]];
-        !ends.iter().any(|word| NO_GOODS.is(word)) && goods::is_known(&run.join(" "))
+        !ends.iter().any(|word| NO_GOODS.is(word) || is_person(word) || IN_A_STORY.is(word))
+            && goods::is_known(&run.join(" "))
     };
     let name = runs.find(is_goods)?.join(" ");
-    (!goods::are_named_in(&reason.replacen(&name, "", 1))).then(|| asked(&name, false))?
+    (!goods::are_named_in(&text.replacen(&name, "", 1))).then_some(name)
+}
+
+/// Leaves the "strawberries" of "Mia wants strawberries, put them on the list".
+pub(crate) fn drop_stories(intent: &mut Intent) {
+    let Intent::Buy { names, dated: None } = intent else { return };
+    for name in
+        names.iter_mut().filter(|name| !name.contains('(') && Words::of(name).contain(IN_A_STORY))
+    {
+        if let Some(goods) = only_goods_in(name).and_then(|goods| names::split(&goods).pop()) {
+            *name = goods;
+        }
+    }
+}
+
+/// "Whoever goes to the shop get bin bags", «на выходные понадобятся яйца».
+pub(super) fn after_a_lead_in(text: &str, _: &Scene) -> Option<Read> {
+    let (head, wanted) = FETCHING_LATE.splits(text).last()?;
+    let lead_in = Words::of(trim(WHOEVER, head));
+    let is_plain = !text.contains('?')
+        && ![DOUBTING, PROMISING, CHANGING].into_iter().any(|cues| lead_in.contain(cues))
+        && (SPEAKER.before(head).is_none() || lead_in.contain(GOING_TO))
+        && !SPEAKER.is(head)
+        && !head.contains(char::is_numeric);
+    is_plain.then(|| asked(trim_end(FOR_DAYS_AHEAD, wanted), false))?
 }
 
 /// "Don't forget the milk".
@@ -66,10 +116,20 @@ pub(super) fn asked(text: &str, is_sure: bool) -> Option<Read> {
                 .iter()
                 .any(|cues| all.contain(*cues))
             && !when::has_talk(name)
+            && !Sentence::of(name).has(THING | CONTAINER)
             && !memory::is_usual_name_in_dative(name)
             && !name.split(' ').any(when::is_errand)
     };
-    let is_goods = |name: &Clean| goods::is_known(name) || (is_sure && is_plain(name));
+    // "Ham for packed lunches".
+    let has_a_purpose = |name: &Clean| {
+        LINKING.splits(name).next().is_some_and(|(goods, purpose)| {
+            goods::is_known(goods)
+                && !when::has_talk(purpose)
+                && purpose.split(' ').count() < MAX_WORDS_IN_NAME
+        })
+    };
+    let is_goods =
+        |name: &Clean| goods::is_known(name) || has_a_purpose(name) || (is_sure && is_plain(name));
     let has_time = || names.iter().any(|name| names::has_time(name));
     (!names.is_empty() && names.iter().all(is_goods) && !has_time()).then_some(())?;
     let names = names.iter().map(|name| Clean::new(joined(name, whose))).collect();

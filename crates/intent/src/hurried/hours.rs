@@ -54,7 +54,8 @@ fn likely(question: &Question, of: Of, moment: Moment) -> Option<usize> {
     let (am, pm) = if times[0].hour() < 12 { (0, 1) } else { (1, 0) };
     let words = Words::of(&question.subject);
     let is_today = |index: usize| {
-        times[index].date() == moment.zone.local(moment.now).date()
+        !matches!(first, when::Schedule::Series(_) if of == Of::Alarm)
+            && times[index].date() == moment.zone.local(moment.now).date()
             && times[index] < times[1 - index]
     };
     let is_any_hour =
@@ -63,7 +64,8 @@ fn likely(question: &Question, of: Of, moment: Moment) -> Option<usize> {
     let is_booked = of == Of::Event || is_in_office || words.contain(GATHERING);
     match (
         times[am].hour(),
-        of == Of::Alarm || words.contain(BY_MORNING),
+        // There is a school run after lunch too.
+        of == Of::Alarm || (words.contain(BY_MORNING) && !(is_in_office && times[am].hour() < 6)),
         words.contain(BY_EVENING),
     ) {
         // "Wake me at 5" and "alarm at 7", said after lunch, may be for today.

@@ -1,6 +1,5 @@
 //! A list's name with its entries straight after it: «список в бассейн шапочка очки полотенце».
 
-use memory::goods;
 use sanitize::Clean;
 use words::Words;
 
@@ -8,7 +7,8 @@ use super::{Read, by, cues::*};
 use crate::{
     Intent, ListOrder, Rule, Scene,
     cutting::{around, trim_end},
-    lexicon::{LIST_CALLED, LIST_FOR, LIST_NO_NAME, LIST_OF_TITLES, NO_GOODS},
+    lexicon::{LIST_CALLED, LIST_FOR, LIST_NO_NAME, LIST_OF_TITLES, NO_GOODS, POSSESSIVE},
+    lists::in_row,
     shopping::names,
 };
 
@@ -43,14 +43,19 @@ pub(super) fn read(text: &str, scene: &Scene) -> Option<Read> {
         || (linked.is_none() && !when::is_label(&nouns));
     let ends = |word: &str, endings: words::Phrases| endings.each().any(|end| word.ends_with(end));
     let is_more_name = linked.is_none()
-        && (ends(name, ADJECTIVE_ENDINGS)
+        && (POSSESSIVE.before(name).is_some()
+            || ends(name, ADJECTIVE_ENDINGS)
             || words.each().take(2).any(|word| ends(word, OBLIQUE_ENDINGS)));
     (!words.is_empty() && !is_talk && !is_more_name).then_some(())?;
     let are_titles = Words::of(&format!("{before} {name}")).contain(LIST_OF_TITLES);
-    let entries = if are_titles { vec![entries.trim().to_owned()] } else { parted(entries) };
+    let entries = match () {
+        () if are_titles => vec![Clean::new(entries.trim())],
+        () if entries.contains(',') => names::split(entries),
+        () => names::split(entries).iter().flat_map(|run| in_row(run)).collect(),
+    };
     // With one entry and no verb, the words may all be the name: «список вещей ребёнка».
     (linked.is_some() || entries.len() > 1).then_some(())?;
-    let entries = entries.join(", ");
+    let entries = Vec::from_iter(entries.iter().map(Clean::as_str)).join(", ");
     let full = match text.is_ascii() {
         true => format!("add to the {before} list {name}: {entries}"),
         false => format!("добавь в {before} список {name}: {entries}"),
@@ -58,29 +63,4 @@ pub(super) fn read(text: &str, scene: &Scene) -> Option<Read> {
     let full = Vec::from_iter(full.split_whitespace()).join(" ").replace(" :", ":");
     by(&[Rule::List], &full, scene)
         .filter(|(_, found)| matches!(found.intent, Intent::List(_, ListOrder::Add(_))))
-}
-
-/// With no comma or "and" to go by, each noun is an entry, with the words that describe it.
-fn parted(entries: &str) -> Vec<String> {
-    let names = names::split(entries);
-    if entries.contains(',') {
-        return names.into_iter().map(Clean::into_string).collect();
-    }
-    let mut all: Vec<String> = Vec::new();
-    for name in names {
-        let (is_whole, mut goes_on) = (goods::is_known(&name), false);
-        for (at, word) in name.split_whitespace().enumerate() {
-            match all.last_mut() {
-                Some(last) if at > 0 && (is_whole || goes_on || LINKING.is(word)) => {
-                    *last += &format!(" {word}");
-                }
-                _ => all.push(word.to_owned()),
-            }
-            goes_on = LINKING.is(word)
-                || MODIFIER.is(word)
-                || word.ends_with(char::is_numeric)
-                || ADJECTIVE_ENDINGS.each().any(|ending| word.ends_with(ending));
-        }
-    }
-    all
 }

@@ -9,6 +9,7 @@ use super::{Read, beside, by, cues::*, goods, tasks, timed};
 use crate::{
     Intent, Rule, Scene,
     accounting::points_elsewhere,
+    cutting::trim,
     grammar::Sentence,
     lexicon::{DOSE_GAVE, FACT_OPENING, NO_FACT, REMEMBER, REMINISCING, STATING},
     rules::Found,
@@ -21,7 +22,18 @@ const JUST_GIVEN: TimeDelta = TimeDelta::hours(5);
 
 /// "Mia is allergic to kiwi remember that", «ключи у соседки запомни».
 pub(super) fn fact(text: &str, scene: &Scene) -> Option<Read> {
-    let words = beside(KEEPING_EARLY, KEEPING_LATE, text).filter(|_| !text.contains('?'))?;
+    // "Don't forget Mia is scared of dogs" has no time, and nothing to do.
+    let lasting = || {
+        NOT_FORGETTING.after(text).filter(|rest| {
+            (Words::of(rest).contain(STATING) || FACT_OPENING.strip(rest).is_some())
+                && !when::mentions_time(rest)
+                && NO_FACT.strip(rest).is_none()
+        })
+    };
+    let words = beside(KEEPING_EARLY, KEEPING_LATE, text)
+        .or_else(lasting)
+        .filter(|_| !text.contains('?'))?;
+    let words = trim(BEFORE_A_FACT, words);
     NO_FACT.strip(words).or(TO_A_THING.strip(words)).is_none().then_some(())?;
     // "Remember the old days" has been judged by the rule for that verb.
     let is_judged = text.is_ascii() && REMEMBER.strip(text).is_some();
@@ -30,6 +42,7 @@ pub(super) fn fact(text: &str, scene: &Scene) -> Option<Read> {
     (visit.is_none() || !scene.has_model).then_some(())?;
     dose(words, scene)
         .or(visit)
+        .or_else(|| timed::errand(words, scene))
         .or_else(|| (when::is_errand(words) && !is_judged).then(|| tasks::to_do(words, scene))?)
         .or_else(|| (!is_judged).then(|| statement(words, scene))?)
 }
@@ -42,16 +55,27 @@ pub(super) fn by_verb(text: &str, scene: &Scene) -> Option<Read> {
     let is_late = text.starts_with(words);
     // "Record the match at 8" and "log out" ask for something else.
     let is_to_keep = is_late || !text.is_ascii();
+    let is_noted = is_to_keep || NOTING_DOWN.strip(text).is_some();
     dose(words, scene)
         .or_else(|| goods::asked(words, added.is_some() && is_to_keep))
-        .or_else(|| (is_to_keep || added.is_some()).then(|| timed::event(words, scene))?)
-        .or_else(|| tasks::to_do(words, scene).filter(|_| is_to_keep))
+        .or_else(|| timed::rising(words, scene))
+        .or_else(|| {
+            (is_to_keep
+                || added.is_some()
+                || (timed::names_an_occasion(words) && words.contains(char::is_numeric)))
+            .then(|| timed::event(words, scene))?
+        })
+        .or_else(|| {
+            tasks::to_do(trim(OBLIGED, NEEDING.skip(FACT_OPENING.skip(words))), scene)
+                .filter(|_| is_to_keep)
+        })
+        .or_else(|| (is_late && added.is_some()).then(|| goods::in_a_story(words))?)
         .or_else(|| {
             let is_marked = words.contains(char::is_numeric) || FACT_OPENING.strip(words).is_some();
             let is_data = is_marked && !when::mentions_time(words);
             (added.is_none()
                 && (is_late
-                    || (is_to_keep && is_data)
+                    || (is_noted && is_data)
                     || (text.is_ascii() && Words::of(words).contain(STATING))))
             .then(|| statement(words, scene))?
         })

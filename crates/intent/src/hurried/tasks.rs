@@ -8,10 +8,11 @@ use crate::{
     Intent, ItemWords, Rule, Scene,
     accounting::points_elsewhere,
     addressing::Case,
+    clauses::tasks::MIN_UNANNOUNCED,
     cutting::{around, fronted, gaps, joined, tidy, without},
-    deeds::verbs::is_chore_verb,
+    deeds::verbs::{infinitives, is_chore_verb},
     grammar::{CONTAINER, Role, Sentence, THING},
-    lexicon::{ADDING_A_TASK, CHORE_ASSIGN, CHORE_TASK, LET_NOMINATIVE},
+    lexicon::{ADDING_A_TASK, CHORE_ASSIGN, CHORE_TASK, GET, LET_NOMINATIVE},
     rules::Found,
 };
 
@@ -23,12 +24,12 @@ fn is_verb(word: &str) -> bool {
 }
 
 /// The verb of something to do.
-fn verb_in(title: &str) -> Option<&str> {
+pub(super) fn verb_in(title: &str) -> Option<&str> {
     let reach = if title.starts_with(|c: char| c.is_ascii()) { 1 } else { MAX_WORDS_BEFORE_VERB };
     title.split_whitespace().take(reach).find(|word| is_verb(word))
 }
 
-fn item(words: &str, scene: &Scene) -> Option<ItemWords> {
+pub(super) fn item(words: &str, scene: &Scene) -> Option<ItemWords> {
     let item = ItemWords::read(Kind::Task, BEFORE_A_TITLE.skip(tidy(words)), scene.moment);
     item.title.as_deref().is_some_and(|title| !points_elsewhere(title)).then_some(item)
 }
@@ -86,17 +87,31 @@ pub(super) fn for_a_member(text: &str, scene: &Scene) -> Option<Read> {
     by(&[Rule::Chore], &full, scene)
 }
 
-/// "Two tasks clean the oven and book the MOT". Each opens with its verb.
+/// "Two tasks clean the oven and book the MOT". Each opens with its verb. After a noun for one task it
+/// takes three, as in "to do ring nursery order ink and clean the cage", since two may be its steps.
 pub(super) fn several(text: &str, scene: &Scene) -> Option<Vec<Read>> {
     let with_another =
         || ADDING_A_TASK.after(text).filter(|_| Words::of(text).contain(ANOTHER_TASK));
-    let mut rest = BEFORE_A_TITLE.skip(TASKS_NOUN.after(text).or_else(with_another)?);
+    let announced = TASKS_NOUN.after(text).or_else(with_another);
+    let all = announced.or_else(|| SURE_TASK_NOUN.after(text)).or_else(|| TASK_NOUN.after(text))?;
+    let mut rest = BEFORE_A_TITLE.skip(all);
     let mut titles = Vec::new();
     while let Some((title, next)) = gaps(rest).find_map(|(head, tail)| {
         let joined = BETWEEN_TASKS.after(tail);
         let next = joined.unwrap_or(tail);
-        // With no word between them, "book" and "post" may be nouns, as an infinitive can't be.
-        let is_parted = joined.is_some() || rest[head.len()..].starts_with(',') || !next.is_ascii();
+        // With no word between them, "book" and "post" may be nouns, unless an object follows.
+        let has_object = || {
+            let object = next.split_once(' ').map(|(_, object)| object);
+            BEFORE_A_NOUN.before(head).is_none()
+                && object.is_some_and(|object| {
+                    BETWEEN_TASKS.strip(object).is_none()
+                        && !is_verb(object.split(' ').next().unwrap_or(object))
+                })
+        };
+        let is_parted = joined.is_some()
+            || rest.strip_prefix(head).is_some_and(|gap| gap.starts_with(','))
+            || !next.is_ascii()
+            || has_object();
         let opens =
             is_verb(next.split(' ').next()?) || (joined.is_some() && verb_in(next).is_some());
         (is_parted && opens && head.contains(' ') && verb_in(head).is_some())
@@ -106,6 +121,7 @@ pub(super) fn several(text: &str, scene: &Scene) -> Option<Vec<Read>> {
         rest = next;
     }
     titles.push(rest);
+    (announced.is_some() || titles.len() >= MIN_UNANNOUNCED).then_some(())?;
     titles.into_iter().map(|title| to_do(title, scene)).collect()
 }
 
@@ -143,8 +159,19 @@ pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
     // "Get well by Friday" and «выйти до 8» name nothing to be done.
     let names_a_thing =
         title.split(' ').count() > if need.is_none() && title.is_ascii() { 2 } else { 1 };
+    let is_about_the_house = || match verb.is_ascii() {
+        // "Get the gutters cleared".
+        true if GET.is(verb) => title
+            .rsplit(' ')
+            .next()
+            .is_some_and(|last| infinitives(last).iter().any(|verb| is_chore_verb(verb))),
+        true => ABOUT_THE_HOUSE.is(verb),
+        false => is_chore() && names_a_thing,
+    };
     let is_terse = || around(NEEDING_TERSELY, text).is_some_and(|(early, _)| early == head);
     let is_meant = (item.due.is_some() && (is_chore() || (has_deadline && names_a_thing)))
+        || (has_deadline && need.is_some() && is_chore())
+        || (need.is_some() && is_about_the_house() && !when::mentions_time(title))
         || (undated.is_some() && !BUYING.is(verb))
         || (is_terse() && is_chore() && !when::mentions_time(title));
     let is_other = Words::of(text).contain(LOOKING_BACK)

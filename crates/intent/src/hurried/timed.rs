@@ -7,15 +7,16 @@ use super::{Read, beside, by, cues::*, is_plain_statement};
 use crate::{
     Intent, Rule, Scene,
     accounting::points_elsewhere,
-    cutting::{around, joined, trim, without},
+    addressing::{opens_a_subject, split_time},
+    cutting::{around, joined, tidy, trim, without},
     events,
     grammar::{Role, Sentence},
-    lexicon::{NONE_OF, REPORTING, WAKING},
+    lexicon::{ALL_DAY, BEFORE_ALL_DAY, NONE_OF, REPORTING, WAKING},
     rules::Found,
 };
 
 /// More words than this are a sentence, and no name.
-const MAX_WORDS_IN_TITLE: usize = 7;
+const MAX_WORDS_IN_TITLE: usize = 9;
 
 fn is_timed(reading: &Reading) -> bool {
     match reading {
@@ -25,7 +26,7 @@ fn is_timed(reading: &Reading) -> bool {
 }
 
 /// An event, if the words have a name and a time.
-pub(super) fn event(words: &str, scene: &Scene) -> Option<Read> {
+pub(crate) fn event(words: &str, scene: &Scene) -> Option<Read> {
     (when::mentions_time(words) && is_plain_statement(words)).then_some(())?;
     let intent = events::add_stated(words, scene.moment);
     let Intent::AddEvent(plan) = &intent else { return None };
@@ -36,17 +37,71 @@ pub(super) fn event(words: &str, scene: &Scene) -> Option<Read> {
         && !when::has_request_verb(&plan.title)
         && (plan.title.is_ascii() || !when::is_errand(&plan.title));
     let has_hour = plan.day.is_none() && is_timed(&plan.reading);
-    let is_occasion =
-        || [APPOINTMENT, GATHERING].iter().any(|cues| Words::of(words).contain(*cues));
+
     (is_name
         && (has_hour
-            || (plan.day.is_some() && !plan.title.contains(char::is_numeric) && is_occasion())))
+            || (plan.day.is_some()
+                && !plan.title.contains(char::is_numeric)
+                && names_an_occasion(words))))
     .then_some((Rule::Event, Found::sure(intent)))
 }
 
 /// "Calendar yoga tonight 7pm", "book in lunch with Priya Friday 12.30".
 pub(super) fn by_calendar(text: &str, scene: &Scene) -> Option<Read> {
-    event(beside(CALENDAR_NOUN, CALENDAR_NOUN_LATE, text)?, scene)
+    let kept_free = || without(KEPT_FREE, KEEPING_FREE.after(text)?);
+    // "Put in a good word" and "put in for leave" are idioms.
+    let put_in = || {
+        PUTTING_IN
+            .after(text)
+            .filter(|words| names_an_occasion(words) || BEFORE_A_NOUN.strip(words).is_none())
+    };
+    let words = beside(CALENDAR_NOUN, CALENDAR_NOUN_LATE, text).or_else(put_in).map(str::to_owned);
+    // "…, put it in as all day".
+    let before_a_length = || {
+        let (head, tail) = [CALENDAR_NOUN_LATE, ADDING_LATE]
+            .into_iter()
+            .find_map(|cues| cues.splits(text).next())?;
+        let length = BEFORE_ALL_DAY.skip(tail);
+        ALL_DAY.is(length).then(|| joined(head, length))
+    };
+    event(&words.or_else(kept_free).or_else(before_a_length)?, scene)
+}
+
+pub(crate) fn names_an_occasion(words: &str) -> bool {
+    let words = Words::of(words);
+    words.contain(APPOINTMENT) || words.contain(GATHERING)
+}
+
+fn reminder(reading: Reading) -> Option<Read> {
+    is_timed(&reading).then_some((Rule::Reminder, Found::sure(Intent::AddReminder(reading))))
+}
+
+/// Something to do at an hour: the «в 18 позвонить маме» after «запомни».
+pub(super) fn errand(words: &str, scene: &Scene) -> Option<Read> {
+    let due = when::find_due(words, scene.moment).ok()?;
+    (due.at.is_some() && when::is_errand(&due.rest))
+        .then(|| reminder(when::read_around("", "", words, scene.moment)))?
+}
+
+/// "I have to be up at 5.45 tomorrow", «подъём в 7».
+pub(super) fn rising(text: &str, scene: &Scene) -> Option<Read> {
+    let (head, tail) = around(RISING, text).filter(|_| is_plain_statement(text))?;
+    let time = joined(NEEDING.skip(WHO_RISES.skip(head)), tail);
+    let subject = tidy(&text[head.len()..text.len() - tail.len()]);
+    time.contains(char::is_numeric)
+        .then(|| reminder(when::read_parts(subject, &time, false, scene.moment)?))?
+}
+
+/// «Мне бы завтра в 8 напоминание про обеды», "two alarms tomorrow 6am and 6.20am": beside the noun
+/// there is only a wish before, and a time and a subject.
+pub(super) fn by_noun(text: &str, scene: &Scene) -> Option<Read> {
+    let (head, tail) =
+        around(REMINDER_NOUNS, WISHING.skip(text)).filter(|_| is_plain_statement(text))?;
+    let reading = when::read_around(head, "", tail, scene.moment);
+    let is_set_off =
+        reading.subject().is_empty() || opens_a_subject(split_time(tail, scene.moment).1);
+    ((head.is_empty() || when::is_only_time(head)) && is_set_off && text.contains(char::is_numeric))
+        .then(|| reminder(reading))?
 }
 
 /// "Put the dentist in for Friday 10am", «поставь на пятницу на 15 стрижку», «поставь 10 минут на макароны».
@@ -56,8 +111,16 @@ pub(super) fn placed(text: &str, scene: &Scene) -> Option<Read> {
         let (name, time) = PLACED_FOR.splits(rest).next()?;
         return event(&joined(AROUND_A_VISIT.skip(name), time), scene);
     }
-    let is_named = [APPOINTMENT, GATHERING].iter().any(|cues| Words::of(rest).contain(*cues));
-    if is_named { event(rest, scene) } else { cooking(rest, scene) }
+    let bare_timer = || {
+        when::read_minutes(rest)
+            .filter(|_| Words::of(rest).contain(MINUTES))
+            .and_then(|_| countdown(rest, scene))
+    };
+    if names_an_occasion(rest) {
+        event(rest, scene)
+    } else {
+        cooking(rest, scene).or_else(bare_timer)
+    }
 }
 
 /// "Pasta 10 mins".

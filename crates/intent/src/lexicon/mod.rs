@@ -28,6 +28,7 @@ words::lexicon! {
     /// With these, "forget" is no request to erase.
     CALLED_OFF,
     OF_REMINDERS,
+    OF_TASKS,
 
     // Arguments of commands
     LEAVE, LINK, UNLINK, KIND_TASK, KIND_IDEA, KIND_POST, NOTES, ARCHIVE, SINCE, THROUGH,
@@ -62,7 +63,15 @@ words::lexicon! {
 
     // Questions
     ASKING_PLANS, PLANNED_FOR, THIS_WEEK, LONGER_THAN_A_DAY, ASKING_ACTIONS, AFTER_ASKING_ACTIONS,
+    ASKING_AGAIN,
     DAY_BEFORE_YESTERDAY, YESTERDAY, TODAY, TOMORROW, RECALLING, FREE, WE, I, ASKING_WHEN,
+    /// In a question with no other telling word, these ask for a whole list.
+    OF_ALL_GOODS,
+    OF_ALL_TASKS, OF_THE_REST,
+    WHOSE_OWN,
+    ASKING_THE_HOUR,
+    /// With no day, these ask for the week.
+    AHEAD,
     /// With the words for "free", "we" and a day, all that a question about free time is made of.
     FREE_TIME_GLUE,
     NEXT, WEEK, WEEKEND, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY, QUESTION,
@@ -73,6 +82,8 @@ words::lexicon! {
     /// These open other requests too, so they need a time.
     SCHEDULING,
     PUTTING, TITLED, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
+    /// At either end, these are no part of a title.
+    AROUND_A_TITLE,
 
     // Periods
     CALENDARS, THE_MONTH,
@@ -178,6 +189,14 @@ words::lexicon! {
     STRAY_TIME,
     /// At the end of a subject, these change a reminder that exists: «дневник теперь».
     REVISING,
+    /// At the end of a title, these point at a thing that exists.
+    A_STORED_ONE,
+    CONDITION,
+    /// These leave a time, a thing or a number to be worked out.
+    LEFT_OPEN,
+    /// What a voice assistant switches, books or sends.
+    OTHER_SERVICES,
+    NOW_PLAYING,
     /// "Didn't go off".
     FAILING,
     /// After a member's name, these make the words a request to that member.

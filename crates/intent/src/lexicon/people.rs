@@ -10,6 +10,8 @@ words::lexicon! {
     /// A name and `A_REMINDER` follow these.
     SEND,
     SEND_DATIVE, A_REMINDER,
+    NUDGE_ACCUSATIVE, NOT_LETTING, TO_FORGET,
+    REMIND_INFINITIVE,
     /// Russian puts the one for whom these are done in the dative too.
     DOING_FOR_SOMEONE,
     /// In the verb's clause, these make it something that the speaker will do: "I must tell Anna".
@@ -88,6 +90,7 @@ words::lexicon! {
     /// With one of these, words that repeat are said to the assistant or are about the calendar.
     CHORE_NOT,
     CHORE_ASK, CHORE_NEED, CHORE_AS_THEY_LIKE, CHORE_AFTER_CANNOT,
+    CHORE_ALTERNATE_WEEKS, CHORE_WEEKLY,
     CHORE_IN_TURNS, CHORE_WITH_ME, CHORE_I, CHORE_THEN, CHORE_AROUND_TURNS, CHORE_EVERYONE,
     CHORE_IT, CHORE_TO, CHORE_WITH, CHORE_TAKE_ON, CHORE_ON_MYSELF, CHORE_HAND, CHORE_HAND_OVER, CHORE_BACK,
     CHORE_RETURN, CHORE_DECLINE, CHORE_CANNOT, CHORE_PROPOSING, CHORE_SWAP, CHORE_TURN,

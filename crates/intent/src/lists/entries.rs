@@ -5,7 +5,13 @@ use sanitize::Clean;
 use words::Words;
 
 use super::{Goods, WhichList, verbs::without_closing};
-use crate::{Scene, accounting::points_elsewhere, lexicon::*, shopping::names};
+use crate::{
+    Scene,
+    accounting::points_elsewhere,
+    hurried::cues::{ADJECTIVE_ENDINGS, LINKING, MODIFIER},
+    lexicon::*,
+    shopping::names,
+};
 
 /// Empty for a pronoun or "an item". `None` if the words are no entries.
 pub(super) fn named(words: &str, which: &WhichList, scene: &Scene) -> Option<Vec<Clean>> {
@@ -23,13 +29,16 @@ pub(super) fn named(words: &str, which: &WhichList, scene: &Scene) -> Option<Vec
     };
     Some(match which {
         _ if may_be_titles => names::titles(words),
-        WhichList::Named { .. } => things.into_iter().flat_map(in_row).collect(),
+        WhichList::Named { .. } => things
+            .into_iter()
+            .flat_map(|name| if is_a_row(&name) { in_row(&name) } else { vec![name] })
+            .collect(),
         _ => things,
     })
 }
 
 /// "Towels goggles armbands" is three entries: no name is made of so many plurals and goods.
-fn in_row(entry: Clean) -> Vec<Clean> {
+fn is_a_row(entry: &str) -> bool {
     const MIN_WORDS: usize = 3;
     let is_whole_thing = |word: &&str| {
         let is_plural = word.ends_with(['s', 'ы', 'и']) && !word.ends_with("ss");
@@ -39,10 +48,26 @@ fn in_row(entry: Clean) -> Vec<Clean> {
             && (is_plural || goods::is_known(word))
     };
     let words = Vec::from_iter(entry.split_whitespace());
-    match words.len() >= MIN_WORDS && words.iter().all(is_whole_thing) && !goods::is_known(&entry) {
-        true => words.into_iter().map(Clean::new).collect(),
-        false => vec![entry],
+    words.len() >= MIN_WORDS && words.iter().all(is_whole_thing)
+}
+
+/// Parts entries that have only spaces between them. Each noun is one, with the words that describe it.
+pub(crate) fn in_row(run: &str) -> Vec<Clean> {
+    if goods::is_known(run) {
+        return vec![Clean::new(run)];
     }
+    let (mut all, mut goes_on) = (Vec::<String>::new(), false);
+    for word in run.split_whitespace() {
+        match all.last_mut() {
+            Some(last) if goes_on || LINKING.is(word) => *last += &format!(" {word}"),
+            _ => all.push(word.to_owned()),
+        }
+        goes_on = LINKING.is(word)
+            || MODIFIER.is(word)
+            || word.ends_with(char::is_numeric)
+            || ADJECTIVE_ENDINGS.each().any(|ending| word.ends_with(ending));
+    }
+    all.into_iter().map(Clean::new).collect()
 }
 
 /// Like [`named`], where "everything" and "everything but…" may be meant.

@@ -23,6 +23,9 @@ pub(super) fn with_verb(verb: Verb, list: &Mention, scene: &Scene) -> Option<Fou
     if list.link == Link::None {
         return list.before.is_empty().then(|| of_whole_list(verb, list, scene))?;
     }
+    if let Some(words) = with_more_goods(list.before, list).filter(|_| verb == Verb::Add) {
+        return of_entries(verb, &words, list, scene);
+    }
     let words = match (list.before, list.after) {
         ("", words) => words,
         (words, after) if is_aside(after) || (verb == Verb::Tick && LIST_AS_DONE.is(after)) => {
@@ -57,7 +60,7 @@ pub(super) fn without_verb(list: &Mention, scene: &Scene) -> Option<Found> {
         };
     }
     let (after, _) = without_filler(list.after);
-    let wanted = LIST_WITH.skip(list.after);
+    let wanted = HINTING.skip(LIST_WITH.skip(list.after));
     let is_goods = || names::are_known(&names::split(wanted));
     match Verb::opening(after).filter(|_| !list.is_heading) {
         Some((Verb::Show, "")) => questions::showing(list, scene),
@@ -95,8 +98,17 @@ fn after_entries(list: &Mention, scene: &Scene) -> Option<Found> {
     if let Some(found) = questions::adding_if_absent(list, scene) {
         return Some(found);
     }
+    // «А гречка в списке есть».
+    if list.link == Link::Inside && LIST_STANDING.is(list.after) {
+        return questions::showing(list, scene);
+    }
+    if let Some(words) = with_more_goods(list.before, list) {
+        return after_entries(&Mention { before: &words, after: "", ..list.clone() }, scene);
+    }
     let closing = Verb::opening(list.after).filter(|(_, rest)| rest.is_empty());
     (closing.is_some() || is_aside(list.after)).then_some(())?;
+    let is_named = matches!(list.which, WhichList::Named { .. })
+        && list.before.split(' ').all(|word| !when::may_be_verb(word));
     let passive = [(LIST_ADDED, Verb::Add), (LIST_REMOVED, Verb::Remove)];
     let said = closing
         .map(|(verb, _)| (verb, list.before))
@@ -106,13 +118,27 @@ fn after_entries(list: &Mention, scene: &Scene) -> Option<Found> {
         .or_else(|| Verb::closing(list.before));
     let (verb, words) = match said {
         Some(said) => said,
-        None if list.link == Link::Into && names::are_known(&names::split(list.before)) => {
+        None if list.link == Link::Into
+            && (names::are_known(&names::split(list.before))
+                || (is_named && !when::has_talk(list.before))) =>
+        {
             (Verb::Add, list.before)
         }
         None => return None,
     };
     let is_placeholder = entries::named(words, &list.which, scene)?.is_empty();
     (is_placeholder || entries::stand_alone(words)).then(|| of_entries(verb, words, list, scene))?
+}
+
+/// The goods with those that follow the list's name: "toothpaste on the list, oh and shampoo".
+fn with_more_goods(goods: &str, list: &Mention) -> Option<String> {
+    let (more, _) = without_filler(list.after);
+    let is_joined = Words::of(list.after.strip_suffix(more).unwrap_or(list.after)).contain(JOINING);
+    (is_joined
+        && list.link == Link::Into
+        && !goods.is_empty()
+        && names::are_known(&names::split(more)))
+    .then(|| format!("{goods}, {more}"))
 }
 
 fn of_whole_list(verb: Verb, list: &Mention, scene: &Scene) -> Option<Found> {

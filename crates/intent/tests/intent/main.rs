@@ -12,7 +12,8 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 8] = [
+const TABLES: [&str; 9] = [
+    include_str!("loose.txt"),
     include_str!("hurried.txt"),
     include_str!("grammar.txt"),
     include_str!("requests.txt"),
@@ -57,7 +58,7 @@ fn scene<'a>(description: &str, family: &'a Family, draft: &'a Draft) -> Scene<'
     };
     for word in description.split_whitespace() {
         match word {
-            "blank" | "last-resort" => {}
+            "blank" | "last-resort" | "loose" => {}
             "model" => scene.has_model = true,
             "no-memory" => scene.has_memory = false,
             "reply" => scene.is_reply = true,
@@ -111,10 +112,9 @@ fn each_message_is_read_as_its_table_says() {
     let wrong = Vec::from_iter(rows().filter_map(|(description, text, wanted)| {
         let mut parses = intent::read(&text, &scene(description, &family, &draft));
         // It reads nearly anything, so a table sees it only by asking.
-        // The loose readings are many, and a conversation shows which of them finds a thing.
-        parses.retain(|parse| {
-            parse.rule != intent::Rule::Loose
-                && (!parse.rule.is_last_resort() || description.contains("last-resort"))
+        parses.retain(|parse| match parse.rule {
+            intent::Rule::Loose => description.contains("loose"),
+            rule => !rule.is_last_resort() || description.contains("last-resort"),
         });
         let got = summary::of(&parses);
         (got != wanted).then(|| {

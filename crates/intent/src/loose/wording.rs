@@ -1,0 +1,38 @@
+//! One word in place of another: "it's Hannah not Anna", «джем поменяй на мёд».
+
+use memory::goods;
+use sanitize::Clean;
+use words::Words;
+
+use super::{Reading, names::name_in, without_any};
+use crate::{
+    Intent, It, ListOrder, Order, Scene, Which, WhichList, cutting::around, lexicon::*, shopping,
+};
+
+/// In the reminder that was last spoken of, which has to have the old words.
+pub(super) fn swapped(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
+    let Some(It::Reminder { subject }) = scene.it else { return None };
+    let (before, after) = around(NOT, text).filter(|_| !when::mentions_time(text))?;
+    let (old, new) = around(LOOSE_BUT, after).unwrap_or((after, before));
+    let bare = |words| name_in(&without_any(LOOSE_MOVE, &without_any(LOOSE_REVISE, words)));
+    let (old, new) = (Words::of(&bare(old)?), bare(new)?);
+    let mut words = Vec::from_iter(subject.split(' '));
+    let length = old.each().count();
+    let is_old = |run: &[&str]| Words::of(&run.join(" ")).as_str() == old.as_str();
+    let at = words
+        .windows(length.max(1))
+        .position(is_old)
+        .filter(|_| new.split(' ').count() <= length + 1)?;
+    words.splice(at..at + length, [new.as_str()]);
+    Some(vec![vec![Intent::Change(Which::It, Order::Rename(Clean::new(words.join(" "))))]])
+}
+
+/// "The bread should be sourdough".
+pub(super) fn of_goods(text: &str, _: &Scene) -> Option<Vec<Reading>> {
+    let (old, new) = LOOSE_NEW_VALUE.splits(text).next()?;
+    let one = |words| {
+        <[Clean; 1]>::try_from(shopping::split(words)).ok().filter(|[name]| goods::is_known(name))
+    };
+    let ([old], [new]) = (one(old)?, one(new)?);
+    Some(vec![vec![Intent::List(WhichList::Unsaid, ListOrder::Replace { old, new })]])
+}

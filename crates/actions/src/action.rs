@@ -252,6 +252,8 @@ pub enum FactAction {
     Correct(Clean),
     Pin(bool),
     KeepIn(Whose),
+    /// Has it take the place of this earlier one.
+    Replace(FactId),
     /// Deletes it as if it had never been learned.
     Unlearn,
 }
@@ -373,6 +375,8 @@ pub enum View {
     Described(Description),
     /// The best matches for a question's words.
     Matches(Clean),
+    /// A fact, and what held before it.
+    FactHistory(FactId),
     Card(Dependant),
     Doses {
         who: Option<Clean>,

@@ -5,7 +5,7 @@ use db::Result;
 use intent::Sort;
 use memory::{
     answering::{self, Answer, Asked},
-    facts::household::Dependant,
+    facts::{FactId, household::Dependant},
 };
 use sanitize::Clean;
 
@@ -54,6 +54,11 @@ pub(crate) async fn from_memory(session: &mut Session, words: &Clean) -> Result<
         Asked { words: &words, before, people: &people },
     )
     .await
+}
+
+pub(crate) async fn history(session: &mut Session, id: FactId) -> Result<Outcome> {
+    let answer = answering::history(&mut session.tx, &session.chat.audience, id).await?;
+    Ok(Shown::Matches(Matches::of(answer)).into())
 }
 
 /// Dependants, and the members whose relation to the speaker is known.

@@ -59,15 +59,22 @@ async fn keep(session: &mut Session, words: &str, is_for_family: bool) -> Result
         }
     }
     let claim = told(session, words).await?;
-    save(session, &if is_for_family { claim.kept_in(Whose::Family) } else { claim }).await
+    save(session, &if is_for_family { claim.kept_in(Whose::Family) } else { claim }, None).await
 }
 
-pub(crate) async fn save(session: &mut Session, claim: &Claim) -> Result<Outcome> {
+/// `beside` is an earlier fact that the person is to be told of.
+pub(crate) async fn save(
+    session: &mut Session,
+    claim: &Claim,
+    beside: Option<Fact>,
+) -> Result<Outcome> {
     Ok(done(match learn(session, claim).await? {
         Learned::Again(fact) => MemoryChange::Known(fact),
-        Learned::New { fact, replaced, .. } => {
+        Learned::New { fact, replaced, rival } => {
             session.on_undo(Reversal::AddedFact(fact.id));
-            MemoryChange::Saved { facts: vec![(fact, replaced)], was_asked: true }
+            let rivals =
+                Vec::from_iter(rival.map(|rival| *rival).or(beside).map(|rival| (fact.id, rival)));
+            MemoryChange::Saved { facts: vec![(fact, replaced)], rivals, was_asked: true }
         }
     }))
 }
@@ -114,18 +121,19 @@ pub(crate) async fn note_routines(session: &mut Session, sentences: Vec<Clean>) 
 
 /// Its outcome has only the facts that are to be announced: `memory_notices` hides what the family can't see.
 pub(crate) async fn learn_unasked(session: &mut Session, claims: &[Claim]) -> Result<Outcome> {
-    let mut facts = Vec::new();
+    let (mut facts, mut rivals) = (Vec::new(), Vec::new());
     for claim in claims {
-        if let Learned::New { fact, replaced, .. } = learn(session, claim).await?
+        if let Learned::New { fact, replaced, rival } = learn(session, claim).await?
             && (session.prefs.memory_notices
                 || session.audience.is_group()
                 || fact.whose(&session.audience) != Whose::Own)
         {
             session.on_undo(Reversal::AddedFact(fact.id));
+            rivals.extend(rival.map(|rival| (fact.id, *rival)));
             facts.push((fact, replaced));
         }
     }
-    Ok(done(MemoryChange::Saved { facts, was_asked: false }))
+    Ok(done(MemoryChange::Saved { facts, rivals, was_asked: false }))
 }
 
 async fn told(session: &mut Session, words: Clean) -> Result<Claim> {
@@ -187,6 +195,7 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
                 Reversal::RelocatedFact(moved.id, old.whose(audience), moved.words.clone(), id);
             (Some(moved), reversal, |fact, _| MemoryChange::Relocated(fact))
         }
+        FactAction::Replace(earlier) => return replace(session, old, earlier).await,
         FactAction::Unlearn => {
             facts::undo(tx, audience, id).await?;
             after_erasing(session, std::slice::from_ref(&old)).await?;
@@ -202,7 +211,34 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
     Ok(done(change(fact, old)))
 }
 
-/// Corrects the one fact that has the `subject`'s words and one value with a digit in it.
+/// To replace what others see, the new fact has to go where that one is. Undo takes the new fact
+/// back whole, as it does when a fact replaces another unasked.
+async fn replace(session: &mut Session, mut fact: Fact, earlier: FactId) -> Result<Outcome> {
+    let earlier = get(session, earlier).await?.filter(|one| one.valid_until.is_none());
+    let Some(earlier) = earlier.filter(|_| fact.valid_until.is_none()) else {
+        return Ok(Shown::Fact(fact, Some(Refusal::ChangedSince)).into());
+    };
+    let (tx, audience, settings) =
+        (&mut session.tx, &session.chat.audience, &session.services.settings);
+    let whose = earlier.whose(audience);
+    if ![Whose::Own, fact.whose(audience)].contains(&whose) && fact.whose(audience) != Whose::Family
+    {
+        let Some(moved) = facts::move_to(tx, audience, settings, fact.id, whose).await? else {
+            return Ok(Shown::Fact(fact, Some(Refusal::OnlyItsAuthor)).into());
+        };
+        fact = moved;
+    }
+    let replaced = Vec::from_iter(facts::replace(tx, audience, earlier.id, &fact).await?);
+    session.log(Verb::Changed, Object::Fact, fact.id.0, &fact.words).await?;
+    session.on_undo(Reversal::AddedFact(fact.id));
+    Ok(done(MemoryChange::Saved {
+        facts: vec![(fact, replaced)],
+        rivals: Vec::new(),
+        was_asked: false,
+    }))
+}
+
+/// Gives a new value to the one fact that has the `subject`'s words and one value with a digit in it.
 pub(crate) async fn replace_value(
     session: &mut Session,
     subject: &str,
@@ -215,13 +251,13 @@ pub(crate) async fn replace_value(
         fact.words.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit()));
     let [old] = Vec::from_iter(values)[..] else { return Ok(Refusal::NotFound.into()) };
     let words = Clean::new(fact.words.replacen(old.trim_end_matches([',', '.', ';']), value, 1));
-    act(session, fact.id, FactAction::Correct(words)).await
+    supersede(session, &fact, words).await
 }
 
 /// Gives the one fact about `subject` new words.
 pub(crate) async fn restate(session: &mut Session, subject: &str, words: Clean) -> Result<Outcome> {
     match only_one_about(session, subject).await? {
-        Some(fact) => act(session, fact.id, FactAction::Correct(words)).await,
+        Some(fact) => supersede(session, &fact, words).await,
         None => Ok(Refusal::NotFound.into()),
     }
 }
@@ -230,6 +266,15 @@ async fn only_one_about(session: &mut Session, subject: &str) -> Result<Option<F
     let mut all = facts::current(&mut session.tx, &session.chat.audience).await?;
     all.retain(|fact| find::is_name_of(subject, &fact.words));
     Ok(all.pop().filter(|_| all.is_empty()))
+}
+
+/// The new words go where the old ones are, which become history.
+async fn supersede(session: &mut Session, old: &Fact, words: Clean) -> Result<Outcome> {
+    if let Some(refusal) = refusal(&words) {
+        return Ok(refusal.into());
+    }
+    let claim = Claim::told(words, &session.audience, session.moment(), session.source.logged);
+    save(session, &claim.kept_in(old.whose(&session.audience)).replacing(old.id), None).await
 }
 
 /// For an undo, which must not act on words that were written later.

@@ -11,7 +11,7 @@ use memory::{
     forgetting::{self, Target},
 };
 use messenger::outbox;
-use people::Whose;
+use people::{Audience, Whose};
 use sanitize::Clean;
 
 use crate::{
@@ -84,8 +84,9 @@ async fn on_agenda(session: &mut Session, stems: &[String]) -> Result<Vec<Mentio
         return Ok(all);
     };
     for other in session.others().await? {
-        let chat = session.chat_of(&other).await?;
-        let errands = mentions::errands(&mut session.tx, &chat.audience, me, stems).await?;
+        // No lock is taken, since a preview holds none and an erasure has the family's.
+        let theirs = Audience::of(&mut session.tx, other.chat).await?;
+        let errands = mentions::errands(&mut session.tx, &theirs, me, stems).await?;
         all.extend(errands.into_iter().map(|(id, words)| Mention {
             entry: Entry::Errand(id),
             words: Clean::new(format!("{}: {words}", describe::name(&other))),

@@ -58,11 +58,11 @@ pub(crate) async fn record_dose(
     let all = dependants(session).await?;
     let earlier = stored::doses(&mut session.tx, &session.chat.audience).await?;
     let said = Words::of(words);
-    // A child who was never introduced is known by name alone. "Mum" is another person to each speaker.
-    let child = said.each().find(|word| {
-        all.iter().any(|one| one.is_named_in(word, &all))
-            || (is_person(word) && Kin::of_word(word).is_none())
-    });
+    let is_dependant = |word: &str| all.iter().any(|one| one.is_named_in(word, &all));
+    // "Mum" is another person to each speaker.
+    let child = said
+        .each()
+        .find(|word| is_dependant(word) || (is_person(word) && Kin::of_word(word).is_none()));
     let last = earlier.iter().find(|dose| {
         child.is_some_and(|child| is_for(child, dose, &all))
             && is_dose_of(own_words(dose), words, &all)
@@ -77,11 +77,13 @@ pub(crate) async fn record_dose(
             && !said.contain(AND)
             && (!is_delicate(words) || is_delicate(own_words(last)))
     });
+    // A name that was never introduced may be a namesake's, so the person is asked.
+    let is_known = child.is_some_and(is_dependant);
     let whose = match (sharing::for_couple(session, words).await?, last) {
         (Some(whose), _) => whose,
         _ if session.audience.is_group() => Whose::Family,
         (None, Some(last))
-            if sharing::is_own(session, words) && !is_secret(&session.source.words) =>
+            if is_known && sharing::is_own(session, words) && !is_secret(&session.source.words) =>
         {
             last.whose(&session.audience)
         }
@@ -92,7 +94,9 @@ pub(crate) async fn record_dose(
         return Ok(refusal.into());
     }
     let claim = Claim::dose(dated, &session.audience, at, session.source.logged).kept_in(whose);
-    facts::save(session, &claim).await
+    let namesakes = last
+        .filter(|last| !is_known && whose == Whose::Own && last.whose(&session.audience) != whose);
+    facts::save(session, &claim, namesakes.cloned()).await
 }
 
 pub(crate) async fn doses(

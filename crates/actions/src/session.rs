@@ -84,10 +84,21 @@ impl Session {
 
     pub async fn within(mut tx: Tx, services: &Services, space: SpaceId) -> Result<Self> {
         let chat = Chat::lock(&mut tx, space, &services.settings).await?;
+        Ok(Self::of(tx, chat, services))
+    }
+
+    /// Takes no lock, so it is for reading alone. What it read holds while the audience's epoch does.
+    pub async fn unlocked(services: &Services, audience: Audience) -> Result<Self> {
+        let mut tx = services.db.begin().await?;
+        let chat = Chat::of(&mut tx, audience, &services.settings).await?;
+        Ok(Self::of(tx, chat, services))
+    }
+
+    fn of(tx: Tx, chat: Chat, services: &Services) -> Self {
         let source = Source { sent_at: tx.now(), ..Source::default() };
         let (reversals, queries) = Default::default();
         let serial = fastrand::i64(..0);
-        Ok(Self { tx, chat, services: services.clone(), source, reversals, queries, serial })
+        Self { tx, chat, services: services.clone(), source, reversals, queries, serial }
     }
 
     /// For a job that comes back from the model. `None` if what it read may no longer be used:

@@ -100,6 +100,7 @@ pub(crate) async fn show(session: &mut Session, view: View) -> Result<Outcome> {
             Shown::Things(described::cards(session, &found, THINGS_SHOWN).await?, found.len())
         }
         View::Matches(words) => return answers::matches(session, &words).await,
+        View::FactHistory(id) => return answers::history(session, id).await,
         View::Card(who) => return household::card(session, who).await,
         View::Doses { who, what } => {
             let doses = household::doses(session, who.as_deref(), what.as_deref()).await?;

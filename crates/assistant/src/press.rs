@@ -142,6 +142,8 @@ pub(crate) enum OnFact {
     Show,
     /// Moves it to that memory.
     Keep(Whose),
+    /// Has it take the place of this earlier one.
+    Replace(FactId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -267,6 +269,7 @@ mod tests {
             Press::Item(ItemId(id), OnItem::Private(false)),
             Press::Tick(ItemId(id), Listing::Day(NaiveDate::from_ymd_opt(2027, 12, 31).unwrap())),
             Press::Revoke(TokenId(id)),
+            Press::Fact(FactId(id), OnFact::Replace(FactId(id))),
             Press::Pref(PreferenceId(id), OnPreference::Active(false)),
             Press::Due(OccurrenceId(id), OnOccurrence::Minutes(60)),
         ] {

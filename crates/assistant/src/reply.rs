@@ -54,6 +54,8 @@ pub(crate) enum Topic {
     AddedGoods,
     Good(GoodId),
     Fact(FactId),
+    /// Follows the topic of an answer that gave this fact first.
+    Answered(FactId),
     /// Follows the topic of a thing that the answered message made, so that its edit may change that.
     Made,
     /// A checksum of the answered message, where no log is kept.
@@ -76,6 +78,7 @@ impl Topic {
             self,
             Self::Talk
                 | Self::Aside
+                | Self::Answered(_)
                 | Self::Unasked
                 | Self::Shopping(_)
                 | Self::List(_)

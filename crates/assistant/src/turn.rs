@@ -19,7 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Assistant, calendar_file,
-    conversation::{self, buttons, edits},
+    conversation::{
+        self, buttons, edits,
+        long_reads::{Found, LongRead},
+    },
     input::{Input, Logged},
     planner::{self, Progress},
     press::Press,
@@ -273,6 +276,11 @@ impl Turn<'_> {
         }
         input.become_source(&mut session);
         follow_language(&mut session, &input.text).await?;
+        let mut found = None;
+        if let Some(read) = LongRead::asked_in(&session, &input) {
+            (session, found) = self.without_lock(session, read).await?;
+            input.become_source(&mut session);
+        }
         let logged = match checkpoint {
             Some(Checkpoint::Commented(logged)) => input.log_forwards(&mut session, logged).await?,
             _ => input.log(&mut session).await?,
@@ -286,7 +294,7 @@ impl Turn<'_> {
             None if let Some(file) = file => {
                 conversation::calendars::file(&mut session, file).await?
             }
-            None => match self.try_rules(&mut session, &input).await? {
+            None => match self.try_rules(&mut session, &input, found).await? {
                 Some(reply) => reply,
                 None if !files.is_empty() => {
                     let unread = Unread { input, logged, files };
@@ -331,9 +339,17 @@ impl Turn<'_> {
         planner::begin(self, session, Progress::new(input, logged, self.history)).await
     }
 
-    async fn try_rules(&self, session: &mut Session, input: &Input) -> db::Result<Option<Reply>> {
+    async fn try_rules(
+        &self,
+        session: &mut Session,
+        input: &Input,
+        found: Option<Found>,
+    ) -> db::Result<Option<Reply>> {
         let start = Instant::now();
-        let reply = conversation::respond(session, input).await?;
+        let reply = match found {
+            Some(found) => Some(found.into_reply(session).await?),
+            None => conversation::respond(session, input).await?,
+        };
         let step = intent::command_name(&input.text)
             .map_or_else(|| "rules".to_owned(), |name| format!("command {name}"));
         self.tracer.note(step, if reply.is_some() { "done" } else { "not_understood" }, start);
@@ -392,6 +408,21 @@ impl Turn<'_> {
         }
         speak::answer(session, self.transport, reply).await?;
         Ok(unread)
+    }
+
+    /// Finds nothing if the family changed or forgot something meanwhile; the rules then read again.
+    async fn without_lock(
+        &self,
+        session: Session,
+        read: LongRead,
+    ) -> Result<(Session, Option<Found>)> {
+        let audience = session.audience().clone();
+        let epoch = audience.epoch();
+        self.lease.commit(session.into_tx()).await?;
+        let found = read.run(Session::unlocked(&self.assistant.services, audience).await?).await?;
+        let session = self.reopen().await?;
+        let is_current = session.audience().epoch() == epoch;
+        Ok((session, is_current.then_some(found)))
     }
 
     /// Has these searches embedded, which means committing what the chat has done so far.

@@ -136,6 +136,7 @@ fn shown(view: &View) -> &'static str {
         | View::Notes
         | View::Search(_)
         | View::Answer(_)
+        | View::Earlier
         | View::Card(_)
         | View::Doses { .. } => "fact",
         View::Preferences => "preference",

@@ -272,6 +272,8 @@ pub enum View {
     Described(Description),
     /// A question with no rule of its own, less its question words: the best matches answer it.
     Answer(Clean),
+    /// "What was it before?", of the fact that was last spoken of.
+    Earlier,
     /// "What do we know about Mia?"
     Card(Dependant),
     /// "When did Mia last have Calpol?" With no `who`, it is about the speaker.

@@ -30,6 +30,7 @@ mod intents;
 mod intricate;
 mod items;
 mod last_resort;
+mod lasting;
 mod lexicon;
 mod lists;
 mod loose;

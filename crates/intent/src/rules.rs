@@ -7,7 +7,7 @@ use crate::{
     Asked, Intent, Scene, addressing, answers, by_name,
     changes::{self, amending, asking, notices, occurrences, reach},
     chores, commands, cutting, deeds, doses, events, follow_ups, free_time, grammar, household,
-    last_resort,
+    last_resort, lasting,
     lexicon::{LATE_ORDER, NOTIFY, THANKS},
     lists, shopping, undo, views,
 };
@@ -30,6 +30,10 @@ pub enum Rule {
     BareTime,
     /// "No, at 6", "done", "snooze".
     FollowUp,
+    /// "What was it before?"
+    Earlier,
+    /// "Always warn me 15 minutes before".
+    StandingNotice,
     /// Two requests or more, each read by a later rule.
     Several,
     /// "Tell Anna I'm late".
@@ -107,7 +111,7 @@ pub enum Rule {
 }
 
 /// A rule is tried before those below it.
-pub(crate) const PRECEDENCE: [Rule; 48] = [
+pub(crate) const PRECEDENCE: [Rule; 50] = [
     Rule::Command,
     // Such a message is not logged, so no other rule may keep its words.
     Rule::Forget,
@@ -119,6 +123,8 @@ pub(crate) const PRECEDENCE: [Rule; 48] = [
     Rule::AboutIt,
     Rule::BareTime,
     Rule::FollowUp,
+    Rule::Earlier,
+    Rule::StandingNotice,
     Rule::Several,
     // Before all that could take the words for Anna as the speaker's own request.
     Rule::PassOn,
@@ -194,6 +200,8 @@ impl Rule {
             Self::AboutIt => "about_it",
             Self::BareTime => "bare_time",
             Self::FollowUp => "follow_up",
+            Self::Earlier => "earlier",
+            Self::StandingNotice => "standing_notice",
             Self::Several => "several",
             Self::PassOn => "pass_on",
             Self::Dose => "dose",
@@ -282,6 +290,10 @@ impl Rule {
                 if awaits_words =>
             {
                 Vec::new()
+            }
+            Self::Earlier => tentative(Vec::from_iter(lasting::earlier(text))),
+            Self::StandingNotice => {
+                sure(lasting::standing_notice(text).filter(|_| !scene.is_reply))
             }
             Self::Narrow => sure(reach::narrowing(text, scene)),
             Self::AboutIt => sure(changes::of_it(text, scene)),

@@ -34,7 +34,12 @@ pub(crate) fn action_log(text: &str, moment: Moment) -> Option<View> {
 }
 
 pub(crate) fn recall(text: &str) -> Option<Intent> {
-    RECALLING.after(text.trim_end_matches('?')).map(search)
+    let words = RECALLING.after(text.trim_end_matches('?'))?;
+    Some(if words.is_empty() {
+        search(words)
+    } else {
+        Intent::Show(View::Answer(Clean::new(words)))
+    })
 }
 
 pub(crate) fn search(words: &str) -> Intent {

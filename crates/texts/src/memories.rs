@@ -16,6 +16,13 @@ texts! {
     noted() => "Noted.", "Учту.";
     no_longer(what) => "No longer true: {what}", "Больше не так: {what}";
     nothing_earlier() => "I have nothing from before that.", "Более раннего у меня нет.";
+    does_it_replace(what) => "Does it take the place of this?\n{what}", "Это вместо прежнего?\n{what}";
+    replace_it() => "Replace it", "Заменить";
+    replace_for_all() => "Replace it for all who see it", "Заменить у всех, кто это видит";
+    keep_both() => "Keep both", "Оставить оба";
+    namesakes_dose(what) =>
+        "A dose for that name is shared: {what}\nIf it is the same child, tap Share. Add them in /family, and later doses follow.",
+        "Для этого имени есть общая запись: {what}\nЕсли это тот же ребёнок, поделитесь и этой. Добавьте его в /family, и следующие записи будут общими сами.";
     already_known(what) => "I knew that, and will keep it: {what}", "Это я уже знаю и не забуду: {what}";
     not_remembered(what) => "Undone: {what}", "Отменено: {what}";
     undo_this(what) => "Undo: {what}", "Отменить: {what}";

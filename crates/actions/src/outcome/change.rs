@@ -11,7 +11,10 @@ use agenda::{
     reminders::Reminder,
 };
 use chrono::{DateTime, Utc};
-use memory::{facts::Fact, preferences::Preference};
+use memory::{
+    facts::{Fact, FactId},
+    preferences::Preference,
+};
 use people::{Audience, Person, families::RequestId, invitations::InvitationId};
 use sanitize::Clean;
 use secrecy::SecretString;
@@ -165,6 +168,8 @@ pub enum MemoryChange {
     /// Each fact with those that it replaced. `was_asked` is false for what was only mentioned.
     Saved {
         facts: Vec<(Fact, Vec<Fact>)>,
+        /// A new fact, and an earlier one that stands beside it until the person says otherwise.
+        rivals: Vec<(FactId, Fact)>,
         was_asked: bool,
     },
     Known(Fact),

@@ -258,6 +258,7 @@ fn decode(session: &Session, press: Press) -> Option<Action> {
             OnFact::Forget => Action::Memory(MemoryAction::AskToForget(Target::Fact(id))),
             OnFact::Pin(pinned) => Action::Fact(id, FactAction::Pin(pinned)),
             OnFact::Keep(whose) => Action::Fact(id, FactAction::KeepIn(whose)),
+            OnFact::Replace(old) => Action::Fact(id, FactAction::Replace(old)),
             OnFact::Undo => Action::Fact(id, FactAction::Unlearn),
         },
         Press::DeleteNote(id) => Action::Memory(MemoryAction::DeleteNote(id)),

@@ -132,7 +132,10 @@ pub(super) async fn decide(
             Action::Preference(PreferenceAction::RemoveByKey(key, scope))
         }
         Intent::SetZone(zone) => onboarding::set_zone(zone),
-        Intent::Show(wanted) => Action::Show(view(session, wanted)),
+        Intent::Show(wanted) => match view(session, context, wanted) {
+            Some(view) => Action::Show(view),
+            None => return Ok(Decision::Pass),
+        },
         Intent::Undo(word) => Action::Undo(match (word, context.change()) {
             (UndoWord::Redo, _) => Undo::Redo,
             // A reply means the change that it replies to, and never another.
@@ -164,9 +167,9 @@ pub(super) fn items(kind: Kind, page: u32) -> View {
     View::Items { kind, words: None, with_finished: false, window: Window::page(page) }
 }
 
-fn view(session: &Session, wanted: intent::View) -> View {
+fn view(session: &Session, context: &Context, wanted: intent::View) -> Option<View> {
     use intent::View::*;
-    match wanted {
+    Some(match wanted {
         Reminders => View::Reminders(Window::page(0)),
         LatestDelivery => View::Deliveries(None),
         Record { who, deed } => View::Record { who, deed },
@@ -184,6 +187,7 @@ fn view(session: &Session, wanted: intent::View) -> View {
         Lists => View::Lists,
         Described(wanted) => View::Described(wanted),
         Answer(words) => View::Matches(words),
+        Earlier => View::FactHistory(context.fact()?),
         Card(who) => View::Card(who),
         Doses { who, what } => View::Doses { who, what },
         Turns(name) => View::Turns(name),
@@ -195,7 +199,7 @@ fn view(session: &Session, wanted: intent::View) -> View {
         }
         ActionLog(day) => View::ActionLog(day),
         Preferences => View::Preferences(Window::page(0)),
-    }
+    })
 }
 
 fn explain(t: Texts, mistake: Mistake) -> String {

@@ -9,6 +9,7 @@ pub(crate) mod edits;
 mod forwards;
 mod guests;
 mod help;
+pub(crate) mod long_reads;
 mod offers;
 mod onboarding;
 pub(crate) mod own_data;
@@ -116,6 +117,10 @@ async fn respond_in(
     let has_words = !(input.text.is_empty() && input.forwarded_text().is_empty());
     if reply.is_none() && !has_words && !context.has_files() {
         return Ok(Some(Reply::new(session.texts().only_text())));
+    }
+    // "Epipen where" is read by no rule.
+    if reply.is_none() && session.settings().model.is_none() && context.question.is_none() {
+        reply = offers::answer_in_memory(session, &input.text).await?.map(|(answer, _)| answer);
     }
     let asks_anew = reply.as_ref().is_some_and(render::is_question);
     if let Some(question) = context.question.as_ref().filter(|_| !asks_anew)

@@ -9,6 +9,7 @@ use agenda::{
 use chrono::TimeDelta;
 use db::Result;
 use intent::{Asked, Family, It, Reach, Rule, Scene};
+use memory::facts::FactId;
 use messenger::{MediaKind, outbox};
 use sanitize::Clean;
 
@@ -129,6 +130,13 @@ impl Context {
         let some =
             |topic: &Topic| if let Topic::Reach(reach) = topic { Some(*reach) } else { None };
         self.spoken.topics.iter().find_map(some).or(self.change().map(|_| Reach::All))
+    }
+
+    /// The fact that the bot's message in question saved, or gave as an answer.
+    pub(super) fn fact(&self) -> Option<FactId> {
+        self.spoken.topics.iter().find_map(|topic| {
+            if let Topic::Fact(id) | Topic::Answered(id) = topic { Some(*id) } else { None }
+        })
     }
 
     /// The named list that the bot's message in question showed or changed.

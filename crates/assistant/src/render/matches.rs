@@ -7,7 +7,7 @@ use memory::{one_line, recollection::Memory};
 use super::{lists, memory::found_line, parts::noting_closed, questions::candidate};
 use crate::{
     press::Press,
-    reply::{Reply, Trace},
+    reply::{Reply, Topic, Trace},
 };
 
 pub(super) fn things(chat: &Chat, first: &[(Thing, Shown)], total: usize) -> Reply {
@@ -49,5 +49,11 @@ pub(super) fn best(chat: &Chat, Matches { things, entries, answer }: &Matches) -
         )
     }));
     lines.insert(0, if lines.is_empty() { t.nothing_on_that() } else { t.best_matches() });
-    noting_closed(chat, Reply::lines(lines).leaving(Trace::Heading))
+    let reply = match answer.memories.first() {
+        Some(Memory::Fact(fact)) => {
+            Reply::lines(lines).about(Topic::Talk).about(Topic::Answered(fact.id))
+        }
+        _ => Reply::lines(lines),
+    };
+    noting_closed(chat, reply.leaving(Trace::Heading))
 }

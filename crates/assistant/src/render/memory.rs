@@ -5,7 +5,12 @@ use chrono::{DateTime, Utc};
 use db::Result;
 use intent::FactFilter;
 use memory::{
-    day_notes::DayNote, facts::Fact, messages::Role, notes::Note, one_line, recollection::Memory,
+    day_notes::DayNote,
+    facts::{Fact, FactId},
+    messages::Role,
+    notes::Note,
+    one_line,
+    recollection::Memory,
 };
 use people::Whose;
 use texts::Texts;
@@ -21,9 +26,12 @@ pub(crate) const MAX_FOUND: usize = 8;
 pub(super) async fn change(session: &mut Session, change: MemoryChange) -> Result<Reply> {
     let t = session.texts();
     let saved = match change {
-        MemoryChange::Saved { facts, was_asked } => {
+        MemoryChange::Saved { facts, rivals, was_asked } => {
             let saved =
                 announcement(session, &facts).await?.unwrap_or_else(|| Reply::new(t.noted()));
+            let saved = rivals
+                .iter()
+                .fold(saved, |reply, (id, rival)| reply.then(beside(session, *id, rival)));
             let told = facts.iter().filter(|_| was_asked);
             told.fold(saved.about(Topic::Talk), |reply, (fact, _)| reply.made(Topic::Fact(fact.id)))
         }
@@ -73,6 +81,20 @@ pub(crate) async fn announcement(
         [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_buttons(chat, fact))
     });
     Ok((!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons)))
+}
+
+/// Asks what the new fact means for an earlier one.
+fn beside(chat: &Chat, new: FactId, old: &Fact) -> Reply {
+    let (t, words) = (chat.texts(), one_line(&old.words, 200));
+    if old.is_dose() {
+        return Reply::new(t.namesakes_dose(words));
+    }
+    let is_own = old.whose(chat.audience()) == Whose::Own;
+    let replace = if is_own { t.replace_it() } else { t.replace_for_all() };
+    Reply::new(t.does_it_replace(words)).row([
+        (replace, Press::Fact(new, OnFact::Replace(old.id))),
+        (t.keep_both(), Press::Fact(new, OnFact::Show)),
+    ])
 }
 
 fn move_buttons(chat: &Chat, fact: &Fact) -> Vec<(String, Press)> {

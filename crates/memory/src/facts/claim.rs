@@ -242,6 +242,9 @@ impl Claim {
             let is_same = known.words == self.words && known.author_id == self.author_id();
             return if is_same { Bearing::Repeats } else { Bearing::None };
         }
+        if self.was_told && self.replaces == Some(known.id) && self.words != known.words {
+            return Bearing::Contradicts;
+        }
         // "I work at" from two different people is two unrelated facts.
         let is_of_speaker = |words: &str| {
             Words::of(words).contain(SINGULAR)

@@ -103,6 +103,11 @@ impl Fact {
         audience.whose(self.space_id)
     }
 
+    /// Whether it is a record of medicine given.
+    pub fn is_dose(&self) -> bool {
+        self.relation == claim::DOSE
+    }
+
     /// Whether the audience's speaker said it.
     pub fn is_by(&self, audience: &Audience) -> bool {
         self.author_id.is_some() && self.author_id == audience.speaker_id()

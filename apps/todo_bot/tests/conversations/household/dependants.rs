@@ -52,10 +52,14 @@ async fn a_dose_is_a_record_and_goes_where_the_last_one_was_shared() {
 }
 
 #[tokio::test]
-async fn a_dose_follows_the_shared_one_before_the_child_is_introduced() {
+async fn a_dose_for_a_name_that_was_never_introduced_follows_no_namesakes() {
     let world = World::plain().await;
     let (ann, boris) = couple(&world).await;
     ann.tap(&ann.ask("gave mia 5ml calpol at 9").await, "Share").await;
-    boris.ask("gave mia calpol 5ml just now").await.has("Это видят также: Ann");
-    boris.ask("gave leo calpol 5ml just now").await.lacks("Ann");
+    let asked =
+        boris.ask("gave mia calpol 5ml just now").await.has("есть общая запись").lacks("Ann");
+    boris.tap(&asked, "Поделиться").await;
+    boris.ask("gave leo calpol 5ml just now").await.lacks("общая запись");
+    ann.ask("our daughter Mia is 7").await;
+    boris.ask("gave mia calpol 7ml just now").await.has("Это видят также: Ann");
 }

@@ -1,5 +1,6 @@
 use chrono::TimeDelta;
 
+use super::section;
 use crate::{
     family::couple,
     world::{Text, World},
@@ -46,7 +47,7 @@ async fn a_new_value_replaces_the_old_which_stays_as_history() {
         .await
         .has("No longer true: the door code is 1234#");
     ann.ask("what's the door code?").await.has("#1234").lacks("1234#");
-    ann.ask("what was the door code before?").await.has("1234#").has("true until 14 January");
+    ann.ask("What was it before?").await.has("1234#").has("true until 14 January");
     ann.tap(&changed, "Undo").await;
     ann.ask("what's the door code?").await.has("1234#").lacks("#1234");
 
@@ -56,4 +57,39 @@ async fn a_new_value_replaces_the_old_which_stays_as_history() {
     for text in ["I live in Scotland", "we moved to Zoom"] {
         ann.ask(&format!("/remember {text}")).await.lacks("No longer");
     }
+}
+
+#[tokio::test]
+async fn what_may_be_an_addition_or_is_seen_by_others_is_asked_about() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("/remember my dentist is Dr Jones").await;
+    let asked = ann.ask("/remember my dentist is Dr Patel").await.has("take the place");
+    let replaced =
+        ann.tap(&asked, "Replace it").await.has("No longer true: my dentist is Dr Jones");
+    ann.tap(&replaced, "Undo").await;
+    ann.ask("who is my dentist?").await.has("Jones").lacks("Patel");
+
+    ann.tap(&ann.ask("/remember the safe code is 1234").await, "Share").await;
+    let asked = ann.ask("/remember the safe code is 7730").await;
+    boris.ask("what is the safe code?").await.has("1234").lacks("7730");
+    ann.choose(&asked, "for all who see it").await.has("No longer true");
+    boris.ask("what is the safe code?").await.has("7730").lacks("1234");
+}
+
+#[tokio::test]
+async fn of_a_preference_and_a_fact_that_disagree_a_prompt_has_the_later() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.ask("/set diet vegetarian").await;
+    world.advance(TimeDelta::hours(1)).await;
+    ann.ask("/remember I eat fish again").await;
+    ann.ask("what about fish for dinner?").await;
+    (section(&world, "preferences") + &section(&world, "facts")).has("fish").lacks("vegetarian");
+
+    world.advance(TimeDelta::hours(1)).await;
+    ann.ask("/set diet vegan").await;
+    ann.ask("what about fish for dinner?").await;
+    section(&world, "preferences").has("vegan");
+    (section(&world, "facts") + &section(&world, "recalled")).lacks("fish again");
 }

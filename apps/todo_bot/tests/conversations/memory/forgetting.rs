@@ -175,3 +175,23 @@ async fn what_came_after_the_preview_is_shown_before_it_goes() {
     ann.tap(&preview, "Cancel").await;
     assert_eq!(world.tables_holding("wipe whatever").await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_slow_read_of_memory_holds_up_no_partner() {
+    let world = World::plain().await;
+    let (ann, boris) = crate::family::couple(&world).await;
+    for command in ["/stats", "/forget zebra"] {
+        // Both read the action log, and so wait in the middle of their work.
+        let mut holder = world.db.begin().await.unwrap();
+        sqlx::query("LOCK action_log").execute(&mut *holder).await.unwrap();
+        ann.say(command);
+        let waiting = "pg_locks WHERE NOT granted AND relation = 'action_log'::regclass
+                       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+        testkit::eventually("the read", async || (world.count(waiting).await > 0).then_some(()))
+            .await;
+        boris.say("привет");
+        testkit::eventually("the partner's answer", async || boris.take_events().pop()).await;
+        holder.commit().await.unwrap();
+        ann.hears().await;
+    }
+}

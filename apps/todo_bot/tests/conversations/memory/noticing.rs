@@ -27,7 +27,7 @@ async fn a_preference_is_obeyed_by_code_or_said_not_to_be() {
     let ann = world.ann();
     ann.ask("/set reminder_sound chime").await.has("won't change");
     ann.ask("/set tone dry").await.has("changes nothing yet");
-    ann.ask("/set notice_before 15").await.has("15 min before each event");
+    ann.ask("warn me 15 minutes before").await.has("15 min before each event");
     ann.ask("/event dentist today at 2pm").await;
     world.advance_to("01-13 13:44").await;
     ann.hears_nothing().await;

@@ -8,7 +8,7 @@ use crate::{
     gist::{Class, Gist, Likeness, Shape, Term, thesaurus::Role},
     lexicon::{
         ANY_CHILD, ANY_NUMBER, ASKS_WHAT_WAS_BEFORE, ASKS_WHAT_WAS_SAID, AT_PLACE, BEFORE_ALONE,
-        INSIDE, IS_CALLED, LINKS, OLD, OWN_WORDS, WAS,
+        INSIDE, IS_CALLED, LINKS, OLD, OWN_WORDS, UNITS, WAS,
     },
 };
 
@@ -62,6 +62,8 @@ struct Pairing<'a> {
     unasked_subject: Vec<&'a Term>,
     /// The place of the first term that it does have.
     first_asked: usize,
+    /// It names someone else between the person and the matter: "Eli's friend Owen has an allergy".
+    is_of_acquaintance: bool,
 }
 
 impl<'a> Question<'a> {
@@ -130,6 +132,11 @@ fn shapes(term: &Term) -> impl Iterator<Item = Shape> {
     })
 }
 
+/// A noun or an adjective in lower case, as far as can be told.
+fn is_plain_word(term: &Term) -> bool {
+    term.class == Class::Other && !term.has_capital && !term.is(UNITS) && !is_aspect(term)
+}
+
 /// Whether it asks for a value, as "where" and "size" do.
 fn is_aspect(term: &Term) -> bool {
     shapes(term).next().is_some() || term.is(ANY_NUMBER)
@@ -173,7 +180,20 @@ impl<'a> Pairing<'a> {
         unasked_subject
             .retain(|term| !matches!(term.class, Class::Light | Class::Verb) && !is_aspect(term));
         let unasked = unasked_before(said.len());
-        Self { question, statement, asked, unasked, unasked_subject, first_asked }
+        let last_asked = is_asked.iter().rposition(|is_asked| *is_asked).unwrap_or(0);
+        let is_of_acquaintance =
+            said.get(first_asked).is_some_and(|first| first.class == Class::Name)
+                && (first_asked..last_asked.min(value.unwrap_or(said.len())))
+                    .any(|at| !is_asked[at] && said[at].class == Class::Name);
+        Self {
+            question,
+            statement,
+            asked,
+            unasked,
+            unasked_subject,
+            first_asked,
+            is_of_acquaintance,
+        }
     }
 
     fn found(&self) -> impl Iterator<Item = &Term> {
@@ -201,7 +221,8 @@ impl<'a> Pairing<'a> {
     }
 
     fn fit(&self, is_in_use: &[bool]) -> Option<Fit> {
-        if self.things() + self.people() == 0 || self.is_only_its_place() {
+        if self.things() + self.people() == 0 || self.is_only_its_place() || self.is_of_acquaintance
+        {
             return None;
         }
         let mut fit = Fit { score: 0.0, is_whole: true, has_value: !self.unasked.is_empty() };
@@ -267,6 +288,12 @@ impl<'a> Pairing<'a> {
         let shape = shapes(term).find(|shape| self.has(*shape))?;
         let rivals: &[Shape] = match shape {
             _ if is_named || term.is_question_word() => return Some(shape),
+            // With a name alone to go by, the figure or the brand may be any other word's.
+            Shape::Number | Shape::Brand if self.things() + self.people() == 1 => {
+                let others =
+                    if shape == Shape::Brand { &self.unasked_subject } else { &self.unasked };
+                return (!others.iter().any(|term| is_plain_word(term))).then_some(shape);
+            }
             Shape::Code | Shape::Number => &[Shape::Code, Shape::Number, Shape::Phone],
             Shape::Time => &[Shape::Time],
             _ => return Some(shape),
@@ -304,22 +331,15 @@ impl<'a> Pairing<'a> {
         if term.is_proper || term.class == Class::Figure || self.things() == 0 {
             return false;
         }
-        if !term.is_known() && !is_in_use && self.things() + self.people() > 1 {
-            return true;
-        }
         // "The maths teacher" and "the garage code" are narrower than "the teacher" and "the code".
-        let is_narrowing = term.is_known()
-            && (is_in_use
-                || self
-                    .asked
-                    .iter()
-                    .any(|(term, _)| shapes(term).any(|shape| shape == Shape::Name)));
-        let has_subject = self.found().any(|term| !is_aspect(term) && !term.is_person());
+        let has_subject =
+            self.found().any(|term| !is_aspect(term) && !term.is_person() && !term.is_proper);
+        if term.is_known() || !has_subject && self.unasked.iter().any(|term| is_plain_word(term)) {
+            return false;
+        }
         let is_covered = self.unasked_subject.iter().all(|term| term.is_person() && !term.is_owner);
-        is_covered
-            && has_subject
-            && !is_narrowing
-            && self.asked.iter().any(|(term, _)| is_aspect(term))
+        !is_in_use && self.things() + self.people() > 1
+            || is_covered && has_subject && self.asked.iter().any(|(term, _)| is_aspect(term))
     }
 
     /// "Who is Priya?", "what's Isla's mum called?", "what does Nana take?"

@@ -15,6 +15,8 @@ birth certificates are in the bureau
 the dishwasher warranty runs out in May 2028
 Biscuit has 140g of kibble twice a day
 Dan's blood group is O negative
+Josh's friend Owen has a peanut allergy
+Nico naps from 12:30
 у Мишки нога 27
 у сына аллергия на орехи
 Сонину учительницу зовут Елена Аркадьевна
@@ -72,6 +74,8 @@ fn a_near_miss_is_no_answer() {
         "when does the washing machine warranty end",
         "what make is the fridge",
         "where is the garage?",
+        "is Josh allergic to anything",
+        "how much does Nico weigh",
         "what's my blood group",
         "what's my collar size?",
         "на что аллергия у Сони",

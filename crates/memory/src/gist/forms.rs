@@ -94,17 +94,18 @@ pub(super) fn is_short_for(stems: &[String], name: &str) -> bool {
 
 /// "Cleans" and "cleaner", «школа» and «школьный», «замок» and «велозамок».
 pub(super) fn share_root(one: &[String], other: &[String]) -> bool {
-    let grows = |roots: &[String], words: &[String]| {
+    let grows = |roots: &[String], words: &[String], may_end: bool| {
         roots.iter().filter(|root| length(root) >= MIN_ROOT).any(|root| {
             words.iter().any(|word| {
                 word.strip_prefix(root).is_some_and(|suffix| length(suffix) < MAX_SUFFIX)
-                    || word.strip_suffix(root).is_some_and(|head| length(head) >= MIN_STEM)
+                    || may_end
+                        && word.strip_suffix(root).is_some_and(|head| length(head) >= MIN_STEM)
             })
         })
     };
     let shared = one[0].chars().zip(other[0].chars()).take_while(|(a, b)| a == b).count();
-    grows(one, other)
-        || grows(other, one)
+    grows(one, other, true)
+        || grows(other, one, false)
         || shared > MIN_ROOT && length(&one[0]).max(length(&other[0])) - shared <= MAX_SUFFIX
 }
 

@@ -8,8 +8,9 @@ use crate::lexicon::{CONSONANT_ROOTS, SHORT_FORMS, USUAL_NAMES, is_among};
 
 /// What makes a pet name of any name: «Танечка», «Машенька».
 const PET_SUFFIXES: [&str; 4] = ["очк", "ечк", "еньк", "оньк"];
-/// «Димке». Other words end so too, so these count only after a common name.
-const PET_DATIVES: [&str; 2] = ["ке", "ьке"];
+/// «Димке», «у Машки», «Машин». Other words end so too, so these count only after a common name.
+const FAMILIAR_ENDINGS: [&str; 5] = ["ке", "ьке", "ки", "ьки", POSSESSIVE_ENDING];
+const POSSESSIVE_ENDING: &str = "ин";
 
 /// For each root in `SHORT_FORMS`, the place of its name there.
 static NAME_OF_ROOT: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
@@ -91,6 +92,12 @@ fn russian_form(said: &str, name: &str) -> NameForm {
         !name_is_like_anna
     };
     match ending {
+        "н" if said
+            .strip_suffix(POSSESSIVE_ENDING)
+            .is_some_and(|stem| is_usual_root(&latin(stem))) =>
+        {
+            NameForm::Possessive
+        }
         // «Александре» is a woman, if the member is Александр.
         "е" if stem == name => NameForm::Oblique,
         "е" => NameForm::Dative,
@@ -214,7 +221,8 @@ fn roots(word: &str) -> Vec<String> {
     let shortened = lower.strip_suffix("ок").filter(|stem| stem.chars().count() > 2);
     let roots =
         stems.chain(endeared.flatten()).map(latin).chain(shortened.map(|stem| latin(stem) + "k"));
-    let of_pet_name = PET_DATIVES.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
+    let of_pet_name =
+        FAMILIAR_ENDINGS.iter().filter_map(|ending| lower.strip_suffix(ending)).map(latin);
     let roots = roots.chain(of_pet_name.filter(|root| is_usual_root(root)));
     // "An" and "and" are words; «Аня» and "Anya" without their endings are names.
     roots.filter(|root| root.len() >= 2 && (root.len() > 2 || lower.chars().count() > 2)).collect()
@@ -261,9 +269,12 @@ mod tests {
             ),
             (Accusative, "диму Дмитрий|олю Оля|Анну Ann|Марию Maria|Бориса Борис|Димочку Дмитрий"),
             (Accusative, "Александру Александра|Сонечку Соня"),
-            (Possessive, "Annas Anna|toms Tom|Jakes Jake"),
+            (Possessive, "Annas Anna|toms Tom|Jakes Jake|Машин Маша|димин Дмитрий"),
             (Longer, "Dana Dan|time Tim"),
-            (Oblique, "Димы Дима|Оли Оля|Димой Дмитрий|Борисом Борис|Александре Александр"),
+            (
+                Oblique,
+                "Димы Дима|машки Маша|Оли Оля|Димой Дмитрий|Борисом Борис|Александре Александр",
+            ),
         ] {
             for (said, name) in pairs.split('|').filter_map(|pair| pair.split_once(' ')) {
                 assert_eq!(name_form(said, name), Some(form), "{said} {name}");

@@ -232,3 +232,29 @@ async fn skipping_the_next_one_leaves_this_one_to_nag_and_be_done() {
     world.advance_to("01-13 11:30").await;
     ann.hears_nothing().await;
 }
+
+#[tokio::test]
+async fn a_loose_order_and_a_second_request_are_both_done() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("add task fix the tap").await;
+    ann.ask("add task book the MOT").await;
+    ann.ask("tap done delete the mot one").await.has("fix the tap").has("book the MOT");
+    ann.ask("/tasks").await.lacks("tap").lacks("MOT");
+    // A report that fits no task gets no word, while an order that finds nothing does.
+    let reported = ann.ask("called the garage remind me at 4pm to collect the car").await;
+    reported.has("collect the car").lacks("garage").lacks("nothing");
+    ann.ask("vets cancelled and remind me at 5pm to feed the cat")
+        .await
+        .has("nothing")
+        .has("17:00");
+}
+
+#[tokio::test]
+async fn a_fact_is_restated_in_loose_words() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.ask("remember the ladder is behind the garage").await;
+    ann.ask("the ladder is in the shed now, change that").await.has("ladder is in the shed");
+    ann.ask("/memory").await.has("in the shed").lacks("garage");
+}

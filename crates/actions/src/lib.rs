@@ -73,6 +73,7 @@ pub use crate::{
     chat::Chat,
     couples::partner,
     goal::{Addressee, EventDraft, Goal, Nags, Origin, Thing, Unaddressed, WhomQuestion},
+    lists::readers as readers_of_list,
     news::{
         ChoreNews, ErrandNews, EventNews, News, hold as hold_news,
         withdraw_on_leaving as withdraw_news_on_leaving,

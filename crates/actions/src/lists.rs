@@ -183,6 +183,14 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
     Ok(all.swap_remove(place))
 }
 
+/// The other members who would see an entry on the list of that name.
+pub async fn readers(session: &mut Session, name: &str) -> Result<Vec<people::Person>> {
+    let Some(list) = named(session, name, Whose::Own).await? else { return Ok(Vec::new()) };
+    let mut readers = session.sharing(list.whose(&session.audience)).await?;
+    readers.retain(|reader| Some(reader.id) != session.audience.speaker_id());
+    Ok(readers)
+}
+
 /// One that is `whose` comes first. "Our" and "just us" find no other.
 pub(crate) async fn named(session: &mut Session, name: &str, whose: Whose) -> Result<Option<List>> {
     let mut all = lists::all(&mut session.tx, &session.chat.audience).await?;

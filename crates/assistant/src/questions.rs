@@ -1,6 +1,6 @@
 //! What the assistant has asked and not yet been told.
 
-use actions::{CalendarFile, ChangeId, Goal, Session, Thing, WhomQuestion, tools::Plan};
+use actions::{CalendarFile, ChangeId, Chat, Goal, Session, Thing, WhomQuestion, tools::Plan};
 use agenda::{
     items::{ItemId, Kind},
     lists::ListId,
@@ -166,6 +166,33 @@ pub(crate) async fn ask(
     .bind(chat.audience().speaker_id())
     .fetch_one(&mut **tx)
     .await?;
+    Ok(with_buttons(chat, id, &pending, text, answers))
+}
+
+/// Puts an open question anew, with what it holds by now.
+pub(crate) async fn ask_again(
+    session: &mut Session,
+    id: QuestionId,
+    pending: Pending,
+    text: String,
+    answers: Vec<String>,
+) -> Result<Reply> {
+    sqlx::query("UPDATE questions SET pending = $3 WHERE space_id = $1 AND id = $2")
+        .bind(session.audience().space())
+        .bind(id)
+        .bind(Json(&pending))
+        .execute(&mut **session.tx())
+        .await?;
+    Ok(with_buttons(session, id, &pending, text, answers))
+}
+
+fn with_buttons(
+    chat: &Chat,
+    id: QuestionId,
+    pending: &Pending,
+    text: String,
+    answers: Vec<String>,
+) -> Reply {
     let t = chat.texts();
     let dismissal = if matches!(pending, Pending::Zone { .. } | Pending::QuietHours) {
         t.skip()
@@ -178,10 +205,10 @@ pub(crate) async fn ask(
         .map(|(index, label)| [(label, Press::Answer(id, Some(index)))]);
     // Under Telegram's privacy mode, no other message reaches the bot.
     let needs_reply = chat.audience().is_group() && !matches!(pending.asked(), Asked::YesOrNo);
-    Ok(Reply::lines([text].into_iter().chain(needs_reply.then(|| t.answer_by_reply())))
+    Reply::lines([text].into_iter().chain(needs_reply.then(|| t.answer_by_reply())))
         .rows(answers)
         .row([(dismissal, Press::Answer(id, None))])
-        .about(Topic::Question(id)))
+        .about(Topic::Question(id))
 }
 
 /// Buttons that need more than their data can hold. No typed message is taken for their answer.

@@ -34,6 +34,8 @@ pub struct Contents {
     pub images: Vec<Image>,
     /// The pages, from 1, that show something which is neither text nor a picture that can be passed on.
     pub unread_pages: Vec<usize>,
+    /// The pages of text that have a large picture too, which is not read.
+    pub illustrated_pages: Vec<usize>,
     /// Whether it has more than [`MAX_PAGES`].
     pub has_more_pages: bool,
 }

@@ -163,14 +163,16 @@ pub async fn amend(
     Ok(())
 }
 
-/// Has the TTL spare a message. `None` means that it is not in the log.
+/// Has the TTL spare a message, and what was read from its file. `None` means that it is not in the log.
 pub async fn keep(
     tx: &mut Tx,
     audience: &Audience,
     tg_message_id: i32,
 ) -> Result<Option<MessageId>> {
     sqlx::query_scalar(
-        "UPDATE chat_messages SET kept = true WHERE space_id = $1 AND tg_message_id = $2 RETURNING id",
+        "WITH read AS (UPDATE chat_messages SET kept = true WHERE space_id = $1 AND tg_message_id IS NULL
+                           AND id = ANY (ARRAY(SELECT message_id FROM documents WHERE space_id = $1 AND $2 = ANY (tg_message_ids))))
+         UPDATE chat_messages SET kept = true WHERE space_id = $1 AND tg_message_id = $2 RETURNING id",
     )
     .bind(audience.history())
     .bind(tg_message_id)

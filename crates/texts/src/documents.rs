@@ -56,6 +56,9 @@ texts! {
     pages_unread(pages) =>
         "I can't read these scanned or drawn pages: {pages}. Send them as photos or screenshots.",
         "Эти страницы — сканы или рисунки, которые я не прочитаю: {pages}. Пришлите их как фото или снимки экрана.";
+    pictures_unread(pages) =>
+        "I read only the text of these pages: {pages}. If a picture there matters, send a screenshot of it.",
+        "На этих страницах я прочитал только текст: {pages}. Если важна картинка, пришлите её снимок.";
     only_first_pages(count) => "I read only the first {count} pages.", "Я прочитал только первые {count} страниц.";
     only_first_characters(count) => "I read only the first {count} characters.", "Я прочитал только первые {count} знаков.";
     only_first_files(count, megabytes) =>
@@ -72,6 +75,7 @@ texts! {
         "I found these. Check them against the original, tap one to leave it out, then add the rest.",
         "Вот что я нашёл. Сверьте с оригиналом, нажмите на лишнее, чтобы убрать, и добавьте остальное.";
     left_out_for_time(things) => "Left out, since the time has passed or is unclear: {things}", "Пропустил, потому что время прошло или неясно: {things}";
+    there_already(things) => "These were there already: {things}", "Это уже было записано: {things}";
     add_ticked_for_family(count) => "Add ({count}), events for the family", "Добавить ({count}), события — семье";
     on_shopping_list() => "shopping list", "список покупок";
     on_familys_shopping_list() => "the family's shopping list", "семейный список покупок";

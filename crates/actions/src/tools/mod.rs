@@ -44,6 +44,8 @@ const READING: [&str; 2] = ["agenda", "history_search"];
 const LAST: &str = "last";
 /// The tools that take it.
 const CLOSING: [&str; 4] = ["add", "change", "list_change", "preference_set"];
+/// The tools that act at once, whatever the request.
+const UNPLANNED: [&str; 4] = ["preference_set", "note_add", "note_close", "undo"];
 
 pub struct Tool {
     pub name: String,
@@ -58,6 +60,8 @@ pub struct Turn {
     pub origin: Origin,
     /// The turn's first row in the log, which a search is not to find.
     pub first_logged: Option<MessageId>,
+    /// A forward or a file came with the request. The model may have taken orders from it, so every change is shown first.
+    pub has_others_words: bool,
 }
 
 /// A tool for each variant of [`Call`].
@@ -98,8 +102,8 @@ impl Tool {
     }
 }
 
-/// The planner's tools. Forwarded words alone are someone else's, and may change nothing.
-pub fn offered(has_own_words: bool, has_memory: bool) -> Vec<llm::Tool> {
+/// The planner's tools. Someone else's words alone may change nothing, and beside the person's own only what a plan can hold.
+pub fn offered(has_own_words: bool, has_others_words: bool, has_memory: bool) -> Vec<llm::Tool> {
     static ALL: LazyLock<Vec<llm::Tool>> = LazyLock::new(|| {
         let strict = |tool: &'static Tool| {
             let mut arguments = tool.arguments.clone();
@@ -115,8 +119,9 @@ pub fn offered(has_own_words: bool, has_memory: bool) -> Vec<llm::Tool> {
         catalogue().iter().map(strict).collect()
     });
     let is_offered = |tool: &&llm::Tool| {
-        READING.contains(&tool.name)
-            || (has_own_words && (has_memory || !tool.name.starts_with("note_")))
+        let is_barred = (has_others_words && UNPLANNED.contains(&tool.name))
+            || (!has_memory && tool.name.starts_with("note_"));
+        READING.contains(&tool.name) || (has_own_words && !is_barred)
     };
     ALL.iter().filter(is_offered).cloned().collect()
 }
@@ -157,8 +162,8 @@ mod tests {
     /// The stand-in is not OpenAI's host, so no conversation sends it the strict form.
     #[test]
     fn every_tool_is_in_openais_strict_subset() {
-        let tools = offered(true, true);
-        assert_eq!((tools.len(), offered(false, true).len()), (11, READING.len()));
+        let tools = offered(true, false, true);
+        assert_eq!((tools.len(), offered(false, true, true).len()), (11, READING.len()));
         for tool in tools {
             assert_eq!(testkit::openai::check_strict(&tool.parameters), Ok(()), "{}", tool.name);
         }

@@ -21,7 +21,7 @@ use crate::{
     reversal::{self, Cause},
 };
 
-/// More changes to what exists, or more additions out of someone else's words, are shown as a plan.
+/// More changes to what exists, or more additions out of a quoted message, are shown as a plan.
 const MAX_UNASKED: usize = 3;
 /// In one request.
 const MAX_THINGS: usize = 60;
@@ -136,7 +136,8 @@ impl Work {
             }
             let mut each = Vec::new();
             for step in call.steps() {
-                let is_large = is_large(&step) && !session.source.is_program;
+                let is_large =
+                    (is_large(&step) || turn.has_others_words) && !session.source.is_program;
                 each.push(Box::pin(self.take(session, step, is_large, &mut round)).await?);
             }
             // A program's call is kept whole or not at all, so it hears only of what failed.

@@ -29,6 +29,11 @@ pub(super) async fn pressed(
     question: &Question,
     choice: Option<usize>,
 ) -> Result<Option<Reply>> {
+    if let (Pending::Proposals(all), Some(index)) = (&question.pending, choice)
+        && let Some(list) = proposals::tick(session, question.id, all, index).await?
+    {
+        return Ok(Some(list));
+    }
     let decision = choose(session, &question.pending, choice).await?;
     Ok(match settle(session, question, decision).await? {
         Settled::Reply(reply) => Some(*reply),
@@ -256,7 +261,7 @@ async fn choose(
                 .map(Decision::from);
         }
         (Pending::Proposals(all), Some(index)) => {
-            return proposals::answer(session, all, index).await.map(Decision::from);
+            return proposals::add(session, all, index == 1).await.map(Decision::from);
         }
         (Pending::Pictures { host, .. }, Some(index)) => {
             return consent::answer(session, host, index).await.map(Decision::from);

@@ -2,10 +2,15 @@
 //!
 //! The words are someone else's, so nothing is stored unasked, and they are no ground for sharing.
 
-use actions::{Action, Change, ListTarget, Origin, Outcome, Session, perform_together};
+use actions::{
+    Action, Change, Chat, ListTarget, Origin, Outcome, Session, perform_together,
+    tools::may_be_the_same,
+};
 use agenda::{
+    calendar,
     events::{Content, Timing, USUAL_MINUTES},
     items::{Due, Kind},
+    reminders,
 };
 use db::Result;
 use intent::{EventPlan, ItemWords, ListOrder};
@@ -16,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use when::{Moment, Phrasing, Reading, Request, Schedule};
 
 use crate::{
-    press::Press,
+    press::{Press, QuestionId},
     questions::{self, Pending},
     render,
     reply::{Reply, Trace},
@@ -26,6 +31,8 @@ use crate::{
 const MAX_PROPOSALS: usize = 30;
 /// Of all their lines, so that the list and its notes fit in one message.
 const MAX_LIST_CHARS: usize = 3000;
+/// So many reminders are looked through for one that is there already.
+const MAX_COMPARED: u32 = 2000;
 /// The rules read only so far into a notice, so a longer one is given to them in parts.
 const MAX_SENTENCES_IN_PART: usize = 40;
 
@@ -58,6 +65,32 @@ pub(crate) enum Addition {
     Task(Clean, Option<Due>),
     /// With its list's name; `None` is the shopping list.
     Entry(Clean, Option<Clean>),
+}
+
+impl Addition {
+    pub(crate) fn title(&self) -> &Clean {
+        match self {
+            Self::Event(Content { title, .. }, _)
+            | Self::Reminder(title, ..)
+            | Self::Task(title, _)
+            | Self::Entry(title, _) => title,
+        }
+    }
+
+    fn has_passed(&self, chat: &Chat) -> bool {
+        match self {
+            Self::Event(event, _) => {
+                let (timing, now) = (&event.timing, chat.now());
+                timing
+                    .occurrences(now, chat.prefs().zone)
+                    .all(|span| !timing.is_all_day && span.start <= now)
+            }
+            Self::Reminder(_, schedules, _) => {
+                schedules.iter().all(|one| one.next_after(chat.now()).is_none())
+            }
+            Self::Task(..) | Self::Entry(..) => false,
+        }
+    }
 }
 
 /// The files that the proposals were read from.
@@ -145,10 +178,19 @@ fn parts(notice: &str) -> Vec<String> {
 }
 
 pub(crate) async fn offer(session: &mut Session, mut proposals: Proposals) -> Result<Reply> {
-    let t = session.texts();
     proposals.offers_family = proposals.ticked().any(|one| matches!(one, Addition::Event(..)))
         && !session.audience().is_group()
         && !session.others().await?.is_empty();
+    show(session, proposals, None).await
+}
+
+/// A list that is shown again keeps its `id`, so that a second tap may come before the first is shown.
+async fn show(
+    session: &mut Session,
+    proposals: Proposals,
+    id: Option<QuestionId>,
+) -> Result<Reply> {
+    let t = session.texts();
     let room = MAX_LIST_CHARS / proposals.len().max(1);
     let line = |(place, one): (usize, &Proposal)| {
         let tick = if proposals.unticked.contains(&place) { "▫️" } else { "✅" };
@@ -169,38 +211,82 @@ pub(crate) async fn offer(session: &mut Session, mut proposals: Proposals) -> Re
         .chain(proposals.offers_family.then(|| t.add_ticked_for_family(count)))
         .chain(lines)
         .collect();
-    let question = questions::ask(session, Pending::Proposals(Box::new(proposals)), text, labels);
+    let pending = Pending::Proposals(Box::new(proposals));
+    let question = match id {
+        Some(id) => questions::ask_again(session, id, pending, text, labels).await?,
+        None => questions::ask(session, pending, text, labels).await?,
+    };
     // In the log, the lines would pass for the assistant's own words.
-    Ok(question.await?.leaving(Trace::Heading))
+    Ok(question.leaving(Trace::Heading))
 }
 
-/// The first answers add what is ticked, and each other ticks or unticks a line.
-pub(super) async fn answer(
+/// Ticks or unticks a line. `None` for the first answers, which add what is ticked.
+pub(super) async fn tick(
     session: &mut Session,
+    id: QuestionId,
     proposals: &Proposals,
     choice: usize,
-) -> Result<Reply> {
+) -> Result<Option<Reply>> {
     let Some(place) = choice.checked_sub(1 + usize::from(proposals.offers_family)) else {
-        return add(session, proposals, choice == 1).await;
+        return Ok(None);
     };
     let mut proposals = proposals.clone();
     match proposals.unticked.iter().position(|one| *one == place) {
         Some(at) => drop(proposals.unticked.swap_remove(at)),
         None => proposals.unticked.push(place),
     }
-    offer(session, proposals).await
+    show(session, proposals, Some(id)).await.map(Some)
 }
 
-async fn add(session: &mut Session, proposals: &Proposals, for_family: bool) -> Result<Reply> {
-    let t = session.texts();
+/// Unticks what has passed and what is stored already, as when a file is sent twice, and names those.
+async fn leave_out(session: &mut Session, proposals: &mut Proposals) -> Result<Reply> {
+    let (t, (tx, chat)) = (session.texts(), session.parts());
+    let reminders = reminders::upcoming(tx, chat.audience(), 0, MAX_COMPARED).await?;
+    let events = calendar::upcoming(tx, chat.audience(), chat.now(), chat.prefs().zone).await?;
+    let is_stored = |addition: &Addition| match addition {
+        Addition::Reminder(title, schedules, _) => reminders
+            .iter()
+            .any(|one| one.reminder.schedules == *schedules && one.reminder.subject == *title),
+        Addition::Event(new, _) => events.iter().any(|old| {
+            old.event.timing == new.timing && may_be_the_same(&old.event.title, &new.title)
+        }),
+        Addition::Task(..) | Addition::Entry(..) => false,
+    };
+    let (mut passed, mut stored) = (Vec::new(), Vec::new());
+    for (place, Proposal { addition, .. }) in proposals.all.iter().enumerate() {
+        match () {
+            () if proposals.unticked.contains(&place) => continue,
+            () if addition.has_passed(chat) => passed.push(addition.title().as_str()),
+            () if is_stored(addition) => stored.push(addition.title().as_str()),
+            () => continue,
+        }
+        proposals.unticked.push(place);
+    }
+    let passed = (!passed.is_empty()).then(|| t.left_out_for_time(passed.join("; ")));
+    Ok(Reply::lines(
+        passed.into_iter().chain((!stored.is_empty()).then(|| t.there_already(stored.join("; ")))),
+    ))
+}
+
+pub(super) async fn add(
+    session: &mut Session,
+    proposals: &Proposals,
+    for_family: bool,
+) -> Result<Reply> {
+    let (t, proposals) = (session.texts(), &mut proposals.clone());
+    let left_out = leave_out(session, proposals).await?;
     session.source_mut().words = Clean::default();
     let actions = actions(proposals, for_family).into_iter().map(|action| (action, None));
     let outcomes = perform_together(session, actions.collect()).await?;
     if outcomes.is_empty() {
-        return Ok(Reply::new(t.cancelled()));
+        return Ok(if left_out.message.text.text().is_empty() {
+            Reply::new(t.cancelled())
+        } else {
+            left_out
+        });
     }
     let Some(Document { reading, .. }) = proposals.document else {
-        return render::outcomes(session, outcomes).await;
+        return Ok(render::outcomes(session, outcomes).await?.then(left_out));
     };
     let event = |outcome: &Outcome| match outcome.change() {
         Some(Change::Event(event, _)) => Some(event.id.0),
@@ -211,7 +297,10 @@ async fn add(session: &mut Session, proposals: &Proposals, for_family: bool) -> 
         let (tx, chat) = session.parts();
         documents::note_events(tx, chat.audience(), reading, &events).await?;
     }
-    Ok(render::outcomes(session, outcomes).await?.row([(t.original(), Press::Original(reading))]))
+    Ok(render::outcomes(session, outcomes)
+        .await?
+        .then(left_out)
+        .row([(t.original(), Press::Original(reading))]))
 }
 
 /// One for each thing, and then one for the entries of each list.

@@ -94,7 +94,10 @@ impl Progress {
     }
 
     fn turn(&self) -> tools::Turn {
-        tools::Turn { origin: self.input.origin(), first_logged: self.logged.first }
+        let (input, first_logged) = (&self.input, self.logged.first);
+        let has_others_words = !input.forwards.is_empty()
+            || input.quoted.as_ref().is_some_and(|quoted| quoted.media.is_some());
+        tools::Turn { origin: input.origin(), first_logged, has_others_words }
     }
 
     fn has_called(&self, tool: &str) -> bool {
@@ -167,7 +170,11 @@ async fn converse(
     };
     let llm = llm.on_account(session.audience().account().0);
     let deadline = Instant::now() + model.deadline;
-    let offered = tools::offered(!progress.input.text.is_empty(), session.prefs().chat_memory);
+    let offered = tools::offered(
+        !progress.input.text.is_empty(),
+        progress.turn().has_others_words,
+        session.prefs().chat_memory,
+    );
     let mut budget = model.context_tokens;
     let (mut opening, mut is_outdated) = (Vec::new(), progress.drop_outdated(&session));
 

@@ -90,7 +90,7 @@ mod tests {
         };
         let fixed = format!(
             "{INSTRUCTIONS}{}",
-            json!(Vec::from_iter(tools::offered(true, true).into_iter().map(tool)))
+            json!(Vec::from_iter(tools::offered(true, false, true).into_iter().map(tool)))
         );
         // For a tokenizer to count.
         println!("{fixed}");

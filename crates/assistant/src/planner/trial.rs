@@ -27,7 +27,7 @@ pub struct Trial {
 impl Trial {
     /// Asks for a task, which takes a tool.
     pub async fn call_a_tool(llm: &Llm, deadline: Duration) -> Result<Self, Failure> {
-        let tools = tools::offered(true, true);
+        let tools = tools::offered(true, false, true);
         let mut messages = vec![
             Message::system(Clean::new(INSTRUCTIONS)),
             Message::user(Clean::new("Add a task: renew my passport")),

@@ -2,6 +2,7 @@
 
 use actions::Session;
 use db::Result;
+use messenger::MediaKind;
 use people::picture_consent;
 
 use super::Unread;
@@ -81,11 +82,17 @@ pub(crate) async fn answer(session: &mut Session, host: &str, choice: usize) -> 
     }))
 }
 
-/// The message that waits for this press, if the press is a yes.
+/// The message that waits for this press, if the press is a yes, or leaves words to be read.
 pub(crate) async fn released_by(session: &mut Session, press: Press) -> Result<Option<Unread>> {
-    let Press::Answer(id, Some(YES)) = press else { return Ok(None) };
+    let Press::Answer(id, Some(choice)) = press else { return Ok(None) };
     Ok(match questions::get(session, id).await?.flatten() {
-        Some(Question { pending: Pending::Pictures { unread, .. }, .. }) => unread.map(|one| *one),
+        Some(Question { pending: Pending::Pictures { unread, .. }, .. }) => {
+            let has_words = |one: &Unread| {
+                !one.input.text.is_empty()
+                    || one.files.iter().any(|file| file.media.kind == MediaKind::Document)
+            };
+            unread.map(|one| *one).filter(|one| choice == YES || has_words(one))
+        }
         _ => None,
     })
 }

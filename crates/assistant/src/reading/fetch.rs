@@ -108,10 +108,13 @@ async fn one(turn: &Turn<'_>, t: Texts, media: &Media) -> Result<Result<Contents
 }
 
 fn gaps(t: Texts, contents: &Contents) -> Vec<String> {
-    let pages = Vec::from_iter(contents.unread_pages.iter().map(usize::to_string));
-    let unread = (!pages.is_empty()).then(|| t.pages_unread(pages.join(", ")));
+    let listed = |pages: &[usize]| {
+        (!pages.is_empty()).then(|| Vec::from_iter(pages.iter().map(usize::to_string)).join(", "))
+    };
+    let unread = listed(&contents.unread_pages).map(|pages| t.pages_unread(pages));
     unread
         .into_iter()
+        .chain(listed(&contents.illustrated_pages).map(|pages| t.pictures_unread(pages)))
         .chain(contents.has_more_pages.then(|| t.only_first_pages(MAX_PAGES)))
         .collect()
 }

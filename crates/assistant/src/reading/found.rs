@@ -14,7 +14,7 @@ use when::{EventTime, Moment, Reading, Schedule};
 use super::model::{Item, Kind};
 use crate::conversation::proposals::{Addition, Proposal, Proposals};
 
-const MAX_TITLE_CHARS: usize = 100;
+const MAX_TITLE_CHARS: usize = 200;
 const MAX_DETAIL_CHARS: usize = 300;
 /// So that a line which is cut short still shows its time.
 const MAX_SHOWN_TITLE_CHARS: usize = 50;
@@ -37,8 +37,18 @@ pub(super) async fn proposals(
             left_out.push(format!("{title}{}", when.unwrap_or_default()));
             continue;
         };
-        let line = Clean::new(line(session, &title, &addition, has_family));
-        if all.iter().all(|earlier| earlier.line != line) {
+        let mut line = line(session, &addition, has_family);
+        if let Addition::Entry(_, Some(list)) = &addition {
+            let readers = actions::readers_of_list(session, list).await?;
+            if !readers.is_empty() {
+                line = format!("{line}; {}", session.texts().seen_by(describe::names(&readers)));
+            }
+        }
+        let line = Clean::new(line);
+        if all
+            .iter()
+            .all(|earlier| earlier.line != line || earlier.addition.title() != addition.title())
+        {
             all.push(Proposal { line, addition });
         }
     }
@@ -53,6 +63,12 @@ fn addition(chat: &Chat, item: &Item, title: Clean, moment: Moment) -> Option<Ad
     let detail = |text: &Option<Clean>| {
         text.as_ref().map(|text| Clean::new(one_line(text, MAX_DETAIL_CHARS)))
     };
+    // Only an event has a place for "after food".
+    let title =
+        match detail(&item.note).filter(|_| matches!(item.kind, Kind::Reminder | Kind::Task)) {
+            Some(note) => Clean::new(format!("{title} ({note})")),
+            None => title,
+        };
     Some(match (item.kind, &item.when) {
         (Kind::Event, when) => {
             let EventTime { reading, minutes, is_all_day } =
@@ -93,7 +109,7 @@ fn addition(chat: &Chat, item: &Item, title: Clean, moment: Moment) -> Option<Ad
     })
 }
 
-fn line(chat: &Chat, title: &str, addition: &Addition, has_family: bool) -> String {
+fn line(chat: &Chat, addition: &Addition, has_family: bool) -> String {
     let (t, calendar) = (chat.texts(), chat.calendar());
     let (mark, parts) = match addition {
         Addition::Event(event, _) => {
@@ -116,6 +132,9 @@ fn line(chat: &Chat, title: &str, addition: &Addition, has_family: bool) -> Stri
         Addition::Entry(_, None) if has_family => ("🛒", vec![t.on_familys_shopping_list()]),
         Addition::Entry(_, None) => ("🛒", vec![t.on_shopping_list()]),
     };
-    let head = format!("{mark} {}", one_line(title, MAX_SHOWN_TITLE_CHARS));
+    // A reminder's title may end in a dose.
+    let room =
+        if matches!(addition, Addition::Reminder(..)) { usize::MAX } else { MAX_SHOWN_TITLE_CHARS };
+    let head = format!("{mark} {}", one_line(addition.title(), room));
     if parts.is_empty() { head } else { format!("{head} — {}", parts.join("; ")) }
 }

@@ -36,6 +36,9 @@ use crate::{
 };
 
 const MAX_SHOWN_CHARS: usize = 700;
+/// For the planner, in place of a file's text.
+const UNREAD: &str =
+    "[This file has not been read. To have it read, the person sends it to you anew.]";
 
 /// A message whose files are yet to be read. It is in the log already. Stored, so the names never change.
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,10 +84,12 @@ pub(crate) fn files(messages: &[Incoming]) -> Vec<File> {
 /// Gives a reply to a file what was read from that file. Nothing is fetched or sent for it.
 pub(crate) async fn fill_quote(session: &mut Session, input: &mut Input) -> db::Result<()> {
     let (tx, chat) = session.parts();
-    if let Some(quoted) = input.quoted.as_mut().filter(|quoted| quoted.media.is_some())
+    if let Some(quoted) =
+        input.quoted.as_mut().filter(|quoted| quoted.media.as_ref().is_some_and(is_readable))
         && chat.prefs().chat_memory
-        && let Some(text) = memory::documents::text_of(tx, chat.audience(), quoted.id).await?
     {
+        let text = memory::documents::text_of(tx, chat.audience(), quoted.id).await?;
+        let text = text.as_deref().unwrap_or(UNREAD);
         quoted.text = Clean::new(format!("{}\n{text}", quoted.text).trim());
     }
     Ok(())
@@ -178,7 +183,11 @@ async fn read(
     let answer = model::read(&llm.on_account(chat.audience().account().0), request).await;
     turn.tracer.note("reading", if answer.is_ok() { "done" } else { "failed" }, start);
     match answer {
-        Ok(findings) => {
+        Ok(mut findings) => {
+            if findings.text.trim().is_empty() {
+                let titles = findings.items.iter().map(|item| item.title.as_str());
+                findings.text = Clean::new(Vec::from_iter(titles).join("\n"));
+            }
             if has_images {
                 let both = format!("{}\n\n{}", reading.text, findings.text);
                 reading.text = messenger::at_the_door(&both).text;
@@ -217,8 +226,11 @@ async fn without_text(
     let t = session.texts();
     let why = if notes.is_empty() { Reply::new(t.no_words_found()) } else { Reply::lines(notes) };
     let has_words = !(input.text.is_empty() && input.forwarded_text().is_empty());
-    let by_rules =
+    let mut by_rules =
         if has_words { conversation::resume(&mut session, &input, None).await? } else { None };
+    if by_rules.is_none() && is_model_out {
+        by_rules = conversation::without_model(&mut session, &input).await?;
+    }
     if by_rules.is_none() && has_words && turn.assistant.llm.is_some() && !is_model_out {
         speak::answer(&mut session, turn.transport, why).await?;
         return turn.ask_planner(session, input, logged, false).await;
@@ -242,7 +254,7 @@ async fn with_text(
     let document = keep(&mut session, &text, &files).await?.map(|reading| Document {
         reading,
         message: first.message,
-        file: first.media.clone(),
+        file: first.unnamed(),
     });
     input.masked |= text.has_mask();
     input.forwards.push(Incoming::read_from(&first.media, first.message, text.clone(), written_at));
@@ -256,6 +268,11 @@ async fn with_text(
         }
         None => (Proposals::dated_in(&input.forwarded_text(), moment), false),
     };
+    if findings.is_none()
+        && let Some(reply) = conversation::without_model(&mut session, &input).await?
+    {
+        speak::answer(&mut session, turn.transport, reply).await?;
+    }
     if is_for_planner {
         if !notes.is_empty() {
             speak::answer(&mut session, turn.transport, Reply::lines(notes)).await?;
@@ -295,12 +312,17 @@ async fn keep(
     let Some(id) = messages::log(tx, chat.audience(), chat.prefs(), message).await? else {
         return Ok(None);
     };
-    // Forgetting would not find a word in a file's name here.
-    let unnamed = |file: &File| Media { file_name: None, ..file.media.clone() };
-    let media = Vec::from_iter(files.iter().take(fetch::MAX_FILES).map(unnamed));
+    let media = Vec::from_iter(files.iter().take(fetch::MAX_FILES).map(File::unnamed));
     let sent_in = Vec::from_iter(files.iter().filter_map(|file| file.message));
     memory::documents::add(tx, chat.audience(), id, &media, &sent_in).await?;
     Ok(Some(id))
+}
+
+impl File {
+    /// Forgetting would not find a word in a file's name where this is kept.
+    fn unnamed(&self) -> Media {
+        Media { file_name: None, ..self.media.clone() }
+    }
 }
 
 impl Unread {

@@ -31,7 +31,9 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Contents, Fault> {
     }
     let mut contents = Contents { has_more_pages: pages.len() > MAX_PAGES, ..Contents::default() };
     for (number, id) in (1..=MAX_PAGES).zip(pages) {
-        if !Page::read(&document, id).is_some_and(|page| add(&mut contents, &document, page)) {
+        if !Page::read(&document, id)
+            .is_some_and(|page| add(&mut contents, &document, page, number))
+        {
             contents.unread_pages.push(number);
         }
     }
@@ -40,17 +42,18 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Contents, Fault> {
 }
 
 /// False if the page shows something that is left unread.
-fn add(contents: &mut Contents, document: &Document, page: Page<'_>) -> bool {
+fn add(contents: &mut Contents, document: &Document, page: Page<'_>, number: usize) -> bool {
     let text = layout::text(&page.runs);
     let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
     let is_legible = text.matches(char::REPLACEMENT_CHARACTER).count() * 4 <= letters;
     if is_legible && letters > 0 {
         contents.text += &format!("{text}\n\n");
     }
+    let scans = Vec::from_iter(page.images.iter().filter(|one| scan::is_large(document, one)));
     if is_legible && letters >= MIN_LETTERS_IN_TEXT_PAGE {
+        contents.illustrated_pages.extend((!scans.is_empty()).then_some(number));
         return true;
     }
-    let scans = Vec::from_iter(page.images.iter().filter(|one| scan::is_large(document, one)));
     if scans.is_empty() {
         return is_legible && (letters > 0 || !page.has_drawing);
     }

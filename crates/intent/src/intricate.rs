@@ -7,7 +7,10 @@ use agenda::items::Kind;
 use when::{Doubt, Reading};
 use words::Words;
 
-use crate::{Intent, ListOrder, Parse, Rule, Scene, Which, lexicon::YES};
+use crate::{
+    Intent, ListOrder, Parse, Rule, Scene, Which,
+    lexicon::{IMPERATIVE, YES},
+};
 
 const MAX_WORDS_IN_SUBJECT: usize = 10;
 const MAX_WORDS_IN_ENTRY: usize = 4;
@@ -23,6 +26,7 @@ pub fn is_intricate(text: &str, parse: &Parse, scene: &Scene) -> bool {
     let is_loose = |subject: &str| {
         count(subject) > MAX_WORDS_IN_SUBJECT
             || has_clauses(subject)
+            || IMPERATIVE.splits(subject).next().is_some()
             || when::find_due(subject, scene.moment).is_ok_and(|due| due.at.is_some())
     };
     let is_unsure = |reading: &Reading| match reading {

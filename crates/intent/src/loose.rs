@@ -8,6 +8,7 @@ mod moves;
 mod names;
 mod orders;
 pub(crate) mod pairs;
+mod withheld;
 mod wording;
 
 use words::{Phrases, Words};
@@ -55,6 +56,7 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Vec<Reading> {
         || words.each().count() > MAX_WORDS
         || Words::of(&without_any(LOOSE_UNABLE, text)).contain(LOOSE_DOUBT)
         || asks_anew
+        || withheld::is_withheld(text)
     {
         return Vec::new();
     }

@@ -112,7 +112,7 @@ async fn with_no_settings_the_terminal_chat_works_and_remembers() {
     let home = Home::new();
     home.succeed(&[], "\u{feff}/tz Tokyo\r\nнапомни завтра в 7 купить хлеб\r\n#2\r\n#9\r\nremind me in 1 second to blink\n")
         .await
-        .has("TELEGRAM_BOT_TOKEN")
+        .has("`setup`")
         .has("[#2 завтра, 19:00]")
         .has("Напомню: купить хлеб")
         .has("no button #9")

@@ -90,6 +90,8 @@ words::lexicon! {
     WHOEVER, GOING_TO, FOR_DAYS_AHEAD,
     /// With these, somebody is seeing to the goods already.
     PROMISING,
+    /// With these, nobody is to buy the goods.
+    DECLINING,
 
     // Lists
     LIST_WORD, STARTING_A_LIST, INTO_IT, ON_IT,

@@ -29,7 +29,8 @@ pub(super) fn wanted(text: &str, _: &Scene) -> Option<Read> {
     // «Нет, молоко» answers something.
     let is_answer = text.split(' ').next().is_some_and(|first| first.ends_with(','));
     // "No jam needed".
-    let is_declined = NONE_OF.strip(text).is_some() && NEEDED.before(text).is_some();
+    let is_declined = (NONE_OF.strip(text).is_some() && NEEDED.before(text).is_some())
+        || words.contain(DECLINING);
     (words.contain(LACKING)
         && !is_declined
         && !words.contain(MUSING)
@@ -89,6 +90,7 @@ pub(super) fn after_a_lead_in(text: &str, _: &Scene) -> Option<Read> {
     let lead_in = Words::of(trim(WHOEVER, head));
     let is_plain = !text.contains('?')
         && ![DOUBTING, PROMISING, CHANGING].into_iter().any(|cues| lead_in.contain(cues))
+        && !Words::of(text).contain(DECLINING)
         && (SPEAKER.before(head).is_none() || lead_in.contain(GOING_TO))
         && !SPEAKER.is(head)
         && !head.contains(char::is_numeric);

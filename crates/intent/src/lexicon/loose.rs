@@ -8,7 +8,13 @@ words::lexicon! {
     LOOSE_DISCARDING,
     /// These remove what stands between them and one of `LOOSE_OFF`.
     LOOSE_TAKING,
-    LOOSE_OFF, LOOSE_STOP, LOOSE_PAUSE, LOOSE_FINISH,
+    LOOSE_OFF, LOOSE_OUT, LOOSE_STOP, LOOSE_PAUSE, LOOSE_FINISH,
+    /// These finish a thing only beside another cue: "check the oven" is still to do.
+    LOOSE_MARKING,
+    /// Before a cue of finishing, these ask for the work: "get the tap done".
+    LOOSE_CAUSING,
+    /// Said of goods, these mean gone bad.
+    LOOSE_SPOILT,
     /// After `LOOSE_WITH` and a name, these finish it: «с краном всё».
     LOOSE_OVER,
     LOOSE_WITH, LOOSE_BOUGHT, LOOSE_IN_STOCK,
@@ -52,6 +58,13 @@ words::lexicon! {
     LOOSE_VERBS,
     /// With one of these, nothing is ordered here and now.
     LOOSE_DOUBT,
+    /// Right before a cue, these deny it or leave it for later, unless they end one of `LOOSE_WISHING`.
+    LOOSE_WITHHOLDING,
+    LOOSE_WISHING,
+    /// These may stand between one of `LOOSE_WITHHOLDING` and the cue.
+    LOOSE_BRIDGING,
+    /// These extend an order to a second thing.
+    LOOSE_LIKEWISE,
     /// These give a reason, though they hold a word of doubt.
     LOOSE_UNABLE,
     /// These ask for a new reminder, unless one of `LOOSE_RATHER` goes with them.

@@ -16,7 +16,7 @@ use crate::{
 /// The name of one thing, or those of several that "and" joins.
 pub(super) type Names = Vec<Clean>;
 
-const MARKS: [char; 4] = [',', '.', '!', ';'];
+pub(super) const MARKS: [char; 4] = [',', '.', '!', ';'];
 
 fn is_telling(sentence: &Sentence, at: usize) -> bool {
     let says_nothing = SMALL | PADDING | CONTAINER | Subject | Wish | Not | Remind | Bound;

@@ -18,7 +18,7 @@ use crate::{
         self,
         verbs::{infinitives, is_chore_verb, with_aspects},
     },
-    grammar::{Role::*, Sentence},
+    grammar::{CONTAINER, Role::*, Sentence},
     hurried::cues::NEEDED,
     lexicon::*,
     shopping,
@@ -72,7 +72,20 @@ fn around_verb(verbs: Phrases, text: &str) -> Option<(&str, &str)> {
     verbs.after(text).map(|rest| ("", rest)).or_else(|| verbs.splits(text).find(is_order))
 }
 
+/// "Take the bins out" and "take the washing off the line" are about the house, not about what is stored.
+fn is_fetching(text: &str) -> bool {
+    let Some((head, rest)) = around(LOOSE_TAKING, text) else { return false };
+    let Some((object, place)) = around(LOOSE_OFF, rest) else { return false };
+    let place = Sentence::of(place);
+    let is_from_a_place = !object.is_empty() && place.is(0, Definite);
+    (Words::of(rest).contain(LOOSE_OUT) || is_from_a_place)
+        && !place.has(CONTAINER)
+        && !Words::of(head).contain(LOOSE_REMOVAL)
+}
+
 pub(super) fn removal(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
+    let is_spoilt = around(LOOSE_SPOILT, text).is_some_and(|(head, _)| goods::are_named_in(head));
+    (!is_spoilt && !is_fetching(text)).then_some(())?;
     let taken = || Some((around(LOOSE_OFF, around(LOOSE_TAKING, text)?.1)?.0, ""));
     let times = Sentence::of(text).with_times().times(0..MAX_WORDS);
     // "No swimming" may be a rule of the house, unless it has a day.
@@ -84,6 +97,8 @@ pub(super) fn removal(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
         .or_else(|| around_verb(LOOSE_DISCARDING, text))
         .or_else(denied)
         .or_else(|| Some((NEEDED.before(NONE_OF.after(text)?)?, "")))?;
+    // "All" never comes down to the one thing that has the rest in its name.
+    [before, after].into_iter().all(|side| EVERYTHING.strip(side).is_none()).then_some(())?;
     let order = match times.as_str() {
         "" => Order::Delete,
         times => Order::DeleteSome(Reach::On(Filter::read(times, false, scene.moment).days?)),
@@ -125,6 +140,11 @@ pub(super) fn finishing(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
         around(LOOSE_FINISH, text).or_else(|| text.split_once(TICKS)).or_else(|| {
             Some((LOOSE_OVER.before(text).filter(|head| LOOSE_WITH.strip(head).is_some())?, ""))
         })?;
+    let unmarked = Words::of(&without_any(LOOSE_MARKING, text));
+    let is_still_to_do = Words::of(before).contain(LOOSE_CAUSING)
+        || !(unmarked.contain(LOOSE_FINISH) || unmarked.contain(LOOSE_OFF) || text.contains(TICKS))
+            && Words::of(text).contain(LOOSE_MARKING);
+    (!is_still_to_do).then_some(())?;
     let (sides, order) = ((before, &*without_any(LOOSE_FINISH, after)), (TO_DO, Order::Done));
     Some(readings(sides, order, Some(ListOrder::Tick), scene))
 }

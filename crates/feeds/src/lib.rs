@@ -14,5 +14,5 @@ pub use crate::{
     fetch::{Address, FetchError, Fetched, Fetcher, InvalidAddress},
     limits::*,
     read::read,
-    write::{Entry, Kind, write},
+    write::{Entry, Kind, printable, write},
 };

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Datelike, Days, NaiveDateTime, Utc};
 use when::{Schedule, Zone};
 
+pub use self::lines::printable;
 use self::{lines::Lines, timing::Timing};
 
 const REMINDER_MINUTES: u32 = 5;

@@ -34,7 +34,7 @@ struct Answers {
 pub(crate) async fn run() -> Result<ExitCode> {
     choose_tls();
     hint("Enter alone skips a step, and keeps what .env has for it.");
-    let mut has_failed = false;
+    let (mut has_failed, mut has_saved) = (false, false);
     for service in [Service::Telegram, Service::Model, Service::Notion] {
         while let Some(answers) = service.ask()? {
             let mut report = Report::default();
@@ -43,6 +43,7 @@ pub(crate) async fn run() -> Result<ExitCode> {
             // The service may only be out of reach just now.
             if report.problems.is_empty() || (is_valid && agrees("Save it all the same?")?) {
                 save(&report, &answers.settings)?;
+                has_saved = true;
                 break;
             }
             // A script's next line is meant for the next step.
@@ -51,6 +52,9 @@ pub(crate) async fn run() -> Result<ExitCode> {
                 break;
             }
         }
+    }
+    if !has_saved {
+        hint("\nNothing was changed.");
     }
     hint(
         "\nRun the same command without `setup` to start; with `doctor` it checks everything again.",

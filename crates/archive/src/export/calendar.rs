@@ -8,13 +8,13 @@ use agenda::{
 };
 use chrono::{DateTime, Utc};
 use db::Tx;
-use feeds::{Entry, Kind};
+use feeds::{Entry, Kind, printable};
 use futures::TryStreamExt;
 use people::Audience;
 use serde::Deserialize;
 use when::Schedule;
 
-use super::{printable, snoozes};
+use super::snoozes;
 use crate::{Error, places::Places, tables::EXPORTED};
 
 const NAME: &str = "todo_bot";

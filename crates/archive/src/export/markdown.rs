@@ -5,6 +5,7 @@ use std::io::Write;
 use chrono::{DateTime, Utc};
 use config::Language;
 use db::Tx;
+use feeds::printable;
 use futures::TryStreamExt;
 use memory::preferences::ChatSettings;
 use people::Audience;
@@ -12,10 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use when::Schedule;
 
-use super::{
-    printable,
-    snoozes::{self, Snooze},
-};
+use super::snoozes::{self, Snooze};
 use crate::{Error, places::Places, tables::EXPORTED};
 
 const HEADINGS: [(&str, &str, &str); 12] = [

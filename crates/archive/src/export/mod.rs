@@ -76,18 +76,6 @@ pub async fn estimated_bytes(tx: &mut Tx, person: &Audience) -> db::Result<i64> 
         .await
 }
 
-/// Text with only the control characters that Markdown and iCalendar can hold: tabs and `\n`.
-/// Any other becomes a space, so that the words or numbers around it don't run together.
-fn printable(text: &str) -> String {
-    let shown = |c: char| match c {
-        '\t' => c,
-        '\n' | '\r' => '\n',
-        _ if c.is_control() => ' ',
-        _ => c,
-    };
-    text.replace("\r\n", "\n").chars().map(shown).collect()
-}
-
 async fn json(
     tx: &mut Tx,
     person: &Audience,

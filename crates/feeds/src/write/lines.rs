@@ -51,8 +51,9 @@ impl Lines {
     }
 }
 
-/// iCalendar allows no control characters but tabs and line breaks.
-fn printable(text: &str) -> String {
+/// Text with only the control characters that Markdown and iCalendar can hold: tabs and `\n`.
+/// Any other becomes a space, so that the words or numbers around it don't run together.
+pub fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' => c,
         '\n' | '\r' => '\n',

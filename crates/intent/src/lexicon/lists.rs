@@ -102,5 +102,7 @@ words::lexicon! {
     REASON, REASON_AFTER_COMMA, EVERYTHING_BUT, LIST_EXCEPT,
     /// After a comma, these open a note on the same goods.
     QUALIFYING,
+    /// As a note on goods, these say not to buy them.
+    GOODS_REFUSED,
     AMONG_GOODS, GOODS_ARTICLE, BETWEEN_GOODS,
 }

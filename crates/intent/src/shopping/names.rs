@@ -31,7 +31,15 @@ pub(crate) fn split(text: &str) -> Vec<Clean> {
             _ => names.extend(between_ands(part).iter().flat_map(|run| in_run(run))),
         }
     }
+    // «Хлеб, а масло не надо». Alone, such a name is left for the rules that remove.
+    if !names.iter().all(|name| is_refused(name)) {
+        names.retain(|name| !is_refused(name));
+    }
     cleaned(names.iter().map(String::as_str))
+}
+
+fn is_refused(name: &str) -> bool {
+    name.split_once(" (").is_some_and(|(_, note)| GOODS_REFUSED.is(note))
 }
 
 /// At commas and line ends only, so that "Pride and Prejudice" stays whole.
@@ -191,7 +199,8 @@ mod tests {
 
     #[test]
     fn a_list_is_parted_as_people_write_it() {
-        let cases: [(&str, &[&str]); 9] = [
+        let cases: [(&str, &[&str]); 10] = [
+            ("хлеб сыр а масло не надо", &["хлеб", "сыр"]),
             ("сок, который любит Миша, хлеб", &["сок (который любит Миша)", "хлеб"]),
             ("молоко 2,5%, яйца и хлеб", &["молоко 2,5%", "яйца", "хлеб"]),
             ("some milk, eggs, and bread please", &["milk", "eggs", "bread"]),

@@ -146,6 +146,23 @@ async fn a_false_claim_is_dropped_and_a_true_statement_stays() {
 }
 
 #[tokio::test]
+async fn a_plan_is_not_said_to_be_in_the_diary_unless_it_is() {
+    let world = World::with_model().await;
+    let ann = world.ann();
+    ann.ask("schedule optician tomorrow at 3pm").await;
+    for (thing, is_true) in [("haircut", false), ("optician", true)] {
+        let words = format!("All sorted, the {thing} is in the diary for tomorrow at 3pm.");
+        world.model.script(Kind::Planner, Reply::text(&words));
+        let reply = ann.ask(&format!("and the {thing} thing. 14 Jan 3pm, you know")).await;
+        assert_eq!(
+            (reply.text == words, reply.text.starts_with("⚠ Nothing")),
+            (is_true, !is_true),
+            "{words}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn the_agenda_has_the_past_the_partners_busy_times_and_says_when_it_is_cut() {
     let world = World::with_model().await;
     let (ann, boris) = couple(&world).await;

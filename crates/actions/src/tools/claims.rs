@@ -28,6 +28,8 @@ words::lexicon! {
     CHANGED,
     REMOVED,
     SENT,
+    /// They say that a thing is in the calendar, and not who put it there.
+    PLANNED,
     /// Before such a verb, they make it the model's own deed.
     I_HAVE,
     /// The same, for the thing that it was done to.
@@ -69,6 +71,8 @@ enum Claim {
     Changed,
     Removed,
     Sent,
+    /// "It is in the diary." Only the agenda bears it out, since it may be about another thing than was changed.
+    Planned,
     /// "Done."
     Done,
 }
@@ -196,6 +200,7 @@ fn claims(sentence: &str, names: &[&str]) -> Vec<Claim> {
             found.push(Claim::Promise);
             continue;
         }
+        let earlier = found.len();
         let is_anothers = |before: &str| {
             Words::of(before).contain(ANOTHER_DOER)
                 || names.iter().any(|name| Words::of(before).before(&Words::of(name)).is_some())
@@ -224,6 +229,7 @@ fn claims(sentence: &str, names: &[&str]) -> Vec<Claim> {
                 || (at == 0 && rest.start_with(OPENING));
             found.extend(is_own.then_some(claim));
         }
+        found.extend((found.len() == earlier && words.contain(PLANNED)).then_some(Claim::Planned));
     }
     found
 }
@@ -248,6 +254,12 @@ async fn was_so_before(session: &mut Session, claim: Claim, sentence: &str) -> R
     let has_time = when::find_due(sentence, session.moment()).is_ok();
     let verbs: &[Verb] = match claim {
         Claim::Promise => return is_to_come(session, Some(&about), sentence).await,
+        // An answer may come from memory. It misleads where the person has just named a plan.
+        Claim::Planned => {
+            let said = &session.source.words;
+            let names_a_plan = when::mentions_time(said) && !said.contains('?');
+            return Ok(!names_a_plan || is_to_come(session, Some(&about), "").await?);
+        }
         Claim::Done | Claim::Sent => return Ok(false),
         Claim::Changed if has_time && is_to_come(session, Some(&about), sentence).await? => {
             return Ok(true);
@@ -345,6 +357,9 @@ mod tests {
             ("Готово! Молоко добавлено в список.", &[Done, Added]),
             ("Я записала и передала Диме.", &[Added, Sent]),
             ("Встреча отменена.", &[Removed]),
+            ("All sorted, haircut is in the diary for 12 January at 3pm.", &[Planned]),
+            ("The optician is booked for 14 January at 3pm.", &[Planned]),
+            ("Стоматолог теперь в календаре на 14 января, 10:00.", &[Planned]),
         ] {
             assert_eq!(found(text), expected, "{text}");
         }

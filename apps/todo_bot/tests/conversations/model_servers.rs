@@ -115,6 +115,8 @@ async fn a_message_that_the_model_cannot_read_holds_back_the_others_for_a_week_a
     let before = world.model.requests(Kind::Structured).len();
     ann.ask("I have a dog").await;
     world.advance(GATHERED).await;
-    let asked = json!(world.model.requests(Kind::Structured)[before]);
-    asked.to_string().has("I have a dog").lacks("forbidden");
+    let mut asked = world.model.requests(Kind::Structured).split_off(before);
+    // The night reads the same messages for preferences.
+    asked.retain(|request| json!(request).to_string().contains("<known_facts>"));
+    json!(asked).to_string().has("I have a dog").lacks("forbidden");
 }

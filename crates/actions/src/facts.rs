@@ -119,12 +119,14 @@ pub(crate) async fn note_routines(session: &mut Session, sentences: Vec<Clean>) 
     learn_unasked(session, &claims).await
 }
 
-/// Its outcome has only the facts that are to be announced: `memory_notices` hides what the family can't see.
+/// Its outcome has only the facts that are to be announced: `memory_notices` hides what the family can't see,
+/// unless it replaced something.
 pub(crate) async fn learn_unasked(session: &mut Session, claims: &[Claim]) -> Result<Outcome> {
     let (mut facts, mut rivals) = (Vec::new(), Vec::new());
     for claim in claims {
         if let Learned::New { fact, replaced, rival } = learn(session, claim).await?
             && (session.prefs.memory_notices
+                || !replaced.is_empty()
                 || session.audience.is_group()
                 || fact.whose(&session.audience) != Whose::Own)
         {
@@ -211,8 +213,7 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
     Ok(done(change(fact, old)))
 }
 
-/// To replace what others see, the new fact has to go where that one is. Undo takes the new fact
-/// back whole, as it does when a fact replaces another unasked.
+/// To replace what others see, the new fact has to go where that one is.
 async fn replace(session: &mut Session, mut fact: Fact, earlier: FactId) -> Result<Outcome> {
     let earlier = get(session, earlier).await?.filter(|one| one.valid_until.is_none());
     let Some(earlier) = earlier.filter(|_| fact.valid_until.is_none()) else {
@@ -220,22 +221,47 @@ async fn replace(session: &mut Session, mut fact: Fact, earlier: FactId) -> Resu
     };
     let (tx, audience, settings) =
         (&mut session.tx, &session.chat.audience, &session.services.settings);
-    let whose = earlier.whose(audience);
+    let (whose, mut from) = (earlier.whose(audience), None);
     if ![Whose::Own, fact.whose(audience)].contains(&whose) && fact.whose(audience) != Whose::Family
     {
+        let before = facts::current(tx, audience).await?;
         let Some(moved) = facts::move_to(tx, audience, settings, fact.id, whose).await? else {
             return Ok(Shown::Fact(fact, Some(Refusal::OnlyItsAuthor)).into());
         };
+        // One that it was merged into was there already, and stays on an undo.
+        let is_merged = before.iter().any(|known| known.id == moved.id);
+        from = (!is_merged).then(|| (fact.whose(audience), fact.id));
         fact = moved;
     }
     let replaced = Vec::from_iter(facts::replace(tx, audience, earlier.id, &fact).await?);
     session.log(Verb::Changed, Object::Fact, fact.id.0, &fact.words).await?;
-    session.on_undo(Reversal::AddedFact(fact.id));
-    Ok(done(MemoryChange::Saved {
-        facts: vec![(fact, replaced)],
-        rivals: Vec::new(),
-        was_asked: false,
-    }))
+    session.on_undo(Reversal::ReplacedFact(fact.id, earlier.id, from));
+    Ok(done(MemoryChange::Replaced(fact, replaced)))
+}
+
+/// Takes [`replace`] back: both facts stand, and the new one goes back to where it came `from`.
+pub(crate) async fn reopen(
+    session: &mut Session,
+    mut id: FactId,
+    earlier: FactId,
+    from: Option<(Whose, FactId)>,
+) -> Result<Outcome> {
+    let holds = get(session, id).await?.is_some_and(|fact| fact.valid_until.is_none());
+    let (tx, audience, settings) =
+        (&mut session.tx, &session.chat.audience, &session.services.settings);
+    let reopened = if holds { facts::reopen(tx, audience, earlier, id).await? } else { None };
+    let Some(reopened) = reopened else { return Ok(Refusal::ChangedSince.into()) };
+    if let Some((whose, earlier_id)) = from
+        && let Some(moved) = facts::move_to(tx, audience, settings, id, whose).await?
+    {
+        id = moved.id;
+        // Where nobody else is left to see it, the move closes it anew.
+        facts::reopen(tx, audience, earlier, id).await?;
+        reversal::follow_fact(session, earlier_id, id).await?;
+    }
+    session.log(Verb::Changed, Object::Fact, earlier.0, &reopened.words).await?;
+    session.on_undo(Reversal::ReopenedFact(id, earlier));
+    Ok(done(MemoryChange::Reopened(reopened)))
 }
 
 /// Gives a new value to the one fact that has the `subject`'s words and one value with a digit in it.

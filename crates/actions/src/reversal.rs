@@ -101,6 +101,10 @@ pub(crate) enum Reversal {
     PinnedFact(FactId, bool),
     /// With its words, and the id that it had in its earlier place.
     RelocatedFact(FactId, Whose, Clean, FactId),
+    /// The new fact and the one that it closed; if it had to move for that, its earlier place and id.
+    ReplacedFact(FactId, FactId, Option<(Whose, FactId)>),
+    /// That was taken back, so a redo does it again.
+    ReopenedFact(FactId, FactId),
     DeletedNote(NoteKind, Clean),
     AddedPreference(PreferenceId),
     ChangedPreference(Entry),
@@ -248,8 +252,12 @@ pub(crate) async fn follow_fact(session: &mut Session, old: FactId, new: FactId)
     .await?;
     for (change, mut steps) in all {
         for step in steps.iter_mut() {
-            if let AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) | RelocatedFact(id, ..) =
-                step
+            if let AddedFact(id)
+            | CorrectedFact(id, _)
+            | PinnedFact(id, _)
+            | RelocatedFact(id, ..)
+            | ReplacedFact(id, ..)
+            | ReopenedFact(id, _) = step
                 && *id == old
             {
                 *id = new;

@@ -147,6 +147,8 @@ async fn reverse(session: &mut Session, step: Reversal) -> Result<Outcome> {
         RelocatedFact(id, whose, words, earlier_id) => {
             facts::move_back(session, id, whose, &words, earlier_id).await
         }
+        ReplacedFact(id, earlier, from) => facts::reopen(session, id, earlier, from).await,
+        ReopenedFact(id, earlier) => facts::act(session, id, FactAction::Replace(earlier)).await,
         DeletedNote(kind, text) => facts::add_note(session, kind, &text).await,
         AddedPreference(id) => preferences::remove(session, id).await,
         ChangedPreference(old) => preferences::save(session, &old).await,
@@ -173,6 +175,9 @@ async fn is_out_of_reach(session: &mut Session, steps: &[Reversal]) -> Result<bo
             ChangedEvent(both) => events::get(session, both[0].id).await?.is_some(),
             DeletedEvent(event) => event.is_readable_by(&session.audience),
             AddedFact(id) | CorrectedFact(id, _) | PinnedFact(id, _) | RelocatedFact(id, ..) => {
+                facts::get(session, *id).await?.is_some()
+            }
+            ReplacedFact(_, id, _) | ReopenedFact(_, id) => {
                 facts::get(session, *id).await?.is_some()
             }
             // These are the group's own, whoever is in it.

@@ -78,6 +78,15 @@ impl Caller {
         Ok(Some(Visit { session: self.open(tx, person).await?, _connection }))
     }
 
+    /// A visit that takes no lock, and so must write nothing.
+    pub(crate) async fn look(&self, user: &Id) -> Result<Option<Visit>> {
+        let (mut tx, _connection) = self.api.begin().await?;
+        let Some(person) = self.find(&mut tx, user).await? else { return Ok(None) };
+        let person = Audience::of(&mut tx, person).await?;
+        tx.commit().await?;
+        Ok(Some(Visit { session: Session::unlocked(self.services(), person).await?, _connection }))
+    }
+
     pub(crate) async fn visit_or_create(&self, user: &Id) -> Result<Visit> {
         let (mut tx, _connection) = self.api.begin().await?;
         let person = match self.find(&mut tx, user).await? {

@@ -88,6 +88,11 @@ mod tests {
             ("diet", "vegetarian", "I don't eat fish", false),
             ("diet", "vegetarian", "Tom eats fish", false),
             ("diet", "vegetarian", "the cat eats fish", false),
+            ("diet", "vegetarian", "my boss eats meat now", false),
+            ("diet", "vegetarian", "my dog eats chicken now", false),
+            ("diet", "vegetarian", "she eats meat now", false),
+            ("diet", "vegetarian", "I might eat fish again", false),
+            ("shoe size", "6", "his shoe size is 10", false),
             ("coffee", "no sugar", "I love coffee", false),
         ];
         let wrong = cases

@@ -12,7 +12,8 @@ use self::thesaurus::{Role, Sense};
 use crate::{
     facts::household::{Dependant, Kin},
     lexicon::{
-        BEFORE_A_VERB, EMPTY_WORDS, HAVING, LIGHT_WORDS, OTHER_KIN, OWN_WORDS, SINGULAR, UNITS,
+        BEFORE_A_VERB, EMPTY_WORDS, HAVING, LETTERED, LIGHT_WORDS, OTHER_KIN, OWN_WORDS, SINGULAR,
+        UNITS,
     },
 };
 
@@ -281,6 +282,11 @@ fn tokens(text: &str) -> Vec<Token> {
     let (mut tokens, mut follows_dash) = (Vec::<Token>::new(), false);
     for chunk in text.split_whitespace().take(MAX_WORDS) {
         let inside = chunk.trim_matches(is_edge);
+        if is_lettering(inside) && tokens.last().is_some_and(|word| LETTERED.is(&word.text)) {
+            tokens.push(Token::lettering(inside));
+            follows_dash = chunk.ends_with(':');
+            continue;
+        }
         let is_letter = !tokens.is_empty()
             && inside != "I"
             && matches!(inside.trim_end_matches(['+', '-', '−']).as_bytes(), [b'A'..=b'Z']);
@@ -300,6 +306,12 @@ fn tokens(text: &str) -> Vec<Token> {
     tokens
 }
 
+/// "D", "B12".
+fn is_lettering(word: &str) -> bool {
+    let mut signs = word.chars();
+    signs.next().is_some_and(char::is_alphabetic) && signs.all(|c| c.is_ascii_digit())
+}
+
 /// "5ml" as "5" and "ml".
 fn with_unit_apart(figure: &str) -> Vec<&str> {
     let number = figure.trim_end_matches(char::is_alphabetic);
@@ -311,6 +323,12 @@ fn with_unit_apart(figure: &str) -> Vec<&str> {
 }
 
 impl Token {
+    /// The "A" of "vitamin A" is neither a value nor an article.
+    fn lettering(typed: &str) -> Self {
+        let text = typed.to_lowercase();
+        Self { stems: vec![text.clone()], is_empty: false, ..Self::new(&text, false, false) }
+    }
+
     fn new(typed: &str, is_figure: bool, follows_dash: bool) -> Self {
         let owner = typed.strip_suffix("'s").or(typed.strip_suffix("’s"));
         let text = match is_figure {

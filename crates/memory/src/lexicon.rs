@@ -148,6 +148,15 @@ words::lexicon! {
     ANY_NUMBER,
 
     // A new value
+    /// Beside `HEDGES`, these show that a statement is not sure.
+    UNSURE,
+    /// The letter after one of these is a part of its name.
+    LETTERED,
+    /// May stand between a person and their habit.
+    STARTING,
+    /// The verbs of a habit whose form shows that the speaker is meant.
+    OWN_HABITS,
+    HE, SHE, THEY,
     CHANGED, ADDING_ONE, JOINING, BEFORE_OLD_VALUE, KEPT, HELD_BY, MOVED, REGIONS,
     /// Left out of what a statement is about.
     NO_SUBJECT,

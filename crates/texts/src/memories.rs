@@ -15,6 +15,7 @@ texts! {
     saved_for_group(what) => "Saved to this group's memory: {what}", "Сохранено в память группы: {what}";
     noted() => "Noted.", "Учту.";
     no_longer(what) => "No longer true: {what}", "Больше не так: {what}";
+    true_again(what) => "Both stand. True again: {what}", "Оставляю оба. Снова в силе: {what}";
     nothing_earlier() => "I have nothing from before that.", "Более раннего у меня нет.";
     does_it_replace(what) => "Does it take the place of this?\n{what}", "Это вместо прежнего?\n{what}";
     replace_it() => "Replace it", "Заменить";

@@ -173,6 +173,10 @@ pub enum MemoryChange {
         was_asked: bool,
     },
     Known(Fact),
+    /// At the person's word, a stored fact has taken the place of these.
+    Replaced(Fact, Vec<Fact>),
+    /// It holds again, beside the one that had replaced it.
+    Reopened(Fact),
     MessagesKept,
     Corrected {
         fact: Fact,

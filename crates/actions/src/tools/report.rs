@@ -43,15 +43,34 @@ pub(super) async fn with_ids(session: &mut Session, outcome: &Outcome) -> Result
         Change::Memory(change) => fact_of(change).map(|fact| Id::Fact(fact.id)),
         _ => None,
     };
-    Ok(lines
-        .map(|(change, line)| id(change).map_or(line.clone(), |id| format!("{id} {line}")))
-        .collect())
+    let mut all = Vec::new();
+    for (change, line) in lines {
+        all.push(id(change).map_or(line.clone(), |id| format!("{id} {line}")));
+        all.extend(earlier_facts(change));
+    }
+    Ok(all)
+}
+
+/// Those that a new fact has replaced, and those that it may be meant to.
+fn earlier_facts(change: &Change) -> Vec<String> {
+    let Change::Memory(MemoryChange::Saved { facts, rivals, .. }) = change else {
+        return Vec::new();
+    };
+    let named = |fact: &Fact| format!("{} {}", Id::Fact(fact.id), flat(fact.words.to_string()));
+    let replaced = facts.iter().flat_map(|(_, replaced)| replaced);
+    let rivals = rivals.iter().map(|(_, rival)| rival).filter(|rival| !rival.is_dose());
+    replaced
+        .map(|old| format!("It replaced: {}", named(old)))
+        .chain(rivals.map(|rival| format!("Still stands, and may disagree: {}", named(rival))))
+        .collect()
 }
 
 fn fact_of(change: &MemoryChange) -> Option<&Fact> {
     match change {
         MemoryChange::Saved { facts, .. } => facts.first().map(|(fact, _)| fact),
         MemoryChange::Known(fact)
+        | MemoryChange::Replaced(fact, _)
+        | MemoryChange::Reopened(fact)
         | MemoryChange::Corrected { fact, .. }
         | MemoryChange::Pinned(fact)
         | MemoryChange::Relocated(fact) => Some(fact),

@@ -247,6 +247,9 @@ impl Work {
             Outcome::Done(_) if session.source.is_program => "Done:",
             Outcome::Done(_) => "Done. The person is being shown this; don't repeat it:",
             Outcome::Shown(_) | Outcome::Refused(_) => "Nothing was changed.",
+            _ if session.source.is_program => {
+                "Nothing was changed: this needs a choice that the person can make only in Telegram."
+            }
             _ => "Nothing is changed yet: the person is being asked.",
         };
         let outcome = perform::raise_questions(session, outcome).await?;

@@ -66,6 +66,30 @@ pub(super) struct FullFact {
     valid_until: Option<Time>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct StoredFact {
+    #[serde(flatten)]
+    fact: FullFact,
+    /// The facts that it closed, if any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    replaced: Vec<EarlierFact>,
+    /// Those that it may be meant to replace, if any. They still stand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<EarlierFact>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EarlierFact {
+    id: i64,
+    text: String,
+}
+
+impl EarlierFact {
+    fn of(fact: &Fact) -> Self {
+        Self { id: fact.id.0, text: fact.words.to_string() }
+    }
+}
+
 impl FullFact {
     pub(super) fn of(fact: &Fact, reader: &Audience) -> Self {
         Self {
@@ -92,7 +116,7 @@ fn no_such_fact() -> Error {
 }
 
 pub(super) async fn list(Call { caller, input, .. }: Call<Listing>) -> Result<Page> {
-    let Some(mut visit) = caller.visit(&input.user_id).await? else { return Ok(Page::default()) };
+    let Some(mut visit) = caller.look(&input.user_id).await? else { return Ok(Page::default()) };
     let (tx, person, _) = visit.parts();
     let filter = Filter { archive: input.archive.is_some_and(|flag| flag.0), ..Filter::default() };
     let skip = input.offset.map_or(0, |count| count.0);
@@ -106,20 +130,25 @@ pub(super) async fn list(Call { caller, input, .. }: Call<Listing>) -> Result<Pa
 }
 
 /// The fact stays personal: only the person's own message in the chat can share one.
-pub(super) async fn add(Call { caller, input, .. }: Call<Wording>) -> Result<FullFact> {
+pub(super) async fn add(Call { caller, input, .. }: Call<Wording>) -> Result<StoredFact> {
     let visit = caller.visit_or_create(&input.user_id).await?;
     store(visit, Action::Memory(MemoryAction::Remember(input.text.0))).await
 }
 
 pub(super) async fn correct(Call { caller, input, id }: Call<Wording>) -> Result<FullFact> {
     let (visit, id) = caller.visit(&input.user_id).await?.zip(id).ok_or_else(no_such_fact)?;
-    store(visit, Action::Fact(FactId(id), FactAction::Correct(input.text.0))).await
+    store(visit, Action::Fact(FactId(id), FactAction::Correct(input.text.0)))
+        .await
+        .map(|stored| stored.fact)
 }
 
-async fn store(mut visit: Visit, action: Action) -> Result<FullFact> {
+async fn store(mut visit: Visit, action: Action) -> Result<StoredFact> {
     let outcome = visit.perform(action).await?;
+    let (mut replaced, mut rivals) = (Vec::new(), Vec::new());
     let fact = match (outcome.change(), &outcome) {
-        (Some(Change::Memory(MemoryChange::Saved { facts, .. })), _) => {
+        (Some(Change::Memory(MemoryChange::Saved { facts, rivals: beside, .. })), _) => {
+            replaced.extend(facts.iter().flat_map(|(_, closed)| closed).map(EarlierFact::of));
+            rivals.extend(beside.iter().map(|(_, rival)| EarlierFact::of(rival)));
             facts.first().map(|(fact, _)| fact)
         }
         (
@@ -131,7 +160,7 @@ async fn store(mut visit: Visit, action: Action) -> Result<FullFact> {
     };
     let fact = FullFact::of(fact.ok_or_else(no_such_fact)?, visit.session.audience());
     visit.commit().await?;
-    Ok(fact)
+    Ok(StoredFact { fact, replaced, rivals })
 }
 
 pub(super) async fn forget(Call { caller, input, id }: Call<OfUser>) -> Result<Done> {

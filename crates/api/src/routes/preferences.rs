@@ -82,7 +82,7 @@ fn no_such_preference() -> Error {
 }
 
 pub(super) async fn list(Call { caller, input, .. }: Call<OfUser>) -> Result<All> {
-    let Some(mut visit) = caller.visit(&input.user_id).await? else { return Ok(All::default()) };
+    let Some(mut visit) = caller.look(&input.user_id).await? else { return Ok(All::default()) };
     let (tx, person, _) = visit.parts();
     let all = preferences::list(tx, person).await?;
     Ok(All { preferences: all.into_iter().map(Shown::from).collect() })

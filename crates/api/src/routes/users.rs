@@ -42,7 +42,7 @@ struct DialogStats {
 }
 
 pub(super) async fn stats(Call { caller, input, .. }: Call<OfUser>) -> Result<Stats> {
-    let Some(mut visit) = caller.visit(&input.user_id).await? else { return Ok(Stats::default()) };
+    let Some(mut visit) = caller.look(&input.user_id).await? else { return Ok(Stats::default()) };
     let (tx, person, _) = visit.parts();
     let of_facts = facts::stats(tx, person).await?;
     let name = |kind| json!(kind).as_str().unwrap_or_default().to_owned();

@@ -35,6 +35,7 @@ pub(super) async fn change(session: &mut Session, change: MemoryChange) -> Resul
             let told = facts.iter().filter(|_| was_asked);
             told.fold(saved.about(Topic::Talk), |reply, (fact, _)| reply.made(Topic::Fact(fact.id)))
         }
+        MemoryChange::Replaced(fact, replaced) => saves(session, &[(fact, replaced)]).await?,
         MemoryChange::Known(fact) => Reply::new(t.already_known(&fact.words)),
         MemoryChange::MessagesKept => return Ok(Reply::new(t.message_kept())),
         MemoryChange::Corrected { fact, old } => {
@@ -43,6 +44,7 @@ pub(super) async fn change(session: &mut Session, change: MemoryChange) -> Resul
         MemoryChange::Pinned(fact) | MemoryChange::Relocated(fact) => {
             return card(session, &fact).await;
         }
+        MemoryChange::Reopened(fact) => return Ok(Reply::new(t.true_again(&fact.words))),
         MemoryChange::Unlearned(fact) => return Ok(Reply::new(t.not_remembered(&fact.words))),
         MemoryChange::NoteAdded | MemoryChange::NoteDeleted => return Ok(Reply::new(t.noted())),
         MemoryChange::Forgotten { facts, messages, preferences, of_agenda } => {
@@ -55,11 +57,8 @@ pub(super) async fn change(session: &mut Session, change: MemoryChange) -> Resul
     Ok(noting_closed(session, saved))
 }
 
-/// A line for each fact and for each that it replaced, with buttons to undo it or move it.
-pub(crate) async fn announcement(
-    session: &mut Session,
-    saved: &[(Fact, Vec<Fact>)],
-) -> Result<Option<Reply>> {
+/// A line for each fact and for each that it replaced.
+async fn saves(session: &mut Session, saved: &[(Fact, Vec<Fact>)]) -> Result<Reply> {
     let mut readers = Vec::new();
     for (fact, _) in saved {
         readers.push(seen_by(session, fact.whose(session.audience())).await?);
@@ -76,11 +75,21 @@ pub(crate) async fn announcement(
         let replaced = replaced.iter().map(move |old| t.no_longer(one_line(&old.words, 200)));
         [line].into_iter().chain(seen_by).chain(replaced)
     });
+    Ok(Reply::lines(lines))
+}
+
+/// The same, with buttons to undo each fact or move it.
+pub(crate) async fn announcement(
+    session: &mut Session,
+    saved: &[(Fact, Vec<Fact>)],
+) -> Result<Option<Reply>> {
+    let lines = saves(session, saved).await?;
+    let (t, chat): (_, &Chat) = (session.texts(), session);
     let buttons = saved.iter().map(|(fact, _)| {
         let undo = if saved.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
         [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_buttons(chat, fact))
     });
-    Ok((!saved.is_empty()).then(|| Reply::lines(lines).rows(buttons)))
+    Ok((!saved.is_empty()).then(|| lines.rows(buttons)))
 }
 
 /// Asks what the new fact means for an earlier one.

@@ -106,7 +106,7 @@ enum UndoButton {
 }
 
 fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
-    use actions::{CalendarChange, ErrandChange, ListChange, PreferenceChange};
+    use actions::{CalendarChange, ErrandChange, ListChange, MemoryChange, PreferenceChange};
     let t = chat.texts();
     match &done.change {
         _ if done.is_undo => UndoButton::Last(t.redo()),
@@ -114,6 +114,7 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
         Change::Event(event, EventChange::Added(None)) if event.timing.is_all_day => {
             UndoButton::First(t.undo())
         }
+        Change::Memory(MemoryChange::Replaced(..)) => UndoButton::Last(t.undo()),
         Change::Calendar(CalendarChange::Subscribed(_)) => UndoButton::None,
         Change::Reminder(_, ReminderChange::Added)
         | Change::Item(_, ItemChange::Added | ItemChange::KeptPersonal { .. }) => {

@@ -31,7 +31,8 @@ pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
 pub use store::{
-    Learned, clear_routine, correct, learn, merge_duplicates, pin, replace, settle_routines, undo,
+    Learned, clear_routine, correct, learn, merge_duplicates, pin, reopen, replace,
+    settle_routines, undo,
 };
 use when::Zone;
 

@@ -182,6 +182,25 @@ pub async fn replace(
     .await
 }
 
+/// Takes [`replace`] back, and returns the `old` fact; `None` unless it is the `new` one that closed it.
+pub async fn reopen(
+    tx: &mut Tx,
+    audience: &Audience,
+    old: FactId,
+    new: FactId,
+) -> Result<Option<Fact>> {
+    sqlx::query_as(concat!(
+        "UPDATE facts SET valid_until = NULL, replaced_by = NULL
+         WHERE space_id = ANY ($1) AND id = $2 AND replaced_by = $3 RETURNING ",
+        fact_columns!()
+    ))
+    .bind(audience.readable())
+    .bind(old)
+    .bind(new)
+    .fetch_optional(&mut **tx)
+    .await
+}
+
 async fn value_stems(tx: &mut Tx, value: &Clean) -> Result<Vec<String>> {
     let mut stems: Vec<String> =
         sqlx::query_scalar("SELECT recall_words($1)").bind(value).fetch_one(&mut **tx).await?;

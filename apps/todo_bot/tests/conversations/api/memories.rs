@@ -120,3 +120,24 @@ async fn erasing_a_user_leaves_nothing_of_them_and_spares_the_rest() {
     assert_eq!((world.count("spaces").await, world.count("known_messages").await), (spaces, 0));
     assert_eq!(contents(&api.context("other", "a", "").await), ["the boiler leaks"]);
 }
+
+#[tokio::test]
+async fn a_program_is_told_what_a_fact_replaced_or_may_replace() {
+    let world = World::plain().await;
+    let api = Client::of(&world, &world.ann()).await;
+    let wording = |text| json!({"user_id": "me", "text": text});
+    for text in ["the rent is £900", "my dentist is Dr Jones", "swimming is on Monday"] {
+        api.ok("POST", "/facts", wording(text)).await;
+    }
+    let new = api.ok("POST", "/facts", wording("the rent is £950")).await;
+    assert_eq!(new["replaced"][0]["text"], "the rent is £900");
+    let new = api.ok("POST", "/facts", wording("my dentist is Dr Patel")).await;
+    assert_eq!(new["rivals"][0]["text"], "my dentist is Dr Jones");
+    for (text, words) in [
+        ("the rent is £990", ["It replaced", "£950"]),
+        ("swimming is on Friday", ["Still stands", "Monday"]),
+    ] {
+        let told = api.tool("remember", json!({"text": text})).await.unwrap();
+        assert!(words.iter().all(|word| told.contains(word)), "{told}");
+    }
+}

@@ -67,14 +67,17 @@ async fn what_may_be_an_addition_or_is_seen_by_others_is_asked_about() {
     let asked = ann.ask("/remember my dentist is Dr Patel").await.has("take the place");
     let replaced =
         ann.tap(&asked, "Replace it").await.has("No longer true: my dentist is Dr Jones");
-    ann.tap(&replaced, "Undo").await;
-    ann.ask("who is my dentist?").await.has("Jones").lacks("Patel");
+    ann.tap(&replaced, "Undo").await.has("True again: my dentist is Dr Jones");
+    ann.ask("/memory").await.has("Jones").has("Patel");
 
     ann.tap(&ann.ask("/remember the safe code is 1234").await, "Share").await;
     let asked = ann.ask("/remember the safe code is 7730").await;
     boris.ask("what is the safe code?").await.has("1234").lacks("7730");
     ann.choose(&asked, "for all who see it").await.has("No longer true");
     boris.ask("what is the safe code?").await.has("7730").lacks("1234");
+    ann.ask("/undo").await.has("True again: the safe code is 1234");
+    boris.ask("what is the safe code?").await.has("1234").lacks("7730");
+    ann.ask("/memory").await.has("1234").has("7730");
 }
 
 #[tokio::test]

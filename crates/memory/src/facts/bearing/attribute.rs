@@ -5,8 +5,7 @@ use crate::{
     gist::{Class, Gist, Likeness, Term, is_day},
     lexicon::{
         AT_PLACE, BEFORE_OLD_VALUE, CHANGED, COLOURS, DOING, HELD_BY, INSIDE, KEPT, LINKS,
-        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, OWN_WORDS, RECORDED, UNITS,
-        UNSAID_ATTRIBUTE, US,
+        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, RECORDED, UNITS, UNSAID_ATTRIBUTE,
     },
 };
 
@@ -20,23 +19,32 @@ enum Kind {
 }
 
 /// A clause as what it is about, and what it says of that.
-struct Reading<'a> {
+pub(super) struct Reading<'a> {
     subject: Vec<&'a Term>,
+    /// The words of `UNSAID_ATTRIBUTE`, which are no part of the subject.
+    attributes: Vec<&'a Term>,
     kind: Kind,
     /// Each run of figures, or else the words of the value.
     values: Vec<Vec<&'a Term>>,
+    /// The figures that stand before a unit of measure.
+    amounts: Vec<&'a Term>,
     units: Vec<&'a Term>,
     /// A thing has one of these at a time: a size, a dose, the place where it is kept.
     is_single: bool,
 }
 
-pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
-    let Some((one, other)) = Reading::of(new, is_change).zip(Reading::of(old, false)) else {
+pub(super) fn bearing(
+    one: &Reading,
+    other: &Reading,
+    is_change: bool,
+    is_whose_alike: bool,
+) -> Bearing {
+    if !one.may_share_attribute_with(other) {
         return Bearing::None;
-    };
+    }
     let is_single = one.is_single || other.is_single;
     let is_other_measure =
-        !one.units.is_empty() && !other.units.is_empty() && !one.shares_unit_with(&other);
+        !one.units.is_empty() && !other.units.is_empty() && !one.shares_unit_with(other);
     let is_alike = one.kind == other.kind
         || is_single
             && [one.kind, other.kind]
@@ -51,7 +59,7 @@ pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
         let is_all = one.values.len() == other.values.len()
             && are_same(&one.units, &other.units, Likeness::Same);
         return match (is_plainly_same, is_all, is_other_measure) {
-            (true, true, _) if is_single && is_whose_alike(new, old) => Bearing::Repeats,
+            (true, true, _) if is_single && is_whose_alike => Bearing::Repeats,
             (true, _, true) => Bearing::MayReplace,
             _ => Bearing::None,
         };
@@ -61,18 +69,14 @@ pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
         && changed == 1
         && (one.values.len() == other.values.len() || is_change && other.values.len() == 1)
         && !is_other_measure
-        && is_whose_alike(new, old);
+        && one.differs_only_in_value(other, is_change)
+        && other.differs_only_in_value(one, is_change)
+        && is_whose_alike;
     match () {
         () if is_sure => Bearing::Contradicts,
-        () if is_same || is_single && one.is_part_or_whole_of(&other) => Bearing::MayReplace,
+        () if is_same || is_single && one.is_part_or_whole_of(other) => Bearing::MayReplace,
         () => Bearing::None,
     }
-}
-
-/// "My PIN" may not be "our PIN".
-fn is_whose_alike(one: &Gist, other: &Gist) -> bool {
-    let differ = |mine: &Gist, ours: &Gist| mine.words.contain(OWN_WORDS) && ours.words.contain(US);
-    !differ(one, other) && !differ(other, one)
 }
 
 fn is_value(term: &Term) -> bool {
@@ -86,7 +90,7 @@ fn telling(terms: &[Term]) -> Vec<&Term> {
 }
 
 impl<'a> Reading<'a> {
-    fn of(gist: &'a Gist, is_change: bool) -> Option<Self> {
+    pub(super) fn of(gist: &'a Gist, is_change: bool) -> Option<Self> {
         if [NEGATION, MANY_VALUED].into_iter().any(|words| gist.words.contain(words))
             || !is_change && gist.words.contain(RECORDED)
         {
@@ -113,7 +117,8 @@ impl<'a> Reading<'a> {
         reading.is_single |= is_single && reading.kind != Kind::Place;
         // "Mia is tall" and "Mia is shy" are of no one attribute.
         let has_thing = reading.subject.iter().any(|term| !term.is_person());
-        reading.subject.retain(|term| !term.is(UNSAID_ATTRIBUTE));
+        (reading.attributes, reading.subject) =
+            reading.subject.iter().copied().partition(|term| term.is(UNSAID_ATTRIBUTE));
         let is_of_someone = !reading.subject.is_empty() || gist.is_of_speaker();
         (is_of_someone && (has_thing || reading.kind == Kind::Figure)).then_some(reading)
     }
@@ -143,7 +148,10 @@ impl<'a> Reading<'a> {
             before = run.last();
         }
         let is_single = units.iter().any(|unit| unit.is(MEASURES));
-        Self { subject, kind: Kind::Figure, values, units, is_single }
+        let measured =
+            terms[from..].windows(2).filter(|two| is_value(&two[0]) && two[1].is(MEASURES));
+        let (attributes, amounts) = (Vec::new(), measured.map(|two| &two[0]).collect());
+        Self { subject, attributes, kind: Kind::Figure, values, amounts, units, is_single }
     }
 
     fn with_words(terms: &'a [Term], from: usize) -> Option<Self> {
@@ -169,7 +177,38 @@ impl<'a> Reading<'a> {
         }
         let is_kept = kind == Kind::Place && is_linked && first.is(INSIDE);
         let subject = telling(subject);
-        Some(Self { subject, kind, values: vec![value], units: Vec::new(), is_single: is_kept })
+        Some(Self {
+            subject,
+            attributes: Vec::new(),
+            kind,
+            values: vec![value],
+            amounts: Vec::new(),
+            units: Vec::new(),
+            is_single: is_kept,
+        })
+    }
+
+    /// A size is no dose, and of a person with no thing named, "is 7" is neither.
+    fn may_share_attribute_with(&self, other: &Self) -> bool {
+        let has_thing = |one: &Self| one.subject.iter().any(|term| !term.is_person());
+        match (self.attributes.is_empty(), other.attributes.is_empty()) {
+            (false, false) => are_same(&self.attributes, &other.attributes, Likeness::Synonym),
+            _ if has_thing(self) || has_thing(other) => true,
+            (true, true) => self.units.is_empty() == other.units.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Whether all that the other lacks is the value itself, and not the day or hour for which it holds.
+    fn differs_only_in_value(&self, other: &Self, is_change: bool) -> bool {
+        if !self.units.iter().any(|unit| unit.is(MEASURES)) {
+            return self.values.len() == 1 || is_change;
+        }
+        let is_amount = |term: &Term| self.amounts.iter().any(|one| std::ptr::eq(*one, term));
+        let mut own = self.values.iter().filter(|value| !other.has_value(value));
+        // "At 8" is not "at 8 pm".
+        (other.units.is_empty() || are_same(&self.units, &other.units, Likeness::Same))
+            && own.all(|value| matches!(value[..], [only] if is_amount(only)))
     }
 
     fn has_value(&self, value: &[&Term]) -> bool {

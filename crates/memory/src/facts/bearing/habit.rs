@@ -10,7 +10,7 @@ use crate::{
     lexicon::{
         ALCOHOL, ANY_CHILD, AVERSIONS, CHANGED, CONSUMING, DAIRY, DEGREE, DISLIKING, EMPTY_WORDS,
         FISH, FORMERLY, LIKING, MEAT, NEGATION, NO_ALCOHOL, NO_DAIRY, NO_FISH, NO_MEAT, NO_SUBJECT,
-        VITAL, WITHOUT,
+        OWN_HABITS, STARTING, VITAL, WITHOUT,
     },
 };
 
@@ -18,7 +18,7 @@ use crate::{
 const DIETS: [(Phrases, Phrases); 4] =
     [(NO_MEAT, MEAT), (NO_FISH, FISH), (NO_DAIRY, DAIRY), (NO_ALCOHOL, ALCOHOL)];
 
-struct Habit<'a> {
+pub(super) struct Habit<'a> {
     gist: &'a Gist<'a>,
     people: Vec<&'a Term>,
     objects: Vec<&'a Term>,
@@ -26,8 +26,7 @@ struct Habit<'a> {
     is_for: bool,
 }
 
-pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
-    let Some((new, old)) = Habit::of(new).zip(Habit::of(old)) else { return Bearing::None };
+pub(super) fn bearing(new: &Habit, old: &Habit, is_change: bool) -> Bearing {
     if !are_same(&new.people, &old.people, Likeness::Same) || new.people.len() > 1 {
         return Bearing::None;
     }
@@ -40,7 +39,7 @@ pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
     match () {
         () if is_of_one_thing && is_as_firm && new.is_for == old.is_for => Bearing::Repeats,
         () if is_of_one_thing && is_as_firm => Bearing::Contradicts,
-        () if !(new.breaks(&old) || old.breaks(&new)) => Bearing::None,
+        () if !(new.breaks(old) || old.breaks(new)) => Bearing::None,
         // One may love bacon and do without it.
         () if is_change && is_as_firm => Bearing::Contradicts,
         () if is_as_firm => Bearing::MayReplace,
@@ -49,14 +48,11 @@ pub(super) fn bearing(new: &Gist, old: &Gist, is_change: bool) -> Bearing {
 }
 
 /// Whether a fact goes against a stance, whose verb may go unsaid.
-pub(super) fn defies(fact: &Gist, stance: &Gist) -> bool {
-    let Some((fact, stance)) = Habit::of(fact).zip(Habit::whatever_its_verb(stance)) else {
-        return false;
-    };
+pub(super) fn defies(fact: &Habit, stance: &Habit) -> bool {
     let is_of_it = !fact.objects.is_empty()
         && beyond(&fact.objects, &stance.objects, Likeness::Same).is_empty();
     let is_opposed = is_of_it && fact.is_for != stance.is_for
-        || !fact.is_taste && (fact.breaks(&stance) || stance.breaks(&fact));
+        || !fact.is_taste && (fact.breaks(stance) || stance.breaks(fact));
     fact.people.is_empty() && stance.people.is_empty() && is_opposed
 }
 
@@ -69,15 +65,30 @@ pub(crate) fn rival_words(text: &str) -> String {
     Vec::from_iter(all.map(|word| word.trim_end_matches('*'))).join(" ")
 }
 
+/// The words that make a clause one about a habit.
+fn verbs() -> impl Iterator<Item = Phrases> {
+    [LIKING, DISLIKING, CONSUMING].into_iter().chain(DIETS.map(|(diets, _)| diets))
+}
+
 impl<'a> Habit<'a> {
-    fn of(gist: &'a Gist) -> Option<Self> {
-        let mut marks =
-            [LIKING, DISLIKING, CONSUMING].into_iter().chain(DIETS.map(|(diets, _)| diets));
-        let is_habit = marks.any(|words| gist.words.contain(words)) && !gist.words.contain(VITAL);
-        Self::whatever_its_verb(gist).filter(|_| is_habit)
+    pub(super) fn of(gist: &'a Gist) -> Option<Self> {
+        let is_habit = verbs().any(|words| gist.words.contain(words)) && !gist.words.contain(VITAL);
+        is_habit.then(|| Self::whatever_its_verb(gist))?.filter(|habit| !habit.may_be_anothers())
     }
 
-    fn whatever_its_verb(gist: &'a Gist) -> Option<Self> {
+    /// Whether a word that nothing explains stands before the verb: "my boss eats meat", though not «мясо я ем».
+    fn may_be_anothers(&self) -> bool {
+        let terms = &self.gist.terms;
+        let has = |term: &Term, words: Phrases| term.text.split(' ').any(|word| words.is(word));
+        let verb = terms.iter().position(|term| verbs().any(|words| has(term, words)));
+        // "Can't stand" is two terms.
+        let verb = verb.or_else(|| terms.iter().position(|term| has(term, DEGREE))).unwrap_or(0);
+        let is_object = |term: &Term| self.objects.iter().any(|one| std::ptr::eq(*one, term));
+        !self.gist.words.contain(OWN_HABITS)
+            && terms[..verb].iter().any(|term| is_object(term) && !term.is(STARTING))
+    }
+
+    pub(super) fn whatever_its_verb(gist: &'a Gist) -> Option<Self> {
         let is_taste = gist.words.contain(LIKING) || gist.words.contain(DISLIKING);
         let marks = [
             LIKING, DISLIKING, AVERSIONS, DEGREE, CHANGED, NEGATION, FORMERLY, WITHOUT, NO_SUBJECT,

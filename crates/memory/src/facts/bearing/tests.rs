@@ -41,6 +41,11 @@ fn a_new_value_of_one_attribute_replaces_the_old() {
         мама принимает лозап 50 мг | мама пьёт лозап 100 мг
         паспорта лежат в синей папке | паспорта теперь в сейфе
         учительницу Маши зовут Ирина Петровна | учительницу Маши теперь зовут Анна Львовна
+        Dad takes 5mg warfarin on Monday | Dad takes 3mg warfarin on Monday
+        Mia takes 10 mg of vitamin D | Mia takes 20 mg of vitamin D
+        витамин D3 по 1 капле | витамин D3 по 2 капли
+        я люблю изюм | изюм ненавижу
+        I'm vegetarian | I started eating meat again
         I love coffee | I can't stand coffee
         я люблю изюм | ненавижу изюм
         I'm vegetarian | I eat fish again
@@ -61,6 +66,16 @@ fn what_may_be_an_addition_is_asked_about() {
         my blood type is A+ | my blood type is A-
         Mum takes ramipril 5mg with breakfast | Mum's ramipril is 10mg
         Mia's shoe size is 12, her coat is a 7 | Mia's shoe size is 13
+        Dad takes 5mg warfarin on Monday | Dad takes 5mg warfarin on Friday
+        Dad takes 5mg warfarin at 8:00 | Dad takes 5mg warfarin at 20:00
+        Dad takes 2 tablets of warfarin at 8 | Dad takes 1 tablet of warfarin at 2
+        папа принимает варфарин 5 мг в 8:00 | папа принимает варфарин 5 мг в 20:00
+        the fee is £5 on Monday | the fee is £5 on Friday
+        the rent is £900 | the rent might be £950
+        the rent is £900 | the rent is £950 if we stay
+        аренда 900 | аренда будет 950
+        his shoe size is 6 | his shoe size is 10
+        my shoe size is 6 | Jake is growing, shoe size is 10
         my PIN is 1111 | our PIN is 2222
         I'm vegetarian | I eat chicken
         у Маши размер ноги 32 | у Маши размер обуви 33
@@ -81,6 +96,28 @@ fn what_does_not_contradict_closes_nothing() {
         Mum takes 5mg of ramipril | Mum takes 20mg of atorvastatin
         Mum takes 5mg of ramipril in the morning | Mum takes 10mg of ramipril at night
         Mia is allergic to nuts | Mia is allergic to eggs
+        Mia takes 10 mg of vitamin D | Mia takes 10 mg of vitamin C
+        Mia takes 10 mg of vitamin D | Mia takes 20 mg of vitamin A
+        Mia takes vitamin D | Mia takes vitamin C now
+        витамин D3 по 1 капле | витамин B12 по 1 капле
+        витамин А по 1 капле | витамин С по 2 капли
+        I'm vegetarian | my boss eats meat now
+        I'm vegetarian | my dog eats chicken now
+        my boss is vegan | I eat meat now
+        я вегетарианка | начальник теперь ест мясо
+        my shoe size is 6 | his shoe size is 10
+        her shoe size is 6 | his shoe size is 10
+        I love coffee | she hates coffee
+        я люблю кофе | она ненавидит кофе
+        у меня размер обуви 38 | у него размер обуви 44
+        Mia's size is 12 | Mia's number is 07700 900123
+        Mia's size is 12 | Mia's dose is 5 ml
+        Mia's size is 12 | Mia is 7
+        Mia is 20 kg | Mia is 7
+        у Маши размер 32 | у Маши доза 5 мл
+        the rent is £900 | if the rent is £950, we move
+        the rent is £900 | the rent is £950?
+        аренда 900 | если аренда 950, переедем
         Mia likes pasta | Mia likes pizza
         Mia is tall | Mia is shy
         the boiler is a Vaillant | the boiler is in the loft
@@ -112,6 +149,12 @@ fn the_same_in_other_words_is_a_repeat() {
         не люблю изюм | терпеть не могу изюм
         Mia's shoe size is 12 | Mia wears size 12 shoes",
     );
+}
+
+#[test]
+fn a_document_replaces_nothing() {
+    let long = format!("{}the rent is £950", "the hall is wide, ".repeat(super::MAX_CLAUSES));
+    check(Bearing::None, &format!("the rent is £900 | {long}\n{long} | the rent is £900"));
 }
 
 #[test]

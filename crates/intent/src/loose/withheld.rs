@@ -16,7 +16,8 @@ pub(super) fn is_withheld(text: &str) -> bool {
 fn is_denied_or_put_off(text: &str) -> bool {
     let ends_with = |phrases: Phrases, head| phrases.is(head) || phrases.before(head).is_some();
     let cues = CUES.into_iter().chain([LOOSE_DISCARDING, LOOSE_HANDING]);
-    cues.flat_map(|cues| cues.splits(text))
+    // A later match may lie within the first, as "due" does in "needs to be due".
+    cues.filter_map(|cues| cues.splits(text).next())
         .filter(|(head, _)| !head.ends_with(MARKS))
         .map(|(head, _)| trim_end(LOOSE_BRIDGING, head))
         .any(|head| ends_with(LOOSE_WITHHOLDING, head) && !ends_with(LOOSE_WISHING, head))

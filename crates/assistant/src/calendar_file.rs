@@ -2,12 +2,9 @@
 
 use actions::{CalendarFile, Chat};
 use anyhow::Result;
-use messenger::{
-    Incoming, Media, MediaKind,
-    telegram::{self, MAX_DOWNLOAD_BYTES},
-};
+use messenger::{Incoming, Media, MediaKind};
 
-use crate::turn::{MAX_FAILURES, Turn};
+use crate::{download, turn::Turn};
 
 const EXTENSIONS: [&str; 3] = [".ics", ".ical", ".icalendar"];
 
@@ -29,23 +26,10 @@ pub(crate) async fn read(
     media: &Media,
 ) -> Result<Result<CalendarFile, String>> {
     let t = chat.texts();
-    let too_big = || t.calendar_file_too_big(MAX_DOWNLOAD_BYTES >> 20);
-    let Some(telegram) = turn.assistant.telegram() else {
-        return Ok(Err(t.calendar_file_out_of_reach()));
-    };
-    if media.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
-        return Ok(Err(too_big()));
-    }
-    let bytes = match telegram.download(media).await {
-        Ok((bytes, _)) => bytes,
-        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
-            return Ok(Err(too_big()));
-        }
-        Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error.into()),
-        Err(error) => {
-            tracing::warn!("a calendar file is given up: {error}");
-            return Ok(Err(t.calendar_file_out_of_reach()));
-        }
+    let bytes = match download::file(turn, t, media, |limit| t.calendar_file_too_big(limit)).await?
+    {
+        Ok(bytes) => bytes,
+        Err(refusal) => return Ok(Err(refusal)),
     };
     let (today, zone) = (chat.today(), chat.prefs().zone);
     let file = tokio::task::spawn_blocking(move || CalendarFile::read(&bytes, today, zone)).await?;

@@ -2,6 +2,7 @@
 
 mod calendar_file;
 mod conversation;
+mod download;
 #[cfg(test)]
 mod fuzz;
 mod groups;

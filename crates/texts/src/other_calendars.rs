@@ -92,7 +92,6 @@ texts! {
     calendar_file_too_big(megabytes) =>
         "That file is over {megabytes} MB. Export a shorter period.",
         "Файл больше {megabytes} МБ. Выгрузите период покороче.";
-    calendar_file_out_of_reach() => "I couldn't download that file. Please send it again.", "Не удалось скачать файл. Пришлите его ещё раз.";
 }
 
 /// The errors' own words are English.

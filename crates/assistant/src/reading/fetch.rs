@@ -4,15 +4,12 @@ use anyhow::Result;
 use documents::{
     Contents, Fault, Image, MAX_CHARS, MAX_IMAGE_BYTES, MAX_IMAGES, MAX_PAGES, MAX_PIXELS,
 };
-use messenger::{
-    Media, MediaKind,
-    telegram::{self, MAX_DOWNLOAD_BYTES},
-};
+use messenger::{Media, MediaKind};
 use sanitize::Clean;
 use texts::Texts;
 
 use super::File;
-use crate::turn::{MAX_FAILURES, Turn};
+use crate::{download, turn::Turn};
 
 /// As many as an album holds.
 pub(super) const MAX_FILES: usize = 10;
@@ -77,22 +74,9 @@ impl Material {
 
 /// The inner error is for the person.
 async fn one(turn: &Turn<'_>, t: Texts, media: &Media) -> Result<Result<Contents, String>> {
-    let too_big = || t.file_too_big(MAX_DOWNLOAD_BYTES >> 20);
-    let Some(telegram) = turn.assistant.telegram() else { return Ok(Err(t.file_out_of_reach())) };
-    if media.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
-        return Ok(Err(too_big()));
-    }
-    let bytes = match telegram.download(media).await {
-        Ok((bytes, _)) => bytes,
-        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
-            return Ok(Err(too_big()));
-        }
-        Err(telegram::Error::FilesOutOfReach) => return Ok(Err(t.files_out_of_reach())),
-        Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error.into()),
-        Err(error) => {
-            tracing::warn!("a file is given up: {error}");
-            return Ok(Err(t.file_out_of_reach()));
-        }
+    let bytes = match download::file(turn, t, media, |limit| t.file_too_big(limit)).await? {
+        Ok(bytes) => bytes,
+        Err(refusal) => return Ok(Err(refusal)),
     };
     let contents =
         documents::read(bytes, media.file_name.as_deref(), &turn.assistant.program).await;

@@ -9,5 +9,5 @@ mod schedule;
 pub use backups::DailyBackup;
 pub use hooks::HOOKS;
 pub use logging::load_settings;
-pub use process::{Process, choose_tls, exit_code, with_server};
+pub use process::{Process, exit_code, with_server};
 pub use schedule::{Start, serve};

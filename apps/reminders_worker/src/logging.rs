@@ -8,8 +8,7 @@ use serde_json::{Map, Value};
 use tracing_subscriber::EnvFilter;
 
 /// Whatever `RUST_LOG` says: these log people's text, or addresses with the bot's token in them.
-const MUTED: &str =
-    "async_openai=off,sqlx=warn,reqwest=warn,rmcp=error,hyper_util=warn,rustyline=warn";
+const MUTED: &str = "sqlx=warn,reqwest=warn,rmcp=error,hyper_util=warn,rustyline=warn";
 
 /// Reads the settings, starts the log that they ask for, and logs what is odd about them.
 /// `RUST_LOG` overrides `level`.

@@ -55,7 +55,6 @@ pub async fn with_server<T>(
     database: &config::Database,
     work: impl AsyncFnOnce(&Server, CancellationToken) -> Result<T>,
 ) -> Result<T> {
-    choose_tls();
     let stop = stop_on_signals()?;
     let server = Server::open(database.url.as_ref(), &database.data_dir).await?;
     let outcome = tokio::select! {
@@ -64,12 +63,6 @@ pub async fn with_server<T>(
     };
     server.close().await;
     outcome
-}
-
-/// Two TLS providers are linked in, so one must be chosen before any client is made.
-pub fn choose_tls() {
-    // An error means that it already was.
-    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
 }
 
 fn stop_on_signals() -> Result<CancellationToken> {

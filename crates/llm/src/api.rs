@@ -2,10 +2,10 @@
 
 use std::{sync::OnceLock, time::Duration};
 
-use async_openai::{Client, config::Config, error::OpenAIError, middleware::HttpRequestFactory};
 use reqwest::{
-    Response, Url,
-    header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER},
+    Client, RequestBuilder, Url,
+    header::{AUTHORIZATION, HeaderValue, RETRY_AFTER},
+    multipart::Form,
 };
 use sanitize::Clean;
 use secrecy::{ExposeSecret, SecretString};
@@ -59,41 +59,80 @@ impl Budget {
     }
 }
 
-pub(crate) struct Api {
-    target: Target,
-    /// Built on first use, since loading the root certificates takes time and memory.
-    connection: OnceLock<Connection>,
+enum Failure {
+    Refused(Refusal),
+    Network(reqwest::Error),
+    NotJson,
 }
 
-#[derive(Clone)]
-pub(crate) struct Connection {
-    pub(crate) client: Client<Target>,
-    http: reqwest::Client,
+pub(crate) struct Api {
+    base_url: String,
+    url: Url,
+    key: SecretString,
+    bearer: Option<HeaderValue>,
+    proxy: Option<net::Proxy>,
+    /// Built on first use, since loading the root certificates takes time and memory.
+    http: OnceLock<Client>,
 }
 
 impl Api {
     pub(crate) fn new(endpoint: &config::Endpoint) -> Result<Self, Error> {
-        Ok(Self { target: Target::new(endpoint)?, connection: OnceLock::new() })
+        let url = Url::parse(&endpoint.base_url)
+            .map_err(|_| Error::Rejected(Clean::new("the base URL is not a URL")))?;
+        Ok(Self {
+            base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
+            url,
+            key: endpoint.key.clone().unwrap_or_default(),
+            bearer: endpoint.key.as_ref().map(bearer).transpose()?,
+            proxy: endpoint.proxy.clone(),
+            http: OnceLock::new(),
+        })
+    }
+
+    /// The server's list of its models.
+    pub(crate) async fn models(&self, budget: &mut Budget) -> Result<Value, Error> {
+        self.send("", budget, |http| http.get(self.address("/models"))).await
+    }
+
+    pub(crate) async fn post(
+        &self,
+        path: &str,
+        model: &str,
+        body: &Value,
+        budget: &mut Budget,
+    ) -> Result<Value, Error> {
+        self.send(model, budget, |http| http.post(self.address(path)).json(body)).await
+    }
+
+    /// `form` is called for each try.
+    pub(crate) async fn post_form(
+        &self,
+        path: &str,
+        model: &str,
+        form: impl Fn() -> Form,
+        budget: &mut Budget,
+    ) -> Result<Value, Error> {
+        self.send(model, budget, |http| http.post(self.address(path)).multipart(form())).await
+    }
+
+    fn address(&self, path: &str) -> String {
+        format!("{}{path}", self.base_url)
     }
 
     /// Makes a request, again after each passing failure for as long as the budget allows.
-    pub(crate) async fn send<F: Future<Output = Result<Value, OpenAIError>>>(
+    async fn send(
         &self,
         model: &str,
         budget: &mut Budget,
-        request: impl Fn(Connection) -> F,
+        request: impl Fn(&Client) -> RequestBuilder,
     ) -> Result<Value, Error> {
-        let connection = self.connect()?;
+        let http = self.http()?;
         loop {
-            let attempt = timeout_at(budget.ends, request(connection.clone()));
-            let failure = match attempt.await.map_err(|_| Error::Timeout)? {
-                Ok(body) => match Refusal::inside(&body) {
-                    Some(refusal) => OpenAIError::Boxed(Box::new(refusal)),
-                    None => return Ok(body),
-                },
-                Err(failure) => failure,
+            let attempt = timeout_at(budget.ends, self.send_once(request(http)));
+            let (error, hint) = match attempt.await.map_err(|_| Error::Timeout)? {
+                Ok(body) => return Ok(body),
+                Err(failure) => self.explain(failure, model),
             };
-            let (error, hint) = self.explain(failure, model);
             let passing = matches!(error, Error::Unavailable(_));
             let Some(wait) = passing.then(|| budget.take_retry(hint)).flatten() else {
                 return Err(error);
@@ -103,122 +142,66 @@ impl Api {
         }
     }
 
-    fn explain(&self, failure: OpenAIError, model: &str) -> (Error, Hint) {
-        if let OpenAIError::Boxed(boxed) = &failure
-            && let Some(refusal) = boxed.downcast_ref::<Refusal>()
-        {
-            if refusal.status == net::PROXY_LOGIN_REQUIRED {
-                let cause = net::login_refused(self.target.proxy.as_ref());
-                return (Error::Unavailable(cause), Hint::Nothing);
-            }
-            let hint = match (refusal.retry_after, refusal.status) {
-                (Some(asked), _) => Hint::After(asked),
-                (None, 429 | 503 | 529) => Hint::Busy,
-                (None, _) => Hint::Nothing,
-            };
-            return (refusal.classify(model, self.target.key.expose_secret()), hint);
+    async fn send_once(&self, mut request: RequestBuilder) -> Result<Value, Failure> {
+        if let Some(bearer) = &self.bearer {
+            request = request.header(AUTHORIZATION, bearer);
         }
+        let response = request.send().await.map_err(Failure::Network)?;
+        let status = response.status();
+        if !status.is_success() {
+            let asked = response.headers().get(RETRY_AFTER);
+            let seconds = asked.and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+            return Err(Failure::Refused(Refusal {
+                status: status.as_u16(),
+                retry_after: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+                body: response.json().await.unwrap_or_default(),
+            }));
+        }
+        let body = response.bytes().await.map_err(Failure::Network)?;
+        let body = serde_json::from_slice(&body).map_err(|_| Failure::NotJson)?;
+        Refusal::inside(&body).map_or(Ok(body), |refusal| Err(Failure::Refused(refusal)))
+    }
+
+    fn explain(&self, failure: Failure, model: &str) -> (Error, Hint) {
         let cause = match failure {
-            OpenAIError::Reqwest(error) => self.cause(error),
-            // The other errors quote the body.
-            _ => Clean::new("its answer is not JSON"),
+            Failure::Refused(Refusal { status: net::PROXY_LOGIN_REQUIRED, .. }) => {
+                net::login_refused(self.proxy.as_ref())
+            }
+            Failure::Refused(refusal) => {
+                let hint = match (refusal.retry_after, refusal.status) {
+                    (Some(asked), _) => Hint::After(asked),
+                    (None, 429 | 503 | 529) => Hint::Busy,
+                    (None, _) => Hint::Nothing,
+                };
+                return (refusal.classify(model, self.key.expose_secret()), hint);
+            }
+            Failure::Network(error) => self.cause(error),
+            Failure::NotJson => Clean::new("its answer is not JSON"),
         };
         (Error::Unavailable(cause), Hint::Nothing)
     }
 
     /// The URL is left out because it may hold credentials.
     fn cause(&self, error: reqwest::Error) -> Clean {
-        net::cause(&error.without_url(), self.target.proxy.as_ref())
+        net::cause(&error.without_url(), self.proxy.as_ref())
     }
 
-    fn connect(&self) -> Result<&Connection, Error> {
-        if let Some(connection) = self.connection.get() {
-            return Ok(connection);
+    fn http(&self) -> Result<&Client, Error> {
+        if let Some(http) = self.http.get() {
+            return Ok(http);
         }
-        let http = net::client(&self.target.url, self.target.proxy.as_ref())
+        let http = net::client(&self.url, self.proxy.as_ref())
             .and_then(reqwest::ClientBuilder::build)
             .map_err(|error| Error::Unavailable(self.cause(error)))?;
-        let transport = http.clone();
-        let once = tower::service_fn(move |request: HttpRequestFactory| {
-            let http = transport.clone();
-            async move { successful(http.execute(request.build().await?).await?).await }
-        });
-        let client = Client::build(http.clone(), self.target.clone()).with_http_service(once);
-        Ok(self.connection.get_or_init(|| Connection { client, http }))
+        Ok(self.http.get_or_init(|| http))
     }
 }
 
-impl Connection {
-    pub(crate) async fn get(self, path: &str) -> Result<Value, OpenAIError> {
-        let target = self.client.config();
-        let response = self.http.get(target.url(path)).headers(target.headers()).send().await?;
-        Ok(successful(response).await?.json().await?)
-    }
-}
-
-/// Takes a failure before async-openai does, which would lose its status and log its body.
-async fn successful(response: Response) -> Result<Response, OpenAIError> {
-    if response.status().is_success() {
-        return Ok(response);
-    }
-    let status = response.status().as_u16();
-    let seconds = response.headers().get(RETRY_AFTER).and_then(|v| v.to_str().ok()?.parse().ok());
-    let retry_after = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let body = response.json().await.unwrap_or_default();
-    Err(OpenAIError::Boxed(Box::new(Refusal { status, retry_after, body })))
-}
-
-/// Where requests go. Unlike async-openai's own configuration, it takes nothing from the environment.
-#[derive(Clone)]
-pub(crate) struct Target {
-    base_url: String,
-    key: SecretString,
-    headers: HeaderMap,
-    url: Url,
-    proxy: Option<net::Proxy>,
-}
-
-impl Target {
-    fn new(endpoint: &config::Endpoint) -> Result<Self, Error> {
-        let url = Url::parse(&endpoint.base_url)
-            .map_err(|_| Error::Rejected(Clean::new("the base URL is not a URL")))?;
-        let mut headers = HeaderMap::new();
-        if let Some(key) = &endpoint.key {
-            let mut bearer = HeaderValue::try_from(format!("Bearer {}", key.expose_secret()))
-                .map_err(|_| Error::Unauthorized)?;
-            bearer.set_sensitive(true);
-            headers.insert(AUTHORIZATION, bearer);
-        }
-        Ok(Self {
-            base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
-            key: endpoint.key.clone().unwrap_or_default(),
-            headers,
-            url,
-            proxy: endpoint.proxy.clone(),
-        })
-    }
-}
-
-impl Config for Target {
-    fn headers(&self) -> HeaderMap {
-        self.headers.clone()
-    }
-
-    fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.base_url)
-    }
-
-    fn query(&self) -> Vec<(&str, &str)> {
-        Vec::new()
-    }
-
-    fn api_base(&self) -> &str {
-        &self.base_url
-    }
-
-    fn api_key(&self) -> &SecretString {
-        &self.key
-    }
+fn bearer(key: &SecretString) -> Result<HeaderValue, Error> {
+    let mut bearer = HeaderValue::try_from(format!("Bearer {}", key.expose_secret()))
+        .map_err(|_| Error::Unauthorized)?;
+    bearer.set_sensitive(true);
+    Ok(bearer)
 }
 
 #[cfg(test)]
@@ -232,7 +215,7 @@ mod tests {
         let api = Api::new(&endpoint).unwrap();
         for (status, last_wait) in [(429, 7..11), (503, 7..11), (502, 0..1)] {
             let refusal = Refusal { status, retry_after: None, body: Value::Null };
-            let (_, hint) = api.explain(OpenAIError::Boxed(Box::new(refusal)), "");
+            let (_, hint) = api.explain(Failure::Refused(refusal), "");
             let mut budget = Budget::new(Duration::from_secs(60));
             let mut wait = || budget.take_retry(hint).map(|wait| wait.as_secs());
             assert_eq!(wait(), Some(0));

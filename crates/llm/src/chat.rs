@@ -166,7 +166,7 @@ impl Llm {
     pub async fn check(&self) -> Result<Vec<String>, Error> {
         let Inner { settings, api, .. } = &*self.shared;
         let mut budget = Budget::new(settings.deadline);
-        let list = api.send("", &mut budget, |connection| connection.get("/models")).await?;
+        let list = api.models(&mut budget).await?;
         Ok(listing::warnings(settings, &list))
     }
 
@@ -263,10 +263,7 @@ impl Llm {
         let (mut adapted, mut bad_calls) = (false, 0);
         let outcome = loop {
             let body = &request.body(model, &parameters, settings.endpoint.is_openai());
-            let sent = api.send(model, budget, |connection| async move {
-                connection.client.chat().create_byot(body).await
-            });
-            let answer = match sent.await {
+            let answer = match api.post("/chat/completions", model, body, budget).await {
                 Ok(body) => {
                     let completion = Completion::read(&body);
                     self.count(request, completion.usage);

@@ -42,13 +42,8 @@ impl Embedder {
         if let Some(dimensions) = self.dimensions {
             body["dimensions"] = json!(dimensions);
         }
-        let body = &body;
-        let answer = self
-            .api
-            .send(&self.model, &mut Budget::new(deadline), |connection| async move {
-                connection.client.embeddings().create_byot(body).await
-            })
-            .await?;
+        let mut budget = Budget::new(deadline);
+        let answer = self.api.post("/embeddings", &self.model, &body, &mut budget).await?;
         Ok(vectors(&answer, texts.len()).ok_or(Flaw::NotJson)?)
     }
 

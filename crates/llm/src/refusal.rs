@@ -45,18 +45,10 @@ const NO_VISION_WORDS: [&str; 6] = [
 const MAX_DETAIL_CHARS: usize = 300;
 
 /// An answer that is not a success. It may echo the key, so it is never shown as it is.
-#[derive(thiserror::Error)]
-#[error("HTTP {status}")]
 pub(crate) struct Refusal {
     pub(crate) status: u16,
     pub(crate) retry_after: Option<Duration>,
     pub(crate) body: Value,
-}
-
-impl std::fmt::Debug for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Refusal").field("status", &self.status).finish_non_exhaustive()
-    }
 }
 
 impl Refusal {

@@ -8,7 +8,6 @@ use std::{
     time::Duration,
 };
 
-use async_openai::{error::OpenAIError, traits::AsyncTryFrom};
 use reqwest::multipart::{Form, Part};
 use sanitize::{Clean, Sanitized, sanitize};
 use serde_json::Value;
@@ -99,7 +98,7 @@ impl Transcriber {
     /// listed or is about to go.
     pub async fn check(&self) -> Result<Option<String>, Error> {
         let mut budget = Budget::new(CHECK_DEADLINE);
-        let list = self.api.send("", &mut budget, |connection| connection.get("/models")).await?;
+        let list = self.api.models(&mut budget).await?;
         Ok(listing::speech_warning(&self.model, self.fallback, &list))
     }
 
@@ -116,11 +115,7 @@ impl Transcriber {
         if audio.len() > MAX_AUDIO_BYTES {
             return Err(Error::Rejected(Clean::new("the recording is larger than 25 MB")));
         }
-        let recording = Upload {
-            format: format_of(&audio, file_name),
-            audio: audio.into(),
-            fields: Vec::new(),
-        };
+        let recording = Recording { format: format_of(&audio, file_name), audio };
         let answer = match self.ask_with_fallback(&recording, &mut Budget::new(deadline)).await {
             Err(Error::Rejected(why)) if why.contains("audio_too_short") => {
                 return Ok(Transcript::Silence);
@@ -133,7 +128,7 @@ impl Transcriber {
 
     async fn ask_with_fallback(
         &self,
-        recording: &Upload,
+        recording: &Recording,
         budget: &mut Budget,
     ) -> Result<Value, Error> {
         let model = self.model.as_str();
@@ -159,39 +154,27 @@ impl Transcriber {
     async fn ask(
         &self,
         model: &str,
-        recording: &Upload,
+        recording: &Recording,
         budget: &mut Budget,
     ) -> Result<Value, Error> {
-        let mut fields = vec![("model", model.to_owned()), ("response_format", "json".into())];
-        if let Some(language) = &self.language {
-            let takes_list = model.contains("gpt-transcribe");
-            fields.push((if takes_list { "languages[]" } else { "language" }, language.clone()));
-        }
-        let upload = &Upload { fields, ..recording.clone() };
-        let sent = self.api.send(model, budget, |connection| async move {
-            connection.client.audio().transcription().create_byot(upload.clone()).await
-        });
-        sent.await
+        let form = || {
+            let name = format!("voice.{}", recording.format);
+            let mut form =
+                Form::new().text("model", model.to_owned()).text("response_format", "json");
+            if let Some(language) = &self.language {
+                let takes_list = model.contains("gpt-transcribe");
+                form = form
+                    .text(if takes_list { "languages[]" } else { "language" }, language.clone());
+            }
+            form.part("file", Part::bytes(recording.audio.clone()).file_name(name))
+        };
+        self.api.post_form("/audio/transcriptions", model, form, budget).await
     }
 }
 
-#[derive(Clone)]
-struct Upload {
-    audio: Arc<[u8]>,
+struct Recording {
+    audio: Vec<u8>,
     format: &'static str,
-    fields: Vec<(&'static str, String)>,
-}
-
-impl AsyncTryFrom<Upload> for Form {
-    type Error = OpenAIError;
-
-    async fn try_from(upload: Upload) -> Result<Self, OpenAIError> {
-        let file = Part::bytes(upload.audio.to_vec()).file_name(format!("voice.{}", upload.format));
-        let fields = upload.fields.into_iter();
-        Ok(fields
-            .fold(Self::new(), |form, (name, value)| form.text(name, value))
-            .part("file", file))
-    }
 }
 
 /// The service goes by the extension and knows few. The content is surer than the name, and

@@ -38,7 +38,7 @@ pub fn client(server: &Url, proxy: Option<&Proxy>) -> reqwest::Result<reqwest::C
     })
 }
 
-/// Why a request failed, with the remedy if it never connected. Takes either reqwest's error.
+/// Why a request failed, with the remedy if it never connected.
 pub fn cause(error: &dyn Error, proxy: Option<&Proxy>) -> Clean {
     // The outermost error is left out if there is another: it quotes the URL, which may hold a token.
     let chain: Vec<_> = std::iter::successors(error.source(), |&error| error.source())

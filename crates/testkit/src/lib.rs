@@ -10,4 +10,4 @@ pub mod released;
 mod server;
 pub mod telegram;
 
-pub use server::{Now, eventually, system_time};
+pub use server::{Now, eventually, http_client, system_time};

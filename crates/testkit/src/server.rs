@@ -57,3 +57,9 @@ pub(crate) fn dropped_connection() -> Response {
     let broken = futures::stream::iter([Err::<Bytes, _>(io::Error::other("dropped on purpose"))]);
     Response::new(Body::from_stream(broken))
 }
+
+/// A client for servers on loopback.
+pub fn http_client() -> reqwest::Client {
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    client.build().expect("a client with no certificates can be built")
+}

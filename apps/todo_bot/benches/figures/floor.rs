@@ -61,7 +61,7 @@ pub(crate) async fn run_bare_loop(data_dir: &Path, bot_url: &str) -> Result<()> 
     )
     .execute(&mut *connection)
     .await?;
-    let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+    let http = testkit::http_client();
     let call = async |method: &str, request: Value| {
         http.post(format!("{bot_url}/{method}")).json(&request).send().await?.json::<Value>().await
     };

@@ -51,7 +51,7 @@ pub(crate) async fn measure(shrink: u32, search: Search) -> Result<Vec<Figure>> 
     };
     let mut figures = vec![idle("after its start").await?];
 
-    let http = Client::builder().no_proxy().tls_certs_only([]).build()?;
+    let http = testkit::http_client();
     let base = format!("http://{address}/api/memory");
     let mut dialog = Dialog { http, base, rng: Rng::with_seed(1), stored: 0 };
     for &full_size in sizes {

@@ -59,7 +59,8 @@ impl Relay {
     /// Also gives the base URL at which it listens.
     pub(crate) async fn start(server: &str, key: Option<String>) -> Result<(Self, String)> {
         let server = server.trim_end_matches('/').to_owned();
-        let relay = Self { server, key, client: reqwest::Client::new(), exchanges: Arc::default() };
+        let client = net::client(&server.parse()?, None)?.build()?;
+        let relay = Self { server, key, client, exchanges: Arc::default() };
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}/v1", listener.local_addr()?);
         let router = Router::new().fallback(pass_on).with_state(relay.clone());

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use config::{NotionId, Settings};
 use console::Term;
-use reminders_worker::{Process, choose_tls};
+use reminders_worker::Process;
 use sync::Engine;
 
 use super::{
@@ -32,7 +32,6 @@ struct Answers {
 }
 
 pub(crate) async fn run() -> Result<ExitCode> {
-    choose_tls();
     hint("Enter alone skips a step, and keeps what .env has for it.");
     let (mut has_failed, mut has_saved) = (false, false);
     for service in [Service::Telegram, Service::Model, Service::Notion] {

@@ -8,10 +8,7 @@ use testkit::{
     openai::{Gate, Kind, Reply},
 };
 
-use crate::{
-    api::http_client,
-    world::{OWNER, Text, World},
-};
+use crate::world::{OWNER, Text, World};
 
 async fn listen(world: &World) -> api::Server {
     let assistant = Assistant::new(world.db.clone(), world.settings()).unwrap();
@@ -20,12 +17,12 @@ async fn listen(world: &World) -> api::Server {
 
 async fn get(server: &api::Server, path: &str) -> (u16, String) {
     let url = format!("http://{}{path}", server.address());
-    let response = http_client().get(url).send().await.unwrap();
+    let response = testkit::http_client().get(url).send().await.unwrap();
     (response.status().as_u16(), response.text().await.unwrap())
 }
 
 async fn post(server: &api::Server, secret: &str, update: &Value) -> u16 {
-    let request = http_client().post(format!("http://{}/telegram", server.address()));
+    let request = testkit::http_client().post(format!("http://{}/telegram", server.address()));
     let request = request.header("X-Telegram-Bot-Api-Secret-Token", secret).json(update);
     request.send().await.unwrap().status().as_u16()
 }

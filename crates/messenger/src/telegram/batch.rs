@@ -1,20 +1,13 @@
-//! Fetches a batch of updates and reads each on its own. teloxide reads the batch whole, so with
-//! it one poisonous update would fail every poll, and nothing could be confirmed again.
-
-use std::time::Duration;
+//! Fetches a batch of updates and reads each on its own. Were the batch read whole, one unreadable
+//! update would fail every poll, and nothing could be confirmed again.
 
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
-use teloxide::types::AllowedUpdate;
 
-use super::{Error, Telegram, update::Update};
+use super::{Error, Telegram, api, update::Update};
 
-pub(super) const ALLOWED_UPDATES: [AllowedUpdate; 4] = [
-    AllowedUpdate::Message,
-    AllowedUpdate::EditedMessage,
-    AllowedUpdate::CallbackQuery,
-    AllowedUpdate::MyChatMember,
-];
+pub(super) const ALLOWED_UPDATES: [&str; 4] =
+    ["message", "edited_message", "callback_query", "my_chat_member"];
 /// As in `\ud83d`.
 const ESCAPE_BYTES: usize = 6;
 
@@ -22,19 +15,6 @@ pub(super) struct Batch {
     pub(super) updates: Vec<Update>,
     /// Confirms the whole batch, unreadable updates too.
     pub(super) next_offset: Option<i64>,
-}
-
-#[derive(Deserialize)]
-struct Answer<'a> {
-    #[serde(borrow)]
-    result: Option<Vec<&'a RawValue>>,
-    description: Option<String>,
-    parameters: Option<Parameters>,
-}
-
-#[derive(Deserialize)]
-struct Parameters {
-    retry_after: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -48,11 +28,10 @@ impl Batch {
         offset: Option<i64>,
         timeout: u32,
     ) -> Result<Self, Error> {
-        let mut request = json!({"timeout": timeout, "allowed_updates": ALLOWED_UPDATES});
-        if let Some(offset) = offset {
-            request["offset"] = offset.into();
-        }
-        Self::read(&telegram.call("getUpdates", &request).await?)
+        let request =
+            json!({"offset": offset, "timeout": timeout, "allowed_updates": ALLOWED_UPDATES});
+        let answer = telegram.call_raw("getUpdates", request).await?;
+        Self::read(&answer, telegram.settings.proxy.as_ref())
     }
 
     /// The one update in a webhook's request, unless it is unreadable.
@@ -60,16 +39,9 @@ impl Batch {
         read_update(&without_lone_surrogates(String::from_utf8_lossy(body).into_owned()))
     }
 
-    fn read(body: &[u8]) -> Result<Self, Error> {
+    fn read(body: &[u8], proxy: Option<&net::Proxy>) -> Result<Self, Error> {
         let body = without_lone_surrogates(String::from_utf8_lossy(body).into_owned());
-        let Answer { result, description, parameters } =
-            serde_json::from_str(&body).map_err(|_| Error::not_the_bot_api())?;
-        let Some(batch) = result else {
-            return Err(match parameters.and_then(|parameters| parameters.retry_after) {
-                Some(seconds) => Error::Wait(Duration::from_secs(seconds.into())),
-                None => description.map_or_else(Error::not_the_bot_api, Error::described),
-            });
-        };
+        let batch: Vec<&RawValue> = api::open(&body, proxy)?;
         let numbered = batch.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok());
         Ok(Self {
             updates: batch.iter().filter_map(|raw| read_update(raw.get())).collect(),
@@ -128,7 +100,7 @@ mod tests {
         ];
         let mut body = format!(r#"{{"ok":true,"result":[{}]}}"#, updates.join(",")).into_bytes();
         body.retain(|byte| *byte != "§".as_bytes()[0]);
-        let batch = Batch::read(&body).unwrap();
+        let batch = Batch::read(&body, None).unwrap();
         let texts: Vec<_> =
             batch.updates.into_iter().map(|update| update.message.unwrap().text).collect();
         assert_eq!(texts, ["cut \u{fffd}", "\u{fffd}\u{fffd}😀 \\ud83d", "bad \u{fffd} byte"]);
@@ -137,10 +109,10 @@ mod tests {
 
     #[test]
     fn refusals_are_told_apart() {
-        let read = |body: &str| Batch::read(body.as_bytes());
+        let read = |body: &str| Batch::read(body.as_bytes(), None);
         let flood = read(r#"{"ok":false,"description":"Too Many","parameters":{"retry_after":7}}"#);
         assert!(matches!(flood, Err(Error::Wait(wait)) if wait.as_secs() == 7));
-        let refused = read(r#"{"ok":false,"description":"Unauthorized"}"#);
+        let refused = read(r#"{"ok":false,"error_code":401,"description":"Unauthorized"}"#);
         assert!(matches!(refused, Err(Error::Unauthorized)));
         assert!(matches!(read("<h1>502</h1>"), Err(Error::NoAnswer(_))));
     }
@@ -189,7 +161,7 @@ mod tests {
             json!({"ok": true, "result": sample_updates()}),
             json!({"ok": false, "description": "Too Many Requests §", "parameters": {"retry_after": 5}}),
         ];
-        fuzzer::Fuzzer::json(samples).run_bytes(|body| match Batch::read(body) {
+        fuzzer::Fuzzer::json(samples).run_bytes(|body| match Batch::read(body, None) {
             Ok(Batch { updates, next_offset }) => {
                 assert!(
                     updates.iter().all(|one| Some(one.update_id.saturating_add(1)) <= next_offset)

@@ -85,7 +85,7 @@ impl Telegram {
 
     /// From the `Date` header of an answer, which not every Bot API server sends.
     async fn time(&self) -> Result<Option<DateTime<Utc>>, Error> {
-        let request = self.bot.client().post(self.address_of("getMe")).timeout(PATIENCE);
+        let request = self.post("getMe").timeout(PATIENCE);
         let answer = request.send().await.map_err(|error| self.no_answer(error))?;
         let date = answer.headers().get("date").and_then(|date| date.to_str().ok());
         Ok(date.and_then(|date| DateTime::parse_from_rfc2822(date).ok()).map(Into::into))

@@ -2,15 +2,13 @@
 
 use people::ChatId;
 use sanitize::Clean;
-use teloxide::{
-    requests::{HasPayload, Requester},
-    types::{
-        FileId, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, InputMedia, InputMediaPhoto,
-        LinkPreviewOptions, MessageEntity, MessageEntityKind, MessageId, ReplyParameters, ThreadId,
-    },
-};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, json};
 
-use super::{Error, Telegram, recipient};
+use super::{
+    Error, Telegram,
+    api::{UPLOADED, Upload},
+};
 use crate::{
     Formatted, Media, MediaKind, Picture,
     formatted::{Span, Style},
@@ -20,27 +18,9 @@ use crate::{
 #[cfg(test)]
 mod tests;
 
-/// A preview would have Telegram fetch any address that the model was talked into writing.
-const NO_PREVIEW: LinkPreviewOptions = LinkPreviewOptions {
-    is_disabled: true,
-    url: None,
-    prefer_small_media: false,
-    prefer_large_media: false,
-    show_above_text: false,
-};
-
-/// Fills in what all the methods that send have in common, and sends.
-macro_rules! send {
-    ($request:expr, $part:expr $(, $field:ident = $value:expr)*) => {{
-        let mut request = $request;
-        let payload = request.payload_mut();
-        payload.disable_notification = $part.silent.then_some(true);
-        payload.reply_parameters = $part.reply_to.map(|id| ReplyParameters::new(MessageId(id)).allow_sending_without_reply());
-        payload.message_thread_id = $part.thread.map(|id| ThreadId(MessageId(id)));
-        payload.reply_markup = keyboard($part).map(Into::into);
-        $(payload.$field = Some($value);)*
-        Ok(request.await?.id.0)
-    }};
+#[derive(Deserialize)]
+struct Sent {
+    message_id: i32,
 }
 
 impl Telegram {
@@ -54,10 +34,9 @@ impl Telegram {
     ) -> Result<i32, Error> {
         // Buttons that stay by mistake do nothing, so a failure here holds nothing up.
         if let Some(id) = part.settles.or(part.replaces.filter(|_| part.invitation.is_some()))
-            && let Err(error) =
-                self.bot.edit_message_reply_markup(recipient(chat), MessageId(id)).await
+            && let Err(error) = self.remove_buttons(chat, id).await
         {
-            tracing::debug!("a settled question keeps its buttons: {}", Error::from(error));
+            tracing::debug!("a settled question keeps its buttons: {error}");
         }
         let mut text = part.text.text().to_owned();
         if let Some(code) = code {
@@ -67,7 +46,8 @@ impl Telegram {
         if let Some(secret) = secret {
             text += "\n\n";
             // A tap copies what is set as code.
-            styles.push(MessageEntity::code(text.encode_utf16().count(), secret.len()));
+            let offset = text.encode_utf16().count();
+            styles.push(json!({"type": "code", "offset": offset, "length": secret.len()}));
             text += &secret;
             part.replaces = None;
         }
@@ -93,11 +73,10 @@ impl Telegram {
             }
         }
         if let Some(Attachment { name, content }) = part.attachment.take() {
-            return send!(
-                self.bot.send_document(recipient(chat), InputFile::memory(content).file_name(name)),
-                &part,
-                caption = text
-            );
+            let fields = addressed(chat, &part, json!({"document": UPLOADED, "caption": text}));
+            let sent =
+                self.upload("sendDocument", fields, Upload { name, content: content.into() });
+            return sent.await.map(|sent: Sent| sent.message_id);
         }
         if let Some(media) = part.media.take() {
             match self.send_file(chat, &media, &part).await {
@@ -125,15 +104,13 @@ impl Telegram {
         &self,
         chat: ChatId,
         text: &str,
-        styles: Vec<MessageEntity>,
+        styles: Vec<Value>,
         part: &Outgoing,
     ) -> Result<i32, Error> {
-        send!(
-            self.bot.send_message(recipient(chat), text),
-            part,
-            entities = styles,
-            link_preview_options = NO_PREVIEW
-        )
+        let fields =
+            json!({"text": text, "entities": styles, "link_preview_options": no_preview()});
+        let sent = self.call("sendMessage", addressed(chat, part, fields));
+        sent.await.map(|sent: Sent| sent.message_id)
     }
 
     async fn send_picture(
@@ -141,87 +118,104 @@ impl Telegram {
         chat: ChatId,
         picture: &Picture,
         text: &str,
-        styles: &[MessageEntity],
+        styles: &[Value],
         part: &Outgoing,
     ) -> Result<i32, Error> {
-        send!(
-            self.bot.send_photo(recipient(chat), upload(picture)),
-            part,
-            caption = text.to_owned(),
-            caption_entities = styles.to_vec()
-        )
+        let fields = json!({"photo": UPLOADED, "caption": text, "caption_entities": styles});
+        let sent = self.upload("sendPhoto", addressed(chat, part, fields), upload(picture));
+        sent.await.map(|sent: Sent| sent.message_id)
     }
 
     async fn send_file(&self, chat: ChatId, media: &Media, part: &Outgoing) -> Result<i32, Error> {
-        let (chat, text) = (recipient(chat), part.text.text().to_owned());
-        let file = InputFile::file_id(FileId(media.file_id.clone()));
-        match media.kind {
-            MediaKind::Photo => send!(self.bot.send_photo(chat, file), part, caption = text),
-            MediaKind::Document => send!(self.bot.send_document(chat, file), part, caption = text),
-            MediaKind::Video => send!(self.bot.send_video(chat, file), part, caption = text),
-            MediaKind::Audio => send!(self.bot.send_audio(chat, file), part, caption = text),
-            MediaKind::Voice => send!(self.bot.send_voice(chat, file), part, caption = text),
+        let (method, field) = match media.kind {
+            MediaKind::Photo => ("sendPhoto", "photo"),
+            MediaKind::Document => ("sendDocument", "document"),
+            MediaKind::Video => ("sendVideo", "video"),
+            MediaKind::Audio => ("sendAudio", "audio"),
+            MediaKind::Voice => ("sendVoice", "voice"),
             MediaKind::VideoNote | MediaKind::Sticker | MediaKind::Other => {
-                Err(Error::Refused(Clean::new("this kind takes no caption")))
+                return Err(Error::Refused(Clean::new("this kind takes no caption")));
             }
-        }
+        };
+        let fields = json!({field: media.file_id, "caption": part.text.text()});
+        self.call(method, addressed(chat, part, fields)).await.map(|sent: Sent| sent.message_id)
     }
 
     /// Puts the part's picture in the message. Without one, edits the text, or else the caption.
     async fn edit(&self, chat: ChatId, id: i32, part: &Outgoing) -> Result<(), Error> {
+        let (text, styles) = (part.text.text(), entities(&part.text));
+        let aimed = |mut fields: Value| {
+            fields["chat_id"] = chat.0.into();
+            fields["message_id"] = id.into();
+            fields["reply_markup"] = keyboard(part).into();
+            fields
+        };
         if let Some(picture) = &part.picture {
-            let photo = InputMediaPhoto::new(upload(picture))
-                .caption(part.text.text())
-                .caption_entities(entities(&part.text));
-            let mut request = self.bot.edit_message_media(
-                recipient(chat),
-                MessageId(id),
-                InputMedia::Photo(photo),
-            );
-            request.reply_markup = keyboard(part);
-            return Ok(request.await.map(drop)?);
+            let photo = json!({"type": "photo", "media": UPLOADED, "caption": text, "caption_entities": styles});
+            let fields = aimed(json!({"media": photo}));
+            let edited = self.upload::<IgnoredAny>("editMessageMedia", fields, upload(picture));
+            return edited.await.map(drop);
         }
-        let mut request =
-            self.bot.edit_message_text(recipient(chat), MessageId(id), part.text.text());
-        request.entities = Some(entities(&part.text));
-        request.link_preview_options = Some(NO_PREVIEW);
-        request.reply_markup = keyboard(part);
-        match request.await.map_err(Error::from) {
+        let fields =
+            json!({"text": text, "entities": styles, "link_preview_options": no_preview()});
+        match self.call::<IgnoredAny>("editMessageText", aimed(fields)).await {
             Err(Error::Refused(cause)) if cause.contains("no text") => {}
             edited => return edited.map(drop),
         }
-        let mut request = self.bot.edit_message_caption(recipient(chat), MessageId(id));
-        request.caption = Some(part.text.text().to_owned());
-        request.reply_markup = keyboard(part);
-        Ok(request.await.map(drop)?)
+        let fields = aimed(json!({"caption": text}));
+        self.call::<IgnoredAny>("editMessageCaption", fields).await.map(drop)
+    }
+
+    async fn remove_buttons(&self, chat: ChatId, id: i32) -> Result<IgnoredAny, Error> {
+        self.call("editMessageReplyMarkup", json!({"chat_id": chat.0, "message_id": id})).await
     }
 }
 
-fn upload(picture: &Picture) -> InputFile {
-    InputFile::memory(picture.png.clone()).file_name(picture.name.clone())
+/// Adds what all the methods that send have in common.
+fn addressed(chat: ChatId, part: &Outgoing, mut fields: Value) -> Value {
+    let reply = |id| json!({"message_id": id, "allow_sending_without_reply": true});
+    fields["chat_id"] = chat.0.into();
+    fields["message_thread_id"] = part.thread.into();
+    fields["disable_notification"] = part.silent.then_some(true).into();
+    fields["reply_parameters"] = part.reply_to.map(reply).into();
+    fields["reply_markup"] = keyboard(part).into();
+    fields
 }
 
-fn keyboard(part: &Outgoing) -> Option<InlineKeyboardMarkup> {
-    let button = |button: &outbox::Button| {
-        InlineKeyboardButton::callback(button.label.as_str(), &button.data)
-    };
-    let rows = part.buttons.iter().filter(|row| !row.is_empty()).map(|row| row.iter().map(button));
-    Some(InlineKeyboardMarkup::new(rows)).filter(|keyboard| !keyboard.inline_keyboard.is_empty())
+/// A preview would have Telegram fetch any address that the model was talked into writing.
+fn no_preview() -> Value {
+    json!({"is_disabled": true})
 }
 
-fn entities(formatted: &Formatted) -> Vec<MessageEntity> {
+fn upload(picture: &Picture) -> Upload {
+    Upload { name: picture.name.clone(), content: picture.png.clone() }
+}
+
+fn keyboard(part: &Outgoing) -> Option<Value> {
+    let button = |button: &outbox::Button| json!({"text": button.label.as_str(), "callback_data": button.data});
+    let rows = part.buttons.iter().filter(|row| !row.is_empty());
+    let rows = Vec::from_iter(rows.map(|row| Value::from_iter(row.iter().map(button))));
+    (!rows.is_empty()).then(|| json!({"inline_keyboard": rows}))
+}
+
+fn entities(formatted: &Formatted) -> Vec<Value> {
     let units = |range| formatted.text().get(range).map(|text: &str| text.encode_utf16().count());
     let entity = |Span { range, style }: &Span| {
-        let kind = match style {
-            Style::Bold => MessageEntityKind::Bold,
-            Style::Italic => MessageEntityKind::Italic,
-            Style::Strikethrough => MessageEntityKind::Strikethrough,
-            Style::Code => MessageEntityKind::Code,
-            Style::CodeBlock { language } => MessageEntityKind::Pre { language: language.clone() },
-            Style::Quote => MessageEntityKind::Blockquote,
-            Style::Link { url } => MessageEntityKind::TextLink { url: url.parse().ok()? },
+        let mut entity = match style {
+            Style::Bold => json!({"type": "bold"}),
+            Style::Italic => json!({"type": "italic"}),
+            Style::Strikethrough => json!({"type": "strikethrough"}),
+            Style::Code => json!({"type": "code"}),
+            Style::CodeBlock { language: None } => json!({"type": "pre"}),
+            Style::CodeBlock { language } => json!({"type": "pre", "language": language}),
+            Style::Quote => json!({"type": "blockquote"}),
+            Style::Link { url } => {
+                json!({"type": "text_link", "url": url::Url::parse(url).ok()?.as_str()})
+            }
         };
-        Some(MessageEntity { kind, offset: units(0..range.start)?, length: units(range.clone())? })
+        entity["offset"] = units(0..range.start)?.into();
+        entity["length"] = units(range.clone())?.into();
+        Some(entity)
     };
     formatted.spans().iter().filter_map(entity).collect()
 }

@@ -9,7 +9,9 @@ use std::{
 };
 
 use sanitize::Clean;
-use teloxide::{requests::Requester, types::FileId};
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+use serde_json::json;
 use tokio::{fs, io::AsyncReadExt};
 
 use super::{Error, Telegram};
@@ -18,11 +20,16 @@ use crate::Media;
 /// The most that Telegram lets a bot download, and that is taken from any other server.
 pub const MAX_DOWNLOAD_BYTES: u64 = 20 << 20;
 
+#[derive(Deserialize)]
+struct File {
+    file_path: String,
+}
+
 impl Telegram {
     /// The file's bytes, and Telegram's own name for it.
     pub async fn download(&self, media: &Media) -> Result<(Vec<u8>, String), Error> {
-        let file = self.bot.get_file(FileId(media.file_id.clone())).await;
-        let path = file.map_err(|error| self.failure(error))?.path;
+        let File { file_path: path } =
+            self.call("getFile", json!({"file_id": media.file_id})).await?;
         let bytes = match self.read_from_disk(&path).await {
             Some(bytes) => bytes,
             None => self.fetch(&path).await?,
@@ -36,16 +43,18 @@ impl Telegram {
 
     /// Splits a full path into the server's folder and the part under the bot's own.
     fn split<'a>(&self, path: &'a str) -> Option<(&'a str, &'a str)> {
-        path.split_once(&format!("/{}/", self.bot.token())).filter(|_| path.starts_with('/'))
+        path.split_once(&format!("/{}/", self.settings.token.expose_secret()))
+            .filter(|_| path.starts_with('/'))
     }
 
     async fn read_from_disk(&self, path: &str) -> Option<Vec<u8>> {
-        let configured = self.api_dir.as_deref()?;
+        let configured = self.settings.api_dir.as_deref()?;
         let (reported, inner) = self.split(path).unzip();
         // Only a server close by can share a disk with us unannounced.
-        let reported = reported.filter(|_| config::is_private(&self.bot.api_url()));
+        let reported = reported.filter(|_| config::is_private(&self.settings.api_url));
+        let token = self.settings.token.expose_secret();
         for folder in std::iter::once(configured).chain(reported.map(Path::new)) {
-            match read_inside(folder, self.bot.token(), Path::new(inner.unwrap_or(path))).await {
+            match read_inside(folder, token, Path::new(inner.unwrap_or(path))).await {
                 Ok(bytes) => return Some(bytes),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => tracing::warn!("a file of the Bot API server isn't read: {error}"),
@@ -57,14 +66,9 @@ impl Telegram {
     /// A web server in front of a self-hosted one may know a file by the short path or the full one.
     async fn fetch(&self, path: &str) -> Result<Vec<u8>, Error> {
         for path in self.split(path).map(|(_, inner)| inner).into_iter().chain([path]) {
-            let mut url = self.bot.api_url();
-            if let Ok(mut segments) = url.path_segments_mut() {
-                let bot = format!("bot{}", self.bot.token());
-                segments.pop_if_empty().extend(["file", &bot]).extend(path.split('/'));
-            }
             let broken = |error| self.no_answer(error);
-            let response = self.bot.client().get(url).send().await.map_err(broken)?;
-            if self.api_dir.is_some() && matches!(response.status().as_u16(), 403 | 404) {
+            let response = self.http.get(self.file_address(path)).send().await.map_err(broken)?;
+            if self.settings.api_dir.is_some() && matches!(response.status().as_u16(), 403 | 404) {
                 continue;
             }
             let (mut response, mut bytes) =

@@ -8,13 +8,12 @@ use people::{
     presence,
 };
 use sanitize::Clean;
-use serde::{Deserialize, Serialize};
-use teloxide::requests::{JsonRequest, Payload, Requester};
+use serde::Deserialize;
+use serde_json::json;
 
 use super::{
     Error, Telegram,
     flood::Entrant,
-    recipient,
     update::{Chat, Message, Update, User},
 };
 use crate::{Event, Hooks, Incoming, inbox::Seat, outbox};
@@ -169,18 +168,6 @@ fn addressed(text: &str, username: &str, is_reply: bool) -> Option<String> {
     }
 }
 
-/// teloxide's own types for this answer insist on fields that come and go.
-#[derive(Serialize)]
-struct GetChatMember {
-    chat_id: i64,
-    user_id: i64,
-}
-
-impl Payload for GetChatMember {
-    type Output = Member;
-    const NAME: &'static str = "getChatMember";
-}
-
 #[derive(Deserialize)]
 pub(super) struct Member {
     pub(super) status: String,
@@ -201,17 +188,16 @@ impl Telegram {
         users: &[ChatId],
     ) -> std::result::Result<Headcount, Error> {
         let ask = |user: &ChatId| {
-            JsonRequest::new(self.bot.clone(), GetChatMember { chat_id: group.0, user_id: user.0 })
-                .into_future()
+            self.call::<Member>("getChatMember", json!({"chat_id": group.0, "user_id": user.0}))
         };
         let asking = futures::future::join(
-            self.bot.get_chat_member_count(recipient(group)).into_future(),
+            self.call("getChatMemberCount", json!({"chat_id": group.0})),
             join_all(users.iter().map(ask)),
         );
         let (total, members) = tokio::time::timeout(MAX_HEADCOUNT, asking)
             .await
             .map_err(|_| Error::NoAnswer(Clean::new("the request timed out")))?;
-        let present = members.into_iter().map(|member| match member.map_err(Error::from) {
+        let present = members.into_iter().map(|member| match member {
             Ok(member) => Ok(Some(member.is_in())),
             // Only a bot that is an admin is promised an answer.
             Err(Error::Refused(_) | Error::Unauthorized) => Ok(None),

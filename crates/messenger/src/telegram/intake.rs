@@ -6,8 +6,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use db::{Db, Tx, queue::Job};
 use people::{Audience, ChatId, SpaceId, admission, invitations, presence};
 use sanitize::Clean;
-use serde::{Deserialize, Serialize};
-use teloxide::{requests::Requester, types::CallbackQueryId};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::json;
 
 use super::{
     Error, Telegram,
@@ -15,7 +15,6 @@ use super::{
     clock::Reading,
     flood::{Entrant, Gate},
     groups::{self, Me},
-    recipient,
     update::{Message, Update, User},
 };
 use crate::{Event, Hooks, inbox::Seat, outbox};
@@ -97,7 +96,7 @@ impl Intake {
         refusal: impl Fn(ChatId, Option<&str>) -> String + Send + Sync + 'static,
     ) -> Self {
         Self {
-            gate: Gate::new(telegram.flood_limits),
+            gate: Gate::new(telegram.settings.flood_limits),
             db,
             telegram,
             hooks,
@@ -148,7 +147,7 @@ impl Intake {
         // Or a return to polling would count all this time as an outage.
         let mut tx = self.db.begin().await?;
         sqlx::query("DELETE FROM telegram_polls WHERE bot_id = $1")
-            .bind(self.telegram.bot_id)
+            .bind(self.telegram.settings.bot_id)
             .execute(&mut *tx)
             .await?;
         tx.commit().await?;
@@ -167,7 +166,7 @@ impl Intake {
             match Batch::fetch(&self.telegram, offset, timeout).await {
                 Err(Error::Conflict(cause)) if cause.contains("webhook") => {
                     tracing::info!("removing the bot's webhook, which keeps it from polling");
-                    self.telegram.bot.delete_webhook().await.map_err(Error::from)?;
+                    self.telegram.call::<IgnoredAny>("deleteWebhook", json!({})).await?;
                     return Ok(offset);
                 }
                 answer => answer?,
@@ -199,8 +198,8 @@ impl Intake {
         let presses = updates.iter().filter_map(|update| update.callback_query.as_ref());
         let ids: Vec<_> = presses.map(|press| press.id.clone()).collect();
         for id in ids.iter().filter(|id| !self.acknowledged.contains(id)) {
-            let answer = self.telegram.bot.answer_callback_query(CallbackQueryId(id.clone()));
-            tokio::spawn(answer.into_future());
+            self.telegram
+                .call_in_background("answerCallbackQuery", json!({"callback_query_id": id}));
         }
         self.acknowledged = ids;
     }
@@ -226,7 +225,7 @@ impl Intake {
         for update in updates {
             match self.admit(&mut tx, update).await? {
                 Admission::Entrant(entrant) => {
-                    let id = (self.telegram.bot_id, update.update_id);
+                    let id = (self.telegram.settings.bot_id, update.update_id);
                     self.gate.accept(&mut tx, &mut passage, *entrant, id).await?;
                 }
                 Admission::Stranger(user) => strangers.push(user),
@@ -246,7 +245,7 @@ impl Intake {
             entrant.map(Box::new).map_or(Admission::Nothing, Admission::Entrant)
         };
         if let Some(group) = update.group() {
-            let me = Me { id: self.telegram.bot_id, username: &self.username };
+            let me = Me { id: self.telegram.settings.bot_id, username: &self.username };
             return groups::admit(tx, self.hooks, &me, update, group).await.map(let_in);
         }
         // Only a private chat has the id of the person who writes in it.
@@ -313,7 +312,8 @@ impl Intake {
         let chat = ChatId(stranger.id);
         if self.gate.may_answer(chat) {
             let text = (self.refusal)(chat, stranger.language_code.as_deref());
-            tokio::spawn(self.telegram.bot.send_message(recipient(chat), text).into_future());
+            self.telegram
+                .call_in_background("sendMessage", json!({"chat_id": chat.0, "text": text}));
         }
     }
 
@@ -322,7 +322,7 @@ impl Intake {
             "WITH noted AS (INSERT INTO telegram_polls (bot_id, polled_at) VALUES ($1, $2) ON CONFLICT (bot_id) DO UPDATE SET polled_at = $2)
              SELECT polled_at FROM telegram_polls WHERE bot_id = $1",
         )
-        .bind(self.telegram.bot_id)
+        .bind(self.telegram.settings.bot_id)
         .bind(tx.now())
         .fetch_optional(&mut **tx)
         .await?;

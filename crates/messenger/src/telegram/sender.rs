@@ -84,7 +84,8 @@ struct Ready {
 
 impl Sender {
     pub fn serve(&self, workers: &mut Workers) {
-        let width = if self.telegram.flood_limits { CHATS_AT_ONCE } else { CHATS_AT_ONCE_UNPACED };
+        let width =
+            if self.telegram.settings.flood_limits { CHATS_AT_ONCE } else { CHATS_AT_ONCE_UNPACED };
         workers.serve(width, self, Self::send_waiting);
     }
 
@@ -172,7 +173,7 @@ impl Sender {
             return lease.finish(tx, Some(later)).await.map(Step::Finished);
         }
         let mut slot = tx.now();
-        if self.telegram.flood_limits {
+        if self.telegram.settings.flood_limits {
             slot = Pace::WHOLE_BOT.book(&mut tx).await?.max(pace.book(&mut tx).await?);
         }
         let code = match queued.part.invitation {

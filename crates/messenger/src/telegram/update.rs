@@ -1,4 +1,4 @@
-//! Telegram's updates, read leniently: the service is newer than teloxide's types, and one
+//! Telegram's updates, read leniently: the service keeps adding to them, and one
 //! unknown field must not cost a person their message.
 
 use chrono::{DateTime, Datelike, Utc, serde::ts_seconds};

@@ -1,10 +1,9 @@
 //! Having Telegram post updates, and knowing that a post is Telegram's.
 
+use secrecy::ExposeSecret;
+use serde::de::IgnoredAny;
+use serde_json::json;
 use sha2::{Digest, Sha256};
-use teloxide::{
-    payloads::{SetWebhook, SetWebhookSetters},
-    requests::JsonRequest,
-};
 use url::Url;
 
 use super::{Error, Telegram, batch::ALLOWED_UPDATES};
@@ -12,7 +11,7 @@ use super::{Error, Telegram, batch::ALLOWED_UPDATES};
 impl Telegram {
     /// Made from the bot's token, so that every process agrees on it with no setting.
     fn webhook_secret(&self) -> String {
-        hex::encode(Sha256::digest(format!("webhook:{}", self.bot.token())))
+        hex::encode(Sha256::digest(format!("webhook:{}", self.settings.token.expose_secret())))
     }
 
     pub fn is_webhook_secret(&self, given: &[u8]) -> bool {
@@ -21,15 +20,13 @@ impl Telegram {
     }
 
     pub(super) async fn set_webhook(&self, url: &Url) -> Result<(), Error> {
-        let payload = SetWebhook::new(url.clone())
-            .secret_token(self.webhook_secret())
-            .allowed_updates(ALLOWED_UPDATES)
+        let webhook = json!({
+            "url": url.as_str(),
+            "secret_token": self.webhook_secret(),
+            "allowed_updates": ALLOWED_UPDATES,
             // Over more connections, one chat's messages could overtake each other.
-            .max_connections(1);
-        // `Bot::set_webhook` would send a multipart form, which only a certificate needs.
-        JsonRequest::new(self.bot.clone(), payload)
-            .await
-            .map(drop)
-            .map_err(|error| self.failure(error))
+            "max_connections": 1,
+        });
+        self.call::<IgnoredAny>("setWebhook", webhook).await.map(drop)
     }
 }

@@ -11,7 +11,7 @@ async fn start() -> Notion {
 }
 
 fn request(notion: &Notion, method: &str, path: &str) -> reqwest::RequestBuilder {
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let client = crate::http_client();
     client
         .request(method.parse().unwrap(), format!("{}/v1/{path}", notion.url()))
         .bearer_auth(notion.token())

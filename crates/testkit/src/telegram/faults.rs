@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 pub enum Fault {
     /// A 429 that asks for a pause of this many seconds.
     RetryAfter(u32),
-    /// A 502 with an HTML body. teloxide sleeps for ten seconds after any 5xx.
+    /// A 502 with an HTML body.
     BadGateway,
     /// No answer until `heal`; the call is then carried out if its client still waits.
     Hang,

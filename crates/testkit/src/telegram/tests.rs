@@ -21,7 +21,7 @@ impl Rig {
         let clock = Arc::new(Mutex::new(DateTime::from_timestamp(1_800_000_000, 0).unwrap()));
         let time = clock.clone();
         let telegram = Telegram::start(Arc::new(move || *time.lock().unwrap())).await;
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let client = crate::http_client();
         Self { ann: telegram.user(7, "Ann", "en"), telegram, clock, client }
     }
 

@@ -42,7 +42,7 @@ impl Client {
         settings.http.token = Some(SERVICE_TOKEN.into());
         let assistant = Assistant::new(world.db.clone(), Arc::new(settings)).unwrap();
         let server = todo_bot::listen(&assistant, ([127, 0, 0, 1], 0).into()).await.unwrap();
-        Self { server, http: http_client(), token: token.to_owned() }
+        Self { server, http: testkit::http_client(), token: token.to_owned() }
     }
 
     fn request(&self, method: &str, path: &str) -> RequestBuilder {
@@ -75,10 +75,6 @@ impl Client {
     async fn context(&self, user: &str, assistant: &str, more: &str) -> Value {
         self.get(&format!("/context?user_id={user}&assistant_id={assistant}{more}")).await
     }
-}
-
-pub(crate) fn http_client() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
 }
 
 fn said(content: &str) -> Value {

@@ -9,7 +9,7 @@ use tokio::{
     process::Command,
 };
 
-use super::{SERVICE_TOKEN, http_client};
+use super::SERVICE_TOKEN;
 use crate::world::Text;
 
 #[tokio::test]
@@ -42,8 +42,10 @@ async fn what_serve_stored_run_gives_back() {
             }
         };
         let request = match command {
-            "serve" => http_client().post(facts).body(r#"{"user_id": "u", "text": "I keep bees"}"#),
-            _ => http_client().get(facts + "?user_id=u"),
+            "serve" => testkit::http_client()
+                .post(facts)
+                .body(r#"{"user_id": "u", "text": "I keep bees"}"#),
+            _ => testkit::http_client().get(facts + "?user_id=u"),
         };
         answers
             .push(request.bearer_auth(SERVICE_TOKEN).send().await.unwrap().text().await.unwrap());

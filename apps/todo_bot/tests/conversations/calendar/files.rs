@@ -76,7 +76,7 @@ async fn a_phone_reads_the_calendar_at_a_secret_address_until_it_is_revoked() {
     let assistant = Assistant::new(world.db.clone(), world.settings()).unwrap();
     let server = todo_bot::listen(&assistant, ([127, 0, 0, 1], 0).into()).await.unwrap();
     let get = async |etag: &str| {
-        let request = crate::api::http_client().get(format!("http://{}{path}", server.address()));
+        let request = testkit::http_client().get(format!("http://{}{path}", server.address()));
         request.header("If-None-Match", etag).send().await.unwrap()
     };
     let first = get("").await;

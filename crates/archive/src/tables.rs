@@ -1,6 +1,6 @@
 //! What becomes of each table and column in an export. Section and column names are the file format, so they never change.
 //!
-//! The format only grows: "Adding a column or a table" in docs/export.md has the steps.
+//! The format only grows: "Adding a column or a table" in docs/extending.md has the steps.
 
 use std::collections::BTreeMap;
 

@@ -52,7 +52,7 @@ settings! {
         TG_WEBHOOK_URL = "";
         /// The Bot API server.
         TELEGRAM_API_URL = "https://api.telegram.org";
-        /// A self-hosted Bot API server's folder (its --dir) as this machine sees it; voice notes are read there.
+        /// A self-hosted Bot API server's folder (its --dir) as this machine sees it; sent files are read there.
         TELEGRAM_API_DIR = "/var/lib/telegram-bot-api";
         /// Keep within Telegram's flood limits, and limit each chat's rate. Turn it off only for a local stand-in.
         TG_FLOOD_LIMITS = "true";
@@ -64,7 +64,7 @@ settings! {
         TELEGRAM_BOT_TOKEN_PROD = "";
     }
     "Proxy (optional)" {
-        /// The proxy for Telegram, Notion and the models: http://host:3128 or socks5://user:password@host:1080.
+        /// The proxy for Telegram, Notion, calendars and models: http://host:3128 or socks5://user:password@host:1080.
         /// Loopback, private hosts and those in NO_PROXY go direct. Empty: HTTPS_PROXY, HTTP_PROXY or ALL_PROXY;
         /// off ignores those.
         TG_PROXY = "";
@@ -129,7 +129,7 @@ settings! {
         TG_STT_BASE_URL = "";
         /// The key for transcription. Empty: OPENAI_API_KEY, but only on the model's own server.
         TG_STT_API_KEY = "";
-        /// The spoken language, as a code such as ru. Empty: the model tells by ear.
+        /// The spoken language, as a code such as ru. Empty: the model detects it.
         TG_STT_LANGUAGE = "";
     }
     "Chat memory" {
@@ -187,7 +187,7 @@ settings! {
         NOTION_SOCIAL_DB_ID = "";
         /// The Journal database: an id or a link.
         NOTION_JOURNAL_DB_ID = "";
-        /// The chats that the last four databases belong to. Empty: the first owner's private chat.
+        /// The chats that the last four databases belong to. Empty: the owner who connected Notion.
         TG_NOTION_CHAT_IDS = "";
         /// Seconds between full passes, which also notice trashed rows.
         TG_MEMORY_SYNC_SECONDS = "1800";
@@ -206,6 +206,7 @@ settings! {
         /// Seconds between refreshes of the digest.
         TG_WORK_CONTEXT_SECONDS = "1800";
         /// When the planner gets it: auto (discussion and planning only), always or off.
+        /// Off also leaves tasks out of the coming week that the planner is shown.
         TG_WORK_CONTEXT_MODE = "auto";
         /// Minutes after which a digest is too old to use.
         TG_WORK_CONTEXT_MAX_AGE_MIN = "720";
@@ -227,7 +228,7 @@ settings! {
         TG_HTTP_ADDR = "";
         /// The address under which your proxy publishes TG_HTTP_ADDR. Phones read their calendars there.
         TG_PUBLIC_URL = "";
-        /// A bearer token that serves any user_id, in a name space apart from Telegram's.
+        /// A bearer token that serves any user_id. Its users are separate from Telegram's.
         TG_API_TOKEN = "";
         /// The most requests in a minute for each token; 0 is no limit.
         TG_API_REQUESTS_PER_MINUTE = "12000";

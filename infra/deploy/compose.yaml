@@ -10,6 +10,8 @@ services:
     environment:
       DATABASE_URL: postgres://todo_bot:${POSTGRES_PASSWORD}@postgres:5432/todo_bot
       TG_DATA_DIR: /var/lib/todo_bot
+    # For a model server on the host: OPENAI_BASE_URL=http://host.docker.internal:11434/v1
+    extra_hosts: ["host.docker.internal:host-gateway"]
     volumes:
       # The working directory, where `backup` and `restore` keep their files.
       - files:/var/lib/todo_bot

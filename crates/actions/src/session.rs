@@ -79,7 +79,10 @@ impl Deref for Session {
 
 impl Session {
     pub async fn open(services: &Services, space: SpaceId) -> Result<Self> {
-        Self::within(services.db.begin().await?, services, space).await
+        let mut tx = services.db.begin().await?;
+        let audience = Audience::lock_with_requests(&mut tx, space).await?;
+        let chat = Chat::of(&mut tx, audience, &services.settings).await?;
+        Ok(Self::of(tx, chat, services))
     }
 
     pub async fn within(mut tx: Tx, services: &Services, space: SpaceId) -> Result<Self> {

@@ -85,7 +85,15 @@ impl Audience {
     /// Also makes other writers to this chat and its family wait for `tx`. Whoever changes their
     /// data starts with this, so that they never deadlock or act on what another is changing.
     pub async fn lock(tx: &mut Tx, history: SpaceId) -> Result<Self> {
-        select!("locked_audience($2)").bind(tx.now()).bind(history).fetch_one(&mut **tx).await
+        let locked = select!("locked_audience($2, false)").bind(tx.now()).bind(history);
+        locked.fetch_one(&mut **tx).await
+    }
+
+    /// Like [`Self::lock`], with the families on the other side of its requests to join, all in the
+    /// order of their ids. It must be the transaction's first lock.
+    pub async fn lock_with_requests(tx: &mut Tx, history: SpaceId) -> Result<Self> {
+        let locked = select!("locked_audience($2, true)").bind(tx.now()).bind(history);
+        locked.fetch_one(&mut **tx).await
     }
 
     /// A private chat or a group.
@@ -118,6 +126,13 @@ impl Audience {
             .bind(tx.now())
             .fetch_all(&mut **tx)
             .await
+    }
+
+    /// The owners in the order in which to lock them, should they be in several families.
+    pub async fn owners_to_lock(tx: &mut Tx) -> Result<Vec<Self>> {
+        let mut owners = Self::owners(tx).await?;
+        owners.sort_by_key(|owner| owner.guard.0);
+        Ok(owners)
     }
 
     /// The key of every history in use, for the jobs that tend them all.

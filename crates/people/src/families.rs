@@ -114,30 +114,14 @@ pub(crate) async fn ask_to_join(tx: &mut Tx, guest: &Audience, family: SpaceId) 
 
 impl Request {
     /// The open requests that the person has made, or that wait for their family, oldest first.
-    /// They are locked, since guest and hosts decide under different families' locks.
     pub async fn all_of(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
-        Self::read(tx, person, true).await
-    }
-
-    /// The same, only to be shown. Whoever holds a request may be waiting for this person's lock.
-    pub async fn to_show(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
-        Self::read(tx, person, false).await
-    }
-
-    async fn read(tx: &mut Tx, person: &Audience, lock: bool) -> Result<Vec<Self>> {
-        macro_rules! requests {
-            ($lock:literal) => {
-                concat!("SELECT id, request.family_id, guest_id, persons.family_id
-                         FROM family_requests request JOIN persons ON space_id = guest_id
-                         WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
-                             AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
-                         ORDER BY id ", $lock)
-            };
-        }
-        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(match lock {
-            true => requests!("FOR UPDATE OF request"),
-            false => requests!(""),
-        })
+        let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(
+            "SELECT id, request.family_id, guest_id, persons.family_id
+             FROM family_requests request JOIN persons ON space_id = guest_id
+             WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
+                 AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
+             ORDER BY id",
+        )
         .bind(person.own())
         .bind(person.family())
         .bind(tx.now())
@@ -284,8 +268,10 @@ async fn move_to(tx: &mut Tx, person: &Audience, family: SpaceId) -> Result<Audi
 pub async fn dissolve_if_empty(tx: &mut Tx, person: &Audience) -> Result<()> {
     sqlx::query(
         "WITH empty AS (SELECT $1::bigint AS id WHERE NOT EXISTS (SELECT FROM persons WHERE family_id = $1))
-         DELETE FROM spaces WHERE id IN (TABLE empty) OR id = $2 AND NOT EXISTS (SELECT FROM persons WHERE couple_id = $2)
-            OR id IN (SELECT space_id FROM chats WHERE kind = 'circle' AND family_id IN (TABLE empty))",
+         DELETE FROM spaces WHERE id = ANY (ARRAY(
+             TABLE empty
+             UNION ALL SELECT $2::bigint WHERE NOT EXISTS (SELECT FROM persons WHERE couple_id = $2)
+             UNION ALL SELECT space_id FROM chats WHERE kind = 'circle' AND family_id IN (TABLE empty)))",
     )
     .bind(person.family())
     .bind(person.couple())

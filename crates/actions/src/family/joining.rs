@@ -24,7 +24,7 @@ use crate::{
 /// `NotFound` if no request waits for this person's answer.
 pub(crate) async fn waiting_request(session: &mut Session) -> Result<Outcome> {
     let (tx, me) = (&mut session.tx, &session.chat.audience);
-    let requests = Request::to_show(tx, me).await?;
+    let requests = Request::all_of(tx, me).await?;
     match requests.iter().find(|request| request.choice_of(me.own()).is_none()) {
         Some(request) => Ok(question(tx, me, request).await?.into()),
         None => Ok(Refusal::NotFound.into()),

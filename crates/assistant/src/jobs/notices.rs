@@ -112,7 +112,7 @@ impl Assistant {
         mut tx: Tx,
         news: impl Fn(&Chat) -> Reply,
     ) -> db::Result<Tx> {
-        for owner in Audience::owners(&mut tx).await? {
+        for owner in Audience::owners_to_lock(&mut tx).await? {
             let mut session = Session::within(tx, &self.services, owner.space()).await?;
             let news = news(&session);
             speak::mention(&mut session, news).await?;

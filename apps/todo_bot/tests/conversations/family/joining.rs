@@ -1,3 +1,6 @@
+use people::Audience;
+use testkit::eventually;
+
 use super::{agree, code, couple, marry};
 use crate::world::{Text, World, labels};
 
@@ -19,11 +22,7 @@ async fn joining_takes_both_and_each_chooses_what_to_share() {
     boris.tap(&question, "Согласиться, оставить всё личным").await.has("Ждём ответа: Ann");
     let question = ann.hears().await.has("Борис asks").has("Mabel").lacks("migraines").lacks("Сын");
     boris.ask("/memory").await.lacks("Mabel");
-    // A host who is deciding holds the request, and will want the guest's lock.
-    let mut deciding = world.db.begin().await.unwrap();
-    sqlx::query("SELECT FROM family_requests FOR UPDATE").execute(&mut *deciding).await.unwrap();
     boris.ask("/family").await.has("family_8");
-    deciding.commit().await.unwrap();
 
     let question = ann.tap(&question, "🔒 our dog is called Rex").await.lacks("Rex");
     ann.tap(&question, "Agree and share").await.has("one family: Ann, Борис");
@@ -163,4 +162,31 @@ async fn a_failed_look_up_is_retried_and_never_answered_from_other_memory() {
     world.advance(chrono::TimeDelta::seconds(30)).await;
     ann.hears().await;
     world.last_prompt().has("Mabel");
+}
+
+#[tokio::test]
+async fn both_sides_of_a_request_take_the_two_locks_in_one_order() {
+    let mut world = World::plain().await;
+    let invitation = world.ann().ask("/family").await;
+    world.boris().ask(&format!("/start {}", code(&invitation))).await;
+    world.stop().await;
+    let mut first = world.db.begin().await.unwrap();
+    let mut sides = Audience::everyone(&mut first).await.unwrap();
+    sides.sort_by_key(|side| side.family().unwrap().0);
+    let [lower, higher] = [0, 1].map(|side| sides[side].space());
+
+    // The one is halfway through its locks when the other starts.
+    Audience::lock(&mut first, lower).await.unwrap();
+    let mut second = world.db.begin().await.unwrap();
+    let finish_first = async {
+        let waiting =
+            "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        eventually("the second to wait", async || (world.count(waiting).await == 1).then_some(()))
+            .await;
+        Audience::lock(&mut first, higher).await.unwrap();
+        first.commit().await.unwrap();
+    };
+    let (locked, ()) =
+        tokio::join!(Audience::lock_with_requests(&mut second, higher), finish_first);
+    locked.unwrap();
 }

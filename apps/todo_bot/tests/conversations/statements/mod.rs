@@ -10,11 +10,12 @@ use sqlx::{AssertSqlSafe, Executor, SqlSafeStr};
 use self::source::Source;
 
 /// The functions whose SQL is built at run time, from the catalog or from the list of exported tables.
-const DYNAMIC: [&str; 4] = [
+const DYNAMIC: [&str; 5] = [
     "crates/archive/src/import/rows.rs: insert",
     "crates/archive/src/places.rs: rows",
     "crates/db/src/backup/catalog.rs: filled_tables",
     "crates/db/src/backup/catalog.rs: sequences",
+    "crates/db/src/statistics.rs: analyze_outgrown",
 ];
 /// Files and folders with these names, or a name that ends in `_tests`, are not the product.
 const FOR_TESTS: [&str; 6] = ["testkit", "fuzzer", "tests", "testing", "fuzz", "stored_forms"];
@@ -82,6 +83,23 @@ async fn every_statement_fits_the_schema_and_names_its_columns() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert_eq!(dynamic, DYNAMIC, "the SQL of these calls can't be read from the source");
+}
+
+/// Or deleting one row, as erasure does, would read every row that might refer to it.
+#[tokio::test]
+async fn every_foreign_key_has_an_index() {
+    let database = TestDatabase::create().await;
+    let lacking: Vec<String> = sqlx::query_scalar(
+        "SELECT conrelid::regclass::text FROM pg_constraint WHERE contype = 'f' AND NOT EXISTS (
+             SELECT FROM pg_index JOIN pg_attribute ON (attrelid, attnum) = (indrelid, indkey[0])
+             WHERE indrelid = conrelid AND attnum = ANY (conkey)
+               AND (indpred IS NULL OR pg_get_expr(indpred, indrelid) = format('(%I IS NOT NULL)', attname)))",
+    )
+    .fetch_all(&database.pool().await)
+    .await
+    .unwrap();
+    // It has one row.
+    assert_eq!(lacking, ["notion_keeper"]);
 }
 
 #[test]

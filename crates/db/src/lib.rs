@@ -7,6 +7,7 @@ mod ids;
 mod outage;
 pub mod queue;
 mod server;
+mod statistics;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod tx;
@@ -29,11 +30,13 @@ pub struct Db {
     clock: Clock,
     doors: Arc<queue::Doors>,
     outage: outage::Latest,
+    workload: statistics::Workload,
 }
 
 impl Db {
     pub fn new(pool: PgPool, clock: Clock) -> Self {
-        Self { pool, clock, doors: Arc::default(), outage: outage::Latest::default() }
+        let (doors, outage, workload) = Default::default();
+        Self { pool, clock, doors, outage, workload }
     }
 
     pub fn clock(&self) -> &Clock {

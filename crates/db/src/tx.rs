@@ -1,6 +1,9 @@
 //! Transactions.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    time::Instant,
+};
 
 use chrono::{DateTime, Utc};
 use sqlx::{PgConnection, Postgres, Transaction, pool::PoolConnection};
@@ -9,7 +12,9 @@ use crate::{Db, Result, queue::HandOvers};
 
 /// A transaction, which happens at one instant of the injected clock. Dropping it rolls it back.
 pub struct Tx {
+    pub(crate) db: Db,
     connection: Connection,
+    began: Instant,
     now: DateTime<Utc>,
     /// `None` where there is no commit for a job to start after.
     pub(crate) hand_overs: Option<HandOvers>,
@@ -30,14 +35,23 @@ impl Db {
     /// Never hold the result across a network call.
     pub async fn begin(&self) -> Result<Tx> {
         let connection = Connection::InTransaction(self.pool.begin().await?);
-        Ok(Tx { connection, now: self.now(), hand_overs: Some(HandOvers::new(self)) })
+        Ok(Tx { hand_overs: Some(HandOvers::default()), ..self.over(connection) })
     }
 
     /// Saves two round trips where nothing has to commit together: each statement commits by
     /// itself, and no lock outlasts it.
     pub async fn autocommit(&self) -> Result<Tx> {
-        let connection = Connection::Autocommit(self.pool.acquire().await?);
-        Ok(Tx { connection, now: self.now(), hand_overs: None })
+        Ok(self.over(Connection::Autocommit(self.pool.acquire().await?)))
+    }
+
+    fn over(&self, connection: Connection) -> Tx {
+        Tx {
+            db: self.clone(),
+            connection,
+            began: Instant::now(),
+            now: self.now(),
+            hand_overs: None,
+        }
     }
 }
 
@@ -69,6 +83,7 @@ impl Tx {
         if let Connection::InTransaction(transaction) = self.connection {
             transaction.commit().await?;
         }
+        self.db.note_transaction(self.began.elapsed());
         self.hand_overs.into_iter().for_each(HandOvers::start);
         Ok(())
     }

@@ -334,10 +334,11 @@ pub(crate) async fn record(
     message_id: Option<i32>,
 ) -> Result<()> {
     let is_final = matches!(outcome, Outcome::Delivered | Outcome::Refused(_));
+    // With `part IS NOT NULL`, Postgres may read the whole index of waiting parts, thinking it empty.
     sqlx::query(
         "UPDATE outbox SET part = CASE WHEN NOT $2 THEN part END, message_id = $3,
              attempts = (attempts - $5) || CASE WHEN part ? 'picture' THEN jsonb_set($4, '{0,picture}', 'true') ELSE $4 END
-         WHERE id = $1 AND part IS NOT NULL",
+         WHERE id = $1 AND num_nonnulls(part) = 1",
     )
     .bind(id)
     .bind(is_final)

@@ -91,6 +91,8 @@ impl Export {
         old: OldMessages,
     ) -> Result<Imported, Error> {
         let mut tx = db.begin().await?;
+        // The tables grow inside this one transaction, and nothing analyzes them before it ends.
+        sqlx::query("SET LOCAL enable_seqscan = off").execute(&mut *tx).await?;
         let person = Audience::lock(&mut tx, person.space()).await?;
         let created_at: DateTime<Utc> =
             sqlx::query_scalar("SELECT created_at FROM persons WHERE space_id = $1")

@@ -15,7 +15,7 @@ use super::{
     hold::{Hold, TERM},
     lease::Leased,
 };
-use crate::{Db, Result, Tx};
+use crate::{Result, Tx};
 
 /// The ways into this process's running lanes.
 #[derive(Default)]
@@ -67,16 +67,12 @@ impl Door {
 }
 
 /// The jobs that one transaction has leased.
+#[derive(Default)]
 pub(crate) struct HandOvers {
-    db: Db,
     leased: Vec<(OwnedPermit<Arrival>, Arrival)>,
 }
 
 impl HandOvers {
-    pub(crate) fn new(db: &Db) -> Self {
-        Self { db: db.clone(), leased: Vec::new() }
-    }
-
     pub(crate) fn count(&self) -> usize {
         self.leased.len()
     }
@@ -93,13 +89,13 @@ impl HandOvers {
 impl Tx {
     /// False if the job has to go through the queue.
     pub(super) async fn hand_over(&mut self, kind: Kind, key: &str, payload: &str) -> Result<bool> {
-        let Some(HandOvers { db, leased }) = &self.hand_overs else { return Ok(false) };
+        let Some(HandOvers { leased }) = &self.hand_overs else { return Ok(false) };
         let is_same = |hold: &Hold| hold.kind.name == kind.name && hold.key == key;
         if leased.iter().any(|(_, arrival)| is_same(&arrival.job.hold)) {
             return Ok(true);
         }
-        let Some(place) = db.doors.reserve(kind.name) else { return Ok(false) };
-        let (token, leased_until) = (fastrand::i64(..), db.now() + TERM);
+        let Some(place) = self.db.doors.reserve(kind.name) else { return Ok(false) };
+        let (token, leased_until) = (fastrand::i64(..), self.db.now() + TERM);
         let attempt: Option<i32> = sqlx::query_scalar(kind.queue.sql(
             "INSERT INTO {queue} AS job (kind, key, payload, next_run_at, lease, attempt) VALUES ($1, $2, $3::text::jsonb, $4, $5, 1)
              ON CONFLICT (kind, key) DO UPDATE SET payload = excluded.payload, next_run_at = $4, lease = $5, attempt = job.attempt + 1
@@ -113,11 +109,10 @@ impl Tx {
         .bind(token)
         .fetch_optional(&mut **self)
         .await?;
-        let Some((attempt, HandOvers { db, leased })) = attempt.zip(self.hand_overs.as_mut())
-        else {
+        let Some((attempt, HandOvers { leased })) = attempt.zip(self.hand_overs.as_mut()) else {
             return Ok(false);
         };
-        let hold = Hold { db: db.clone(), kind, key: key.to_owned(), token, attempt };
+        let hold = Hold { db: self.db.clone(), kind, key: key.to_owned(), token, attempt };
         leased.push((
             place,
             Arrival { job: Leased { hold, payload: payload.to_owned() }, leased_until },

@@ -23,9 +23,9 @@ const CANNOT_CONNECT_NOW: &str = "57P03";
 const SETTINGS: [(&str, &str); 4] = [
     ("search_path", "todo_bot"),
     ("client_min_messages", "warning"),
-    // The queues swell from nothing in seconds, and a plan that was made for an empty table is kept.
-    ("enable_seqscan", "off"),
-    // The inflated cost of a sequential scan would trigger JIT on small queries.
+    // The default is for spinning disks, and has tables of some hundred rows read whole for one row.
+    ("random_page_cost", "1.1"),
+    // No query here is long enough to repay compiling it.
     ("jit", "off"),
 ];
 

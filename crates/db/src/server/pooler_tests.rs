@@ -120,7 +120,7 @@ async fn a_pooler_that_would_break_the_bot_stops_the_start_and_a_session_pooler_
     let session = PgBouncer::start(&database, IGNORES_OPTIONS).await;
     let pool = external(&session.url()).await.unwrap();
     assert_eq!(text(&pool, "SELECT count(*)::text FROM todo_bot.spaces").await.unwrap(), "0");
-    assert_eq!(text(&pool, "SHOW enable_seqscan").await.unwrap(), "off");
+    assert_eq!(text(&pool, "SHOW jit").await.unwrap(), "off");
     assert_eq!(text(&admin, IN_PUBLIC).await.unwrap(), "");
 }
 
@@ -153,7 +153,7 @@ async fn stranded_tables_are_moved_with_their_rows_and_other_programs_keep_their
     moved.unwrap();
 
     let pool = external(&url).await.unwrap();
-    assert_eq!(text(&pool, "SELECT name FROM locked_audience(1)").await.unwrap(), "Дом");
+    assert_eq!(text(&pool, "SELECT name FROM locked_audience(1, false)").await.unwrap(), "Дом");
     let next = "INSERT INTO spaces (kind) VALUES ('chat') RETURNING concat(id, ' ', epoch)";
     assert_eq!(text(&pool, next).await.unwrap(), "2 2");
     assert_eq!(text(&admin, IN_PUBLIC).await.unwrap(), theirs);

@@ -11,7 +11,8 @@ use testkit::{eventually, telegram::Sent};
 
 use super::{
     Stage,
-    traffic::{CHATS, Request, Traffic, Wish},
+    traffic::{CHATS, Request, Traffic, words_in},
+    wishes::Wish,
 };
 
 /// The sends whose fate the product could not know.
@@ -25,7 +26,8 @@ pub(super) struct Doubts {
 impl Doubts {
     pub(super) async fn note_kill(&mut self, pool: &PgPool) {
         let in_flight = "SELECT DISTINCT ON (space_id, urgent) outbox.id, lease, chat_id, part #>> '{text,text}' FROM outbox JOIN chats USING (space_id)
-                         JOIN jobs ON (jobs.kind, key) = ('send', space_id::text) WHERE part IS NOT NULL AND lease IS NOT NULL
+                         JOIN jobs ON (jobs.kind, key) = ('send', space_id::text)
+                         WHERE part IS NOT NULL AND lease IS NOT NULL AND not_before <= now()
                          ORDER BY space_id, urgent, outbox.id";
         let rows: Vec<(i64, i64, i64, String)> =
             eventually("Postgres", async || sqlx::query_as(in_flight).fetch_all(pool).await.ok())
@@ -46,9 +48,24 @@ fn take(causes: &mut Vec<(i64, String)>, chat: i64, sent: &Sent) -> bool {
     found.map(|at| causes.swap_remove(at)).is_some()
 }
 
-pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
+/// How many of the texts have each request's word.
+fn tally<'a>(texts: impl IntoIterator<Item = &'a String>) -> HashMap<&'a str, usize> {
+    let mut counts = HashMap::new();
+    for word in texts.into_iter().flat_map(|text| words_in(text)) {
+        *counts.entry(word).or_default() += 1;
+    }
+    counts
+}
+
+async fn column(pool: &PgPool, query: &'static str) -> Vec<String> {
+    sqlx::query_scalar(query).fetch_all(pool).await.unwrap()
+}
+
+pub(super) async fn report(stage: &Stage, traffic: &Traffic<'_>, doubts: Doubts) {
+    // A message that was edited has a row for each text.
     let recorded: Vec<(i64, i32, Option<i32>)> = sqlx::query_as(
-        "SELECT chat_id, message_id, answers FROM outbox JOIN chats USING (space_id) WHERE message_id IS NOT NULL",
+        "SELECT chat_id, message_id, min(answers) FROM outbox JOIN chats USING (space_id)
+         WHERE message_id IS NOT NULL GROUP BY 1, 2",
     )
     .fetch_all(&stage.pool)
     .await
@@ -56,71 +73,53 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
     let answers: HashMap<_, _> =
         recorded.into_iter().map(|(chat, id, to)| ((chat, id), to)).collect();
     // Of the copies of a message, the outbox knows the last.
-    let (delivered, repeats): (Vec<_>, Vec<_>) = (traffic.people.iter())
-        .flat_map(|person| person.take_events().into_iter().map(|sent| (person.id(), sent)))
+    let (delivered, repeats): (Vec<_>, Vec<_>) = traffic
+        .heard
+        .iter()
         .partition(|(chat, sent)| answers.contains_key(&(*chat, sent.message_id)));
-    let stored: Vec<String> = sqlx::query_scalar(
-        "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
-         UNION ALL SELECT title FROM events
-         UNION ALL SELECT name FROM lists",
-    )
-    .fetch_all(&stage.pool)
-    .await
-    .unwrap();
-    let logged: Vec<String> =
-        sqlx::query_scalar("SELECT text FROM chat_messages WHERE role = 'user'")
-            .fetch_all(&stage.pool)
-            .await
-            .unwrap();
+    let (mut replies_to, mut unasked) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for (chat, sent) in &delivered {
+        match answers[&(*chat, sent.message_id)] {
+            Some(request) => replies_to.entry((*chat, request)).or_default().push(sent),
+            None => unasked.push(&sent.text),
+        }
+    }
+    let stored = "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
+                  UNION ALL SELECT title FROM events UNION ALL SELECT name FROM shopping_items UNION ALL SELECT words FROM facts";
+    let stored = column(&stage.pool, stored).await;
+    let logged = "SELECT text FROM chat_messages WHERE role = 'user' AND NOT forwarded";
+    let logged = column(&stage.pool, logged).await;
     let databases = stage.notion.databases();
     let pages: Vec<_> =
         databases.iter().flat_map(|it| it.rows()).map(|row| row.values().to_string()).collect();
+    let tallies = [tally(&stored), tally(&logged), tally(&pages), tally(unasked)];
 
     let mut faults: HashMap<&str, Vec<String>> = HashMap::new();
     let (mut reminders, mut tools, mut rows, mut last_answer) = (0, 0, 0, HashMap::new());
     for request @ Request { chat, message_id, wish, word } in &traffic.requests {
-        let with_word = |texts: &[String]| texts.iter().filter(|text| text.contains(word)).count();
-        let in_chat = || delivered.iter().filter(|(to, _)| to == chat).map(|(_, sent)| sent);
-        let (replies, unasked): (Vec<_>, Vec<_>) =
-            in_chat().partition(|sent| answers[&(*chat, sent.message_id)] == Some(*message_id));
-        let rings = unasked.iter().filter(|sent| sent.text.contains(word)).count();
-        let is_confirmed = replies.iter().any(|reply| reply.text.contains(word));
-        // A model that fails is answered for with an apology.
-        let needs_no_model = !matches!(wish, Wish::Tool | Wish::Talk);
-        let effects = usize::from(is_confirmed && *wish != Wish::Talk);
-        let is_synced = *wish == Wish::Preference
-            || (*chat == CHATS.start
-                && !matches!(wish, Wish::Reminder | Wish::Holiday | Wish::ListEntry));
-        let pages_due = if is_synced { effects } else { 0 };
+        let [stored, logged, pages, unasked] =
+            tallies.each_ref().map(|tally| tally.get(word.as_str()).copied().unwrap_or(0));
+        let replies = replies_to.remove(&(*chat, *message_id)).unwrap_or_default();
+        let is_confirmed =
+            replies.iter().any(|reply| reply.text.contains(word) || !wish.reply_has_word());
+        let effects = if is_confirmed { wish.rows() } else { 0 };
+        let pages_due = usize::from(is_confirmed && wish.goes_to_notion(*chat == CHATS.start));
         let is_overtaken = replies.first().is_some_and(|reply| {
             last_answer.insert(chat, reply.message_id).is_some_and(|last| last > reply.message_id)
         });
-        reminders += usize::from(*wish == Wish::Reminder);
+        reminders += usize::from(wish.rings());
         tools += usize::from(*wish == Wish::Tool && is_confirmed);
         rows += pages_due;
         for (fault, is_so) in [
-            (
-                LOST,
-                replies.is_empty()
-                    || (needs_no_model && !is_confirmed)
-                    || with_word(&stored) < effects,
-            ),
-            (
-                TWICE,
-                with_word(&stored) > effects
-                    || with_word(&logged) > 1
-                    || replies.len() > 1
-                    || rings > 1,
-            ),
+            (LOST, replies.is_empty() || !(is_confirmed || wish.needs_model()) || stored < effects),
+            (TWICE, stored > effects || logged > 1 || replies.len() > 1 || unasked > 1),
             (OUT_OF_ORDER, is_overtaken),
-            (SILENT, *wish == Wish::Reminder && rings == 0),
-            (DOUBLED, with_word(&pages) > pages_due),
-            (MISSING, with_word(&pages) < pages_due),
+            (SILENT, (wish.rings() || *wish == Wish::Chore) && unasked == 0),
+            (DOUBLED, pages > pages_due),
+            (MISSING, pages < pages_due),
         ] {
-            faults
-                .entry(fault)
-                .or_default()
-                .extend(is_so.then(|| format!("{request:?}: {replies:?}")));
+            let case = || format!("{request:?}: {stored} stored, {unasked} unasked, {replies:?}");
+            faults.entry(fault).or_default().extend(is_so.then(case));
         }
     }
 
@@ -173,7 +172,7 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic, doubts: Doubts) {
 const LOST: &str = "messages lost";
 const TWICE: &str = "effects applied twice";
 const OUT_OF_ORDER: &str = "replies out of order";
-const SILENT: &str = "reminders lost";
+const SILENT: &str = "reminders or news lost";
 const DOUBLED: &str = "Notion rows doubled";
 const MISSING: &str = "Notion rows missing";
 const UNTRACED: &str = "repeated sends with no such cause";

@@ -1,13 +1,14 @@
 //! Both real binaries under steady traffic, while they are killed, Postgres is restarted and the
-//! stand-ins fail. `CHAOS_KILLS` and `CHAOS_SEED` set the run; see docs/operating.md.
+//! stand-ins fail. `CHAOS_KILLS`, `CHAOS_SEED` and `CHAOS_BINARIES` set the run; see docs/surviving.md.
 //!
 //! The seed fixes the traffic and the mischief, but not where in its work each process is hit.
 
 mod audit;
 mod faults;
 mod traffic;
+mod wishes;
 
-use std::{fs::File, path::Path, process::Stdio, time::Duration};
+use std::{fs::File, path::PathBuf, process::Stdio, time::Duration};
 
 use chrono::Utc;
 use db::Server;
@@ -42,11 +43,18 @@ fn number(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |value| value.trim().parse().expect(variable))
 }
 
+fn binary(name: &str) -> PathBuf {
+    match std::env::var_os("CHAOS_BINARIES") {
+        Some(folder) => PathBuf::from(folder).join(name),
+        None => worker().with_file_name(name),
+    }
+}
+
 #[tokio::test]
 async fn nothing_is_lost_or_done_twice() {
     let (kills, seed) = (number("CHAOS_KILLS", 6), number("CHAOS_SEED", 1));
     let (stage, mut rng) = (Stage::set_up().await, Rng::with_seed(seed));
-    let mut traffic = Traffic::new(&stage.telegram, rng.fork());
+    let mut traffic = Traffic::new(&stage.telegram, rng.fork()).await;
     let mut processes = [stage.start(0), stage.start(1)];
     let (mut doubts, mut restarts) = (Doubts::default(), 0);
     traffic.greet().await;
@@ -73,7 +81,7 @@ async fn nothing_is_lost_or_done_twice() {
         () = traffic.flow() => {}
     }
     faults::heal(&stage);
-    stage.recover(&mut processes).await;
+    stage.recover(&mut processes, &mut traffic).await;
     for process in processes {
         stop(process, Signal::SIGTERM).await;
     }
@@ -103,19 +111,24 @@ impl Stage {
             ("NOTION_REQUESTS_PER_MINUTE", "100000".into()),
             ("NOTION_PREFERENCES_DB_ID", notion.add_preferences_database().id()),
             ("NOTION_TASKS_DB_ID", notion.add_tasks_database().id()),
+            ("TG_PRIVATE_CALENDARS", "on".into()),
             ("TG_MEMORY_POLL_SECONDS", "2".into()),
         ];
         home.write_env(&settings.map(|(name, value)| format!("{name}={value}\n")).concat());
         // This share only looks on: it is for the binaries to bring Postgres back.
         let server = Server::open(None, &home.0.path().join("my data")).await.unwrap();
         let pool = server.pool(1).await.unwrap();
-        // Everyone has agreed to their preferences going to Notion.
+        // Everyone has agreed to their preferences going to Notion, and their pictures to the model.
         let mut tx = db::Db::new(pool.clone(), db::Clock::system()).begin().await.unwrap();
         let chats = Vec::from_iter(traffic::CHATS);
         people::admission::admit_listed(&mut tx, &chats[..1], &chats).await.unwrap();
         for person in people::Audience::everyone(&mut tx).await.unwrap() {
             sync::agree(&mut tx, &person).await.unwrap();
+            people::picture_consent::set(&mut tx, &person, "127.0.0.1", true).await.unwrap();
         }
+        let marry = "UPDATE persons tom SET family_id = ann.family_id FROM persons ann
+                     WHERE ann.user_id % 2 = 0 AND tom.user_id = ann.user_id + 1";
+        sqlx::query(marry).execute(&mut *tx).await.unwrap();
         tx.commit().await.unwrap();
         Self { telegram, model, notion, pool, _server: server, home }
     }
@@ -123,10 +136,8 @@ impl Stage {
     /// The bot is 0, and the worker 1.
     fn start(&self, which: usize) -> Child {
         let mut command = match which {
-            0 => self
-                .home
-                .command(Path::new(env!("CARGO_BIN_EXE_todo_bot")), &["run", "--no-worker"]),
-            _ => self.home.command(&worker(), &[]),
+            0 => self.home.command(&binary("todo_bot"), &["run", "--no-worker"]),
+            _ => self.home.command(&binary("reminders_worker"), &[]),
         };
         let log = File::options().create(true).append(true).open(self.home.0.path().join("log"));
         command.stdout(Stdio::null()).stderr(log.unwrap()).spawn().unwrap()
@@ -161,13 +172,21 @@ impl Stage {
     }
 
     /// Gives up quietly, so that the audit can say what is missing.
-    async fn recover(&self, processes: &mut [Child]) {
+    async fn recover(&self, processes: &mut [Child], traffic: &mut Traffic<'_>) {
         let deadline = Instant::now() + MAX_RECOVERY;
         let unfinished = "(SELECT FROM inbox WHERE event IS NOT NULL UNION ALL SELECT FROM outbox WHERE part IS NOT NULL
-                           UNION ALL SELECT FROM reminders WHERE next_at IS NOT NULL) work";
+                           UNION ALL SELECT FROM reminders WHERE next_at IS NOT NULL
+                           UNION ALL SELECT FROM calendars WHERE is_confirmed AND read_from IS NULL) work";
+        // News would wait half a minute for an Undo that nobody here presses.
+        let hurry_news = "WITH news AS (UPDATE outbox SET not_before = now() WHERE part IS NOT NULL AND not_before > now() RETURNING space_id)
+                          UPDATE jobs SET next_run_at = now() WHERE kind = 'send' AND lease IS NULL AND key IN (SELECT space_id::text FROM news)";
         while Instant::now() < deadline
-            && (self.telegram.unconfirmed() > 0 || self.count(unfinished).await.unwrap() > 0)
+            && (self.telegram.unconfirmed() > 0
+                || self.count(unfinished).await.unwrap() > 0
+                || traffic.listen())
         {
+            traffic.listen();
+            sqlx::query(hurry_news).execute(&self.pool).await.unwrap();
             self.start_any_that_ended(processes);
             sleep(Duration::from_millis(100)).await;
         }
@@ -182,7 +201,8 @@ impl Stage {
                           UPDATE jobs SET next_run_at = now() WHERE kind = 'notion_pass';
                           UPDATE notion_sync_queue SET next_run_at = now()";
         sqlx::raw_sql(skip_waits).execute(&self.pool).await.unwrap();
-        let once = self.home.command(&worker(), &["--once"]).output().await.unwrap();
+        let once =
+            self.home.command(&binary("reminders_worker"), &["--once"]).output().await.unwrap();
         assert!(once.status.success(), "{once:?}");
     }
 

@@ -1,30 +1,28 @@
 //! People who keep writing. Each request has a word of its own, by which its effects are found.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::HashSet, iter::repeat_n, ops::Range, time::Duration};
 
+use axum::{Router, extract::Path, routing::get};
+use chrono::{TimeDelta, Utc};
 use fastrand::Rng;
 use serde_json::json;
 use testkit::{
+    files::jpeg,
     openai::{Kind, OpenAi, Reply},
-    telegram::{Telegram, User},
+    telegram::{Sent, Telegram, User},
 };
 
-pub(super) const CHATS: Range<i64> = 101..121;
+use super::wishes::Wish;
+use crate::calendar::ics;
+
+/// The first is the owner. After them come couples: an even id is an Ann, and the next her Tom.
+pub(super) const CHATS: Range<i64> = 101..122;
 const EVERY: Duration = Duration::from_millis(120);
 /// No word of either language starts so.
 const PREFIX: &str = "zq";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wish {
-    Task,
-    Reminder,
-    Preference,
-    Holiday,
-    ListEntry,
-    /// The model adds a task.
-    Tool,
-    Talk,
-}
+const RANDOM_LETTERS: usize = 10;
+/// The buttons that accept a calendar file, a subscription and what a photo holds.
+const ACCEPTING: [&str; 4] = ["Add", "Add for me", "For me", "Add the ticked (1)"];
 
 #[derive(Debug)]
 pub(super) struct Request {
@@ -34,52 +32,119 @@ pub(super) struct Request {
     pub(super) word: String,
 }
 
-pub(super) struct Traffic {
-    pub(super) people: Vec<User>,
+pub(super) struct Traffic<'a> {
     pub(super) requests: Vec<Request>,
+    /// The messages that came, with their chats. Edits are left out.
+    pub(super) heard: Vec<(i64, Sent)>,
+    telegram: &'a Telegram,
+    people: Vec<User>,
+    feeds: api::Server,
+    /// Of two copies of an offer, one is accepted.
+    pressed: HashSet<(i64, String)>,
     rng: Rng,
 }
 
-impl Traffic {
-    pub(super) fn new(telegram: &Telegram, rng: Rng) -> Self {
-        let people = CHATS.map(|chat| telegram.user(chat, "Ann", "en")).collect();
-        Self { people, requests: Vec::new(), rng }
+/// The requests' words in a text.
+pub(super) fn words_in(text: &str) -> HashSet<&str> {
+    let word = |(at, _)| text.get(at..at + PREFIX.len() + RANDOM_LETTERS);
+    text.match_indices(PREFIX).filter_map(word).collect()
+}
+
+fn calendar_with(word: &str) -> String {
+    let day = (Utc::now() + TimeDelta::days(40)).format("%Y%m%d");
+    ics(&[&format!("UID:{word} | SUMMARY:{word} | DTSTART;VALUE=DATE:{day}")])
+}
+
+impl<'a> Traffic<'a> {
+    pub(super) async fn new(telegram: &'a Telegram, rng: Rng) -> Self {
+        let person = |chat| telegram.user(chat, if chat % 2 == 0 { "Ann" } else { "Tom" }, "en");
+        let feed = get(async |Path(word): Path<String>| calendar_with(&word));
+        let feeds = Router::new().route("/{word}/basic.ics", feed);
+        Self {
+            requests: Vec::new(),
+            heard: Vec::new(),
+            telegram,
+            people: CHATS.map(person).collect(),
+            feeds: api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await.unwrap(),
+            pressed: HashSet::new(),
+            rng,
+        }
     }
 
-    /// Returns once the bot answers.
+    /// Returns once the bot has answered everyone, and so knows their names.
     pub(super) async fn greet(&self) {
-        self.people[0].say("/list");
-        self.people[0].next_event().await;
+        self.people.iter().for_each(|person| _ = person.say("/list"));
+        for person in &self.people {
+            person.next_event().await;
+        }
     }
 
     /// Never returns.
     pub(super) async fn flow(&mut self) {
+        let mix = Vec::from_iter(Wish::MIX.into_iter().flat_map(|(it, times)| repeat_n(it, times)));
         let mut ticks = tokio::time::interval(EVERY);
         loop {
             ticks.tick().await;
-            // The first is the owner, whose tasks go to Notion, and who writes a fifth of it all.
+            self.listen();
+            // The owner, whose tasks go to Notion, writes a fifth of it all.
             let who = if self.rng.u8(..5) == 0 { 0 } else { self.rng.usize(..self.people.len()) };
-            let word: String =
-                PREFIX.chars().chain((0..10).map(|_| self.rng.lowercase())).collect();
-            let (wish, text) = match self.rng.u8(..7) {
-                0 => (Wish::Task, format!("/addtask mend {word}")),
-                1 => (Wish::Reminder, format!("remind me in 2 seconds to call {word}")),
-                2 => (Wish::Preference, format!("/set {word} blue")),
-                3 => (Wish::Tool, format!("we ran out of {word}")),
-                4 => (Wish::Holiday, format!("schedule {word} from 2 to 9 April")),
-                5 => (Wish::ListEntry, format!("add socks to my {word} list")),
-                _ => (Wish::Talk, format!("a poem about {word}")),
+            let (chat, wish) = (self.people[who].id(), mix[self.rng.usize(..mix.len())]);
+            let made = self.requests.iter().filter(|it| (it.chat, it.wish) == (chat, wish));
+            let wish = match wish {
+                Wish::Chore if chat % 2 == 1 => Wish::Task,
+                Wish::Subscription if made.count() >= 10 => Wish::CalendarFile,
+                wish => wish,
             };
-            let person = &self.people[who];
-            let message_id = person.say(&text);
-            self.requests.push(Request { chat: person.id(), message_id, wish, word });
+            let letters = (0..RANDOM_LETTERS).map(|_| self.rng.char('a'..='y'));
+            let word: String = PREFIX.chars().chain(letters).collect();
+            let message_id = self.send(&self.people[who], wish, &word);
+            self.requests.push(Request { chat, message_id, wish, word });
         }
+    }
+
+    fn send(&self, person: &User, wish: Wish, word: &str) -> i32 {
+        let text = wish.text(word, &format!("http://{}", self.feeds.address()));
+        let file = |content: &[u8]| {
+            self.telegram.add_file(word, content, content.len() as u64);
+            json!({"file_id": word, "file_unique_id": word, "file_name": "a.ics", "width": 640, "height": 480})
+        };
+        match wish {
+            Wish::CalendarFile => {
+                person.send(json!({"document": file(calendar_with(word).as_bytes())}))
+            }
+            Wish::Photo => person.send(json!({"photo": [file(&jpeg(640, 480))], "caption": text})),
+            _ => person.say(&text),
+        }
+    }
+
+    /// Reads what has come, and accepts each offer. Tells whether there was one.
+    pub(super) fn listen(&mut self) -> bool {
+        let before = self.pressed.len();
+        for person in &self.people {
+            for sent in person.take_events().into_iter().filter(|sent| !sent.edited) {
+                let accepting = sent.buttons.iter().find(|it| ACCEPTING.contains(&&*it.label));
+                if let Some(button) = accepting
+                    && self.pressed.insert((person.id(), button.data.clone()))
+                {
+                    person.press_data(sent.message_id, &button.data);
+                }
+                self.heard.push((person.id(), sent));
+            }
+        }
+        self.pressed.len() > before
     }
 }
 
 pub(super) fn teach(model: &OpenAi) {
     model.respond(Kind::Plain, |_| Reply::text("They talked."));
     model.respond(Kind::Structured, |_| Reply::json(json!({"preferences": [], "facts": []})));
+    model.respond(Kind::Vision, |request| {
+        let caption = request["messages"].as_array().unwrap().last().unwrap().to_string();
+        let word = words_in(&caption).into_iter().next().unwrap();
+        let day = (Utc::now() + TimeDelta::days(50)).date_naive().to_string();
+        let trip = json!({"kind": "event", "title": format!("Trip to {word}"), "when": day});
+        Reply::json(json!({"text": "A trip", "items": [trip], "asks_more": false}))
+    });
     model.respond(Kind::Planner, |request| {
         let last = request["messages"].as_array().unwrap().last().unwrap();
         let text = last["content"].as_str().unwrap();

@@ -24,8 +24,7 @@ const APART: TimeDelta = TimeDelta::hours(3);
 const FEED_EVENTS: i32 = 120;
 
 pub(crate) async fn measure(turns: u32) -> Result<Vec<Figure>> {
-    let feeds = Router::new().route("/{name}", get(async |Path(name): Path<String>| feed(&name)));
-    let server = api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await?;
+    let server = serve_feeds().await?;
     let both = [start(500, 1, &server).await?, start(5000, 10, &server).await?];
     let mut figures = Vec::new();
     for (name, request, expected, next) in [
@@ -78,6 +77,20 @@ pub(crate) async fn measure(turns: u32) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
+pub(crate) async fn serve_feeds() -> Result<api::Server> {
+    let feeds = Router::new().route("/{name}", get(async |Path(name): Path<String>| feed(&name)));
+    Ok(api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await?)
+}
+
+/// Returns once the feed has been read.
+pub(crate) async fn subscribe(user: &User, server: &api::Server, number: u32) -> Result<()> {
+    user.say(&format!("http://{}/{number}.ics", server.address()));
+    user.press(user.next_event().await.message_id, "Subscribe");
+    let answers = [user.next_event().await, user.next_event().await];
+    ensure!(answers[1].text.contains("is in"), "a feed was not read: {answers:?}");
+    Ok(())
+}
+
 fn feed(name: &str) -> String {
     let (mut file, today) =
         (format!("BEGIN:VCALENDAR\r\nX-WR-CALNAME:{name}\r\n"), Utc::now().date_naive());
@@ -114,10 +127,7 @@ async fn start(count: i32, feeds: u32, server: &api::Server) -> Result<(Rig, Bot
     user.say("/reminders_off");
     while !user.next_event().await.text.contains("off") {}
     for number in 0..feeds {
-        user.say(&format!("http://{}/{number}.ics", server.address()));
-        user.press(user.next_event().await.message_id, "Subscribe");
-        let answers = [user.next_event().await, user.next_event().await];
-        ensure!(answers[1].text.contains("is in"), "a feed was not read: {answers:?}");
+        subscribe(&user, server, number).await?;
     }
     rig.age().await?;
     Ok((rig, bot, user))

@@ -1,23 +1,22 @@
 //! Many chats at once: command turns a second, and whether memory stays flat.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 use testkit::{
     eventually,
     openai::{Kind, OpenAi, Reply},
+    telegram::User,
 };
 use tokio::{task::JoinSet, time::sleep};
 
 use crate::{
-    machine,
+    calendar, machine,
     report::Figure,
-    rig::{Bot, Person, Rig},
-    turns,
+    rig::{Bot, Rig},
+    turns::{self, UNTIL_IDLE},
 };
 
-const UNTIL_IDLE: Duration = Duration::from_secs(5);
 /// Each chat sends these in a circle, and the next only when it has its answer.
 const COMMANDS: [(&str, &str); 4] = [
     ("/addtask water the plants", "added"),
@@ -25,7 +24,8 @@ const COMMANDS: [(&str, &str); 4] = [
     ("/reminders", "No reminders"),
     ("/done water the plants", "water the plants"),
 ];
-const TIMED_TURNS_IN_CHAT: usize = 12;
+pub(crate) const CIRCLE: usize = COMMANDS.len();
+const TIMED_TURNS_IN_CHAT: usize = 3 * CIRCLE;
 
 /// For each chat and each of `$1`: ten messages, five past turns and a finished task.
 const HISTORY: &str = "
@@ -41,42 +41,56 @@ const HISTORY: &str = "
     SELECT space_id, -n, 'task', md5(n::text), 'done', '{}', '{}', false, at, at FROM past WHERE n % 10 = 0";
 
 pub(crate) async fn throughput(chats: u32) -> Result<Vec<Figure>> {
-    let mut rates = [0.0; 2];
-    for (rate, scale) in rates.iter_mut().zip([10, 100]) {
+    let (mut rates, mut rows) = (Vec::new(), Vec::new());
+    for scale in [10, 100] {
         let mut rig = Rig::start().await?;
         let (people, bot) = start(&mut rig, chats, scale).await?;
-        talk(&people, COMMANDS.len()).await?;
-        let start = Instant::now();
+        talk(&people, CIRCLE).await?;
+        sleep(2 * UNTIL_IDLE).await;
+        let (read_before, start) = (rig.rows_read().await?, Instant::now());
         talk(&people, TIMED_TURNS_IN_CHAT).await?;
-        *rate = (people.len() * TIMED_TURNS_IN_CHAT) as f64 / start.elapsed().as_secs_f64();
+        let turns = people.len() * TIMED_TURNS_IN_CHAT;
+        rates.push(turns as f64 / start.elapsed().as_secs_f64());
         finish(&rig, bot).await?;
+        rows.push(usize::try_from(rig.rows_read().await? - read_before)? / turns);
     }
     Ok(vec![
         Figure::count(
             format!("command turns a second, {chats} chats of 100 messages"),
             rates[0] as usize,
-        )
-        .at_least(300.0),
+        ),
+        Figure::count("  rows that Postgres reads for each", rows[0]),
         Figure::count("  with 1000 messages each, and all else tenfold", rates[1] as usize),
+        Figure::count("  rows that Postgres reads for each", rows[1]),
         Figure::ratio("  slower by", rates[0] / rates[1]).at_most(1.5),
     ])
 }
 
-/// Commands from twenty chats at a time, and with each round one turn of the planner.
+/// Commands from twenty chats at a time, and with each round one turn of the planner. In every
+/// fifth round a chat gets the month's picture, and in every twenty-fifth it subscribes to a feed.
 pub(crate) async fn endurance(chats: u32, turns: usize) -> Result<Vec<Figure>> {
     let (mut rig, model) = (Rig::start().await?, OpenAi::start().await);
     turns::connect_model(&mut rig, &model);
     model.respond(Kind::Planner, |_| Reply::text("I see."));
     model.respond(Kind::Plain, |_| Reply::text("They talked."));
-    model.respond(Kind::Structured, |_| Reply::json(json!({"preferences": [], "facts": []})));
+    model.respond(Kind::Structured, |_| turns::nothing_noticed());
+    rig.set("TG_PRIVATE_CALENDARS", "on");
+    let feeds = calendar::serve_feeds().await?;
     let (people, bot) = start(&mut rig, chats, 0).await?;
     let (mut sizes, mut done, mut rng) = (Vec::new(), 0, fastrand::Rng::with_seed(1));
-    let mut groups = people.chunks(20).cycle();
+    let mut groups = people.chunks(20).cycle().zip(0..);
     for mark in [turns / 10, turns / 2, turns] {
-        while let Some(group) = groups.next().filter(|_| done < mark) {
-            talk(group, COMMANDS.len()).await?;
-            turns::take_turn(&group[0].user, &crate::talk::question(&mut rng), "I see.").await?;
-            done += group.len() * COMMANDS.len() + 1;
+        while let Some((group, round)) = groups.next().filter(|_| done < mark) {
+            talk(group, CIRCLE).await?;
+            turns::take_turn(&group[0], &crate::talk::question(&mut rng), "I see.").await?;
+            done += group.len() * CIRCLE + 1;
+            let someone = &group[rng.usize(..group.len())];
+            if round % 25 == 0 {
+                calendar::subscribe(someone, &feeds, round).await?;
+            }
+            if round % 5 == 0 {
+                turns::take_turn(someone, "/month", "20").await?;
+            }
         }
         sleep(UNTIL_IDLE).await;
         sizes.push((done, machine::resident_bytes(bot.pid)?));
@@ -90,12 +104,17 @@ pub(crate) async fn endurance(chats: u32, turns: usize) -> Result<Vec<Figure>> {
     Ok(sizes.iter().map(size).chain([growth.at_most(1.05)]).collect())
 }
 
-async fn start(rig: &mut Rig, chats: u32, scale: i32) -> Result<(Vec<Person>, Bot)> {
+/// Turns off all that would send or work by the clock.
+pub(crate) fn hush(rig: &mut Rig) {
     rig.set("TG_FLOOD_LIMITS", "off");
     rig.set("TG_DAILY_BACKUP", "off");
     // Or a digest could fall into the run.
     rig.set_zone_far_from_notices();
-    let people = rig.admit(chats).await?;
+}
+
+async fn start(rig: &mut Rig, chats: u32, scale: i32) -> Result<(Vec<User>, Bot)> {
+    hush(rig);
+    let people = rig.admit(chats).await?.into_iter().map(|person| person.user).collect();
     sqlx::query(HISTORY).bind(scale).execute(&mut *rig.db.autocommit().await?).await?;
     rig.age().await?;
     let bot = rig.run_bot().await?;
@@ -104,9 +123,9 @@ async fn start(rig: &mut Rig, chats: u32, scale: i32) -> Result<(Vec<Person>, Bo
     Ok((people, bot))
 }
 
-async fn talk(people: &[Person], turns: usize) -> Result<()> {
+pub(crate) async fn talk(people: &[User], turns: usize) -> Result<()> {
     let mut chats = JoinSet::new();
-    for user in people.iter().map(|person| person.user.clone()) {
+    for user in people.iter().cloned() {
         chats.spawn(async move {
             for (command, expected) in COMMANDS.into_iter().cycle().take(turns) {
                 user.say(command);

@@ -3,16 +3,44 @@
 use std::{path::Path, process::Stdio};
 
 use anyhow::{Context, Result};
+use chrono::TimeDelta;
 use db::Server;
 use serde_json::{Value, json};
-use testkit::telegram::Telegram;
-use tokio::process::Command;
+use testkit::telegram::{Telegram, User};
+use tokio::process::{Child, Command};
 
 use crate::{
     report::{Figure, percentile},
     rig::Rig,
     turns::{self, SUBJECT, take_turn},
 };
+
+/// The bare loop in a process of its own, and someone who writes to it.
+pub(crate) struct Floor {
+    user: User,
+    _process: Child,
+    _telegram: Telegram,
+}
+
+impl Floor {
+    pub(crate) async fn start(rig: &Rig) -> Result<Self> {
+        let telegram = Telegram::start(testkit::system_time()).await;
+        let process = Command::new(std::env::current_exe()?)
+            .arg("--floor")
+            .arg(rig.data_dir())
+            .arg(format!("{}/bot{}", telegram.url(), telegram.token()))
+            .stdin(Stdio::null())
+            .kill_on_drop(true)
+            .spawn()?;
+        let user = telegram.user(1, "Anna", "en");
+        take_turn(&user, "/start", "/start").await?;
+        Ok(Self { user, _process: process, _telegram: telegram })
+    }
+
+    pub(crate) async fn take_turn(&self) -> Result<TimeDelta> {
+        take_turn(&self.user, "/reminders", "/reminders").await
+    }
+}
 
 /// The two are asked in turns, on one Postgres, each in a process of its own.
 pub(crate) async fn measure(history: u32, count: u32) -> Result<Vec<Figure>> {
@@ -23,26 +51,17 @@ pub(crate) async fn measure(history: u32, count: u32) -> Result<Vec<Figure>> {
     rig.age().await?;
     let bot = rig.run_bot().await?;
 
-    let telegram = Telegram::start(testkit::system_time()).await;
-    let _floor = Command::new(std::env::current_exe()?)
-        .arg("--floor")
-        .arg(rig.data_dir())
-        .arg(format!("{}/bot{}", telegram.url(), telegram.token()))
-        .stdin(Stdio::null())
-        .kill_on_drop(true)
-        .spawn()?;
-    let bare = telegram.user(1, "Anna", "en");
-    take_turn(&bare, "/start", "/start").await?;
+    let floor = Floor::start(&rig).await?;
 
     let mut times = [const { Vec::new() }; 3];
     for number in 0..count {
-        times[0].push(take_turn(&bare, "/reminders", "/reminders").await?);
+        times[0].push(floor.take_turn().await?);
         times[1].push(take_turn(&person.user, "/reminders", SUBJECT).await?);
         times[2].push(take_turn(&person.user, &format!("/idea plot {number}"), "plot").await?);
     }
     bot.stop().await?;
     let [floor, reading, writing] = times.map(|mut times| percentile(&mut times, 50));
-    let times_floor = |turn: chrono::TimeDelta| turn.as_seconds_f64() / floor.as_seconds_f64();
+    let times_floor = |turn: TimeDelta| turn.as_seconds_f64() / floor.as_seconds_f64();
     Ok(vec![
         Figure::millis("floor: poll, commit, commit, send, p50", floor),
         Figure::millis("command turn that reads (/reminders), p50", reading),

@@ -11,22 +11,27 @@ use chrono::Utc;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::{machine, report::Figure, rig::Rig, talk};
+use crate::{
+    machine,
+    report::Figure,
+    rig::{OWNER, Rig},
+    talk,
+};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 pub(crate) async fn measure(megabytes: u32) -> Result<Vec<Figure>> {
     let (rig, folder) = (Rig::start().await?, tempfile::tempdir()?);
     let path = folder.path().join("result.json");
-    let written =
-        write_history(BufWriter::new(File::create(&path)?), u64::from(megabytes) * 1_000_000)?;
+    let file = BufWriter::new(File::create(&path)?);
+    let written = write_history(file, |_, bytes| bytes >= u64::from(megabytes) * 1_000_000)?;
 
     let (start, mut peak) = (Utc::now(), 0);
     let mut import = rig
         .command()
         .arg("import")
         .arg(&path)
-        .arg("--keep")
+        .args(["--keep", "--user", &OWNER.to_string()])
         .stdout(std::process::Stdio::null())
         .spawn()?;
     let pid = i32::try_from(import.id().unwrap_or_default())?;
@@ -48,10 +53,14 @@ pub(crate) async fn measure(megabytes: u32) -> Result<Vec<Figure>> {
 }
 
 /// Laid out as Telegram Desktop does, with each text twice. Returns how many messages it has.
-fn write_history(mut file: BufWriter<File>, bytes: u64) -> Result<i64> {
+/// `is_enough` is given the messages and the bytes so far.
+pub(crate) fn write_history(
+    mut file: BufWriter<File>,
+    is_enough: impl Fn(i64, u64) -> bool,
+) -> Result<i64> {
     let (mut rng, mut count) = (Rng::with_seed(1), 0);
     write!(file, r#"{{"name": "Olga", "type": "personal_chat", "id": 55, "messages": ["#)?;
-    while count % 100 != 0 || file.stream_position()? < bytes {
+    while count % 100 != 0 || !is_enough(count, file.stream_position()?) {
         let (text, sent) = (
             talk::answer(&mut rng),
             chrono::DateTime::UNIX_EPOCH + chrono::TimeDelta::minutes(26_000_000 + count),

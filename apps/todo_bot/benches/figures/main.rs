@@ -29,8 +29,8 @@ struct Arguments {
     /// Divide the sizes by this, to try the benchmark itself out.
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     shrink: u32,
-    /// Time command turns beside those of another build's `todo_bot`, and nothing else.
-    #[arg(long, conflicts_with = "names")]
+    /// First measure this build beside another build's `todo_bot`.
+    #[arg(long)]
     beside: Option<std::path::PathBuf>,
     /// Measure everything.
     #[arg(long, conflicts_with = "names")]
@@ -132,8 +132,7 @@ async fn main() -> Result<()> {
     println!("Telegram, the model and Notion are stand-ins on loopback.\n");
     report::print_header();
     if let Some(other) = beside {
-        beside::measure(&other, 300 / shrink).await?.iter().for_each(Figure::print);
-        return Ok(());
+        beside::measure(&other, shrink).await?.iter().for_each(Figure::print);
     }
     let names = match names.as_slice() {
         [] if all => Name::value_variants(),

@@ -11,7 +11,7 @@ use nix::{
     unistd::Pid,
 };
 use people::Audience;
-use sqlx::PgPool;
+use sqlx::{ConnectOptions, PgPool, postgres::PgConnectOptions};
 use tempfile::TempDir;
 use testkit::telegram::{Telegram, User};
 use tokio::{
@@ -67,14 +67,18 @@ impl Rig {
         Ok(Self { db, telegram, pool, settings, binary, server, folder })
     }
 
-    pub(crate) fn set(&mut self, name: &'static str, value: impl Into<String>) {
-        self.settings.push((name, value.into()));
+    /// With an empty data folder for the bot to set up, which is another `binary` if one is given.
+    pub(crate) async fn apart(binary: Option<&std::path::Path>) -> Result<Self> {
+        let mut rig = Self::start().await?;
+        rig.leave_postgres().await;
+        fs::remove_dir_all(rig.data_dir())?;
+        rig.server = Server::open(None, &rig.data_dir()).await?;
+        rig.binary = binary.map_or(rig.binary.clone(), Into::into);
+        Ok(rig)
     }
 
-    /// Has the bot start from an empty folder of its own, and be another `binary` if one is given.
-    pub(crate) fn run_apart(&mut self, binary: Option<&std::path::Path>) {
-        self.set("TG_DATA_DIR", self.folder.path().join("apart").display().to_string());
-        self.binary = binary.map_or(self.binary.clone(), Into::into);
+    pub(crate) fn set(&mut self, name: &'static str, value: impl Into<String>) {
+        self.settings.push((name, value.into()));
     }
 
     /// A zone in which it is about one o'clock in the afternoon.
@@ -142,9 +146,19 @@ impl Rig {
 
     /// Leaves the database as it would be had its rows come over months, not all just now.
     pub(crate) async fn age(&self) -> Result<()> {
-        sqlx::raw_sql("VACUUM ANALYZE").execute(&self.pool).await?;
-        sqlx::raw_sql("CHECKPOINT").execute(&self.pool).await?;
+        // Past the pool, which would migrate another build's database.
+        let options = PgConnectOptions::new().socket(self.postgres_file("")).port(5432);
+        let mut connection = options.username("todo_bot").database("postgres").connect().await?;
+        sqlx::raw_sql("VACUUM ANALYZE").execute(&mut connection).await?;
+        sqlx::raw_sql("CHECKPOINT").execute(&mut connection).await?;
         Ok(())
+    }
+
+    /// How many rows Postgres has read so far. A connection reports them within ten seconds.
+    pub(crate) async fn rows_read(&self) -> Result<i64> {
+        let read = "SELECT ((SELECT sum(seq_tup_read) FROM pg_stat_user_tables)
+                          + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes))::bigint";
+        Ok(sqlx::query_scalar(read).fetch_one(&self.pool).await?)
     }
 
     /// Closes the benchmark's own connection, and returns the process id of the server.

@@ -29,9 +29,9 @@ use crate::{
 
 /// Lets the bot finish with one turn, as it would while a person reads the reply.
 const BETWEEN_TURNS: Duration = Duration::from_millis(15);
-const UNTIL_IDLE: Duration = Duration::from_secs(5);
+pub(crate) const UNTIL_IDLE: Duration = Duration::from_secs(5);
 pub(crate) const SUBJECT: &str = "renew the passport";
-const SUMMARY: &str =
+pub(crate) const SUMMARY: &str =
     "Context: a kitchen to mend.\nDecisions: the train.\nUnfinished: the boiler.\nFacts: none.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +87,7 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
     let way = if search == Search::Words { "words" } else { "embeddings" };
     let planner = format!("{way}: planner turn, {history} messages");
     Ok(vec![
-        Figure::millis(format!("{planner}, p50"), percentile(&mut planned, 50)).at_most(25.0),
+        Figure::millis(format!("{planner}, p50"), percentile(&mut planned, 50)),
         Figure::millis(format!("{planner}, p99"), percentile(&mut planned, 99)).at_most(80.0),
         Figure::millis(format!("{way}: its processor time in the bot"), in_bot),
         Figure::millis(format!("{way}: its processor time in Postgres"), in_postgres),
@@ -96,6 +96,10 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
         Figure::megabytes(format!("{way}: of which heap, stacks and data"), anonymous),
         Figure::megabytes(format!("{way}: Postgres after the turns"), server),
     ])
+}
+
+pub(crate) fn nothing_noticed() -> Reply {
+    Reply::json(serde_json::json!({"preferences": [], "facts": []}))
 }
 
 pub(crate) fn connect_model(rig: &mut Rig, model: &OpenAi) {

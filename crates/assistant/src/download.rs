@@ -17,14 +17,10 @@ pub(crate) async fn file(
     media: &Media,
     too_big: impl Fn(u64) -> String,
 ) -> Result<Result<Vec<u8>, String>> {
-    let too_big = || too_big(MAX_DOWNLOAD_BYTES >> 20);
     let Some(telegram) = turn.assistant.telegram() else { return Ok(Err(t.file_out_of_reach())) };
-    if media.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
-        return Ok(Err(too_big()));
-    }
     Ok(match telegram.download(media).await {
         Ok((bytes, _)) => Ok(bytes),
-        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => Err(too_big()),
+        Err(telegram::Error::TooBig) => Err(too_big(MAX_DOWNLOAD_BYTES >> 20)),
         Err(telegram::Error::FilesOutOfReach) => Err(t.files_out_of_reach()),
         Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error.into()),
         Err(error) => {

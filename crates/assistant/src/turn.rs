@@ -36,7 +36,8 @@ use crate::{
 
 /// A message that fails so many times is given up, so that those behind it get their turn.
 pub(crate) const MAX_FAILURES: i32 = 3;
-/// A longer message that is not understood may be a request, and "no, at 6" a correction of it.
+/// A message that is not understood and has no more words than this is taken for a slip, so that
+/// "no, at 6" after it still corrects what came before.
 const MAX_WORDS_IN_SLIP: usize = 3;
 
 /// Where a turn starts, if not from scratch. Stored, so the names never change.
@@ -246,15 +247,15 @@ impl Turn<'_> {
         mut messages: Vec<Incoming>,
         checkpoint: Option<Checkpoint>,
     ) -> Result<Session> {
-        let mut deaf = None;
+        let mut unheard = None;
         if messages.iter().any(voice::is_speech) {
             let id = session.audience().chat_id();
             self.lease.commit(session.into_tx()).await?;
             let start = Instant::now();
-            deaf = self.while_typing(id, voice::transcribe(self, &mut messages)).await?;
+            unheard = self.while_typing(id, voice::transcribe(self, &mut messages)).await?;
             self.tracer.note(
                 "transcription",
-                if deaf.is_some() { "failed" } else { "done" },
+                if unheard.is_some() { "failed" } else { "done" },
                 start,
             );
             session = self.reopen().await?;
@@ -287,7 +288,7 @@ impl Turn<'_> {
         };
         session.source_mut().logged = logged.own;
 
-        let reply = match deaf.filter(|_| input.text.is_empty() && input.heard.is_none()) {
+        let reply = match unheard.filter(|_| input.text.is_empty() && input.heard.is_none()) {
             Some(cause) => {
                 Reply::new(cause.explain(session.texts(), session.audience().is_owner()))
             }

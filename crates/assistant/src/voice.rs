@@ -57,7 +57,7 @@ pub(crate) async fn transcribe(
     turn: &Turn<'_>,
     messages: &mut [Incoming],
 ) -> Result<Option<VoiceFailure>> {
-    let mut deaf = None;
+    let mut failure = None;
     for message in messages {
         let Some(recording) = message.media.as_ref().filter(|media| media.kind.is_speech()) else {
             continue;
@@ -67,15 +67,15 @@ pub(crate) async fn transcribe(
                 message.text = Clean::new(format!("{}\n{text}", message.text).trim());
                 message.masked |= masked > 0;
             }
-            Ok(Err(cause)) => deaf = Some(cause),
+            Ok(Err(cause)) => failure = Some(cause),
             Err(error) if turn.failures + 1 < MAX_FAILURES => return Err(error),
             Err(error) => {
                 tracing::warn!("a recording is given up: {error}");
-                deaf = Some(VoiceFailure::Failed);
+                failure = Some(VoiceFailure::Failed);
             }
         }
     }
-    Ok(deaf)
+    Ok(failure)
 }
 
 /// The outer error is one that may pass.
@@ -85,13 +85,8 @@ async fn listen(turn: &Turn<'_>, recording: &Media) -> Result<Result<Sanitized, 
     else {
         return Ok(Err(VoiceFailure::NoModel));
     };
-    if recording.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
-        return Ok(Err(VoiceFailure::TooBig));
-    }
     let (audio, path) = match telegram.download(recording).await {
-        Err(telegram::Error::Refused(cause)) if cause.contains("too big") => {
-            return Ok(Err(VoiceFailure::TooBig));
-        }
+        Err(telegram::Error::TooBig) => return Ok(Err(VoiceFailure::TooBig)),
         Err(telegram::Error::FilesOutOfReach) => return Ok(Err(VoiceFailure::OutOfReach)),
         downloaded => downloaded?,
     };

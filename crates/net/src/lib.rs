@@ -10,7 +10,7 @@ use secrecy::ExposeSecret;
 use url::Url;
 
 /// Covers the proxy's handshake and TLS too.
-pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The status with which an HTTP proxy refuses a plain request's credentials.
 pub const PROXY_LOGIN_REQUIRED: u16 = 407;
 
@@ -27,7 +27,9 @@ const PROXY_KIND: &[&str] =
 
 /// The start of a client for `server`.
 pub fn client(server: &Url, proxy: Option<&Proxy>) -> reqwest::Result<reqwest::ClientBuilder> {
-    let builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).no_proxy();
+    // After a redirect, `Referer` would pass on the first address, which may hold a token.
+    let builder =
+        reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).no_proxy().referer(false);
     Ok(match proxy {
         Some(proxy) => builder.proxy(reqwest::Proxy::all(proxy.url().expose_secret())?),
         // The system's certificates are slow to load.

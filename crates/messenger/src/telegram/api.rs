@@ -23,13 +23,18 @@ pub(super) struct Upload {
     pub(super) content: Vec<u8>,
 }
 
+/// An HTTP answer, from the Bot API or from whatever stands before it.
+pub(super) struct Answer {
+    pub(super) status: u16,
+    pub(super) body: String,
+}
+
 #[derive(Deserialize)]
 struct Envelope<T> {
+    ok: bool,
     result: Option<T>,
-    error_code: Option<u16>,
     description: Option<String>,
-    #[serde(default)]
-    parameters: Advice,
+    parameters: Option<Advice>,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,11 +50,11 @@ impl Telegram {
         method: &str,
         fields: Value,
     ) -> Result<T, Error> {
-        self.open(&self.call_raw(method, fields).await?)
+        self.call_raw(method, fields).await?.open(self.settings.proxy.as_ref())
     }
 
     /// Like [`Self::call`], and leaves the answer in its envelope.
-    pub(super) async fn call_raw(&self, method: &str, fields: Value) -> Result<Vec<u8>, Error> {
+    pub(super) async fn call_raw(&self, method: &str, fields: Value) -> Result<Answer, Error> {
         let fields = Value::from_iter(present(fields));
         self.answer_to(self.post(method).json(&fields)).await
     }
@@ -66,7 +71,7 @@ impl Telegram {
             other => form.text(name, other.to_string()),
         });
         let form = form.part("upload", Part::bytes(content).file_name(name));
-        self.open(&self.answer_to(self.post(method).multipart(form)).await?)
+        self.answer_to(self.post(method).multipart(form)).await?.open(self.settings.proxy.as_ref())
     }
 
     /// Makes the call on a task of its own, for an answer that nobody needs.
@@ -95,55 +100,57 @@ impl Telegram {
         url
     }
 
-    async fn answer_to(&self, request: RequestBuilder) -> Result<Vec<u8>, Error> {
+    async fn answer_to(&self, request: RequestBuilder) -> Result<Answer, Error> {
         let answer = request.send().await.map_err(|error| self.no_answer(error))?;
-        if answer.status() == net::PROXY_LOGIN_REQUIRED {
-            return Err(Error::NoAnswer(net::login_refused(self.settings.proxy.as_ref())));
-        }
-        answer.bytes().await.map(Vec::from).map_err(|error| self.no_answer(error))
+        let status = answer.status().as_u16();
+        let body = answer.bytes().await.map_err(|error| self.no_answer(error))?;
+        Ok(Answer { status, body: String::from_utf8_lossy(&body).into_owned() })
     }
 
     pub(super) fn no_answer(&self, error: reqwest::Error) -> Error {
         // The address holds the token.
         Error::NoAnswer(net::cause(&error.without_url(), self.settings.proxy.as_ref()))
     }
+}
 
-    fn open<T: DeserializeOwned>(&self, body: &[u8]) -> Result<T, Error> {
-        open(&String::from_utf8_lossy(body), self.settings.proxy.as_ref())
+impl Answer {
+    /// The result, or else the failure that the answer tells of.
+    pub(super) fn open<'a, T: Deserialize<'a>>(
+        &'a self,
+        proxy: Option<&net::Proxy>,
+    ) -> Result<T, Error> {
+        let Ok(Envelope { ok, result, description, parameters }) = serde_json::from_str(&self.body)
+        else {
+            return Err(match self.status {
+                net::PROXY_LOGIN_REQUIRED => Error::NoAnswer(net::login_refused(proxy)),
+                413 => Error::Refused(Clean::new("the request is too large for the server")),
+                _ => not_the_bot_api(proxy),
+            });
+        };
+        result.filter(|_| ok).ok_or_else(|| match (parameters.unwrap_or_default(), description) {
+            (Advice { retry_after: Some(seconds), .. }, _) => {
+                Error::Wait(Duration::from_secs(seconds.into()))
+            }
+            (Advice { migrate_to_chat_id: Some(new), .. }, _) => Error::Upgraded(ChatId(new)),
+            (_, Some(description)) => failure(self.status, description),
+            (_, None) => not_the_bot_api(proxy),
+        })
     }
 }
 
-/// The result in an answer, or else the failure that it tells of.
-pub(super) fn open<'a, T: Deserialize<'a>>(
-    body: &'a str,
-    proxy: Option<&net::Proxy>,
-) -> Result<T, Error> {
-    let Ok(Envelope { result, error_code, description, parameters }) = serde_json::from_str(body)
-    else {
-        return Err(not_the_bot_api(proxy));
-    };
-    result.ok_or_else(|| match (parameters, description) {
-        (Advice { retry_after: Some(seconds), .. }, _) => {
-            Error::Wait(Duration::from_secs(seconds.into()))
-        }
-        (Advice { migrate_to_chat_id: Some(new), .. }, _) => Error::Upgraded(ChatId(new)),
-        (_, Some(description)) => failure(error_code, description),
-        (_, None) => not_the_bot_api(proxy),
-    })
-}
-
-fn failure(code: Option<u16>, description: String) -> Error {
+fn failure(status: u16, description: String) -> Error {
     // Being muted in a group passes as a block does, and so does a chat that was never started.
     let is_closed = ["not enough rights to send text", "chat not found"]
         .iter()
         .any(|cause| description.contains(cause));
-    match code {
-        // A malformed token gets 404.
-        Some(401 | 404) => Error::Unauthorized,
-        Some(403) => Error::Blocked,
-        Some(400) if is_closed => Error::Blocked,
-        Some(400 | 413) => Error::Refused(Clean::new(description)),
-        Some(409) => Error::Conflict(Clean::new(description)),
+    match status {
+        401 => Error::Unauthorized,
+        // The answer to a malformed token.
+        404 if description == "Not Found" => Error::Unauthorized,
+        403 => Error::Blocked,
+        400 if is_closed => Error::Blocked,
+        400 | 413 => Error::Refused(Clean::new(description)),
+        409 => Error::Conflict(Clean::new(description)),
         _ => Error::NoAnswer(Clean::new(description)),
     }
 }
@@ -172,13 +179,11 @@ mod tests {
 
     #[test]
     fn failures_are_sorted_by_what_comes_next() {
-        let open = |code: u16, description: &str, parameters: Value| {
-            let body = json!({
-                "ok": false, "error_code": code, "description": description, "parameters": parameters,
-            });
-            open::<bool>(&body.to_string(), None).unwrap_err()
+        let open = |status: u16, description: &str, parameters: Value| {
+            let body = json!({"ok": false, "description": description, "parameters": parameters});
+            Answer { status, body: body.to_string() }.open::<bool>(None).unwrap_err()
         };
-        let plain = |code, description| open(code, description, json!({}));
+        let plain = |status, description| open(status, description, Value::Null);
         let flood = open(429, "Too Many Requests", json!({"retry_after": 7}));
         assert!(matches!(flood, Error::Wait(wait) if wait.as_secs() == 7));
         let upgraded = open(400, "Bad Request", json!({"migrate_to_chat_id": -5}));
@@ -187,6 +192,10 @@ mod tests {
         assert!(matches!(plain(403, "Forbidden: user is deactivated"), Error::Blocked));
         assert!(matches!(plain(400, "Bad Request: chat not found"), Error::Blocked));
         assert!(matches!(plain(400, "Bad Request: message is too long"), Error::Refused(_)));
+        assert!(matches!(plain(404, "Not Found: method not found"), Error::NoAnswer(_)));
+        let from_proxy = |status| Answer { status, body: "<h1>".into() }.open::<bool>(None);
+        assert!(matches!(from_proxy(413), Err(Error::Refused(_))));
+        assert!(matches!(from_proxy(502), Err(Error::NoAnswer(_))));
         assert!(matches!(plain(500, "Internal Server Error"), Error::NoAnswer(_)));
     }
 }

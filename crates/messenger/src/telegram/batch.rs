@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
 
-use super::{Error, Telegram, api, update::Update};
+use super::{Error, Telegram, api::Answer, update::Update};
 
 pub(super) const ALLOWED_UPDATES: [&str; 4] =
     ["message", "edited_message", "callback_query", "my_chat_member"];
@@ -31,7 +31,7 @@ impl Batch {
         let request =
             json!({"offset": offset, "timeout": timeout, "allowed_updates": ALLOWED_UPDATES});
         let answer = telegram.call_raw("getUpdates", request).await?;
-        Self::read(&answer, telegram.settings.proxy.as_ref())
+        Self::read(answer, telegram.settings.proxy.as_ref())
     }
 
     /// The one update in a webhook's request, unless it is unreadable.
@@ -39,9 +39,9 @@ impl Batch {
         read_update(&without_lone_surrogates(String::from_utf8_lossy(body).into_owned()))
     }
 
-    fn read(body: &[u8], proxy: Option<&net::Proxy>) -> Result<Self, Error> {
-        let body = without_lone_surrogates(String::from_utf8_lossy(body).into_owned());
-        let batch: Vec<&RawValue> = api::open(&body, proxy)?;
+    fn read(answer: Answer, proxy: Option<&net::Proxy>) -> Result<Self, Error> {
+        let answer = Answer { body: without_lone_surrogates(answer.body), ..answer };
+        let batch: Vec<&RawValue> = answer.open(proxy)?;
         let numbered = batch.iter().filter_map(|raw| serde_json::from_str(raw.get()).ok());
         Ok(Self {
             updates: batch.iter().filter_map(|raw| read_update(raw.get())).collect(),
@@ -82,6 +82,10 @@ fn without_lone_surrogates(json: String) -> String {
 mod tests {
     use super::*;
 
+    fn read(body: &[u8]) -> Result<Batch, Error> {
+        Batch::read(Answer { status: 200, body: String::from_utf8_lossy(body).into_owned() }, None)
+    }
+
     fn update(id: i64, text: &str) -> String {
         format!(
             r#"{{"update_id":{id},"message":{{"message_id":1,"date":1,"chat":{{"id":7}},"text":{text}}}}}"#
@@ -100,21 +104,11 @@ mod tests {
         ];
         let mut body = format!(r#"{{"ok":true,"result":[{}]}}"#, updates.join(",")).into_bytes();
         body.retain(|byte| *byte != "§".as_bytes()[0]);
-        let batch = Batch::read(&body, None).unwrap();
+        let batch = read(&body).unwrap();
         let texts: Vec<_> =
             batch.updates.into_iter().map(|update| update.message.unwrap().text).collect();
         assert_eq!(texts, ["cut \u{fffd}", "\u{fffd}\u{fffd}😀 \\ud83d", "bad \u{fffd} byte"]);
         assert_eq!(batch.next_offset, Some(6));
-    }
-
-    #[test]
-    fn refusals_are_told_apart() {
-        let read = |body: &str| Batch::read(body.as_bytes(), None);
-        let flood = read(r#"{"ok":false,"description":"Too Many","parameters":{"retry_after":7}}"#);
-        assert!(matches!(flood, Err(Error::Wait(wait)) if wait.as_secs() == 7));
-        let refused = read(r#"{"ok":false,"error_code":401,"description":"Unauthorized"}"#);
-        assert!(matches!(refused, Err(Error::Unauthorized)));
-        assert!(matches!(read("<h1>502</h1>"), Err(Error::NoAnswer(_))));
     }
 
     fn sample_updates() -> [serde_json::Value; 4] {
@@ -161,7 +155,7 @@ mod tests {
             json!({"ok": true, "result": sample_updates()}),
             json!({"ok": false, "description": "Too Many Requests §", "parameters": {"retry_after": 5}}),
         ];
-        fuzzer::Fuzzer::json(samples).run_bytes(|body| match Batch::read(body, None) {
+        fuzzer::Fuzzer::json(samples).run_bytes(|body| match read(body) {
             Ok(Batch { updates, next_offset }) => {
                 assert!(
                     updates.iter().all(|one| Some(one.update_id.saturating_add(1)) <= next_offset)

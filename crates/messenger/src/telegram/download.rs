@@ -8,7 +8,6 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use sanitize::Clean;
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::json;
@@ -28,14 +27,20 @@ struct File {
 impl Telegram {
     /// The file's bytes, and Telegram's own name for it.
     pub async fn download(&self, media: &Media) -> Result<(Vec<u8>, String), Error> {
-        let File { file_path: path } =
-            self.call("getFile", json!({"file_id": media.file_id})).await?;
+        if media.bytes.is_some_and(|bytes| bytes > MAX_DOWNLOAD_BYTES) {
+            return Err(Error::TooBig);
+        }
+        let path = match self.call("getFile", json!({"file_id": media.file_id})).await {
+            Ok(File { file_path }) => file_path,
+            Err(Error::Refused(cause)) if cause.contains("too big") => return Err(Error::TooBig),
+            Err(error) => return Err(error),
+        };
         let bytes = match self.read_from_disk(&path).await {
             Some(bytes) => bytes,
             None => self.fetch(&path).await?,
         };
         if bytes.len() as u64 > MAX_DOWNLOAD_BYTES {
-            return Err(Error::Refused(Clean::new("the file is too big")));
+            return Err(Error::TooBig);
         }
         // The folders in a full path hold the token.
         Ok((bytes, path.rsplit('/').next().unwrap_or_default().to_owned()))

@@ -53,6 +53,8 @@ pub enum Error {
         "the Bot API server's files are out of reach: set TELEGRAM_API_DIR to its folder, or serve that under /file/"
     )]
     FilesOutOfReach,
+    #[error("the file is too big to download")]
+    TooBig,
 }
 
 #[derive(Clone)]

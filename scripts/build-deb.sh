@@ -29,7 +29,7 @@ install -D -t "$tree/usr/bin" "$target/release/todo_bot" "$target/release/remind
 install -D -m 644 -t "$tree/lib/systemd/system" infra/deploy/todo_bot.service
 install -D -m 640 infra/deploy/deb/settings.env "$tree/etc/todo_bot/.env"
 install -D -m 644 infra/deploy/deb/lintian-overrides "$tree/usr/share/lintian/overrides/todo-bot"
-install -D -m 644 -t "$docs" docs/*.md
+install -D -m 644 -t "$docs" docs/*.md docs/*.png
 install -m 644 .env.example "$docs/env.example"
 install -m 644 LICENSE "$docs/copyright"
 install -D -m 644 -t "$docs/fonts" crates/picture/fonts/LICENSE-*

@@ -14,14 +14,12 @@ pub async fn token(tx: &mut Tx, audience: &Audience) -> Result<Option<String>> {
 
 /// The chat's token, made now if it has none.
 pub async fn publish(tx: &mut Tx, audience: &Audience) -> Result<String> {
-    let mut random = [0; TOKEN_BYTES];
-    getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
     sqlx::query_scalar(
         "INSERT INTO calendar_feeds (chat_id, token) VALUES ($1, $2)
          ON CONFLICT (chat_id) DO UPDATE SET token = calendar_feeds.token RETURNING token",
     )
     .bind(audience.space())
-    .bind(hex::encode(random))
+    .bind(people::secrets::random(TOKEN_BYTES)?)
     .fetch_one(&mut **tx)
     .await
 }

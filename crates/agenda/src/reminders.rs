@@ -85,7 +85,7 @@ impl Reminder {
     }
 
     /// Whether a series of it keeps the wall clock of a zone other than `zone`.
-    pub fn is_away_from(&self, zone: Zone) -> bool {
+    pub(crate) fn is_away_from(&self, zone: Zone) -> bool {
         self.schedules.iter().any(|schedule| match schedule {
             Schedule::Series(series) => series.follows_wall_clock() && series.zone() != zone,
             Schedule::Once(_) => false,

@@ -22,19 +22,15 @@ fn column(kind: Kind) -> Column {
 }
 
 #[test]
-fn an_id_comes_from_the_link_and_reads_back() {
-    Fuzzer::text([ID, "https://notion.so/Cafe-0123456789abcdef0123456789ABCDEF?v=1#b"]).run(
-        |link| {
-            let Ok(id) = Id::from_link(link).or_else(|_| link.parse()) else { return false };
-            assert_eq!((id.to_string().parse(), Id::from_link(&id.to_string())), (Ok(id), Ok(id)));
-            assert!(
-                link.to_ascii_lowercase()
-                    .replace('-', "")
-                    .contains(&id.to_string().replace('-', ""))
-            );
-            true
-        },
-    );
+fn an_id_reads_back() {
+    Fuzzer::text([ID, "0123456789abcdef0123456789ABCDEF"]).run(|text| {
+        let Ok(id) = text.parse::<Id>() else { return false };
+        assert_eq!(id.to_string().parse(), Ok(id));
+        assert!(
+            text.to_ascii_lowercase().replace('-', "").contains(&id.to_string().replace('-', ""))
+        );
+        true
+    });
 }
 
 #[test]

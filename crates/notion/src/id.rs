@@ -8,30 +8,13 @@ const DIGITS: usize = 32;
 
 /// The text holds no id. It isn't quoted, since a token may have been pasted in its place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("this is not a Notion id (32 hex digits) or a link with one; use \"Copy link\" in Notion")]
+#[error("this is not a Notion id, which has 32 hex digits")]
 pub struct NotAnId;
 
 /// The id of an object of unknown kind. Any 32 hex digits will do, with or without dashes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Id(u128);
-
-impl Id {
-    /// Takes the id from a pasted link, or accepts a bare one.
-    ///
-    /// Only the path counts: ids in the query belong to a view, or to a row opened over the database.
-    pub fn from_link(link: &str) -> Result<Self, NotAnId> {
-        let path = link.split(['?', '#']).next().unwrap_or_default();
-        path.rsplit(|c: char| !c.is_ascii_hexdigit() && c != '-')
-            .find_map(|word| {
-                let tail = |length| word.get(word.len().checked_sub(length)?..);
-                let plain = tail(DIGITS).and_then(|tail| tail.parse().ok());
-                let is_dashed = |tail: &&str| tail.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-                plain.or_else(|| tail(DIGITS + 4).filter(is_dashed)?.parse().ok())
-            })
-            .ok_or(NotAnId)
-    }
-}
 
 impl FromStr for Id {
     type Err = NotAnId;
@@ -136,33 +119,14 @@ mod tests {
 
     const DASHED: &str = "093abc1e-edcd-80f3-813b-e205934558c6";
     const PLAIN: &str = "093abc1eedcd80f3813be205934558c6";
-    const OTHER: &str = "ffffffffffffffffffffffffffffffff";
 
     #[test]
-    fn finds_the_id_in_whatever_was_pasted() {
-        for link in [
-            DASHED.into(),
-            format!("\u{feff} \"{}\"\r\n", PLAIN.to_uppercase()),
-            format!("https://app.notion.com/p/Cafe-2026-{PLAIN}"),
-            format!("https://app.notion.com/p/Decade-{DASHED}/"),
-            format!("notion.so/{OTHER}/{PLAIN}?v={OTHER}&p={OTHER}&pm=s"),
-            format!("<https://me.notion.site/%D0%B4%D0%B0{PLAIN}#{OTHER}>"),
-            format!("https://www.notion.so/Задачи-{PLAIN}?source=copy_link"),
-        ] {
-            assert_eq!(Id::from_link(&link).map(String::from).as_deref(), Ok(DASHED), "{link}");
+    fn an_id_is_read_with_or_without_dashes() {
+        for text in [DASHED, PLAIN] {
+            assert_eq!(text.parse::<Id>().map(String::from).as_deref(), Ok(DASHED));
         }
-    }
-
-    #[test]
-    fn refuses_a_link_without_a_whole_id() {
-        for link in [
-            String::new(),
-            format!("https://me.notion.site/?v={OTHER}"),
-            format!("https://app.notion.com/p/Cafe-{}", &PLAIN[1..]),
-            format!("+{}", &PLAIN[1..]),
-        ] {
-            assert_eq!(Id::from_link(&link), Err(NotAnId), "{link}");
-            assert_eq!(link.parse::<Id>(), Err(NotAnId), "{link}");
+        for text in ["", &PLAIN[1..], &format!("+{}", &PLAIN[1..])] {
+            assert_eq!(text.parse::<Id>(), Err(NotAnId), "{text}");
         }
     }
 }

@@ -27,8 +27,6 @@ pub struct Page {
     /// Cut down to the minute, so two edits can share it.
     pub edited_at: DateTime<Utc>,
     pub created_by: Option<UserId>,
-    /// The last editor only: someone else may have edited just before.
-    pub edited_by: Option<UserId>,
     pub properties: BTreeMap<ColumnId, Property>,
 }
 
@@ -86,7 +84,6 @@ pub(crate) struct WirePage {
     created_time: Option<DateTime<Utc>>,
     last_edited_time: Option<DateTime<Utc>>,
     created_by: Option<User>,
-    last_edited_by: Option<User>,
     properties: Option<BTreeMap<String, WireProperty>>,
 }
 
@@ -139,7 +136,6 @@ impl TryFrom<WirePage> for Page {
             created_at,
             edited_at,
             created_by: wire.created_by.map(|user| user.id),
-            edited_by: wire.last_edited_by.map(|user| user.id),
             properties: properties.into_iter().map(|(name, wire)| wire.read(&name)).collect(),
         })
     }

@@ -2,12 +2,12 @@
 
 use chrono::TimeDelta;
 use db::{Result, Tx};
-use sha2::{Digest, Sha256};
 
 use crate::{
     Audience, ChatId, SpaceId,
     admission::{Access, admit},
     families,
+    secrets::{self, hash},
 };
 
 pub const VALID_FOR: TimeDelta = TimeDelta::days(7);
@@ -45,9 +45,7 @@ pub async fn owner_code(tx: &mut Tx) -> Result<Option<String>> {
 
 /// A new code for the invitation, to be shown at once and kept nowhere.
 pub async fn mint_code(tx: &mut Tx, invitation: InvitationId) -> Result<String> {
-    let mut random = [0; CODE_BYTES];
-    getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
-    let code = format!("{CODE_PREFIX}{}", hex::encode(random));
+    let code = format!("{CODE_PREFIX}{}", secrets::random(CODE_BYTES)?);
     sqlx::query("INSERT INTO invitation_codes (code_hash, invitation_id) SELECT $1, id FROM invitations WHERE id = $2")
         .bind(hash(&code))
         .bind(invitation)
@@ -138,8 +136,4 @@ async fn insert(
 .bind(family)
     .fetch_one(&mut **tx)
     .await
-}
-
-fn hash(code: &str) -> String {
-    hex::encode(Sha256::digest(code))
 }

@@ -16,6 +16,7 @@ pub mod groups;
 pub mod invitations;
 pub mod picture_consent;
 pub mod presence;
+pub mod secrets;
 pub mod tokens;
 
 pub use audience::{Audience, Person, Whose, raise_epoch};

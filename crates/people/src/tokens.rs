@@ -3,9 +3,11 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use db::{Result, Tx};
 use sanitize::Clean;
-use sha2::{Digest, Sha256};
 
-use crate::{Audience, SpaceId};
+use crate::{
+    Audience, SpaceId,
+    secrets::{self, hash},
+};
 
 /// The sanitizer masks what starts with `sk-`, so a token pasted back into a chat is not stored.
 const PREFIX: &str = "sk-todo-";
@@ -38,9 +40,7 @@ pub async fn create(tx: &mut Tx, person: &Audience, name: &Clean) -> Result<Toke
 
 /// A new secret for the token, to be shown at once and kept nowhere.
 pub async fn mint_secret(tx: &mut Tx, token: TokenId) -> Result<String> {
-    let mut random = [0; SECRET_BYTES];
-    getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
-    let secret = format!("{PREFIX}{}", hex::encode(random));
+    let secret = format!("{PREFIX}{}", secrets::random(SECRET_BYTES)?);
     sqlx::query("INSERT INTO api_token_secrets (secret_hash, token_id) SELECT $1, id FROM api_tokens WHERE id = $2")
         .bind(hash(&secret))
         .bind(token)
@@ -85,8 +85,4 @@ pub async fn authenticate(tx: &mut Tx, secret: &str) -> Result<Option<(TokenId, 
     .await?;
     let Some((token, chat)) = found else { return Ok(None) };
     Ok(Some((token, Audience::of(tx, chat).await?)))
-}
-
-fn hash(secret: &str) -> String {
-    hex::encode(Sha256::digest(secret))
 }

@@ -5,7 +5,7 @@ use testkit::notion::Notion;
 use crate::World;
 
 async fn resolve(world: &World, id: &str) -> Result<Vec<String>, Error> {
-    let sources = world.client.resolve(Id::from_link(&world.notion.link(id)).unwrap()).await?;
+    let sources = world.client.resolve(id.parse::<Id>().unwrap()).await?;
     Ok(sources.iter().map(|source| source.name.to_string()).collect())
 }
 

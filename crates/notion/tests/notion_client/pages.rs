@@ -126,7 +126,6 @@ async fn writes_follow_a_renamed_column_and_fail_on_a_retyped_or_deleted_one() {
     assert_eq!((row.get("Key"), row.get("Value")), (json!("tone"), json!("dry")));
     assert_eq!(page.created_at, time("2026-07-04T09:09:00Z"));
     assert_eq!(page.edited_at, time("2026-07-04T09:10:00Z"));
-    assert_eq!(page.edited_by, Some(world.client.me().await.unwrap().id));
 
     world.database.retype_column("Value", "select");
     assert_eq!(*world.value(&world.read(&row).await, "ValueHuman"), select("dry"));

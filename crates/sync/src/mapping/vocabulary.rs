@@ -95,7 +95,7 @@ impl Vocabulary {
         (self.meaning(option).is_none() && self.meaning_of_group(group).is_some()).then_some(group)
     }
 
-    /// The usual name of an option that the column can neither be given nor do without.
+    /// The usual name of a required option that the column lacks, and that can't be added to it.
     pub(crate) fn lacking(&self, column: &Column) -> Option<&'static str> {
         let needed = self.0.iter().filter(|term| term.failing_that.is_none());
         let mut lacking = needed.filter(|term| self.option(term.ours, column, None).is_none());

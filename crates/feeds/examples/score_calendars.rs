@@ -1,4 +1,4 @@
-//! Scores the reader on a folder of calendars: `cargo run -p feeds --example score -- FOLDER`.
+//! Scores the reader on a folder of calendars: `cargo run -p feeds --example score_calendars -- FOLDER`.
 //!
 //! The folder's `expected.jsonl` has lines `{file, from, to, spans}`, where `spans` are the distinct
 //! `[start, end]` pairs on those days in Europe/Berlin, as UTC instants or as dates.

@@ -79,7 +79,7 @@ pub(crate) async fn measure(turns: u32) -> Result<Vec<Figure>> {
 
 pub(crate) async fn serve_feeds() -> Result<api::Server> {
     let feeds = Router::new().route("/{name}", get(async |Path(name): Path<String>| feed(&name)));
-    Ok(api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await?)
+    api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await
 }
 
 /// Returns once the feed has been read.

@@ -125,7 +125,8 @@ async fn start(rig: &mut Rig, chats: u32, scale: i32) -> Result<(Vec<User>, Bot)
 
 pub(crate) async fn talk(people: &[User], turns: usize) -> Result<()> {
     let mut chats = JoinSet::new();
-    for user in people.iter().cloned() {
+    for user in people {
+        let user = user.clone();
         chats.spawn(async move {
             for (command, expected) in COMMANDS.into_iter().cycle().take(turns) {
                 user.say(command);

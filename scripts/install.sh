@@ -44,6 +44,9 @@ package_names() {
     apk:compiler) echo build-base ;;
     dnf:compiler | pacman:compiler | zypper:compiler) echo gcc make ;;
     dnf:shellcheck | zypper:shellcheck) echo ShellCheck ;;
+    apt-get:python) echo python3-venv ;;
+    pacman:python | brew:python) echo python ;;
+    *:python) echo python3 ;;
     *:shellcheck) echo shellcheck ;;
     *:pgbouncer | *:curl) echo "$2" ;;
     esac
@@ -154,6 +157,19 @@ need_compiler() {
 need_shellcheck() {
     need_command shellcheck shellcheck shellcheck || die "Could not install shellcheck."
 }
+
+# In a virtual environment, since a system's own ruff and mypy may be too old or missing.
+need_python_linters() {
+    local prefix
+    prefix=$(conda_prefix linters)
+    if [[ ! -x $prefix/bin/ruff || ! -x $prefix/bin/mypy ]]; then
+        say "Installing ruff and mypy into $prefix."
+        python3 -m venv "$prefix" || { install_from_system python && python3 -m venv "$prefix"; } ||
+            install_from_conda linters pip || die "Could not install Python."
+        "$prefix/bin/python" -m pip install -q ruff==0.17.8 mypy==2.5.0 || die "Could not install ruff and mypy."
+    fi
+    export PATH="$prefix/bin:$PATH"
+} </dev/null >&2
 
 need_cargo() {
     # Right after rustup's installer, the shell doesn't have its folder on PATH yet.

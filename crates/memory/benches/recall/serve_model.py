@@ -21,28 +21,28 @@ cache.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector
 one_at_a_time = threading.Lock()
 
 
-def cached(text):
+def cached(text: str) -> list[float] | None:
     row = cache.execute("SELECT vector FROM vectors WHERE text = ?", (text,)).fetchone()
-    return row and json.loads(row[0])
+    return json.loads(row[0]) if row else None
 
 
-def embed(texts):
+def embed(texts: list[str]) -> list[list[float] | None]:
     with one_at_a_time, cache:
         new = [text for text in set(texts) if cached(text) is None]
-        for text, vector in zip(new, model.encode(new) if new else []):
+        for text, vector in zip(new, model.encode(new) if new else [], strict=True):
             cache.execute("INSERT INTO vectors VALUES (?, ?)", (text, json.dumps(vector.tolist())))
         return [cached(text) for text in texts]
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
+    def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if request["model"] != MODEL:
             return self.reply(404, {"error": {"message": f"only {MODEL} is served"}})
         vectors = enumerate(embed(request["input"]))
         self.reply(200, {"data": [{"index": n, "embedding": vector} for n, vector in vectors]})
 
-    def reply(self, status, answer):
+    def reply(self, status: int, answer: object) -> None:
         body = json.dumps(answer).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
@@ -50,7 +50,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass
 
 

@@ -35,6 +35,12 @@ impl Api {
         Ok((self.services.db.begin().await?, connection))
     }
 
+    /// For reading with no transaction and no lock.
+    pub(crate) async fn autocommit(&self) -> Result<(Tx, Option<OwnedSemaphorePermit>)> {
+        let connection = self.connections.clone().acquire_owned().await.ok();
+        Ok((self.services.db.autocommit().await?, connection))
+    }
+
     /// Also counts the request against the token's rate.
     pub(crate) async fn authenticate(&self, headers: &HeaderMap) -> Result<Caller> {
         let refusal = |problem| Error::about(StatusCode::UNAUTHORIZED, "Authorization", problem);
@@ -116,22 +122,25 @@ impl Caller {
         }
     }
 
-    /// Call it before a visit. The text goes to the embedder only for a user whose memory is on.
-    pub(crate) async fn query(&self, user: &Id, text: &Clean) -> Result<Query> {
-        let recall = &self.services().recall;
-        if !recall.has_embedder() || text.is_empty() || !self.remembers(user).await? {
-            return Ok(Query::words(text));
-        }
-        Ok(recall.query(text).await)
-    }
-
-    async fn remembers(&self, user: &Id) -> Result<bool> {
-        let (mut tx, _connection) = self.api.begin().await?;
-        let Some(person) = self.find(&mut tx, user).await? else { return Ok(false) };
+    /// The user's private chat and its settings, read with no lock. `None` as for a visit.
+    pub(crate) async fn chat_of(&self, user: &Id) -> Result<Option<(Audience, ChatSettings)>> {
+        let (mut tx, _connection) = self.api.autocommit().await?;
+        let Some(person) = self.find(&mut tx, user).await? else { return Ok(None) };
         let person = Audience::of(&mut tx, person).await?;
         let prefs = ChatSettings::of(&mut tx, &person, &self.services().settings).await?;
-        tx.commit().await?;
-        Ok(prefs.chat_memory)
+        Ok(Some((person, prefs)))
+    }
+
+    /// Call it with no connection held. The text goes to the embedder only if memory is on.
+    pub(crate) async fn query(&self, prefs: &ChatSettings, text: &Clean) -> Query {
+        match prefs.chat_memory {
+            true => self.services().recall.query(text).await,
+            false => Query::words(text),
+        }
+    }
+
+    pub(crate) fn api(&self) -> &Api {
+        &self.api
     }
 }
 

@@ -246,8 +246,10 @@ impl Stored {
         if wants_summary {
             stored.summary = summaries::stored(tx, audience).await?.0;
         }
-        let own = messages::recent(tx, audience, last_n, before).await?;
-        (stored.recent, stored.has_batches) = (own.messages, !own.ids_tell_time);
+        if last_n > 0 {
+            let own = messages::recent(tx, audience, last_n, before).await?;
+            (stored.recent, stored.has_batches) = (own.messages, !own.ids_tell_time);
+        }
         if let Some(group) = audience.home().filter(Audience::is_group) {
             stored.recent.extend(messages::recent(tx, &group, last_n, before).await?.messages);
             stored.recent.sort_by_key(|message| message.id);

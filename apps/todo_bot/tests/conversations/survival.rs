@@ -117,7 +117,7 @@ async fn a_clock_far_ahead_of_telegrams_erases_nothing_and_uses_up_no_reminder()
     world.start().await;
     world.ann().hears_nothing().await;
     assert_eq!(world.count("chat_messages WHERE text LIKE '%stretch%'").await, 2);
-    world.boris().ask("/stats").await;
+    world.boris().ask("/stats").await.has("активных 1, в архиве 0");
     assert_eq!(world.count("facts WHERE NOT archived").await, 1);
 
     world.set_clock(-YEAR * 5).await;

@@ -120,7 +120,9 @@ pub(super) async fn call(caller: &Caller, name: &str, arguments: Value) -> Resul
         "recall" => {
             match read::<_, Recall>(arguments)?.query.filter(|text| !text.0.trim().is_empty()) {
                 Some(Text(query)) => {
-                    queries.push(caller.query(&me, &query).await?);
+                    if let Some((_, prefs)) = caller.chat_of(&me).await? {
+                        queries.push(caller.query(&prefs, &query).await);
+                    }
                     Some(Call::HistorySearch { query })
                 }
                 None => None,

@@ -95,12 +95,14 @@ pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Con
     let Services { recall, settings, .. } = caller.services();
     let recalled = input.rag_top_k.map_or(USUAL_TOP_K, |count| count.0) as usize;
     let text = input.query.filter(|_| recalled > 0).unwrap_or_default().0;
-    let query = caller.query(&input.user_id, &text).await?;
-    let Some(mut visit) = caller.visit(&input.user_id).await? else {
+    let Some((person, prefs)) = &caller.chat_of(&input.user_id).await? else {
         let warning = (!settings.memory.enabled).then_some(MEMORY_IS_OFF);
         return Ok(Context { warning, ..Context::default() });
     };
-    let (tx, person, prefs) = visit.parts();
+    let query = caller.query(prefs, &text).await;
+    // Who may read what is looked up anew, as it may have changed while the embedder worked.
+    let (mut tx, _connection) = caller.api().autocommit().await?;
+    let tx = &mut tx;
     let dialog = match dialogs::find(tx, person, &input.assistant_id.stored()).await? {
         Some(dialog) => dialog,
         None => dialogs::blank(tx, person).await?,
@@ -119,8 +121,6 @@ pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Con
         true => context.pending = recall.pending(tx, &dialog).await?,
         false => context.warning = Some(MEMORY_IS_OFF),
     }
-    // The facts that were found count as used.
-    visit.commit().await?;
     Ok(context)
 }
 

@@ -57,8 +57,8 @@ fn sift(
 pub async fn active(tx: &mut Tx, audience: &Audience, limits: &config::Facts) -> Result<Vec<Fact>> {
     let (active, faded) = offered_and_faded(tx, audience, limits).await?;
     if !faded.is_empty() {
-        // Nothing fades by a clock that is known to be wrong.
-        sqlx::query("UPDATE facts SET archived = true WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM alerts WHERE key = 'clock_ahead')")
+        // As in `touch`, the caller may hold no lock.
+        sqlx::query("UPDATE facts SET archived = true WHERE id IN (SELECT id FROM facts WHERE id = ANY ($1) AND NOT pinned FOR NO KEY UPDATE SKIP LOCKED)")
             .bind(faded)
             .execute(&mut **tx)
             .await?;
@@ -78,21 +78,45 @@ pub async fn offered_and_faded(
     .bind(audience.readable())
     .fetch_all(&mut **tx)
     .await?;
+    let (offered, faded) = sift_each(&facts, limits, tx.now());
+    if faded.is_empty() || !is_clock_ahead(tx).await? {
+        return Ok((offered, faded));
+    }
+    // Nothing fades by a clock that is known to be wrong: before any fact was learned, none had.
+    Ok((sift_each(&facts, limits, DateTime::UNIX_EPOCH).0, Vec::new()))
+}
+
+async fn is_clock_ahead(tx: &mut Tx) -> Result<bool> {
+    sqlx::query_scalar("SELECT EXISTS (SELECT FROM alerts WHERE key = 'clock_ahead')")
+        .fetch_one(&mut **tx)
+        .await
+}
+
+/// The `facts` are in the order of their memories.
+fn sift_each(
+    facts: &[Fact],
+    limits: &config::Facts,
+    now: DateTime<Utc>,
+) -> (Vec<Fact>, Vec<FactId>) {
     let (mut active, mut faded) = (Vec::new(), Vec::new());
     for memory in facts.chunk_by(|one, other| one.space_id == other.space_id) {
-        let (stay, go) = sift(memory.to_vec(), limits, tx.now());
+        let (stay, go) = sift(memory.to_vec(), limits, now);
         active.extend(stay.into_iter().enumerate());
         faded.extend(go.iter().map(|fact| fact.id));
     }
     // The memories take turns, so that a tight budget cuts each alike.
     active.sort_by_key(|(rank, _)| *rank);
-    Ok((active.into_iter().map(|(_, fact)| fact).collect(), faded))
+    (active.into_iter().map(|(_, fact)| fact).collect(), faded)
 }
 
-/// Use restores a fact's weight, and brings it back from the archive.
+/// Use restores a fact's weight, and brings it back from the archive. A reader may hold no lock,
+/// so this passes over a fact that is being changed, and can't deadlock with the writer.
 pub async fn touch(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<()> {
     if !ids.is_empty() {
-        sqlx::query("UPDATE facts SET used_at = $3, archived = false WHERE space_id = ANY ($1) AND id = ANY ($2) AND valid_until IS NULL")
+        sqlx::query(
+            "UPDATE facts SET used_at = $3, archived = false WHERE id IN (
+                 SELECT id FROM facts WHERE space_id = ANY ($1) AND id = ANY ($2) AND valid_until IS NULL FOR NO KEY UPDATE SKIP LOCKED)",
+        )
             .bind(audience.readable())
             .bind(ids)
             .bind(tx.now())

@@ -2,7 +2,7 @@
 //!
 //! Every stem gets a first look at its newest places, which also tells how common it is. The rarest
 //! are then read to their end for as long as the budget lasts. A common stem adds little to a score,
-//! and still counts for each candidate that the others bring.
+//! and still counts for each candidate that the others bring. In a short chat the first look reads all.
 
 use std::collections::HashMap;
 
@@ -14,6 +14,10 @@ const FIRST_LOOK: usize = 100;
 /// The places that one lookup may read after its first look: as many as the chat has entries, within bounds.
 const MIN_BUDGET: i64 = 2000;
 const MAX_BUDGET: i64 = 20_000;
+/// In a chat of no more entries, a second round trip costs more than the places that it would save.
+const SHORT_CHAT: i64 = 1000;
+/// A stem that one entry in so many has, and more than a short chat would hold, picks nothing out.
+const TOO_COMMON: i64 = 10;
 
 #[derive(Debug)]
 pub(super) struct Postings {
@@ -37,16 +41,20 @@ impl Postings {
     }
 }
 
-/// Where each of `stems`, and each stem of the `unstemmed` words, occurs.
+/// Where each of `stems`, and each stem of the `unstemmed` words, occurs. A speaker's stem is read
+/// as far back as any may be.
 pub(super) async fn read(
     tx: &mut Tx,
     scope: &Scope,
     stems: &[&str],
     unstemmed: Option<&str>,
 ) -> Result<HashMap<String, Postings>> {
-    let mut found = newest(tx, scope, stems, unstemmed, FIRST_LOOK).await?;
     let budget = scope.size.clamp(MIN_BUDGET, MAX_BUDGET) as usize;
-    let affordable = affordable(&found, budget);
+    if scope.size <= SHORT_CHAT {
+        return newest(tx, scope, stems, unstemmed, budget).await;
+    }
+    let mut found = newest(tx, scope, stems, unstemmed, FIRST_LOOK).await?;
+    let affordable = affordable(&found, budget, SHORT_CHAT.max(scope.size / TOO_COMMON) as f32);
     if !affordable.is_empty() {
         let whole = newest(tx, scope, &affordable, None, budget).await?;
         found.extend(whole);
@@ -54,26 +62,23 @@ pub(super) async fn read(
     Ok(found)
 }
 
-/// The newest places of what these speakers have said.
-pub(super) async fn spoken(tx: &mut Tx, scope: &Scope, speakers: &[String]) -> Result<Vec<Place>> {
-    if speakers.is_empty() {
-        return Ok(Vec::new());
-    }
-    let names = Vec::from_iter(speakers.iter().map(String::as_str));
-    let found = newest(tx, scope, &names, None, MAX_BUDGET as usize).await?;
-    Ok(found.into_values().flat_map(|one| one.places).collect())
-}
-
-/// Of the stems that the first look cut short, the rarest that fit in `budget`, and one at least.
-fn affordable(found: &HashMap<String, Postings>, budget: usize) -> Vec<&str> {
-    let mut cut: Vec<_> = found.iter().filter(|(_, one)| one.places.len() == FIRST_LOOK).collect();
+/// Of the stems that the first look cut short, the rarest that fit in `budget` and occur at `most`
+/// so often, and one at least.
+fn affordable(found: &HashMap<String, Postings>, budget: usize, most: f32) -> Vec<&str> {
+    let is_cut =
+        |(stem, one): &(&String, &Postings)| !is_speaker(stem) && one.places.len() == FIRST_LOOK;
+    let mut cut = Vec::from_iter(found.iter().filter(is_cut));
     cut.sort_by(|a, b| a.1.frequency.total_cmp(&b.1.frequency).then(a.0.cmp(b.0)));
     let mut spent = 0.0;
     let fitting = cut.into_iter().enumerate().take_while(|(n, (_, one))| {
         spent += one.frequency;
-        *n == 0 || spent <= budget as f32
+        *n == 0 || spent <= budget as f32 && one.frequency <= most
     });
     fitting.map(|(_, (stem, _))| stem.as_str()).collect()
+}
+
+fn is_speaker(stem: &str) -> bool {
+    stem.starts_with('@')
 }
 
 async fn newest(
@@ -88,7 +93,7 @@ async fn newest(
          FROM unnest($2::text[] || tsvector_to_array(to_tsvector('russian', $3))) AS stem, LATERAL (
              SELECT array_agg(place) AS places FROM (
                  SELECT place FROM recall_postings WHERE space_id = $1 AND word = stem AND (place <= $4 OR place >= $5)
-                 ORDER BY place DESC LIMIT $6) AS newest) AS found
+                 ORDER BY place DESC LIMIT CASE WHEN starts_with(stem, '@') THEN $7::bigint ELSE $6 END) AS newest) AS found
          WHERE places IS NOT NULL",
     )
     .bind(scope.space)
@@ -97,12 +102,14 @@ async fn newest(
     .bind(scope.last_message)
     .bind(END_OF_MESSAGES)
     .bind(limit as i64)
+    .bind(MAX_BUDGET)
     .fetch_all(&mut **tx)
     .await?;
-    let postings = |(stem, places): (String, Vec<Place>)| match places.len() < limit {
-        true => (stem, Postings::whole(places)),
-        false => (stem, Postings::cut_short(places, scope)),
-    };
+    let postings =
+        |(stem, places): (String, Vec<Place>)| match places.len() < limit || is_speaker(&stem) {
+            true => (stem, Postings::whole(places)),
+            false => (stem, Postings::cut_short(places, scope)),
+        };
     Ok(rows.into_iter().map(postings).collect())
 }
 
@@ -120,7 +127,8 @@ mod tests {
             ("saffron", Postings::whole(vec![7])),
         ];
         let found = found.into_iter().map(|(stem, one)| (stem.to_owned(), one)).collect();
-        assert_eq!(affordable(&found, 2000), ["chess", "school"]);
-        assert_eq!(affordable(&found, 150), ["chess"]);
+        assert_eq!(affordable(&found, 2000, 9000.0), ["chess", "school"]);
+        assert_eq!(affordable(&found, 9000, 1000.0), ["chess", "school"]);
+        assert_eq!(affordable(&found, 150, 100.0), ["chess"]);
     }
 }

@@ -13,7 +13,7 @@ use super::{
     period,
     rank::{self, Candidate, Clues, TOLD_WITHIN},
     terms,
-    vectors::{self, Background, Meaning},
+    vectors::Comparison,
 };
 use crate::{
     messages::{Message, MessageId, Role},
@@ -59,6 +59,9 @@ pub async fn search(
     let place = if audience.is_dialog() { "dialog" } else { "chat" };
     let _timer = telemetry::RECALL.with_label_values(&[place]).start_timer();
     let scope = Scope::of(tx, audience, options.before).await?;
+    if scope.size == 0 {
+        return Ok(Vec::new());
+    }
     let Some(terms) = terms::look_up(tx, &scope, &query.words).await? else {
         return Ok(Vec::new());
     };
@@ -69,21 +72,17 @@ pub async fn search(
         Some(period) => dated(tx, &scope, period).await?,
         None => Vec::new(),
     };
-    let (meaning, near) = match &query.meaning {
-        Some(meaning) => {
-            let background = vectors::background(tx, &scope, meaning).await?;
-            let mut near = vectors::nearest(tx, &scope, meaning).await?;
-            near.iter_mut().for_each(|(_, cosine)| *cosine = background.closeness(*cosine));
-            (Some((meaning, background)), near)
-        }
-        None => (None, Vec::new()),
+    let meaning = match &query.meaning {
+        Some(meaning) => Some(Comparison::of(tx, &scope, meaning).await?),
+        None => None,
     };
+    let near = meaning.as_ref().map(Comparison::nearest).unwrap_or_default();
 
     let clues = Clues::new(&query.text, terms, period);
     let mut places = rank::shortlist(&clues, &near, &dated, options.limit);
     places.extend(dated.iter().step_by(dated.len().div_ceil(MAX_DATED).max(1)));
     places.retain(|place| scope.holds(*place));
-    let candidates = candidates(tx, &scope, &Vec::from_iter(places), meaning).await?;
+    let candidates = candidates(tx, &scope, &Vec::from_iter(places), meaning.as_ref()).await?;
     Ok(rank::rank(&clues, candidates, options.limit))
 }
 
@@ -121,15 +120,16 @@ async fn candidates(
     tx: &mut Tx,
     scope: &Scope,
     places: &[Place],
-    meaning: Option<(&Meaning, Background)>,
+    meaning: Option<&Comparison<'_>>,
 ) -> Result<Vec<Candidate>> {
+    let lacks_vector = |place: &Place| meaning.is_some_and(|meaning| !meaning.has_read(*place));
     // Each LIMIT keeps its lookup by key, whatever the planner believes of the chat's size.
     let rows: Vec<Row> = sqlx::query_as(
         "SELECT place, at, message_id, day_note_id, fact_id, array_to_string(words, ' ') AS words,
                 coalesce(entry.text, message.text) AS text, role, speaker, forwarded, external_id,
-                CASE WHEN $3::bigint IS NOT NULL THEN
+                CASE WHEN lacks_vector THEN
                     (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $3) END AS vector
-         FROM unnest($2::bigint[]) AS wanted
+         FROM unnest($2::bigint[], $4::boolean[]) AS asked (wanted, lacks_vector)
          JOIN LATERAL (SELECT place, at, message_id, day_note_id, fact_id, words, text
                        FROM recall_entries WHERE space_id = $1 AND place = wanted LIMIT 1) AS entry ON true
          LEFT JOIN LATERAL (SELECT text, role, speaker, forwarded, external_id
@@ -137,20 +137,20 @@ async fn candidates(
     )
     .bind(scope.space)
     .bind(places)
-    .bind(meaning.map(|(meaning, _)| meaning.model))
+    .bind(meaning.map(|compared| compared.meaning.model))
+    .bind(Vec::from_iter(places.iter().map(lacks_vector)))
     .fetch_all(&mut **tx)
     .await?;
     Ok(rows.into_iter().filter_map(|row| row.into_candidate(meaning)).collect())
 }
 
 impl Row {
-    fn into_candidate(self, meaning: Option<(&Meaning, Background)>) -> Option<Candidate> {
+    fn into_candidate(self, meaning: Option<&Comparison>) -> Option<Candidate> {
         let source = (self.message_id.map(Source::Message))
             .or(self.day_note_id.map(Source::DayNote))
             .or(self.fact_id.map(Source::Fact))?;
-        let closeness = meaning.zip(self.vector).and_then(|((meaning, background), vector)| {
-            Some(background.closeness(meaning.cosine(&vector)?))
-        });
+        let closeness =
+            meaning.and_then(|meaning| meaning.closeness(self.place, self.vector.as_deref()));
         Some(Candidate {
             place: self.place,
             source,

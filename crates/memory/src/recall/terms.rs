@@ -86,7 +86,8 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
     }
 
     let spellings: Vec<_> = stemmed.iter().map(|one| spellings(one, &known)).collect();
-    let stems: Vec<&str> = spellings.iter().flatten().map(|(stem, _)| *stem).collect();
+    let stems = spellings.iter().flatten().map(|(stem, _)| *stem);
+    let stems = Vec::from_iter(stems.chain(speakers.iter().map(String::as_str)));
     let found = postings::read(tx, scope, &stems, None).await?;
     let mut terms: Vec<Term> =
         spellings.iter().map(|forms| Term::of(forms, &found, scope)).collect();
@@ -106,7 +107,8 @@ pub(super) async fn look_up(tx: &mut Tx, scope: &Scope, words: &[Word]) -> Resul
         forms.sort_by_key(|(stem, _)| *stem);
         term.forms.extend(Term::of(&forms, &found, scope).forms);
     }
-    let spoken = postings::spoken(tx, scope, &speakers).await?;
+    let spoken = speakers.iter().filter_map(|name| found.get(name));
+    let spoken = spoken.flat_map(|said| said.places.iter().copied()).collect();
     Ok(Some(Terms { terms, speakers, spoken }))
 }
 

@@ -1,17 +1,21 @@
 //! Vectors on stock Postgres: one bit a dimension to scan, and one byte a dimension to rescore.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, BinaryHeap, HashMap},
+};
 
 use db::{Result, Tx};
 use futures::TryStreamExt;
 use people::SpaceId;
+use sqlx::Row;
 
 use super::entries::{END_OF_MESSAGES, Place, Scope};
 
 /// How many of the nearest codes are rescored.
 pub const SHORTLIST: usize = 200;
 /// How many entries, spread over the chat, show what an unrelated text scores.
-const SAMPLE: i64 = 96;
+const SAMPLE: usize = 96;
 /// What unrelated texts score with common models; it speaks for a chat too short to tell.
 const USUAL: Background = Background { mean: 0.15, deviation: 0.1 };
 const USUAL_WEIGHT: f32 = 4.0;
@@ -21,29 +25,48 @@ const USUAL_WEIGHT: f32 = 4.0;
 #[sqlx(transparent)]
 pub(super) struct ModelId(pub(super) i64);
 
-/// A query's vector, of unit length.
+/// A query's vector.
 #[derive(Clone, Debug)]
 pub(super) struct Meaning {
     pub(super) model: ModelId,
-    vector: Vec<f32>,
+    code: Vec<u8>,
+    /// In whole numbers, whose sums a processor can take many at a time.
+    vector: Vec<i16>,
+    length: f32,
 }
 
 impl Meaning {
     pub(super) fn new(model: ModelId, vector: &[f32]) -> Self {
-        let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        Self { model, vector: vector.iter().map(|x| x / length).collect() }
+        let whole = Vec::from_iter(scaled(vector, i16::MAX.into()).map(|x| x as i16));
+        let length = whole.iter().map(|x| f32::from(*x).powi(2)).sum::<f32>().sqrt().max(1.0);
+        Self { model, code: code(vector), vector: whole, length }
     }
 
     /// `None` for a vector of another length.
-    pub(super) fn cosine(&self, stored: &[u8]) -> Option<f32> {
-        let (mut dot, mut square) = (0.0, 0.0_f32);
-        for (x, byte) in self.vector.iter().zip(stored) {
-            let y = f32::from(byte.cast_signed());
-            dot += x * y;
-            square += y * y;
+    fn cosine(&self, stored: &[u8]) -> Option<f32> {
+        // So many products fit in 32 bits.
+        const RUN: usize = 64;
+        let ((own, own_rest), (theirs, their_rest)) =
+            (self.vector.as_chunks::<RUN>(), stored.as_chunks::<RUN>());
+        let (mut dot, mut square) = products(own_rest, their_rest);
+        for (own, theirs) in own.iter().zip(theirs) {
+            let run = products(own, theirs);
+            (dot, square) = (dot + run.0, square + run.1);
         }
-        (stored.len() == self.vector.len()).then(|| dot / square.sqrt().max(1.0))
+        (stored.len() == self.vector.len()).then(|| dot / self.length / square.sqrt().max(1.0))
     }
+}
+
+/// The dot product, and that of `stored` with itself. Inlined, it is vectorized for a known length.
+#[inline(always)]
+fn products(asked: &[i16], stored: &[u8]) -> (f32, f32) {
+    let (mut dot, mut square) = (0_i32, 0_i32);
+    for (x, byte) in asked.iter().zip(stored) {
+        let y = i32::from(byte.cast_signed());
+        dot += i32::from(*x) * y;
+        square += y * y;
+    }
+    (dot as f32, square as f32)
 }
 
 /// The signs, eight to a byte.
@@ -64,10 +87,14 @@ fn distance(a: &[u8], b: &[u8]) -> u32 {
     words.chain(a_rest.iter().zip(b_rest).map(|(a, b)| (a ^ b).count_ones())).sum()
 }
 
-/// A cosine ignores length, so the scale is not kept.
-fn bytes(vector: &[f32]) -> Vec<u8> {
+/// Rounded, with the largest at `limit`. A cosine ignores length, so the scale is not kept.
+fn scaled(vector: &[f32], limit: f32) -> impl Iterator<Item = f32> {
     let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
-    vector.iter().map(|x| ((x / largest * 127.0).round() as i8).cast_unsigned()).collect()
+    vector.iter().map(move |x| (x / largest * limit).round())
+}
+
+fn bytes(vector: &[f32]) -> Vec<u8> {
+    scaled(vector, i8::MAX.into()).map(|x| (x as i8).cast_unsigned()).collect()
 }
 
 /// For places that have no vector. A trigger takes a code away with its vector.
@@ -98,7 +125,7 @@ pub(super) async fn insert(
 
 /// How a query scores against the chat at large. Models differ too much for a fixed threshold.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Background {
+struct Background {
     mean: f32,
     deviation: f32,
 }
@@ -121,71 +148,86 @@ impl Background {
     }
 
     /// By how many deviations `cosine` stands out.
-    pub(super) fn closeness(self, cosine: f32) -> f32 {
+    fn closeness(self, cosine: f32) -> f32 {
         (cosine - self.mean) / self.deviation
     }
 }
 
-pub(super) async fn background(
+/// A query's meaning, compared with one chat.
+pub(super) struct Comparison<'a> {
+    pub(super) meaning: &'a Meaning,
+    background: Background,
+    /// Of each vector that has been read, so that none is read twice.
+    cosines: HashMap<Place, f32>,
+    shortlist: Vec<Place>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) async fn of(tx: &mut Tx, scope: &Scope, meaning: &'a Meaning) -> Result<Self> {
+        let (shortlist, sample) = scan_codes(tx, scope, meaning).await?;
+        let wanted = BTreeSet::from_iter(shortlist.iter().chain(&sample).copied());
+        let mut cosines = HashMap::with_capacity(wanted.len());
+        if !wanted.is_empty() {
+            let mut rows = sqlx::query(
+                "SELECT wanted, vector FROM unnest($3::bigint[]) AS wanted, LATERAL (
+                     SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $2 LIMIT 1) AS found",
+            )
+            .bind(scope.space)
+            .bind(meaning.model)
+            .bind(Vec::from_iter(wanted))
+            .fetch(&mut **tx);
+            while let Some(row) = rows.try_next().await? {
+                let (place, vector): (Place, &[u8]) = (row.try_get(0)?, row.try_get(1)?);
+                cosines.extend(meaning.cosine(vector).map(|cosine| (place, cosine)));
+            }
+        }
+        let sampled = sample.iter().filter_map(|place| cosines.get(place).copied());
+        Ok(Self { meaning, background: Background::of(sampled.collect()), cosines, shortlist })
+    }
+
+    /// The entries nearest in meaning, with their closeness, in no order.
+    pub(super) fn nearest(&self) -> Vec<(Place, f32)> {
+        let scored = |place: &Place| Some((*place, self.closeness(*place, None)?));
+        self.shortlist.iter().filter_map(scored).collect()
+    }
+
+    pub(super) fn has_read(&self, place: Place) -> bool {
+        self.cosines.contains_key(&place)
+    }
+
+    /// In deviations above the chat's usual cosine. It needs the `vector` unless it has read it.
+    pub(super) fn closeness(&self, place: Place, vector: Option<&[u8]>) -> Option<f32> {
+        let cosine = self.cosines.get(&place).copied().or_else(|| self.meaning.cosine(vector?))?;
+        Some(self.background.closeness(cosine))
+    }
+}
+
+/// The places with the nearest codes, and a sample of all. The codes are streamed, so that a long
+/// chat takes no more memory than a short one.
+async fn scan_codes(
     tx: &mut Tx,
     scope: &Scope,
     meaning: &Meaning,
-) -> Result<Background> {
-    let step = (scope.size / SAMPLE).max(1);
-    let spread: Vec<Place> = (0..SAMPLE).map(|n| scope.last_message - n * step).collect();
-    let sample: Vec<Vec<u8>> = sqlx::query_scalar(
-        "SELECT vector FROM unnest($3::bigint[]) AS wanted, LATERAL (
-             SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $2 LIMIT 1) AS found
-         UNION ALL
-         (SELECT vector FROM recall_vectors WHERE space_id = $1 AND place >= $4 AND model = $2 ORDER BY place LIMIT $5)
-         LIMIT $5",
-    )
-    .bind(scope.space)
-    .bind(meaning.model)
-    .bind(spread)
-    .bind(END_OF_MESSAGES)
-    .bind(SAMPLE)
-    .fetch_all(&mut **tx)
-    .await?;
-    Ok(Background::of(sample.iter().filter_map(|vector| meaning.cosine(vector)).collect()))
-}
-
-/// The entries nearest in meaning, with their cosines, in no order.
-pub(super) async fn nearest(
-    tx: &mut Tx,
-    scope: &Scope,
-    meaning: &Meaning,
-) -> Result<Vec<(Place, f32)>> {
-    let shortlist = shortlist(tx, scope, meaning).await?;
-    let rows: Vec<(Place, Vec<u8>)> = sqlx::query_as(
-        "SELECT wanted, vector FROM unnest($3::bigint[]) AS wanted, LATERAL (
-             SELECT vector FROM recall_vectors WHERE space_id = $1 AND place = wanted AND model = $2 LIMIT 1) AS found",
-    )
-    .bind(scope.space)
-    .bind(meaning.model)
-    .bind(shortlist)
-    .fetch_all(&mut **tx)
-    .await?;
-    Ok(rows.iter().filter_map(|(place, vector)| Some((*place, meaning.cosine(vector)?))).collect())
-}
-
-/// Streams the chat's codes, so that a long chat takes no more memory than a short one.
-async fn shortlist(tx: &mut Tx, scope: &Scope, meaning: &Meaning) -> Result<Vec<Place>> {
-    let asked = code(&meaning.vector);
-    let mut blocks = sqlx::query_as::<_, (Vec<Place>, Vec<u8>)>(
+) -> Result<(Vec<Place>, Vec<Place>)> {
+    let asked = &meaning.code;
+    let mut blocks = sqlx::query(
         "SELECT places, codes FROM recall_codes WHERE space_id = $1 AND model = $2 AND width = $3",
     )
     .bind(scope.space)
     .bind(meaning.model)
     .bind(asked.len() as i32)
     .fetch(&mut **tx);
-    let mut nearest = BinaryHeap::with_capacity(SHORTLIST);
-    while let Some((places, codes)) = blocks.try_next().await? {
-        let visible = places
-            .into_iter()
-            .zip(codes.chunks_exact(asked.len()))
-            .filter(|(place, _)| scope.holds(*place));
-        for entry in visible.map(|(place, code)| (distance(code, &asked), Reverse(place))) {
+    let step = (scope.size / SAMPLE as i64).max(1);
+    let is_sampled = |place: Place| {
+        let back = scope.last_message - place;
+        place >= END_OF_MESSAGES || back % step == 0 && back / step < SAMPLE as i64
+    };
+    let (mut nearest, mut sample) = (BinaryHeap::with_capacity(SHORTLIST), BTreeSet::new());
+    while let Some(block) = blocks.try_next().await? {
+        let (places, codes): (Vec<Place>, &[u8]) = (block.try_get(0)?, block.try_get(1)?);
+        let coded = places.into_iter().zip(codes.chunks_exact(asked.len()));
+        for (place, code) in coded.filter(|(place, _)| scope.holds(*place)) {
+            let entry = (distance(code, asked), Reverse(place));
             if nearest.len() < SHORTLIST {
                 nearest.push(entry);
             } else if let Some(mut farthest) =
@@ -193,9 +235,14 @@ async fn shortlist(tx: &mut Tx, scope: &Scope, meaning: &Meaning) -> Result<Vec<
             {
                 *farthest = entry;
             }
+            // Notes and facts lie last, and so only fill up what the messages leave.
+            if is_sampled(place) && sample.insert(place) && sample.len() > SAMPLE {
+                sample.pop_last();
+            }
         }
     }
-    Ok(nearest.into_iter().map(|(_, Reverse(place))| place).collect())
+    let nearest = nearest.into_iter().map(|(_, Reverse(place))| place);
+    Ok((nearest.collect(), Vec::from_iter(sample)))
 }
 
 #[cfg(test)]
@@ -205,12 +252,15 @@ mod tests {
     #[test]
     fn bytes_keep_the_cosine() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut vector = || (0..384).map(|_| random.f32() - 0.4).collect::<Vec<_>>();
-        let (asked, stored) =
-            (Meaning::new(ModelId(1), &vector()), Meaning::new(ModelId(1), &vector()));
-        let exact: f32 = asked.vector.iter().zip(&stored.vector).map(|(x, y)| x * y).sum();
-        assert!((asked.cosine(&bytes(&stored.vector)).unwrap() - exact).abs() < 0.002);
-        assert_eq!(asked.cosine(&bytes(&[0.0; 384])), Some(0.0));
+        let mut vector = || (0..400).map(|_| random.f32() - 0.4).collect::<Vec<_>>();
+        let (one, other) = (vector(), vector());
+        let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f32>();
+        let exact = dot(&one, &other) / (dot(&one, &one) * dot(&other, &other)).sqrt();
+        let asked = Meaning::new(ModelId(1), &one);
+        assert!((asked.cosine(&bytes(&other)).unwrap() - exact).abs() < 0.002);
+        let largest = Meaning::new(ModelId(1), &[-1.0; 1000]);
+        assert!(largest.cosine(&[128; 1000]).unwrap() > 0.999);
+        assert_eq!(asked.cosine(&bytes(&[0.0; 400])), Some(0.0));
         assert_eq!(asked.cosine(&[1, 2]), None);
     }
 

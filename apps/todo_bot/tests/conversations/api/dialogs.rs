@@ -192,3 +192,17 @@ async fn first_requests_that_race_make_one_user_and_store_an_id_once() {
         (1, 1)
     );
 }
+
+#[tokio::test]
+async fn a_context_waits_for_no_writer() {
+    let world = World::plain().await;
+    let api = Client::service(&world).await;
+    api.store("u", "a", vec![said("my boat is called Zelda")]).await;
+    api.ok("POST", "/facts", json!({"user_id": "u", "text": "the boat is moored in Porto"})).await;
+    let mut writer = world.db.begin().await.unwrap();
+    let lock = "SELECT FROM spaces, facts FOR NO KEY UPDATE";
+    sqlx::query(lock).execute(&mut *writer).await.unwrap();
+    let found = api.context("u", "a", "&query=boat&recent=0").await;
+    assert_eq!(contents(&found), ["my boat is called Zelda"]);
+    assert_eq!(found["facts"][0]["text"], "the boat is moored in Porto");
+}

@@ -1,6 +1,7 @@
 //! Remembering, correcting and sharing facts, and the assistant's own notes.
 
-use db::Result;
+use config::Settings;
+use db::{Result, Tx};
 use memory::{
     action_log::{Object, Verb},
     facts::{
@@ -10,7 +11,7 @@ use memory::{
     messages,
     notes::{self, NoteId, NoteKind},
 };
-use people::Whose;
+use people::{Audience, Whose};
 use sanitize::Clean;
 
 use crate::{
@@ -190,11 +191,16 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
         }
         FactAction::KeepIn(_) if audience.is_group() => return Ok(Refusal::Unchanged.into()),
         FactAction::KeepIn(whose) => {
-            let Some(moved) = facts::move_to(tx, audience, settings, id, whose).await? else {
+            let Some((moved, is_merged)) = move_fact(tx, audience, settings, id, whose).await?
+            else {
                 return Ok(Shown::Fact(old, Some(Refusal::OnlyItsAuthor)).into());
             };
-            let reversal =
-                Reversal::RelocatedFact(moved.id, old.whose(audience), moved.words.clone(), id);
+            let reversal = match is_merged {
+                true => Reversal::Impossible,
+                false => {
+                    Reversal::RelocatedFact(moved.id, old.whose(audience), moved.words.clone(), id)
+                }
+            };
             (Some(moved), reversal, |fact, _| MemoryChange::Relocated(fact))
         }
         FactAction::Replace(earlier) => return replace(session, old, earlier).await,
@@ -213,6 +219,24 @@ pub(crate) async fn act(session: &mut Session, id: FactId, action: FactAction) -
     Ok(done(change(fact, old)))
 }
 
+/// With whether it was merged into one that was there already, which an undo must leave there.
+async fn move_fact(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    id: FactId,
+    whose: Whose,
+) -> Result<Option<(Fact, bool)>> {
+    let before = facts::current(tx, audience).await?;
+    let is_merged =
+        |moved: &Fact| moved.id != id && before.iter().any(|known| known.id == moved.id);
+    let moved = facts::move_to(tx, audience, settings, id, whose).await?;
+    Ok(moved.map(|moved| {
+        let is_merged = is_merged(&moved);
+        (moved, is_merged)
+    }))
+}
+
 /// To replace what others see, the new fact has to go where that one is.
 async fn replace(session: &mut Session, mut fact: Fact, earlier: FactId) -> Result<Outcome> {
     let earlier = get(session, earlier).await?.filter(|one| one.valid_until.is_none());
@@ -224,12 +248,10 @@ async fn replace(session: &mut Session, mut fact: Fact, earlier: FactId) -> Resu
     let (whose, mut from) = (earlier.whose(audience), None);
     if ![Whose::Own, fact.whose(audience)].contains(&whose) && fact.whose(audience) != Whose::Family
     {
-        let before = facts::current(tx, audience).await?;
-        let Some(moved) = facts::move_to(tx, audience, settings, fact.id, whose).await? else {
+        let Some((moved, is_merged)) = move_fact(tx, audience, settings, fact.id, whose).await?
+        else {
             return Ok(Shown::Fact(fact, Some(Refusal::OnlyItsAuthor)).into());
         };
-        // One that it was merged into was there already, and stays on an undo.
-        let is_merged = before.iter().any(|known| known.id == moved.id);
         from = (!is_merged).then(|| (fact.whose(audience), fact.id));
         fact = moved;
     }

@@ -54,8 +54,9 @@ pub(crate) async fn as_event(
     };
     let timing = Timing { schedules: vec![schedule], minutes, is_all_day: false };
     let content = Content { title, timing, details: Details::default(), source: None };
+    let settings = session.settings().clone();
     let (tx, chat) = session.parts();
     let event = events::add(tx, &chat.audience, fact.whose(&chat.audience), &content).await?;
-    facts::clear_routine(tx, &chat.audience, fact.id).await?;
+    facts::clear_routine(tx, &chat.audience, &settings, fact.id, &content.title).await?;
     Ok(Some(Thing::Event(event.id)))
 }

@@ -1,5 +1,8 @@
 //! Answers a question with the fact or the message that says it, with no model.
 
+mod fit;
+mod pairing;
+mod pardon;
 mod question;
 #[cfg(test)]
 mod tests;
@@ -8,7 +11,11 @@ use db::{Result, Tx};
 use people::Audience;
 use sanitize::Clean;
 
-use self::question::{Fit, Question, Statement};
+use self::{
+    fit::{Fit, fits},
+    pairing::Statement,
+    question::Question,
+};
 use crate::{
     clauses::{self, Mood},
     facts::{self, Fact, FactId, household::Dependant},
@@ -57,7 +64,7 @@ pub async fn answer(
     asked: Asked<'_>,
 ) -> Result<Answer> {
     let asker = audience.speaker().map(|person| person.name).unwrap_or_default();
-    let question = Question::read(asked.words, &asker, asked.people);
+    let mut question = Question::read(asked.words, &asker, asked.people);
     let mut answer = Answer {
         is_of_past: question.is_of_past,
         is_for_memory_alone: question.is_for_memory_alone(),
@@ -83,13 +90,14 @@ pub async fn answer(
         gist: Gist::of(&fact.words).among(asked.people),
         other_author: (!fact.is_by(audience)).then_some(fact.author_name.as_str()),
     }));
-    let found = best(&question, question.fits(&statements));
+    let fits = fits(&mut question, statements);
+    let found = best(&question, fits);
     answer.is_certain = found.first().is_some_and(|(_, fit)| fit.is_whole);
     let found = Vec::from_iter(found.iter().map(|(at, _)| known[*at].clone()));
     facts::touch(tx, audience, &Vec::from_iter(found.iter().map(|fact| fact.id))).await?;
 
     if found.is_empty() || question.wants_all_that_was_said() {
-        let mut said = messages(tx, audience, prefs, &asked, &question).await?;
+        let mut said = messages(tx, audience, prefs, &asked, &mut question).await?;
         said.retain(|message| !found.iter().any(|fact| fact.sources.contains(&message.id)));
         let as_memory = |message| Memory::Message { message, is_neighbour: false, score: 0.0 };
         answer.memories.extend(said.into_iter().map(as_memory));
@@ -131,7 +139,7 @@ async fn messages(
     audience: &Audience,
     prefs: &ChatSettings,
     asked: &Asked<'_>,
-    question: &Question<'_>,
+    question: &mut Question<'_>,
 ) -> Result<Vec<Message>> {
     let options = Options { before: asked.before, limit: MAX_HITS };
     let query = Query::words(asked.words);
@@ -160,7 +168,7 @@ async fn messages(
             (message, Statement { gist: Gist::of(text).among(asked.people), other_author })
         })
         .unzip();
-    let fits = question.fits(&statements).into_iter();
+    let fits = fits(question, statements).into_iter();
     let fits = fits.map(|fit| fit.filter(|fit| fit.is_whole && fit.has_value)).collect();
     let mut found: Vec<Message> = Vec::new();
     for (at, _) in best(question, fits) {

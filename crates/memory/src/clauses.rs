@@ -49,7 +49,19 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn of(text: &str) -> Vec<Clause<'_>> {
-    sentences(text).flat_map(of_sentence).collect()
+    by_sentence(text).into_iter().flatten().collect()
+}
+
+pub(crate) fn by_sentence(text: &str) -> Vec<Vec<Clause<'_>>> {
+    let mut all = Vec::from_iter(sentences(text).map(of_sentence));
+    // "I'm a millionaire. Just kidding."
+    for at in 1..all.len() {
+        let opening = all[at].first().map(|first| Words::of(without_lead_in(first.text)));
+        if opening.is_some_and(|opening| opening.are(RETRACTING)) {
+            all[at - 1].iter_mut().for_each(|clause| clause.mood = Mood::Supposed);
+        }
+    }
+    all
 }
 
 fn of_sentence(sentence: &str) -> Vec<Clause<'_>> {

@@ -5,6 +5,8 @@ mod forms;
 mod shapes;
 pub(crate) mod thesaurus;
 
+use std::collections::HashSet;
+
 use words::{Phrases, Words};
 
 pub(crate) use self::shapes::{Shape, is_day};
@@ -12,8 +14,8 @@ use self::thesaurus::{Role, Sense};
 use crate::{
     facts::household::{Dependant, Kin},
     lexicon::{
-        BEFORE_A_VERB, EMPTY_WORDS, HAVING, LETTERED, LIGHT_WORDS, OTHER_KIN, OWN_WORDS, SINGULAR,
-        UNITS,
+        ADJECTIVE_ENDINGS, BEFORE_A_VERB, EMPTY_WORDS, HAVING, HONORIFICS, LETTERED, LIGHT_WORDS,
+        OPENS_SPLIT_PHRASE, OTHER_KIN, OWN_WORDS, SINGULAR, UNITS,
     },
 };
 
@@ -34,6 +36,8 @@ pub(crate) struct Term {
     pub(crate) is_owner: bool,
     /// A colon or a dash stands before it.
     pub(crate) follows_dash: bool,
+    /// A comma or the end of a sentence does.
+    pub(crate) follows_stop: bool,
     /// For each of its telling words, the stems that it may have.
     stems: Vec<Vec<String>>,
     senses: Vec<Sense>,
@@ -74,6 +78,7 @@ pub(crate) struct Gist<'a> {
 }
 
 /// A word as it was typed.
+#[derive(Clone)]
 struct Token {
     text: String,
     stems: Vec<String>,
@@ -82,11 +87,22 @@ struct Token {
     has_capital: bool,
     is_possessive: bool,
     follows_dash: bool,
+    follows_stop: bool,
 }
 
 impl<'a> Gist<'a> {
     pub(crate) fn of(text: &'a str) -> Self {
-        let (tokens, mut terms, mut at) = (tokens(text), Vec::new(), 0);
+        let (mut tokens, mut terms, mut at) = (tokens(text), Vec::new(), 0);
+        // "What can't Mia eat?" has the phrase "can't eat", and «сколько Маше лет?» has «сколько лет».
+        let is_split = |three: &[Token]| {
+            let name = &three[1];
+            OPENS_SPLIT_PHRASE.is(&three[0].text)
+                && (name.has_capital || is_kin(&name.text) || forms::of_name(&name.text).1)
+                && thesaurus::look_up(&[three[0].clone(), three[2].clone()]).length == 2
+        };
+        if let Some(first) = tokens.windows(3).position(is_split) {
+            tokens.swap(first + 1, first + 2);
+        }
         while at < tokens.len() {
             let found = thesaurus::look_up(&tokens[at..]);
             let length = found.length;
@@ -120,6 +136,25 @@ impl<'a> Gist<'a> {
         self
     }
 
+    /// A word that is a name in one place is one in all, however it is typed.
+    pub(crate) fn share_names<'b>(terms: impl Iterator<Item = &'b mut Term>) {
+        let (names, rest): (Vec<_>, Vec<_>) = terms.partition(|term| term.class == Class::Name);
+        let names =
+            HashSet::<_>::from_iter(names.iter().flat_map(|name| name.stems.iter().flatten()));
+        let may_be_name = |term: &&mut Term| {
+            matches!(term.class, Class::Other | Class::Verb)
+                && !term.is_known()
+                && term.stems.len() == 1
+        };
+        for term in rest.into_iter().filter(may_be_name) {
+            let as_name = forms::of_name(&term.text).0;
+            if as_name.iter().any(|stem| stem.chars().count() > 2 && names.contains(stem)) {
+                term.class = Class::Name;
+                term.stems[0].extend(as_name);
+            }
+        }
+    }
+
     pub(crate) fn telling(&self) -> impl Iterator<Item = &Term> {
         self.terms.iter().filter(|term| term.class != Class::Empty)
     }
@@ -140,6 +175,8 @@ impl Term {
         let is_name = is_usual_name && (first.has_capital || !is_known)
             || first.has_capital && is_owner && !is_known;
         let follows_subject = before.is_some_and(|word| BEFORE_A_VERB.is(&word.text));
+        let is_listed_verb =
+            !found.senses.is_empty() && found.senses.iter().all(|sense| sense.role() == Role::Verb);
         let class = match () {
             () if is_word && first.is_figure => Class::Figure,
             () if is_word && first.is_empty => Class::Empty,
@@ -147,7 +184,12 @@ impl Term {
             () if is_word && is_name => Class::Name,
             () if is_word && is_light(first) => Class::Light,
             () if first.has_capital => Class::Other,
-            () if follows_subject || is_word && !is_known && forms::is_verb(&text) => Class::Verb,
+            () if follows_subject
+                || is_listed_verb
+                || is_word && !is_known && forms::is_verb(&text) =>
+            {
+                Class::Verb
+            }
             () => Class::Other,
         };
         let telling = tokens.iter().filter(|token| is_word || !token.is_empty);
@@ -168,6 +210,7 @@ impl Term {
             is_proper: first.has_capital && before.is_some() && class != Class::Empty,
             is_owner,
             follows_dash: first.follows_dash,
+            follows_stop: first.follows_stop,
             stems,
             senses,
             broader,
@@ -208,6 +251,27 @@ impl Term {
         self.roles().any(|role| matches!(role, Role::Attribute(_)))
     }
 
+    /// Whether it stands for someone who has a name: "the plumber", "my sister", "the dog".
+    pub(crate) fn is_role(&self) -> bool {
+        self.class == Class::Kin || self.roles().any(|role| role == Role::Person)
+    }
+
+    pub(crate) fn is_listed_verb(&self) -> bool {
+        self.roles().any(|role| role == Role::Verb)
+    }
+
+    /// As far as a Russian ending shows.
+    pub(crate) fn is_adjective(&self) -> bool {
+        self.text.chars().count() > 4
+            && !self.text.contains(' ')
+            && ADJECTIVE_ENDINGS.each().any(|ending| self.text.ends_with(ending))
+    }
+
+    /// Whether both are kinds of one thing, as two medicines are.
+    pub(crate) fn is_sibling_of(&self, other: &Self) -> bool {
+        self.broader.iter().any(|sense| other.broader.contains(sense))
+    }
+
     /// "Where", "how often".
     pub(crate) fn is_question_word(&self) -> bool {
         self.roles().any(|role| matches!(role, Role::Question(_)))
@@ -220,6 +284,15 @@ impl Term {
         let shares = |senses: &[Sense]| self.senses.iter().any(|sense| senses.contains(sense));
         match () {
             () if other.class == Class::Empty => None,
+            // «Котёл» is no «кот», and trainers are no trainer.
+            () if !self.senses.is_empty()
+                && !other.senses.is_empty()
+                && !shares(&other.senses)
+                && self.stems.len() == other.stems.len()
+                && self.text != other.text =>
+            {
+                shares(&other.broader).then_some(Likeness::Narrower)
+            }
             () if is_within && self.stems.len() == other.stems.len() => Some(Likeness::Same),
             () if shares(&other.senses) => Some(Likeness::Synonym),
             () if shares(&other.broader) => Some(Likeness::Narrower),
@@ -279,7 +352,7 @@ fn is_light(token: &Token) -> bool {
 
 fn tokens(text: &str) -> Vec<Token> {
     let is_edge = |c: char| ",.;:!?()[]«»\"“”„…".contains(c);
-    let (mut tokens, mut follows_dash) = (Vec::<Token>::new(), false);
+    let (mut tokens, mut follows_dash, mut follows_stop) = (Vec::<Token>::new(), false, false);
     for chunk in text.split_whitespace().take(MAX_WORDS) {
         let inside = chunk.trim_matches(is_edge);
         if is_lettering(inside) && tokens.last().is_some_and(|word| LETTERED.is(&word.text)) {
@@ -299,8 +372,11 @@ fn tokens(text: &str) -> Vec<Token> {
             words.into_iter().filter(|word| word.contains(char::is_alphanumeric)).enumerate()
         {
             let follows_dash = std::mem::take(&mut follows_dash);
-            tokens.push(Token::new(word, is_figure && n == 0, follows_dash));
+            let token = Token::new(word, is_figure && n == 0, follows_dash);
+            tokens.push(Token { follows_stop: std::mem::take(&mut follows_stop), ..token });
         }
+        follows_stop |=
+            chunk.ends_with([',', ';', '!', '?']) || chunk.ends_with('.') && !HONORIFICS.is(chunk);
         follows_dash |= chunk.ends_with(':') || matches!(chunk, "-" | "–" | "—" | "=");
     }
     tokens
@@ -343,6 +419,7 @@ impl Token {
             has_capital: typed.starts_with(char::is_uppercase),
             is_possessive: owner.is_some(),
             follows_dash,
+            follows_stop: false,
         }
     }
 }

@@ -128,12 +128,19 @@ words::lexicon! {
     HAVING,
     MY,
     ANY_CHILD, OTHER_KIN, BEFORE_A_VERB, WORD_ENDINGS, POSSESSIVE_ENDINGS, VERB_ENDINGS,
+    ADJECTIVE_ENDINGS,
+    /// In a question, a name may stand between these and the rest of their phrase.
+    OPENS_SPLIT_PHRASE,
+    /// Stand before a name.
+    HONORIFICS,
     /// Stand between a subject and its value.
     LINKS,
 
     // The shapes of values
     AT_PLACE, SOMEWHERE, STREETS, REPEATING, BEFORE_AN_HOUR, AFTER_A_TIME, CURRENCIES, COLOURS,
     NUMBER_WORDS, UNITS,
+    /// After a figure, these make a price of it.
+    RATES,
     /// Those of `AT_PLACE` that say where a thing lies.
     INSIDE,
 
@@ -144,6 +151,15 @@ words::lexicon! {
     /// Asks what was before in a question with `WAS`.
     OLD,
     WAS,
+    /// Before a noun, these ask which one of its kind it is.
+    WHICH,
+    /// With the question words of the thesaurus, these open the part of a message that asks.
+    OPENS_ASKING,
+    /// These tell one thing from another of its kind, so an answer can't do without them.
+    NARROWING,
+    /// Between a thing and what it belongs to: "the key to the shed".
+    BELONGING,
+    ARTICLES, RINGING,
     /// A phone number, or any other.
     ANY_NUMBER,
 
@@ -162,6 +178,9 @@ words::lexicon! {
     NO_SUBJECT,
     /// May go unsaid: "her shoes are 12" is about their size.
     UNSAID_ATTRIBUTE,
+    SIZE,
+    /// Stands before a thing's new place.
+    TOWARDS,
     /// What one does at a place.
     DOING,
     /// A thing has one of these at a time.
@@ -209,6 +228,40 @@ words::lexicon! {
     /// About the passing moment.
     PASSING,
     OWNING, ACQUIRING, CHAT_WORDS, OTHER_PEOPLE, HEDGES, LIVING, FOND_OF,
+    /// These change something for good, however lately they happened.
+    LIFE_EVENTS,
+    /// Show a taste with no "I like".
+    JUDGING,
+    /// Show that something holds again and again, or has for long.
+    STEADILY,
+    /// Beside `PASSING`, these tell of one meal, outing or ride.
+    ONE_OCCASION,
+    /// Put a thing off to a time that may never come.
+    SOME_DAY,
+    /// A whole clause that casts doubt on its sentence.
+    DOUBTING,
+    CHRONIC, RESIDING, PASTIMES,
+    /// Show that a thing was only tried, feared or missed.
+    UNREALISED,
+    /// Bring in what someone said, with no quotation marks.
+    REPORTING,
+    /// Those whose word on the speaker counts.
+    AUTHORITIES,
+    IRONY,
+    /// Stands before a verb in "-ing".
+    GOING_ON,
+    /// As a subject, these are someone else.
+    THIRD_PERSON,
+    /// Without one of these or of `LIVING`, a place is no home.
+    OF_HOME,
+    /// Where one lived or worked, and where one does.
+    PAST_LIFE,
+    PRESENT_LIFE,
+    /// A model opens a fact about the speaker with these.
+    OPENS_OWN_FACT,
+    /// With a denial, these take back what looked like a wish: "I was just in a rush".
+    EXCUSING,
+    OPENS_CONDITION,
     /// Even in a question, what follows these is taken for granted.
     INTRODUCING,
     /// A model may put these in a fact whatever was said.

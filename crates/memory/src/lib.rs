@@ -27,6 +27,7 @@ mod prompt;
 mod quotations;
 pub mod recall;
 pub mod recollection;
+mod remarks;
 pub mod suggestions;
 pub mod summaries;
 

@@ -18,6 +18,7 @@ texts! {
     true_again(what) => "Both stand. True again: {what}", "Оставляю оба. Снова в силе: {what}";
     nothing_earlier() => "I have nothing from before that.", "Более раннего у меня нет.";
     does_it_replace(what) => "Does it take the place of this?\n{what}", "Это вместо прежнего?\n{what}";
+    would_replace(what) => "It may take the place of: {what}", "Это может заменить прежнее: {what}";
     replace_it() => "Replace it", "Заменить";
     replace_for_all() => "Replace it for all who see it", "Заменить у всех, кто это видит";
     keep_both() => "Keep both", "Оставить оба";

@@ -8,7 +8,11 @@ use agenda::reminders::ReminderId;
 use chrono::{DateTime, TimeDelta, Utc};
 use db::Result;
 use intent::{Intent, Keep};
-use memory::recollection::Memory;
+use memory::{
+    facts::{self, Claim},
+    one_line,
+    recollection::Memory,
+};
 use sanitize::Clean;
 use when::Moment;
 
@@ -41,7 +45,7 @@ pub(super) async fn answer_in_memory(
     session: &mut Session,
     words: &Clean,
 ) -> Result<Option<(Reply, bool)>> {
-    if !(2..=MAX_WORDS_IN_QUERY).contains(&words.split_whitespace().count()) {
+    if !(1..=MAX_WORDS_IN_QUERY).contains(&words.split_whitespace().count()) {
         return Ok(None);
     }
     let found = perform(session, Action::Show(View::Matches(words.clone()))).await?;
@@ -56,11 +60,23 @@ pub(super) async fn answer_in_memory(
 }
 
 /// `None` if the words may not wait in the database: memory is off, or a secret is masked in them.
-async fn to_keep(session: &mut Session, words: &Clean, keeps: Vec<Keep>) -> Result<Option<Reply>> {
+async fn to_keep(
+    session: &mut Session,
+    words: &Clean,
+    mut keeps: Vec<Keep>,
+) -> Result<Option<Reply>> {
     if !session.prefs().chat_memory || words.has_mask() {
         return Ok(None);
     }
+    let claim = Claim::told(words.clone(), session.audience(), session.moment(), None);
+    let (tx, chat) = session.parts();
+    let earlier = facts::would_replace(tx, chat.audience(), &claim).await?;
+    if earlier.is_some() {
+        keeps.retain(|keep| *keep != Keep::Fact);
+        keeps.insert(0, Keep::Fact);
+    }
     let t = session.texts();
+    let earlier = earlier.map(|fact| t.would_replace(one_line(&fact.words, 200)));
     let label = |keep: &Keep| match keep {
         Keep::Reminder => t.as_reminder(),
         Keep::Event => t.as_event(),
@@ -73,7 +89,7 @@ async fn to_keep(session: &mut Session, words: &Clean, keeps: Vec<Keep>) -> Resu
         Pending::Statement { words: words.clone(), keeps, said_at: session.source().sent_at };
     let buttons = questions::offer(session, pending, labels).await?;
     Ok(Some(
-        Reply::new(t.keep_this_as())
+        Reply::lines([t.keep_this_as()].into_iter().chain(earlier))
             .rows(buttons.chunks(2).map(<[_]>::to_vec))
             .then_maybe(render::closed_notice(session)),
     ))

@@ -87,7 +87,10 @@ pub(crate) async fn announcement(
     let (t, chat): (_, &Chat) = (session.texts(), session);
     let buttons = saved.iter().map(|(fact, _)| {
         let undo = if saved.len() == 1 { t.undo() } else { t.undo_this(&fact.words) };
-        [(undo, Press::Fact(fact.id, OnFact::Undo))].into_iter().chain(move_buttons(chat, fact))
+        // One that was merged into another member's is theirs to keep.
+        let is_own = fact.is_by(chat.audience()) || chat.audience().is_group();
+        let undo = is_own.then_some((undo, Press::Fact(fact.id, OnFact::Undo)));
+        undo.into_iter().chain(move_buttons(chat, fact))
     });
     Ok((!saved.is_empty()).then(|| lines.rows(buttons)))
 }

@@ -114,7 +114,9 @@ fn undo_button(chat: &Chat, done: &Done, is_alone: bool) -> UndoButton {
         Change::Event(event, EventChange::Added(None)) if event.timing.is_all_day => {
             UndoButton::First(t.undo())
         }
-        Change::Memory(MemoryChange::Replaced(..)) => UndoButton::Last(t.undo()),
+        Change::Memory(MemoryChange::Replaced(..) | MemoryChange::Corrected { .. }) => {
+            UndoButton::Last(t.undo())
+        }
         Change::Calendar(CalendarChange::Subscribed(_)) => UndoButton::None,
         Change::Reminder(_, ReminderChange::Added)
         | Change::Item(_, ItemChange::Added | ItemChange::KeptPersonal { .. }) => {

@@ -22,6 +22,22 @@ Nico naps from 12:30
 Сонину учительницу зовут Елена Аркадьевна
 загранпаспорта лежат в зелёной папке
 в Ниву льём масло 10W-40
+our nanny is Grace
+I take 100mg sertraline
+Grace gets £12 an hour
+Poppy does piano with Helen Marsh
+piano is £18 a lesson
+Poppy is allergic to dairy
+the gate remote takes a CR2032
+the boiler is serviced every October
+the thermostat is an Ecobee
+the drill's charger is on the workbench
+the bus comes at 7:52
+Nana sees Dr Ruiz for her diabetes
+Стёпа родился 6 января 2026
+аварийка по лифтам 555-46-00
+котёл на даче Baxi
+загран у Андрея до 2030
 my collar size is 16";
 
 fn answers(question: &str) -> Vec<&'static str> {
@@ -32,8 +48,9 @@ fn answers(question: &str) -> Vec<&'static str> {
         gist: Gist::of(text).among(&people),
         other_author: text.starts_with("my").then_some("Tom"),
     }));
-    let question = Question::read(question, "Sarah", &people);
-    best(&question, question.fits(&statements)).into_iter().map(|(at, _)| known[at]).collect()
+    let mut question = Question::read(question, "Sarah", &people);
+    let fits = fits(&mut question, statements);
+    best(&question, fits).into_iter().map(|(at, _)| known[at]).collect()
 }
 
 #[test]
@@ -53,6 +70,19 @@ fn a_question_gets_its_answer_in_whatever_words() {
         ("какой размер обуви у Миши?", "27"),
         ("на что у пети аллергия", "орехи"),
         ("кто учитель у Сони", "Елена"),
+        ("how much do we pay the nanny", "£12"),
+        ("who is the piano teacher?", "Helen"),
+        ("how much is Poppy's piano", "£18"),
+        ("can Poppy have milk", "dairy"),
+        ("can Poppy eat dairy", "dairy"),
+        ("what can't Poppy eat", "dairy"),
+        ("a bulb went, where is the fuse box?", "garage"),
+        ("what battery goes in the gate clicker", "CR2032"),
+        ("thermometer", "fridge"),
+        ("what time is the school bus", "7:52"),
+        ("Nana's diabetes doctor", "Ruiz"),
+        ("сколько Стёпе лет", "января"),
+        ("застряли в лифте, куда звонить", "555"),
         ("куда я убрала загранники", "папке"),
     ];
     let found = cases.map(|(question, part)| (question, part, answers(question)));
@@ -80,6 +110,19 @@ fn a_near_miss_is_no_answer() {
         "what's my collar size?",
         "на что аллергия у Сони",
         "госномер нивы",
+        "the nanny's number",
+        "how much is Josh's piano",
+        "who is Poppy's swimming teacher",
+        "when did we buy the boiler",
+        "who installed the thermostat",
+        "where's the drill",
+        "where's the thermometer's manual",
+        "how tall is Josh",
+        "kibble",
+        "how do I unlock the tablet",
+        "как зовут кота",
+        "до какого у меня загран",
+        "где стоит Нива",
         "what is it?",
     ];
     let found = questions.map(|question| (question, answers(question)));
@@ -90,9 +133,9 @@ fn a_near_miss_is_no_answer() {
 fn fuzz_any_text_can_be_asked_and_answered() {
     fuzzer::Fuzzer::text(["where's Josh's 5ml inhaler, A+?", "у Мишки — нога: 27"]).slow(4).run(
         |text| {
-            let question = Question::read(text, "Sarah", &[]);
+            let mut question = Question::read(text, "Sarah", &[]);
             let itself = Statement { gist: Gist::of(text), other_author: None };
-            let fit = question.fits(&[itself]).pop().flatten();
+            let fit = fits(&mut question, vec![itself]).pop().flatten();
             assert!(fit.as_ref().is_none_or(|fit| fit.score.is_finite()));
             fit.is_some()
         },

@@ -32,8 +32,26 @@ pub(crate) enum Bearing {
     None,
     /// It may as well be an addition, so the person is asked.
     MayReplace,
+    /// It leaves out what it is about, as "Mia is a size 13 now" does, and the old one may be that.
+    ReplacesIfAlone,
     Contradicts,
     Repeats,
+}
+
+impl Bearing {
+    /// Decides each `ReplacesIfAlone` among those of one statement on `all` the known, oldest first.
+    /// If several fit, the person is asked about the latest.
+    pub(super) fn settle(all: &mut [Self]) {
+        let count = |wanted: Self| all.iter().filter(|one| **one == wanted).count();
+        let mut verdict = match (count(Self::Contradicts), count(Self::ReplacesIfAlone)) {
+            (0, 1) => Self::Contradicts,
+            (0, _) => Self::MayReplace,
+            _ => Self::None,
+        };
+        for one in all.iter_mut().rev().filter(|one| **one == Self::ReplacesIfAlone) {
+            *one = std::mem::replace(&mut verdict, Self::None);
+        }
+    }
 }
 
 /// A text that is read once, to be compared with many.
@@ -78,7 +96,7 @@ impl Compared<'_> {
             (bearing, _) => bearing,
         };
         match (bearing, self.clause.is_doubtful || old.clause.is_doubtful) {
-            (Bearing::Contradicts, true) => Bearing::MayReplace,
+            (Bearing::Contradicts | Bearing::ReplacesIfAlone, true) => Bearing::MayReplace,
             (Bearing::Repeats, true) => Bearing::None,
             _ => bearing,
         }
@@ -141,7 +159,9 @@ impl<'a> Said<'a> {
         match each.max().unwrap_or(Bearing::None) {
             Bearing::Repeats if self.clauses.len() + old.clauses.len() > 2 => Bearing::None,
             // The rest of it may still hold.
-            Bearing::Contradicts if old.says_several_things() => Bearing::MayReplace,
+            Bearing::Contradicts | Bearing::ReplacesIfAlone if old.says_several_things() => {
+                Bearing::MayReplace
+            }
             bearing => bearing,
         }
     }

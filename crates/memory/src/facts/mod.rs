@@ -9,6 +9,7 @@ pub mod household;
 mod indexing;
 mod lists;
 mod moving;
+mod rivals;
 mod routine;
 pub mod sharing;
 mod statement;
@@ -27,6 +28,7 @@ pub use lists::{
 pub(crate) use lists::{closed, timeline};
 pub use moving::{carry_over, in_care_of, move_to, return_to_authors, withdraw_history, withhold};
 use people::{Audience, SpaceId, Whose};
+pub use rivals::would_replace;
 pub use routine::{Binds, Routine, stated_routines};
 use sanitize::Clean;
 use serde::{Deserialize, Serialize};
@@ -154,6 +156,9 @@ pub async fn drawn_from(tx: &mut Tx, audience: &Audience, message: MessageId) ->
 }
 
 pub(crate) async fn several(tx: &mut Tx, audience: &Audience, ids: &[FactId]) -> Result<Vec<Fact>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
     sqlx::query_as(concat!(
         "SELECT ",
         fact_columns!(),

@@ -9,16 +9,12 @@ use when::Zone;
 
 use super::{
     Claim, Fact, FactId,
-    bearing::{Bearing, Said, figures, rival_words},
-    claim::{
-        DOSE, Entity, HOUSEHOLD, NOTE, Resolved, hashes_either_way, is_negated, signs, wording_hash,
-    },
-    dependants, entities, get,
+    bearing::{Bearing, figures},
+    claim::{Entity, HOUSEHOLD, NOTE, is_negated, wording_hash},
+    entities, get,
     indexing::index,
+    rivals::{rivals, value_stems},
 };
-
-/// Of the facts that share words with a claim, so many are compared with it.
-const MAX_ALIKE: i64 = 24;
 
 pub enum Learned {
     New {
@@ -50,33 +46,10 @@ pub async fn learn(
     // A fact changes nothing for those who can't see it.
     let may_close_shared =
         whose == Whose::Family || families::members(tx, audience).await?.len() == 1;
-    let alike =
-        if claim.relation == DOSE { Vec::new() } else { alike(tx, audience, &claim.words).await? };
-    let rivals: Vec<Fact> = sqlx::query_as(concat!(
-        "SELECT ", fact_columns!(), " FROM facts WHERE space_id = ANY ($1) AND valid_until IS NULL
-           AND (entity_id IS NOT DISTINCT FROM $2 AND relation = $3 AND $3 <> $7 OR wording_hash = ANY ($4) OR id IN ($5, $6) OR id = ANY ($8))
-         ORDER BY id"
-    ))
-    .bind(audience.readable())
-    .bind(entity)
-    .bind(&claim.relation)
-    .bind(hashes_either_way(&claim.words))
-    .bind(claim.same_as)
-    .bind(claim.replaces)
-    .bind(NOTE)
-    .bind(&alike)
-    .fetch_all(&mut **tx)
-    .await?;
-    let people = match alike.is_empty() {
-        true => Vec::new(),
-        false => dependants(tx, audience).await?.into_iter().map(|(one, _)| one).collect(),
-    };
-    let said = Said::of(&claim.words, &people);
-    let resolved = Resolved { entity, value_stems: &value_stems, said: &said, people: &people };
-    let bearings = Vec::from_iter(rivals.iter().map(|known| claim.bearing_on(known, &resolved)));
+    let rivals = rivals(tx, audience, claim, entity, &value_stems).await?;
     let with = |wanted: Bearing| {
-        let bearing = rivals.iter().zip(&bearings).filter(|(_, bearing)| **bearing == wanted);
-        Vec::from_iter(bearing.map(|(known, _)| known.clone()))
+        let alike = rivals.iter().filter(|(_, bearing)| *bearing == wanted);
+        Vec::from_iter(alike.map(|(known, _)| known.clone()))
     };
     // What its author has made personal is not shared by saying it again.
     let is_here = |known: &&Fact| known.space_id == space || !claim.is_moved;
@@ -144,25 +117,6 @@ pub async fn learn(
     Ok(Learned::New { fact, replaced, rival: rival.map(Box::new) })
 }
 
-/// The current facts that share the most words with these.
-async fn alike(tx: &mut Tx, audience: &Audience, words: &str) -> Result<Vec<FactId>> {
-    // The stems of a note's value are those of its words. For any other fact, the index has them.
-    sqlx::query_scalar(
-        "WITH said AS MATERIALIZED (SELECT recall_words($2) AS wanted)
-         SELECT id FROM said, facts, LATERAL (SELECT CASE WHEN relation = $3 THEN value_stems ELSE coalesce(
-                 (SELECT words FROM recall_entries WHERE fact_id = facts.id LIMIT 1), value_stems) END AS stems OFFSET 0) own
-         WHERE space_id = ANY ($1) AND valid_until IS NULL AND relation <> $4 AND stems && wanted
-         ORDER BY (SELECT count(*) FROM unnest(stems) stem WHERE stem = ANY (wanted)) DESC, id DESC LIMIT $5",
-    )
-    .bind(audience.readable())
-    .bind(format!("{words} {}", rival_words(words)))
-    .bind(NOTE)
-    .bind(DOSE)
-    .bind(MAX_ALIKE)
-    .fetch_all(&mut **tx)
-    .await
-}
-
 /// Closes the `old` fact in favour of the `new` one, and returns it; `None` if it no longer held.
 pub async fn replace(
     tx: &mut Tx,
@@ -199,13 +153,6 @@ pub async fn reopen(
     .bind(new)
     .fetch_optional(&mut **tx)
     .await
-}
-
-async fn value_stems(tx: &mut Tx, value: &Clean) -> Result<Vec<String>> {
-    let mut stems: Vec<String> =
-        sqlx::query_scalar("SELECT recall_words($1)").bind(value).fetch_one(&mut **tx).await?;
-    stems.extend(Some(signs(value)).filter(|signs| !signs.is_empty()));
-    Ok(stems)
 }
 
 async fn reinforce(tx: &mut Tx, id: FactId, claim: &Claim) -> Result<Fact> {
@@ -284,11 +231,7 @@ pub async fn correct(
     .fetch_optional(&mut **tx)
     .await?;
     if let Some(fact) = &corrected {
-        sqlx::query("DELETE FROM recall_entries WHERE fact_id = $1")
-            .bind(id)
-            .execute(&mut **tx)
-            .await?;
-        index(tx, audience, settings, fact).await?;
+        index_anew(tx, audience, settings, fact).await?;
         entities::delete_unused(tx, audience).await?;
     }
     Ok(corrected)
@@ -308,14 +251,44 @@ pub async fn settle_routines(tx: &mut Tx, audience: &Audience, zone: Zone) -> Re
     Ok(())
 }
 
-/// The fact stays, but no longer takes up any time.
-pub async fn clear_routine(tx: &mut Tx, audience: &Audience, id: FactId) -> Result<()> {
-    sqlx::query("UPDATE facts SET routine = NULL WHERE space_id = ANY ($1) AND id = $2")
-        .bind(audience.readable())
-        .bind(id)
+/// The calendar takes over its hours. The fact stays, in `words` that name none and so can't go stale.
+pub async fn clear_routine(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    id: FactId,
+    words: &Clean,
+) -> Result<()> {
+    let value_stems = value_stems(tx, words).await?;
+    let fact: Option<Fact> = sqlx::query_as(concat!(
+        "UPDATE facts SET routine = NULL, words = $3, wording_hash = $4, value = $3, value_stems = $5
+         WHERE space_id = ANY ($1) AND id = $2 RETURNING ", fact_columns!()
+    ))
+    .bind(audience.readable())
+    .bind(id)
+    .bind(words)
+    .bind(wording_hash(words))
+    .bind(value_stems)
+    .fetch_optional(&mut **tx)
+    .await?;
+    match fact {
+        Some(fact) => index_anew(tx, audience, settings, &fact).await,
+        None => Ok(()),
+    }
+}
+
+/// A chat whose memory is off gets no new entry, and must not keep the old one.
+async fn index_anew(
+    tx: &mut Tx,
+    audience: &Audience,
+    settings: &Settings,
+    fact: &Fact,
+) -> Result<()> {
+    sqlx::query("DELETE FROM recall_entries WHERE fact_id = $1")
+        .bind(fact.id)
         .execute(&mut **tx)
         .await?;
-    Ok(())
+    index(tx, audience, settings, fact).await
 }
 
 pub async fn pin(

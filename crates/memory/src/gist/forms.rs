@@ -83,7 +83,9 @@ pub(super) fn of_name(word: &str) -> (Vec<String>, bool) {
 }
 
 pub(super) fn is_verb(word: &str) -> bool {
-    length(word) > MIN_ROOT && VERB_ENDINGS.each().any(|ending| word.ends_with(ending))
+    // «Клал» is a verb, and «цвет» is none.
+    let least = if word.ends_with('л') { MIN_ROOT } else { MIN_ROOT + 1 };
+    length(word) >= least && VERB_ENDINGS.each().any(|ending| word.ends_with(ending))
 }
 
 /// "Josh" for Joshua, «Тима» for Тимофей; but Dan is not Dana.

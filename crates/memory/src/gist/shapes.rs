@@ -7,6 +7,7 @@ use crate::lexicon::*;
 
 const MIN_PHONE_DIGITS: usize = 7;
 const MIN_CODE_DIGITS: usize = 3;
+const MIN_RATE: u32 = 10;
 const DAYS_AND_MONTHS: [Phrases; 19] = [
     MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY, JANUARY, FEBRUARY, MARCH,
     APRIL, MAY, JUNE, JULY, AUGUST, SEPTEMBER, OCTOBER, NOVEMBER, DECEMBER,
@@ -58,13 +59,23 @@ impl Shape {
         match self {
             Self::Address => has_figure && gist.words.contain(STREETS),
             Self::Brand => {
-                unasked.iter().any(|term| term.is_proper && !term.is_person() && !is_day(term))
-                    || (1..=2).contains(&unasked.len())
-                        && !Self::Place.is_in(gist, unasked)
-                        && !Self::Time.is_in(gist, unasked)
+                unasked.iter().any(|term| {
+                    term.is_proper
+                        && !term.is_person()
+                        && !is_day(term)
+                        && !follows(gist, term, AT_PLACE)
+                }) || (1..=2).contains(&unasked.len())
+                    && !Self::Place.is_in(gist, unasked)
+                    && !Self::Time.is_in(gist, unasked)
             }
             Self::Code => {
-                figures().any(|term| digits(&term.text) >= MIN_CODE_DIGITS) && !has_phone(gist.text)
+                let is_amount = |term: &Term| {
+                    gist.terms
+                        .windows(2)
+                        .any(|two| std::ptr::eq(&two[0], term) && two[1].is(MEASURES))
+                };
+                figures().any(|term| digits(&term.text) >= MIN_CODE_DIGITS && !is_amount(term))
+                    && !has_phone(gist.text)
             }
             Self::Colour => gist.words.contain(COLOURS),
             Self::Money => {
@@ -72,7 +83,13 @@ impl Shape {
                     let mut senses = term.senses.iter().chain(&term.broader);
                     senses.any(|sense| sense.role() == Role::Attribute(Self::Money))
                 };
-                gist.text.contains(['£', '$', '€', '₽'])
+                // «1200 за урок», "25 an hour".
+                let is_rate = |three: &[Term]| {
+                    three[0].text.parse::<u32>().is_ok_and(|sum| sum >= MIN_RATE)
+                        && RATES.is(&[&*three[1].text, &three[2].text].join(" "))
+                };
+                gist.text.contains(['£', '$', '€', '₽', '₹', '₴', '₸', '₪'])
+                    || gist.terms.windows(3).any(is_rate)
                     || has_figure
                         && (gist.words.contain(CURRENCIES) || gist.terms.iter().any(is_price))
             }
@@ -88,7 +105,18 @@ impl Shape {
             Self::Number => has_figure || gist.words.contain(NUMBER_WORDS),
             Self::Phone => has_phone(gist.text),
             Self::Place => {
-                let is_where = |pair: &[Term]| pair[0].is(AT_PLACE) && !is_day(&pair[1]);
+                // «У Маши нога 32» names no place, though it has «у».
+                let is_where = |pair: &[Term]| {
+                    let is_owner = pair[0].is(HAVING) && Self::Time.is_in(gist, unasked);
+                    pair[0].is(AT_PLACE)
+                        && !is_day(&pair[1])
+                        && !is_time(&pair[1])
+                        && !is_owner
+                        && !pair[1].is(US)
+                        && !pair[1].is(SINGULAR)
+                        && (!pair[1].is_person()
+                            || unasked.iter().any(|term| std::ptr::eq(*term, &pair[1])))
+                };
                 gist.terms.windows(2).any(is_where)
                     || gist.words.contain(STREETS)
                     || gist.terms.iter().any(|term| term.follows_dash || term.is(SOMEWHERE))
@@ -142,7 +170,8 @@ fn has_phone(text: &str) -> bool {
     let runs = text.split(|c: char| !c.is_ascii_digit() && !"+-() ".contains(c));
     runs.map(|run| run.trim_matches(['-', '(', ')', ' '])).any(|run| {
         let groups = Vec::from_iter(run.rsplit(['-', ' ']).map(digits));
-        let is_grouped = run.contains('-') && matches!(groups[..], [2, 2, 3, ..] | [4, 3, ..]);
+        let is_grouped = matches!(groups[..], [2, 2, 3, ..] | [4, 3, 3])
+            || run.contains('-') && matches!(groups[..], [4, 3, ..]);
         let has_prefix =
             run.starts_with(['0', '+']) || run.starts_with(['7', '8']) && digits(run) == 11;
         digits(run) >= MIN_PHONE_DIGITS && (has_prefix || is_grouped)

@@ -2,22 +2,29 @@
 //!
 //! A line of `lexicon/thesaurus.*.txt` is one sense: `ROLE: word, other words > kind, sign`. It may
 //! go on in indented lines, and `{a|b}` spells out alternatives. A word is listed in one form.
-//! The role is left out for a thing. For an attribute it is the shape of its value, as `phone`,
-//! and for a question word the shape that it asks for, as `ask place`.
+//! The role is left out for a thing, is `person` for someone who may have a name, and may be
+//! `verb`. For an attribute it is the shape of its value, as `phone`, and for a question word the shape that it asks for, as
+//! `ask place`. A kind that is the first word of another line brings that line along.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hasher},
+    sync::LazyLock,
+};
 
-use super::{Shape, Token, overlap, tokens};
+use super::{Shape, Token, tokens};
 
 const FILES: [&str; 2] =
     [include_str!("../lexicon/thesaurus.en.txt"), include_str!("../lexicon/thesaurus.ru.txt")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Sense(usize);
+pub(super) struct Sense(u16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Thing,
+    Person,
+    Verb,
     Attribute(Shape),
     Question(Shape),
 }
@@ -28,41 +35,89 @@ struct Line {
     kinds: Vec<String>,
 }
 
+/// A word as hashes, which take a fraction of the memory that its stems would.
+struct Hashed {
+    /// The word itself comes first.
+    stems: Box<[u64]>,
+    is_empty: bool,
+}
+
+#[derive(Default)]
 struct Entry {
-    phrase: Vec<Token>,
-    sense: Sense,
-    is_kind: bool,
+    phrase: Box<[Hashed]>,
+    senses: Vec<Sense>,
+    broader: Vec<Sense>,
 }
 
 struct Thesaurus {
-    lines: Vec<Line>,
+    /// For each sense, its role and the single words for it and for its kinds.
+    senses: Vec<(Role, Box<str>)>,
     entries: Vec<Entry>,
-    /// The entries, by each stem of their first word.
-    by_stem: HashMap<String, Vec<usize>>,
+    /// The places of the entries by each stem of their first word, sorted.
+    by_stem: Vec<(u64, usize)>,
 }
 
 static THESAURUS: LazyLock<Thesaurus> = LazyLock::new(|| {
     let lines = Vec::from_iter(source().iter().filter_map(|line| Line::read(line)));
-    let mut entries = Vec::new();
-    for (at, line) in lines.iter().enumerate() {
-        // A kind brings its synonyms along.
-        let synonyms = lines.iter().filter(|other| line.kinds.contains(&other.words[0]));
-        let kinds = line.kinds.iter().chain(synonyms.flat_map(|other| &other.words[1..]));
-        let all = line.words.iter().map(|word| (word, false)).chain(kinds.map(|word| (word, true)));
-        entries.extend(all.map(|(word, is_kind)| Entry {
-            phrase: tokens(word),
-            sense: Sense(at),
-            is_kind,
-        }));
-    }
-    let mut by_stem = HashMap::<_, Vec<_>>::new();
-    for (at, entry) in entries.iter().enumerate() {
-        for stem in entry.phrase.iter().take(1).flat_map(|first| &first.stems) {
-            by_stem.entry(stem.clone()).or_default().push(at);
+    let by_head = HashMap::<_, _>::from_iter(lines.iter().map(|line| (&line.words[0], line)));
+    let mut by_phrase = HashMap::<&str, Entry>::new();
+    for (line, sense) in lines.iter().zip((0..).map(Sense)) {
+        let mut kinds = Vec::from_iter(&line.kinds);
+        for at in 0.. {
+            let Some(kind) = kinds.get(at) else { break };
+            let Some(other) = by_head.get(*kind) else { continue };
+            // The signs of an attribute or of a person are no kinds of it.
+            let theirs = other.kinds.iter().filter(|_| other.role == Role::Thing);
+            let new = other.words.iter().chain(theirs).filter(|word| !kinds.contains(word));
+            kinds.extend(Vec::from_iter(new));
+        }
+        for word in &line.words {
+            by_phrase.entry(word).or_default().senses.push(sense);
+        }
+        for kind in kinds {
+            by_phrase.entry(kind).or_default().broader.push(sense);
         }
     }
-    Thesaurus { lines, entries, by_stem }
+    let entries = Vec::from_iter(by_phrase.into_iter().map(|(phrase, entry)| Entry {
+        phrase: tokens(phrase).iter().map(Hashed::of).collect(),
+        ..entry
+    }));
+    let mut by_stem = Vec::from_iter(entries.iter().enumerate().flat_map(|(at, entry)| {
+        entry.phrase.iter().take(1).flat_map(|first| &first.stems).map(move |stem| (*stem, at))
+    }));
+    by_stem.sort_unstable();
+    let senses = lines.iter().map(|line| {
+        let words = line.words.iter().chain(&line.kinds).map(String::as_str);
+        (line.role, Vec::from_iter(words.filter(|word| !word.contains(' '))).join(" ").into())
+    });
+    Thesaurus { senses: senses.collect(), entries, by_stem }
 });
+
+impl Hashed {
+    fn of(token: &Token) -> Self {
+        let hash = |stem: &String| {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(stem.as_bytes());
+            hasher.finish()
+        };
+        Self { stems: token.stems.iter().map(hash).collect(), is_empty: token.is_empty }
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.stems.first() == other.stems.first()
+    }
+
+    fn is_stem_of(&self, other: &Self) -> bool {
+        self.stems.first().is_some_and(|word| other.stems.contains(word))
+    }
+
+    fn is_form_of(&self, other: &Self) -> bool {
+        match self.is_empty || other.is_empty {
+            true => self.is(other),
+            false => self.stems.iter().any(|stem| other.stems.contains(stem)),
+        }
+    }
+}
 
 fn source() -> Vec<String> {
     let joined = FILES.concat().replace("\n  ", " ");
@@ -74,6 +129,8 @@ impl Line {
     fn read(line: &str) -> Option<Self> {
         let (role, rest) = match line.split_once(':') {
             None => (Role::Thing, line),
+            Some(("person", rest)) => (Role::Person, rest),
+            Some(("verb", rest)) => (Role::Verb, rest),
             Some((role, rest)) => match role.strip_prefix("ask ") {
                 Some(shape) => (Role::Question(Shape::named(shape)?), rest),
                 None => (Role::Attribute(Shape::named(role)?), rest),
@@ -91,7 +148,7 @@ impl Line {
 
 impl Sense {
     pub(super) fn role(self) -> Role {
-        THESAURUS.lines[self.0].role
+        THESAURUS.senses[usize::from(self.0)].0
     }
 }
 
@@ -104,40 +161,49 @@ pub(super) struct Found {
 
 pub(super) fn look_up(said: &[Token]) -> Found {
     let Thesaurus { entries, by_stem, .. } = &*THESAURUS;
-    let stems = said.iter().take(1).flat_map(|first| &first.stems);
-    let near = stems.filter_map(|stem| by_stem.get(stem)).flatten().map(|at| &entries[*at]);
-    let opens = |entry: &Entry, is_same: fn(&Token, &Token) -> bool| {
+    let first = said.first().map(Hashed::of);
+    let near = first.iter().flat_map(|first| &first.stems).flat_map(|stem| {
+        let from = by_stem.partition_point(|(other, _)| other < stem);
+        by_stem[from..].iter().take_while(move |(other, _)| other == stem)
+    });
+    let mut near = Vec::from_iter(near.map(|(_, at)| &entries[*at]));
+    let longest = near.iter().map(|entry| entry.phrase.len()).max().unwrap_or(1);
+    let said =
+        Vec::from_iter(first.into_iter().chain(said.iter().take(longest).skip(1).map(Hashed::of)));
+    let opens = |entry: &Entry, is_same: fn(&Hashed, &Hashed) -> bool| {
         entry.phrase.len() <= said.len()
-            && entry.phrase.iter().zip(said).all(|(listed, said)| is_same(listed, said))
+            && entry.phrase.iter().zip(&said).all(|(listed, said)| is_same(listed, said))
     };
-    let is_form = |listed: &Token, said: &Token| match listed.is_empty || said.is_empty {
-        true => listed.text == said.text,
-        false => overlap(&listed.stems, &said.stems),
-    };
-    let (kinds, mut words): (Vec<_>, Vec<_>) =
-        near.filter(|entry| opens(entry, is_form)).partition(|entry| entry.is_kind);
+    near.retain(|entry| opens(entry, Hashed::is_form_of));
+    let (kinds, mut words) = (near.clone(), near);
+    words.retain(|entry| !entry.senses.is_empty());
     let length = words.iter().map(|entry| entry.phrase.len()).max().unwrap_or(1);
     words.retain(|entry| entry.phrase.len() == length);
-    // "Contacts" are lenses, whatever "contact" is.
-    let is_as_typed = |entry: &&Entry| opens(entry, |listed, said| listed.text == said.text);
-    if words.iter().any(is_as_typed) {
-        words.retain(is_as_typed);
+    // "Contacts" are lenses, whatever "contact" is, and «кота» is of «кот» rather than «котёл».
+    let mut stricter = [Hashed::is, Hashed::is_stem_of].into_iter();
+    if let Some(is_same) = stricter.find(|is_same| words.iter().any(|entry| opens(entry, *is_same)))
+    {
+        words.retain(|entry| opens(entry, is_same));
     }
-    let broader = kinds.iter().filter(|entry| entry.phrase.len() >= length);
+    let kinds = kinds.iter().filter(|entry| entry.phrase.len() >= length);
+    let each_once = |mut senses: Vec<Sense>| {
+        senses.sort_unstable_by_key(|sense| sense.0);
+        senses.dedup();
+        senses
+    };
     Found {
         length,
-        senses: words.iter().map(|entry| entry.sense).collect(),
-        broader: broader.map(|entry| entry.sense).collect(),
+        senses: each_once(words.iter().flat_map(|entry| entry.senses.clone()).collect()),
+        broader: each_once(kinds.flat_map(|entry| entry.broader.clone()).collect()),
     }
 }
 
 /// The single words that mean what `word` does, or a kind of it, parted by spaces.
 pub(crate) fn relatives(word: &str) -> String {
     let senses = look_up(&tokens(word)).senses;
-    let lines = senses.iter().map(|sense| &THESAURUS.lines[sense.0]);
-    let lines = lines.filter(|line| !matches!(line.role, Role::Question(_)));
-    let words = lines.flat_map(|line| line.words.iter().chain(&line.kinds)).map(String::as_str);
-    Vec::from_iter(words.filter(|word| !word.contains(' '))).join(" ")
+    let listed = senses.iter().map(|sense| &THESAURUS.senses[usize::from(sense.0)]);
+    let listed = listed.filter(|(role, _)| !matches!(role, Role::Question(_)));
+    Vec::from_iter(listed.map(|(_, words)| &**words)).join(" ")
 }
 
 #[cfg(test)]

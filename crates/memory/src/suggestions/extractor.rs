@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Extract,
+    Extract, evidence,
     heuristic::{may_imply_preference, may_state_preference},
 };
 use crate::{
@@ -34,7 +34,7 @@ const INSTRUCTIONS: &str = "Find the lasting preferences that the person states 
 pub struct Extraction {
     prompt: Vec<Message>,
     /// Oldest first.
-    read: Vec<MessageId>,
+    read: Vec<messages::Message>,
 }
 
 #[derive(Deserialize)]
@@ -86,10 +86,10 @@ impl Extraction {
             Message::system(Clean::new(format!("{INSTRUCTIONS} {}.", forms.join(", ")))),
             Message::user(Clean::new(data.join("\n"))),
         ];
-        Ok(Some(Self { prompt, read: said.iter().map(|message| message.id).collect() }))
+        Ok(Some(Self { prompt, read: said }))
     }
 
-    /// The confident, usable candidates, each with its message.
+    /// The confident, usable candidates, each with the message that bears it out.
     pub async fn run(&self, llm: &Llm) -> std::result::Result<Vec<(Entry, MessageId)>, llm::Error> {
         let found: Found = llm
             .structured(
@@ -104,8 +104,9 @@ impl Extraction {
             let key: Key = candidate.key.parse().ok()?;
             let entry =
                 Entry::new(candidate.scope, key, candidate.category, &candidate.value).ok()?;
-            let named = candidate.message_id.filter(|id| self.read.contains(id));
-            Some((entry, named.or(self.read.last().copied())?))
+            let named = self.read.iter().find(|one| Some(one.id) == candidate.message_id);
+            let message = named.or(self.read.last())?;
+            evidence::bears_out(&message.text, &candidate.value).then_some((entry, message.id))
         };
         let confident = found
             .preferences

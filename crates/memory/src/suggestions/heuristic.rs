@@ -4,12 +4,13 @@ use words::Words;
 
 use crate::{
     clauses::{self, Clause, Mood},
-    gist::{Class, Gist},
     lexicon::{
-        ASKS_FOR_STYLE, FIRST_PERSON, HABITUAL_ENDINGS, LASTING, NEGATION, ONE_OFF, OPENS_RULE,
-        ORDERS, OTHER_PEOPLE, OWN_TASTES, OWN_WAYS, PASSING, QUOTING, SINGULAR, STYLE, TASTES, US,
+        ASKS_FOR_STYLE, FIRST_PERSON, HABITUAL_ENDINGS, LASTING, NEGATION, ONE_OFF,
+        OPENS_CONDITION, OPENS_RULE, ORDERS, OWN_TASTES, OWN_WAYS, PASSING, QUOTING, SECOND_PERSON,
+        STEADILY, STYLE, TASTES,
     },
     quotations::own_words,
+    remarks,
 };
 
 /// Whether it looks enough like one to be sent to the model now, rather than in the nightly pass.
@@ -32,32 +33,41 @@ pub fn may_state_preference(text: &str) -> bool {
 
 /// Whether the nightly pass is to read it: all but questions, orders, small talk and passing remarks.
 pub(super) fn may_imply_preference(text: &str) -> bool {
-    let lasts = |clause: &Clause| {
-        let may_last = clause.mood == Mood::Stated
-            || clause.mood == Mood::Ordered && clause.words.contain(NEGATION);
-        may_last && clause.substance() > 1
-    };
-    any_own_clause(text, |clause| {
-        let sentence = clauses::sentences(text).find(|sentence| sentence.contains(clause.text));
-        lasts(clause) && !Words::of(sentence.unwrap_or(clause.text)).contain(PASSING)
+    any_own_clause(text, |clause| match clause.mood {
+        Mood::Stated => remarks::may_last(&own_words(text)),
+        Mood::Ordered => {
+            (clause.words.contain(NEGATION) || clause.words.contain(STEADILY))
+                && !clause.words.contain(PASSING)
+                && clause.substance() > 1
+        }
+        Mood::Supposed => clause.substance() > 1,
+        Mood::Asked => clause.words.contain(STYLE),
     })
 }
 
 /// Leaves out what is supposed, quoted, about someone else, or meant for this once.
 fn any_own_clause(text: &str, is_wanted: impl Fn(&Clause) -> bool) -> bool {
     let own = own_words(text);
-    let is_own = |clause: &&Clause| {
-        let subject_is_another = Gist::of(clause.text).telling().next().is_some_and(|first| {
-            (first.is(OTHER_PEOPLE) || first.class == Class::Kin)
-                && !clause.words.contain(US)
-                && !clause.words.contain(SINGULAR)
-        });
-        let is_quoted = clause.text.contains('…') && clause.words.contain(QUOTING);
-        !subject_is_another
-            && !is_quoted
-            && (clause.mood != Mood::Supposed || clause.words.start_with(OPENS_RULE))
+    !Words::of(&own).contain(ONE_OFF)
+        && clauses::of(&own).iter().filter(|clause| is_own(clause)).any(is_wanted)
+}
+
+fn is_own(clause: &Clause) -> bool {
+    let is_quoted = clause.text.contains('…') && clause.words.contain(QUOTING);
+    // "If it takes over an hour I never cook it" supposes nothing.
+    let is_rule = clause.words.start_with(OPENS_RULE)
+        || clause.words.start_with(OPENS_CONDITION) && clause.words.contain(STEADILY);
+    !remarks::is_about_another(clause) && !is_quoted && (clause.mood != Mood::Supposed || is_rule)
+}
+
+/// Whether the clause is the speaker's own, and asks nothing but how the assistant is to behave.
+pub(super) fn stands(clause: &Clause) -> bool {
+    let opening = Words::of(clauses::without_lead_in(clause.text));
+    let is_request = || {
+        opening.start_with(ASKS_FOR_STYLE)
+            || [LASTING, STYLE, SECOND_PERSON].into_iter().any(|cues| clause.words.contain(cues))
     };
-    !Words::of(&own).contain(ONE_OFF) && clauses::of(&own).iter().filter(is_own).any(is_wanted)
+    is_own(clause) && (clause.mood != Mood::Asked || is_request())
 }
 
 /// «Спрашивай», as against «спроси».

@@ -1,5 +1,6 @@
 //! Preferences that the assistant noticed and offers to save.
 
+mod evidence;
 mod extractor;
 mod heuristic;
 

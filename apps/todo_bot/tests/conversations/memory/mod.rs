@@ -5,6 +5,7 @@ mod continuity;
 mod facts;
 mod forgetting;
 mod month;
+mod new_values;
 mod noticing;
 mod scores;
 

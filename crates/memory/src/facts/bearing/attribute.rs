@@ -2,16 +2,22 @@
 
 use super::{Bearing, are_same, beyond};
 use crate::{
-    gist::{Class, Gist, Likeness, Term, is_day},
+    gist::{Class, Gist, Likeness, Shape, Term, is_day},
     lexicon::{
         AT_PLACE, BEFORE_OLD_VALUE, CHANGED, COLOURS, DOING, HELD_BY, INSIDE, KEPT, LINKS,
-        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, RECORDED, UNITS, UNSAID_ATTRIBUTE,
+        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, RECORDED, SIZE, TOWARDS, UNITS,
+        UNSAID_ATTRIBUTE,
     },
 };
+
+/// By how much one size may differ from the one before: in itself, or as a share of that.
+const MAX_STEP: f32 = 2.0;
+const MAX_GROWTH: f32 = 0.1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Figure,
+    Phone,
     Place,
     Name,
     Colour,
@@ -49,7 +55,7 @@ pub(super) fn bearing(
         || is_single
             && [one.kind, other.kind]
                 .iter()
-                .all(|kind| !matches!(kind, Kind::Figure | Kind::Place));
+                .all(|kind| !matches!(kind, Kind::Figure | Kind::Phone | Kind::Place));
     if !is_alike || one.kind == Kind::Other && !is_single && !is_change {
         return Bearing::None;
     }
@@ -74,6 +80,10 @@ pub(super) fn bearing(
         && is_whose_alike;
     match () {
         () if is_sure => Bearing::Contradicts,
+        () if !is_same && is_whose_alike && one.may_be_next_after(other) => match is_change {
+            true => Bearing::ReplacesIfAlone,
+            false => Bearing::MayReplace,
+        },
         () if is_same || is_single && one.is_part_or_whole_of(other) => Bearing::MayReplace,
         () => Bearing::None,
     }
@@ -108,10 +118,10 @@ impl<'a> Reading<'a> {
             Some(at) => Self::with_words(terms, at)?,
             None => {
                 let name = terms.iter().rposition(|term| !term.is_proper).map(|at| at + 1);
-                Self::with_words(
-                    terms,
-                    find(&|term| term.is(INSIDE) || term.is(HELD_BY)).or(name)?,
-                )?
+                let opens_place = |term: &Term| {
+                    term.is(INSIDE) || term.is(HELD_BY) || is_change && term.is(TOWARDS)
+                };
+                Self::with_words(terms, find(&opens_place).or(name)?)?
             }
         };
         reading.is_single |= is_single && reading.kind != Kind::Place;
@@ -120,7 +130,11 @@ impl<'a> Reading<'a> {
         (reading.attributes, reading.subject) =
             reading.subject.iter().copied().partition(|term| term.is(UNSAID_ATTRIBUTE));
         let is_of_someone = !reading.subject.is_empty() || gist.is_of_speaker();
-        (is_of_someone && (has_thing || reading.kind == Kind::Figure)).then_some(reading)
+        let is_of_something = is_of_someone && (has_thing || reading.kind == Kind::Figure);
+        if reading.kind == Kind::Figure && !reading.is_single && Shape::Phone.is_in(gist, &[]) {
+            reading.kind = Kind::Phone;
+        }
+        is_of_something.then_some(reading)
     }
 
     /// "Is in drawer 2", though not "is on Monday" or "is at 9".
@@ -171,7 +185,9 @@ impl<'a> Reading<'a> {
         let is_linked = rest[0].is(LINKS) || rest[0].is(KEPT);
         if kind == Kind::Place
             && !is_linked
-            && subject.iter().any(|term| term.is(DOING) || term.class == Class::Verb)
+            && subject
+                .iter()
+                .any(|term| term.is(DOING) || term.class == Class::Verb && !term.is(CHANGED))
         {
             return None;
         }
@@ -218,6 +234,23 @@ impl<'a> Reading<'a> {
 
     fn shares_unit_with(&self, other: &Self) -> bool {
         beyond(&self.units, &other.units, Likeness::Same).len() < self.units.len()
+    }
+
+    /// Whether it names only the `old` one's person and a size, which is a step from the old one's.
+    fn may_be_next_after(&self, old: &Self) -> bool {
+        let number = |reading: &Self| match &reading.values[..] {
+            [value] => {
+                value.first()?.text.trim_end_matches(char::is_alphabetic).parse::<f32>().ok()
+            }
+            _ => None,
+        };
+        let people = Vec::from_iter(old.subject.iter().copied().filter(|term| term.is_person()));
+        let is_step = |(new, old): (f32, f32)| (new - old).abs() <= MAX_STEP.max(old * MAX_GROWTH);
+        self.attributes.iter().any(|term| term.is(SIZE))
+            && self.subject.iter().all(|term| term.is_person())
+            && are_same(&self.subject, &people, Likeness::Same)
+            && (self.units.is_empty() && old.units.is_empty() || self.shares_unit_with(old))
+            && number(self).zip(number(old)).is_some_and(is_step)
     }
 
     /// Whether one subject is the other and a little more: "the door code", "the garage door code".

@@ -45,6 +45,35 @@ fn a_new_value_of_one_attribute_replaces_the_old() {
         Mia takes 10 mg of vitamin D | Mia takes 20 mg of vitamin D
         витамин D3 по 1 капле | витамин D3 по 2 капли
         я люблю изюм | изюм ненавижу
+        Mia's teacher is Mrs Jones | Mia's new teacher is Mr Patel
+        our dentist is Dr Jones | our new dentist is Dr Lee
+        the plumber is Gary | the plumber is Dave now
+        Tom's number is 07700 900123 | Tom's new number is 07700 900456
+        the alarm code is 1234 | we changed the alarm code to 5555
+        Dad takes 5mg of ramipril | Dad's ramipril went up to 10mg
+        Dad takes 5mg of ramipril | Dad is on 10mg of ramipril now
+        Mia weighs 20 kg | Mia weighs 22 kg now
+        Mia is 120 cm tall | Mia is 124 cm tall
+        the passports are in the blue folder | I moved the passports to the safe
+        the spare key is under the mat | the spare key is now with Olga
+        swimming is on Monday | swimming moved to Friday
+        the rent is £900 | the rent has gone up to £950
+        our broadband is with Sky | our broadband is with BT now
+        the cleaner comes on Tuesdays | the cleaner comes on Fridays now
+        piano is £18 a lesson | piano is £20 a lesson now
+        запасные ключи у соседки | запасные ключи теперь у бабушки
+        запасные ключи лежат в ящике | запасные ключи теперь у бабушки
+        паспорта лежат в синей папке | переложила паспорта в сейф
+        код домофона 1234 | код домофона поменяли на 7788
+        код домофона 1234 | новый код домофона 7788
+        Пете нурофен по 5 мл | Пете увеличили нурофен до 10 мл
+        Маша весит 20 кг | Маша весит 22 кг
+        номер Оли 8 900 555 12 34 | новый номер Оли 8 900 555 43 21
+        учительницу Маши зовут Ирина Петровна | учительница Маши теперь Анна Львовна
+        у Маши учительница Ирина Петровна | у Маши новая учительница Анна Львовна
+        бассейн по средам | бассейн теперь по пятницам
+        бассейн в среду | бассейн перенесли на пятницу
+        английский стоит 1500 | английский подорожал до 1800
         I'm vegetarian | I started eating meat again
         I love coffee | I can't stand coffee
         я люблю изюм | ненавижу изюм
@@ -55,6 +84,32 @@ fn a_new_value_of_one_attribute_replaces_the_old() {
 }
 
 #[test]
+fn a_size_that_does_not_say_of_what_replaces_the_one_that_it_is_a_step_from() {
+    check(
+        Bearing::ReplacesIfAlone,
+        "у Пети размер ноги 31 | у Пети теперь 32 размер
+        у сына 31 размер обуви | у Пети уже размер 32
+        Mia's shoe size is 12 | Mia is a size 13 now
+        my shoe size is 6 | I'm a size 7 now",
+    );
+    check(
+        Bearing::None,
+        "у Пети размер шапки 52 | у Пети теперь 32 размер
+        у Маши размер ноги 31 | у Пети теперь 32 размер
+        Mia's shoe size is 12 | I'm a size 12 now
+        Mia's locker is 12 | Mia is 13 now",
+    );
+    let settled = |mut all: [Bearing; 2]| {
+        Bearing::settle(&mut all);
+        all
+    };
+    use Bearing::{Contradicts, MayReplace, None, ReplacesIfAlone};
+    assert_eq!(settled([ReplacesIfAlone, None]), [Contradicts, None]);
+    assert_eq!(settled([ReplacesIfAlone; 2]), [None, MayReplace]);
+    assert_eq!(settled([ReplacesIfAlone, Contradicts]), [None, Contradicts]);
+}
+
+#[test]
 fn what_may_be_an_addition_is_asked_about() {
     check(
         Bearing::MayReplace,
@@ -62,6 +117,7 @@ fn what_may_be_an_addition_is_asked_about() {
         Tom's number is 07700 900123 | Tom's number is 07700 900456
         the spare key is with Olga | the spare key is with Tom
         swimming is on Monday | swimming is on Friday
+        swimming is on Monday at 5 | swimming is now on Friday at 6
         the door code is 1234 | the garage door code is 9876
         my blood type is A+ | my blood type is A-
         Mum takes ramipril 5mg with breakfast | Mum's ramipril is 10mg
@@ -118,6 +174,7 @@ fn what_does_not_contradict_closes_nothing() {
         the rent is £900 | if the rent is £950, we move
         the rent is £900 | the rent is £950?
         аренда 900 | если аренда 950, переедем
+        dog walker Tasha 614-555-0121 | Tasha is $22 a walk
         Mia likes pasta | Mia likes pizza
         Mia is tall | Mia is shy
         the boiler is a Vaillant | the boiler is in the loft

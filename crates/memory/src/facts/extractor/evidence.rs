@@ -7,11 +7,15 @@ use crate::{
     clauses::{self, Clause, Mood, Turns},
     gist::{Class, Gist, Term},
     lexicon::{
-        ACQUIRING, ANYONES, FOND_OF, HEDGES, INTRODUCING, LIKING, LIVING, MY, NUMBER_WORDS,
-        OPENS_YES_OR_NO, OTHER_PEOPLE, OWNING, PASSING, QUESTION_PARTICLE, SINGULAR, US, VITAL,
+        ACQUIRING, ANYONES, AUTHORITIES, CHILDREN, CHRONIC, DOUBTING, FOND_OF, GOING_ON, HEDGES,
+        INTRODUCING, IRONY, LIFE_EVENTS, LIKING, LIVING, MY, NUMBER_WORDS, OF_HOME, ONE_OCCASION,
+        OPENS_OWN_FACT, OPENS_YES_OR_NO, OTHER_PEOPLE, OWN_WAYS, OWNING, PASSING, PAST_LIFE,
+        PASTIMES, PRESENT_LIFE, QUESTION_PARTICLE, REPORTING, RESIDING, SOME_DAY, STEADILY,
+        UNREALISED, VITAL,
     },
     names::{are_forms_of_one_word, latin},
     quotations::own_words,
+    remarks,
 };
 
 /// The quote must be in the person's own words and have the fact's value, in a clause that states
@@ -29,8 +33,17 @@ pub(super) fn bears_out(message: &str, quote: &str, words: &str, value: &str) ->
     let claim = Turns::of(claims.iter().find(has_anchor).map_or(words, |clause| clause.text));
     let is_quoted =
         |clause: &&Clause| clause.words.each().any(|word| quote.each().any(|own| own == word));
-    clauses::of(&own).iter().filter(is_quoted).filter(has_anchor).any(|clause| {
-        is_stated(clause) && !says_more(&fact, &anchors, clause, &said) && agree(clause, claim)
+    clauses::by_sentence(&own).iter().any(|all| {
+        let has_condition = all.iter().any(|clause| clause.mood == Mood::Supposed);
+        all.iter().filter(is_quoted).filter(has_anchor).any(|clause| {
+            is_stated(clause)
+                && (clause.mood == Mood::Stated || !has_condition)
+                && !is_anothers(&fact, clause)
+                && !is_hearsay_or_irony(&fact, clause, all, &said)
+                && !is_only_a_plan(&fact, &anchors, clause, all)
+                && !says_more(&fact, &value, clause, &said)
+                && agree(clause, claim)
+        })
     })
 }
 
@@ -94,29 +107,83 @@ fn is_stated(clause: &Clause) -> bool {
     }
 }
 
-/// Whether the fact makes a habit of one lunch, a home of one trip, a deed of a plan, or the
-/// speaker's of what is someone else's.
-fn says_more(fact: &Gist, anchors: &[&Term], clause: &Clause, said: &Gist) -> bool {
-    let adds = |claim: Phrases, signs: Phrases| {
-        fact.words.contain(claim) && !said.words.contain(claim) && !said.words.contain(signs)
+/// Whether the fact makes the speaker's of what is someone else's.
+fn is_anothers(fact: &Gist, clause: &Clause) -> bool {
+    let is_someone = |term: &Term| {
+        term.is_person()
+            || term.is_owner
+            || term.is_role()
+            || term.is(OTHER_PEOPLE)
+            || term.is(CHILDREN)
     };
+    let gist = Gist::of(clause.text);
+    let is_named =
+        gist.telling().next().is_some_and(|subject| is_someone(subject) && is_in(subject, fact));
+    // For "he", the model puts a name from another clause, which may open the fact.
+    let is_pronoun = gist.telling().next().is_none_or(|first| !is_someone(first));
+    let opens_with_name = is_pronoun && !fact.words.start_with(OPENS_OWN_FACT);
+    remarks::is_about_another(clause)
+        && !is_named
+        && !opens_with_name
+        && !fact.telling().any(is_someone)
+}
+
+/// "My son told them I'm an astronaut", "sure, because I'm made of money". A doctor's word is taken.
+fn is_hearsay_or_irony(fact: &Gist, clause: &Clause, sentence: &[Clause], said: &Gist) -> bool {
+    let so_far = sentence.iter().take_while(|other| !std::ptr::eq(*other, clause)).chain([clause]);
+    let is_reported = so_far.clone().any(|one| one.words.contain(REPORTING))
+        && !so_far.clone().any(|one| one.words.contain(AUTHORITIES))
+        && !fact.telling().any(|term| term.is_person() || term.is_owner);
+    is_reported || said.words.contain(IRONY) || said.text.contains('🙄')
+}
+
+/// Whether the fact makes a deed of a plan, a try or a guess. `sentence` has the clause.
+fn is_only_a_plan(fact: &Gist, anchors: &[&Term], clause: &Clause, sentence: &[Clause]) -> bool {
     let gist = Gist::of(clause.text);
     let is_value = |term: &&Term| anchors.iter().any(|anchor| anchor.likeness(term).is_some());
     let before_value = gist.terms.iter().take_while(|term| !is_value(term));
     let before_value = Vec::from_iter(before_value.map(|term| term.text.as_str())).join(" ");
-    let is_anothers = gist.telling().next().is_some_and(|subject| {
-        (subject.is(OTHER_PEOPLE) || subject.class == Class::Kin)
-            && !is_in(subject, fact)
-            && !clause.words.contain(US)
-            && !clause.words.contain(SINGULAR)
-            && !fact
-                .telling()
-                .any(|term| term.is_person() || term.is_owner || term.is(OTHER_PEOPLE))
-    });
-    is_anothers
-        || Words::of(&before_value).contain(HEDGES) && !fact.words.contain(HEDGES)
+    let is_hedged = Words::of(&before_value).contain(HEDGES)
+        || clause.words.contain(SOME_DAY)
+        || sentence.iter().any(|other| other.words.contain(UNREALISED))
+            && !fact.words.contain(UNREALISED)
+        || sentence.iter().any(|other| other.words.are(HEDGES) || other.words.are(DOUBTING));
+    is_hedged && !fact.words.contain(HEDGES) && !fact.words.contain(SOME_DAY)
+}
+
+/// Whether the fact makes a habit of one lunch, a home of one trip, an illness of one ache, or the
+/// present of the past.
+fn says_more(fact: &Gist, value: &Gist, clause: &Clause, said: &Gist) -> bool {
+    let adds = |claim: Phrases, signs: Phrases| {
+        fact.words.contain(claim) && !said.words.contain(claim) && !said.words.contain(signs)
+    };
+    let is_once = (said.words.contain(PASSING) && clauses::sentences(said.text).count() == 1
         || clause.words.contain(PASSING)
-            && (adds(LIKING, FOND_OF) || adds(LIVING, LIVING) || adds(OWNING, ACQUIRING))
+        || clause.words.contain(ONE_OCCASION)
+        || is_under_way(clause))
+        && !said.words.contain(STEADILY);
+    let is_own_word = |term: &Term| !term.is(ANYONES) && !is_in(term, said);
+    adds(CHRONIC, STEADILY)
+        || adds(RESIDING, OF_HOME) && adds(RESIDING, LIVING)
+        || clause.words.contain(PAST_LIFE) && adds(PRESENT_LIFE, STEADILY)
+        || is_once
+            && (adds(LIKING, FOND_OF)
+                || adds(RESIDING, LIVING)
+                || adds(OWNING, ACQUIRING)
+                || adds(PRESENT_LIFE, LIFE_EVENTS)
+                || adds(STEADILY, STEADILY)
+                || adds(PASTIMES, LIFE_EVENTS)
+                || adds(VITAL, LIFE_EVENTS)
+                || adds(OWN_WAYS, LIFE_EVENTS)
+                || clause.words.contain(PASSING)
+                    && value.telling().any(is_own_word)
+                    && !clause.words.contain(LIFE_EVENTS))
+}
+
+/// "Grabbing a coffee", "I'm buying a guitar".
+fn is_under_way(clause: &Clause) -> bool {
+    let opening = Words::of(GOING_ON.skip(clauses::without_lead_in(clause.text)));
+    opening.each().next().is_some_and(|word| word.len() > 5 && word.ends_with("ing"))
 }
 
 fn agree(clause: &Clause, claim: Turns) -> bool {
@@ -157,6 +224,10 @@ mod tests {
             My son is coeliac, can you suggest a cake? | My son is coeliac | Son is coeliac | coeliac
             квартира не наша, съёмная | = | Снимает квартиру | съёмная квартира
             сижу на линуксе | = | Пользуется Linux | Linux
+            Mia is poorly, she has asthma | she has asthma | Mia has asthma | asthma
+            I just started at Globex | = | Works at Globex | Globex
+            I've lived in Hull since 2010 | = | Lives in Hull | Hull
+            the doctor said I have asthma | I have asthma | Has asthma | asthma
             how far should our beagle walk? | our beagle | Has a beagle | beagle";
         assert_eq!(misjudged(cases, true), [""; 0]);
     }
@@ -179,6 +250,24 @@ mod tests {
             first line of my story: I live in a lighthouse | I live in a lighthouse | Lives in a lighthouse | lighthouse
             driving a Mustang today | = | Owns a Mustang | Mustang
             my neighbour has a Tesla | = | Has a Tesla | Tesla
+            Sarah is allergic to nuts | allergic to nuts | Allergic to nuts | nuts
+            met Sam, he works at Tesco | works at Tesco | Works at Tesco | Tesco
+            может, когда-нибудь заведём корги | заведём корги | Есть корги | корги
+            we'll get a pool someday | get a pool | Has a pool | pool
+            my knee hurts from raking | my knee hurts | Has chronic knee pain | knee pain
+            we drove through Leeds | = | Lives in Leeds | Leeds
+            when I lived in Paris I walked everywhere | I lived in Paris | Lives in Paris | Paris
+            в детстве я жил в Омске | я жил в Омске | Живёт в Омске | Омск
+            had a vegan burger for lunch | vegan burger | Loves vegan burgers | vegan burgers
+            I'm a millionaire. Just kidding | I'm a millionaire | Is a millionaire | millionaire
+            in the game I'm a blacksmith | I'm a blacksmith | Works as a blacksmith | blacksmith
+            what should I name my dog if I get one | my dog | Has a dog | dog
+            my kid told her teacher I'm an astronaut | I'm an astronaut | Is an astronaut | astronaut
+            дочь сказала в саду, что я космонавт | я космонавт | Работает космонавтом | космонавт
+            we nearly bought a house in Bath | bought a house in Bath | Owns a house in Bath | house in Bath
+            проверялась на диабет, всё чисто | на диабет | Диабет | диабет
+            I'm buying a guitar for my nephew | buying a guitar | Plays the guitar | guitar
+            sure, because I'm a morning person | I'm a morning person | Is a morning person | morning person
             I live in Oslo | . | Lives in Oslo | Oslo";
         assert_eq!(misjudged(cases, false), [""; 0]);
     }

@@ -1,10 +1,10 @@
 //! Which messages are shown to the extractor, and how soon. No model is asked.
 
 use crate::{
-    clauses::{self, Clause, Mood},
-    gist::{Class, Gist, Term},
-    lexicon::{ABOUT_ONESELF, INTRODUCING, MY, OWN_VERB_ENDINGS, PASSING, VITAL},
+    clauses::{self, Mood},
+    lexicon::{INTRODUCING, MY, PASSING, VITAL},
     quotations::own_words,
+    remarks::{self, is_personal},
 };
 
 /// Whether the message looks enough like a fact to be sent to the model now, rather than in the
@@ -23,28 +23,13 @@ pub fn may_state_fact(text: &str) -> bool {
 
 /// Whether the nightly pass is to read it: all but questions, orders, small talk and passing remarks.
 pub(super) fn says_something(text: &str) -> bool {
-    clauses::of(&own_words(text)).iter().any(|clause| match clause.mood {
-        Mood::Stated if clause.words.contain(PASSING) => {
-            let names_someone = Gist::of(clause.text).telling().any(Term::is_person);
-            (is_personal(clause) || names_someone) && clause.substance() > 1
-        }
-        Mood::Stated => clause.substance() > 1,
-        Mood::Asked => clause.words.contain(MY) && clause.substance() > 1,
-        Mood::Ordered => clause.words.contain(INTRODUCING),
-        Mood::Supposed => false,
-    })
-}
-
-fn is_personal(clause: &Clause) -> bool {
-    // A Russian verb needs no «я».
-    let is_own_verb = |term: &Term| {
-        term.text.chars().count() > 3
-            && !term.is_proper
-            && term.class != Class::Empty
-            && OWN_VERB_ENDINGS.each().any(|ending| term.text.ends_with(ending))
-    };
-    clause.words.contain(ABOUT_ONESELF)
-        || Gist::of(clause.text).telling().any(|term| term.class == Class::Kin || is_own_verb(term))
+    let own = own_words(text);
+    remarks::may_last(&own)
+        || clauses::of(&own).iter().any(|clause| match clause.mood {
+            Mood::Asked => clause.words.contain(MY) && clause.substance() > 2,
+            Mood::Ordered => clause.words.contain(INTRODUCING),
+            Mood::Stated | Mood::Supposed => false,
+        })
 }
 
 #[cfg(test)]
@@ -67,12 +52,18 @@ mod tests {
             Vec::from_iter(stated.into_iter().filter(|text| !may_state_fact(text))),
             [""; 0]
         );
+        let by_night =
+            ["black licorice is disgusting", "I just got engaged", "курить бросил давно"];
+        assert_eq!(by_night.map(says_something), [true; 3]);
         let idle = [
             "ok",
             "Where do I live?",
             "remind me to call my bank",
             "напиши мне стих",
             "nice weather today",
+            "square root of 196",
+            "I just dropped a jar of salsa",
+            "курьер так и не приехал",
         ];
         let is_read = |text: &&str| may_state_fact(text) || says_something(text);
         assert_eq!(Vec::from_iter(idle.into_iter().filter(is_read)), [""; 0]);

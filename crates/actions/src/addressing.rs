@@ -104,7 +104,7 @@ pub(crate) async fn answer(
         US_KEY.parse().and_then(|key| Entry::new(Scope::Global, key, Category::Other, &names));
     let (Ok(entry), false) = (entry, us.is_empty()) else { return Ok(sent) };
     preferences::store(session, &entry).await?;
-    let defined = Outcome::from(Change::Preference(PreferenceChange::UsDefined(names, US_KEY)));
+    let defined = Outcome::from(Change::Preference(PreferenceChange::UsDefined(names)));
     let notion = preferences::notion_question(session).await?.map(Outcome::from);
     Ok(match sent {
         Outcome::Done(_) => sent.then([defined]).then(notion),

@@ -9,7 +9,7 @@ texts! {
     me_and(names) => "Me and {names}", "Я и {names}";
     everyone() => "Everyone", "Всем";
     everyone_but(name) => "Everyone but {name}", "Всем, кроме: {name}";
-    us_remembered(names, key) =>
-        "From now on \"us\" is you and {names}. /unset {key} makes me ask again.",
-        "Теперь «нам» — это вы и {names}. Чтобы я спросил заново: /unset {key}";
+    us_remembered(names) =>
+        "From now on \"us\" is you and {names}. You can change that in /prefs.",
+        "Теперь «нам» — это вы и {names}. Изменить это можно в /prefs.";
 }

@@ -38,7 +38,7 @@ async fn an_invitation_admits_one_person_who_can_be_removed() {
     assert_eq!(world.tables_holding(&code).await, [""; 0]);
 
     carol.ask("remind me in 5 minutes to stretch").await;
-    ann.tap(&ann.ask("/people").await, "Remove Carol (21)").await.has("can no longer");
+    ann.tap(&ann.ask("/people").await, "Remove Carol").await.has("can no longer");
     world.advance(TimeDelta::minutes(5)).await;
     carol.say("/list");
     carol.next_event().await.has("private assistant");
@@ -109,5 +109,5 @@ async fn being_first_at_the_terminal_makes_no_owner_in_telegram() {
         .has("Hello");
     ann.hears().await.has("has joined");
     carol.ask("/invite").await.has("Only an owner");
-    ann.tap(&ann.ask("/people").await, "Remove Carol (21)").await.has("can no longer");
+    ann.tap(&ann.ask("/people").await, "Remove Carol").await.has("can no longer");
 }

@@ -199,8 +199,8 @@ pub enum PreferenceChange {
     Saved(Preference),
     Switched(Preference),
     Removed(Preference),
-    /// The names of those whom "us" means from now on, and the key under which that is kept.
-    UsDefined(Clean, &'static str),
+    /// The names of those whom "us" means from now on.
+    UsDefined(Clean),
     /// The member who is this relation from now on, if any is, and the key under which that is kept.
     Related {
         kin: memory::facts::household::Kin,

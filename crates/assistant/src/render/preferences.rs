@@ -28,7 +28,7 @@ pub(super) fn change(session: &Session, change: PreferenceChange) -> Reply {
         PreferenceChange::Removed(old) => {
             Reply::new(t.removed(describe::preference(session, &old.entry, 1000)))
         }
-        PreferenceChange::UsDefined(names, key) => Reply::new(t.us_remembered(names, key)),
+        PreferenceChange::UsDefined(names) => Reply::new(t.us_remembered(names)),
         PreferenceChange::Related { kin, name: Some(name) } => {
             Reply::new(t.relation_noted(t.kin(kin), name))
         }

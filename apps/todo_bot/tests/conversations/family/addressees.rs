@@ -69,7 +69,7 @@ async fn who_us_are_is_asked_once_in_a_larger_family() {
     let question = ann.ask("remind us tomorrow at 8pm to pay the mortgage").await;
     assert_eq!(labels(&question), ["Me and Vera", "Me and Борис", "Everyone", "Only me", "Cancel"]);
     let question = ann.ask("yes").await.has("Whom do you mean");
-    ann.tap(&question, "Me and Борис").await.has("I'll remind Ann, Борис").has("/unset us");
+    ann.tap(&question, "Me and Борис").await.has("I'll remind Ann, Борис").has("/prefs");
     ann.ask("remind us both on Friday at 8pm to see the bank").await.has("remind Ann, Борис");
     vera.ask("/reminders").await.lacks("mortgage").lacks("see the bank");
     vera.ask("remind us on Friday at 9pm to read").await.has("Whom do you mean");

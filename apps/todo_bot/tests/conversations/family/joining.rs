@@ -104,7 +104,7 @@ async fn someone_who_is_removed_leaves_the_family_too() {
     let world = World::plain().await;
     let (ann, _) = couple(&world).await;
     let people = ann.ask("/people").await;
-    ann.press(people.message_id, "Remove Борис (8)");
+    ann.press(people.message_id, "Remove Борис");
     assert_eq!(ann.hears_all().await.len(), 2);
     ann.ask("/family").await.has("family_7\n");
 }

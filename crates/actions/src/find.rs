@@ -9,6 +9,7 @@ use agenda::{
 };
 use db::Result;
 use intent::Sort;
+use sanitize::Clean;
 use words::{Phrases, Words};
 
 use crate::{
@@ -68,6 +69,18 @@ pub(crate) fn is_name_of(name: &str, own: &str) -> bool {
 /// Whether `name` has every telling word of a thing's `own` words.
 pub(crate) fn is_whole_name(name: &str, own: &str) -> bool {
     is_name_of(own, name)
+}
+
+/// The `name` with the `new` words in place of the `old`, or of its number. `None` if it lacks those.
+pub(crate) fn reworded(name: &str, old: Option<&str>, new: &str) -> Option<Clean> {
+    let mut words = Vec::from_iter(name.split(' '));
+    let length = old.map_or(1, |old| old.split(' ').count());
+    let at = words.windows(length).position(|run| match old {
+        Some(old) => is_name_of(old, &run.join(" ")) && is_whole_name(old, &run.join(" ")),
+        None => run[0].parse::<u32>().is_ok(),
+    })?;
+    words.splice(at..at + length, [new]);
+    Some(Clean::new(words.join(" ")))
 }
 
 /// A part of its name will do: "gifts" finds "gift ideas".

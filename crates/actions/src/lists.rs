@@ -98,12 +98,18 @@ pub(crate) async fn act(
         ListOrder::Tick(named) => goods::settle(session, &list, named, false).await,
         ListOrder::Remove(named) => goods::settle(session, &list, named, true).await,
         ListOrder::Missing(names) => goods::keep(session, &list, &names).await,
-        ListOrder::Replace { old, new } => {
-            match goods::settle(session, &list, Goods::Named(vec![old]), true).await? {
-                removed @ Outcome::Done(_) => {
-                    Ok(removed.then([add(session, &list, vec![new]).await?]))
-                }
-                other => Ok(other),
+        ListOrder::Replace { old, new } => replace(session, &list, old, new).await,
+        ListOrder::Reword { of, old, new } => {
+            let mut entries = goods::view(session, &list).await?.goods;
+            entries.retain(|good| {
+                !good.is_bought && (of.is_empty() || find::is_name_of(&of, &good.name))
+            });
+            let changed = entries.into_iter().filter_map(|good| {
+                Some((find::reworded(&good.name, old.as_deref(), &new)?, good.name))
+            });
+            match <[_; 1]>::try_from(Vec::from_iter(changed)) {
+                Ok([(new, old)]) => replace(session, &list, old, new).await,
+                Err(_) => Ok(Refusal::NotFound.into()),
             }
         }
         ListOrder::Reuse => {
@@ -127,6 +133,13 @@ pub(crate) async fn act(
             keep_in(session, list.id, whose).await
         }
         ListOrder::Rename(_) | ListOrder::Share(_) => Ok(Refusal::ShoppingListIsFixed.into()),
+    }
+}
+
+async fn replace(session: &mut Session, list: &List, old: Clean, new: Clean) -> Result<Outcome> {
+    match goods::settle(session, list, Goods::Named(vec![old]), true).await? {
+        removed @ Outcome::Done(_) => Ok(removed.then([add(session, list, vec![new]).await?])),
+        other => Ok(other),
     }
 }
 
@@ -169,7 +182,9 @@ async fn likeliest(session: &mut Session, last: Option<ListId>, order: &ListOrde
         ListOrder::Tick(Goods::Named(names) | Goods::AllBut(names))
         | ListOrder::Remove(Goods::Named(names) | Goods::AllBut(names))
         | ListOrder::Missing(names) => &names[..],
-        ListOrder::Replace { old, .. } => std::slice::from_ref(old),
+        ListOrder::Replace { old: name, .. } | ListOrder::Reword { of: name, .. } => {
+            std::slice::from_ref(name)
+        }
         _ => &[],
     };
     let mut entries =

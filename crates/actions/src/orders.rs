@@ -237,6 +237,10 @@ async fn on_reminder(
     let is_one_off = matches!(reminder.schedules[..], [Schedule::Once(_)]);
     let action = match order {
         Order::Rename(subject) => ReminderAction::Rename(subject),
+        Order::Reword { old, new } => match find::reworded(&reminder.subject, Some(&old), &new) {
+            Some(subject) => ReminderAction::Rename(subject),
+            None => return Ok(None),
+        },
         Order::Restate(reading) => {
             return scheduling::schedule(session, &goal, reading).await.map(Some);
         }
@@ -294,6 +298,12 @@ async fn on_item(session: &mut Session, item: &Item, order: Order) -> Result<Opt
         Order::Rename(title) => {
             items::change(session, item.id, |fields| fields.title = title).await?
         }
+        Order::Reword { old, new } => {
+            let Some(title) = find::reworded(&item.fields.title, Some(&old), &new) else {
+                return Ok(None);
+            };
+            items::change(session, item.id, |fields| fields.title = title).await?
+        }
         Order::HandTo(_) | Order::HandBack | Order::Swap(_) => {
             return chores::obey(session, item, &order).await;
         }
@@ -318,6 +328,12 @@ async fn on_event(session: &mut Session, id: EventId, order: Order) -> Result<Op
             series::delete_some(session, Thing::Event(id), Some(Reach::Next)).await?
         }
         Order::Rename(title) => event_edits::rename(session, event, title).await?,
+        Order::Reword { old, new } => {
+            let Some(title) = find::reworded(&event.title, Some(&old), &new) else {
+                return Ok(None);
+            };
+            event_edits::rename(session, event, title).await?
+        }
         Order::Resize(length) => event_edits::resize(session, event, length).await?,
         Order::Describe(details) => event_edits::describe(session, event, details).await?,
         Order::RemindBefore(leads, subject) => {

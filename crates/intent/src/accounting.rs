@@ -6,7 +6,7 @@ use words::Words;
 
 use crate::{
     Count, Description, EventPlan, Intent, ListOrder, Mistake, Order, Rule, Scene, Which, Whom,
-    addressing::opens_a_subject, deeds, grammar, lexicon::*, shopping,
+    addressing::opens_a_subject, deeds, grammar, lexicon::*, loose, shopping,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -150,6 +150,9 @@ fn of_reminder(rule: Rule, reading: &Reading, text: &str, scene: &Scene) -> Acco
             || about.start_with(ASKING_THE_PAST)
             || about.contain(STRAY_TIME)
             || (REVISING.before(subject).is_some() && !when::is_errand(subject))
+            || (about.contain(PREFERRING) && !when::is_errand(subject))
+            // «Собрание в какой день, напомни».
+            || (matches!(reading, Reading::Ask(_)) && !when::is_errand(subject) && WHEN_IS.before(subject).is_some())
             || about.start_with(FAILING),
         has_open_time
             || is_stitched(text, &about)
@@ -193,7 +196,8 @@ fn of_note(subject: &str, text: &str) -> Account {
             && !opens_a_subject(subject);
     judge(
         [REPORTING, LET_NOMINATIVE, ORDERING].into_iter().any(|cues| about.start_with(cues))
-            || about.contain(LATE_ORDER),
+            || about.contain(LATE_ORDER)
+            || loose::ARROWS.iter().any(|arrow| subject.ends_with(arrow)),
         gives_hours || about.start_with(TELL),
     )
 }

@@ -6,6 +6,7 @@ use when::{DayWindow, Edit};
 use crate::{
     Answer, Asked, ItemWords, Scene,
     changes::reach,
+    denials::Denial,
     events,
     lexicon::{DISMISSAL, THEM, YES},
     preferences::read_zone,
@@ -26,7 +27,12 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Answer> {
         return Some(Answer::Yes);
     }
     match asked {
-        Asked::When(draft) => when::answer(draft, text, moment).map(Answer::Time),
+        Asked::When(draft) => {
+            // «Не в 9, а в 10».
+            let corrected = || Denial::read(text).filter(|denial| denial.topic.is_empty());
+            let reading = when::answer(draft, text, moment);
+            reading.or_else(|| when::answer(draft, corrected()?.new, moment)).map(Answer::Time)
+        }
         Asked::NewTime => Edit::of_time(text, moment).map(Answer::NewTime),
         Asked::SnoozeTime => when::read_time(text, moment).map(Answer::Time),
         Asked::EventTime(day) => events::answer(text, day, moment),

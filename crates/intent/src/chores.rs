@@ -151,6 +151,8 @@ fn asked_of_someone(text: &str, family: &Family, scene: &Scene) -> Option<Intent
 
 /// «Пусть Дима вынесет ёлку в воскресенье». Other verbs than those of chores are a wish: «пусть Дима поспит».
 fn let_someone(text: &str, family: &Family, scene: &Scene) -> Option<Intent> {
+    // A task with a time is reminded of anyway.
+    let text = CHORE_REMINDING_THEM.before(text).unwrap_or(text);
     let (early, rest) = split_time(LET_NOMINATIVE.after(KIN_OPENING.skip(text))?, scene.moment);
     let named = family.doer(rest, Case::Nominative)?;
     let (late, rest) = split_time(without_padding(named.rest()), scene.moment);

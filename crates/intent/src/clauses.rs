@@ -7,6 +7,7 @@ mod events;
 mod joints;
 mod reminders;
 pub(crate) mod run_on;
+mod sequels;
 pub(crate) mod tasks;
 
 use agenda::items::Kind;
@@ -23,8 +24,8 @@ use crate::{
     accounting::{accounts_for, reminder_in},
     changes::notices::Notice,
     grammar::{self, Role, Sentence},
-    hurried,
-    lexicon::{ASKING_SOMEONE, TO_THE_LIST},
+    hurried::{self, timed::names_an_occasion},
+    lexicon::{ASKING_SOMEONE, PASSING_ON_WORDS, TO_THE_LIST},
     rules::{Found, PRECEDENCE},
     shopping::names,
 };
@@ -50,7 +51,12 @@ pub(crate) fn of<'a>(text: &'a str, scene: &Scene) -> Option<Vec<Clause<'a>>> {
             later.is_new_line || !matches!(later.cue, Cue::Time | Cue::Sentence | Cue::RunOn)
         };
         let end = joints[index + 1..].iter().find(ends_next).map_or(text.len(), |later| later.end);
-        if is_cut(&head, joint, &text[joint.start..end], scene) {
+        // "…and at 7pm bath and at 8pm bed".
+        let sooner = joints
+            .get(index + 1)
+            .filter(|later| joint.cue == Cue::Time && later.cue == Cue::Time && later.end < end);
+        let mut ends = sooner.map(|later| later.end).into_iter().chain([end]);
+        if ends.any(|end| is_cut(&head, joint, &text[joint.start..end], scene)) {
             clauses.push(head);
             start = joint.start;
         }
@@ -126,11 +132,35 @@ impl<'a> Clause<'a> {
             .or_else(|| by_itself(words, scene));
         let previous = previous.and_then(|previous| previous.read.as_ref());
         let reminder = |reading| (Rule::Reminder, Found::sure(Intent::AddReminder(reading)));
+        let note = |first: &Reading| {
+            let reading = sequel(words, first, scene.moment)?;
+            Some((Rule::Note, Found::sure(Intent::AddReminder(reading))))
+        };
+        let is_terse =
+            own.as_ref().is_none_or(|(rule, found)| *rule == Rule::Note || found.is_tentative);
         let read = match (previous, own) {
-            (
-                Some((Rule::Reminder, Found { intent: Intent::AddReminder(first), .. })),
-                own @ (None | Some((Rule::Note, _))),
-            ) => sequel(words, first, scene.moment).map(reminder).or(own),
+            (Some((Rule::Reminder | Rule::Errand, first)), _)
+                if is_terse
+                    && let Some(read) = sequels::for_another(&first.intent, words, scene) =>
+            {
+                Some(read)
+            }
+            (Some((Rule::Note, Found { intent: Intent::AddReminder(first), .. })), own)
+                if is_terse =>
+            {
+                note(first).or(own)
+            }
+            // "Buy washing powder and call the vet".
+            (Some((_, Found { intent: Intent::Buy { .. }, .. })), None)
+                if !scene.has_model && when::is_errand(words) && !when::mentions_time(words) =>
+            {
+                hurried::tasks::to_do(words, scene)
+            }
+            (Some((Rule::Reminder, Found { intent: Intent::AddReminder(first), .. })), own)
+                if is_terse =>
+            {
+                sequel(words, first, scene.moment).map(reminder).or(own)
+            }
             (
                 Some((_, previous)),
                 Some((Rule::Reminder, Found { intent: Intent::AddReminder(reading), .. })),
@@ -140,22 +170,21 @@ impl<'a> Clause<'a> {
             {
                 reminder_of(&previous.intent, words, reading, scene.moment).map(reminder)
             }
-            (Some((_, Found { intent: Intent::AddEvent(_), .. })), own)
-                if own
-                    .as_ref()
-                    .is_none_or(|(rule, found)| *rule == Rule::Note || found.is_tentative) =>
-            {
-                events::sequel(words, scene).map(|event| (Rule::Event, Found::sure(event))).or(own)
+            (Some((_, Found { intent: Intent::AddEvent(first), .. })), own) if is_terse => {
+                let event = events::sequel(words, scene).map(|one| (Rule::Event, Found::sure(one)));
+                event.or_else(|| note(&first.reading)).or(own)
             }
             (_, own) => own,
         };
         Self { words, read }
     }
 
-    /// The `next` words as an order about the container that this clause ends with.
+    /// The `next` words as an order with this clause's verb, or about the container that it ends with.
     fn sequel(&self, next: &str, scene: &Scene) -> Option<Intent> {
-        matches!(self.read, Some((Rule::Composed, _)))
-            .then(|| grammar::sequel(self.words, next, scene))?
+        let (rule, _) = self.read.as_ref()?;
+        sequels::to_another_list(self.words, next, scene).or_else(|| {
+            (*rule == Rule::Composed).then(|| grammar::sequel(self.words, next, scene))?
+        })
     }
 }
 
@@ -207,7 +236,11 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         following.as_ref().and_then(|(_, found)| reminder_in(&found.intent, moment));
     let is_bare_reminder =
         next_reminder.as_ref().is_some_and(|reading| reading.subject().is_empty());
-    if run_on::is_cut(head, joint, next, following.as_ref(), scene) {
+    let is_to_another_list =
+        head.read.is_some() && sequels::to_another_list(head.words, next, scene).is_some();
+    if hurried::timed::only_asks_for_an_event(next) {
+        return false;
+    } else if is_to_another_list || run_on::is_cut(head, joint, next, following.as_ref(), scene) {
         return true;
     } else if joint.cue == Cue::RunOn {
         return false;
@@ -266,7 +299,10 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         _ if is_bare_reminder => {
             // "Delete my 7am and 8am alarms" asks for no new one.
             joint.cue != Cue::Time
-                && matches!(intent, Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..))
+                && (matches!(
+                    intent,
+                    Intent::AddEvent(_) | Intent::AddItem(..) | Intent::Change(..)
+                ) || (is_of_goods && joint.has_word && Sentence::of(next).has(Role::Alarm)))
         }
         // «Напомни Диме: зайди в магазин и купи хлеб» is all for him.
         Cue::Imperative if *rule == Rule::Errand && next_rule == Some(Rule::Shopping) => {
@@ -289,19 +325,49 @@ fn is_cut(head: &Clause, joint: &Joint, next: &str, scene: &Scene) -> bool {
         }
         Cue::Question => !Words::of(head.words).contain(ASKING_SOMEONE),
         Cue::Time => match (rule, &reminder) {
+            (Rule::Reminder | Rule::Errand, _)
+                if sequels::for_another(intent, next, scene).is_some() =>
+            {
+                joint.has_word || joint.has_mark
+            }
             // After a mere comma it may be a second thought: "tomorrow, no wait, on Friday".
-            (Rule::Reminder, Some(_)) if !joint.has_word && !joint.is_new_line => false,
+            (Rule::Reminder, Some(first)) if !joint.has_word && !joint.is_new_line => {
+                let own = sequel(next, first, moment);
+                head.words.contains(char::is_numeric)
+                    && when::is_errand(first.subject())
+                    && PASSING_ON_WORDS.strip(first.subject()).is_none()
+                    && own.is_some_and(|own| when::is_errand(own.subject()))
+            }
             (Rule::Reminder, Some(first)) => {
                 !head.words.contains(":\n") && sequel(next, first, moment).is_some()
             }
-            (Rule::Event | Rule::Composed, _) if matches!(intent, Intent::AddEvent(_)) => {
-                events::is_timed(intent) && events::sequel(next, scene).is_some()
+            (Rule::Event | Rule::Composed, _) if let Intent::AddEvent(plan) = intent => {
+                // "…, at 12 High Street" is more of the same event.
+                let is_another =
+                    || names_an_occasion(next) && sequel(next, &plan.reading, moment).is_some();
+                events::is_timed(intent) && (events::sequel(next, scene).is_some() || is_another())
             }
             (Rule::Occasion | Rule::Stated, _) => {
                 matches!(next_rule, Some(Rule::Occasion | Rule::Stated))
             }
-            (Rule::Note, _) => {
-                (joint.is_new_line && next_rule == Some(Rule::Note))
+            (Rule::Note, Some(first)) => {
+                let is_note = next_rule == Some(Rule::Note);
+                let own = next_reminder.filter(|_| is_note).or_else(|| sequel(next, first, moment));
+                // With a mere comma, a label may be a place or a second thought.
+                let is_another = own.is_some_and(|own| {
+                    let subject = own.subject();
+                    (first.kind() == "recurring") == (own.kind() == "recurring")
+                        && (joint.has_word
+                            || names_an_occasion(subject)
+                            || when::is_errand(subject))
+                });
+                let have_hours =
+                    [head.words, next].iter().all(|one| one.contains(char::is_numeric));
+                (joint.is_new_line && is_note)
+                    || (is_another && have_hours)
+                    || events::sequel(next, scene).is_some()
+                        && names_an_occasion(head.words)
+                        && have_hours
                     || events::are_both_meant(head.words, next, scene)
             }
             _ => is_of_goods && next_rule == Some(Rule::Note),

@@ -151,6 +151,7 @@ pub(crate) fn opens_a_question(words: &Words) -> bool {
             && !DOSE_HAD.is(second)
             && !BEFORE_A_REPORT.is(second)
             && !POSSESSIVE.is(second)
+            && !INFINITIVE_MARK.is(second)
     };
     WHETHER.is(second)
         || DEED_IS.is(first)

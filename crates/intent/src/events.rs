@@ -1,8 +1,10 @@
 //! «Запиши стоматолога завтра в 14:00», "schedule dentist tomorrow at 2pm".
 
+pub(crate) mod appointments;
 mod extras;
 pub(crate) mod occasions;
 pub(crate) mod statements;
+mod titles;
 
 use agenda::event_details::Details;
 use chrono::NaiveDate;
@@ -81,9 +83,8 @@ pub(crate) fn add(words: &str, moment: Moment) -> Intent {
     let (words, Extras { details, leads }) = Extras::take(words, false);
     let EventWords { reading, due, minutes, is_all_day } = when::read_event(&words, moment);
     let untimed = due.filter(|due| due.at.is_none() && reading.kind() == "once");
-    let title = ARTICLE
-        .skip(trim(AROUND_A_TITLE, untimed.as_ref().map_or(reading.subject(), |due| &due.rest)))
-        .to_owned();
+    let said = untimed.as_ref().map_or(reading.subject(), |due| &due.rest);
+    let title = titles::nominative(ARTICLE.skip(trim(AROUND_A_TITLE, said)));
     if title.is_empty() || when::is_only_time(&title) {
         return Intent::Mistake(Mistake::EventUsage);
     }

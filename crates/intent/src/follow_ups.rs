@@ -4,12 +4,13 @@ use chrono::{DateTime, TimeDelta, Utc};
 use when::{Edit, Moment, Reading};
 use words::Words;
 
-use crate::{Intent, It, Order, Scene, Which, lexicon::*};
+use crate::{Intent, It, Order, Scene, Which, cutting::trim, lexicon::*};
 
 /// Longer ago than this, "remind me in an hour" is no longer about the reminder that came last.
 pub(crate) const JUST_NOW: TimeDelta = TimeDelta::minutes(15);
 const LATER_MINUTES: u16 = 60;
 const SNOOZE_MINUTES: u16 = 10;
+const HALF_DAY_MINUTES: i32 = 12 * 60;
 
 /// Whether the text is a correction or a cancellation. A snooze is neither.
 pub fn is_second_thought(text: &str) -> bool {
@@ -77,8 +78,16 @@ fn order(text: &str) -> Option<Order> {
 fn correction(text: &str, moment: Moment) -> Option<Order> {
     match when::is_cancellation(text) {
         true => Some(Order::Delete),
-        false => Edit::of_correction(text, moment).map(Order::Move),
+        false => other_half(text).or_else(|| Edit::of_correction(text, moment)).map(Order::Move),
     }
+}
+
+/// "I meant pm, not am".
+fn other_half(text: &str) -> Option<Edit> {
+    let words = trim(SECOND_THOUGHT, MEANT.skip(SECOND_THOUGHT.skip(text)));
+    let (_, sign) =
+        [(PM_NOT_AM, 1), (AM_NOT_PM, -1)].into_iter().find(|(cues, _)| cues.is(words))?;
+    Some(Edit::by(sign * HALF_DAY_MINUTES))
 }
 
 fn about_reminder(text: &str, subject: &str, moment: Moment) -> Vec<Order> {

@@ -9,7 +9,7 @@ pub(crate) mod goods;
 pub(crate) mod hours;
 mod lists;
 mod marked;
-mod tasks;
+pub(crate) mod tasks;
 pub(crate) mod timed;
 
 use agenda::items::Kind;
@@ -20,6 +20,7 @@ use self::cues::*;
 use crate::{
     Asked, Intent, ListOrder, Parse, Request, Rule, Scene, WhichList,
     accounting::{accounts_for, is_in_scope},
+    changes::notices::Notice,
     cutting::{is_short, tidy, trim},
     lexicon::CAN_YOU,
     rules::Found,
@@ -33,7 +34,9 @@ type Read = (Rule, Found);
 type Reader = fn(&str, &Scene) -> Option<Read>;
 
 /// These go by a word that asks for something.
-const MARKED: [Reader; 14] = [
+const MARKED: [Reader; 17] = [
+    timed::with_a_notice,
+    timed::making_sure,
     timed::timer,
     marked::fact,
     duties::read,
@@ -46,11 +49,12 @@ const MARKED: [Reader; 14] = [
     marked::by_verb,
     timed::placed,
     timed::by_noun,
+    timed::lesson,
     goods::not_to_forget,
     goods::errand,
 ];
 /// These go by what is stated, which a model judges better.
-const IMPLIED: [Reader; 9] = [
+const IMPLIED: [Reader; 12] = [
     timed::cooking,
     goods::wanted,
     goods::spoken_of,
@@ -59,6 +63,9 @@ const IMPLIED: [Reader; 9] = [
     marked::bare_dose,
     tasks::needed,
     timed::visit,
+    timed::attended,
+    tasks::urgent,
+    tasks::needing_work,
     tasks::falling_due,
 ];
 
@@ -113,6 +120,7 @@ pub(crate) fn is_weak(rule: Rule, intent: &Intent, text: &str) -> bool {
                     || words.contain(TIMER_NOUN)
                     || words.contain(NOT_FORGETTING)))
                 || words.contain(NEEDS_REMINDING)
+                || Notice::take(text, false).is_some()
         }
         Intent::List(WhichList::Named { name, .. }, ListOrder::Create) => {
             (!name.is_ascii() && name.split(' ').nth(2).is_some())
@@ -122,6 +130,11 @@ pub(crate) fn is_weak(rule: Rule, intent: &Intent, text: &str) -> bool {
             (rule == Rule::Event && marked::names_medicine(&plan.title))
                 || (rule == Rule::Stated && CALENDAR_NOUN.strip(text).is_some())
         }
+        Intent::Routines(_) | Intent::Remember(_)
+            if matches!(rule, Rule::Routines | Rule::OfDependant) =>
+        {
+            timed::may_be_a_lesson(text)
+        }
         Intent::Buy { .. } => INTO_THE_TASKS.strip(text).is_some(),
         // "Tom's list" may be his tasks.
         Intent::List(WhichList::Named { name, .. }, ListOrder::Add(_)) => {
@@ -130,7 +143,8 @@ pub(crate) fn is_weak(rule: Rule, intent: &Intent, text: &str) -> bool {
 
         Intent::AddItem(Kind::Task, _) if rule != Rule::Command => {
             AS_A_TASK.before(text).is_some()
-                || (INTO_THE_TASKS.strip(text).is_some() && rule != Rule::PlainCommand)
+                || (INTO_THE_TASKS.strip(text).is_some()
+                    && !matches!(rule, Rule::PlainCommand | Rule::Several))
         }
         _ => false,
     }
@@ -177,7 +191,8 @@ fn plain(text: &str, scene: &Scene) -> Option<String> {
     (is_fit && !awaits_words && !scene.has_attachment).then_some(())?;
     let text = if CAN_YOU.strip(text).is_some() { text.trim_end_matches('?') } else { text };
     let mut text = tidy(text);
-    while let Some(rest) = OPENING.after(text).or_else(|| CLOSING.before(text)) {
+    let opened = |text| OPENING.after(text).filter(|_| INFORMING.strip(text).is_none());
+    while let Some(rest) = opened(text).or_else(|| CLOSING.before(text)) {
         text = tidy(rest);
     }
     let mended = text.split(' ').map(|word| {

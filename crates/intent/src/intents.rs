@@ -175,6 +175,11 @@ pub enum Order {
     /// "Move piano to 5pm this Thursday only", «завтра английский в 17».
     MoveSome(Reach, Edit),
     Rename(Clean),
+    /// "It's Hannah, not Anna": the new words in place of the old, which its title must have.
+    Reword {
+        old: Clean,
+        new: Clean,
+    },
     Resize(Length),
     /// Gives an event a place, a note or people.
     Describe(Details),

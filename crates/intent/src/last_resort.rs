@@ -9,14 +9,16 @@ use words::Words;
 
 use crate::{
     Count, Description, Intent, ListOrder, Order, Scene, Sort, View, Which, WhichList,
+    cutting::without,
+    deeds,
     grammar::{PADDING, Role::*, SMALL, Sentence, THING},
     hurried::cues::GREETING_ALONE,
     lexicon::{
-        ASKING_THE_HOUR, DISMISSAL, EXTEND, FORGET, LATE_ORDER, NO_CONTENT, NO_NOTICES,
-        OF_ALL_GOODS, OF_ALL_TASKS, OF_THE_REST, RENAME, SHORTEN, SKIP, STOP_REMINDING, WHOSE_OWN,
-        YES,
+        ASKING_THE_HOUR, DISMISSAL, EXTEND, FORGET, LATE_ORDER, LEAVING_ALONE, NEXT_UP, NO_CONTENT,
+        NO_NOTICES, OF_ALL_GOODS, OF_ALL_TASKS, OF_THE_REST, OKAY, RENAME, SHORTEN, SIGNING_OFF,
+        SKIP, STOP_REMINDING, THANKS, WHOSE_OWN, YES,
     },
-    may_be_another_try, offers,
+    loose, may_be_another_try, offers,
 };
 
 /// No word of either language has more in a row.
@@ -29,6 +31,9 @@ pub(crate) fn courtesy(text: &str) -> Option<Intent> {
         return Some(Intent::Greeting);
     }
     let sentence = Sentence::of(text);
+    if SIGNING_OFF.is(THANKS.skip(OKAY.skip(text))) {
+        return Some(Intent::Thanks);
+    }
     sentence.parts.iter().all(|part| part.is(PADDING)).then_some(())?;
     let greets = sentence.has(Hello | Assistant).then_some(Intent::Greeting);
     sentence.has(Thanks).then_some(Intent::Thanks).or(greets)
@@ -36,6 +41,13 @@ pub(crate) fn courtesy(text: &str) -> Option<Intent> {
 
 /// A question, or an order about a thing that was not found, gets the best matches for its words.
 pub(crate) fn question(text: &str, scene: &Scene) -> Option<Intent> {
+    // "Don't cancel the dentist" is answered by showing that it stands.
+    if let Some(name) = without(LEAVING_ALONE, text).and_then(|rest| loose::name_in(&rest)) {
+        return has_sense(text, scene).then_some(Intent::Show(View::Answer(name)));
+    }
+    if NEXT_UP.is(text) {
+        return Some(Intent::Show(View::Week));
+    }
     let sentence = Sentence::of(text);
     (has_sense(text, scene) && seeks(&sentence)).then_some(())?;
     if let Some(overview) = overview(text) {
@@ -132,7 +144,11 @@ fn seeks(sentence: &Sentence) -> bool {
         && sentence
             .find(sentence.core.clone(), Asking)
             .is_some_and(|at| !sentence.follows_mark(at) && !sentence.is(at, Conjunction));
-    !is_errand && (sentence.is_question() || recalls || changes || asks_inside)
+    // "Did Tom pay the gas bill".
+    let words = Words::of(sentence.text);
+    let asks_of_someone =
+        deeds::opens_a_question(&words) && words.each().nth(1).is_some_and(is_person);
+    !is_errand && (sentence.is_question() || asks_of_someone || recalls || changes || asks_inside)
 }
 
 /// False for a mash of keys, a lone "yes", a forward, and a failed try at the open question.

@@ -17,6 +17,7 @@ mod commands;
 mod comment;
 mod cutting;
 mod deeds;
+mod denials;
 mod doses;
 mod effects;
 mod events;
@@ -65,7 +66,7 @@ pub use crate::{
     intricate::is_intricate,
     items::{ItemWords, Unused, keeping_time, read_due},
     lists::{Goods, ListOrder, WhichList, entries_in},
-    offers::{dated_in, kept_as},
+    offers::{dated_in, kept, kept_as},
     reading::read,
     rewording::{MessageEdit, Rewording},
     rules::Rule,

@@ -50,6 +50,13 @@ pub enum ListOrder {
         old: Clean,
         new: Clean,
     },
+    /// «Не 2 кг, а 3»: other words in the one entry that has the `old` ones and fits `of`, which may be empty.
+    Reword {
+        of: Clean,
+        /// With none, it is the entry's number.
+        old: Option<Clean>,
+        new: Clean,
+    },
     /// "They had no limes": they stay on the list, or come back to it.
     Missing(Vec<Clean>),
     Rename(Clean),

@@ -8,13 +8,16 @@ mod moves;
 mod names;
 mod orders;
 pub(crate) mod pairs;
+mod sequels;
 mod withheld;
 mod wording;
 
 use words::{Phrases, Words};
 
-pub(crate) use self::moves::instead_of_a_task;
-use self::names::name_in;
+pub(crate) use self::{
+    moves::instead_of_a_task,
+    names::{is_someone, name_in},
+};
 use crate::{
     Intent, Scene, Sort, View,
     cutting::without,
@@ -26,6 +29,9 @@ use crate::{
 /// More words than this tell a story.
 const MAX_WORDS: usize = 18;
 const ANY: &[Sort] = &[Sort::Event, Sort::Reminder, Sort::Item];
+pub(crate) const TICKS: [char; 3] = ['✅', '✔', '☑'];
+/// "Dentist → Monday 4pm".
+pub(crate) const ARROWS: [&str; 2] = ["→", "->"];
 
 /// The requests of one way to read the words: one for each thing that they name.
 pub(crate) type Reading = Vec<Intent>;

@@ -9,7 +9,7 @@ use words::Words;
 
 pub use self::notices::dated_in;
 use crate::{
-    Intent, ItemWords, Keep, Scene,
+    Intent, ItemWords, Keep, Parse, Request, Rule, Scene, clauses,
     cutting::tidy,
     events,
     grammar::{CONTAINER, Role::*, Sentence},
@@ -75,7 +75,16 @@ fn subject(text: &str) -> &str {
     [rest.unwrap_or(opened), opened].into_iter().find(|words| !words.is_empty()).unwrap_or(text)
 }
 
-/// The request that a tap on the offer makes of `text`. It asks for a time if it needs one.
+/// All that a tap on the offer makes of `text`, which may hold several tasks.
+pub fn kept(keep: Keep, text: &str, moment: Moment) -> Parse {
+    let requests = vec![Request::new(kept_as(keep, text, moment), Rule::Statement, text)];
+    let mut parse =
+        Parse { rule: Rule::Statement, requests, unread: Vec::new(), is_tentative: false };
+    clauses::tasks::part_titles(&mut parse);
+    parse
+}
+
+/// The words as one thing of that kind. It asks for a time if it needs one.
 pub fn kept_as(keep: Keep, text: &str, moment: Moment) -> Intent {
     let words = subject(text);
     match keep {

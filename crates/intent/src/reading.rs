@@ -3,12 +3,13 @@
 use words::Words;
 
 use crate::{
-    Intent, Parse, Request, Rule, Scene,
+    Intent, Parse, Request, Rule, Scene, Which,
     accounting::accounts_for,
     clauses,
+    events::appointments,
     grammar::{self, Role, Sentence},
     hurried, last_resort,
-    lexicon::OWN_PLAN,
+    lexicon::{NOT, OWN_PLAN},
     loose,
     rules::{Found, PRECEDENCE},
 };
@@ -34,7 +35,11 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
             };
             !parse.unread.is_empty() || parse.requests.iter().any(is_by_name)
         }
-        rule => rule > Rule::PassOn && (rule != Rule::Composed || parse.is_tentative),
+        Rule::Composed => {
+            let shows = |one: &Request| matches!(one.intent, Intent::Show(_));
+            parse.is_tentative || parse.requests.iter().any(shows)
+        }
+        rule => rule > Rule::PassOn,
     });
     if may_hide_a_request && let Some(pair) = loose::pairs::read(request, scene) {
         // With a model, what the rules have read whole stays theirs, and the rest is the planner's.
@@ -54,8 +59,14 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
         && let [only] = &requests[..]
         && *rule != Rule::Command
     {
-        parses
-            .splice(..0, loosely(loose::instead_of_a_task(&only.intent, request, scene), request));
+        let rather = match &only.intent {
+            // «На теннис не идём, убери из календаря»: the name has a reason in it.
+            Intent::Change(Which::Named(name, _), _) if Words::of(name).contain(NOT) => {
+                loose::read(request, scene)
+            }
+            other => loose::instead_of_a_task(other, request, scene),
+        };
+        parses.splice(..0, loosely(rather, request));
     }
     if parses.iter().all(|parse| parse.is_tentative) {
         // One order alone would leave the other half out.
@@ -67,6 +78,10 @@ pub fn read(text: &str, scene: &Scene) -> Vec<Parse> {
             last_resorts
                 .find_map(|rule| Some(whole(rule, rule.read(request, scene).pop()?, request))),
         );
+    }
+    for parse in &mut parses {
+        appointments::take_from_notes(parse, scene);
+        clauses::tasks::part_titles(parse);
     }
     parses
 }

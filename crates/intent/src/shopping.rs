@@ -1,6 +1,7 @@
 //! Requests about goods that name no list: "buy milk", «молоко взял», "milk eggs bread".
 
 mod changes;
+mod corrections;
 pub(crate) mod names;
 
 use agenda::items::Kind;
@@ -14,6 +15,7 @@ use crate::{
     accounting::{Account, judge, points_elsewhere},
     lexicon::*,
     lists::{self, before_ending},
+    loose,
     rules::Found,
 };
 
@@ -39,7 +41,10 @@ pub(crate) fn read(message: &str, scene: &Scene) -> Vec<Found> {
             bought.map(|_| Found::sure(Intent::Buy { names: vec![new.clone()], dated: None }));
         return [tentative(ListOrder::Replace { old, new })].into_iter().chain(buy).collect();
     }
-    let text = before_reason(text);
+    if let Some(order) = corrections::read(text, scene) {
+        return vec![tentative(order)];
+    }
+    let text = before_the_missing(before_reason(text));
     let found = lists::read_unnamed(text, scene)
         .or_else(|| changes::read(text).map(tentative))
         .or_else(|| addition(message, text, scene).map(Found::sure));
@@ -53,6 +58,12 @@ fn asks_what_to_buy(text: &str, is_question: bool) -> bool {
         || LIST_SHOWING.after(text).is_some_and(|rest| GOODS_TO_BUY.is(rest))
         || GOODS_ASKING_FOR.after(text).is_some_and(are_known)
         || (is_question && !text.is_ascii() && GOODS_RUN_OUT.before(text).is_some_and(are_known))
+        || (is_question && !text.is_ascii() && bought_in(text).is_some_and(are_known))
+}
+
+/// The «хлеб» of «я хлеб купила» and «мы купили хлеб».
+fn bought_in(text: &str) -> Option<&str> {
+    BOUGHT.after(text).or_else(|| GOODS_BOUGHT_AFTER.before(THE_SPEAKER.skip(text)))
 }
 
 /// A reason is dropped, but not a note: «сыр, но не российский».
@@ -65,8 +76,17 @@ fn before_reason(text: &str) -> &str {
     heads.min_by_key(|head| head.len()).map_or(text, |head| head.trim_end_matches(','))
 }
 
+/// In "got milk but no eggs" the eggs stay on the list by themselves.
+fn before_the_missing(text: &str) -> &str {
+    let is_purchase =
+        |(head, _): &(&str, &str)| BOUGHT.after(head).is_some_and(|goods| !EVERYTHING.is(goods));
+    GOODS_BUT_NONE.splits(text).next().filter(is_purchase).map_or(text, |(head, _)| head)
+}
+
 /// `text` is the `message` without its filler, which may have been the request: "and…", «надо…».
 fn addition(message: &str, text: &str, scene: &Scene) -> Option<Intent> {
+    // "Milk ✅" has been bought.
+    (!message.ends_with(loose::TICKS)).then_some(())?;
     let text = before_ending(text, GOODS_IN_THE_SHOP).unwrap_or(GOODS_IN_THE_SHOP.skip(text));
     if let Some(goods) = BUYING_GOODS.after(text) {
         let goods = GOODS_IN_THE_SHOP.skip(goods);
@@ -157,6 +177,9 @@ fn of_goods(names: &[Clean], text: &str) -> Account {
     let is_lacking = names
         .iter()
         .any(|name| points_elsewhere(name) || !is_name_of_goods(name) || ON_THE_CALENDAR.is(name))
+        || names.iter().any(|name| {
+            !name.contains(char::is_alphabetic) || SHOPPING_LIST.before(name).is_some()
+        })
         || words.contain(MUSING)
         || (!text.is_ascii() && words.start_with(COPULA))
         || names.iter().all(|name| memory::is_usual_name_in_dative(name) && !name.contains(' '));

@@ -192,6 +192,15 @@ fn for_hours(text: &str, moment: Moment) -> String {
     Vec::from_iter(words.iter().enumerate().map(unmasked)).join(" ")
 }
 
+/// "For the 17th at 1pm" and "for April 17th", but not "for the 2nd time".
+fn opens_a_date(tokens: &[Token], at: usize) -> bool {
+    crate::grammar::mention(tokens, at).is_some_and(|mention| {
+        let end = mention.tokens.end;
+        matches!(mention.pieces[..], [Piece::Day(Day::Date(..)), ..])
+            && (end == tokens.len() || crate::grammar::mention(tokens, end).is_some())
+    })
+}
+
 /// In a reminder "for Friday" and «на пятницу» belong to the subject, as with tickets. Here they say when.
 fn with_for_as_time(mut tokens: Vec<Token>) -> Vec<Token> {
     for at in (0..tokens.len()).rev() {
@@ -218,7 +227,10 @@ fn with_for_as_time(mut tokens: Vec<Token>) -> Vec<Token> {
         }
         if is_date || (next.means(needs_none) && !c.sees(&[Sense::The])) {
             tokens.remove(at);
-        } else if is_clock || next.means(|sense| matches!(sense, Sense::Weekday(_))) {
+        } else if is_clock
+            || next.means(|sense| matches!(sense, Sense::Weekday(_)))
+            || opens_a_date(&tokens, at)
+        {
             tokens[at].senses = vec![(Sense::At, 1), (Sense::On, 1)];
         }
     }

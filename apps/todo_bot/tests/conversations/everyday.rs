@@ -206,7 +206,7 @@ async fn with_no_model_there_is_no_dead_end() {
     ann.ask("who has the spare key?").await.has("with the neighbours");
     ann.ask("where is the stopcock?").await.has("I have nothing on that");
 
-    let note = ann.ask("dentist for Tom Thursday 4pm").await.has("I'll remind you");
+    let note = ann.ask("pottery for Tom Thursday 4pm").await.has("I'll remind you");
     ann.choose(&note, "Make it an event").await.has("16:00–17:00");
     assert_eq!(world.count("reminders").await, 0);
 
@@ -230,4 +230,38 @@ async fn with_no_model_there_is_no_dead_end() {
         .has("School trip")
         .has("Book fair")
         .lacks("Concert");
+}
+
+#[tokio::test]
+async fn a_correction_changes_only_the_words_of_an_entry_that_it_denies() {
+    let world = World::plain().await;
+    let (ann, boris) = (world.ann(), world.boris());
+    ann.tell("buy orange juice and 6 eggs").await;
+    ann.tell("not orange juice, apple juice").await.has("apple juice");
+    ann.tell("not 6 eggs, 12").await.has("12 eggs");
+    ann.tell("did I buy eggs?").await.has("12 eggs").lacks("orange");
+    boris.tell("купи 2 кг яблок и 2 батона").await;
+    // Two entries have that number.
+    boris.tell("не 2 а 3").await.has("не сохранил");
+    boris.tell("яблок не 2 кг а 3").await.has("3 кг яблок");
+    assert_eq!(world.count("shopping_items").await, 4);
+}
+
+#[tokio::test]
+async fn nothing_in_a_message_with_several_requests_is_lost() {
+    let world = World::plain().await;
+    let ann = world.ann();
+    ann.tell("tomorrow dentist at 10am, piano at 3pm").await;
+    assert_eq!(world.count("events").await, 2);
+    ann.tell("don't cancel the dentist").await.has("dentist — Thursday");
+    ann.tell("dentist moved to friday and piano is cancelled and buy milk")
+        .await
+        .has("Friday, 15 January, 10:00")
+        .has("Deleted: piano")
+        .has("milk");
+
+    let offer = ann.tell("book MOT and pay the window cleaner").await;
+    ann.choose(&offer, "task").await.has("added: book MOT").has("added: pay the window cleaner");
+    ann.tell("buy bread and set an alarm for 7").await.has("❓ Reminder\nMorning or evening?");
+    ann.tell("not 7, 8pm").await.has("20:00");
 }

@@ -249,10 +249,10 @@ async fn choose(
         (Pending::Statement { words, keeps, said_at }, Some(index))
             if let Some(keep) = keeps.get(index) =>
         {
-            let intent =
-                intent::kept_as(*keep, words, Moment { now: *said_at, zone: session.prefs().zone });
+            let parse =
+                intent::kept(*keep, words, Moment { now: *said_at, zone: session.prefs().zone });
             let reply =
-                resume(session, &Input::of_words(words.clone(), *said_at), Some(intent)).await?;
+                resume(session, &Input::of_words(words.clone(), *said_at), Some(parse)).await?;
             return Ok(reply.map_or(Decision::Pass, Decision::from));
         }
         (Pending::AsEvent { reminder, words, said_at }, Some(_)) => {

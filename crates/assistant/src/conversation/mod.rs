@@ -79,17 +79,15 @@ async fn ask_for_partner(session: &mut Session, input: &Input) -> Result<Option<
 pub(crate) async fn resume(
     session: &mut Session,
     input: &Input,
-    intent: Option<Intent>,
+    parse: Option<Parse>,
 ) -> Result<Option<Reply>> {
     let source = session.source_mut();
     (source.words, source.sent_at) = (input.text.clone(), input.sent_at);
     let context = Context::about(session, &input.text, None).await?;
-    let Some(intent) = intent else { return Box::pin(respond_in(session, input, &context)).await };
-    Ok(match Box::pin(decide(session, input, &context, intent)).await? {
-        Decision::Act(action) => Some(act(session, *action).await?),
-        Decision::Say(reply) => Some(*reply),
-        Decision::Pass => None,
-    })
+    match parse {
+        Some(parse) => Box::pin(follow(session, input, &context, parse)).await,
+        None => Box::pin(respond_in(session, input, &context)).await,
+    }
 }
 
 async fn respond_in(

@@ -51,7 +51,7 @@ pub(crate) async fn outcomes(session: &mut Session, outcomes: Vec<Outcome>) -> R
         _ => !matches!(outcome.change(), None | Some(Change::Preference(_))),
     };
     let is_alone = all.iter().filter(has_card).count() <= 1;
-    let mut reply = Reply::default();
+    let (count, mut reply) = (all.len(), Reply::default());
     let list_of = |outcome: &Outcome| {
         if let Some(Change::List(view, _)) = outcome.change() { Some(view.list.id) } else { None }
     };
@@ -64,7 +64,7 @@ pub(crate) async fn outcomes(session: &mut Session, outcomes: Vec<Outcome>) -> R
                     .await?
             }
             Outcome::Shown(view) => shown(session, *view).await?,
-            Outcome::NeedsTime(question) => questions::time(session, *question).await?,
+            Outcome::NeedsTime(question) => questions::time(session, *question, count == 1).await?,
             Outcome::NeedsChoice(choice) => questions::choice(session, *choice).await?,
             Outcome::NeedsConfirmation(wanted) => questions::confirmation(session, *wanted).await?,
             Outcome::Refused(why) => refusal(session, &why),

@@ -28,7 +28,12 @@ use crate::{
 
 const MAX_LINE_CHARS: usize = 120;
 
-pub(super) async fn time(session: &mut Session, question: TimeQuestion) -> Result<Reply> {
+/// Unless it `is_alone` in its reply, it always says what it is about.
+pub(super) async fn time(
+    session: &mut Session,
+    question: TimeQuestion,
+    is_alone: bool,
+) -> Result<Reply> {
     let t = session.texts();
     let (pending, text, answers) = match question {
         TimeQuestion::Doubt(goal, question) => {
@@ -37,8 +42,11 @@ pub(super) async fn time(session: &mut Session, question: TimeQuestion) -> Resul
             } else {
                 session.calendar()
             };
-            let subject =
-                (!question.subject.is_empty()).then(|| format!("❓ {}\n", question.subject));
+            let subject = match question.subject.as_str() {
+                "" if !is_alone && goal.thing().is_none() => t.no_subject(),
+                subject => subject.to_owned(),
+            };
+            let subject = (!subject.is_empty()).then(|| format!("❓ {subject}\n"));
             let text = subject.unwrap_or_default() + &t.doubt(&question.doubt);
             let answers = question
                 .options

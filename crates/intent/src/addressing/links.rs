@@ -75,7 +75,14 @@ pub(crate) fn split_time(text: &str, moment: Moment) -> (&str, &str) {
             && !words.contain(ME)
             && (when::is_only_time(time) || when::read_time(time, moment).is_some())
     };
-    let end = gaps.take(MAX_WORDS_IN_TIME).filter(|at| is_time(&text[..*at])).last();
+    // The «день» of «в 14 день рождения» is no part of the time.
+    let parts_a_name = |at: usize| {
+        text[..at].rfind(' ').is_some_and(|last| BIRTHDAY.strip(&text[last..]).is_some())
+    };
+    let end = gaps
+        .take(MAX_WORDS_IN_TIME)
+        .filter(|at| is_time(&text[..*at]) && !parts_a_name(*at))
+        .last();
     text.split_at(end.unwrap_or(0))
 }
 

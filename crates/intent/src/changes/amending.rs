@@ -14,13 +14,13 @@ use crate::{
 const QUOTES: [char; 5] = ['"', '«', '»', '“', '”'];
 
 pub(crate) fn read(text: &str, scene: &Scene) -> Option<Change> {
-    renamed(text)
+    renamed(text, scene.moment)
         .or_else(|| resized(text, scene.moment))
         .or_else(|| just_ended(text, scene))
         .or_else(|| details::change(text, scene))
 }
 
-fn renamed(text: &str) -> Option<Change> {
+fn renamed(text: &str, moment: Moment) -> Option<Change> {
     let (name, title) = match CALL_IT.after(text) {
         // "Call it off", "call it a day".
         Some(title) if IDIOMS_OF_CALLING.is(title) || when::mentions_time(title) => return None,
@@ -35,6 +35,11 @@ fn renamed(text: &str) -> Option<Change> {
         }
     };
     let title = Some(title.trim_matches(QUOTES)).filter(|title| !title.is_empty())?;
+    // In "the Friday meeting" the day is no part of the name.
+    let undated = when::find_dates(name, moment)
+        .map(|(_, rest)| rest)
+        .filter(|rest| !THE_THING.is(rest) && !POSSESSIVE.skip(rest).is_empty());
+    let name = undated.as_deref().unwrap_or(name);
     Change::new(name.trim_matches(QUOTES), ANY, Order::Rename(Clean::new(title)))
 }
 

@@ -87,7 +87,9 @@ fn hand_to(text: &str, family: &Family, scene: &Scene) -> Option<(Target, Order)
         || (is_english && named.rest().is_empty());
     (is_handed && !sharing::is_secret(words)).then_some(())?;
     // «Дай Диме задачу вынести мусор» may make a new one.
-    target.is_task &= !matches!(&target.which, Which::Named(name, _) if opens_with_verb(INFINITIVE_MARK.skip(name)));
+    let is_new = CHORE_A_TASK.strip(words).is_some();
+    target.is_task &= !is_new
+        && !matches!(&target.which, Which::Named(name, _) if opens_with_verb(INFINITIVE_MARK.skip(name)));
     Some((target, Order::HandTo(named.doers("", true, family)?)))
 }
 

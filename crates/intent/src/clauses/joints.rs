@@ -1,5 +1,6 @@
 //! The places in a message where another request may begin, going by the words around them.
 
+use super::{reminders::closing_time, sequels::names_a_list};
 use crate::{
     grammar,
     hurried::cues::{
@@ -12,6 +13,8 @@ use crate::{
 const MAX_JOINTS: usize = 16;
 /// A time that opens a clause shows within so many words.
 const MAX_WORDS_BEFORE_TIME: usize = 3;
+/// A time and the "remind me" after it take no more words.
+const MAX_WORDS_IN_OPENING: usize = 8;
 const MARKS: [char; 5] = [',', ';', '.', '!', '?'];
 
 pub(super) struct Joint {
@@ -21,6 +24,7 @@ pub(super) struct Joint {
     pub(super) start: usize,
     pub(super) cue: Cue,
     pub(super) has_mark: bool,
+    pub(super) has_full_stop: bool,
     /// "And", «а».
     pub(super) has_word: bool,
     pub(super) is_new_line: bool,
@@ -69,19 +73,32 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
         let is_new_line = gap[..gap.len() - rest.len()].contains('\n');
         let (has_mark, has_word) = (head.ends_with(MARKS), next.len() < rest.len());
         let is_set_off = has_mark || has_word || is_new_line;
-        let opened = [STILL_NEEDING, RUNNING_ON].iter().find_map(|cues| cues.strip(next));
+        // In «яйца в покупки, а крем…» the list ends a clause.
+        let ends_clause = TO_THE_LIST.after(next).is_some_and(|rest| JOINING.strip(rest).is_some());
+        let opened = [STILL_NEEDING, RUNNING_ON]
+            .iter()
+            .find_map(|cues| cues.strip(next))
+            .filter(|_| !ends_clause);
         // «Хлеб взяла масло ещё надо».
         let follows_purchase =
             ends_in_want && !has_word && GOODS_BOUGHT_AFTER.before(head).is_some();
-        if head.ends_with(':') || !(is_set_off || opened.is_some() || follows_purchase) {
+        let is_timed = !is_set_off && opens_a_timed_errand(next) && head.contains(char::is_numeric);
+        if head.ends_with(':') || !(is_set_off || opened.is_some() || follows_purchase || is_timed)
+        {
             continue;
         }
         // After a mere comma, a question may be what someone is to be asked.
         let may_ask = has_word || is_new_line || !head.ends_with(',');
         let cue = is_set_off.then(|| cue(next, may_ask, is_new_line)).flatten();
         let is_hurried = || opened.is_some() || may_be_hurried(next);
+        let is_to_another_list = || has_word && names_a_list(next) && names_a_list(head);
         let cue = match cue {
-            None if is_hurried() => Some(Cue::RunOn),
+            None | Some(Cue::Sentence)
+                if is_timed || (has_word && both_end_in_times(head, next)) =>
+            {
+                Some(Cue::Time)
+            }
+            None if is_hurried() || is_to_another_list() => Some(Cue::RunOn),
             cue => cue,
         };
         if let Some(cue) = cue {
@@ -91,6 +108,7 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
                 start: passed,
                 cue,
                 has_mark,
+                has_full_stop: head.ends_with('.'),
                 has_word,
                 is_new_line,
                 says_another,
@@ -103,6 +121,31 @@ pub(super) fn find(text: &str) -> Vec<Joint> {
         }
     }
     joints
+}
+
+/// «В 19 проверить уроки».
+fn opens_a_timed_errand(next: &str) -> bool {
+    AT.after(next).and_then(|rest| rest.split_once(' ')).is_some_and(|(hour, rest)| {
+        hour.starts_with(char::is_numeric) && !rest.is_ascii() && when::is_errand(rest)
+    })
+}
+
+/// "…to ring the vet at 2pm and to collect Mia at 3pm".
+fn both_end_in_times(head: &str, next: &str) -> bool {
+    let ends_in_hour = |words: &str| {
+        words.rsplit(' ').next().is_some_and(|last| last.starts_with(char::is_numeric))
+            && AT.splits(words).last().is_some_and(|(_, hour)| when::time_of_day(hour).is_some())
+    };
+    let own = JOINING.splits(next).next().map_or(next, |(own, _)| own);
+    (ends_in_hour(head) && ends_in_hour(own))
+        || (TO.strip(own).is_some() && closing_time(own).and(closing_time(head)).is_some())
+}
+
+/// «В 12 напомни пообедать».
+fn reminds_after_a_time(line: &str) -> bool {
+    let opening =
+        line.match_indices(' ').nth(MAX_WORDS_IN_OPENING).map_or(line, |(at, _)| &line[..at]);
+    NOTIFY.splits(opening).next().is_some_and(|(time, _)| when::is_only_time(time))
 }
 
 /// "Todo…", "no milk left", «дрожжи нужны», "Tom has the dentist at 3".
@@ -131,6 +174,7 @@ fn cue(next: &str, may_ask: bool, is_new_line: bool) -> Option<Cue> {
     let opening =
         line.match_indices(' ').nth(MAX_WORDS_BEFORE_TIME).map_or(line, |(at, _)| &line[..at]);
     match () {
+        () if reminds_after_a_time(line) => Some(Cue::Request),
         // An infinitive or an English verb may go on with a subject.
         () if grammar::orders_a_thing(line) => {
             let goes_on = line.starts_with(|c: char| c.is_ascii()) || when::is_errand(line);

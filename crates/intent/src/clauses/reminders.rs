@@ -7,7 +7,8 @@ use crate::{
     Intent,
     addressing::{opens_a_subject, split_time},
     cutting::gaps,
-    lexicon::{AT, JOINING},
+    hurried::timed::names_an_occasion,
+    lexicon::{AT, BIRTHDAY, JOINING, TO},
 };
 
 /// The "at 2pm to collect it" after "remind me tomorrow at 9am to call", which is on the same day
@@ -15,12 +16,22 @@ use crate::{
 pub(super) fn sequel(words: &str, first: &Reading, moment: Moment) -> Option<Reading> {
     let (time, rest) = Some(split_time(words, moment))
         .filter(|(time, _)| !time.is_empty())
-        .or_else(|| closing_hour(words))?;
+        .or_else(|| closing_hour(words))
+        .or_else(|| closing_time(words).filter(|_| TO.strip(words).is_some()))?;
     // "…and at 9 meds".
-    let is_name =
-        || time.contains(char::is_numeric) && !when::mentions_time(rest) && when::is_label(rest);
-    (opens_a_subject(rest) || is_name() || (words.starts_with(rest) && !when::has_talk(rest)))
-        .then_some(())?;
+    let is_name = || {
+        let is_untimed_label = when::is_label(rest) && !when::mentions_time(rest);
+        // «День рождения» has a time word in it.
+        let is_occasion = || {
+            names_an_occasion(rest)
+                && !rest.contains(char::is_numeric)
+                && !when::has_talk(rest)
+                && (!when::mentions_time(rest) || BIRTHDAY.strip(rest).is_some())
+        };
+        time.contains(char::is_numeric) && (is_untimed_label || is_occasion())
+    };
+    let is_first = || words.starts_with(rest) && (when::is_errand(rest) || !when::has_talk(rest));
+    (opens_a_subject(rest) || is_name() || is_first()).then_some(())?;
     let schedules = match first {
         Reading::Request(request) => &request.schedules,
         Reading::Ask(question) if question.doubt == Doubt::AmOrPm => question.options.first()?,
@@ -38,6 +49,13 @@ fn closing_hour(words: &str) -> Option<(&str, &str)> {
     let (rest, time) = gaps(words)
         .find(|(_, time)| AT.strip(time).is_some() && when::time_of_day(time).is_some())?;
     (!when::mentions_time(rest) && !JOINING.is(rest)).then_some((time, rest))
+}
+
+/// The "tomorrow" of "to pay the cleaner tomorrow", and the words before it.
+pub(super) fn closing_time(words: &str) -> Option<(&str, &str)> {
+    let last = when::time_words(words).pop().filter(|time| !time.is_faint)?;
+    let (rest, time) = words.split_at_checked(last.bytes.start)?;
+    (last.bytes.end == words.len() && !rest.is_empty()).then(|| (time, rest.trim_end()))
 }
 
 /// The "remind me tomorrow at 9" after a request for an event or a task, which is its subject.

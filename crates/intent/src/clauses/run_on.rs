@@ -66,7 +66,8 @@ pub(super) fn is_cut(
     match first {
         // "Dentist at 3pm and remind me at 2pm to find the card".
         Intent::AddReminder(_) if *first_rule == Rule::Note => {
-            (is_reminder && joint.has_word) || is_occasion_then_goods(head, following)
+            (is_reminder && (joint.has_word || joint.has_full_stop))
+                || is_occasion_then_goods(head, following)
         }
         Intent::List(_, ListOrder::Tick(_)) if is_reminder => joint.has_word,
         // News is over where a request names a list, while "tell Tom to…" may be all for him.

@@ -76,7 +76,7 @@ pub(super) fn read(text: &str) -> Option<(Name, &str)> {
             || NOTHING_TO_FORGET.is(rest)
             || CALLED_OFF.is(rest)
             || CALLED_OFF.before(rest).is_some();
-        return (!is_idiom).then_some((Name::Forget, rest));
+        return (!is_idiom).then_some((Name::Forget, OUTDATED.before(rest).unwrap_or(rest)));
     }
     if let Some(rest) = REMEMBER.after(text).filter(|rest| NO_FACT.after(rest).is_none()) {
         return Some((Name::Remember, FACT_OPENING.skip(PLEASE.skip(rest))));

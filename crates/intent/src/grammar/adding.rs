@@ -12,7 +12,7 @@ use super::{
     roles::Role::*,
     sentence::{PADDING, PREPOSITION, SMALL, Sentence, THING},
 };
-use crate::{Intent, ItemWords, Scene, events};
+use crate::{Intent, ItemWords, Scene, events, lexicon::INTENDING};
 
 /// Between a verb and its noun: "set a quick 5 minute egg timer".
 const MAX_MODIFIERS: usize = 5;
@@ -243,5 +243,6 @@ pub(super) fn fact(sentence: &Sentence) -> Option<Intent> {
     (sentence.is(verb, Keep) && !sentence.is(verb + 1, Link) && !sentence.text.ends_with('?'))
         .then_some(())?;
     let words = sentence.after(verb + 1);
-    (!words.is_empty() && !when::is_errand(&words)).then(|| Intent::Remember(Clean::new(words)))
+    (!words.is_empty() && !when::is_errand(INTENDING.skip(&words)))
+        .then(|| Intent::Remember(Clean::new(words)))
 }

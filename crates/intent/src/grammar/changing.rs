@@ -135,6 +135,8 @@ fn object(sentence: &Sentence, frame: &Frame) -> Option<Object> {
     let is_named = !sentence.stretches(before).is_empty();
     let opens_reason = |at: usize| match is_named {
         true => sentence.is(at, Subject | Me | Not | Wish) || sentence.is(at + 1, Not),
+        // «Удали задачу про гараж, уже неактуально».
+        false if sentence.follows_mark(at) && sentence.is(at, Subject | Not) => true,
         false => sentence.is(at, Wish) && before.iter().any(|at| sentence.is(*at, All)),
     };
     let after = after.iter().copied().take_while(|at| !opens_reason(*at));

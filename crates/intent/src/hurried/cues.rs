@@ -23,6 +23,12 @@ words::lexicon! {
     // The request word, before the thing or `_LATE`, after it
     KEEPING_LATE, KEEPING_EARLY,
     BEFORE_A_FACT,
+    /// These open a fact, unless it is passing news.
+    INFORMING,
+    /// Before something to do at an hour, these ask for a reminder.
+    MAKING_SURE,
+    /// Before a day, these mean all of it.
+    WHOLE_OF,
     /// After "a note", these name what it is added to.
     TO_A_THING,
     /// These keep a dose, an event, goods, a task or a fact, as the other words say.
@@ -42,7 +48,7 @@ words::lexicon! {
     PUTTING_IN,
     /// "Keep Saturday free for…"
     KEEPING_FREE,
-    KEPT_FREE, REMINDER_NOUNS, WISHING, RISING, WHO_RISES,
+    KEPT_FREE, REMINDER_NOUNS, WISHING, RISING, TO_ONESELF,
     /// These end a sentence that is to be a task, or one that is to be a task of the member in it.
     AS_A_TASK,
     AS_THEIRS,
@@ -65,12 +71,33 @@ words::lexicon! {
     NO_TASK_VERBS,
     /// These make a task after any need, since no other kind of assistant is asked for them.
     ABOUT_THE_HOUSE,
+    /// After "I need to", these are asked of a bank or a garage.
+    SELF_SERVICE,
+    /// Of `NO_TASK_VERBS`, those that make a task with "the" or "a" after them.
+    WITH_AN_OBJECT,
+    /// Between a thing and the "painting" that it needs.
+    IN_NEED_OF,
+    /// These open a task that goes on after "and": "go to the bank and…"
+    FIRST_STEP,
+    /// After "and", these go on with the same task.
+    NEXT_STEP,
+    /// After "and", these are verbs only before an article or a name.
+    VERB_OR_NOUN,
 
     // Appointments
     COMING, HAVING, WHOSE,
     /// These happen in working hours.
     APPOINTMENT,
     GATHERING, AROUND_A_VISIT,
+    /// With a day and an hour, these state an event of any name.
+    ATTENDING,
+    /// So do these, which are no part of its title.
+    ARRANGED,
+    /// These state one too, unless `NO_DATE` follows.
+    IS_ON,
+    NO_DATE,
+    /// Beside the prepositions, these end the noun of an appointment.
+    BEFORE_COMPANY,
 
     // Which half of the day
     BY_MORNING, BY_EVENING, BEFORE_AN_HOUR, ALARM, AT_ANY_HOUR, IN_OFFICE_HOURS,

@@ -56,8 +56,14 @@ fn marked(text: &str, scene: &Scene) -> Option<(ItemWords, Option<Doers>)> {
     let handed = || AS_THEIRS.before(text).map(|words| (words.to_owned(), false));
     let early = || {
         let (head, tail) = around(INTO_THE_TASKS, text)?;
-        (head.is_empty() || doer(head, scene).is_some_and(|named| named.rest().is_empty()))
-            .then(|| (joined(head, tail), false))
+        (head.is_empty() || doer(head, scene).is_some_and(|named| named.rest().is_empty())).then(
+            || {
+                (
+                    joined(head, tail),
+                    text[..text.len() - tail.len()].trim_end().ends_with([',', ':']),
+                )
+            },
+        )
     };
     let (words, is_named_a_task) = late.or_else(handed).or_else(early)?;
     let words = trim(OPENING, ADDING.skip(NOTING.skip(&words)));

@@ -30,8 +30,22 @@ pub(super) fn fact(text: &str, scene: &Scene) -> Option<Read> {
                 && NO_FACT.strip(rest).is_none()
         })
     };
+    // "The gate code is 4412, don't forget", "just so you know, Mia hates mushrooms".
+    let told = || {
+        let is_data =
+            |words: &&str| Words::of(words).contain(STATING) || words.contains(char::is_numeric);
+        INFORMING.after(text).or_else(|| NOT_FORGETTING.before(text).filter(is_data)).filter(
+            |words| {
+                let all = Words::of(words);
+                let is_passing =
+                    all.start_with(SPEAKER) || all.contain(LOOKING_BACK) || all.contain(CHANGING);
+                !is_passing && !when::mentions_time(words) && tasks::verb_in(words).is_none()
+            },
+        )
+    };
     let words = beside(KEEPING_EARLY, KEEPING_LATE, text)
         .or_else(lasting)
+        .or_else(told)
         .filter(|_| !text.contains('?'))?;
     let words = trim(BEFORE_A_FACT, words);
     NO_FACT.strip(words).or(TO_A_THING.strip(words)).is_none().then_some(())?;
@@ -66,8 +80,9 @@ pub(super) fn by_verb(text: &str, scene: &Scene) -> Option<Read> {
             .then(|| timed::event(words, scene))?
         })
         .or_else(|| {
-            tasks::to_do(trim(OBLIGED, NEEDING.skip(FACT_OPENING.skip(words))), scene)
-                .filter(|_| is_to_keep)
+            let needed = NEEDING.after(FACT_OPENING.skip(words));
+            tasks::to_do(trim(OBLIGED, needed.unwrap_or(FACT_OPENING.skip(words))), scene)
+                .filter(|_| is_to_keep || (is_noted && needed.is_some()))
         })
         .or_else(|| (is_late && added.is_some()).then(|| goods::in_a_story(words))?)
         .or_else(|| {

@@ -12,7 +12,8 @@ use crate::{
     cutting::{around, fronted, gaps, joined, tidy, without},
     deeds::verbs::{infinitives, is_chore_verb},
     grammar::{CONTAINER, Role, Sentence, THING},
-    lexicon::{ADDING_A_TASK, CHORE_ASSIGN, CHORE_TASK, GET, LET_NOMINATIVE},
+    lexicon::{ADDING_A_TASK, CHORE_ASSIGN, CHORE_TASK, GET, HIGH_IN_WORDS, LET_NOMINATIVE, MAKE},
+    loose::is_someone,
     rules::Found,
 };
 
@@ -24,7 +25,7 @@ fn is_verb(word: &str) -> bool {
 }
 
 /// The verb of something to do.
-pub(super) fn verb_in(title: &str) -> Option<&str> {
+pub(crate) fn verb_in(title: &str) -> Option<&str> {
     let reach = if title.starts_with(|c: char| c.is_ascii()) { 1 } else { MAX_WORDS_BEFORE_VERB };
     title.split_whitespace().take(reach).find(|word| is_verb(word))
 }
@@ -39,7 +40,7 @@ fn added(item: ItemWords) -> Read {
 }
 
 /// A task, if the words say what to do.
-pub(super) fn to_do(words: &str, scene: &Scene) -> Option<Read> {
+pub(crate) fn to_do(words: &str, scene: &Scene) -> Option<Read> {
     let item = item(words, scene)?;
     let title = item.title.as_deref()?;
     let is_talk = words.contains('?') || Words::of(title).contain(DOUBTING);
@@ -128,11 +129,29 @@ pub(super) fn several(text: &str, scene: &Scene) -> Option<Vec<Read>> {
 /// "Tax return due 31 Jan", "the forms need signing by Friday".
 pub(super) fn falling_due(text: &str, scene: &Scene) -> Option<Read> {
     let (name, day) = FALLING_DUE.splits(text).next()?;
-    let is_thing =
-        when::is_label(AROUND_A_VISIT.skip(name)) && !Words::of(name).contain(AT_ANY_HOUR);
+    let is_thing = when::is_label(AROUND_A_VISIT.skip(name))
+        && MAKE.strip(name).is_none()
+        && !Words::of(name).contain(AT_ANY_HOUR);
     (is_thing && super::is_plain_statement(text) && when::is_only_time(DEADLINE.skip(day)))
         .then_some(())?;
     item(&joined(name, day), scene).filter(|item| item.due.is_some()).map(added)
+}
+
+/// "Urgent: pay the parking fine", «срочно оплатить штраф».
+pub(super) fn urgent(text: &str, scene: &Scene) -> Option<Read> {
+    let words = HIGH_IN_WORDS.after(text)?;
+    verb_in(words).filter(|verb| !NO_TASK_VERBS.is(verb) && words.contains(' '))?;
+    to_do(words, scene).and_then(|_| item(text, scene)).map(added)
+}
+
+/// "The fence needs painting". The title says it as something to do.
+pub(super) fn needing_work(text: &str, scene: &Scene) -> Option<Read> {
+    let (thing, work) = IN_NEED_OF.splits(text).next()?;
+    let stem = work.to_lowercase().strip_suffix("ing")?.to_owned();
+    let verb = infinitives(&format!("{stem}ed")).into_iter().find(|verb| is_chore_verb(verb))?;
+    let is_thing = when::is_label(AROUND_A_VISIT.skip(thing)) && !is_someone(thing, scene);
+    (is_thing && !NO_TASK_VERBS.is(&verb) && super::is_plain_statement(text))
+        .then(|| item(&format!("{verb} {thing}"), scene).map(added))?
 }
 
 /// "Must send the form by Friday", «надо как-нибудь разобрать антресоль», "need to descale the kettle".
@@ -142,8 +161,10 @@ pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
     let text = undated.as_deref().unwrap_or(text);
     let need = around(NEEDING, text);
     (need.is_some() || has_deadline).then_some(())?;
+    // «До скольки надо забрать ребёнка» asks.
+    (!Sentence::of(text).is_question()).then_some(())?;
     // Whose need it is must not be lost: "Tom and I need to…", «Диме надо…».
-    let (head, tail) = need.unwrap_or(("", text));
+    let (head, tail) = need.map_or(("", text), |(head, tail)| (TO_ONESELF.skip(head), tail));
     let is_someones = || scene.family.is_some_and(|family| family.doer(head, Case::Any).is_some());
     (head.is_empty() || (!is_someones() && (!head.is_ascii() || when::mentions_time(head))))
         .then_some(())?;
@@ -154,7 +175,13 @@ pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
     let verb = verb_in(title)?;
     let is_chore = || {
         let is_listed = is_chore_verb(Words::of(verb).as_str()) || TASK_VERBS.is(verb);
-        is_listed && !NO_TASK_VERBS.is(verb) && NO_TASK_VERBS.strip(title).is_none()
+        // "Take the bottles back" has an object, as "take care" has none.
+        let has_object = title.is_ascii()
+            && title.split_once(' ').is_some_and(|(verb, rest)| {
+                WITH_AN_OBJECT.is(verb) && Sentence::of(rest).is(0, Role::Article | Role::Mine)
+            });
+        is_listed
+            && (has_object || (!NO_TASK_VERBS.is(verb) && NO_TASK_VERBS.strip(title).is_none()))
     };
     // "Get well by Friday" and «выйти до 8» name nothing to be done.
     let names_a_thing =
@@ -165,7 +192,7 @@ pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
             .rsplit(' ')
             .next()
             .is_some_and(|last| infinitives(last).iter().any(|verb| is_chore_verb(verb))),
-        true => ABOUT_THE_HOUSE.is(verb),
+        true => ABOUT_THE_HOUSE.strip(title).is_some(),
         false => is_chore() && names_a_thing,
     };
     let is_terse = || around(NEEDING_TERSELY, text).is_some_and(|(early, _)| early == head);
@@ -174,7 +201,9 @@ pub(super) fn needed(text: &str, scene: &Scene) -> Option<Read> {
         || (need.is_some() && is_about_the_house() && !when::mentions_time(title))
         || (undated.is_some() && !BUYING.is(verb))
         || (is_terse() && is_chore() && !when::mentions_time(title));
+    // "I need to pay my bill" is said to a bank's assistant too.
     let is_other = Words::of(text).contain(LOOKING_BACK)
+        || (SPEAKER.strip(text).is_some() && Words::of(title).contain(SELF_SERVICE))
         || Sentence::of(title).has(THING | CONTAINER | Role::Remind | Role::OtherList)
             && !Sentence::of(title).has(Role::Visit);
     (is_meant && !is_other).then_some((rule, found))

@@ -3,15 +3,17 @@
 use when::{Doubt, Filter, Reading};
 use words::Words;
 
-use super::{Read, beside, by, cues::*, is_plain_statement};
+use super::{Read, beside, by, cues::*, is_plain_statement, marked};
 use crate::{
     Intent, Rule, Scene,
     accounting::points_elsewhere,
     addressing::{opens_a_subject, split_time},
+    changes::notices::Notice,
     cutting::{around, joined, tidy, trim, without},
     events,
     grammar::{Role, Sentence},
-    lexicon::{ALL_DAY, BEFORE_ALL_DAY, NONE_OF, REPORTING, WAKING},
+    lexicon::{ALL_DAY, BEFORE_ALL_DAY, JOINING, NONE_OF, REPORTING, WAKING},
+    loose,
     rules::Found,
 };
 
@@ -33,6 +35,7 @@ pub(crate) fn event(words: &str, scene: &Scene) -> Option<Read> {
     let is_name = !points_elsewhere(&plan.title)
         && REPORTING.strip(&plan.title).is_none()
         && !WAKING.is(&plan.title)
+        && !loose::ARROWS.iter().any(|arrow| plan.title.ends_with(arrow))
         && plan.title.split(' ').count() <= MAX_WORDS_IN_TITLE
         && !when::has_request_verb(&plan.title)
         && (plan.title.is_ascii() || !when::is_errand(&plan.title));
@@ -64,7 +67,37 @@ pub(super) fn by_calendar(text: &str, scene: &Scene) -> Option<Read> {
         let length = BEFORE_ALL_DAY.skip(tail);
         ALL_DAY.is(length).then(|| joined(head, length))
     };
-    event(&words.or_else(kept_free).or_else(before_a_length)?, scene)
+    let words = words.or_else(kept_free).or_else(before_a_length)?;
+    // "Block out all of Friday for the conference".
+    let all_day = ALL_DAY.each().find(|phrase| phrase.is_ascii() == words.is_ascii());
+    let whole = WHOLE_OF.after(&words).zip(all_day).map(|(rest, all_day)| joined(rest, all_day));
+    event(whole.as_deref().unwrap_or(&words), scene)
+}
+
+/// «В среду к врачу в 9, запиши и предупреди за час».
+pub(super) fn with_a_notice(text: &str, scene: &Scene) -> Option<Read> {
+    let (words, notice) = Notice::take(text, false).filter(|(_, notice)| notice.note.is_none())?;
+    let readers = [by_calendar, marked::by_verb, placed, visit, attended];
+    let (rule, mut found) = readers.iter().find_map(|reader| reader(tidy(words), scene))?;
+    let Intent::AddEvent(plan) = &mut found.intent else { return None };
+    plan.leads = notice.leads;
+    Some((rule, found))
+}
+
+/// Whether the words are only a late verb, and perhaps a notice: «запиши и предупреди за час».
+pub(crate) fn only_asks_for_an_event(words: &str) -> bool {
+    [NOTING_LATE, ADDING_LATE, CALENDAR_NOUN_LATE]
+        .into_iter()
+        .filter_map(|verbs| verbs.after(words))
+        .any(|rest| Notice::read(JOINING.skip(rest), false).is_some())
+}
+
+/// "Make sure I ring Mum at 6pm".
+pub(super) fn making_sure(text: &str, scene: &Scene) -> Option<Read> {
+    let words = MAKING_SURE.after(text).filter(|words| words.contains(char::is_numeric))?;
+    let reading = when::read_around("", "", words, scene.moment);
+    let is_errand = !words.is_ascii() || when::is_errand(reading.subject());
+    (is_errand && is_plain_statement(words)).then(|| reminder(reading))?
 }
 
 pub(crate) fn names_an_occasion(words: &str) -> bool {
@@ -86,7 +119,7 @@ pub(super) fn errand(words: &str, scene: &Scene) -> Option<Read> {
 /// "I have to be up at 5.45 tomorrow", «подъём в 7».
 pub(super) fn rising(text: &str, scene: &Scene) -> Option<Read> {
     let (head, tail) = around(RISING, text).filter(|_| is_plain_statement(text))?;
-    let time = joined(NEEDING.skip(WHO_RISES.skip(head)), tail);
+    let time = joined(NEEDING.skip(TO_ONESELF.skip(head)), tail);
     let subject = tidy(&text[head.len()..text.len() - tail.len()]);
     time.contains(char::is_numeric)
         .then(|| reminder(when::read_parts(subject, &time, false, scene.moment)?))?
@@ -135,9 +168,7 @@ pub(super) fn cooking(text: &str, scene: &Scene) -> Option<Read> {
 pub(super) fn visit(text: &str, scene: &Scene) -> Option<Read> {
     let words = Words::of(text);
     let is_named = words.contain(APPOINTMENT) || words.contain(GATHERING);
-    ((is_named || words.contain(COMING)) && text.contains(char::is_numeric)).then_some(())?;
-    let filter = Filter::read(text, false, scene.moment);
-    (!filter.hours.is_empty() && (filter.days.is_some() || filter.is_partial)).then_some(())?;
+    ((is_named || words.contain(COMING)) && has_day_and_hour(text, scene)).then_some(())?;
     // "I'm coming tomorrow at 8" is said to a person, and "book a vet for Friday at 3" is to be done.
     let is_stated = words.contain(COMING) || words.contain(HAVING);
     let is_talk =
@@ -158,13 +189,53 @@ pub(super) fn visit(text: &str, scene: &Scene) -> Option<Read> {
     Some((rule, found))
 }
 
+/// "Mia has swimming every Saturday 9:30am". With a range of hours it is a routine, which is a fact.
+pub(super) fn lesson(text: &str, scene: &Scene) -> Option<Read> {
+    may_be_a_lesson(text).then(|| visit(text, scene))?.filter(|(_, found)| {
+        matches!(&found.intent, Intent::AddEvent(plan) if plan.reading.kind() == "recurring")
+    })
+}
+
+pub(super) fn may_be_a_lesson(text: &str) -> bool {
+    let words = Words::of(text);
+    (words.contain(HAVING) || words.contain(WHOSE))
+        && names_an_occasion(text)
+        && when::Stretch::find(text, when::Usually::ByDay).is_none()
+}
+
+fn has_day_and_hour(text: &str, scene: &Scene) -> bool {
+    text.contains(char::is_numeric) && {
+        let filter = Filter::read(text, false, scene.moment);
+        !filter.hours.is_empty() && (filter.days.is_some() || filter.is_partial)
+    }
+}
+
+/// An event that is known by its verb: "we're going to the theatre on Friday at 7", «завтра в 15
+/// встречаюсь с риелтором». It takes a day and an hour.
+pub(super) fn attended(text: &str, scene: &Scene) -> Option<Read> {
+    // "We were at the doctor's" has happened.
+    let arranged = around(ARRANGED, text).filter(|(head, _)| !head.is_ascii() || head.is_empty());
+    let unbooked = arranged.map(|(head, tail)| joined(head, tail));
+    let words = unbooked.as_deref().unwrap_or(text);
+    // "The play is on Friday", but not "the heating is on tomorrow".
+    let is_dated = || IS_ON.splits(text).any(|(_, rest)| NO_DATE.strip(rest).is_none());
+    let is_cued = unbooked.is_some() || Words::of(text).contain(ATTENDING) || is_dated();
+    (is_cued && has_day_and_hour(words, scene)).then_some(())?;
+    let (rule, mut found) = event(words, scene)?;
+    let Intent::AddEvent(plan) = &mut found.intent else { return None };
+    plan.title = trim(AROUND_A_VISIT, &plan.title).to_owned();
+    let name = without(ATTENDING, &plan.title).unwrap_or_else(|| plan.title.clone());
+    let is_name = !name.is_empty() && !when::has_talk(&name) && !when::is_errand(&plan.title);
+    (is_name && !Words::of(text).start_with(NONE_OF)).then_some((rule, found))
+}
+
 /// «У Маши танцы» is one, though a note can't open so.
 fn is_name(title: &str) -> bool {
     when::is_label(title)
         || WHOSE
             .after(title)
             .and_then(|rest| rest.split_once(' '))
-            .is_some_and(|(_, name)| !when::has_talk(name) && name.split(' ').nth(2).is_none())
+            .is_some_and(|(_, name)| !when::has_talk(name) && name.split(' ').nth(3).is_none())
 }
 
 /// "Pocket money reminder on the 1st of every month 9am".

@@ -88,6 +88,8 @@ words::lexicon! {
     CROSSING_OUT,
     BOUGHT, GOODS_BOUGHT_AFTER, GOODS_MISSING, GOODS_MISSING_AFTER,
     GOODS_UNWANTED, GOODS_UNWANTED_AFTER, GOODS_ANY_MORE, GOODS_INSTEAD, GOODS_BUT,
+    /// After goods that were bought, these open those that were not.
+    GOODS_BUT_NONE,
     GOODS_ASKING, GOODS_TO_BUY, GOODS_ASKING_FOR, GOODS_IN_THE_SHOP,
     /// "Groceries", before their names.
     GOODS_HEADING,

@@ -10,7 +10,7 @@ words::lexicon! {
     files = ["../../lexicon/english.txt", "../../lexicon/russian.txt"];
 
     // Courtesy and small talk
-    PLEASE, CAN_YOU, THANKS, OKAY, YES, DISMISSAL, ARTICLE, POSSESSIVE,
+    PLEASE, CAN_YOU, THANKS, SIGNING_OFF, OKAY, YES, DISMISSAL, ARTICLE, POSSESSIVE,
 
     // Commands in plain words
     /// What may precede the name of a command.
@@ -27,6 +27,8 @@ words::lexicon! {
     NOTHING_TO_FORGET,
     /// With these, "forget" is no request to erase.
     CALLED_OFF,
+    /// These say why, and name nothing to forget.
+    OUTDATED,
     OF_REMINDERS,
     OF_TASKS,
 
@@ -45,6 +47,9 @@ words::lexicon! {
     MORE, SECOND_THOUGHT, GIVE_ME, UNTIL, DONE, SKIP_IT, SKIP_NEXT, PAUSE_IT, RESUME_IT, STOP_IT,
     STOP_NAGGING,
     NAG_ME, BEFORE_A_SUBJECT,
+    /// These open the right words.
+    MEANT,
+    PM_NOT_AM, AM_NOT_PM,
 
     // Changes by name
     MOVE, MOVE_TO,
@@ -69,7 +74,9 @@ words::lexicon! {
     OF_ALL_GOODS,
     OF_ALL_TASKS, OF_THE_REST,
     WHOSE_OWN,
-    ASKING_THE_HOUR,
+    ASKING_THE_HOUR, NEXT_UP,
+    /// These ask that a thing stay as it is.
+    LEAVING_ALONE,
     /// With no day, these ask for the week.
     AHEAD,
     /// With the words for "free", "we" and a day, all that a question about free time is made of.
@@ -84,6 +91,9 @@ words::lexicon! {
     PUTTING, TITLED, ON_THE_CALENDAR, SOMEONE, ALL_DAY, BEFORE_ALL_DAY, COPULA,
     /// At either end, these are no part of a title.
     AROUND_A_TITLE,
+    /// Russian nouns that a title may open with in the accusative: feminine ones, and masculine ones for people.
+    TITLE_THINGS,
+    TITLE_PEOPLE,
 
     // Periods
     CALENDARS, THE_MONTH,
@@ -170,6 +180,8 @@ words::lexicon! {
     ASKING_ADVICE,
     /// In a subject, these make a question after them a part of it.
     ASKING_SOMEONE,
+    /// In a subject, these make a time after them a part of it.
+    PASSING_ON_WORDS,
     ERRAND,
     /// These open a sentence, and no name of goods.
     SENTENCE,
@@ -189,6 +201,8 @@ words::lexicon! {
     STRAY_TIME,
     /// At the end of a subject, these change a reminder that exists: «дневник теперь».
     REVISING,
+    /// So do these, anywhere in it.
+    PREFERRING,
     /// At the end of a title, these point at a thing that exists.
     A_STORED_ONE,
     CONDITION,

@@ -4,7 +4,7 @@ use agenda::items::Kind;
 use when::Edit;
 use words::Words;
 
-use super::{ANY, Reading, names::name_in, orders::readings, without_any};
+use super::{ANY, ARROWS, Reading, names::name_in, orders::readings, without_any};
 use crate::{
     Intent, Order, Scene, Sort, Which,
     cutting::around,
@@ -21,7 +21,8 @@ const MAX_BARE_DELAY: i32 = 120;
 
 /// "The dentist has moved to 4", «бассейн на полчаса раньше», "make the stretches one daily".
 pub(super) fn read(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
-    let said = around(LOOSE_MOVE, text);
+    let said =
+        around(LOOSE_MOVE, text).or_else(|| ARROWS.iter().find_map(|arrow| text.split_once(arrow)));
     // "Piano is now cancelled on Friday".
     (said.is_some() || !Words::of(text).contain(LOOSE_REMOVAL)).then_some(())?;
     let cued = said
@@ -75,7 +76,8 @@ fn denied<'a>(text: &'a str, scene: &Scene) -> Option<((&'a str, &'a str), Edit)
 /// A shift needs no verb, and a repeat makes do with one that asks for new things too.
 fn uncued<'a>(text: &'a str, scene: &Scene) -> Option<((&'a str, &'a str), Edit)> {
     if let Some(sides) = around(LOOSE_MAKING, text) {
-        return Some((sides, new_time(text, scene).filter(Edit::is_for_series)?));
+        let edit = shift(text).or_else(|| new_time(text, scene).filter(Edit::is_for_series));
+        return Some((sides, edit?));
     }
     // "The film finished an hour earlier" has happened.
     let is_past = || {
@@ -111,7 +113,10 @@ fn shift(text: &str) -> Option<Edit> {
 fn new_time(text: &str, scene: &Scene) -> Option<Edit> {
     // In «не в 16, а в 17» and "from 3 to 4" the second one counts.
     let has_time = |words: &&str| words.contains(char::is_numeric) || when::mentions_time(words);
-    let text = around(LOOSE_BUT, text).map(|(_, right)| right).filter(has_time).unwrap_or(text);
+    // In «в понедельник, а не завтра» it is the first.
+    let right =
+        around(LOOSE_BUT, text).map(|(first, second)| NOT.strip(second).map_or(second, |_| first));
+    let text = right.filter(has_time).unwrap_or(text);
     let plain = [LOOSE_NOISE, LOOSE_MOVE, LOOSE_HINTING, LOOSE_RATHER, LOOSE_LATER, LOOSE_EARLIER]
         .into_iter()
         .fold(text.to_owned(), |text, cues| without_any(cues, &text));
@@ -131,7 +136,8 @@ fn new_time(text: &str, scene: &Scene) -> Option<Edit> {
 /// "the tap needs doing by Friday", "make the stretches daily".
 pub(crate) fn instead_of_a_task(task: &Intent, text: &str, scene: &Scene) -> Vec<Reading> {
     let Intent::AddItem(Kind::Task, item) = task else { return Vec::new() };
-    if item.repeat.is_some() && LOOSE_MAKING.strip(text).is_some() {
+    let revises = item.repeat.is_some() || Words::of(text).contain(LOOSE_MOVE);
+    if revises && LOOSE_MAKING.strip(text).is_some() {
         return super::read(text, scene);
     }
     let deadline = item

@@ -25,7 +25,7 @@ fn is_telling(sentence: &Sentence, at: usize) -> bool {
 }
 
 /// The telling words, less times and small words. `None` if there are none.
-pub(super) fn name_in(text: &str) -> Option<Clean> {
+pub(crate) fn name_in(text: &str) -> Option<Clean> {
     let text = without_any(LOOSE_NOISE, text);
     let sentence = Sentence::of(&text).with_times();
     let telling = (0..sentence.parts.len()).filter(|at| is_telling(&sentence, *at));
@@ -75,9 +75,11 @@ pub(super) fn names_nothing(text: &str) -> bool {
     })
 }
 
-pub(super) fn is_someone(word: &str, scene: &Scene) -> bool {
+pub(crate) fn is_someone(word: &str, scene: &Scene) -> bool {
+    // «Марки» and «полки» are likelier things than «у Машки» is a person.
+    let family = scene.family.filter(|_| !word.ends_with("ки"));
     is_person(word)
-        || scene.family.is_some_and(|family| {
+        || family.is_some_and(|family| {
             family.others.iter().any(|other| memory::name_form(word, &other.name).is_some())
                 || family.dependants.iter().any(|one| one.is_called(word))
         })

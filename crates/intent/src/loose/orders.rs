@@ -6,7 +6,7 @@ use when::Filter;
 use words::{Phrases, Words};
 
 use super::{
-    ANY, MAX_WORDS, Reading,
+    ANY, MAX_WORDS, Reading, TICKS,
     names::{Names, around_cue, first_phrase, is_someone, name_in, names_nothing},
     without_any,
 };
@@ -25,8 +25,6 @@ use crate::{
 };
 
 const TO_DO: &[Sort] = &[Sort::Item, Sort::Reminder];
-
-const TICKS: [char; 3] = ['✅', '✔', '☑'];
 
 type OfGoods = fn(Goods) -> ListOrder;
 
@@ -96,7 +94,10 @@ pub(super) fn removal(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
         .or_else(|| around(LOOSE_REMOVAL, text))
         .or_else(|| around_verb(LOOSE_DISCARDING, text))
         .or_else(denied)
-        .or_else(|| Some((NEEDED.before(NONE_OF.after(text)?)?, "")))?;
+        .or_else(|| {
+            let name = NONE_OF.after(text)?;
+            Some((NEEDED.before(name).or(GOODS_ANY_MORE.before(name))?, ""))
+        })?;
     // "All" never comes down to the one thing that has the rest in its name.
     [before, after].into_iter().all(|side| EVERYTHING.strip(side).is_none()).then_some(())?;
     let order = match times.as_str() {
@@ -110,7 +111,7 @@ pub(super) fn removal(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
     let Filter { days, hours, is_partial, .. } = Filter::read(&times, false, scene.moment);
     if !hours.is_empty() && !is_partial && name_in(before).or(name_in(&after)).is_none() {
         let at = |hours| Description {
-            sorts: &[Sort::Reminder],
+            sorts: &[Sort::Reminder, Sort::Event],
             name: None,
             days,
             hours: Some(hours),
@@ -213,6 +214,12 @@ pub(super) fn deed(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
     if has_doer {
         all.remove(place - 1);
     }
+    // «Посылку забрал муж», but not «из сада забрала Машу».
+    let is_late_doer = |word: &mut &str| {
+        !word.is_ascii() && is_doer(word) && !word.ends_with(['у', 'ю', 'е', 'и', 'ы'])
+    };
+    let has_doer =
+        has_doer || (place > 0 && all.len() == place + 1 && all.pop_if(is_late_doer).is_some());
     if all.is_empty() {
         let Some(It::Reminder { subject }) = scene.it.filter(|_| !has_doer) else { return None };
         let is_its_verb =

@@ -3,12 +3,13 @@
 
 use words::Words;
 
+use super::sequels;
 use crate::{
     Intent, ListOrder, Order, Parse, Request, Rule, Scene,
     accounting::reminder_in,
     clauses::{self, run_on},
     cutting::{gaps, is_short, tidy},
-    deeds::verbs::infinitives,
+    deeds::verbs::{infinitives, is_chore_verb},
     hurried::cues::{LOOKING_BACK, RUNNING_ON},
     lexicon::*,
     reading,
@@ -17,6 +18,8 @@ use crate::{
 
 /// Each half takes two words at least.
 const MIN_WORDS: usize = 4;
+/// So many more orders may stand between the first and the last request.
+const MAX_FURTHER: usize = 2;
 
 /// What stands between the halves.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +46,10 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Parse> {
         follows_addition: false,
         ..*scene
     };
+    parted(text, MAX_FURTHER, &alone)
+}
+
+fn parted(text: &str, further: usize, scene: &Scene) -> Option<Parse> {
     gaps(text).find_map(|(head, rest)| {
         let tail = JOINING_ANOTHER.after(rest).or(JOINING.after(rest)).unwrap_or(rest);
         let joint = match () {
@@ -53,14 +60,40 @@ pub(crate) fn read(text: &str, scene: &Scene) -> Option<Parse> {
         let opens = [RUNNING_ON, REQUEST, IMPERATIVE, LOOSE_ASKING, GOODS_MISSING]
             .into_iter()
             .any(|cues| cues.strip(tail).is_some());
-        let ends =
-            || [LOOSE_FINISH, LOOSE_BOUGHT].into_iter().any(|cues| cues.before(head).is_some());
+        let ends = || {
+            [LOOSE_FINISH, LOOSE_BOUGHT].into_iter().any(|cues| cues.before(head).is_some())
+                || have_objects_first(head, tail)
+        };
         let joint = Some(joint)
             .filter(|joint| *joint != Joint::Space || opens)
             .or_else(|| ends().then_some(Joint::Verb))?;
         // In "got milk and eggs and ham" the goods are all of one request.
-        (may_be_an_order(head) && !are_only_goods(tail)).then(|| pair(head, tail, joint, &alone))?
+        let goes_on = || {
+            let (more, _) = JOINING.splits(tail).next().unwrap_or_default();
+            joint == Joint::Word && BOUGHT.strip(head).is_some() && are_only_goods(more)
+        };
+        (may_be_an_order(head) && !are_only_goods(tail) && !goes_on())
+            .then(|| pair(head, tail, joint, further, scene))?
     })
+}
+
+/// «Окна помыла | шторы постирала»: each half has its verb after its object.
+fn have_objects_first(head: &str, tail: &str) -> bool {
+    let opens_with_verb = |words: &str| {
+        let first = Words::of(words.split(' ').next().unwrap_or(words));
+        infinitives(first.as_str()).iter().any(|verb| is_chore_verb(verb))
+            || [LOOSE_REMOVAL, LOOSE_MOVE, GOODS_MISSING_AFTER]
+                .iter()
+                .any(|cues| cues.strip(words).is_some())
+    };
+    let is_object_and_verb = |(object, verb): (&str, &str)| {
+        !verb.is_ascii()
+            && opens_with_verb(verb)
+            && !opens_with_verb(object)
+            && super::name_in(object).is_some()
+    };
+    head.rsplit_once(' ').is_some_and(is_object_and_verb)
+        && tail.split_once(' ').is_some_and(is_object_and_verb)
 }
 
 fn are_only_goods(words: &str) -> bool {
@@ -69,13 +102,16 @@ fn are_only_goods(words: &str) -> bool {
 
 /// Spares most messages the reading of their parts.
 fn may_be_an_order(head: &str) -> bool {
+    has_a_verb(head) && !run_on::is_unfinished(head) && !when::has_request_verb(head)
+}
+
+/// Whether the words have the cue of an order, or a verb in the past.
+pub(super) fn has_a_verb(text: &str) -> bool {
     let (words, cues) = (
-        Words::of(head),
+        Words::of(text),
         [LOOSE_REMOVAL, LOOSE_DISCARDING, LOOSE_TAKING, LOOSE_FINISH, LOOSE_MOVE, LOOSE_BOUGHT],
     );
-    (cues.into_iter().any(|cues| words.contain(cues)) || is_past(head))
-        && !run_on::is_unfinished(head)
-        && !when::has_request_verb(head)
+    cues.into_iter().any(|cues| words.contain(cues)) || is_past(text)
 }
 
 fn is_past(words: &str) -> bool {
@@ -86,7 +122,7 @@ fn is_past(words: &str) -> bool {
         })
 }
 
-fn pair(head: &str, tail: &str, joint: Joint, scene: &Scene) -> Option<Parse> {
+fn pair(head: &str, tail: &str, joint: Joint, further: usize, scene: &Scene) -> Option<Parse> {
     let is_joined = matches!(joint, Joint::Mark | Joint::Word);
     let first = reading::of_a_part(head, scene);
     let is_only_changes = |parses: &[Parse]| {
@@ -94,19 +130,39 @@ fn pair(head: &str, tail: &str, joint: Joint, scene: &Scene) -> Option<Parse> {
     };
     is_only_changes(&first).then_some(())?;
     let first = change(first, head);
-    let mut second = reading::of_a_part(tail, scene);
     let parse = |requests: Vec<Request>, unread, is_tentative| {
         Some(Parse { rule: Rule::Several, requests, unread, is_tentative })
     };
+    let are_reports = |first: &Request, second: &Request| {
+        first.rule == Rule::Deed
+            && second.rule == Rule::Deed
+            && (is_joined || have_objects_first(head, tail))
+    };
+    // In "Jo cancelled, delete lunch" the first half is only the reason.
+    let is_reason = |first: &Request, second: &Request| {
+        is_same_order(first, second) && joint != Joint::Word && !are_reports(first, second)
+    };
+    if let Some(first) = &first {
+        if let Some(second) = sequels::read(first, tail, scene).filter(|_| is_joined) {
+            return parse(vec![first.clone(), second], Vec::new(), true);
+        }
+        if let Some(mut rest) = further.checked_sub(1).and_then(|more| parted(tail, more, scene))
+            && rest.requests.first().is_some_and(|second| !is_reason(first, second))
+        {
+            rest.requests.insert(0, first.clone());
+            return Some(rest);
+        }
+    }
+    let mut second = reading::of_a_part(tail, scene);
     let is_order = first.as_ref().is_some_and(|first| first.rule == Rule::Loose);
     if is_only_changes(&second) {
         let first = first?;
         return match change(second, tail) {
-            // In "Jo cancelled, delete lunch" the first half is only the reason.
-            Some(second) if is_same_order(&first, &second) && joint != Joint::Word => None,
+            Some(second) if is_reason(&first, &second) => None,
             Some(second)
                 if second.rule == Rule::Loose
                     || joint == Joint::Word
+                    || are_reports(&first, &second)
                     || (joint == Joint::Mark && is_order) =>
             {
                 parse(vec![first, second], Vec::new(), true)

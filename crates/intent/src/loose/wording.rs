@@ -2,29 +2,21 @@
 
 use memory::goods;
 use sanitize::Clean;
-use words::Words;
 
 use super::{Reading, names::name_in, without_any};
 use crate::{
     Intent, It, ListOrder, Order, Scene, Which, WhichList, cutting::around, lexicon::*, shopping,
 };
 
-/// In the reminder that was last spoken of, which has to have the old words.
+/// In the reminder, event or task that was last spoken of, which has to have the old words.
 pub(super) fn swapped(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
-    let Some(It::Reminder { subject }) = scene.it else { return None };
+    matches!(scene.it?, It::Reminder { .. } | It::Event | It::Item).then_some(())?;
     let (before, after) = around(NOT, text).filter(|_| !when::mentions_time(text))?;
     let (old, new) = around(LOOSE_BUT, after).unwrap_or((after, before));
     let bare = |words| name_in(&without_any(LOOSE_MOVE, &without_any(LOOSE_REVISE, words)));
-    let (old, new) = (Words::of(&bare(old)?), bare(new)?);
-    let mut words = Vec::from_iter(subject.split(' '));
-    let length = old.each().count();
-    let is_old = |run: &[&str]| Words::of(&run.join(" ")).as_str() == old.as_str();
-    let at = words
-        .windows(length.max(1))
-        .position(is_old)
-        .filter(|_| new.split(' ').count() <= length + 1)?;
-    words.splice(at..at + length, [new.as_str()]);
-    Some(vec![vec![Intent::Change(Which::It, Order::Rename(Clean::new(words.join(" "))))]])
+    let (old, new) = (bare(old)?, bare(new)?);
+    (new.split(' ').count() <= old.split(' ').count() + 1)
+        .then(|| vec![vec![Intent::Change(Which::It, Order::Reword { old, new })]])
 }
 
 /// "The bread should be sourdough".

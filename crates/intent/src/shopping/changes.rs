@@ -26,7 +26,8 @@ pub(super) fn read(text: &str) -> Option<ListOrder> {
         (EVERYTHING.strip(words).is_some() || names::are_known(&names::split(words)) || is_plain())
             .then_some(words)
     };
-    goods_in(BOUGHT.after(text).or_else(closed)?).map(ListOrder::Tick)
+    let bought = BOUGHT.after(text).or_else(closed)?;
+    goods_in(GOODS_IN_THE_SHOP.before(bought).unwrap_or(bought)).map(ListOrder::Tick)
 }
 
 /// The old goods and the new: «не кефир, а ряженку», "oat milk instead of milk", "swap limes for lemons".

@@ -12,7 +12,9 @@ use people::{ChatId, Person, SpaceId};
 use sanitize::Clean;
 use when::{Draft, Moment};
 
-const TABLES: [&str; 9] = [
+const TABLES: [&str; 11] = [
+    include_str!("several.txt"),
+    include_str!("statements.txt"),
     include_str!("loose.txt"),
     include_str!("hurried.txt"),
     include_str!("grammar.txt"),

@@ -235,11 +235,11 @@ pub(super) const ENTRIES: Entries = &[
     (Or, "or"),
 
     (Retract, "no, nope, nah, actually, wait, sorry, oops, {i |}{mean|meant}, rather, better, instead, correction, wrong, make {it|that}, scratch that, on second thought"),
-    (Move, "{move|change|reschedule|shift|switch|set|put|do|bring|push|bump}{| it| that| this| the reminder| the time}, lets {do|say|make it}, {it |}should be"),
+    (Move, "{move|change|reschedule|shift|switch|set|put|do|bring|push|bump}{| it| that| this| the reminder| the time}, lets {do|say|make it}, {it |}should be, {it |that |}should say"),
     (Not, "not, instead of, rather than"),
     (But, "but"),
     (Earlier, "earlier, sooner, before"),
     (Later, "later, back, {postpone|delay|snooze|push}{| it| that| this}"),
     (Cancel, "{cancel|delete|remove|undo|scrap|drop|forget|forget about|scratch}{| it| that| this| that one| the reminder| that reminder| this reminder| reminder| the last one| the last reminder}, \
-        never mind, nevermind, nvm, {dont|do not} remind me, no need"),
+        never mind, nevermind, nvm, ignore {it|that|this}, {dont|do not} remind me, no need"),
 ];

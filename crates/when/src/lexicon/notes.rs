@@ -15,7 +15,7 @@ static TALK: Words = LazyLock::new(|| {
         is isnt are arent am was wasnt be been has hasnt had have havent does doesnt did didnt dont \
         will wont would can cant cannot could should might gonna wanna never usually always already \
         closes opens starts begins ends finishes arrives departs comes goes gets seems happens expires \
-        if because since maybe probably hopefully yes yeah yep sure ok okay thanks thank thx bye \
+        if because since apparently maybe probably hopefully yes yeah yep sure ok okay thanks thank thx bye \
         hi hello good great fine nice cool happy lol haha ugh wow brb cya ttyl omw fyi sorry \
         weather forecast temperature rain sunrise sunset traffic news horoscope convert translate \
         explain summarize summarise suggest recommend ideas task tasks todo digest reminders \
@@ -36,7 +36,7 @@ static PREDICATES: Words = LazyLock::new(|| {
         visits calls meets flies drops resets equals sucks hurts open close \
         met went came got left saw woke slept ate ran took made said told sent paid bought began \
         done gone found lost fell felt broke won rang \
-        see talk speak catch busy free available ready away here there late asleep awake online \
+        love hate see talk speak catch busy free available ready away here there late asleep awake online \
         still only same too very really just again perfect deal best recipe \
         show list find search give add create delete remove cancel skip pause plan plans schedule write play make set \
         занят занята заняты свободен свободна свободны готов готова готово закрыт закрыта закрыто \
@@ -65,7 +65,7 @@ static OUTCOMES: Words = LazyLock::new(|| {
 /// "home in 20 min" and "the match at 8pm" answer a question, where "drive home at 6pm" doesn't.
 static OPENERS: Words = LazyLock::new(|| {
     set("the a an this that these those it my our his her their every everyone nobody nothing \
-        something anything home back off out up in on at from until till and but or so now time eta \
+        something anything home back off out up in on at from until till and but or so now time eta earlier later \
         trains flights buses \
         мой моя мои наш наша наши у а но и до с от время сейчас")
 });
@@ -81,13 +81,15 @@ static ERRANDS: Words = LazyLock::new(|| {
 
 /// They end like verbs.
 static NOUNS: Words = LazyLock::new(|| {
-    set("meeting training swimming shopping cleaning boxing running cycling climbing dancing \
+    set(
+        "driving meeting training swimming shopping cleaning boxing running cycling climbing dancing \
         skating parking recycling washing ironing briefing planning tutoring grooming stretching \
         reading wedding viewing screening coaching boarding morning evening spring thing bed med \
         red shed seed feed ted fred ahmed \
         зал спортзал вокзал канал журнал филиал сериал финал материал персонал отдел мила михаил \
         павел кирилл даниил кредит визит депозит аудит кроссфит чай май трамвай николай \
-        футзал фестиваль бал карнавал гости воду еду посуду меню интервью ревью мать дочь ночь кровать печать память сеть часть путь")
+        футзал фестиваль бал карнавал гости воду еду посуду меню интервью ревью мать дочь ночь кровать печать память сеть часть путь",
+    )
 });
 
 /// The endings of Russian verbs in the present, the past and the imperative.

@@ -27,6 +27,13 @@ pub(crate) fn hide(text: &str, tokens: &mut [Token]) {
                 () if COMPOUNDS.contains(&word(at + 1)) => at..at + 1,
                 () => continue,
             },
+            // «В 14 день рождения» has no fourteen days.
+            Kind::Word if word(at) == "день" && word(at + 1).starts_with("рожден") => {
+                match at.checked_sub(1).map(|before| &tokens[before].kind) {
+                    Some(Kind::Number(_)) => at..at + 1,
+                    _ => continue,
+                }
+            }
             Kind::Number(_) if at > 0 && word(at + 1) == "." => {
                 let is_dotted = tokens
                     .get(at + 2)

@@ -106,13 +106,13 @@ async fn a_day_without_a_time_is_asked_about_and_other_requests_are_left_alone()
     let world = World::plain().await;
     let boris = world.boris();
     boris.ask("запиши стоматолога на пятницу").await.has("Во сколько?");
-    boris.ask("в 16:30").await.has("стоматолога").has("15 января, 16:30–17:30");
+    boris.ask("в 16:30").await.has("стоматолог").has("15 января, 16:30–17:30");
     boris.ask("запиши задачу купить лампу завтра").await.lacks("событие");
     boris.ask("запиши мой номер").await.has("не сохранил");
     boris
         .ask("Запиши стрижку на 20 января на 11:30 на полтора часа")
         .await
-        .has("стрижку\nсреда, 20 января, 11:30–13:00");
+        .has("стрижка\nсреда, 20 января, 11:30–13:00");
     assert_eq!(world.count("events").await, 2);
 }
 

@@ -45,7 +45,9 @@ pub(super) async fn answer_in_memory(
     session: &mut Session,
     words: &Clean,
 ) -> Result<Option<(Reply, bool)>> {
-    if !(1..=MAX_WORDS_IN_QUERY).contains(&words.split_whitespace().count()) {
+    // "Extinguisher" may be a question, but "9am" is none.
+    let least = if words.contains(|c: char| c.is_ascii_digit()) { 2 } else { 1 };
+    if !(least..=MAX_WORDS_IN_QUERY).contains(&words.split_whitespace().count()) {
         return Ok(None);
     }
     let found = perform(session, Action::Show(View::Matches(words.clone()))).await?;

@@ -104,6 +104,7 @@ mod tests {
             "remind me at 5pm to stretch. Thanks!",
             "buy milk, eggs, two pints of cream, rye bread, apples, pears, tea, coffee, rice and washing powder",
             "купи кефир и напомни в 18 забрать посылку",
+            "в среду к врачу в 9 утра, запиши и предупреди за час",
             "remind me to call Bob",
             "/addtask ring the bank. Ask about the rate, and about the fee",
         ] {
@@ -113,7 +114,6 @@ mod tests {
             "The flights are booked! Lisbon, 3 to 9 May. Put it in the calendar",
             "remind me tomorrow at 8pm to ring Sue, she has the keys, and cancel the cleaner",
             "yes, remind him at 5:30pm",
-            "в среду к врачу в 9 утра, запиши и предупреди за час",
         ] {
             assert!(!is_taken(text), "{text}");
         }

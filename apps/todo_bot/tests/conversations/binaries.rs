@@ -2,6 +2,7 @@
 
 mod proxies;
 mod setup;
+mod upgrade;
 
 use std::{path::Path, process::Stdio, time::Duration};
 

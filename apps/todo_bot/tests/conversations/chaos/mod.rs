@@ -10,7 +10,7 @@ mod wishes;
 
 use std::{fs::File, path::PathBuf, process::Stdio, time::Duration};
 
-use chrono::Utc;
+use chrono::{Timelike, Utc};
 use db::Server;
 use fastrand::Rng;
 use nix::sys::signal::{self, Signal};
@@ -111,6 +111,8 @@ impl Stage {
             ("NOTION_REQUESTS_PER_MINUTE", "100000".into()),
             ("NOTION_PREFERENCES_DB_ID", notion.add_preferences_database().id()),
             ("NOTION_TASKS_DB_ID", notion.add_tasks_database().id()),
+            // Early afternoon, so that no digest falls into the run.
+            ("TG_TZ", format!("UTC{:+}", 13 - i64::from(Utc::now().hour()))),
             ("TG_PRIVATE_CALENDARS", "on".into()),
             ("TG_MEMORY_POLL_SECONDS", "2".into()),
         ];

@@ -20,6 +20,12 @@ impl Clean {
         sanitize(text.as_ref()).text
     }
 
+    /// `other` on a line below. Each was masked as a text of its own, and is not read again.
+    #[must_use]
+    pub fn above(&self, other: &Self) -> Self {
+        Self(format!("{}\n{}", self.0, other.0))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,5 +1,7 @@
 //! What the planner is told at the start of a turn.
 
+use std::sync::LazyLock;
+
 use actions::{Chat, Session, tools};
 use config::Language;
 use db::Result;
@@ -16,6 +18,7 @@ const MAX_TEXT_CHARS: usize = 24_000;
 const BYTES_IN_TOKEN: usize = 3;
 
 pub(super) const INSTRUCTIONS: &str = include_str!("instructions.txt");
+static CLEAN_INSTRUCTIONS: LazyLock<Clean> = LazyLock::new(|| Clean::new(INSTRUCTIONS.trim_end()));
 
 /// The fixed instructions have a message of their own, first, so that a provider can cache them.
 pub(super) async fn opening(
@@ -35,11 +38,10 @@ pub(super) async fn opening(
         Language::English => "English",
         Language::Russian => "Russian",
     };
-    let instructions = format!(
-        "{INSTRUCTIONS}Answer in {language}, unless the person writes in another language and has no `language` preference."
-    );
-
-    let memory = Clean::new(format!("{}\n{at_hand}", memory.text));
+    let instructions = CLEAN_INSTRUCTIONS.above(&Clean::new(format!(
+        "Answer in {language}, unless the person writes in another language and has no `language` preference."
+    )));
+    let memory = memory.text.above(&Clean::new(at_hand));
 
     let quoted = input.quoted.as_ref().map(|quoted| labelled(&quoted.text, quoted.media.as_ref()));
     let data = [("quoted", quoted.unwrap_or_default()), ("forwarded", forwarded(&chat, input))];
@@ -50,7 +52,7 @@ pub(super) async fn opening(
         .collect();
     parts.push(labelled(&input.text, input.media.as_ref()).truncated(MAX_TEXT_CHARS).into_string());
     Ok(vec![
-        Message::system(Clean::new(instructions)),
+        Message::system(instructions),
         Message::system(memory),
         Message::user(Clean::new(parts.join("\n").trim_end())),
     ])
@@ -81,7 +83,7 @@ mod tests {
 
     use super::*;
 
-    /// It is paid for at every call. docs/models.md gives its count of tokens, of about four bytes each.
+    /// It is paid for at every call. docs/planner.md gives its count of tokens, of about four bytes each.
     #[test]
     fn the_fixed_prompt_stays_small() {
         let tool = |tool: llm::Tool| {

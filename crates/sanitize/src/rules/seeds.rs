@@ -25,25 +25,38 @@ struct Word {
 }
 
 pub(super) fn find(text: &str, spans: &mut Spans) {
+    let words = words(text);
+    // Words that are not on the list count only after a name, which hardly any text has.
+    let may_be_named = words.iter().any(|word| SEEDS.has(&word.folded));
     let (mut row, mut at) = (Vec::new(), 0);
-    while let Some(length) = text[at..].find(char::is_alphabetic) {
-        let (gap, start) = (&text[at..at + length], at + length);
-        at = start + leading(&text[start..], char::is_alphabetic).len();
-        let folded = fold(&text[start..at]);
-        let is_listed = folded.is_ascii() && Language::English.find_word(&folded).is_some();
-        let is_label = SEEDS.has(&folded) && row.len() < MIN_PART && !starts_listed(&row);
-        let is_command = &text[..start] == "/";
-        let may_belong =
-            !is_command && (is_listed || folded.chars().count() >= 3 && !is_grammar(&folded));
+    for word in words {
+        let Word { span, folded, is_listed } = &word;
+        let gap = &text[std::mem::replace(&mut at, span.end)..span.start];
+        let is_label = SEEDS.has(folded) && row.len() < MIN_PART && !starts_listed(&row);
+        let is_command = &text[..span.start] == "/";
+        let may_belong = !is_command
+            && (*is_listed || may_be_named && folded.chars().count() >= 3 && !is_grammar(folded));
         if !is_separator(gap) || !may_belong || is_label {
             mask_row(text, &row, spans);
             row.clear();
         }
         if may_belong && !is_label {
-            row.push(Word { span: start..at, folded, is_listed });
+            row.push(word);
         }
     }
     mask_row(text, &row, spans);
+}
+
+fn words(text: &str) -> Vec<Word> {
+    let (mut words, mut at) = (Vec::new(), 0);
+    while let Some(gap) = text[at..].find(char::is_alphabetic) {
+        let start = at + gap;
+        at = start + leading(&text[start..], char::is_alphabetic).len();
+        let folded = fold(&text[start..at]);
+        let is_listed = folded.is_ascii() && Language::English.find_word(&folded).is_some();
+        words.push(Word { span: start..at, folded, is_listed });
+    }
+    words
 }
 
 /// "Seed" and "phrase" are on the list too, and are no label in the middle of a phrase.

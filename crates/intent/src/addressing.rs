@@ -109,13 +109,6 @@ struct Sentence<'a> {
     tail: &'a str,
 }
 
-/// Whether the message has a verb that may address a member, so that reading it needs the family.
-pub fn may_address_someone(text: &str) -> bool {
-    sentences(text, &[&REMINDING[..], &SETTING, &ASKING, &NUDGING, &passing_on::VERBS].concat())
-        .next()
-        .is_some()
-}
-
 /// Whether the word is one such as "Mum" or «жена».
 pub fn is_relation(word: &str) -> bool {
     let word = Words::of(word);

@@ -47,10 +47,7 @@ mod undo;
 mod views;
 
 pub use crate::{
-    addressing::{
-        Address, ErrandWording, Family, Members, Whom, addressed_in, is_relation,
-        may_address_someone,
-    },
+    addressing::{Address, ErrandWording, Family, Members, Whom, addressed_in, is_relation},
     answers::may_be_another_try,
     commands::{command_name, is_request_to_forget, is_talk, needs_context, search_words},
     comment::may_precede_forward,

@@ -32,5 +32,4 @@ pub mod suggestions;
 pub mod summaries;
 
 pub use names::{NameForm, is_usual_name_in_dative, mentions_name, name_form};
-pub use progress::pass_over_history;
 pub use prompt::{delimited, one_line};

@@ -66,19 +66,3 @@ pub(crate) async fn advance(
         .await?;
     Ok(moved.rows_affected() > 0)
 }
-
-/// Counts the whole log as read, live messages too.
-pub async fn pass_over_history(tx: &mut Tx, audience: &Audience) -> Result<()> {
-    sqlx::query(
-        "WITH last AS (SELECT coalesce(max(id), 0) AS id FROM chat_messages WHERE space_id = $1),
-              summary AS (INSERT INTO chat_summaries (space_id, last_message_id) SELECT $1, id FROM last
-                          ON CONFLICT (space_id) DO UPDATE SET last_message_id = excluded.last_message_id, waiting_since = NULL)
-         INSERT INTO memory_progress (space_id, extracted_through, swept_through, noted_through) SELECT $1, id, id, id FROM last
-         ON CONFLICT (space_id) DO UPDATE SET extracted_through = excluded.extracted_through,
-             swept_through = excluded.swept_through, noted_through = excluded.noted_through",
-    )
-    .bind(audience.history())
-    .execute(&mut **tx)
-    .await?;
-    Ok(())
-}

@@ -48,6 +48,7 @@ pub(crate) async fn measure(history: u32, turns: u32, search: Search) -> Result<
         rig.set("TG_EMBEDDING_MODEL", "text-embedding-3-small");
     }
     model.respond(Kind::Plain, |_| Reply::text(SUMMARY));
+    model.respond(Kind::Structured, |_| nothing_noticed());
     let person = rig.admit(1).await?.pop().context("nobody was admitted")?;
     let mut rng = Rng::with_seed(1);
     fill_chat(&rig, &person, history, &mut rng).await?;
@@ -104,6 +105,7 @@ pub(crate) fn nothing_noticed() -> Reply {
 
 pub(crate) fn connect_model(rig: &mut Rig, model: &OpenAi) {
     rig.set("TG_FLOOD_LIMITS", "off");
+    rig.set_zone_far_from_notices();
     rig.set("OPENAI_BASE_URL", model.base_url());
     rig.set("OPENAI_API_KEY", model.key());
 }

@@ -4,7 +4,7 @@ words::lexicon! {
     files = ["../../lexicon/lists.en.txt", "../../lexicon/lists.ru.txt"];
 
     // Shared with other rules
-    ADD, TO_THE_LIST, TAKE_OFF, FROM_THE_SHOPPING_LIST, FROM_THE_LIST, EVERYTHING,
+    ADD, TO_THE_LIST, EVERYTHING,
 
     // Courtesy
     /// After these, a question mark doesn't make a question.

@@ -22,7 +22,7 @@ const EVERY: Duration = Duration::from_millis(120);
 const PREFIX: &str = "zq";
 const RANDOM_LETTERS: usize = 10;
 /// The buttons that accept a calendar file, a subscription and what a photo holds.
-const ACCEPTING: [&str; 4] = ["Add", "Add for me", "For me", "Add the ticked (1)"];
+const ACCEPTING: [&str; 5] = ["Add", "Add for me", "Subscribe", "For me", "Add the ticked (1)"];
 
 #[derive(Debug)]
 pub(super) struct Request {

@@ -22,7 +22,7 @@ use crate::{
     accounting::{accounts_for, is_in_scope},
     changes::notices::Notice,
     cutting::{is_short, tidy, trim},
-    lexicon::CAN_YOU,
+    lexicon::{CAN_YOU, JOINING, JOINING_ANOTHER},
     rules::Found,
 };
 
@@ -73,7 +73,16 @@ const IMPLIED: [Reader; 12] = [
 pub(crate) fn without_interjection(text: &str) -> &str {
     // In "morning can you remind me…" the first word is no time.
     let greeted = || GREETING_ALONE.after(text).filter(|rest| CAN_YOU.strip(rest).is_some());
-    let rest = INTERJECTION.after(text).or_else(greeted);
+    let exclaimed = || text.split_once("! ").filter(|(head, _)| GREETING_ALONE.is(head));
+    // Before anything but "and", «ой» may open a correction.
+    let adds = || {
+        let joins =
+            |rest: &&str| [JOINING, JOINING_ANOTHER].iter().any(|it| it.strip(rest).is_some());
+        REMEMBERING_MORE.after(text).filter(joins)
+    };
+    let rest = (INTERJECTION.after(text).or_else(greeted))
+        .or_else(|| exclaimed().map(|(_, rest)| rest))
+        .or_else(adds);
     let rest = rest.map(|rest| rest.trim_start_matches(['!', '.', ' ']));
     rest.filter(|rest| rest.starts_with(char::is_alphanumeric)).unwrap_or(text)
 }

@@ -123,8 +123,8 @@ fn known_goods(message: &str, text: &str, scene: &Scene) -> Option<Vec<Clean>> {
     let text = heading.unwrap_or(text);
     let openings =
         [GOODS_WANTED, GOODS_LACKING, HINTING].into_iter().filter_map(|verbs| verbs.after(text));
-    let wanted =
-        openings.min_by_key(|goods| goods.len()).or_else(|| before_ending(text, GOODS_RUN_OUT));
+    let opened = openings.min_by_key(|goods| goods.len());
+    let wanted = before_ending(opened.unwrap_or(text), GOODS_RUN_OUT).or(opened);
     let is_unwanted = Words::of(text).contain(GOODS_DECLINED);
     (before_ending(text, GOODS_PREPARED).is_none() && !is_unwanted).then_some(())?;
     let words = wanted.map_or(text, |goods| GOODS_IN_THE_SHOP.skip(goods));

@@ -57,10 +57,11 @@ pub(super) fn is_cut(
                 && !sentence.has(Role::Condition | Role::Remind | Role::OtherList | CONTAINER)
                 && !sentence.is_question()
                 && Sentence::of(next).has(Role::Task | Role::OtherList | CONTAINER)
-// In "2 pints of milk and a loaf on the list" all are goods.
-&& (!is_goods || !memory::goods::is_known(head.words))
+                // In "2 pints of milk and a loaf on the list" all are goods.
+                && (!is_goods || !memory::goods::is_known(head.words))
         };
         return is_order
+            || (is_reminder && joint.says_another)
             || (!is_reminder && !when::mentions_time(head.words) && (is_report() || is_reason()));
     };
     match first {

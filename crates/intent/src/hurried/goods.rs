@@ -74,6 +74,16 @@ fn only_goods_in(text: &str) -> Option<String> {
 
 /// Leaves the "strawberries" of "Mia wants strawberries, put them on the list".
 pub(crate) fn drop_stories(intent: &mut Intent) {
+    if let Intent::Buy { names, .. }
+    | Intent::List(WhichList::Shopping | WhichList::Unsaid, ListOrder::Add(names)) = intent
+    {
+        // «Наполнитель заканчивается, добавь в список».
+        for name in names {
+            if let Some(goods) = GOODS_RUN_OUT.before(name).filter(|goods| !goods.is_empty()) {
+                *name = Clean::new(goods);
+            }
+        }
+    }
     let Intent::Buy { names, dated: None } = intent else { return };
     for name in
         names.iter_mut().filter(|name| !name.contains('(') && Words::of(name).contain(IN_A_STORY))

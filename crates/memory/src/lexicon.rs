@@ -181,6 +181,10 @@ words::lexicon! {
     SIZE,
     /// Stands before a thing's new place.
     TOWARDS,
+    /// The verbs after which "to" opens a place.
+    RELOCATED,
+    /// What a bare "size" is usually of.
+    OUTGROWN,
     /// What one does at a place.
     DOING,
     /// A thing has one of these at a time.

@@ -5,8 +5,8 @@ use crate::{
     gist::{Class, Gist, Likeness, Shape, Term, is_day},
     lexicon::{
         AT_PLACE, BEFORE_OLD_VALUE, CHANGED, COLOURS, DOING, HELD_BY, INSIDE, KEPT, LINKS,
-        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, RECORDED, SIZE, TOWARDS, UNITS,
-        UNSAID_ATTRIBUTE,
+        MANY_VALUED, MEASURES, NEGATION, NO_SUBJECT, ONE_VALUED, OUTGROWN, RECORDED, RELOCATED,
+        SIZE, TOWARDS, UNITS, UNSAID_ATTRIBUTE,
     },
 };
 
@@ -80,10 +80,12 @@ pub(super) fn bearing(
         && is_whose_alike;
     match () {
         () if is_sure => Bearing::Contradicts,
-        () if !is_same && is_whose_alike && one.may_be_next_after(other) => match is_change {
-            true => Bearing::ReplacesIfAlone,
-            false => Bearing::MayReplace,
-        },
+        () if !is_same && is_whose_alike && one.may_be_next_after(other) => {
+            match is_change && one.has_outgrown(other) {
+                true => Bearing::ReplacesIfAlone,
+                false => Bearing::MayReplace,
+            }
+        }
         () if is_same || is_single && one.is_part_or_whole_of(other) => Bearing::MayReplace,
         () => Bearing::None,
     }
@@ -119,7 +121,9 @@ impl<'a> Reading<'a> {
             None => {
                 let name = terms.iter().rposition(|term| !term.is_proper).map(|at| at + 1);
                 let opens_place = |term: &Term| {
-                    term.is(INSIDE) || term.is(HELD_BY) || is_change && term.is(TOWARDS)
+                    term.is(INSIDE)
+                        || term.is(HELD_BY)
+                        || term.is(TOWARDS) && gist.words.contain(RELOCATED)
                 };
                 Self::with_words(terms, find(&opens_place).or(name)?)?
             }
@@ -238,19 +242,23 @@ impl<'a> Reading<'a> {
 
     /// Whether it names only the `old` one's person and a size, which is a step from the old one's.
     fn may_be_next_after(&self, old: &Self) -> bool {
-        let number = |reading: &Self| match &reading.values[..] {
-            [value] => {
-                value.first()?.text.trim_end_matches(char::is_alphabetic).parse::<f32>().ok()
-            }
-            _ => None,
-        };
         let people = Vec::from_iter(old.subject.iter().copied().filter(|term| term.is_person()));
         let is_step = |(new, old): (f32, f32)| (new - old).abs() <= MAX_STEP.max(old * MAX_GROWTH);
         self.attributes.iter().any(|term| term.is(SIZE))
             && self.subject.iter().all(|term| term.is_person())
             && are_same(&self.subject, &people, Likeness::Same)
             && (self.units.is_empty() && old.units.is_empty() || self.shares_unit_with(old))
-            && number(self).zip(number(old)).is_some_and(is_step)
+            && self.number().zip(old.number()).is_some_and(is_step)
+    }
+
+    /// Whether the `old` size is a smaller one, of shoes or clothes.
+    fn has_outgrown(&self, old: &Self) -> bool {
+        self.number() > old.number() && old.subject.iter().any(|term| term.is(OUTGROWN))
+    }
+
+    fn number(&self) -> Option<f32> {
+        let [value] = &self.values[..] else { return None };
+        value.first()?.text.trim_end_matches(char::is_alphabetic).parse().ok()
     }
 
     /// Whether one subject is the other and a little more: "the door code", "the garage door code".

@@ -93,6 +93,11 @@ fn a_size_that_does_not_say_of_what_replaces_the_one_that_it_is_a_step_from() {
         my shoe size is 6 | I'm a size 7 now",
     );
     check(
+        Bearing::MayReplace,
+        "my ring size is 7 | I'm a size 8 now
+        у Маши размер ноги 30 | у Маши теперь 28 размер",
+    );
+    check(
         Bearing::None,
         "у Пети размер шапки 52 | у Пети теперь 32 размер
         у Маши размер ноги 31 | у Пети теперь 32 размер
@@ -145,6 +150,7 @@ fn what_does_not_contradict_closes_nothing() {
         Bearing::None,
         "Mia's shoe size is 12 | Jake's shoe size is 9
         Mia's shoe size is 12 | Mia's hat size is 52
+        the car is in the garage | the car switched to winter tyres
         the key safe code is 4471 | Nana's key safe code is 7730
         the front door code is 1234 | the back door code is 9876
         locker 1 is mine | locker 2 is mine

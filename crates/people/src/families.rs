@@ -114,13 +114,14 @@ pub(crate) async fn ask_to_join(tx: &mut Tx, guest: &Audience, family: SpaceId) 
 
 impl Request {
     /// The open requests that the person has made, or that wait for their family, oldest first.
+    /// None of them can be withdrawn before `tx` ends.
     pub async fn all_of(tx: &mut Tx, person: &Audience) -> Result<Vec<Self>> {
         let rows: Vec<(RequestId, SpaceId, SpaceId, SpaceId)> = sqlx::query_as(
             "SELECT id, request.family_id, guest_id, persons.family_id
              FROM family_requests request JOIN persons ON space_id = guest_id
              WHERE expires_at > $3 AND NOT $4 AND (guest_id = $1 OR request.family_id = $2
                  AND EXISTS (SELECT FROM family_consents WHERE request_id = id AND person_id = guest_id))
-             ORDER BY id",
+             ORDER BY id FOR KEY SHARE OF request",
         )
         .bind(person.own())
         .bind(person.family())

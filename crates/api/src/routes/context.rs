@@ -95,12 +95,17 @@ pub(super) async fn read(Call { caller, input, .. }: Call<Wanted>) -> Result<Con
     let Services { recall, settings, .. } = caller.services();
     let recalled = input.rag_top_k.map_or(USUAL_TOP_K, |count| count.0) as usize;
     let text = input.query.filter(|_| recalled > 0).unwrap_or_default().0;
-    let Some((person, prefs)) = &caller.chat_of(&input.user_id).await? else {
+    let mut chat = caller.chat_of(&input.user_id).await?;
+    let mut query = memory::recall::Query::words(&text);
+    if let Some((_, prefs)) = chat.as_ref().filter(|_| recall.has_embedder()) {
+        query = caller.query(prefs, &text).await;
+        // While the embedder worked, memory may have been switched off or the person erased.
+        chat = caller.chat_of(&input.user_id).await?;
+    }
+    let Some((person, prefs)) = &chat else {
         let warning = (!settings.memory.enabled).then_some(MEMORY_IS_OFF);
         return Ok(Context { warning, ..Context::default() });
     };
-    let query = caller.query(prefs, &text).await;
-    // Who may read what is looked up anew, as it may have changed while the embedder worked.
     let (mut tx, _connection) = caller.api().autocommit().await?;
     let tx = &mut tx;
     let dialog = match dialogs::find(tx, person, &input.assistant_id.stored()).await? {

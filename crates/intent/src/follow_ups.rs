@@ -10,7 +10,6 @@ use crate::{Intent, It, Order, Scene, Which, cutting::trim, lexicon::*};
 pub(crate) const JUST_NOW: TimeDelta = TimeDelta::minutes(15);
 const LATER_MINUTES: u16 = 60;
 const SNOOZE_MINUTES: u16 = 10;
-const HALF_DAY_MINUTES: i32 = 12 * 60;
 
 /// Whether the text is a correction or a cancellation. A snooze is neither.
 pub fn is_second_thought(text: &str) -> bool {
@@ -85,9 +84,10 @@ fn correction(text: &str, moment: Moment) -> Option<Order> {
 /// "I meant pm, not am".
 fn other_half(text: &str) -> Option<Edit> {
     let words = trim(SECOND_THOUGHT, MEANT.skip(SECOND_THOUGHT.skip(text)));
-    let (_, sign) =
-        [(PM_NOT_AM, 1), (AM_NOT_PM, -1)].into_iter().find(|(cues, _)| cues.is(words))?;
-    Some(Edit::by(sign * HALF_DAY_MINUTES))
+    let (_, half) = [(PM_NOT_AM, Edit::to_pm()), (AM_NOT_PM, Edit::to_am())]
+        .into_iter()
+        .find(|(cues, _)| cues.is(words))?;
+    Some(half)
 }
 
 fn about_reminder(text: &str, subject: &str, moment: Moment) -> Vec<Order> {

@@ -244,5 +244,12 @@ fn is_plain_statement(text: &str) -> bool {
     let words = Words::of(text);
     !text.contains('?')
         && ![DOUBTING, LOOKING_BACK, CHANGING].into_iter().any(|cues| words.contain(cues))
+        && !is_denied(text)
         && !crate::grammar::adds_nothing(text)
+}
+
+/// "Mia no longer has swimming", «танцев больше нет». A "no," that opens a correction denies nothing.
+pub(crate) fn is_denied(text: &str) -> bool {
+    let statement = text.split_once(", ").filter(|(head, _)| DENYING.is(head));
+    Words::of(statement.map_or(text, |(_, rest)| rest)).contain(DENYING)
 }

@@ -362,7 +362,8 @@ impl Rule {
                 let stated = Vec::from_iter(
                     memory::facts::stated_routines(text).into_iter().map(Clean::new),
                 );
-                sure((scene.has_memory && !stated.is_empty()).then_some(Intent::Routines(stated)))
+                let is_stated = !stated.is_empty() && !crate::hurried::is_denied(text);
+                sure((scene.has_memory && is_stated).then_some(Intent::Routines(stated)))
             }
             Self::Forward => {
                 tentative(Vec::from_iter(scene.has_attachment.then_some(Intent::OfferForForward)))

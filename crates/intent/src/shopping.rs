@@ -78,8 +78,9 @@ fn before_reason(text: &str) -> &str {
 
 /// In "got milk but no eggs" the eggs stay on the list by themselves.
 fn before_the_missing(text: &str) -> &str {
-    let is_purchase =
-        |(head, _): &(&str, &str)| BOUGHT.after(head).is_some_and(|goods| !EVERYTHING.is(goods));
+    let is_purchase = |(head, missing): &(&str, &str)| {
+        BOUGHT.after(head).is_some_and(|goods| !EVERYTHING.is(goods)) && are_plainly_goods(missing)
+    };
     GOODS_BUT_NONE.splits(text).next().filter(is_purchase).map_or(text, |(head, _)| head)
 }
 

@@ -135,5 +135,5 @@ words::lexicon! {
     /// No request ends with one of these.
     UNFINISHED,
     /// These greet only as a whole message.
-    GREETING_ALONE, REMEMBERING_MORE,
+    GREETING_ALONE, REMEMBERING_MORE, DENYING,
 }

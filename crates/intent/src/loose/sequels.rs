@@ -7,7 +7,7 @@ use super::{ANY, names::name_in};
 use crate::{
     Goods, Intent, ListOrder, Order, Request, Rule, Scene, Which, WhichList,
     cutting::tidy,
-    lexicon::{LOOSE_LIKEWISE, MOVE_TO},
+    lexicon::{LOOSE_LIKEWISE, MOVE_TO, NOT},
     shopping,
 };
 
@@ -43,6 +43,7 @@ fn moved(words: &str, scene: &Scene) -> Option<Intent> {
 fn name(words: &str) -> Option<Clean> {
     let words = tidy(words);
     let is_name = words.split(' ').count() <= MAX_WORDS_IN_NAME
+        && NOT.strip(words).is_none()
         && !when::has_talk(words)
         && !when::mentions_time(words)
         && !super::pairs::has_a_verb(words);

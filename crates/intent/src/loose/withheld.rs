@@ -9,7 +9,15 @@ const CUES: [Phrases; 6] =
     [LOOSE_REMOVAL, LOOSE_TAKING, LOOSE_MOVE, LOOSE_FINISH, LOOSE_STOP, LOOSE_PAUSE];
 
 pub(super) fn is_withheld(text: &str) -> bool {
-    is_denied_or_put_off(text) || has_another_order(text)
+    is_denied_or_put_off(text) || denies_a_move(text) || has_another_order(text)
+}
+
+/// "Not yoga to Tuesday", with nothing in its place.
+fn denies_a_move(text: &str) -> bool {
+    let is_move = |(thing, time): (&str, &str)| {
+        when::is_label(thing) && !when::mentions_time(thing) && when::is_only_time(time)
+    };
+    NOT.after(text).is_some_and(|rest| MOVE_TO.splits(rest).next().is_some_and(is_move))
 }
 
 /// "Do not cancel the dentist", «отчет еще не закончил», "remember to cancel Netflix".

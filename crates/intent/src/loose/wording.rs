@@ -15,7 +15,11 @@ pub(super) fn swapped(text: &str, scene: &Scene) -> Option<Vec<Reading>> {
     let (old, new) = around(LOOSE_BUT, after).unwrap_or((after, before));
     let bare = |words| name_in(&without_any(LOOSE_MOVE, &without_any(LOOSE_REVISE, words)));
     let (old, new) = (bare(old)?, bare(new)?);
-    (new.split(' ').count() <= old.split(' ').count() + 1)
+    // A name gives way only to a name, and nothing to an order: "ask Tom, not Anna".
+    let is_name = |words: &str| words.split(' ').all(|word| word.starts_with(char::is_uppercase));
+    let is_alike =
+        (!is_name(&old) || is_name(&new)) && (when::is_errand(&old) || !when::is_errand(&new));
+    (is_alike && new.split(' ').count() <= old.split(' ').count() + 1)
         .then(|| vec![vec![Intent::Change(Which::It, Order::Reword { old, new })]])
 }
 

@@ -9,7 +9,7 @@ use crate::{
     cutting::joined,
     denials::Denial,
     hurried::cues::CORRECTING,
-    lexicon::{MEANT, SECOND_THOUGHT},
+    lexicon::{LOOSE_BUT, MEANT, SECOND_THOUGHT},
 };
 
 /// On either side of a correction: "2 big packs".
@@ -30,6 +30,9 @@ fn denied(text: &str, is_at_hand: bool) -> Option<ListOrder> {
     if let (Some(old), Some(new)) = (one(old), one(new)) {
         return Some(ListOrder::Replace { old, new });
     }
+    // After a mere comma, a word may be only a remark: "not orange, obviously".
+    let is_opposed = LOOSE_BUT.splits(text).next().is_some();
+    (is_opposed || new.contains(char::is_numeric) || goods::are_named_in(new)).then_some(())?;
     // A bare number replaces only the number, and the words after that name the entry.
     let (old, named) = match old.split_once(' ') {
         Some((number, rest)) if is_number(number) && is_number(new) => (number, rest),

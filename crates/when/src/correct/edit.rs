@@ -33,6 +33,16 @@ pub struct Edit {
     /// What these name is known only beside the old time. If they name nothing, `wish` stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     numbers: Option<Numbers>,
+    /// The shift is only for a time that is in the other half of the day.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    half: Option<Half>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Half {
+    Am,
+    Pm,
 }
 
 impl Edit {
@@ -74,6 +84,16 @@ impl Edit {
         Self { wish: Wish::Shift(shift), words: minutes.to_string(), ..Self::at(NaiveTime::MIN) }
     }
 
+    /// The same hour on the dial, before noon.
+    pub fn to_am() -> Self {
+        Self { half: Some(Half::Am), ..Self::by(-12 * 60) }
+    }
+
+    /// The same hour on the dial, from noon on.
+    pub fn to_pm() -> Self {
+        Self { half: Some(Half::Pm), ..Self::by(12 * 60) }
+    }
+
     /// The same hour, on another day.
     pub fn on(day: NaiveDate) -> Self {
         Self::to(Piece::Day(Day::Exact(day)), day.to_string())
@@ -88,12 +108,13 @@ impl Edit {
             minutes: None,
             days: None,
             numbers: None,
+            half: None,
         }
     }
 
     fn new(wish: Wish, text: &str, moment: Moment) -> Self {
         let (words, phrasing) = (text.trim().to_owned(), Phrasing::of(text, moment));
-        Self { wish, words, phrasing, minutes: None, days: None, numbers: None }
+        Self { wish, words, phrasing, minutes: None, days: None, numbers: None, half: None }
     }
 
     fn of_numbers(text: &str, moment: Moment) -> Option<Self> {
@@ -104,6 +125,14 @@ impl Edit {
 
     /// The wish, once bare numbers are matched to the parts of a one-off time.
     fn wish_for(&self, old: &[Schedule], moment: Moment) -> Wish {
+        let half_of = |schedule: &Schedule| {
+            let is_pm =
+                chrono::Timelike::hour12(&moment.zone.local(schedule.next_after(moment.now)?)).0;
+            Some(if is_pm { Half::Pm } else { Half::Am })
+        };
+        if self.half.is_some() && old.iter().find_map(half_of) == self.half {
+            return Self::by(0).wish;
+        }
         let named = match (self.numbers, old) {
             (Some(numbers), [Schedule::Once(at)]) => {
                 let local = moment.zone.local(*at);
@@ -177,7 +206,7 @@ impl Edit {
     ) -> Option<Correction> {
         let from = Days::one(day).span(moment.zone).start.max(moment.now);
         let then = Moment { now: (from - TimeDelta::seconds(1)).max(moment.now), ..moment };
-        revise_schedules(old, end_before(old, from), &self.wish, &self.words, then)
+        revise_schedules(old, end_before(old, from), &self.wish_for(old, then), &self.words, then)
     }
 
     /// Whether it speaks of a series as a whole, as "every Friday" and "until June" do.

@@ -181,6 +181,8 @@ words::lexicon! {
     SIZE,
     /// Stands before a thing's new place.
     TOWARDS,
+    /// "After all".
+    ON_REFLECTION,
     /// The verbs after which "to" opens a place.
     RELOCATED,
     /// What a bare "size" is usually of.

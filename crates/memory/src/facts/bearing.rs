@@ -15,7 +15,8 @@ use crate::{
     clauses::{self, Mood},
     gist::{Class, Gist, Likeness, Term},
     lexicon::{
-        ADDING_ONE, CHANGED, CHILDREN, HE, HEDGES, JOINING, OWN_WORDS, SHE, THEY, UNSURE, US,
+        ADDING_ONE, CHANGED, CHILDREN, HE, HEDGES, JOINING, NEGATION, ON_REFLECTION, OWN_WORDS,
+        SHE, THEY, UNSURE, US, VITAL,
     },
 };
 
@@ -89,6 +90,7 @@ impl Compared<'_> {
         let readings = self.reading.as_ref().zip(old.reading.as_ref());
         let of_habit = habits.map(|(new, old)| habit::bearing(new, old, said.is_change));
         let bearing = match (of_habit.unwrap_or(Bearing::None), readings) {
+            _ if denies_a_condition(&self.clause.gist, &old.clause.gist) => Bearing::Contradicts,
             (Bearing::None, Some((one, other))) if !said.is_addition => {
                 let is_whose_alike = is_whose_alike(&self.clause.gist, &old.clause.gist);
                 attribute::bearing(one, other, said.is_change, is_whose_alike)
@@ -101,6 +103,18 @@ impl Compared<'_> {
             _ => bearing,
         }
     }
+}
+
+/// Whether just one of the two denies an allergy or an illness, which both name in the same words.
+fn denies_a_condition(one: &Gist, other: &Gist) -> bool {
+    fn subject<'a>(gist: &'a Gist) -> Vec<&'a Term> {
+        let asides = [NEGATION, CHANGED, ADDING_ONE, ON_REFLECTION];
+        gist.telling().filter(|term| !asides.into_iter().any(|words| term.is(words))).collect()
+    }
+    one.words.contain(VITAL)
+        && one.words.contain(NEGATION) != other.words.contain(NEGATION)
+        && one.is_of_speaker() == other.is_of_speaker()
+        && are_same(&subject(one), &subject(other), Likeness::Same)
 }
 
 /// "My PIN" may not be "our PIN".

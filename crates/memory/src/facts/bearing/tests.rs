@@ -16,6 +16,8 @@ fn a_new_value_of_one_attribute_replaces_the_old() {
         Bearing::Contradicts,
         "Mia's shoe size is 12 | Mia's shoe size is 13
         Mia's shoe size is 12 | Mia is a size 13 in shoes now
+        Mia is allergic to kiwi too | Mia isn't allergic to kiwi after all
+        у Маши еще аллергия на киви | у Маши нет аллергии на киви
         jakes shoe size is 9 | Jake wears size 10 shoes
         Alfie's shoes are 11G | Alfie's shoe size is 12
         my shoe size is 6 | my shoe size is 6.5, not 6
@@ -158,6 +160,8 @@ fn what_does_not_contradict_closes_nothing() {
         Mum takes 5mg of ramipril | Mum takes 20mg of atorvastatin
         Mum takes 5mg of ramipril in the morning | Mum takes 10mg of ramipril at night
         Mia is allergic to nuts | Mia is allergic to eggs
+        Mia is allergic to nuts | Mia isn't allergic to eggs
+        Mia is allergic to nuts | Jake isn't allergic to nuts
         Mia takes 10 mg of vitamin D | Mia takes 10 mg of vitamin C
         Mia takes 10 mg of vitamin D | Mia takes 20 mg of vitamin A
         Mia takes vitamin D | Mia takes vitamin C now

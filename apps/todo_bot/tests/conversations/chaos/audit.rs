@@ -11,7 +11,7 @@ use testkit::{eventually, telegram::Sent};
 
 use super::{
     Stage,
-    traffic::{CHATS, Request, Traffic, words_in},
+    traffic::{CHATS, Request, Traffic, is_catch_up, words_in},
     wishes::Wish,
 };
 
@@ -81,9 +81,12 @@ pub(super) async fn report(stage: &Stage, traffic: &Traffic<'_>, doubts: Doubts)
     for (chat, sent) in &delivered {
         match answers[&(*chat, sent.message_id)] {
             Some(request) => replies_to.entry((*chat, request)).or_default().push(sent),
+            // Turning the page of a repeated copy gives that copy a row too.
+            None if is_catch_up(sent) && unasked.contains(&&sent.text) => {}
             None => unasked.push(&sent.text),
         }
     }
+    unasked.extend(&traffic.later_pages);
     let stored = "SELECT title FROM items UNION ALL SELECT subject FROM reminders UNION ALL SELECT pref_key FROM preferences
                   UNION ALL SELECT title FROM events UNION ALL SELECT name FROM shopping_items UNION ALL SELECT words FROM facts";
     let stored = column(&stage.pool, stored).await;

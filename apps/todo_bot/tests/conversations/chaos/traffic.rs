@@ -1,6 +1,11 @@
 //! People who keep writing. Each request has a word of its own, by which its effects are found.
 
-use std::{collections::HashSet, iter::repeat_n, ops::Range, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    iter::repeat_n,
+    ops::Range,
+    time::Duration,
+};
 
 use axum::{Router, extract::Path, routing::get};
 use chrono::{TimeDelta, Utc};
@@ -18,6 +23,10 @@ use crate::calendar::ics;
 /// The first is the owner. After them come couples: an even id is an Ann, and the next her Tom.
 pub(super) const CHATS: Range<i64> = 101..122;
 const EVERY: Duration = Duration::from_millis(120);
+/// A person with so many unanswered messages waits. Each kill holds a chat up for a lease, so
+/// its backlog would otherwise grow until the flood limit skips its messages.
+const MAX_UNANSWERED: usize = 20;
+const NEXT_PAGE: &str = "▶";
 /// No word of either language starts so.
 const PREFIX: &str = "zq";
 const RANDOM_LETTERS: usize = 10;
@@ -36,6 +45,10 @@ pub(super) struct Traffic<'a> {
     pub(super) requests: Vec<Request>,
     /// The messages that came, with their chats. Edits are left out.
     pub(super) heard: Vec<(i64, Sent)>,
+    /// The pages of catch-ups after the first, which come as edits.
+    pub(super) later_pages: Vec<String>,
+    /// The words of each chat's requests since the last one that it heard of.
+    unanswered: HashMap<i64, Vec<String>>,
     telegram: &'a Telegram,
     people: Vec<User>,
     feeds: api::Server,
@@ -48,6 +61,11 @@ pub(super) struct Traffic<'a> {
 pub(super) fn words_in(text: &str) -> HashSet<&str> {
     let word = |(at, _)| text.get(at..at + PREFIX.len() + RANDOM_LETTERS);
     text.match_indices(PREFIX).filter_map(word).collect()
+}
+
+/// Whether it is a page of many reminders that fell due together.
+pub(super) fn is_catch_up(sent: &Sent) -> bool {
+    sent.text.starts_with('⏰') && sent.text.lines().next().is_some_and(|line| line.ends_with(')'))
 }
 
 fn calendar_with(word: &str) -> String {
@@ -63,6 +81,8 @@ impl<'a> Traffic<'a> {
         Self {
             requests: Vec::new(),
             heard: Vec::new(),
+            later_pages: Vec::new(),
+            unanswered: HashMap::new(),
             telegram,
             people: CHATS.map(person).collect(),
             feeds: api::Server::start(([127, 0, 0, 1], 0).into(), feeds).await.unwrap(),
@@ -89,6 +109,9 @@ impl<'a> Traffic<'a> {
             // The owner, whose tasks go to Notion, writes a fifth of it all.
             let who = if self.rng.u8(..5) == 0 { 0 } else { self.rng.usize(..self.people.len()) };
             let (chat, wish) = (self.people[who].id(), mix[self.rng.usize(..mix.len())]);
+            if self.unanswered.entry(chat).or_default().len() >= MAX_UNANSWERED {
+                continue;
+            }
             let made = self.requests.iter().filter(|it| (it.chat, it.wish) == (chat, wish));
             let wish = match wish {
                 Wish::Chore if chat % 2 == 1 => Wish::Task,
@@ -98,6 +121,7 @@ impl<'a> Traffic<'a> {
             let letters = (0..RANDOM_LETTERS).map(|_| self.rng.char('a'..='y'));
             let word: String = PREFIX.chars().chain(letters).collect();
             let message_id = self.send(&self.people[who], wish, &word);
+            self.unanswered.entry(chat).or_default().push(word.clone());
             self.requests.push(Request { chat, message_id, wish, word });
         }
     }
@@ -117,18 +141,30 @@ impl<'a> Traffic<'a> {
         }
     }
 
-    /// Reads what has come, and accepts each offer. Tells whether there was one.
+    /// Reads what has come, accepts each offer and turns each page. Tells whether it pressed anything.
     pub(super) fn listen(&mut self) -> bool {
         let before = self.pressed.len();
         for person in &self.people {
-            for sent in person.take_events().into_iter().filter(|sent| !sent.edited) {
-                let accepting = sent.buttons.iter().find(|it| ACCEPTING.contains(&&*it.label));
-                if let Some(button) = accepting
+            for sent in person.take_events() {
+                let is_catch_up = is_catch_up(&sent);
+                let is_wanted = |label: &str| match is_catch_up {
+                    true => label == NEXT_PAGE,
+                    false => !sent.edited && ACCEPTING.contains(&label),
+                };
+                if let Some(button) = sent.buttons.iter().find(|it| is_wanted(&it.label))
                     && self.pressed.insert((person.id(), button.data.clone()))
                 {
                     person.press_data(sent.message_id, &button.data);
                 }
-                self.heard.push((person.id(), sent));
+                let unanswered = self.unanswered.entry(person.id()).or_default();
+                if let Some(at) = unanswered.iter().position(|word| sent.text.contains(word)) {
+                    unanswered.drain(..=at);
+                }
+                match (sent.edited, is_catch_up) {
+                    (false, _) => self.heard.push((person.id(), sent)),
+                    (true, true) => self.later_pages.push(sent.text),
+                    (true, false) => {}
+                }
             }
         }
         self.pressed.len() > before

@@ -23,7 +23,7 @@ pub(super) async fn leave(session: &mut Session, leaver: &Chat) -> Result<Outcom
     copies::on_leaving(session, leaver).await?;
     couples::dissolve(session, leaver).await?;
     let (tx, before) = (&mut session.tx, &leaver.audience);
-    let own_lists = lists::in_care_of(tx, before).await?;
+    let own_lists = lists::given_by(tx, before).await?;
     for calendar in subscriptions::shared_by(tx, before).await? {
         subscriptions::keep_in(tx, before, calendar.id, Whose::Own).await?;
     }

@@ -24,6 +24,17 @@ pub(super) async fn in_care_of(tx: &mut Tx, person: &Audience) -> Result<Vec<(Li
     Ok(all)
 }
 
+/// Those without what was left behind by people who are no longer members.
+pub(super) async fn given_by(tx: &mut Tx, person: &Audience) -> Result<Vec<(List, Vec<Good>)>> {
+    let is_own = |author: Option<SpaceId>| author.is_none_or(|author| author == person.own());
+    let mut all = in_care_of(tx, person).await?;
+    all.retain_mut(|(list, entries)| {
+        entries.retain(|good| is_own(good.author_id));
+        !entries.is_empty() || is_own(list.author_id)
+    });
+    Ok(all)
+}
+
 /// Copies the lists to the `person`'s memory that is `whose`, where they join lists of the same names.
 pub(super) async fn copy(
     tx: &mut Tx,

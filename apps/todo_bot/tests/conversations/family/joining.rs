@@ -190,3 +190,19 @@ async fn both_sides_of_a_request_take_the_two_locks_in_one_order() {
         tokio::join!(Audience::lock_with_requests(&mut second, higher), finish_first);
     locked.unwrap();
 }
+
+#[tokio::test]
+async fn a_leaver_takes_no_entry_that_an_earlier_leaver_left_behind() {
+    let world = World::plain().await;
+    let (ann, boris) = couple(&world).await;
+    ann.ask("buy rice").await;
+    boris.ask("купи соль").await;
+    world
+        .execute("INSERT INTO spaces (id, kind) OVERRIDING SYSTEM VALUE VALUES (999, 'person')")
+        .await;
+    world.execute("INSERT INTO persons (space_id, family_id, user_id, access, is_owner, created_at) VALUES (999, 999, 5, 'invitation', false, now())").await;
+    world.execute("UPDATE shopping_items SET author_id = 999 WHERE name = 'rice'").await;
+    agree(&boris, &boris.ask("/family leave").await).await;
+    boris.ask("/shopping").await.has("соль").lacks("rice");
+    ann.hears_all().await;
+}

@@ -287,8 +287,8 @@ async fn play(seed: u64, sabotage: &str) -> Vec<String> {
 async fn no_marker_leaves_its_audience() {
     // Its steps are drawn by chance.
     crate::snapshots::skip();
-    let seeds = std::env::var("LEAK_SEEDS").map_or(1, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    let number = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
+    for seed in number("LEAK_FIRST_SEED", 0)..number("LEAK_SEEDS", 1) {
         assert_eq!(play(seed, "").await, [""; 0], "seed {seed}");
     }
 }

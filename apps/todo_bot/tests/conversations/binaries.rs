@@ -127,7 +127,9 @@ async fn with_no_settings_the_terminal_chat_works_and_remembers() {
     home.succeed(&["chat"], "#1\n/reminders\n").await.has("✅ wink").has("купить хлеб");
     home.succeed(&["chat", "--user", "55"], "/reminders\n").await.has("No reminders");
     let traces = home.succeed(&["traces", "--last", "2"], "").await;
-    assert_eq!(traces.has("button").has("command reminders").lacks("wink").lines().count(), 2);
+    let traces = traces.has("button").has("command reminders").lacks("wink");
+    // The log is in the same text.
+    assert_eq!(traces.lines().filter(|line| line.starts_with('{')).count(), 2, "{traces}");
 }
 
 #[tokio::test]
